@@ -1,1 +1,55 @@
-//! The simulation.
+//! A deterministic simulation of transactional and delayed messaging.
+//!
+//! A run is a pure function of its [`Scenario`]. The engine knows no browser, no wall clock and no human language.
+
+pub mod cast;
+pub mod collections;
+pub mod kernel;
+pub mod promise;
+pub mod report;
+mod run;
+pub mod scenario;
+pub mod shop;
+pub mod time;
+pub mod trace;
+pub mod view;
+
+pub use report::Report;
+pub use run::Run;
+pub use scenario::Scenario;
+
+use kernel::{Blueprint, Recorder, World};
+use scenario::Part;
+
+/// Every part of the engine that brings names into the scenario language, one to a line.
+#[rustfmt::skip]
+pub static PARTS: &[&Part] = &[
+    &scenario::common::PART,
+    &shop::settings::PART,
+    &scenario::fault::PART,
+    &scenario::action::PART,
+];
+
+fn blueprint(scenario: &Scenario) -> Blueprint {
+    shop::blueprint(scenario)
+}
+
+/// The world of a scenario at time 0. The scenario must have passed [`scenario::part::check`].
+pub fn world(scenario: &Scenario) -> World {
+    blueprint(scenario).build(scenario, false)
+}
+
+/// Runs a scenario without recording it.
+pub fn report(scenario: &Scenario) -> Report {
+    report_of(world(scenario))
+}
+
+/// Runs every periodic job at every tick, idle or not. Tests hold [`report`] to this.
+pub fn report_of_every_tick(scenario: &Scenario) -> Report {
+    report_of(blueprint(scenario).build(scenario, true))
+}
+
+fn report_of(mut world: World) -> Report {
+    let ending = world.run(&mut Recorder::default());
+    world.report(ending)
+}

@@ -1,0 +1,178 @@
+//! Everything that a node can do in its turn.
+
+use std::any::Any;
+
+use super::agenda::{Pending, Phase, Slot, Task};
+use super::fault::Strike;
+use super::machine::{Machine, role_bit};
+use super::{ActivationId, Court, Data, Opening, Recorder, State};
+use crate::cast::{Cast, NodeId, OrderId, Role};
+use crate::promise::{Breach, Promise};
+use crate::scenario::{FromValue, Scenario, Setting};
+use crate::time::Millis;
+use crate::trace::{CodeLine, Event, EventId, OpeningId, Status, Telling, What};
+
+pub struct Ctx<'a> {
+    pub me: NodeId,
+    pub(super) machine: &'a mut Machine,
+    pub(super) recorder: &'a mut Recorder,
+    /// The order in hand.
+    pub(super) order: Option<OrderId>,
+    pub(super) cause: Option<EventId>,
+    pub(super) code: Option<CodeLine>,
+    /// Routines to run in this turn, once the node's handler has returned.
+    pub(super) ready: Vec<(ActivationId, Option<Data>, Option<EventId>)>,
+}
+
+impl<'a> Ctx<'a> {
+    pub(super) fn new(machine: &'a mut Machine, recorder: &'a mut Recorder, me: NodeId) -> Self {
+        Self { me, machine, recorder, order: None, cause: None, code: None, ready: Vec::new() }
+    }
+
+    /// Monotonic time, which is also true time.
+    pub fn now(&self) -> Millis {
+        self.machine.now()
+    }
+
+    /// What this node's wall clock reads.
+    pub fn wall(&self) -> i64 {
+        self.now() as i64 + self.machine.host(self.me).clock_ahead
+    }
+
+    /// The true time at which this node's wall clock will read `wall`.
+    pub fn when_wall_reads(&self, wall: i64) -> Millis {
+        (self.now() as i64 + wall - self.wall()).max(0) as Millis
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        &self.machine.plan.scenario
+    }
+
+    pub fn cast(&self) -> &Cast {
+        &self.machine.plan.cast
+    }
+
+    pub fn get<T: FromValue>(&self, setting: &Setting<T>) -> T {
+        self.scenario().get(setting)
+    }
+
+    /// What a load balancer knows: the first instance of a role that is running.
+    pub fn first_up(&self, role: Role) -> Option<NodeId> {
+        let with = |status| self.cast().instances(role).find(|&node| self.machine.host(node).status() == status);
+        with(Status::Up).or_else(|| with(Status::Paused))
+    }
+
+    /// Takes an order in hand. The events, messages, timers and routines that follow are about it.
+    pub fn about(&mut self, order: impl Into<Option<OrderId>>) -> &mut Self {
+        let order = order.into();
+        if std::mem::replace(&mut self.order, order).is_some_and(|before| Some(before) != order) {
+            self.cause = None;
+        }
+        self
+    }
+
+    /// Records a beat of the story.
+    pub fn tell(&mut self, key: &'static str) -> Telling<'_> {
+        self.record_and_edit(What::Note { toward: None }).tell(key)
+    }
+
+    /// Records a detail, which folds into the beat that caused it.
+    pub fn note(&mut self, key: &'static str) -> Telling<'_> {
+        self.record_and_edit(What::Note { toward: None }).note(key)
+    }
+
+    /// Hands `data` back as [`super::Input::Timer`], unless the node crashes first.
+    pub fn after(&mut self, delay: Millis, data: impl State) {
+        self.schedule(delay, Phase::Periodic, self.me, Task::Timer(Data::new(data)));
+    }
+
+    /// Sets, moves or clears a named one-shot, which comes as [`super::Input::Job`].
+    pub fn alarm(&mut self, name: &'static str, at: Option<Millis>) {
+        let alarms = &mut self.machine.host_mut(self.me).alarms;
+        if let Some(index) = alarms.iter().position(|(known, _)| *known == name) {
+            let (_, slot) = alarms.swap_remove(index);
+            self.machine.agenda.remove(slot);
+        }
+        if let Some(at) = at {
+            let pending = Pending::new(Task::Alarm(name), None, None);
+            let slot = self.machine.agenda.add(at.max(self.now()), Phase::Periodic, self.me, pending);
+            self.machine.host_mut(self.me).alarms.push((name, slot));
+        }
+    }
+
+    /// Asks for [`super::Input::Peer`] about the nodes of a role.
+    pub fn watch(&mut self, role: Role) {
+        self.machine.host_mut(self.me).watches |= role_bit(role);
+    }
+
+    /// A timer is due at this true time, so the run must not be taken as settled before then.
+    pub fn expect_until(&mut self, deadline: Millis) {
+        self.machine.expect_until(deadline);
+    }
+
+    /// Shows the judge something that has happened. The node learns nothing from it.
+    pub fn witness(&mut self, fact: &dyn Any) {
+        let mut court = Court { now: self.now(), breaches: Vec::new(), progress: false };
+        self.machine.judge.edit().witness(fact, &mut court);
+        if court.progress {
+            self.expect_until(court.now);
+        }
+        for (promise, order) in court.breaches {
+            if !self.machine.breaches.iter().any(|known| (known.promise, known.order) == (promise, order)) {
+                self.record_breach(promise, order);
+            }
+        }
+    }
+
+    pub(super) fn record_breach(&mut self, promise: Promise, order: Option<OrderId>) {
+        self.machine.breaches.push(Breach { promise, order, at: self.now() });
+        let before = (self.order, self.cause);
+        self.about(order).record(What::Broken(promise), true);
+        (self.order, self.cause) = before;
+    }
+
+    pub(super) fn schedule(&mut self, delay: Millis, phase: Phase, node: NodeId, task: Task) -> Slot {
+        self.machine.agenda.add(self.now() + delay, phase, node, Pending::new(task, self.order, self.cause))
+    }
+
+    /// What follows in this turn has the new event as its cause.
+    pub(super) fn record(&mut self, what: What, beat: bool) -> Option<EventId> {
+        if !self.recorder.is_recording() {
+            self.cause = None;
+            return None;
+        }
+        let (at, turn, node) = (self.now(), self.machine.turns, self.me);
+        let Self { order, cause, code, .. } = *self;
+        self.cause =
+            self.recorder.add(Event { at, turn, node, order, cause, what, key: None, args: Vec::new(), beat, code });
+        self.cause
+    }
+
+    fn record_and_edit(&mut self, what: What) -> Telling<'_> {
+        let event = self.record(what, false);
+        self.recorder.telling(event)
+    }
+
+    /// Passes a place where a fault could strike, and returns its number and what does strike.
+    pub(super) fn pass(&mut self, opening: Opening) -> (OpeningId, Vec<Strike>) {
+        let id = self.machine.faults.openings;
+        let strikes = self.machine.faults.spring(&self.machine.plan.traps, &opening);
+        self.recorder.add_opening(opening);
+        (id, strikes)
+    }
+
+    pub(super) fn record_strike(&mut self, strike: &Strike) {
+        if self.machine.faults.note(&self.machine.plan.traps, strike) {
+            let wait = if strike.blow.stops_a_node() || strike.other.is_some() {
+                strike.blow.lasts.unwrap_or(0)
+            } else {
+                strike.blow.by.max(0) as Millis
+            };
+            self.expect_until(self.now() + wait);
+        }
+        if let Some(index) = *strike.index {
+            let event = self.record(What::Fault { index }, true);
+            self.recorder.telling(event).on(strike.victim);
+        }
+    }
+}

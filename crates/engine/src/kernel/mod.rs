@@ -1,0 +1,38 @@
+//! The simulator: time, messages, routines and faults. It knows no protocol.
+//!
+//! A system is one or more [`Node`]s and the [`Routine`]s they run. It gets every kind of fault,
+//! rewind and search without writing any.
+
+mod agenda;
+mod blueprint;
+mod context;
+mod fault;
+mod judge;
+mod machine;
+mod message;
+mod network;
+mod node;
+mod outage;
+mod peek;
+mod periodic;
+mod recorder;
+mod routine;
+mod runner;
+mod scope;
+mod state;
+mod turn;
+mod world;
+
+pub use blueprint::Blueprint;
+pub use context::Ctx;
+pub use fault::{Blow, Opening, Point, fault_entry};
+pub use judge::{Court, Judge};
+pub use message::{Caller, Message, Orders};
+pub use node::{Input, Loss, Node, PeerChange};
+pub use peek::Peek;
+pub use periodic::Job;
+pub use recorder::Recorder;
+pub use routine::{ActivationId, Exception, Finished, Locals, Routine, Step};
+pub use scope::Scope;
+pub use state::{Data, State, Unkeyed};
+pub use world::{Ending, MOST_EVENTS, World};

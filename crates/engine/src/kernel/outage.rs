@@ -1,0 +1,167 @@
+//! The faults that strike nodes and links, and their end.
+
+use super::agenda::{Pending, Phase, Task};
+use super::fault::Strike;
+use super::machine::{Host, role_bit};
+use super::message::Link;
+use super::routine::Call;
+use super::{Ctx, Exception, Loss, PeerChange};
+use crate::cast::NodeId;
+use crate::scenario::fault::FaultKind;
+use crate::trace::{LostTo, Status, What};
+
+/// Each of these acts on `self.me`.
+impl Ctx<'_> {
+    /// Returns what the node itself must now forget, if anything.
+    pub(super) fn suffer(&mut self, strike: &Strike) -> Option<Loss> {
+        self.record_strike(strike);
+        self.order = None;
+        self.machine.touched = u32::MAX;
+        let (ending, loss) = match (strike.blow.kind, strike.other) {
+            (FaultKind::Clock, _) => {
+                self.machine.host_mut(self.me).clock_ahead += strike.blow.by;
+                self.schedule(0, Phase::Fault, self.me, Task::ClockJumped(strike.blow.by));
+                return None;
+            }
+            (_, Some(other)) => (self.cut_off(other), None),
+            (FaultKind::Pause, _) => (self.pause()?, None),
+            (FaultKind::PowerLoss, _) => (self.crash(), Some(Loss::Power)),
+            (FaultKind::DiskLoss, _) => (self.crash(), Some(Loss::Disk)),
+            _ => (self.crash(), Some(Loss::Memory)),
+        };
+        if let Some(lasts) = strike.blow.lasts {
+            self.schedule(lasts, Phase::Fault, self.me, ending);
+        }
+        loss
+    }
+
+    fn crash(&mut self) -> Task {
+        let me = self.me;
+        self.machine.agenda.extract(&|slot, task| slot.node == me && task.dies_with_node());
+        self.machine.periodics.retain(|periodic| periodic.node != me);
+        let host = self.machine.host_mut(me);
+        let fresh =
+            Host { crashes: host.crashes + 1, clock_ahead: host.clock_ahead, inbound: host.inbound, ..Host::default() };
+        let lost = std::mem::replace(host, fresh);
+        // The close of a connection travels behind whatever was sent on it, so a commit in flight still lands.
+        for (id, activation) in lost.activations.iter() {
+            let Some(activation) = activation else { continue };
+            let calling = activation.calling.filter(|store| Some(*store) != activation.session);
+            for store in [activation.session, calling].into_iter().flatten() {
+                self.schedule(self.machine.plan.latency, Phase::Message, store, Task::Hangup(*id));
+            }
+        }
+        for peer in self.peers() {
+            self.sever(peer, me);
+            self.notify(peer, me, PeerChange::Closed);
+        }
+        if lost.crashes == 0 {
+            self.record(What::Status(Status::Down), false);
+        }
+        Task::Restart
+    }
+
+    pub(super) fn restart(&mut self) -> bool {
+        self.machine.touched = u32::MAX;
+        let host = self.machine.host_mut(self.me);
+        host.crashes -= 1;
+        let up = host.crashes == 0;
+        if up {
+            self.record(What::Status(Status::Up), true);
+        }
+        up
+    }
+
+    fn pause(&mut self) -> Option<Task> {
+        let (me, reached) = (self.me, self.machine.reached);
+        let host = self.machine.host_mut(me);
+        if host.status() == Status::Down {
+            return None;
+        }
+        host.pauses += 1;
+        if host.pauses == 1 {
+            self.machine.periodics.iter_mut().filter(|job| job.node == me).for_each(|job| job.pause(reached));
+            self.peers().into_iter().for_each(|peer| self.notify(peer, me, PeerChange::Silent));
+            self.record(What::Status(Status::Paused), false);
+        }
+        Some(Task::Unpause)
+    }
+
+    pub(super) fn unpause(&mut self) {
+        let (me, now) = (self.me, self.now());
+        self.machine.touched = u32::MAX;
+        let host = self.machine.host_mut(me);
+        host.pauses -= 1;
+        if host.pauses > 0 {
+            return;
+        }
+        for pending in std::mem::take(&mut host.backlog) {
+            self.machine.agenda.add(now, Phase::Message, me, pending);
+        }
+        self.machine.periodics.iter_mut().filter(|job| job.node == me).for_each(|job| job.unpause(now));
+        self.record(What::Status(Status::Up), true);
+    }
+
+    fn cut_off(&mut self, other: NodeId) -> Task {
+        for (one, far) in [(self.me, other), (other, self.me)] {
+            self.sever(one, far);
+            self.notify(one, far, PeerChange::Silent);
+        }
+        self.machine.partitions.push((self.me, other));
+        Task::Heal(other)
+    }
+
+    pub(super) fn heal(&mut self, other: NodeId) {
+        self.machine.touched = u32::MAX;
+        if let Some(index) = self.machine.partitions.iter().position(|&pair| pair == (self.me, other)) {
+            self.machine.partitions.remove(index);
+        }
+        self.tell("partition.healed").with("other", other);
+    }
+
+    /// Breaks the connections that `client`'s routines have to `store`: calls fail, and transactions roll back.
+    fn sever(&mut self, client: NodeId, store: NodeId) {
+        let requests = self.machine.agenda.extract(&|_, task| {
+            matches!(task, Task::Deliver(sent) if sent.link == Link::Connection && (sent.from, sent.to) == (client, store))
+        });
+        let cause = self.cause;
+        let lost_to =
+            if self.machine.host(store).status() == Status::Down { LostTo::ReceiverDown } else { LostTo::Partition };
+        for Pending { task, cause: sent, .. } in requests {
+            let Task::Deliver(request) = task else { continue };
+            self.cause = *sent;
+            self.count_inbound(&request, -1);
+            self.settle_fate(&request, crate::trace::Fate::Lost(lost_to));
+        }
+        self.cause = cause;
+
+        let mut activations = std::mem::take(&mut self.machine.host_mut(client).activations);
+        let ids: Vec<_> = activations.iter().map(|(id, _)| *id).collect();
+        for (id, activation) in ids.into_iter().zip(activations.values_mut()) {
+            let Some(activation) = activation else { continue };
+            let (calling, holding) = (activation.calling == Some(store), activation.session == Some(store));
+            if calling {
+                let failure =
+                    Task::Resume(Call { activation: id, number: activation.waits }, Some(Exception::DISCONNECTED));
+                self.schedule(self.machine.plan.latency, Phase::Message, client, failure);
+            }
+            if holding {
+                std::sync::Arc::make_mut(activation).session_broken = true;
+            }
+            if calling || holding {
+                self.schedule(0, Phase::Fault, store, Task::Hangup(id));
+            }
+        }
+        self.machine.host_mut(client).activations = activations;
+    }
+
+    fn peers(&self) -> Vec<NodeId> {
+        self.cast().nodes.iter().map(|member| member.id).filter(|&node| node != self.me).collect()
+    }
+
+    fn notify(&mut self, watcher: NodeId, subject: NodeId, change: PeerChange) {
+        if self.machine.host(watcher).watches & role_bit(subject.role) != 0 && !self.machine.cut_off(watcher, subject) {
+            self.schedule(0, Phase::Fault, watcher, Task::Peer(subject, change));
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! What a step of a routine can do.
+
+use std::any::Any;
+use std::ops::{Deref, DerefMut};
+
+use super::message::Link;
+use super::routine::{Activation, Next};
+use super::{ActivationId, Ctx, Data, Exception, Locals, Message, Node, Routine, State};
+use crate::cast::{NodeId, OrderId};
+use crate::time::Millis;
+use crate::trace::Telling;
+
+/// It also does all that its node's [`Ctx`] does.
+pub struct Scope<'s, 'c> {
+    pub(super) ctx: &'s mut Ctx<'c>,
+    pub(super) node: &'s mut dyn Node,
+    pub(super) activation: &'s mut Activation,
+    pub(super) reply: Option<Data>,
+    pub id: ActivationId,
+}
+
+impl<'c> Scope<'_, 'c> {
+    /// The order that this routine was started for.
+    pub fn order(&self) -> OrderId {
+        self.activation.order.expect("the routine is about an order")
+    }
+
+    /// The node's own state.
+    pub fn node<T: Any>(&mut self) -> &mut T {
+        self.split().0
+    }
+
+    /// The node's own state, and the context that its methods need.
+    pub fn split<T: Any>(&mut self) -> (&mut T, &mut Ctx<'c>) {
+        ((self.node as &mut dyn Any).downcast_mut().expect("the routine runs on its own kind of node"), self.ctx)
+    }
+
+    pub fn locals(&self) -> &Locals {
+        &self.activation.locals
+    }
+
+    pub fn var<T: Any + Clone>(&self) -> T {
+        self.locals().var()
+    }
+
+    pub fn set(&mut self, local: impl State) {
+        self.activation.locals.set(local);
+    }
+
+    /// In [`super::Step::then`]: what the call returned.
+    pub fn reply<T: Any + Clone>(&self) -> T {
+        self.reply.as_ref().and_then(Data::get::<T>).expect("the reply has the expected type").clone()
+    }
+
+    /// The exception that a [`super::Step::catch`] last caught.
+    pub fn caught(&self) -> Option<Exception> {
+        self.activation.caught
+    }
+
+    /// Sends a request, and waits for its reply or throws [`Exception::TIMEOUT`].
+    pub fn call(&mut self, mut request: Message, timeout: Option<Millis>) -> Telling<'_> {
+        if request.link == Link::Connection {
+            if self.activation.session_broken && self.activation.session == Some(request.to) {
+                self.release_session();
+                self.throw(Exception::DISCONNECTED);
+                return Telling(None);
+            }
+            self.activation.calling = Some(request.to);
+        }
+        request.asks = Some(self.begin_wait(timeout, Some(Exception::TIMEOUT)));
+        self.ctx.send(request)
+    }
+
+    pub fn sleep(&mut self, duration: Millis) {
+        self.begin_wait(Some(duration), None);
+    }
+
+    /// Waits for the node to call [`Ctx::wake`] with this routine's `id`, or throws [`Exception::TIMEOUT`].
+    pub fn wait(&mut self, timeout: Option<Millis>) {
+        self.begin_wait(timeout, Some(Exception::TIMEOUT));
+    }
+
+    /// Keeps the connection to a store open between calls. If the routine ends without releasing it,
+    /// or it breaks, the store gets [`super::Input::Hangup`].
+    pub fn hold_session(&mut self, store: NodeId) {
+        self.activation.session = Some(store);
+    }
+
+    pub fn release_session(&mut self) {
+        (self.activation.session, self.activation.session_broken) = (None, false);
+    }
+
+    pub fn goto(&mut self, step: &'static str) {
+        self.activation.next = Next::Goto(step);
+    }
+
+    /// Runs another routine with the same locals, and then goes on with the following step.
+    pub fn run(&mut self, routine: &'static Routine) {
+        self.activation.next = Next::Run(routine);
+    }
+
+    /// Returns from the routine.
+    pub fn finish(&mut self) {
+        self.activation.next = Next::Return;
+    }
+
+    /// The step has failed, so no crash `after` it strikes.
+    pub fn throw(&mut self, exception: Exception) {
+        self.activation.next = Next::Throw(exception);
+    }
+}
+
+impl<'c> Deref for Scope<'_, 'c> {
+    type Target = Ctx<'c>;
+
+    fn deref(&self) -> &Ctx<'c> {
+        self.ctx
+    }
+}
+
+impl DerefMut for Scope<'_, '_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self.ctx
+    }
+}

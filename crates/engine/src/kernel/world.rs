@@ -1,0 +1,209 @@
+//! A whole simulation at one point of its run. One function, [`World::step`], serves reports, playback and search.
+
+use std::hash::Hash;
+
+use super::agenda::{Pending, Phase, Slot, Task};
+use super::machine::Machine;
+use super::state::{KeyWriter, Shared};
+use super::{Blow, Ctx, Node, Peek, Recorder};
+use crate::cast::{Cast, NodeId, Role};
+use crate::promise::{Breach, Finding, Promise, Standing};
+use crate::report::Report;
+use crate::scenario::Scenario;
+use crate::time::Millis;
+use crate::trace::OpeningId;
+use crate::view::{Moment, NodeView};
+
+pub const MOST_EVENTS: u32 = 5_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// Nothing is pending.
+    Quiet,
+    /// Something goes on, but nothing has come of it for the length of `settle`.
+    Settled,
+    /// `until` stopped it with work left.
+    Until,
+    /// It reached [`MOST_EVENTS`].
+    TooManyEvents,
+}
+
+impl Ending {
+    pub fn is_finished(self) -> bool {
+        matches!(self, Self::Quiet | Self::Settled)
+    }
+}
+
+/// A clone shares every node with the original until it changes that node.
+#[derive(Clone)]
+pub struct World {
+    pub(super) nodes: Vec<Shared<dyn Node>>,
+    pub(super) machine: Machine,
+}
+
+impl World {
+    /// Takes one turn. Once there is none to take, it judges the promises about the end and says why;
+    /// it must not be called again after that.
+    pub fn step(&mut self, recorder: &mut Recorder) -> Option<Ending> {
+        let (slot, pending) = match self.take_next() {
+            Ok(next) => next,
+            Err(ending) => {
+                self.conclude(ending, recorder);
+                return Some(ending);
+            }
+        };
+        self.machine.turns += 1;
+        self.machine.reached = self.machine.reached.max(slot);
+        self.take_turn(slot.node, pending, recorder);
+        self.book_periodic_work();
+        None
+    }
+
+    pub fn run(&mut self, recorder: &mut Recorder) -> Ending {
+        loop {
+            if let Some(ending) = self.step(recorder) {
+                return ending;
+            }
+        }
+    }
+
+    fn next_slot(&self) -> Option<Slot> {
+        let Machine { plan, agenda, next_script, .. } = &self.machine;
+        let Some(script) = plan.scripts.get(*next_script) else { return agenda.first().filter(|_| agenda.has_work()) };
+        let scripted = Slot { at: script.at, phase: Phase::Script, node: script.node, sequence: 0 };
+        Some(agenda.first().map_or(scripted, |first| first.min(scripted)))
+    }
+
+    /// When the next turn is, if anything is pending.
+    pub fn next_at(&self) -> Option<Millis> {
+        self.next_slot().map(|slot| slot.at)
+    }
+
+    fn take_next(&mut self) -> Result<(Slot, Pending), Ending> {
+        let slot = self.next_slot().ok_or(Ending::Quiet)?;
+        let Machine { plan, agenda, next_script, reached, horizon, turns, .. } = &mut self.machine;
+        let settled_at = *horizon + plan.settle;
+        let (limit, ending) = match plan.until {
+            Some(until) if until < settled_at => (until, Ending::Until),
+            _ => (settled_at, Ending::Settled),
+        };
+        if slot.at > limit {
+            reached.at = limit.max(reached.at);
+            return Err(ending);
+        }
+        if *turns >= MOST_EVENTS {
+            return Err(Ending::TooManyEvents);
+        }
+        if slot.phase == Phase::Script {
+            let script = &plan.scripts[*next_script];
+            *next_script += 1;
+            return Ok((slot, Pending::new(Task::Script(script.data.clone()), script.order, None)));
+        }
+        Ok((slot, agenda.remove(slot).expect("the first slot is booked")))
+    }
+
+    fn conclude(&mut self, ending: Ending, recorder: &mut Recorder) {
+        if !ending.is_finished() {
+            return;
+        }
+        let findings = self.assess(self.now());
+        let mut ctx = Ctx::new(&mut self.machine, recorder, Role::Outside.first());
+        let known = ctx.machine.breaches.len();
+        for Finding { promise, order, .. } in findings.into_iter().filter(|found| found.standing == Standing::Waiting) {
+            if !ctx.machine.breaches[..known].iter().any(|breach| (breach.promise, breach.order) == (promise, order)) {
+                ctx.record_breach(promise, order);
+            }
+        }
+    }
+
+    fn peek(&self, me: NodeId, now: Millis) -> Peek<'_> {
+        Peek { world: self, me, now }
+    }
+
+    fn assess(&self, now: Millis) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        self.machine.judge.get().assess(&self.peek(self.cast().nodes[0].id, now), &mut findings);
+        findings
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        &self.machine.plan.scenario
+    }
+
+    pub fn cast(&self) -> &Cast {
+        &self.machine.plan.cast
+    }
+
+    pub fn now(&self) -> Millis {
+        self.machine.now()
+    }
+
+    pub fn turns(&self) -> u32 {
+        self.machine.turns
+    }
+
+    /// The instant from which `settle` counts. It is not in the key, so two merged worlds that never
+    /// go quiet may be cut off at different times.
+    pub fn horizon(&self) -> Millis {
+        self.machine.horizon
+    }
+
+    pub fn promises(&self) -> Vec<Promise> {
+        self.machine.judge.get().promises()
+    }
+
+    /// In order of time.
+    pub fn breaches(&self) -> &[Breach] {
+        &self.machine.breaches
+    }
+
+    /// The number that the next opening will get.
+    pub fn next_opening(&self) -> OpeningId {
+        self.machine.faults.openings
+    }
+
+    /// Makes `blow` strike at an opening still to come, exactly as the [`super::fault_entry`] for it would.
+    pub fn inject(&mut self, opening: OpeningId, blow: Blow) {
+        self.machine.faults.injected.push((opening, blow));
+    }
+
+    /// Worlds with equal keys have the same future. It leaves out causes, sequence numbers and statistics.
+    pub fn key(&mut self) -> u128 {
+        let (mut part, mut whole) = (KeyWriter::default(), KeyWriter::default());
+        self.nodes.iter_mut().for_each(|node| node.key(&mut part).hash(&mut whole));
+        self.machine.judge.key(&mut part).hash(&mut whole);
+        self.machine.hash(&mut whole);
+        whole.take_key()
+    }
+
+    /// How things look at `at`, which lies between this turn and the next.
+    pub fn moment(&self, at: Millis) -> Moment {
+        let at = at.max(self.now());
+        let parts = self.cast().nodes.iter().zip(&self.nodes).zip(&self.machine.hosts);
+        let nodes = parts.map(|((member, node), host)| {
+            let (status, clock_ahead) = (host.status(), host.clock_ahead);
+            let mut view = NodeView { id: member.id, status, clock_ahead, panels: Vec::new(), gauges: Vec::new() };
+            node.get().show(&mut view, &self.peek(member.id, at));
+            view
+        });
+        let broken = |&Breach { promise, order, .. }| Finding { promise, order, standing: Standing::Broken };
+        let mut findings: Vec<Finding> = self.breaches().iter().map(broken).collect();
+        findings.append(&mut self.assess(at));
+        let worst =
+            |promise| findings.iter().filter(|found| found.promise == promise).map(|found| found.standing).max();
+        let promises = self.promises().into_iter().map(|promise| (promise, worst(promise).unwrap_or(Standing::Holds)));
+        Moment { at, nodes: nodes.collect(), promises: promises.collect(), findings }
+    }
+
+    pub fn report(&self, ending: Ending) -> Report {
+        let label = |breach: &Breach| (*breach, breach.order.map(|order| self.cast().orders.label(order)));
+        let unused = self.machine.faults.struck.iter().enumerate().filter(|(_, struck)| !**struck);
+        Report {
+            ending,
+            end_ms: self.now(),
+            details: self.machine.judge.get().details(&self.peek(self.cast().nodes[0].id, self.now())),
+            broken: self.breaches().iter().map(label).collect(),
+            unused_faults: unused.map(|(index, _)| index).collect(),
+        }
+    }
+}

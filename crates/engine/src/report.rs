@@ -1,0 +1,67 @@
+//! The outcome of a run, and its JSON form.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::kernel::Ending;
+use crate::promise::{Breach, Promise};
+use crate::shop::OrderReport;
+use crate::time::Millis;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    pub ending: Ending,
+    pub end_ms: Millis,
+    pub details: Details,
+    /// In order of time, each with its order's label.
+    pub broken: Vec<(Breach, Option<String>)>,
+    pub unused_faults: Vec<usize>,
+}
+
+/// The part of a report that depends on the kind of scenario.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Details {
+    Shop(Vec<OrderReport>),
+}
+
+impl Report {
+    pub fn breaks(&self, promise: Promise) -> bool {
+        self.broken.iter().any(|(breach, _)| breach.promise == promise)
+    }
+
+    /// Empty for other kinds than the shop.
+    pub fn orders(&self) -> &[OrderReport] {
+        let Details::Shop(orders) = &self.details;
+        orders
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a report has only string keys")
+    }
+}
+
+#[derive(serde::Serialize)]
+struct BrokenEntry<'a> {
+    promise: &'static str,
+    order: Option<&'a str>,
+    at_ms: Millis,
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("format", &1)?;
+        map.serialize_entry("finished", &self.ending.is_finished())?;
+        map.serialize_entry("end_ms", &self.end_ms)?;
+        match &self.details {
+            Details::Shop(orders) => map.serialize_entry("orders", orders)?,
+        }
+        let broken = self.broken.iter().map(|(breach, label)| BrokenEntry {
+            promise: breach.promise.name(),
+            order: label.as_deref(),
+            at_ms: breach.at,
+        });
+        map.serialize_entry("broken", &broken.collect::<Vec<_>>())?;
+        map.serialize_entry("unused_faults", &self.unused_faults)?;
+        map.end()
+    }
+}

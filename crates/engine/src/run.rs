@@ -1,0 +1,112 @@
+//! A recorded run, which can be looked at from any point.
+
+use crate::cast::Cast;
+use crate::kernel::{Blow, Opening, Recorder, World, fault_entry};
+use crate::report::Report;
+use crate::scenario::fault::{FAULTS, NODE};
+use crate::scenario::{Entry, Scenario};
+use crate::time::Millis;
+use crate::trace::{Event, EventId, OpeningId, What};
+use crate::view::Moment;
+
+/// When there are more, every other one goes, so memory grows with the run's state and not with its length.
+const MOST_CHECKPOINTS: usize = 32;
+
+pub struct Run {
+    pub events: Vec<Event>,
+    pub openings: Vec<Opening>,
+    pub report: Report,
+    /// The run was too long to record whole. The report still covers all of it.
+    pub events_cut: bool,
+    /// In order of turns, from turn 0.
+    checkpoints: Vec<World>,
+    end: World,
+}
+
+impl Run {
+    pub fn new(scenario: &Scenario) -> Self {
+        let mut world = crate::world(scenario);
+        let mut recorder = Recorder::everything();
+        let (mut checkpoints, mut spacing) = (Vec::new(), 64);
+        let ending = loop {
+            if world.turns().is_multiple_of(spacing) {
+                checkpoints.push(world.clone());
+                if checkpoints.len() > MOST_CHECKPOINTS {
+                    spacing *= 2;
+                    checkpoints.retain(|kept: &World| kept.turns().is_multiple_of(spacing));
+                }
+            }
+            if let Some(ending) = world.step(&mut recorder) {
+                break ending;
+            }
+        };
+        let events_cut = recorder.is_full();
+        let (events, openings) = (recorder.events.unwrap_or_default(), recorder.openings.unwrap_or_default());
+        Self { events, openings, report: world.report(ending), events_cut, checkpoints, end: world }
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        self.end.scenario()
+    }
+
+    pub fn cast(&self) -> &Cast {
+        self.end.cast()
+    }
+
+    pub fn event(&self, id: EventId) -> &Event {
+        &self.events[id as usize]
+    }
+
+    /// The state after `turn` turns, as it looks at `at`. With `turn = u32::MAX`, after all that has happened by `at`.
+    /// It is a checkpoint and a replay, so ask once per beat and not once per frame.
+    pub fn moment(&self, turn: u32, at: Millis) -> Moment {
+        if turn >= self.end.turns() && at >= self.end.now() {
+            return self.end.moment(at);
+        }
+        let reached = |world: &World| world.turns() <= turn && world.now() <= at;
+        let mut world = self.checkpoints[self.checkpoints.partition_point(reached) - 1].clone();
+        while world.turns() < turn.min(self.end.turns()) && world.next_at().is_some_and(|next| next <= at) {
+            world.step(&mut Recorder::default());
+        }
+        world.moment(at)
+    }
+
+    /// The `[[fault]]` that deals `blow` at this opening.
+    pub fn fault_at(&self, opening: OpeningId, blow: Blow) -> Entry {
+        fault_entry(&self.openings[..=opening as usize], blow, self.cast())
+    }
+
+    /// The beats that explain an event, such as a broken promise, ending with the event itself: its
+    /// causes, the story of its order, and the faults that struck whole nodes before it. Of a beat that
+    /// repeats, only the first and the last are kept.
+    pub fn explain(&self, id: EventId) -> Vec<EventId> {
+        let order = self.event(id).order;
+        let mut cause = Some(id);
+        let mut chain = Vec::new();
+        for earlier in (0..=id).rev() {
+            let event = self.event(earlier);
+            let is_cause = cause == Some(earlier);
+            if is_cause {
+                cause = event.cause;
+            }
+            let related = match event.what {
+                What::Broken(_) => false,
+                What::Fault { index } => event.order.is_none() || event.order == order || self.stops_a_node(index),
+                _ => order.is_some() && event.order == order,
+            };
+            if event.beat && (is_cause || related) {
+                let repeats = |later: &EventId| event.key.is_some() && self.event(*later).key == event.key;
+                if let Some((_, middle)) = chain.iter().zip(0..).filter(|(later, _)| repeats(later)).nth(1) {
+                    chain.remove(middle);
+                }
+                chain.push(earlier);
+            }
+        }
+        chain.reverse();
+        chain
+    }
+
+    fn stops_a_node(&self, fault: u32) -> bool {
+        self.scenario().entries(&FAULTS)[fault as usize].given(&NODE.spec).is_some()
+    }
+}

@@ -1,0 +1,47 @@
+//! The keys of an `[[action]]`: something that an operator does.
+
+use super::{Entry, List, Part, Refusal, Scenario, Setting, Shape, Value, Vocabulary};
+use crate::cast::{Cast, OrderId};
+use crate::time::Millis;
+
+pub static ACTIONS: List = List { name: "action", most: 1_000 };
+pub static AT: Setting<Millis> = Setting::duration("action.at").or(0);
+pub static DO: Setting<String> = Setting::new("action.do", Shape::Name(Vocabulary::Action));
+/// Absent means every order that the action could apply to.
+pub static ORDER: Setting<Option<String>> = Setting::text("action.order");
+
+pub static PART: Part = Part { settings: &[&AT.spec, &DO.spec, &ORDER.spec], lists: &[&ACTIONS], check, ..Part::EMPTY };
+
+/// Every node gets each action as [`crate::kernel::Input::Script`], and acts on those that concern it.
+#[derive(Clone, Hash)]
+pub struct Action {
+    pub name: String,
+    pub order: Option<OrderId>,
+}
+
+impl Action {
+    /// `None` if it names an order that the run lacks.
+    pub fn read(scenario: &Scenario, entry: &Entry, cast: &Cast) -> Option<Self> {
+        let order = match scenario.get_in(entry, &ORDER) {
+            Some(label) => Some(cast.orders.find(&label)?),
+            None => None,
+        };
+        Some(Self { name: scenario.get_in(entry, &DO), order })
+    }
+
+    pub fn covers(&self, order: OrderId) -> bool {
+        self.order.is_none_or(|named| named == order)
+    }
+
+    /// The entry that a panel offers for one order.
+    pub fn offer(name: &str, order: OrderId, cast: &Cast) -> Entry {
+        Entry::default().with(&DO, Value::Text(name.into())).with(&ORDER, Value::Text(cast.orders.label(order)))
+    }
+}
+
+fn check(scenario: &Scenario) -> Result<(), Refusal> {
+    match scenario.entries(&ACTIONS).iter().position(|entry| entry.given(&DO.spec).is_none()) {
+        Some(index) => Err(Refusal::new("problem.action-needs-do", &DO.spec).in_entry(index)),
+        None => Ok(()),
+    }
+}

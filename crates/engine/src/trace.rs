@@ -1,0 +1,172 @@
+//! What happened in a run, as typed events. The engine speaks no human language: an event carries
+//! a text key and arguments, and the front end chooses the words.
+
+use crate::cast::{NodeId, OrderId};
+use crate::promise::Promise;
+use crate::time::Millis;
+
+/// An index into a run's events.
+pub type EventId = u32;
+
+/// An index into a run's [`crate::kernel::Opening`]s: the places where a fault could have struck.
+pub type OpeningId = u32;
+
+/// A value in a sentence, a table or a log cell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Arg {
+    Order(OrderId),
+    Node(NodeId),
+    Number(i64),
+    Duration(i64),
+    Instant(i64),
+    /// A real name, shown as it is in every language.
+    Name(&'static str),
+    /// A text key, shown in the reader's language.
+    Word(&'static str),
+    /// The user's own text, or a name made from it.
+    Text(String),
+}
+
+impl Arg {
+    pub fn duration(millis: Millis) -> Self {
+        Self::Duration(millis as i64)
+    }
+
+    pub fn instant(millis: Millis) -> Self {
+        Self::Instant(millis as i64)
+    }
+}
+
+macro_rules! arg_from {
+    ($($source:ty => $make:expr),+ $(,)?) => {
+        $(impl From<$source> for Arg {
+            fn from(value: $source) -> Self {
+                $make(value)
+            }
+        })+
+    };
+}
+
+arg_from! {
+    OrderId => Arg::Order,
+    NodeId => Arg::Node,
+    i64 => Arg::Number,
+    u32 => |number: u32| Arg::Number(number.into()),
+    u64 => |number| Arg::Number(number as i64),
+    usize => |number| Arg::Number(number as i64),
+    &'static str => Arg::Name,
+    String => Arg::Text,
+}
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub at: Millis,
+    /// How many turns of the kernel have been taken once this has happened. See [`crate::Run::moment`].
+    pub turn: u32,
+    /// Whose lifeline it is on; for a message, the sender.
+    pub node: NodeId,
+    pub order: Option<OrderId>,
+    /// The event that led to it. For periodic work that is the order's latest event; timed faults have none.
+    pub cause: Option<EventId>,
+    pub what: What,
+    /// The text key of its label and sentence. A message that is not told has none, and goes by its name.
+    pub key: Option<&'static str>,
+    /// For the sentence, which can also use `{order}`, `{node}` and `{to}`.
+    pub args: Vec<(&'static str, Arg)>,
+    /// Whether it is a beat of the story. Other events fold into the beat that caused them.
+    pub beat: bool,
+    /// The step that was running.
+    pub code: Option<CodeLine>,
+}
+
+#[derive(Clone, Debug)]
+pub enum What {
+    Message {
+        name: &'static str,
+        to: NodeId,
+        fate: Fate,
+        /// Absent for those that no fault can name, such as database calls.
+        opening: Option<OpeningId>,
+    },
+    /// Something that a node did or found. With `toward`, it sums up a round trip to that node.
+    Note {
+        toward: Option<NodeId>,
+    },
+    /// The fault with this index struck. If it struck a message, that message is its cause.
+    Fault {
+        index: u32,
+    },
+    /// The node stopped, came back, stood still or went on.
+    Status(Status),
+    Broken(Promise),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// The run ended first.
+    InFlight,
+    Arrived {
+        at: Millis,
+        turn: u32,
+    },
+    Lost(LostTo),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LostTo {
+    Drop,
+    Partition,
+    ReceiverDown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Status {
+    Up,
+    Paused,
+    Down,
+}
+
+/// A line of a code listing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CodeLine {
+    pub routine: &'static str,
+    pub step: &'static str,
+    /// Where a fault could strike this step, or else the last step before it that one can name.
+    pub opening: Option<OpeningId>,
+}
+
+/// Adds words to the event just recorded. It does nothing when the run keeps no trace.
+pub struct Telling<'a>(pub(crate) Option<&'a mut Event>);
+
+impl Telling<'_> {
+    /// Makes the event a beat, with a label and a sentence.
+    pub fn tell(self, key: &'static str) -> Self {
+        self.edit(|event| event.beat = true).note(key)
+    }
+
+    /// Gives the event a label and a sentence, but leaves it folded.
+    pub fn note(self, key: &'static str) -> Self {
+        self.edit(|event| event.key = Some(key))
+    }
+
+    pub fn with(self, name: &'static str, arg: impl Into<Arg>) -> Self {
+        self.edit(|event| event.args.push((name, arg.into())))
+    }
+
+    /// Draws a note as an arrow to the store that it concerns.
+    pub fn toward(self, store: NodeId) -> Self {
+        self.edit(|event| event.what = What::Note { toward: Some(store) })
+    }
+
+    /// Puts a note on another node's lifeline.
+    pub fn on(self, node: NodeId) -> Self {
+        self.edit(|event| event.node = node)
+    }
+
+    fn edit(mut self, change: impl FnOnce(&mut Event)) -> Self {
+        if let Some(event) = &mut self.0 {
+            change(event);
+        }
+        self
+    }
+}
