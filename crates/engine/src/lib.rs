@@ -5,6 +5,7 @@
 pub mod cast;
 pub mod collections;
 pub mod kernel;
+pub mod link;
 pub mod promise;
 pub mod report;
 mod run;
@@ -28,6 +29,8 @@ pub static PARTS: &[&Part] = &[
     &shop::settings::PART,
     &scenario::fault::PART,
     &scenario::action::PART,
+    &scenario::figure::PART,
+    &scenario::variant::PART,
 ];
 
 fn blueprint(scenario: &Scenario) -> Blueprint {

@@ -40,8 +40,5 @@ impl Action {
 }
 
 fn check(scenario: &Scenario) -> Result<(), Refusal> {
-    match scenario.entries(&ACTIONS).iter().position(|entry| entry.given(&DO.spec).is_none()) {
-        Some(index) => Err(Refusal::new("problem.action-needs-do", &DO.spec).in_entry(index)),
-        None => Ok(()),
-    }
+    scenario.require(&ACTIONS, &DO.spec)
 }

@@ -78,6 +78,7 @@ impl FaultKind {
 }
 
 fn check(scenario: &Scenario) -> Result<(), Refusal> {
+    scenario.require(&FAULTS, &KIND.spec)?;
     for (index, entry) in scenario.entries(&FAULTS).iter().enumerate() {
         let kind = scenario.get_in(entry, &KIND);
         let has = |spec: &Spec| entry.given(spec).is_some();

@@ -49,6 +49,16 @@ impl Refusal {
     }
 }
 
+impl Scenario {
+    /// Refuses the first entry of a list that lacks a key.
+    pub fn require(&self, list: &List, spec: &'static Spec) -> Result<(), Refusal> {
+        let Some(index) = self.entries(list).iter().position(|entry| entry.given(spec).is_none()) else {
+            return Ok(());
+        };
+        Err(Refusal::new("problem.missing-key", spec).in_entry(index).with("list", list.name).with("key", spec.name()))
+    }
+}
+
 pub fn settings() -> impl Iterator<Item = &'static Spec> {
     crate::PARTS.iter().flat_map(|part| part.settings).copied()
 }
