@@ -1,1 +1,10 @@
-//! Runs as pictures.
+//! Turns a run into beats, sentences and shapes. It knows no UI framework: the page and every export
+//! use the same strings of escaped SVG and HTML.
+
+pub mod markup;
+pub mod starts;
+pub mod voice;
+pub mod words;
+
+pub use voice::Voice;
+pub use words::{Lang, Words};

@@ -75,7 +75,7 @@ fn fraction(decimals: &str, unit: Millis) -> Result<Millis, Mistake> {
 pub fn print(millis: i64) -> String {
     let mut text = String::from(if millis < 0 { "-" } else { "" });
     let mut rest = millis.unsigned_abs();
-    if rest == 0 || (rest % SECOND == 0 && rest % MINUTE != 0 && rest < 2 * MINUTE) {
+    if rest == 0 || (rest.is_multiple_of(SECOND) && !rest.is_multiple_of(MINUTE) && rest < 2 * MINUTE) {
         return format!("{text}{}s", rest / SECOND);
     }
     for (unit, names) in UNITS {

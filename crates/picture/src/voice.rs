@@ -1,0 +1,80 @@
+//! Puts a run's nodes, orders and values into words.
+
+use halfwheel_engine::Scenario;
+use halfwheel_engine::cast::{Cast, NodeId};
+use halfwheel_engine::scenario::Problem;
+use halfwheel_engine::scenario::figure::{RENAME_NODE, RENAME_TO, RENAMES};
+use halfwheel_engine::trace::Arg;
+
+use crate::markup::order_class;
+use crate::words::{Filler, Form, Words, clock};
+
+#[derive(Clone, Copy)]
+pub struct Voice<'a> {
+    pub words: &'a Words,
+    pub scenario: &'a Scenario,
+    pub cast: &'a Cast,
+}
+
+impl Voice<'_> {
+    /// The name that the scenario or a part of the engine gave a node, if it is not the usual one.
+    fn own_name(&self, node: NodeId) -> Option<String> {
+        let (name, scenario) = (self.cast.name(node), self.scenario);
+        let renamed = scenario.entries(&RENAMES).iter().rfind(|entry| scenario.get_in(entry, &RENAME_NODE) == name);
+        renamed.map(|entry| scenario.get_in(entry, &RENAME_TO)).or((name != node.usual_name()).then_some(name))
+    }
+
+    fn has_siblings(&self, node: NodeId) -> bool {
+        self.cast.instances(node.role).nth(1).is_some()
+    }
+
+    /// As it stands on its lifeline: "Orders", "Stock 2".
+    pub fn node_name(&self, node: NodeId) -> String {
+        self.own_name(node).unwrap_or_else(|| {
+            let name = self.words.get(&format!("role.{}.name", node.role.name()));
+            if self.has_siblings(node) { format!("{name} {}", u32::from(node.instance) + 1) } else { name }
+        })
+    }
+
+    pub fn filler(&self, arg: &Arg) -> Filler {
+        let text = match arg {
+            Arg::Order(order) => {
+                let class = Some(order_class(Some(*order)));
+                return Filler { text: self.cast.orders.label(*order), class, is_phrase: false };
+            }
+            Arg::Node(node) if self.own_name(*node).is_none() && !self.has_siblings(*node) => {
+                let text = self.words.get(&format!("role.{}.phrase", node.role.name()));
+                return Filler { text, class: None, is_phrase: true };
+            }
+            Arg::Node(node) => self.node_name(*node),
+            Arg::Number(number) => number.to_string(),
+            Arg::Duration(millis) => self.words.duration(*millis),
+            Arg::Instant(millis) => clock(*millis),
+            Arg::Name(name) => (*name).into(),
+            Arg::Word(key) => self.words.get(key),
+            Arg::Text(text) => text.clone(),
+        };
+        Filler { text, ..Filler::default() }
+    }
+
+    /// As it stands alone, in a cell or a table. Plain text.
+    pub fn value(&self, arg: &Arg) -> String {
+        if let Arg::Node(node) = arg { self.node_name(*node) } else { self.filler(arg).text }
+    }
+
+    pub fn say(&self, key: &str, form: Form, args: &[(&str, Arg)]) -> String {
+        self.words
+            .render(key, form, &|name| args.iter().find(|(known, _)| *known == name).map(|(_, arg)| self.filler(arg)))
+    }
+}
+
+impl Words {
+    /// Why a text or a link was refused, without the place.
+    pub fn problem(&self, problem: &Problem, form: Form) -> String {
+        Voice { words: self, scenario: &Scenario::default(), cast: &Cast::default() }.say(
+            problem.key,
+            form,
+            &problem.args,
+        )
+    }
+}
