@@ -1,0 +1,44 @@
+//! Every test, the quickest first.
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::setup;
+use crate::shell::{Run, cargo, chosen_or_all, npm_tool};
+use crate::site::{self, Finish};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Stage {
+    /// rustfmt, Clippy, Prettier, ESLint and tsc
+    Lint,
+    /// The Rust tests
+    Native,
+    /// Playwright, on the release build
+    Browser,
+}
+
+pub fn run(stages: &[Stage]) -> Result<()> {
+    chosen_or_all(stages).iter().try_for_each(|stage| match stage {
+        Stage::Lint => lint(),
+        Stage::Native => cargo("test --workspace --exclude halfwheel-page --no-fail-fast").run(),
+        Stage::Browser => browser(),
+    })
+}
+
+fn lint() -> Result<()> {
+    setup::linters()?;
+    setup::npm_packages()?;
+    cargo("fmt --all --check").run()?;
+    npm_tool("prettier")?.args(["--check", "**/*.{js,mjs,ts}"]).run()?;
+    npm_tool("eslint")?.args(["--max-warnings", "0", "."]).run()?;
+    npm_tool("tsc")?.run()?;
+    cargo("clippy --workspace --all-targets -- --deny warnings").run()
+}
+
+fn browser() -> Result<()> {
+    setup::browser()?;
+    site::build(Finish::Shipped)?;
+    // Some tests compare the page with the command.
+    cargo("build --package halfwheel-cli").run()?;
+    npm_tool("playwright")?.arg("test").run()
+}

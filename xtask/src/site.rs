@@ -1,0 +1,92 @@
+//! Writes `dist/`. Every address in it is relative, so it works under any path.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::shell::{Run, cargo, files_below, npm_tool, read, read_text, write};
+use crate::{one_file, setup, wasm};
+
+pub const DIST: &str = "dist";
+pub const PAGE: &str = "index.html";
+pub const STYLE: &str = "style.css";
+pub const BOOT: &str = "boot.js";
+pub const EMBED: &str = "embed.js";
+
+/// How `index.html` must load its style and its script, since the build rewrites both.
+pub const STYLE_TAG: &str = r#"<link rel="stylesheet" href="style.css">"#;
+pub const BOOT_TAG: &str = r#"<script src="boot.js"></script>"#;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Finish {
+    Quick,
+    Shipped,
+}
+
+impl Finish {
+    pub fn quick_if(quick: bool) -> Self {
+        if quick { Self::Quick } else { Self::Shipped }
+    }
+}
+
+pub fn build(finish: Finish) -> Result<()> {
+    setup::wasm_target()?;
+    setup::npm_packages()?;
+
+    let dist = Path::new(DIST);
+    if dist.exists() {
+        fs::remove_dir_all(dist)?;
+    }
+    wasm::build(dist, finish)?;
+    for file in files_below("public")? {
+        write(dist.join(&file), read(Path::new("public").join(&file))?)?;
+    }
+    write(dist.join(STYLE), joined_styles()?)?;
+    write(dist.join(PAGE), read(PAGE)?)?;
+    cargo("run --quiet --package halfwheel-bake -- site").arg(dist).run()?;
+    if finish == Finish::Shipped {
+        minify(dist)?;
+    }
+
+    let page = read_text(dist.join(PAGE))?;
+    let hosted = versioned(&page, dist)?;
+    write(dist.join(one_file::NAME), one_file::of(&page, dist)?)?;
+    write(dist.join(PAGE), hosted)?;
+    eprintln!("Wrote {}", fs::canonicalize(dist)?.display());
+    Ok(())
+}
+
+pub fn replace_tag(page: &str, tag: &str, with: &str) -> Result<String> {
+    ensure!(page.contains(tag), "{PAGE} must have {tag}");
+    Ok(page.replacen(tag, with, 1))
+}
+
+/// In order of file name.
+fn joined_styles() -> Result<String> {
+    let sheets = files_below("style")?.into_iter().filter(|name| name.ends_with(".css"));
+    sheets.map(|name| read_text(Path::new("style").join(name))).collect()
+}
+
+fn minify(dist: &Path) -> Result<()> {
+    let files = files_below(dist)?.into_iter().filter(|name| name.ends_with(".js") || name.ends_with(".css"));
+    npm_tool("esbuild")?
+        .args(files.map(|name| dist.join(name)))
+        .args(["--minify", "--charset=utf8", "--allow-overwrite", "--log-level=warning"])
+        .args(["--target=chrome100,firefox113,safari16.4", &format!("--outdir={}", dist.display())])
+        .run()
+}
+
+/// Puts a hash of the site in every address, so that a cache may keep each file for ever and never mixes two builds.
+/// The module's size is there for the progress bar: a server that compresses does not say it.
+fn versioned(page: &str, dist: &Path) -> Result<String> {
+    let mut hash = Xxh3::new();
+    for file in files_below(dist)? {
+        hash.update(&read(dist.join(file))?);
+    }
+    let version = format!("{:08x}", hash.digest() >> 32);
+    let bytes = fs::metadata(dist.join(wasm::MODULE))?.len();
+    let page = replace_tag(page, STYLE_TAG, &format!(r#"<link rel="stylesheet" href="{STYLE}?v={version}">"#))?;
+    replace_tag(&page, BOOT_TAG, &format!(r#"<script src="{BOOT}?v={version}" data-bytes="{bytes}"></script>"#))
+}
