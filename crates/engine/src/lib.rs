@@ -12,6 +12,7 @@ mod run;
 pub mod scenario;
 pub mod shop;
 pub mod time;
+pub mod timers;
 pub mod trace;
 pub mod view;
 
@@ -21,12 +22,14 @@ pub use scenario::Scenario;
 
 use kernel::{Blueprint, Recorder, World};
 use scenario::Part;
+use scenario::common::{KIND, Kind};
 
 /// Every part of the engine that brings names into the scenario language, one to a line.
 #[rustfmt::skip]
 pub static PARTS: &[&Part] = &[
     &scenario::common::PART,
     &shop::settings::PART,
+    &timers::settings::PART,
     &scenario::fault::PART,
     &scenario::action::PART,
     &scenario::figure::PART,
@@ -34,7 +37,10 @@ pub static PARTS: &[&Part] = &[
 ];
 
 fn blueprint(scenario: &Scenario) -> Blueprint {
-    shop::blueprint(scenario)
+    match scenario.get(&KIND) {
+        Kind::Timers => timers::blueprint(scenario),
+        _ => shop::blueprint(scenario),
+    }
 }
 
 /// The world of a scenario at time 0. The scenario must have passed [`scenario::part::check`].

@@ -6,6 +6,7 @@ use crate::kernel::Ending;
 use crate::promise::{Breach, Promise};
 use crate::shop::OrderReport;
 use crate::time::Millis;
+use crate::timers::TaskReport;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {
@@ -21,6 +22,7 @@ pub struct Report {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Details {
     Shop(Vec<OrderReport>),
+    Timers(Vec<TaskReport>),
 }
 
 impl Report {
@@ -30,8 +32,12 @@ impl Report {
 
     /// Empty for other kinds than the shop.
     pub fn orders(&self) -> &[OrderReport] {
-        let Details::Shop(orders) = &self.details;
-        orders
+        if let Details::Shop(orders) = &self.details { orders } else { &[] }
+    }
+
+    /// Empty for other kinds than timers.
+    pub fn tasks(&self) -> &[TaskReport] {
+        if let Details::Timers(tasks) = &self.details { tasks } else { &[] }
     }
 
     pub fn to_json(&self) -> String {
@@ -54,6 +60,7 @@ impl Serialize for Report {
         map.serialize_entry("end_ms", &self.end_ms)?;
         match &self.details {
             Details::Shop(orders) => map.serialize_entry("orders", orders)?,
+            Details::Timers(tasks) => map.serialize_entry("tasks", tasks)?,
         }
         let broken = self.broken.iter().map(|(breach, label)| BrokenEntry {
             promise: breach.promise.name(),

@@ -4,6 +4,7 @@ use crate::cast::{NodeId, OrderId};
 use crate::promise::{Finding, Promise, Standing};
 use crate::scenario::Entry;
 use crate::time::Millis;
+use crate::timers::TimerView;
 use crate::trace::{Arg, Status};
 
 /// The most cells of a lane, or rows of a table, that a panel lists.
@@ -62,6 +63,8 @@ pub enum Body {
     Countdown { ends_at: Millis, span: Millis },
     /// Text keys with their values.
     Figures(Vec<(&'static str, Arg)>),
+    /// A timing wheel or a heap.
+    Timer(Box<TimerView>),
 }
 
 impl Body {

@@ -73,7 +73,8 @@ impl Timer for NettyWheel {
 
     fn next_due(&self) -> Option<Millis> {
         let transfer = (!self.pending.is_empty()).then_some(self.ring.next_tick());
-        [self.ring.busy_tick(), transfer].into_iter().flatten().min().map(|tick| (tick + 1) * self.tick)
+        let tick = [self.ring.busy_tick(), transfer].into_iter().flatten().min().filter(|_| self.waiting() > 0)?;
+        Some((tick + 1) * self.tick)
     }
 
     /// `Worker.run`. A worker that was held up finishes its bucket, then runs the ticks it missed back to back.

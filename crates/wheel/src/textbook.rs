@@ -45,7 +45,7 @@ impl Timer for TextbookWheel {
     }
 
     fn next_due(&self) -> Option<Millis> {
-        self.ring.busy_tick().map(|tick| tick * self.tick)
+        self.ring.busy_tick().filter(|_| self.waiting() > 0).map(|tick| tick * self.tick)
     }
 
     fn poll(&mut self, now: Millis, _: OnPlace) -> Option<Timeout> {

@@ -1,0 +1,216 @@
+//! The one node of a timers scenario: a wheel, and the tasks that the file adds and cancels.
+
+use std::sync::Arc;
+
+use halfwheel_wheel::Timeout;
+
+use super::report::{History, TimerJudge};
+use super::settings::{CANCEL_AT, COUNT, RUNS_FOR, SPREAD, TASK_AT, TASK_DELAY, TASKS, roster};
+use super::wheel::order_of;
+use super::{Wheel, WheelType};
+use crate::cast::{OrderId, Role};
+use crate::collections::Map;
+use crate::kernel::{Blueprint, Ctx, Input, Loss, Node, Peek, Unkeyed};
+use crate::scenario::common::UNTIL;
+use crate::scenario::{Scenario, fault};
+use crate::time::Millis;
+use crate::trace::Arg;
+use crate::view::NodeView;
+
+/// With more tasks than this the story tells totals, and a turn covers many instants.
+const MOST_TOLD: u32 = 1_000;
+/// About how many turns it takes to fire all the tasks of a large run.
+const SLICES: u32 = 100;
+const WAKE: &str = "wheel";
+
+/// One `[[task]]`.
+#[derive(Clone, Copy)]
+pub(super) struct Batch {
+    first: u32,
+    count: u32,
+    pub at: Millis,
+    delay: i64,
+    spread: Millis,
+    runs_for: Millis,
+    cancel_at: Option<Millis>,
+}
+
+impl Batch {
+    /// Each with its delay.
+    pub fn tasks(self) -> impl Iterator<Item = (OrderId, i64)> {
+        let extra = move |place| (self.spread * u64::from(place) / u64::from(self.count)) as i64;
+        (0..self.count).map(move |place| (OrderId(self.first + place), self.delay + extra(place)))
+    }
+}
+
+/// Each names a batch.
+#[derive(Hash)]
+enum Command {
+    Add(usize),
+    Cancel(usize),
+}
+
+#[derive(Clone, Hash)]
+pub(super) struct TimerNode {
+    pub batches: Unkeyed<Arc<[Batch]>>,
+    /// The instants at which something happens from outside, in order.
+    interruptions: Unkeyed<Arc<[Millis]>>,
+    wheel: Wheel,
+    /// For the batches that will be cancelled.
+    handles: Map<usize, Arc<[Timeout]>>,
+    pub history: Unkeyed<History>,
+}
+
+pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
+    let mut blueprint = Blueprint::new(TimerJudge);
+    blueprint.cast.orders = roster(scenario);
+    let faults = scenario.entries(&fault::FAULTS).iter().map(|entry| scenario.get_in(entry, &fault::AT));
+    let mut interruptions: Vec<Millis> = faults.chain(scenario.get(&UNTIL)).collect();
+    let (mut batches, mut first) = (Vec::new(), 0);
+    for (index, entry) in scenario.entries(&TASKS).iter().enumerate() {
+        let batch = Batch {
+            first,
+            count: scenario.get_in(entry, &COUNT).unwrap_or(1),
+            at: scenario.get_in(entry, &TASK_AT),
+            delay: scenario.get_in(entry, &TASK_DELAY),
+            spread: scenario.get_in(entry, &SPREAD),
+            runs_for: scenario.get_in(entry, &RUNS_FOR),
+            cancel_at: scenario.get_in(entry, &CANCEL_AT),
+        };
+        for (at, command) in [(Some(batch.at), Command::Add(index)), (batch.cancel_at, Command::Cancel(index))] {
+            if let Some(at) = at {
+                blueprint.script(at, Role::Timer.first(), None, command);
+                interruptions.push(at);
+            }
+        }
+        first += batch.count;
+        batches.push(batch);
+    }
+    interruptions.sort_unstable();
+    let wheel = Wheel::new(scenario);
+    let system = match wheel.geometry.kind {
+        WheelType::Netty => "netty-wheel",
+        WheelType::Kafka => "kafka-wheel",
+        WheelType::Textbook | WheelType::Heap => "",
+    };
+    let (batches, interruptions) = (Unkeyed(batches.into()), Unkeyed(interruptions.into()));
+    let node = TimerNode { batches, interruptions, wheel, handles: Map::default(), history: Unkeyed::default() };
+    blueprint.add(Role::Timer, node).system = system;
+    blueprint
+}
+
+fn is_large(ctx: &Ctx) -> bool {
+    ctx.cast().orders.len() > MOST_TOLD
+}
+
+impl TimerNode {
+    fn add(&mut self, index: usize, ctx: &mut Ctx) {
+        let (batch, now, mut handles) = (self.batches[index], ctx.now(), Vec::new());
+        for (order, delay) in batch.tasks() {
+            let on_place = &mut |placed| self.history.placed(now, placed);
+            let timeout = match is_large(ctx) {
+                true => self.wheel.add_quietly(now, order, delay, on_place),
+                false => self.wheel.add_aloud(ctx, order, delay, on_place),
+            };
+            handles.extend(batch.cancel_at.map(|_| timeout));
+            self.work(now, ctx);
+        }
+        if is_large(ctx) {
+            ctx.tell("timers.added").with("count", batch.count);
+        }
+        if !handles.is_empty() {
+            self.handles.insert(index, handles.into());
+        }
+    }
+
+    fn cancel(&mut self, index: usize, ctx: &mut Ctx) {
+        let Some(handles) = self.handles.remove(&index) else { return };
+        if is_large(ctx) {
+            let in_time = handles.iter().filter(|&&timeout| self.wheel.cancel_quietly(timeout)).count();
+            ctx.tell("timers.cancelled").with("count", in_time).with("asked", handles.len());
+        } else {
+            handles.iter().for_each(|&timeout| _ = self.wheel.cancel(ctx, timeout));
+        }
+    }
+
+    /// Runs what is due at `now`, until a slow task takes the thread.
+    fn work(&mut self, now: Millis, ctx: &mut Ctx) {
+        loop {
+            let on_place = &mut |placed| self.history.placed(now, placed);
+            let due = match is_large(ctx) {
+                true => self.wheel.poll_quietly(now, on_place),
+                false => self.wheel.poll_aloud(ctx, on_place),
+            };
+            let Some(timeout) = due else { return };
+            let order = order_of(timeout);
+            let runs_for = self.batches[ctx.cast().orders.origin(order).0].runs_for;
+            self.history.fired(now, order);
+            self.wheel.service.occupy(now - self.wheel.origin, runs_for);
+            if !is_large(ctx) {
+                self.wheel.tell_fired(ctx, timeout);
+                self.tell_slow(runs_for, ctx);
+            }
+        }
+    }
+
+    fn tell_slow(&self, runs_for: Millis, ctx: &mut Ctx) {
+        let key = match self.wheel.service.busy_until() {
+            _ if runs_for == 0 => return,
+            None => "timers.runs-in-pool",
+            Some(_) if self.wheel.service.is_stalled() => "timers.stalls",
+            Some(_) => "timers.holds-executor",
+        };
+        ctx.tell(key).with("for", Arg::duration(runs_for));
+    }
+
+    /// Does a slice of the coming work in this turn, each piece at its own instant. Nothing can tell the
+    /// difference before the next interruption. Returns the instant reached.
+    fn work_ahead(&mut self, ctx: &mut Ctx) -> Millis {
+        let mut reached = ctx.now();
+        let interruption = self.interruptions.get(self.interruptions.partition_point(|&at| at < reached)).copied();
+        let enough = self.history.fired + ctx.cast().orders.len() / SLICES;
+        while let Some(due) = self.wheel.next_wake().filter(|&due| interruption.is_none_or(|at| due < at))
+            && self.history.fired < enough
+        {
+            reached = reached.max(due);
+            self.work(reached, ctx);
+        }
+        reached
+    }
+}
+
+impl Node for TimerNode {
+    fn handle(&mut self, input: Input, ctx: &mut Ctx) {
+        let (mut reached, fired) = (ctx.now(), self.history.fired);
+        if let Input::Start = input {
+            return self.wheel.start(ctx);
+        }
+        self.work(reached, ctx);
+        match input {
+            Input::Script(data) => match data.get() {
+                Some(&Command::Add(batch)) => self.add(batch, ctx),
+                Some(&Command::Cancel(batch)) => self.cancel(batch, ctx),
+                None => {}
+            },
+            Input::Job(_) if is_large(ctx) => reached = self.work_ahead(ctx),
+            _ => {}
+        }
+        if is_large(ctx) && self.history.fired > fired {
+            let total = ctx.cast().orders.len();
+            ctx.tell("timers.progress").with("fired", self.history.fired).with("total", total);
+        }
+        // The run must last until the work done ahead has really happened.
+        let wake = self.wheel.next_wake().or(Some(reached).filter(|&reached| reached > ctx.now()));
+        ctx.expect_until(wake.unwrap_or(0));
+        ctx.alarm(WAKE, wake);
+    }
+
+    fn crash(&mut self, _: Loss) {
+        self.wheel.clear();
+        self.handles.clear();
+    }
+
+    fn show(&self, view: &mut NodeView, peek: &Peek) {
+        view.panels.push(self.wheel.panel(peek));
+    }
+}

@@ -1,0 +1,3 @@
+//! The engine from the outside: scenarios go in as text, and reports come out.
+
+mod timers;
