@@ -68,8 +68,19 @@ impl Ctx<'_> {
         let up = host.crashes == 0;
         if up {
             self.record(What::Status(Status::Up), true);
+            self.peers().into_iter().for_each(|client| self.reconnect(client));
         }
         up
+    }
+
+    fn reconnect(&mut self, client: NodeId) {
+        let waiting = self.machine.host(client).activations.iter().filter_map(|(id, activation)| {
+            let activation = activation.as_ref().filter(|activation| activation.reconnecting == Some(self.me))?;
+            Some(Call { activation: *id, number: activation.waits })
+        });
+        for call in waiting.collect::<Vec<_>>() {
+            self.schedule(0, Phase::Message, client, Task::Resume(call, Some(Exception::DISCONNECTED)));
+        }
     }
 
     fn pause(&mut self) -> Option<Task> {

@@ -165,6 +165,8 @@ pub(super) struct Activation {
     pub doom: Vec<Strike>,
     /// The store whose answer it is waiting for.
     pub calling: Option<NodeId>,
+    /// The node whose restart ends its wait.
+    pub reconnecting: Option<NodeId>,
     /// The store where it has a transaction open.
     pub session: Option<NodeId>,
     /// That connection broke between two calls, so the next must fail.

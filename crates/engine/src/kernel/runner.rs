@@ -94,6 +94,7 @@ impl Scope<'_, '_> {
     fn end_wait(&mut self) {
         self.activation.waits += 1;
         self.activation.calling = None;
+        self.activation.reconnecting = None;
         if let Some(slot) = self.activation.wake_up.take() {
             self.ctx.machine.agenda.remove(slot);
         }

@@ -25,6 +25,12 @@ impl<'c> Scope<'_, 'c> {
         self.activation.order.expect("the routine is about an order")
     }
 
+    /// Makes a routine that works through many orders be about this one from now on.
+    pub fn take_up(&mut self, order: Option<OrderId>) {
+        self.activation.order = order;
+        self.ctx.order = order;
+    }
+
     /// The node's own state.
     pub fn node<T: Any>(&mut self) -> &mut T {
         self.split().0
@@ -69,6 +75,13 @@ impl<'c> Scope<'_, 'c> {
         }
         request.asks = Some(self.begin_wait(timeout, Some(Exception::TIMEOUT)));
         self.ctx.send(request)
+    }
+
+    /// A call by a client that keeps trying to connect while the receiver is down. The attempts are not
+    /// simulated: the call throws [`Exception::DISCONNECTED`] as soon as one would succeed.
+    pub fn call_reconnecting(&mut self, request: Message, timeout: Millis) -> Telling<'_> {
+        self.activation.reconnecting = Some(request.to);
+        self.call(request, Some(timeout))
     }
 
     pub fn sleep(&mut self, duration: Millis) {
