@@ -103,6 +103,15 @@ fn explain(text: &str, error: &toml::de::Error) -> Problem {
     let span = error.span().unwrap_or(0..0);
     let known = EXPLANATIONS.iter().find(|(phrase, _)| error.message().contains(phrase));
     let key = known.map_or("problem.syntax", |&(_, key)| key);
+    // The parser takes a missing value for a string that lacks its quotes.
+    let key = if key == "problem.syntax-quotes"
+        && span.is_empty()
+        && text[line_around(text, span.start)].trim_end().ends_with('=')
+    {
+        "problem.syntax-equals"
+    } else {
+        key
+    };
     let line = line_around(text, span.start);
     let on_line = |token: &Token| token.span().start() < line.end && token.span().end() > line.start;
     let stray = Source::new(text).lex().filter(on_line).find_map(|token| {
