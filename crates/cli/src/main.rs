@@ -1,1 +1,71 @@
-fn main() {}
+//! The `halfwheel` command.
+
+mod failure;
+mod input;
+mod language;
+mod run;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use halfwheel_engine::link;
+
+use failure::Failure;
+use input::Source;
+use language::help;
+
+#[derive(Parser)]
+#[command(name = "halfwheel", version, about = help("about"), after_help = help("exit-codes"))]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+    // The `language` module reads this before parsing, since the help is in that language too.
+    #[arg(long, global = true, value_parser = ["en", "zh"], ignore_case = true, help = help("lang"))]
+    lang: Option<String>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(about = help("run"))]
+    Run(run::Options),
+    #[command(about = help("link"))]
+    Link(Source),
+}
+
+/// The exit code. Clap also exits with 2 when the command line is wrong.
+#[derive(Clone, Copy, PartialEq)]
+enum Exit {
+    Success = 0,
+    Broken = 1,
+    BadInput = 2,
+    Open = 3,
+}
+
+impl Exit {
+    /// A broken promise outranks an open answer.
+    fn verdict(any_broken: bool, any_open: bool) -> Self {
+        match (any_broken, any_open) {
+            (true, _) => Self::Broken,
+            (false, true) => Self::Open,
+            (false, false) => Self::Success,
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let outcome = match CommandLine::parse().command {
+        Command::Run(options) => run::run(&options),
+        Command::Link(source) => print_link(&source),
+    };
+    let exit = outcome.unwrap_or_else(|failure| {
+        failure.show();
+        Exit::BadInput
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn print_link(source: &Source) -> Result<Exit, Failure> {
+    terminal::print(&link::encode(&source.load()?.text))?;
+    Ok(Exit::Success)
+}

@@ -55,6 +55,8 @@ impl From<&str> for Filler {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     Plain,
+    /// Plain, with real names still in backticks.
+    Terminal,
     /// Escaped, with real names in `<code>`.
     Html,
 }
@@ -185,14 +187,16 @@ impl Line {
     fn push(&mut self, text: &str) {
         self.last = text.chars().next_back().or(self.last);
         match self.form {
-            Form::Plain => self.text += text,
+            Form::Plain | Form::Terminal => self.text += text,
             Form::Html => self.text += &escape(text),
         }
     }
 
     fn tag(&mut self, tag: &str) {
-        if self.form == Form::Html {
-            self.text += tag;
+        match self.form {
+            Form::Plain => {}
+            Form::Terminal => self.text += "`",
+            Form::Html => self.text += tag,
         }
     }
 

@@ -5,6 +5,13 @@ use halfwheel_picture::{Lang, words};
 
 use crate::Folder;
 
+const END_OF_RECORD: char = '\u{1e}';
+
 pub fn bake(dist: &Folder) -> Result<()> {
-    Lang::ALL.iter().try_for_each(|&lang| dist.write(&format!("text/{}.txt", lang.code()), words::source(lang)))
+    for lang in Lang::ALL {
+        let records = words::source(lang).split_inclusive(END_OF_RECORD);
+        let for_page: String = records.filter(|record| !record.starts_with("cli.")).collect();
+        dist.write(&format!("text/{}.txt", lang.code()), &for_page)?;
+    }
+    Ok(())
 }

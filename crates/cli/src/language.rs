@@ -1,0 +1,28 @@
+//! The reader's language.
+
+use std::sync::LazyLock;
+
+use halfwheel_picture::words::Form;
+use halfwheel_picture::{Lang, Words};
+
+/// In the language of `--lang`, or else of the system.
+pub static WORDS: LazyLock<Words> = LazyLock::new(|| {
+    let tag = asked_for().or_else(sys_locale::get_locale).unwrap_or_default();
+    Words::built_in(Lang::from_tag(&tag))
+});
+
+fn asked_for() -> Option<String> {
+    let mut arguments = std::env::args_os().map(|argument| argument.to_string_lossy().into_owned());
+    let option = arguments.find(|argument| argument == "--lang" || argument.starts_with("--lang="))?;
+    option.split_once('=').map(|(_, tag)| tag.into()).or_else(|| arguments.next())
+}
+
+pub fn say(key: &str, args: &[(&str, &str)]) -> String {
+    let filler = |name: &str| args.iter().find(|(known, _)| *known == name).map(|&(_, text)| text.into());
+    WORDS.render(key, Form::Terminal, &filler)
+}
+
+/// The text of `cli.help.<name>`.
+pub fn help(name: &str) -> String {
+    say(&format!("cli.help.{name}"), &[])
+}

@@ -1,0 +1,37 @@
+//! `halfwheel run`.
+
+use clap::Args;
+use halfwheel_engine::scenario::fault::FAULTS;
+use halfwheel_engine::scenario::write_value;
+use halfwheel_engine::{Report, Scenario};
+
+use crate::Exit;
+use crate::failure::Failure;
+use crate::input::Subject;
+use crate::language::{help, say};
+use crate::terminal::{print_json, warn};
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    subject: Subject,
+    #[arg(long, help = help("json"))]
+    json: bool,
+}
+
+pub fn run(options: &Options) -> Result<Exit, Failure> {
+    let scenario = options.subject.load()?;
+    let report = halfwheel_engine::report(&scenario);
+    print_json(&report.to_json())?;
+    warn_of_unused_faults(&scenario, &report);
+    Ok(Exit::verdict(!report.broken.is_empty(), !report.ending.is_finished()))
+}
+
+pub fn warn_of_unused_faults(scenario: &Scenario, report: &Report) {
+    for &index in &report.unused_faults {
+        let keys = scenario.entries(&FAULTS)[index].iter();
+        let keys: Vec<_> =
+            keys.map(|(spec, value)| format!("{} = {}", spec.name(), write_value(spec.shape, value))).collect();
+        warn(&say("cli.unused-fault", &[("nth", &(index + 1).to_string()), ("fault", &keys.join(", "))]));
+    }
+}
