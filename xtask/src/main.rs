@@ -37,6 +37,8 @@ enum Task {
         /// Run only these stages
         stages: Vec<check::Stage>,
     },
+    /// Rewrite the generated parts of docs/
+    Docs,
     /// Run the benchmarks
     Bench {
         /// Run only these suites
@@ -62,6 +64,7 @@ fn main() -> Result<()> {
                 .become_it()
         }
         Task::Test { stages } => check::run(&stages),
+        Task::Docs => cargo("run --quiet --package halfwheel-bake -- docs docs").run(),
         Task::Bench { suites } => bench::run(&suites),
         Task::Conform { arguments } => cargo("run --release --package halfwheel-conformance --").args(arguments).run(),
     }

@@ -2,20 +2,29 @@
 //! can say what is wrong, when they do not.
 
 mod folder;
+mod reference;
+mod schema;
+mod settings;
 mod text;
 
 use anyhow::{Result, bail};
 
 use folder::Folder;
 
+type Step = fn(&Folder) -> Result<()>;
+
 /// Each writes its files into `dist/`, which by then has `index.html`.
-const SITE: &[fn(&Folder) -> Result<()>] = &[text::bake];
+const SITE: &[Step] = &[text::bake, schema::bake];
+
+/// Each rewrites the generated part of a page in `docs/`.
+const DOCS: &[Step] = &[reference::bake];
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let (steps, folder) = match arguments.as_slice() {
         [what, folder] if what == "site" => (SITE, Folder::at(folder)),
-        _ => bail!("usage: halfwheel-bake site FOLDER"),
+        [what, folder] if what == "docs" => (DOCS, Folder::at(folder)),
+        _ => bail!("usage: halfwheel-bake site|docs FOLDER"),
     };
     steps.iter().try_for_each(|step| step(&folder))
 }
