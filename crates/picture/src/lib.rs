@@ -3,6 +3,7 @@
 
 pub mod markup;
 pub mod starts;
+pub mod timer;
 pub mod voice;
 pub mod words;
 

@@ -1,0 +1,72 @@
+//! What the drawing of a timer shows.
+
+use halfwheel_engine::timers::TimerView;
+use halfwheel_engine::view::Body;
+use halfwheel_engine::{Run, scenario};
+use halfwheel_picture::timer::{Size, caption, draw, pointer_angle};
+use halfwheel_picture::{Lang, Voice, Words};
+
+fn run(text: &str) -> Run {
+    Run::new(&scenario::read(&format!("kind = 'timers'\n{text}")).unwrap())
+}
+
+fn view(run: &Run, at: u64) -> TimerView {
+    let Body::Timer(view) = run.moment(u32::MAX, at).nodes.remove(0).panels.remove(0).body else { panic!("no timer") };
+    *view
+}
+
+/// The drawing and its caption at `at`, moving on from how things stood at `since`.
+fn shown(text: &str, since: u64, at: u64) -> String {
+    let (run, words) = (run(text), Words::built_in(Lang::En));
+    let voice = Voice { words: &words, scenario: run.scenario(), cast: run.cast() };
+    let (before, now) = (view(&run, since), view(&run, at));
+    draw(&now, Some(&before), &voice, Size::Full).layers() + &caption(&now, &voice)
+}
+
+#[test]
+fn a_task_shows_its_arithmetic_and_then_how_late_it_was() {
+    let text = "task = [{ delay = '44250ms' }]";
+    assert!(shown(text, 0, 0).contains("(0 + 45) mod 20 = 5"));
+    assert!(shown(text, 0, 0).contains("⌊(45 − 1) / 20⌋ = 2"));
+    assert!(!shown(text, 0, 4_999).contains("rounds fell"));
+    assert!(shown(text, 0, 5_000).contains("rounds fell"));
+    assert!(shown(text, 0, 45_000).contains("due 00:44.250 · fired 00:45.0 · 750 ms late"));
+}
+
+#[test]
+fn the_pointer_is_on_a_tasks_bucket_when_it_fires() {
+    for (kind, fires_at, angle) in [("textbook", 45_000, 5.0 * 18.0), ("netty", 46_000, 13.0 * 11.25)] {
+        let run = run(&format!("wheel.type = '{kind}'\ntask = [{{ delay = '45s' }}]"));
+        assert_eq!(run.report.tasks()[0].fired_ms, Some(fires_at));
+        assert_eq!(pointer_angle(&view(&run, 0), fires_at), angle);
+    }
+}
+
+#[test]
+fn a_slow_task_holds_the_pointer_on_its_own_bucket() {
+    let stalled = view(&run("wheel.type = 'netty'\ntask = [{ delay = '3s', runs_for = '9s' }]"), 5_000);
+    assert_eq!([5_000, 12_000].map(|at| pointer_angle(&stalled, at)), [3.0 * 11.25; 2]);
+}
+
+#[test]
+fn only_a_task_that_cascades_or_sifts_is_animated() {
+    let kafka = "wheel.type = 'kafka'\ntask = [{ delay = '45s' }, { delay = '15m' }]";
+    assert_eq!(shown(kafka, 0, 40_000).matches("<animateTransform").count(), 1);
+    let heap = "wheel.type = 'heap'\ntask = [{ delay = '9s' }, { at = '1s', delay = '1s' }]";
+    assert_eq!(shown(heap, 0, 1_000).matches("<animateTransform").count(), 1);
+}
+
+#[test]
+fn the_drawing_does_not_grow_with_the_tasks() {
+    let html = shown("wheel.buckets = 65536\ntask = [{ count = 50000, delay = '1s', spread = '1d' }]", 0, 0);
+    assert_eq!(html.matches("class=\"heat\"").count(), 128);
+    assert!(html.matches('<').count() < 250);
+}
+
+#[test]
+fn a_tasks_name_stays_text_in_every_structure() {
+    for kind in ["textbook", "netty", "kafka", "heap"] {
+        let html = shown(&format!("wheel.type = '{kind}'\ntask = [{{ id = '<u>', delay = '9s' }}]"), 0, 2_000);
+        assert!(html.contains("&lt;u&gt;") && !html.contains("<u>") && !html.contains("style="), "{html}");
+    }
+}
