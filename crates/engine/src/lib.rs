@@ -4,6 +4,7 @@
 
 pub mod cast;
 pub mod collections;
+pub mod kafka;
 pub mod kernel;
 pub mod link;
 pub mod promise;
@@ -30,6 +31,7 @@ pub static PARTS: &[&Part] = &[
     &scenario::common::PART,
     &shop::settings::PART,
     &timers::settings::PART,
+    &kafka::PART,
     &scenario::fault::PART,
     &scenario::action::PART,
     &scenario::figure::PART,
@@ -39,7 +41,8 @@ pub static PARTS: &[&Part] = &[
 fn blueprint(scenario: &Scenario) -> Blueprint {
     match scenario.get(&KIND) {
         Kind::Timers => timers::blueprint(scenario),
-        _ => shop::blueprint(scenario),
+        Kind::Kafka => kafka::blueprint(scenario),
+        Kind::Shop => shop::blueprint(scenario),
     }
 }
 

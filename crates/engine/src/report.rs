@@ -2,6 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::kafka::KafkaReport;
 use crate::kernel::Ending;
 use crate::promise::{Breach, Promise};
 use crate::shop::OrderReport;
@@ -23,6 +24,7 @@ pub struct Report {
 pub enum Details {
     Shop(Vec<OrderReport>),
     Timers(Vec<TaskReport>),
+    Kafka(KafkaReport),
 }
 
 impl Report {
@@ -61,6 +63,7 @@ impl Serialize for Report {
         match &self.details {
             Details::Shop(orders) => map.serialize_entry("orders", orders)?,
             Details::Timers(tasks) => map.serialize_entry("tasks", tasks)?,
+            Details::Kafka(kafka) => kafka.add_to(&mut map)?,
         }
         let broken = self.broken.iter().map(|(breach, label)| BrokenEntry {
             promise: breach.promise.name(),

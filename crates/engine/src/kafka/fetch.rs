@@ -1,0 +1,43 @@
+//! What a consumer gets from a partition, and how it leaves out markers and aborted records.
+
+use super::log::{Entry, Record};
+use super::wire::{Name, ProducerId};
+use crate::choices;
+
+choices! {
+    pub enum Isolation { ReadUncommitted = "read-uncommitted", ReadCommitted = "read-committed" }
+}
+
+/// Answered with [`Fetched`].
+#[derive(Clone, Hash)]
+pub struct Fetch {
+    pub partition: Name,
+    pub from: u32,
+    pub most: u32,
+    pub isolation: Isolation,
+}
+
+#[derive(Clone, Hash)]
+pub struct Fetched {
+    pub first: u32,
+    pub entries: Vec<Entry>,
+    /// The producer and first offset of each aborted transaction that overlaps the entries.
+    pub aborted: Vec<(ProducerId, u32)>,
+}
+
+impl Fetched {
+    /// The consumer's filter: a producer's records are skipped from the start of an aborted transaction to its marker.
+    pub fn into_records(mut self) -> Vec<(u32, Record)> {
+        let mut records = Vec::new();
+        for (offset, entry) in (self.first..).zip(self.entries) {
+            let producer = entry.session().producer;
+            let covers = |&(aborted, first): &(ProducerId, u32)| aborted == producer && first <= offset;
+            match entry {
+                Entry::Marker(_) => self.aborted.retain(|pair| !covers(pair)),
+                Entry::Record(record) if record.transaction.is_some() && self.aborted.iter().any(covers) => {}
+                Entry::Record(record) => records.push((offset, record)),
+            }
+        }
+        records
+    }
+}

@@ -1,0 +1,135 @@
+//! What the logs, the readers, the coordinator and a client look like.
+
+use super::client::{Client, State};
+use super::coordinator::{Coordinator, SCAN};
+use super::fetch::Isolation;
+use super::judge::partitions;
+use super::leader::{Hosted, Leader};
+use super::log::{Entry, PartitionLog};
+use super::offsets::GroupOffsets;
+use super::settings::{PROTOCOL, Protocol, TRANSACTION_TIMEOUT};
+use super::transaction::Phase;
+use super::wire::{OFFSETS_TOPIC, OffsetCommit, Verdict, text};
+use crate::kernel::Peek;
+use crate::trace::Arg;
+use crate::view::{Body, Cell, Lane, NodeView, Panel, Row, Tone};
+
+pub fn show_leader(leader: &Leader, view: &mut NodeView, peek: &Peek) {
+    for Hosted { name, log, .. } in &leader.partitions {
+        if **name == *OFFSETS_TOPIC {
+            view.panels.push(offsets(&leader.offsets, peek));
+            continue;
+        }
+        let mut lanes = vec![log_lane(log).named(text(name))];
+        if peek.get(&PROTOCOL) == Protocol::Pulsar {
+            lanes.push(reader(log, Isolation::ReadCommitted, true).named(Arg::Word("figure.pulsar-consumer")));
+        } else {
+            lanes.push(reader(log, Isolation::ReadCommitted, false).named("read_committed"));
+            lanes.push(reader(log, Isolation::ReadUncommitted, false).named("read_uncommitted"));
+        }
+        view.panels.push(Panel::stored("panel.kafka-partition", "", Body::Lanes(lanes)));
+    }
+}
+
+fn cell(log: &PartitionLog, offset: u32) -> Cell {
+    let entry = &log.entries()[offset];
+    let (order, text, tone) = match entry {
+        Entry::Marker(marker) => (None, if marker.verdict == Verdict::Commit { "✓" } else { "✕" }.into(), Tone::Spent),
+        Entry::Record(record) => {
+            let tone = match log.open_since(record.session.producer) {
+                _ if record.transaction.is_none() => Tone::Solid,
+                Some(first) if first <= offset => Tone::Tentative,
+                _ if log.is_aborted(offset) => Tone::Void,
+                _ => Tone::Solid,
+            };
+            (record.payload.order(), record.payload.shown(), tone)
+        }
+    };
+    let badge = (entry.session().number() >= 0).then(|| entry.session().epoch.into());
+    Cell { order, text: Some(text), badge, tone, action: None }
+}
+
+/// Records and markers, each with its producer's epoch.
+pub fn log_lane(log: &PartitionLog) -> Lane {
+    let lane = Lane::tail(log.entries().len(), |offset| cell(log, offset as u32));
+    lane.cursor("cursor.kafka-lso", log.last_stable_offset().into())
+        .cursor("cursor.kafka-hw", log.high_watermark().into())
+}
+
+/// Lined up under the log. What the consumer fetches and then drops is struck out; what never reaches it is a gap.
+fn reader(log: &PartitionLog, isolation: Isolation, broker_filters: bool) -> Lane {
+    let mut lane = Lane::tail(log.entries().len(), |_| Cell::default());
+    let fetched = log.fetch(lane.first as u32, u32::MAX, isolation);
+    let shown = fetched.entries.clone();
+    let handed = fetched.into_records();
+    let cells = (lane.first as u32..).zip(shown).map(|(offset, entry)| {
+        let kept = handed.iter().any(|(at, _)| *at == offset);
+        match entry {
+            Entry::Record(record) if kept || !broker_filters => Cell {
+                order: record.payload.order(),
+                text: Some(record.payload.shown()),
+                tone: if kept { Tone::Solid } else { Tone::Void },
+                ..Cell::default()
+            },
+            _ => Cell { tone: Tone::Spent, ..Cell::default() },
+        }
+    });
+    lane.cells = cells.collect();
+    lane
+}
+
+/// Lag is counted from the end of the log, markers included, as Kafka's own tools count it.
+fn offsets(offsets: &GroupOffsets, peek: &Peek) -> Panel {
+    let committed = offsets.committed().map(|commit| (commit, Tone::Solid));
+    let all: Vec<_> = committed.chain(offsets.pending().map(|commit| (commit.clone(), Tone::Tentative))).collect();
+    let row = |(OffsetCommit { group, partition, offset }, tone)| {
+        let hosted = partitions(peek).find(|hosted| hosted.name == partition && tone == Tone::Solid);
+        let lag = hosted.map_or("-".into(), |hosted| (i64::from(hosted.log.high_watermark()) - offset as i64).into());
+        Row { values: vec![text(&group), text(&partition), offset.into(), lag], tone, ..Row::default() }
+    };
+    let table = Body::table(&["group", "partition", "offset", "lag"], all.into_iter(), row);
+    Panel::stored("panel.kafka-offsets", OFFSETS_TOPIC, table)
+}
+
+pub fn show_coordinator(coordinator: &Coordinator, view: &mut NodeView, peek: &Peek) {
+    let (log, protocol) = (&coordinator.replicated.log, peek.get(&PROTOCOL));
+    let row = |offset: u32| {
+        let (id, transaction) = &log[offset];
+        let partitions: Vec<&str> = transaction.partitions.iter().map(|partition| &*partition.name).collect();
+        let tone = match transaction.phase {
+            _ if (offset + 1..log.end()).any(|later| log[later].0 == *id) => Tone::Spent,
+            Phase::Ongoing => Tone::Tentative,
+            _ => Tone::Solid,
+        };
+        let (epoch, state) = (transaction.session.epoch.into(), transaction.phase.name(protocol).into());
+        Row { values: vec![text(id), epoch, state, partitions.join(" ").into()], tone, ..Row::default() }
+    };
+    let real_name = if protocol == Protocol::Pulsar { "" } else { "__transaction_state" };
+    let table = Body::table(&["id", "epoch", "state", "partitions"], 0..log.end(), row);
+    view.panels.push(Panel::stored("panel.kafka-transactions", real_name, table));
+
+    let span = peek.get(&TRANSACTION_TIMEOUT);
+    if let Some(ends_at) = coordinator.deadlines(span).map(|(_, deadline)| peek.when_wall_reads(deadline)).min() {
+        view.panels.push(match peek.countdown(SCAN).filter(|_| ends_at <= peek.now) {
+            Some(scan) => Panel::in_memory("panel.kafka-scan", "", scan),
+            None => Panel::stored("panel.kafka-timeout", "transaction.timeout.ms", Body::Countdown { ends_at, span }),
+        });
+    }
+}
+
+pub fn client(client: &Client) -> Panel {
+    let mut figures = Vec::new();
+    if let Some(id) = &client.transactional_id {
+        let state = match client.state {
+            State::New => "UNINITIALIZED",
+            State::Ready => "READY",
+            State::Open => "IN_TRANSACTION",
+            State::Abortable(_) => "ABORTABLE_ERROR",
+            State::Fatal(_) => "FATAL_ERROR",
+        };
+        figures.extend([("figure.kafka-id", text(id)), ("figure.kafka-state", state.into())]);
+    }
+    figures.extend(client.session.map(|session| ("figure.kafka-epoch", session.epoch.into())));
+    figures.extend(client.buffer.first().map(|oldest| ("figure.kafka-buffered", oldest.payload.shown())));
+    Panel::in_memory("panel.kafka-client", "KafkaProducer", Body::Figures(figures))
+}

@@ -1,0 +1,189 @@
+//! The keys of `[kafka]`, and those of a Kafka scenario's producers, calls and processor.
+
+use super::wire::{Name, OFFSETS_TOPIC};
+use crate::choices;
+use crate::scenario::common::{KIND, Kind, MOST_INSTANCES};
+use crate::scenario::{Entry, List, Refusal, Scenario, Setting, Spec};
+use crate::shop::settings::{BROKER, Broker, Publish, publishes_by, uses_broker};
+use crate::time::{MINUTE, Millis, SECOND};
+
+choices! {
+    pub enum Protocol { V2 = "v2", Classic = "classic", Pulsar = "pulsar" }
+}
+
+choices! {
+    /// A method of the producer.
+    pub enum Verb {
+        Init = "init",
+        Begin = "begin",
+        Send = "send",
+        SendOffsets = "send-offsets",
+        Commit = "commit",
+        Abort = "abort",
+    }
+}
+
+choices! {
+    pub enum Guarantee { ExactlyOnce = "exactly-once", AtLeastOnce = "at-least-once" }
+}
+
+/// The partitions that the processor reads and writes.
+pub const INPUT: &str = "input";
+pub const OUTPUT: &str = "output";
+
+pub static PROTOCOL: Setting<Protocol> = Setting::choice("kafka.protocol", Protocol::NAMES)
+    .real("transaction.version")
+    .when(has_transactions)
+    .or_else(|scenario| if scenario.get(&BROKER) == Broker::Pulsar { Protocol::Pulsar } else { Protocol::V2 }.into());
+pub static TRANSACTION_TIMEOUT: Setting<Millis> =
+    Setting::period("kafka.transaction_timeout").or(MINUTE).real("transaction.timeout.ms").when(has_transactions);
+pub static ABORT_SCAN: Setting<Millis> = Setting::period("kafka.abort_scan")
+    .or(10 * SECOND)
+    .real("transaction.abort.timed.out.transaction.cleanup.interval.ms")
+    .when(has_transactions);
+pub static REPLICAS: Setting<u32> = Setting::number("kafka.replicas", 1, 5)
+    .or(1)
+    .real("default.replication.factor")
+    .when(|scenario| is_kafka(scenario) || shop_uses_kafka(scenario));
+
+pub static PRODUCERS: List = List { name: "producer", most: MOST_INSTANCES as u32 };
+pub static PRODUCER_ID: Setting<String> = Setting::text("producer.id").when(is_kafka);
+pub static TRANSACTIONAL_ID: Setting<Option<String>> =
+    Setting::text("producer.transactional_id").real("transactional.id").when(is_kafka);
+
+pub static CALLS: List = List { name: "call", most: 10_000 };
+pub static CALL_AT: Setting<Millis> = Setting::duration("call.at").or(0).when(is_kafka);
+pub static CALLER: Setting<String> = Setting::text("call.producer").when(is_kafka);
+pub static VERB: Setting<Verb> = Setting::choice("call.do", Verb::NAMES).when(is_kafka);
+pub static PARTITION: Setting<String> = Setting::text("call.partition").when(is_kafka);
+pub static VALUE: Setting<String> = Setting::text("call.value").when(is_kafka);
+pub static GROUP: Setting<String> = Setting::text("call.group").real("group.id").when(is_kafka);
+pub static OFFSET: Setting<u64> = Setting::number("call.offset", 0, i64::MAX).when(is_kafka);
+
+pub static INPUTS: Setting<u32> = Setting::number("processor.inputs", 0, 1_000).or(0).when(is_kafka);
+pub static GUARANTEE: Setting<Guarantee> =
+    Setting::choice("processor.guarantee", Guarantee::NAMES).real("processing.guarantee").when(has_processor);
+pub static TRANSFORM_TAKES: Setting<Millis> = Setting::duration("processor.takes").or(SECOND).when(has_processor);
+
+impl Protocol {
+    /// Whether each transaction ends with a new epoch. For Pulsar that stands for a new transaction id.
+    pub fn bumps_epoch(self) -> bool {
+        self != Self::Classic
+    }
+
+    /// Otherwise the client does it, by a request of its own.
+    pub fn leader_adds_partitions(self) -> bool {
+        self == Self::V2
+    }
+
+    pub fn system(self) -> &'static str {
+        if self == Self::Pulsar { "pulsar" } else { "kafka" }
+    }
+}
+
+impl Verb {
+    /// The keys that a call needs, beside `producer` and `do`.
+    fn keys(self) -> Vec<&'static Spec> {
+        match self {
+            Self::Send => vec![&PARTITION.spec, &VALUE.spec],
+            Self::SendOffsets => vec![&GROUP.spec, &PARTITION.spec, &OFFSET.spec],
+            _ => Vec::new(),
+        }
+    }
+}
+
+pub fn is_kafka(scenario: &Scenario) -> bool {
+    scenario.get(&KIND) == Kind::Kafka
+}
+
+pub fn shop_uses_kafka(scenario: &Scenario) -> bool {
+    uses_broker(scenario) && scenario.get(&BROKER) == Broker::Kafka
+}
+
+fn has_transactions(scenario: &Scenario) -> bool {
+    is_kafka(scenario) || publishes_by(scenario, Publish::KafkaTransaction)
+}
+
+pub fn has_processor(scenario: &Scenario) -> bool {
+    is_kafka(scenario) && scenario.get(&INPUTS) > 0
+}
+
+/// The place in `[[producer]]` of the one that makes a call.
+pub fn caller_of(scenario: &Scenario, call: &Entry) -> Option<usize> {
+    let id = call.given(&CALLER.spec);
+    scenario.entries(&PRODUCERS).iter().position(|producer| producer.given(&PRODUCER_ID.spec) == id)
+}
+
+/// The partitions that sends and the processor name, sorted. It stops at one more than the limit.
+pub fn partition_names(scenario: &Scenario) -> Vec<Name> {
+    let sends = scenario.entries(&CALLS).iter().filter(|call| scenario.get_in(call, &VERB) == Verb::Send);
+    let of_processor = [INPUT, OUTPUT].into_iter().filter(|_| has_processor(scenario)).map(Name::from);
+    let mut names: Vec<Name> = Vec::new();
+    for name in of_processor.chain(sends.map(|call| scenario.get_in(call, &PARTITION).into())) {
+        match names.binary_search(&name) {
+            Err(place) if names.len() <= MOST_INSTANCES as usize => names.insert(place, name),
+            _ => {}
+        }
+    }
+    names
+}
+
+pub(super) fn check(scenario: &Scenario) -> Result<(), Refusal> {
+    if !is_kafka(scenario) {
+        let stray = [(&PRODUCERS, &PRODUCER_ID.spec), (&CALLS, &VERB.spec)];
+        if let Some((list, spec)) = stray.into_iter().find(|(list, _)| !scenario.entries(list).is_empty()) {
+            return Err(Refusal::new("problem.needs-kind-kafka", spec).in_entry(0).with("list", list.name));
+        }
+        if has_transactions(scenario) && scenario.keys.given(&PROTOCOL.spec) == Some(&Protocol::Pulsar.into()) {
+            return Err(Refusal::new("problem.pulsar-protocol-in-shop", &PROTOCOL.spec));
+        }
+        return Ok(());
+    }
+    check_producers(scenario)?;
+    scenario.require(&CALLS, &CALLER.spec)?;
+    scenario.require(&CALLS, &VERB.spec)?;
+    for (index, call) in scenario.entries(&CALLS).iter().enumerate() {
+        check_call(scenario, call).map_err(|refusal| refusal.in_entry(index))?;
+    }
+    if partition_names(scenario).len() > MOST_INSTANCES as usize {
+        return Err(Refusal::new("problem.too-many-partitions", &PARTITION.spec).with("most", MOST_INSTANCES));
+    }
+    Ok(())
+}
+
+fn check_producers(scenario: &Scenario) -> Result<(), Refusal> {
+    scenario.require(&PRODUCERS, &PRODUCER_ID.spec)?;
+    let producers = scenario.entries(&PRODUCERS);
+    for (index, producer) in producers.iter().enumerate() {
+        let repeats = |spec| {
+            producer.given(spec).is_some_and(|id| producers[..index].iter().any(|other| other.given(spec) == Some(id)))
+        };
+        if repeats(&PRODUCER_ID.spec) {
+            return Err(Refusal::new("problem.same-producer-id", &PRODUCER_ID.spec).in_entry(index));
+        }
+        if scenario.get(&PROTOCOL) == Protocol::Pulsar && repeats(&TRANSACTIONAL_ID.spec) {
+            return Err(Refusal::new("problem.pulsar-has-no-fencing", &TRANSACTIONAL_ID.spec).in_entry(index));
+        }
+    }
+    Ok(())
+}
+
+fn check_call(scenario: &Scenario, call: &Entry) -> Result<(), Refusal> {
+    if caller_of(scenario, call).is_none() {
+        return Err(Refusal::new("problem.unknown-producer", &CALLER.spec));
+    }
+    let verb = scenario.get_in(call, &VERB);
+    let needed = verb.keys();
+    for spec in [&PARTITION.spec, &VALUE.spec, &GROUP.spec, &OFFSET.spec] {
+        let needs = needed.iter().any(|known| known.key == spec.key);
+        if needs != call.given(spec).is_some() {
+            let reason = if needs { "problem.call-needs-key" } else { "problem.call-stray-key" };
+            return Err(Refusal::new(reason, spec).with("call", verb.name()).with("key", spec.name()));
+        }
+    }
+    let partition = scenario.get_in(call, &PARTITION);
+    if verb == Verb::Send && (partition == OFFSETS_TOPIC || (partition == INPUT && has_processor(scenario))) {
+        return Err(Refusal::new("problem.reserved-partition", &PARTITION.spec).with("name", partition));
+    }
+    Ok(())
+}
