@@ -4,11 +4,13 @@
 
 pub mod cast;
 pub mod collections;
+pub mod database;
 pub mod kafka;
 pub mod kernel;
 pub mod link;
 pub mod promise;
 pub mod report;
+pub mod rocketmq;
 mod run;
 pub mod scenario;
 pub mod shop;
@@ -30,6 +32,10 @@ use scenario::common::{KIND, Kind};
 pub static PARTS: &[&Part] = &[
     &scenario::common::PART,
     &shop::settings::PART,
+    &shop::half_message::PART,
+    &rocketmq::settings::PART,
+    &shop::stock::PART,
+    &shop::orders::PART,
     &timers::settings::PART,
     &kafka::PART,
     &scenario::fault::PART,

@@ -131,6 +131,8 @@ pub enum Status {
 pub struct CodeLine {
     pub routine: &'static str,
     pub step: &'static str,
+    /// The routine that was started and its step, for when this one is library code with no listing.
+    pub outermost: (&'static str, &'static str),
     /// Where a fault could strike this step, or else the last step before it that one can name.
     pub opening: Option<OpeningId>,
 }

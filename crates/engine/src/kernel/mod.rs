@@ -34,5 +34,5 @@ pub use periodic::Job;
 pub use recorder::Recorder;
 pub use routine::{ActivationId, Exception, Finished, Locals, Routine, Step};
 pub use scope::Scope;
-pub use state::{Data, State, Unkeyed};
+pub use state::{Data, KeyWriter, State, Unkeyed};
 pub use world::{Ending, MOST_EVENTS, World};

@@ -123,10 +123,22 @@ pub(super) struct Call {
     pub number: u32,
 }
 
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Hash)]
 pub(super) struct Frame {
     pub routine: &'static Routine,
     pub position: usize,
+    /// Crashes and pauses that strike once the current step has taken effect.
+    pub doom: Vec<Strike>,
+}
+
+impl Frame {
+    pub fn at_start(routine: &'static Routine) -> Self {
+        Self { routine, position: 0, doom: Vec::new() }
+    }
+
+    pub fn step(&self) -> &'static Step {
+        &self.routine.steps[self.position]
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Hash)]
@@ -161,8 +173,6 @@ pub(super) struct Activation {
     pub next: Next,
     pub waits: u32,
     pub caught: Option<Exception>,
-    /// Crashes and pauses that strike once the current step has taken effect.
-    pub doom: Vec<Strike>,
     /// The store whose answer it is waiting for.
     pub calling: Option<NodeId>,
     /// The node whose restart ends its wait.

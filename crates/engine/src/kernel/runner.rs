@@ -18,16 +18,20 @@ enum Halt {
     Ended(&'static Routine, Option<Exception>),
 }
 
+/// Where a routine finds itself after following a step's choice.
+enum Arrival {
+    NewStep,
+    /// At a step whose [`Scope::run`] has returned, and which has only now taken effect.
+    BackInCaller,
+    End(Option<Exception>),
+}
+
 impl Ctx<'_> {
     /// Starts a routine for the order in hand. It runs in this turn, once the handler has returned.
     pub fn start(&mut self, routine: &'static Routine, locals: Locals) -> ActivationId {
         let (node, started) = (self.me, self.now());
-        let activation = Activation {
-            stack: vec![Frame { routine, position: 0 }],
-            order: self.order,
-            locals,
-            ..Activation::default()
-        };
+        let activation =
+            Activation { stack: vec![Frame::at_start(routine)], order: self.order, locals, ..Activation::default() };
         let activations = &mut self.machine.host_mut(node).activations;
         let rank = activations.last().filter(|(last, _)| last.started == started).map_or(0, |(last, _)| last.rank + 1);
         let id = ActivationId { node, started, rank };
@@ -110,10 +114,11 @@ impl Scope<'_, '_> {
         }
         loop {
             if stage == Stage::Starting {
-                if let Some(exception) = self.follow_next() {
-                    return Halt::Ended(root, exception);
-                }
-                stage = self.open_step();
+                stage = match self.follow_next() {
+                    Arrival::NewStep => self.open_step(),
+                    Arrival::BackInCaller => Stage::Waiting,
+                    Arrival::End(exception) => return Halt::Ended(root, exception),
+                };
                 if self.activation.stage != Stage::Starting {
                     return Halt::Waiting;
                 }
@@ -127,7 +132,9 @@ impl Scope<'_, '_> {
             if self.activation.stage == Stage::Waiting {
                 return Halt::Waiting;
             }
-            strikes.append(&mut self.close_step(step));
+            if !matches!(self.activation.next, Next::Run(_)) {
+                strikes.append(&mut self.close_step(step));
+            }
             stage = Stage::Starting;
             if !strikes.is_empty() {
                 // If the node lives through this, or is only paused, it goes on from here.
@@ -139,10 +146,14 @@ impl Scope<'_, '_> {
     }
 
     fn current_step(&mut self) -> &'static Step {
-        let Frame { routine, position } = *self.activation.stack.last().expect("a running routine has a frame");
-        let step = &routine.steps[position];
-        self.ctx.code = Some(CodeLine { routine: routine.name, step: step.name, opening: *self.activation.opening });
+        let (routine, step) = (self.frame().routine.name, self.frame().step());
+        let outermost = (self.activation.stack[0].routine.name, self.activation.stack[0].step().name);
+        self.ctx.code = Some(CodeLine { routine, step: step.name, outermost, opening: *self.activation.opening });
         step
+    }
+
+    fn frame(&mut self) -> &mut Frame {
+        self.activation.stack.last_mut().expect("a running routine has a frame")
     }
 
     /// Lets faults at the step that is starting. If one slows it, the routine is left waiting.
@@ -162,7 +173,7 @@ impl Scope<'_, '_> {
                 FaultKind::Slow => delay += strike.blow.by as Millis,
                 FaultKind::Throw => throws = true,
                 _ => {
-                    self.activation.doom.push(strike);
+                    self.frame().doom.push(strike);
                     continue;
                 }
             }
@@ -181,7 +192,7 @@ impl Scope<'_, '_> {
             (step.then)(self);
         }
         self.reply = None;
-        let doom = std::mem::take(&mut self.activation.doom);
+        let doom = std::mem::take(&mut self.frame().doom);
         match self.activation.next {
             Next::Throw(exception) => {
                 self.ctx.note("step.threw").with("step", step.name).with("why", Arg::Word(exception.0));
@@ -193,35 +204,31 @@ impl Scope<'_, '_> {
         doom
     }
 
-    /// Moves to the step that the last one chose. If there is none, returns how the routine has ended.
-    fn follow_next(&mut self) -> Option<Option<Exception>> {
+    /// Moves to the step that the last one chose.
+    fn follow_next(&mut self) -> Arrival {
         let stack = &mut self.activation.stack;
         let mut next = std::mem::take(&mut self.activation.next);
         while let Some(frame) = stack.last_mut() {
             match next {
-                Next::Enter => return None,
-                Next::Following if frame.position + 1 < frame.routine.steps.len() => {
-                    frame.position += 1;
-                    return None;
-                }
-                Next::Goto(step) => {
-                    frame.position = frame.routine.position(step);
-                    return None;
-                }
-                Next::Run(routine) => {
-                    stack.push(Frame { routine, position: 0 });
-                    return None;
-                }
+                Next::Enter => {}
+                Next::Following if frame.position + 1 < frame.routine.steps.len() => frame.position += 1,
+                Next::Goto(step) => frame.position = frame.routine.position(step),
+                Next::Run(routine) => stack.push(Frame::at_start(routine)),
                 Next::Following | Next::Return => {
                     stack.pop();
-                    next = Next::Following;
+                    return if stack.is_empty() { Arrival::End(None) } else { Arrival::BackInCaller };
                 }
-                Next::Throw(exception) => match frame.routine.steps[frame.position].catch {
-                    Some(step) => (self.activation.caught, next) = (Some(exception), Next::Goto(step)),
-                    None => _ = stack.pop(),
-                },
+                Next::Throw(exception) => {
+                    frame.doom.clear();
+                    match frame.step().catch {
+                        Some(step) => (self.activation.caught, next) = (Some(exception), Next::Goto(step)),
+                        None => _ = stack.pop(),
+                    }
+                    continue;
+                }
             }
+            return Arrival::NewStep;
         }
-        Some(if let Next::Throw(exception) = next { Some(exception) } else { None })
+        Arrival::End(if let Next::Throw(exception) = next { Some(exception) } else { None })
     }
 }

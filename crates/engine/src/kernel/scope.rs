@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::ops::{Deref, DerefMut};
 
+use super::agenda::{Phase, Task};
 use super::message::Link;
 use super::routine::{Activation, Next};
 use super::{ActivationId, Ctx, Data, Exception, Locals, Message, Node, Routine, State};
@@ -64,7 +65,16 @@ impl<'c> Scope<'_, 'c> {
     }
 
     /// Sends a request, and waits for its reply or throws [`Exception::TIMEOUT`].
-    pub fn call(&mut self, mut request: Message, timeout: Option<Millis>) -> Telling<'_> {
+    pub fn call(&mut self, request: Message, timeout: Option<Millis>) -> Telling<'_> {
+        self.place_call(request, timeout, false)
+    }
+
+    /// A call that ends the session, as a commit does.
+    pub fn last_call(&mut self, request: Message) -> Telling<'_> {
+        self.place_call(request, None, true)
+    }
+
+    fn place_call(&mut self, mut request: Message, timeout: Option<Millis>, is_last: bool) -> Telling<'_> {
         if request.link == Link::Connection {
             if self.activation.session_broken && self.activation.session == Some(request.to) {
                 self.release_session();
@@ -72,6 +82,9 @@ impl<'c> Scope<'_, 'c> {
                 return Telling(None);
             }
             self.activation.calling = Some(request.to);
+            if is_last && self.activation.session == Some(request.to) {
+                self.release_session();
+            }
         }
         request.asks = Some(self.begin_wait(timeout, Some(Exception::TIMEOUT)));
         self.ctx.send(request)
@@ -103,11 +116,19 @@ impl<'c> Scope<'_, 'c> {
         (self.activation.session, self.activation.session_broken) = (None, false);
     }
 
+    /// Closes the session's connection, if there is one, and says whether there was.
+    pub fn hang_up(&mut self) -> bool {
+        let Some(store) = self.activation.session else { return false };
+        self.ctx.schedule(self.ctx.machine.plan.latency, Phase::Message, store, Task::Hangup(self.id));
+        self.release_session();
+        true
+    }
+
     pub fn goto(&mut self, step: &'static str) {
         self.activation.next = Next::Goto(step);
     }
 
-    /// Runs another routine with the same locals, and then goes on with the following step.
+    /// Runs another routine with the same locals. This step takes effect when that one returns.
     pub fn run(&mut self, routine: &'static Routine) {
         self.activation.next = Next::Run(routine);
     }

@@ -1,15 +1,54 @@
 //! The shop: one business, with parts to swap.
+//!
+//! A customer places an order. It must be stored, its stock deducted exactly once, and the order
+//! cancelled if it stays unpaid.
 
+pub mod brokers;
+pub mod designs;
+pub mod feed;
+pub mod half_message;
+pub mod judge;
+pub mod local;
+pub mod orders;
+mod outside;
 pub mod settings;
+pub mod stock;
+pub mod tables;
+
+pub use judge::OrderReport;
 
 use crate::Scenario;
+use crate::cast::Role;
+use crate::database::{Database, Table};
 use crate::kernel::Blueprint;
+use settings::{PUBLISH, Publish};
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-pub struct OrderReport {
-    pub id: String,
+/// A shop while its parts are being added.
+pub struct Shop<'a> {
+    pub scenario: &'a Scenario,
+    pub blueprint: Blueprint,
+    pub orders_tables: Vec<&'static Table>,
+    pub stock_tables: Vec<&'static Table>,
 }
 
-pub(crate) fn blueprint(_scenario: &Scenario) -> Blueprint {
-    unimplemented!("the shop has no nodes yet")
+pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
+    let roster = settings::roster(scenario);
+    let mut blueprint = Blueprint::new(judge::ShopJudge::new(scenario, &roster));
+    blueprint.cast.orders = roster;
+    let stock_tables = vec![&tables::STOCK, &tables::STOCK_LOG];
+    let mut shop = Shop { scenario, blueprint, orders_tables: vec![&tables::ORDERS], stock_tables };
+
+    designs::install(&mut shop);
+    if settings::uses_broker(scenario) {
+        stock::install(&mut shop);
+        (brokers::product(scenario).install)(&mut shop);
+    }
+
+    let Shop { mut blueprint, orders_tables, stock_tables, .. } = shop;
+    Database::install(&mut blueprint, Role::OrdersDb, &orders_tables);
+    if scenario.get(&PUBLISH) != Publish::None {
+        Database::install(&mut blueprint, Role::StockDb, &stock_tables);
+    }
+    outside::install(scenario, &mut blueprint);
+    blueprint
 }

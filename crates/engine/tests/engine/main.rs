@@ -1,4 +1,9 @@
 //! The engine from the outside: scenarios go in as text, and reports come out.
 
+mod faults;
+mod half_message;
 mod kafka;
+mod rocketmq_consumer;
+mod rocketmq_recordings;
+mod support;
 mod timers;

@@ -1,0 +1,156 @@
+//! The database as a node.
+
+use super::client::Request;
+use super::table::Contents;
+use super::transaction::{Key, TxId, place_of};
+use super::{Answer, Blocked, Change, End, Row, Table, Tx};
+use crate::cast::{OrderId, Role};
+use crate::collections::Map;
+use crate::kernel::{Blueprint, Caller, Ctx, Input, Loss, Node, Peek};
+use crate::view::NodeView;
+
+#[derive(Clone, Default, Hash)]
+pub struct Database {
+    tables: Vec<Contents>,
+    /// The locks of each open or prepared transaction.
+    transactions: Map<TxId, Vec<Key>>,
+    /// Per locked row, in order of arrival.
+    waiting: Map<Key, Vec<(Caller, Request)>>,
+}
+
+impl Database {
+    pub fn install(blueprint: &mut Blueprint, role: Role, tables: &[&'static Table]) {
+        let tables = tables.iter().map(|table| Contents::new(table)).collect();
+        blueprint.add(role, Self { tables, ..Self::default() }).system = "database";
+    }
+
+    fn contents(&self, table: &Table) -> Option<&Contents> {
+        place_of(&self.tables, table).map(|place| &self.tables[place])
+    }
+
+    /// A committed row, for the judge or for parking a poller.
+    pub fn row(&self, table: &Table, id: u64) -> Option<Row> {
+        self.contents(table)?.committed.get(&id).copied()
+    }
+
+    /// Likewise the committed rows whose ids are not below `first`.
+    pub fn rows(&self, table: &Table, first: u64) -> impl Iterator<Item = &(u64, Row)> {
+        self.contents(table).into_iter().flat_map(move |contents| contents.committed.iter_from(&first))
+    }
+
+    /// The orders whose rows are locked now. One may come more than once.
+    pub fn locked_orders(&self) -> impl Iterator<Item = OrderId> {
+        self.tables.iter().flat_map(|contents| contents.locks.iter()).filter_map(|(_, lock)| lock.row?.order)
+    }
+
+    /// Returns the rows that this has unlocked.
+    fn serve(&mut self, caller: Caller, request: Request, ctx: &mut Ctx) -> Vec<Key> {
+        let id = TxId::Session(caller.activation().expect("a routine makes every database call"));
+        let mut held = self.transactions.remove(&id).unwrap_or_default();
+        let outcome = request.sql.run(&mut Tx { id, tables: &mut self.tables, held: &mut held, now: ctx.wall() });
+        if !held.is_empty() {
+            self.transactions.insert(id, held);
+        }
+        ctx.about(caller.order);
+        let mut answer = match outcome {
+            Ok(answer) => answer,
+            Err(Blocked(key)) => {
+                ctx.tell("database.waits").with("table", self.tables[key.0].table.name).with("client", caller.node);
+                self.waiting.get_or_default(key).push((caller, request));
+                return Vec::new();
+            }
+        };
+        let freed = match request.end {
+            End::StayOpen => Vec::new(),
+            End::Commit => self.end(id, true, ctx),
+            End::Prepare(order) => {
+                self.detach(id, TxId::Prepared(order));
+                Vec::new()
+            }
+            End::FinishPrepared { order, commit } => {
+                answer = Answer::changed(self.transactions.contains(&TxId::Prepared(order)));
+                self.end(TxId::Prepared(order), commit, ctx)
+            }
+        };
+        ctx.about(caller.order).send(caller.reply("result", answer));
+        freed
+    }
+
+    fn detach(&mut self, session: TxId, prepared: TxId) {
+        for (place, id) in self.transactions.remove(&session).unwrap_or_default() {
+            self.tables[place].locks.get_mut(&id).expect("a held row is locked").holder = prepared;
+            self.transactions.get_or_default(prepared).push((place, id));
+        }
+    }
+
+    fn end(&mut self, transaction: TxId, commit: bool, ctx: &mut Ctx) -> Vec<Key> {
+        let held = self.transactions.remove(&transaction).unwrap_or_default();
+        for &(place, id) in &held {
+            let contents = &mut self.tables[place];
+            let after = contents.locks.remove(&id).expect("a held row is locked").row;
+            if !commit {
+                continue;
+            }
+            let before = match after {
+                Some(row) => contents.committed.insert(id, row),
+                None => contents.committed.remove(&id),
+            };
+            if before != after {
+                (contents.table.on_commit)(&Change { id, before, after }, ctx);
+            }
+        }
+        held
+    }
+
+    /// Runs the statements that waited for these rows, until one of them takes the row again.
+    fn release(&mut self, mut freed: Vec<Key>, ctx: &mut Ctx) {
+        while let Some(key) = freed.pop() {
+            let mut waiters = self.waiting.remove(&key).unwrap_or_default().into_iter();
+            while !self.tables[key.0].locks.contains(&key.1)
+                && let Some((caller, request)) = waiters.next()
+            {
+                freed.append(&mut self.serve(caller, request, ctx));
+            }
+            if waiters.len() > 0 {
+                self.waiting.insert(key, waiters.collect());
+            }
+        }
+    }
+}
+
+impl Node for Database {
+    fn handle(&mut self, input: Input, ctx: &mut Ctx) {
+        let freed = match input {
+            Input::Message(message) => match message.get::<Request>() {
+                Some(request) => self.serve(message.caller(), request.clone(), ctx),
+                None => return,
+            },
+            Input::Hangup(session) => {
+                for waiters in self.waiting.values_mut() {
+                    waiters.retain(|(caller, _)| caller.activation() != Some(session));
+                }
+                self.waiting.retain(|_, waiters| !waiters.is_empty());
+                self.end(TxId::Session(session), false, ctx)
+            }
+            _ => return,
+        };
+        self.release(freed, ctx);
+    }
+
+    /// A commit is flushed before it is answered, so only the loss of the disk takes one.
+    fn crash(&mut self, loss: Loss) {
+        let survives = |id: &TxId| loss < Loss::Disk && matches!(id, TxId::Prepared(_));
+        self.waiting.clear();
+        self.transactions.retain(|id, _| survives(id));
+        for contents in &mut self.tables {
+            contents.locks.retain(|_, lock| survives(&lock.holder));
+            if loss == Loss::Disk {
+                *contents = Contents::new(contents.table);
+            }
+        }
+    }
+
+    fn show(&self, view: &mut NodeView, _: &Peek) {
+        view.panels.extend(self.tables.iter().map(Contents::panel));
+    }
+}

@@ -1,0 +1,91 @@
+//! Tables and their rows.
+
+use std::hash::{Hash, Hasher};
+
+use super::transaction::TxId;
+use crate::cast::OrderId;
+use crate::collections::Map;
+use crate::kernel::Ctx;
+use crate::trace::Arg;
+use crate::view::{self, Body, MOST_SHOWN, Panel, Tone};
+
+pub struct Table {
+    pub name: &'static str,
+    /// The text key of its panel's title.
+    pub title: &'static str,
+    pub columns: &'static [&'static str],
+    /// A row's values as a person sees them, one for each column.
+    pub show: fn(id: u64, row: &Row) -> Vec<Arg>,
+    /// Lets the world outside the database see a commit: the judge, or a feed.
+    pub on_commit: fn(&Change, &mut Ctx),
+}
+
+impl Hash for Table {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.name.hash(hasher);
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Row {
+    pub order: Option<OrderId>,
+    /// Their meaning is the table's.
+    pub values: [i64; 3],
+}
+
+impl Row {
+    pub fn of(order: OrderId, first_value: i64) -> Self {
+        Self { order: Some(order), values: [first_value, 0, 0] }
+    }
+
+    pub fn order(&self) -> OrderId {
+        self.order.expect("the row belongs to an order")
+    }
+}
+
+/// A committed write.
+pub struct Change {
+    pub id: u64,
+    pub before: Option<Row>,
+    pub after: Option<Row>,
+}
+
+/// A row lock, with what its holder will commit.
+#[derive(Clone, Hash)]
+pub(super) struct Lock {
+    pub holder: TxId,
+    pub row: Option<Row>,
+}
+
+#[derive(Clone, Hash)]
+pub(super) struct Contents {
+    pub table: &'static Table,
+    pub committed: Map<u64, Row>,
+    pub locks: Map<u64, Lock>,
+    /// Ids are handed out at insert and never taken back.
+    pub last_id: u64,
+}
+
+impl Contents {
+    pub fn new(table: &'static Table) -> Self {
+        Self { table, committed: Map::default(), locks: Map::default(), last_id: 0 }
+    }
+
+    /// The newest committed rows, and after them what open transactions would change.
+    pub fn panel(&self) -> Panel {
+        let row = |id: u64, row: &Row, tone| view::Row {
+            order: row.order,
+            values: (self.table.show)(id, row),
+            tone,
+            action: None,
+        };
+        let older = self.committed.len().saturating_sub(MOST_SHOWN);
+        let mut rows: Vec<_> =
+            self.committed.iter().skip(older).map(|(id, kept)| row(*id, kept, Tone::Solid)).collect();
+        for (id, lock) in self.locks.iter().take(MOST_SHOWN) {
+            rows.extend(lock.row.map(|written| row(*id, &written, Tone::Tentative)));
+        }
+        let total = older + rows.len() + self.locks.len().saturating_sub(MOST_SHOWN);
+        Panel::stored(self.table.title, self.table.name, Body::Table { columns: self.table.columns, rows, total })
+    }
+}

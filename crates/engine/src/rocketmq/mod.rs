@@ -1,0 +1,24 @@
+//! Apache RocketMQ 5.3.3 and 4.9.7, with the classic Java client.
+//!
+//! The broker has no table of transactions. It has an append-only log, a half queue, an op queue and
+//! two cursors. A commit appends a copy to the real topic each time it is asked, and a check appends
+//! a new half with a new offset. Most of its surprises follow from those two facts.
+
+mod broker;
+mod clients;
+mod consumer;
+mod dispatch;
+mod levels;
+mod panels;
+mod producer;
+mod scan;
+pub mod settings;
+mod store;
+mod transaction;
+mod wire;
+
+pub use broker::Broker;
+pub use consumer::Consumer;
+pub use dispatch::Group;
+pub use producer::{SEND, TransactionProducer, end, keep_receipt, send_half};
+pub use wire::Verdict;

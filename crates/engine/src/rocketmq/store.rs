@@ -1,0 +1,133 @@
+//! The commit log, and the queues that index it.
+
+use crate::collections::{Log, Map};
+use crate::kernel::Loss;
+use crate::shop::brokers::Letter;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Queue {
+    Half,
+    Op,
+    /// A queue of the business topic.
+    Topic(u8),
+    Retry,
+    DeadLetters,
+    /// Halves that ran out of checks.
+    Discarded,
+    /// Of `SCHEDULE_TOPIC_XXXX`: the delay level less one.
+    Level(u8),
+}
+
+/// A message with the properties that the broker keeps on it.
+#[derive(Clone, Copy, Hash)]
+pub struct Stored {
+    pub letter: Letter,
+    /// `REAL_TOPIC` and `REAL_QID`: where a half or a delayed message is bound.
+    pub bound_for: Queue,
+    pub born: i64,
+    /// `TRANSACTION_CHECK_TIMES`
+    pub checks: u32,
+    /// `TRAN_PREPARED_QUEUE_OFFSET`
+    pub first_half: Option<u32>,
+    /// `reconsumeTimes`
+    pub retries: u32,
+}
+
+impl Stored {
+    pub fn new(letter: Letter, bound_for: Queue) -> Self {
+        Self { letter, bound_for, born: 0, checks: 0, first_half: None, retries: 0 }
+    }
+}
+
+#[derive(Clone, Hash)]
+pub enum Content {
+    Message(Stored),
+    /// An op record: these offsets of the half queue are settled. It does not say how.
+    Settled(Vec<u32>),
+}
+
+#[derive(Clone, Hash)]
+pub struct Record {
+    pub queue: Queue,
+    /// By the broker's clock, where anything depends on it, and otherwise 0 so that a search can merge more.
+    pub stored_at: i64,
+    pub content: Content,
+}
+
+impl Record {
+    pub fn message(&self) -> Stored {
+        match self.content {
+            Content::Message(message) => message,
+            Content::Settled(_) => unreachable!("only the op queue holds op records"),
+        }
+    }
+
+    pub fn settled(&self) -> &[u32] {
+        match &self.content {
+            Content::Settled(offsets) => offsets,
+            Content::Message(_) => &[],
+        }
+    }
+}
+
+#[derive(Clone, Default, Hash)]
+pub struct Store {
+    log: Log<Record>,
+    /// Offsets into the log.
+    queues: Map<Queue, Log<u32>>,
+    /// What lies beyond this is only in the page cache.
+    flushed: u32,
+}
+
+impl Store {
+    /// Returns its offsets in the log and in its queue.
+    pub fn append(&mut self, record: Record) -> (u32, u32) {
+        let index = self.queues.get_or_default(record.queue);
+        let log_offset = self.log.push(record);
+        (log_offset, index.push(log_offset))
+    }
+
+    pub fn end(&self, queue: Queue) -> u32 {
+        self.queues.get(&queue).map_or(0, Log::end)
+    }
+
+    pub fn log_offset(&self, queue: Queue, offset: u32) -> Option<u32> {
+        self.queues.get(&queue)?.get(offset).copied()
+    }
+
+    pub fn get(&self, queue: Queue, offset: u32) -> Option<&Record> {
+        self.log.get(self.log_offset(queue, offset)?)
+    }
+
+    /// The records of a queue from `first` on, with their offsets.
+    pub fn read(&self, queue: Queue, first: u32) -> impl Iterator<Item = (u32, &Record)> {
+        (first..).map_while(move |offset| Some((offset, self.get(queue, offset)?)))
+    }
+
+    pub fn queues(&self) -> impl Iterator<Item = Queue> {
+        self.queues.iter().map(|(queue, _)| *queue)
+    }
+
+    pub fn unflushed(&self) -> u32 {
+        self.log.end() - self.flushed
+    }
+
+    pub fn flush(&mut self) {
+        self.flushed = self.log.end();
+    }
+
+    /// The page cache outlives a process, but not the power.
+    pub fn crash(&mut self, loss: Loss) {
+        match loss {
+            Loss::Memory => {}
+            Loss::Power => {
+                self.log.truncate(self.flushed);
+                for index in self.queues.values_mut() {
+                    let lost = index.iter().rev().take_while(|offset| **offset >= self.flushed).count();
+                    index.truncate(index.end() - lost as u32);
+                }
+            }
+            Loss::Disk => *self = Self::default(),
+        }
+    }
+}

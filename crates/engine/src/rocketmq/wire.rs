@@ -1,0 +1,60 @@
+//! What the broker and its clients say to each other.
+
+use super::store::{Queue, Stored};
+use crate::shop::brokers::Letter;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Verdict {
+    Commit,
+    Rollback,
+    Unknown,
+}
+
+/// Where a half is stored. An END and a check name it by this, and not by its message id.
+#[derive(Clone, Copy, Hash)]
+pub struct Receipt {
+    pub log_offset: u32,
+    pub queue_offset: u32,
+}
+
+/// How far a consumer has got in one queue.
+#[derive(Clone, Copy, Hash)]
+pub struct Place {
+    pub queue: Queue,
+    /// The offset that it wants next.
+    pub next: u32,
+    /// The lowest that it has not finished with.
+    pub committed: u32,
+}
+
+#[derive(Clone, Hash)]
+pub enum ToBroker {
+    Send(Letter),
+    /// `born` is read from the producer's clock.
+    Half {
+        letter: Letter,
+        born: i64,
+    },
+    End {
+        half: Receipt,
+        verdict: Verdict,
+        from_check: bool,
+    },
+    Heartbeat,
+    /// A consumer's heartbeat. One that has just started holds no queue.
+    Join {
+        is_new: bool,
+    },
+    /// A long poll, which the broker holds until it has something.
+    Pull(Vec<Place>),
+    Commit(Vec<Place>),
+    SendBack(Stored),
+}
+
+#[derive(Clone, Hash)]
+pub enum ToConsumer {
+    /// Its queues, each at the group's stored offset.
+    Assign(Vec<Place>),
+    /// `first` is below what was asked for if the broker has lost the end of the queue.
+    Deliver { queue: Queue, first: u32, messages: Vec<Stored> },
+}

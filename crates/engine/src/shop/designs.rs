@@ -1,0 +1,12 @@
+//! The ways to keep an order and its stock in step: the values of `publish`.
+
+use super::settings::{PUBLISH, Publish};
+use super::{Shop, half_message, orders};
+
+/// Adds the order service, and whatever else the design needs but a broker and its consumers.
+pub(super) fn install(shop: &mut Shop) {
+    match shop.scenario.get(&PUBLISH) {
+        Publish::HalfMessage => half_message::install(shop),
+        _ => orders::install(shop, &orders::STORE_ONLY),
+    }
+}

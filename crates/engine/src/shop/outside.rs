@@ -1,0 +1,78 @@
+//! The world outside the shop: customers who order and pay, and operators.
+
+use super::feed::Feed;
+use super::local::ORDERS_DB;
+use super::orders::{Plan, Request};
+use super::settings::uses_broker;
+use super::tables::{SetStatus, Status};
+use crate::Scenario;
+use crate::cast::Role;
+use crate::database::{self, Answer};
+use crate::kernel::{Blueprint, Ctx, Input, Locals, Loss, Message, Node, Routine, Step};
+use crate::scenario::action::{self, ACTIONS, Action};
+
+#[derive(Hash)]
+struct Pay;
+
+#[derive(Clone, Default, Hash)]
+struct Outside {
+    feed: Feed,
+}
+
+/// Comes last, since every node gets each action.
+pub(super) fn install(scenario: &Scenario, blueprint: &mut Blueprint) {
+    let outside = blueprint.add(Role::Outside, Outside::default()).id;
+    let cast = blueprint.cast.clone();
+    for order in cast.orders.iter() {
+        let plan = Plan::of(order, scenario, &cast.orders);
+        blueprint.script(plan.at, outside, Some(order), Request::Place);
+        if let Some(at) = plan.resend_at.filter(|_| uses_broker(scenario)) {
+            blueprint.script(at, outside, Some(order), Request::Resend);
+        }
+        if let Some(at) = plan.pay_at {
+            blueprint.script(at, outside, Some(order), Pay);
+        }
+    }
+    for entry in scenario.entries(&ACTIONS) {
+        let Some(action) = Action::read(scenario, entry, &cast) else { continue };
+        for member in &cast.nodes {
+            blueprint.script(scenario.get_in(entry, &action::AT), member.id, action.order, action.clone());
+        }
+    }
+}
+
+impl Node for Outside {
+    fn handle(&mut self, input: Input, ctx: &mut Ctx) {
+        let Input::Script(data) = input else { return self.feed.handle(input, ctx) };
+        if data.get::<Pay>().is_some() {
+            ctx.start(&PAY, Locals::default());
+        } else if let Some(&request) = data.get::<Request>() {
+            match ctx.first_up(Role::Orders) {
+                Some(instance) => ctx.send(Message::new("request", instance, request).by_feed()),
+                None => ctx.tell("orders.nobody-up").on(Role::Orders.first()),
+            };
+        }
+    }
+
+    fn crash(&mut self, _: Loss) {}
+}
+
+/// Payment goes straight to the database, so that it does not depend on the order service being up.
+static PAY: Routine = Routine {
+    name: "pay",
+    role: Role::Outside,
+    steps: &[
+        Step::plain("pay", |scope| {
+            let update = SetStatus { order: scope.order(), from: Some(Status::Unpaid), to: Status::Paid };
+            database::execute_and_commit(scope, ORDERS_DB, update);
+        })
+        .then(|scope| {
+            let answer: Answer = scope.reply();
+            let key = if answer.count > 0 { "payment.taken" } else { "payment.refused" };
+            scope.tell(key).on(ORDERS_DB).with("status", Status::of(answer.row()).word());
+            scope.finish();
+        })
+        .catch("failed"),
+        Step::plain("failed", |scope| _ = scope.tell("payment.failed").on(ORDERS_DB)),
+    ],
+};
