@@ -1,0 +1,52 @@
+package halfwheel.rocketmq;
+
+import halfwheel.common.Job;
+import halfwheel.stage.Postgres;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import org.apache.rocketmq.common.MQVersion;
+import org.apache.rocketmq.common.namesrv.NamesrvConfig;
+import org.apache.rocketmq.namesrv.NamesrvController;
+import org.apache.rocketmq.remoting.netty.NettyServerConfig;
+import org.apache.rocketmq.remoting.protocol.RemotingCommand;
+
+/** Plays shop scenarios on RocketMQ. The same source runs on 4.x and 5.x. Cases share a name server, not a broker. */
+public final class Main {
+    static final String NAME_SERVER = "127.0.0.1:9876";
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        Job.run(job -> {
+            for (String name : new String[] {"logback.xml", "rmq.logback.xml"}) {
+                Files.writeString(Path.of(name), "<configuration><root level=\"OFF\"/></configuration>");
+            }
+            configure();
+            NettyServerConfig network = new NettyServerConfig();
+            network.setListenPort(9876);
+            NamesrvController nameServer = new NamesrvController(new NamesrvConfig(), network);
+            nameServer.initialize();
+            nameServer.start();
+            Postgres postgres = new Postgres(5432);
+            CountDownLatch settingUp = new CountDownLatch(job.size());
+            String versions = "RocketMQ " + version() + ", " + postgres.version();
+            job.play(versions, job.size(), (index, scenario) -> new Shop(index, scenario).play(postgres, settingUp));
+        });
+    }
+
+    static void configure() {
+        System.setProperty(RemotingCommand.REMOTING_VERSION_KEY, Integer.toString(MQVersion.CURRENT_VERSION));
+        System.setProperty("user.home", Path.of("").toAbsolutePath().toString());
+        System.setProperty("tls.server.mode", "disabled");
+        System.setProperty("rocketmq.client.logUseSlf4j", "true");
+    }
+
+    static boolean isVersion5() {
+        return version().startsWith("5");
+    }
+
+    private static String version() {
+        return MQVersion.getVersionDesc(MQVersion.CURRENT_VERSION).substring(1).replace('_', '.');
+    }
+}

@@ -1,0 +1,58 @@
+package halfwheel.stage;
+
+import halfwheel.common.Table;
+import java.util.List;
+import java.util.Optional;
+
+/** The scenario's faults. Each counts the sends or steps that match it, and strikes those that `nth` names. */
+public final class Faults {
+    private final List<Table> faults;
+    private final int[] seen;
+
+    public Faults(Table scenario) {
+        faults = scenario.tables("fault");
+        seen = new int[faults.size()];
+    }
+
+    /** Counts one occurrence of a `message`, `step` or `after` against the faults of one kind. */
+    public synchronized Optional<Table> strike(String kind, String key, String name, String order) {
+        Table struck = null;
+        for (int index = 0; index < faults.size(); index++) {
+            Table fault = faults.get(index);
+            boolean matches = fault.is("kind", kind) && fault.is(key, name) && fault.text("order", order).equals(order);
+            if (matches && isChosen(fault, ++seen[index])) {
+                struck = fault;
+            }
+        }
+        return Optional.ofNullable(struck);
+    }
+
+    public boolean drops(String message, String order) {
+        return strike("drop", "message", message, order).isPresent();
+    }
+
+    /** How much longer a message takes. */
+    public long delay(String message, String order) {
+        return by(strike("delay", "message", message, order));
+    }
+
+    /** How much longer a step takes. */
+    public long slowness(String step, String order) {
+        return by(strike("slow", "step", step, order));
+    }
+
+    public List<Table> timedCrashes() {
+        return faults.stream().filter(fault -> fault.is("kind", "crash") && !fault.has("after")).toList();
+    }
+
+    private static long by(Optional<Table> struck) {
+        return struck.map(fault -> fault.millis("by", 5_000)).orElse(0L);
+    }
+
+    private static boolean isChosen(Table fault, int nth) {
+        if (!fault.has("nth")) {
+            return nth == 1;
+        }
+        return fault.values("nth").stream().anyMatch(value -> List.of("all", "" + nth).contains(value.getAsString()));
+    }
+}

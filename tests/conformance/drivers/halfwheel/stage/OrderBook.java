@@ -1,0 +1,79 @@
+package halfwheel.stage;
+
+import halfwheel.stage.Database.Transaction;
+import java.sql.SQLException;
+
+/** The order database, and what the shop does to an order's row. */
+public final class OrderBook {
+    private static final String TABLES = """
+            CREATE TABLE orders (id text PRIMARY KEY, status text, due bigint);
+            CREATE TABLE transaction_log (id text PRIMARY KEY, state text);
+            CREATE TABLE outbox (id bigserial PRIMARY KEY, order_id text, status text DEFAULT 'new');
+            """;
+
+    /** What a design adds to the local transaction. False rolls it back. */
+    public interface Extra {
+        boolean run(Transaction transaction) throws Exception;
+    }
+
+    public final Database database;
+    private final Stage stage;
+
+    public OrderBook(Stage stage, Postgres cluster, int index) throws SQLException {
+        this.stage = stage;
+        database = new Database(cluster, "orders_" + index, TABLES);
+    }
+
+    public void insert(Transaction transaction, Order order) throws SQLException {
+        transaction.update("INSERT INTO orders VALUES (?, 'unpaid', ?)", order.id, order.due());
+    }
+
+    /** The local transaction. It returns whether it committed, or throws if the order's `local` or a fault says so. */
+    public boolean place(Life life, Order order, Extra extra) throws Exception {
+        try (Transaction transaction = database.begin(life)) {
+            stage.step(life, "insert-order", order.id, () -> insert(transaction, order));
+            if (!extra.run(transaction)) {
+                return false;
+            }
+            stage.time.sleep(order.takes);
+            if (order.commits()) {
+                stage.step(life, "local-commit", order.id, transaction::commit);
+            }
+        }
+        if (order.throwsAtTheEnd()) {
+            throw new StepFailed();
+        }
+        return order.commits();
+    }
+
+    public String status(Life life, Order order) throws SQLException {
+        return database.query(life, "SELECT status FROM orders WHERE id = ?", order.id).stream().findFirst().orElse("absent");
+    }
+
+    public void schedulePayments() {
+        for (Order order : stage.orders.values()) {
+            if (order.entry.has("pay_at")) {
+                stage.time.at(order.entry.millis("pay_at", 0), () -> leaveUnpaid(new Life(), order, "paid"));
+            }
+        }
+    }
+
+    public void cancel(Life life, Order order) throws Exception {
+        String guard = stage.scenario.table("timeouts").text("guard", "conditional-update");
+        if (guard.equals("look-then-write") && !status(life, order).equals("unpaid")) {
+            return;
+        }
+        stage.step(life, "cancel-order", order.id, () -> {
+            int changed = guard.equals("conditional-update")
+                    ? leaveUnpaid(life, order, "cancelled")
+                    : database.update(life, "UPDATE orders SET status = 'cancelled' WHERE id = ?", order.id);
+            if (changed > 0 && order.cancelled == null) {
+                order.cancelled = stage.time.mark();
+            }
+        });
+    }
+
+    private int leaveUnpaid(Life life, Order order, String status) throws SQLException {
+        return database.update(life, "UPDATE orders SET status = ? WHERE id = ? AND status = 'unpaid'", status, order.id);
+    }
+}

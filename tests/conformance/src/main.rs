@@ -1,0 +1,77 @@
+//! `cargo xtask conform`: records the real systems and prints where the engine differs.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use halfwheel_conformance::{Case, Recording, System, record};
+
+/// Plays scenarios on the real systems and on the engine, and prints the differences.
+///
+/// Exits with 0 if all agree, 1 if any differs or had no valid run, and 2 if it could not run.
+#[derive(Parser)]
+#[command(name = "cargo xtask conform", bin_name = "cargo xtask conform")]
+struct Options {
+    /// The systems to compare [default: all]
+    systems: Vec<System>,
+    /// Only the cases whose name contains this
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+    /// Record only the cases that are new or have changed
+    #[arg(long, group = "mode")]
+    missing: bool,
+    /// Record nothing: compare with the saved recordings
+    #[arg(long, group = "mode")]
+    replay: bool,
+    /// Print the cases as scenario files
+    #[arg(long, group = "mode")]
+    show: bool,
+}
+
+fn main() -> ExitCode {
+    match run(&Options::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(options: &Options) -> Result<bool> {
+    let systems = if options.systems.is_empty() { &System::ALL[..] } else { &options.systems };
+    let only = options.only.as_deref().unwrap_or_default();
+    let (mut any_chosen, mut all_agree) = (false, true);
+    for &system in systems {
+        let mut cases = Case::all(system)?;
+        cases.retain(|case| case.name.contains(only));
+        any_chosen |= !cases.is_empty();
+        if options.show {
+            cases.iter().for_each(|case| println!("# {} {}\n{}", system.name(), case.name, case.text()));
+        } else if !cases.is_empty() {
+            all_agree &= conform(system, &cases, options)?;
+        }
+    }
+    ensure!(any_chosen, "no case has `{only}` in its name");
+    Ok(all_agree)
+}
+
+fn conform(system: System, cases: &[Case], options: &Options) -> Result<bool> {
+    let saved = Recording::read(system)?;
+    let mut wanted = cases.to_vec();
+    wanted.retain(|case| !(options.replay || options.missing && saved.has(case)));
+    let void = record(system, &wanted)?;
+
+    let recording = Recording::read(system)?;
+    let mut agreeing = 0;
+    for case in cases {
+        let differences =
+            if void.contains(&case.name) { vec!["every run was void".to_owned()] } else { recording.differences(case) };
+        agreeing += usize::from(differences.is_empty());
+        differences.iter().for_each(|difference| println!("{} {}: {difference}", system.name(), case.name));
+    }
+    let versions = Vec::from_iter(recording.versions()).join("; ");
+    println!("{}: {agreeing} of {} scenarios agree ({versions})", system.name(), cases.len());
+    Ok(agreeing == cases.len())
+}

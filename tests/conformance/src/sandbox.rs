@@ -1,0 +1,47 @@
+//! Runs a driver in network and process namespaces of its own.
+//!
+//! RocketMQ and Erlang listen on every interface whatever their settings, and here loopback is the only one.
+//! The driver is the namespace's first process, so when it ends the kernel ends every server that it started.
+
+use std::fs::File;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::install;
+use crate::system::Driver;
+
+const TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
+const ISOLATE: &str = "--pdeathsig KILL unshare --map-root-user --net --pid --mount-proc --kill-child";
+const JVM_FLAGS: &str = "-Xmx1g -Xms192m -Xss512k -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData \
+    -Djava.net.preferIPv4Stack=true -Djdk.net.hosts.file=hosts -Dorg.slf4j.simpleLogger.defaultLogLevel=error";
+const OPENED_PACKAGES: [&str; 4] = ["java.lang", "java.nio", "sun.nio.ch", "jdk.internal.ref"];
+
+/// Runs the driver in `folder`, with its output in `driver.log` there.
+pub fn run(driver: Driver, class_path: &str, folder: &Path) -> Result<()> {
+    let log_path = folder.join("driver.log");
+    let log = File::create(&log_path)?;
+    let mut command = Command::new("setpriv");
+    command.args(ISOLATE.split(' '));
+    // The JVM looks up its own host name, and there is no name server in here.
+    let prepare = r#"PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && echo "127.0.0.1 localhost $(uname -n)" > hosts"#;
+    command.args(["sh", "-c", &format!(r#"{prepare} && exec java "$@""#), "driver"]);
+    command.args(JVM_FLAGS.split_whitespace());
+    command.args(OPENED_PACKAGES.map(|package| format!("--add-opens=java.base/{package}=ALL-UNNAMED")));
+    if driver.needs_servers() {
+        command.arg(format!("-Dservers={}", install::servers()?.display()));
+    }
+    command.arg(format!("halfwheel.{}.Main", driver.package)).env("CLASSPATH", format!(".:{class_path}"));
+    command.current_dir(folder).stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+    let mut child = command.spawn().context("cannot run setpriv; recording needs Linux with util-linux")?;
+
+    let started = Instant::now();
+    while child.try_wait()?.is_none() && started.elapsed() < TIME_LIMIT {
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    child.kill()?;
+    ensure!(child.wait()?.success(), "the driver failed or ran out of time; see {}", log_path.display());
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! Replays the recordings of the real systems against the engine. No server is started.
+
+use halfwheel_conformance::{Case, Recording, System, differences};
+use serde_json::{Value, json};
+
+/// Requires every case to agree, and then that the comparison notices an engine run with one wrong setting.
+fn holds(system: System, at_least: usize, wrong_key: &str, wrong_value: impl Into<Value>) {
+    let (cases, recording) = (Case::all(system).unwrap(), Recording::read(system).unwrap());
+    let named =
+        |case: &Case| Vec::from_iter(recording.differences(case).iter().map(|line| format!("{}: {line}", case.name)));
+    let found: Vec<_> = cases.iter().flat_map(named).collect();
+    assert!(found.is_empty(), "{}", found.join("\n"));
+    assert!(cases.len() >= at_least, "only {} cases", cases.len());
+
+    let wrong_value = wrong_value.into();
+    let is_caught = |case: &Case| {
+        recording.differences_with(case, &case.variant(wrong_key, &wrong_value)).is_ok_and(|found| !found.is_empty())
+    };
+    assert!(cases.iter().any(is_caught), "{wrong_key} = {wrong_value} went unnoticed");
+}
+
+#[test]
+fn kafka_agrees_and_the_wrong_protocol_is_caught() {
+    holds(System::Kafka, 10, "kafka.protocol", "classic");
+}
+
+#[test]
+fn nettys_wheel_agrees_and_a_wrong_size_is_caught() {
+    holds(System::Netty, 10, "wheel.buckets", 64);
+}
+
+#[test]
+fn kafkas_wheel_agrees_and_a_wrong_size_is_caught() {
+    holds(System::KafkaWheel, 10, "wheel.buckets", 21);
+}
+
+#[test]
+fn a_changed_scenario_does_not_pass_on_its_old_recording() {
+    let recording = Recording::read(System::Netty).unwrap();
+    let mut case = Case::all(System::Netty).unwrap().remove(0);
+    assert!(recording.has(&case));
+    case.scenario["title"] = "changed".into();
+    assert!(recording.differences(&case)[0].contains("no recording"));
+}
+
+#[test]
+fn only_times_have_a_tolerance() {
+    let real = json!({ "checks_ms": [1000], "deductions": 1 });
+    assert!(differences(&real, &json!({ "checks_ms": [1100], "deductions": 1, "other": 5 }), 100).is_empty());
+    assert_eq!(differences(&real, &json!({ "checks_ms": [1101], "deductions": 2 }), 100).len(), 2);
+}
+
+#[test]
+fn a_missing_field_or_an_extra_item_is_a_difference() {
+    let real = json!({ "checks_ms": [1000], "parked_ms": null, "orders": [{ "id": "A" }] });
+    let report = json!({ "checks_ms": [1000, 1000], "orders": [{ "id": "A" }, { "id": "B" }] });
+    assert_eq!(differences(&real, &report, 100).len(), 3);
+}
+
+#[test]
+fn a_race_allows_its_listed_outcomes_and_no_other() {
+    let real = json!({ "discarded_ms": { "one_of": [1000, 5000] } });
+    let agrees = |at: Value| differences(&real, &json!({ "discarded_ms": at }), 100).is_empty();
+    assert!(agrees(json!(1000)) && agrees(json!(5050)));
+    assert!(!agrees(json!(3000)) && !agrees(Value::Null));
+}
