@@ -10,6 +10,7 @@
   const fragmentTag = document.querySelector('meta[name="halfwheel-fragment"]');
   const ONE_FILE = "halfwheel.html";
   const MODULE = "halfwheel.wasm";
+  const THEMES = ["light", "dark"];
 
   /** @type {Promise<void>} */
   const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", () => resolve()));
@@ -43,7 +44,7 @@
     const languages = ["en", "zh"];
     const dark = matchMedia("(prefers-color-scheme: dark)").matches;
     root.lang = chosen("lang", languages) ?? firstOf(navigator.languages, languages) ?? "en";
-    root.dataset.theme = chosen("theme", ["light", "dark"]) ?? (dark ? "dark" : "light");
+    root.dataset.theme = chosen("theme", THEMES) ?? (dark ? "dark" : "light");
     root.toggleAttribute("data-embed", (query.get("embed") ?? "0") !== "0");
     root.toggleAttribute("data-linked", location.hash.length > 1 || Boolean(window.halfwheelFragment));
   }
@@ -133,6 +134,14 @@
     }).observe(root);
   }
 
+  /** The host's `embed.js` says when its theme changes. */
+  function followHost() {
+    addEventListener("message", ({ source, data }) => {
+      if (source === parent && data?.halfwheel === "theme" && THEMES.includes(data.theme))
+        root.dataset.theme = data.theme;
+    });
+  }
+
   /**
    * Says why the page cannot go on. The app's own text may be what is missing, so both languages are here.
    * @param {{en: string, zh: string}} words
@@ -194,5 +203,7 @@
 
   markRoot();
   watchVisibility();
-  start();
+  followHost();
+  // The host's other figures wait for this, and then find the files in the cache.
+  start().then(() => parent.postMessage({ halfwheel: "loaded" }, "*"));
 })();

@@ -15,7 +15,7 @@ export const STRICT_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe
 /**
  * @typedef {object} HostOptions
  * @property {Record<string, string>} [folders] folders by the path that they are served under
- * @property {Record<string, string>} [pages] HTML by path
+ * @property {Record<string, string>} [pages] HTML or TOML by path
  * @property {(path: string) => Record<string, string>} [headers] extra headers of a file
  */
 
@@ -23,7 +23,10 @@ export const STRICT_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe
 export async function host({ folders = { [SUB_PATH]: DIST }, pages = {}, headers = () => ({}) } = {}) {
   /** The path of every request so far. @type {string[]} */
   const requests = [];
-  const mounts = Object.entries(folders).map(([prefix, folder]) => ({ prefix, serve: sirv(folder, { dev: true }) }));
+  const mounts = Object.entries(folders).map(([prefix, folder]) => ({
+    prefix,
+    serve: sirv(folder, { dev: true, gzip: true }),
+  }));
   const server = createServer((request, response) => {
     const path = (request.url ?? "/").split("?")[0];
     requests.push(path);
@@ -32,7 +35,8 @@ export async function host({ folders = { [SUB_PATH]: DIST }, pages = {}, headers
     }
     const mount = mounts.find(({ prefix }) => path.startsWith(prefix));
     if (path in pages) {
-      response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(pages[path]);
+      const type = path.endsWith(".toml") ? "application/toml" : "text/html; charset=utf-8";
+      response.writeHead(200, { "content-type": type }).end(pages[path]);
     } else if (mount) {
       request.url = path.slice(mount.prefix.length - 1);
       mount.serve(request, response);

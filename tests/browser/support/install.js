@@ -1,8 +1,9 @@
-// Installs a browser, and on Debian a Chinese font, if the machine has none.
+// Installs what the browser tests need and the machine lacks: a browser, on Debian a Chinese font, and MkDocs.
 
 import { execSync } from "node:child_process";
 
 import { findBrowser, onPath } from "./browser.js";
+import { installMkdocs } from "./mkdocs.js";
 
 /** @param {string} command */
 function run(command) {
@@ -19,3 +20,4 @@ if (process.getuid?.() === 0 && onPath("apt-get")) {
   }
 }
 if (!findBrowser()) run("npx playwright install chromium");
+installMkdocs();
