@@ -28,6 +28,7 @@ mod min_heap;
 mod netty;
 mod ring;
 mod service;
+mod soonest;
 mod textbook;
 mod timer;
 

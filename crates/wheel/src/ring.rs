@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 
 use crate::ledger::Ledger;
 use crate::min_heap::MinHeap;
+use crate::soonest::Soonest;
 use crate::timer::Count;
 use crate::{Operations, Place, Timeout};
 
@@ -15,24 +16,19 @@ use crate::{Operations, Place, Timeout};
 /// once a turn, which for a million tasks on a small wheel could take days. It is counted as if it did.
 const FAR_ROUNDS: u64 = 64;
 
-#[derive(Clone, Debug, Default, Hash)]
-struct Bucket {
-    /// First in, first out.
-    tasks: Vec<Timeout>,
-    /// The first tick at which one of them is due.
-    soonest: Option<u64>,
-}
+/// On a large wheel, growing each bucket from nothing is most of the cost of adding.
+const FIRST_CAPACITY: usize = 24;
 
 #[derive(Clone, Debug, Hash)]
 pub(crate) struct Ring {
     pub ledger: Ledger,
-    buckets: Vec<Bucket>,
+    /// Each is first in, first out.
+    buckets: Vec<Vec<Timeout>>,
     /// The first tick that has not begun.
     next_tick: u64,
     /// What the last visit found due and has not yet run.
     ready: VecDeque<Timeout>,
-    /// Holds every bucket's `soonest`, so that idle ticks can be skipped.
-    busy_ticks: MinHeap<u64>,
+    soonest: Soonest,
     far: MinHeap<Timeout>,
     /// The pointer's visits to tasks, those still to come included.
     visits: Count,
@@ -43,10 +39,10 @@ impl Ring {
         assert!(buckets > 0, "a wheel needs a bucket");
         Self {
             ledger: Ledger::default(),
-            buckets: vec![Bucket::default(); buckets as usize],
+            buckets: vec![Vec::new(); buckets as usize],
             next_tick: first_tick,
             ready: VecDeque::new(),
-            busy_ticks: MinHeap::default(),
+            soonest: Soonest::new(buckets as usize),
             far: MinHeap::default(),
             visits: Count(0),
         }
@@ -79,11 +75,11 @@ impl Ring {
     fn append(&mut self, timeout: Timeout) {
         let index = self.bucket(timeout) as usize;
         let bucket = &mut self.buckets[index];
-        bucket.tasks.push(timeout);
-        if bucket.soonest.is_none_or(|soonest| timeout.due < soonest) {
-            bucket.soonest = Some(timeout.due);
-            self.busy_ticks.push(timeout.due);
+        if bucket.capacity() == 0 {
+            bucket.reserve(FIRST_CAPACITY);
         }
+        bucket.push(timeout);
+        self.soonest.lower(index, timeout.due);
     }
 
     /// Cancels a task that was inserted.
@@ -97,7 +93,7 @@ impl Ring {
 
     /// The tick whose visit is under way, or else the first that may find a task due.
     pub fn busy_tick(&self) -> Option<u64> {
-        let later = [self.busy_ticks.peek(), self.far.peek().map(|timeout| timeout.due)];
+        let later = [self.soonest.get(), self.far.peek().map(|timeout| timeout.due)];
         self.ready.front().map(|timeout| timeout.due).or(later.into_iter().flatten().min())
     }
 
@@ -121,19 +117,15 @@ impl Ring {
 
     /// Runs the next tick: walks its whole bucket, takes out the tasks with no rounds left, and keeps the others.
     pub fn visit(&mut self) {
-        let (tick, size) = (self.next_tick, self.size());
-        let bucket = &mut self.buckets[(tick % size) as usize];
-        bucket.tasks.retain(|&timeout| {
+        let (tick, index) = (self.next_tick, (self.next_tick % self.size()) as usize);
+        let bucket = &mut self.buckets[index];
+        bucket.retain(|&timeout| {
             if timeout.due == tick {
                 self.ready.push_back(timeout);
             }
             timeout.due > tick && self.ledger.is_open(timeout)
         });
-        bucket.soonest = bucket.tasks.iter().map(|timeout| timeout.due).min();
-        while self.busy_ticks.pop_if(|busy| busy == tick).is_some() {}
-        if let Some(soonest) = bucket.soonest {
-            self.busy_ticks.push(soonest);
-        }
+        self.soonest.set(index, bucket.iter().map(|timeout| timeout.due).min());
         self.move_to(tick + 1);
     }
 
@@ -149,7 +141,7 @@ impl Ring {
 
     /// Lists the waiting tasks as they stand just before tick `next_tick`.
     pub fn inspect(&self, next_tick: u64, visit: &mut dyn FnMut(Timeout, Place)) {
-        let in_buckets = self.buckets.iter().flat_map(|bucket| &bucket.tasks).chain(self.far.items());
+        let in_buckets = self.buckets.iter().flatten().chain(self.far.items());
         for &timeout in self.ready.iter().chain(in_buckets).filter(|&&timeout| self.ledger.is_open(timeout)) {
             let place = timeout.due.checked_sub(next_tick).map_or(Place::Ready, |ticks| Place::Bucket {
                 level: 0,
