@@ -1,9 +1,12 @@
-//! What the drawing of a timer shows.
+//! What the drawing of a timer shows, and what a race of timers measures.
+
+use std::cell::Cell;
 
 use halfwheel_engine::timers::TimerView;
 use halfwheel_engine::view::Body;
 use halfwheel_engine::{Run, scenario};
-use halfwheel_picture::timer::{Size, caption, draw, pointer_angle};
+use halfwheel_picture::timer::race::{Race, Score};
+use halfwheel_picture::timer::{Size, caption, draw, plots, pointer_angle};
 use halfwheel_picture::{Lang, Voice, Words};
 
 fn run(text: &str) -> Run {
@@ -69,4 +72,31 @@ fn a_tasks_name_stays_text_in_every_structure() {
         let html = shown(&format!("wheel.type = '{kind}'\ntask = [{{ id = '<u>', delay = '9s' }}]"), 0, 2_000);
         assert!(html.contains("&lt;u&gt;") && !html.contains("<u>") && !html.contains("style="), "{html}");
     }
+}
+
+/// The first four scores, which are for a thousand timers. The clock moves 1 ms each time it is read.
+fn first_round(cancelled_percent: u32) -> Vec<Score> {
+    let (mut race, time) = (Race::new(cancelled_percent), Cell::new(0));
+    while race.scores.len() < 4 {
+        race.step(&|| time.replace(time.get() + 1_000));
+    }
+    race.scores
+}
+
+#[test]
+fn in_a_race_every_structure_fires_every_timer_within_its_own_rounding() {
+    let scores = first_round(0);
+    assert!(scores.iter().all(|score| score.fired == 1_000 && score.nanos_per_timer > 0));
+    let errors: Vec<_> = scores.iter().map(|score| (score.late, score.early)).collect();
+    assert_eq!(errors, [(99, 0), (100, 0), (0, 99), (0, 0)]);
+    assert!(scores[..3].iter().all(|wheel| wheel.operations < scores[3].operations));
+    assert!(plots(&scores, &Words::built_in(Lang::En)).contains("<td>100</td><td>0</td>"));
+}
+
+#[test]
+fn cancelling_saves_a_wheel_work_and_the_heap_none() {
+    let (kept, cancelled) = (first_round(0), first_round(90));
+    assert!(cancelled.iter().all(|score| (100..130).contains(&score.fired)));
+    assert!(cancelled[0].operations < kept[0].operations);
+    assert_eq!(cancelled[3].operations, kept[3].operations);
 }

@@ -87,19 +87,22 @@ impl Geometry {
         Self { kind, tick, buckets: scenario.get(&BUCKETS), threads: scenario.get(&EXECUTOR) }
     }
 
-    pub fn build(self) -> Service {
-        let structure = match self.kind {
+    pub fn structure(self) -> Structure {
+        match self.kind {
             WheelType::Textbook => Structure::Textbook(TextbookWheel::new(self.tick, self.buckets)),
             WheelType::Netty => Structure::Netty(NettyWheel::new(self.tick, self.buckets)),
             WheelType::Kafka => Structure::Kafka(KafkaWheel::new(self.tick, self.buckets)),
             WheelType::Heap => Structure::Heap(HeapTimer::default()),
-        };
+        }
+    }
+
+    pub fn service(self) -> Service {
         let executor = match (self.threads, self.kind) {
             (Threads::Pool, _) => Executor::Pool,
             (Threads::Worker, WheelType::Kafka) => Executor::Separate,
             (Threads::Worker, _) => Executor::Worker,
         };
-        Service::new(structure, executor)
+        Service::new(self.structure(), executor)
     }
 
     /// Whether a task more than a turn away waits out `remainingRounds`.

@@ -37,7 +37,7 @@ impl Wheel {
 
     fn empty(geometry: Geometry) -> Self {
         let (passes, journal) = Default::default();
-        Self { geometry, service: geometry.build(), origin: 0, overdue: Vec::new(), passes, journal }
+        Self { geometry, service: geometry.service(), origin: 0, overdue: Vec::new(), passes, journal }
     }
 
     /// Its ticks count from now.

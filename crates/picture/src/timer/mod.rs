@@ -3,7 +3,9 @@
 mod caption;
 mod chips;
 mod dial;
+mod plot;
 mod polar;
+pub mod race;
 mod tree;
 
 use halfwheel_engine::time::{HOUR, Millis};
@@ -14,6 +16,7 @@ use crate::words::clock;
 use crate::{Voice, put};
 
 pub use caption::caption;
+pub use plot::plots;
 
 /// Every drawing is a square of this side, with its centre at the origin.
 pub const SIDE: i32 = 340;
