@@ -113,6 +113,9 @@ fn explain(text: &str, error: &toml::de::Error) -> Problem {
         key
     };
     let line = line_around(text, span.start);
+    if text[line.clone()].trim_start().starts_with("```") {
+        return Problem::new("problem.code-fence").at(text, line);
+    }
     let on_line = |token: &Token| token.span().start() < line.end && token.span().end() > line.start;
     let stray = Source::new(text).lex().filter(on_line).find_map(|token| {
         let words = &text[span_of(&token)];

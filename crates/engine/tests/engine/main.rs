@@ -5,5 +5,6 @@ mod half_message;
 mod kafka;
 mod rocketmq_consumer;
 mod rocketmq_recordings;
+mod scenario;
 mod support;
 mod timers;

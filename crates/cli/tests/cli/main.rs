@@ -1,0 +1,20 @@
+//! The command, as a shell or a script uses it.
+
+mod input;
+mod run;
+
+use assert_cmd::cargo::cargo_bin_cmd;
+
+struct Ran {
+    code: i32,
+    out: String,
+    errors: String,
+}
+
+/// Runs the command in English, unless the arguments say otherwise.
+fn halfwheel(arguments: &[&str], input: impl Into<Vec<u8>>) -> Ran {
+    let mut command = cargo_bin_cmd!("halfwheel");
+    let output = command.env_clear().args(arguments).write_stdin(input).output().expect("the command starts");
+    let text = |bytes| String::from_utf8(bytes).expect("the command writes UTF-8");
+    Ran { code: output.status.code().expect("it exits"), out: text(output.stdout), errors: text(output.stderr) }
+}

@@ -1,0 +1,55 @@
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use super::halfwheel;
+
+const GHOST: &str = "orders.answer = \"before-commit\"\norder = [{ local = \"rollback\" }]\n";
+
+#[test]
+fn the_exit_code_is_the_verdict() {
+    let doubled = "stock.dedupe = \"none\"\nfault = [{ kind = \"duplicate\", message = \"deliver\" }]\n";
+    let cut_short = "until = \"5s\"\norder = [{}, { at = \"1m\" }]\n";
+    for (text, code) in [("", 0), (GHOST, 1), (cut_short, 3), (&format!("{doubled}{cut_short}"), 1)] {
+        for arguments in [&["run", "-"][..], &["run", "-", "--json"]] {
+            assert_eq!(halfwheel(arguments, text).code, code, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_fault_that_never_struck_is_warned_of_apart_from_the_report() {
+    let ran = halfwheel(&["run", "-", "--json"], r#"fault = [{ kind = "drop", message = "end", order = "Z" }]"#);
+    let report: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
+    assert_eq!((ran.code, report["unused_faults"].to_string()), (0, "[0]".into()));
+    assert!(ran.errors.starts_with("warning: Fault 1 never struck") && ran.errors.contains("order = \"Z\""));
+}
+
+#[test]
+fn a_scenario_cannot_command_the_terminal() {
+    let hostile = r"\u001b[2J\u009b31m\r\u0007";
+    let valid = format!(
+        r#"title = "{hostile}"
+        order = [{{ id = "{hostile}" }}]
+        rename = [{{ node = "orders", to = "{hostile}" }}]
+        caption = [{{ text = "{hostile}" }}]
+        fault = [{{ kind = "drop", message = "end", order = "x{hostile}" }}]"#
+    );
+    for text in [valid, format!("\"{hostile}\" = 1"), "title = \"\x1b[2J\u{9b}31m\"".into()] {
+        for arguments in [&["run", "-"][..], &["run", "-", "--json"]] {
+            let ran = halfwheel(arguments, text.clone());
+            let written = ran.out + &ran.errors;
+            assert!(written.contains("31m") && !written.contains(|c: char| c.is_control() && c != '\n'), "{written:?}");
+        }
+    }
+}
+
+#[test]
+fn a_reader_that_leaves_early_changes_neither_the_exit_code_nor_the_errors() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_halfwheel"));
+    command.args(["run", "-"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(GHOST.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(1), Vec::new()));
+}
