@@ -36,6 +36,7 @@ pub static PARTS: &[&Part] = &[
     &rocketmq::settings::PART,
     &shop::stock::PART,
     &shop::orders::PART,
+    &shop::timeouts::settings::PART,
     &timers::settings::PART,
     &kafka::PART,
     &scenario::fault::PART,

@@ -24,6 +24,11 @@ pub trait Node: State {
 
     /// Adds its panels and gauges.
     fn show(&self, _view: &mut NodeView, _peek: &Peek) {}
+
+    /// A node that it wraps, whose routines need their own state from [`super::Scope::node`].
+    fn inner(&mut self) -> Option<&mut dyn Node> {
+        None
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -39,7 +39,11 @@ impl<'c> Scope<'_, 'c> {
 
     /// The node's own state, and the context that its methods need.
     pub fn split<T: Any>(&mut self) -> (&mut T, &mut Ctx<'c>) {
-        ((self.node as &mut dyn Any).downcast_mut().expect("the routine runs on its own kind of node"), self.ctx)
+        let mut node = &mut *self.node;
+        while !(node as &dyn Any).is::<T>() {
+            node = node.inner().expect("the routine runs on its own kind of node");
+        }
+        ((node as &mut dyn Any).downcast_mut().expect("its type was checked"), self.ctx)
     }
 
     pub fn locals(&self) -> &Locals {

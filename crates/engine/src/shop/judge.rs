@@ -22,6 +22,8 @@ pub enum Fact {
     Delivered,
     Checked,
     Discarded,
+    /// The timeout service's code was handed it.
+    Fired,
     /// It went to a dead-letter queue or a manual table.
     Parked,
     /// The order service's request has returned or thrown.
@@ -49,6 +51,7 @@ pub struct OrderReport {
     pub discarded_ms: Option<Millis>,
     pub parked_ms: Option<Millis>,
     pub due_ms: Option<Millis>,
+    pub fired_ms: Vec<Millis>,
     pub cancelled_ms: Option<Millis>,
     pub answered_ms: Option<Millis>,
     /// Its first committed deduction.
@@ -109,6 +112,7 @@ impl Judge for ShopJudge {
         };
         match fact {
             Fact::Delivered => report.deliveries_ms.push(now),
+            Fact::Fired => report.fired_ms.push(now),
             Fact::Checked => report.checks_ms.push(now),
             Fact::Discarded => _ = report.discarded_ms.get_or_insert(now),
             Fact::Answered => _ = report.answered_ms.get_or_insert(now),

@@ -14,6 +14,7 @@ mod outside;
 pub mod settings;
 pub mod stock;
 pub mod tables;
+pub mod timeouts;
 
 pub use judge::OrderReport;
 
@@ -43,6 +44,7 @@ pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
         stock::install(&mut shop);
         (brokers::product(scenario).install)(&mut shop);
     }
+    timeouts::install(&mut shop);
 
     let Shop { mut blueprint, orders_tables, stock_tables, .. } = shop;
     Database::install(&mut blueprint, Role::OrdersDb, &orders_tables);

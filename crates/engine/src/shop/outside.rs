@@ -3,16 +3,20 @@
 use super::feed::Feed;
 use super::local::ORDERS_DB;
 use super::orders::{Plan, Request};
-use super::settings::uses_broker;
+use super::settings::{ORDERS, PAY_TAKES, uses_broker};
 use super::tables::{SetStatus, Status};
 use crate::Scenario;
 use crate::cast::Role;
 use crate::database::{self, Answer};
 use crate::kernel::{Blueprint, Ctx, Input, Locals, Loss, Message, Node, Routine, Step};
 use crate::scenario::action::{self, ACTIONS, Action};
+use crate::time::Millis;
+use crate::trace::Arg;
 
-#[derive(Hash)]
-struct Pay;
+#[derive(Clone, Copy, Hash)]
+struct Pay {
+    takes: Millis,
+}
 
 #[derive(Clone, Default, Hash)]
 struct Outside {
@@ -30,7 +34,8 @@ pub(super) fn install(scenario: &Scenario, blueprint: &mut Blueprint) {
             blueprint.script(at, outside, Some(order), Request::Resend);
         }
         if let Some(at) = plan.pay_at {
-            blueprint.script(at, outside, Some(order), Pay);
+            let entry = &scenario.entries(&ORDERS)[cast.orders.origin(order).0];
+            blueprint.script(at, outside, Some(order), Pay { takes: scenario.get_in(entry, &PAY_TAKES) });
         }
     }
     for entry in scenario.entries(&ACTIONS) {
@@ -44,8 +49,8 @@ pub(super) fn install(scenario: &Scenario, blueprint: &mut Blueprint) {
 impl Node for Outside {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         let Input::Script(data) = input else { return self.feed.handle(input, ctx) };
-        if data.get::<Pay>().is_some() {
-            ctx.start(&PAY, Locals::default());
+        if let Some(&pay) = data.get::<Pay>() {
+            ctx.start(&PAY, Locals::of(pay));
         } else if let Some(&request) = data.get::<Request>() {
             match ctx.first_up(Role::Orders) {
                 Some(instance) => ctx.send(Message::new("request", instance, request).by_feed()),
@@ -64,15 +69,29 @@ static PAY: Routine = Routine {
     steps: &[
         Step::plain("pay", |scope| {
             let update = SetStatus { order: scope.order(), from: Some(Status::Unpaid), to: Status::Paid };
-            database::execute_and_commit(scope, ORDERS_DB, update);
+            match scope.var::<Pay>().takes {
+                0 => database::execute_and_commit(scope, ORDERS_DB, update),
+                _ => database::execute(scope, ORDERS_DB, update),
+            };
         })
         .then(|scope| {
             let answer: Answer = scope.reply();
-            let key = if answer.count > 0 { "payment.taken" } else { "payment.refused" };
-            scope.tell(key).on(ORDERS_DB).with("status", Status::of(answer.row()).word());
-            scope.finish();
+            if answer.count == 0 {
+                scope.tell("payment.refused").on(ORDERS_DB).with("status", Status::of(answer.row()).word());
+                scope.finish();
+            } else if scope.var::<Pay>().takes == 0 {
+                scope.goto("paid");
+            }
         })
         .catch("failed"),
+        Step::plain("hold", |scope| {
+            let takes = scope.var::<Pay>().takes;
+            scope.tell("payment.open").on(ORDERS_DB).with("takes", Arg::duration(takes));
+            scope.sleep(takes);
+        })
+        .catch("failed"),
+        Step::plain("commit", |scope| _ = database::commit(scope, ORDERS_DB)).catch("failed"),
+        Step::plain("paid", |scope| _ = scope.tell("payment.taken").on(ORDERS_DB)).then(|scope| scope.finish()),
         Step::plain("failed", |scope| _ = scope.tell("payment.failed").on(ORDERS_DB)),
     ],
 };

@@ -69,6 +69,7 @@ pub static ORDERS: List = List { name: "order", most: MOST_ORDERS };
 pub static ORDER_ID: Setting<Option<String>> = Setting::text("order.id");
 pub static ORDER_AT: Setting<Millis> = Setting::duration("order.at").or(0);
 pub static PAY_AT: Setting<Option<Millis>> = Setting::duration("order.pay_at");
+pub static PAY_TAKES: Setting<Millis> = Setting::duration("order.pay_takes").or(0).when(uses_delay);
 pub static TIMEOUT: Setting<Millis> = Setting::duration("order.timeout")
     .when(uses_delay)
     .or_else(|scenario| Value::Duration(scenario.get(&TIMEOUT_AFTER) as i64));
@@ -89,6 +90,7 @@ pub static PART: Part = Part {
         &ORDER_ID.spec,
         &ORDER_AT.spec,
         &PAY_AT.spec,
+        &PAY_TAKES.spec,
         &TIMEOUT.spec,
         &TAKES.spec,
         &LOCAL.spec,

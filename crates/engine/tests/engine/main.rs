@@ -1,5 +1,6 @@
 //! The engine from the outside: scenarios go in as text, and reports come out.
 
+mod delays;
 mod faults;
 mod half_message;
 mod kafka;

@@ -1,0 +1,24 @@
+//! The timeout service, and the ways for it to wait: the values of `delay`.
+//!
+//! Every mechanism is a routine that arms a timer and a node that waits for it. What happens when
+//! it fires is the same for all of them.
+
+mod cancel;
+mod service;
+pub mod settings;
+mod wheel;
+
+pub use cancel::{fire, handler};
+pub use service::{arm_step, armed, install_service, remaining};
+
+use super::Shop;
+use super::settings::{DELAY, Delay};
+
+/// Adds the service's instances and the mechanism's store.
+pub(super) fn install(shop: &mut Shop) {
+    #[allow(clippy::single_match)]
+    match shop.scenario.get(&DELAY) {
+        Delay::Wheel => wheel::install(shop),
+        _ => {}
+    }
+}

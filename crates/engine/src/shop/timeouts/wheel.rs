@@ -1,0 +1,74 @@
+//! `delay = "wheel"`: timers in the service's own memory. They run on monotonic time, and die with the process.
+
+use super::{arm_step, fire, install_service, remaining};
+use crate::Scenario;
+use crate::cast::{OrderId, Role};
+use crate::kernel::{Ctx, Input, Loss, Node, Peek, Routine, Scope, Unkeyed};
+use crate::shop::Shop;
+use crate::timers::Wheel;
+use crate::view::NodeView;
+
+const TURN: &str = "turn";
+
+#[derive(Clone, Hash)]
+pub(super) struct InMemory {
+    wheel: Wheel,
+    /// What a timer does when it fires.
+    on_fire: Unkeyed<fn(OrderId, &mut Ctx)>,
+    /// For the story: the timers that it holds, and after a crash those that it lost.
+    held: Unkeyed<u32>,
+}
+
+pub(super) fn install(shop: &mut Shop) {
+    let waiter = InMemory::new(shop.scenario, fire);
+    install_service(shop, &ARM, |_| waiter.clone());
+}
+
+pub(super) static ARM: Routine = Routine { name: "arm-wheel", role: Role::Timeouts, steps: &[arm_step(add)] };
+
+pub(super) fn add(scope: &mut Scope) {
+    let (order, delay) = (scope.order(), remaining(scope));
+    let (waiter, ctx) = scope.split::<InMemory>();
+    waiter.add(order, delay, ctx);
+}
+
+impl InMemory {
+    pub fn new(scenario: &Scenario, on_fire: fn(OrderId, &mut Ctx)) -> Self {
+        Self { wheel: Wheel::new(scenario), on_fire: Unkeyed(on_fire), held: Unkeyed(0) }
+    }
+
+    pub fn add(&mut self, order: OrderId, delay: i64, ctx: &mut Ctx) {
+        *self.held += 1;
+        self.wheel.add(ctx, order, delay);
+        ctx.about(order).alarm(TURN, self.wheel.next_wake());
+    }
+}
+
+impl Node for InMemory {
+    fn handle(&mut self, input: Input, ctx: &mut Ctx) {
+        match input {
+            Input::Start => {
+                self.wheel.start(ctx);
+                if let lost @ 1.. = std::mem::take(&mut *self.held) {
+                    ctx.tell("timeouts.wheel-empty").with("lost", lost);
+                }
+            }
+            Input::Job(TURN) => {
+                while let Some(order) = self.wheel.fire(ctx) {
+                    *self.held -= 1;
+                    (self.on_fire)(order, ctx);
+                }
+                ctx.alarm(TURN, self.wheel.next_wake());
+            }
+            _ => {}
+        }
+    }
+
+    fn crash(&mut self, _: Loss) {
+        self.wheel.clear();
+    }
+
+    fn show(&self, view: &mut NodeView, peek: &Peek) {
+        view.panels.push(self.wheel.panel(peek));
+    }
+}
