@@ -9,6 +9,7 @@ pub mod kafka;
 pub mod kernel;
 pub mod link;
 pub mod promise;
+pub mod redis;
 pub mod report;
 pub mod rocketmq;
 mod run;
@@ -37,6 +38,7 @@ pub static PARTS: &[&Part] = &[
     &shop::stock::PART,
     &shop::orders::PART,
     &shop::timeouts::settings::PART,
+    &redis::PART,
     &timers::settings::PART,
     &kafka::PART,
     &scenario::fault::PART,
