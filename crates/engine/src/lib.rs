@@ -2,7 +2,9 @@
 //!
 //! A run is a pure function of its [`Scenario`]. The engine knows no browser, no wall clock and no human language.
 
+pub mod acked;
 pub mod cast;
+mod clients;
 pub mod collections;
 pub mod database;
 pub mod kafka;
@@ -10,6 +12,8 @@ pub mod kernel;
 pub mod link;
 pub mod promise;
 pub mod redis;
+pub mod pulsar;
+pub mod rabbitmq;
 pub mod report;
 pub mod rocketmq;
 mod run;
@@ -35,6 +39,8 @@ pub static PARTS: &[&Part] = &[
     &shop::settings::PART,
     &shop::half_message::PART,
     &rocketmq::settings::PART,
+    &rabbitmq::PART,
+    &pulsar::PART,
     &shop::stock::PART,
     &shop::orders::PART,
     &shop::timeouts::settings::PART,

@@ -1,7 +1,7 @@
 //! The broker as a node: what it keeps where, and which of its services gets each input.
 
-use super::clients::{Clients, Expiry};
-use super::dispatch::{Dispatch, Group};
+use super::Group;
+use super::dispatch::{Dispatch, PATIENCE};
 use super::scan::{Scan, Wake};
 use super::settings::{CHECK_INTERVAL, FLUSH, Flush};
 use super::store::{Content, Queue, Record, Store, Stored};
@@ -9,6 +9,7 @@ use super::transaction::{OP_BATCH_INTERVAL, OpBuffer};
 use super::wire::ToBroker;
 use crate::Scenario;
 use crate::cast::{NodeId, Role};
+use crate::clients::{Clients, Expiry};
 use crate::collections::Map;
 use crate::kernel::{Blueprint, Ctx, Input, Job, Loss, Message, Node, Peek};
 use crate::scenario::action::Action;
@@ -204,7 +205,7 @@ impl Node for Broker {
                 self.expire_consumers(ctx);
             }
             Input::Peer(peer, change) if peer.role == self.group.consumers => self.notice_consumer(peer, change, ctx),
-            Input::Peer(peer, change) => _ = self.memory.producers.notice(peer, change, ctx),
+            Input::Peer(peer, change) => _ = self.memory.producers.notice(peer, change, PATIENCE, ctx),
             Input::Script(data) => {
                 if let Some(action) = data.get::<Action>().filter(|action| action.name == "replay") {
                     self.replay(action, ctx);

@@ -2,12 +2,12 @@
 //!
 //! Real clients each work out the same assignment from the broker's list of members. Here the broker does it for them.
 
-use super::Broker;
-use super::clients::Clients;
 use super::store::Queue;
 use super::wire::{Place, ToConsumer};
+use super::{Broker, Group};
 use crate::Scenario;
 use crate::cast::{NodeId, Role};
+use crate::clients::Clients;
 use crate::collections::Map;
 use crate::kernel::{Ctx, Message, PeerChange};
 use crate::shop::stock::QUEUES;
@@ -17,21 +17,10 @@ use crate::time::{Millis, SECOND};
 const BATCH: usize = 32;
 /// `CONSUMER_TIMEOUT_MILLIS_WHEN_SUSPEND`: a pull whose answer is lost is repeated after this.
 const PULL_TIMEOUT: Millis = 30 * SECOND;
-
-/// A broker and the service that consumes its topic.
-#[derive(Clone, Copy, Hash)]
-pub struct Group {
-    pub broker: Role,
-    pub consumers: Role,
-    /// How many instances are connected at 0.
-    pub members: u32,
-}
+/// `channelExpiredTimeout`
+pub(super) const PATIENCE: Millis = 120 * SECOND;
 
 impl Group {
-    pub fn new(broker: Role, consumers: Role, members: u32) -> Self {
-        Self { broker, consumers, members }
-    }
-
     pub(super) fn queues(self, scenario: &Scenario) -> u8 {
         if self.consumers == Role::Stock { scenario.get(&QUEUES) as u8 } else { 4 }
     }
@@ -96,7 +85,7 @@ impl Broker {
     }
 
     pub(super) fn notice_consumer(&mut self, consumer: NodeId, change: PeerChange, ctx: &mut Ctx) {
-        if self.memory.dispatch.members.notice(consumer, change, ctx) {
+        if self.memory.dispatch.members.notice(consumer, change, PATIENCE, ctx) {
             self.rebalance(ctx);
         }
     }

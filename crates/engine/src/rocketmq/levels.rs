@@ -3,10 +3,7 @@
 use super::Broker;
 use super::settings::DELAY_LEVELS;
 use super::store::{Queue, Stored};
-use crate::cast::Role;
 use crate::kernel::{Ctx, Peek};
-use crate::shop::judge::Fact;
-use crate::shop::stock::MAX_RETRIES;
 use crate::time::Millis;
 use crate::trace::Arg;
 
@@ -24,14 +21,11 @@ impl Broker {
     }
 
     pub(super) fn take_back(&mut self, failed: Stored, ctx: &mut Ctx) {
-        let is_stock = self.group.consumers == Role::Stock;
-        let most = ctx.get(&MAX_RETRIES).filter(|_| is_stock).unwrap_or(USUAL_RETRIES);
+        let most = self.group.max_retries(ctx.scenario()).unwrap_or(USUAL_RETRIES);
         let copy = Stored { retries: failed.retries + 1, bound_for: Queue::Retry, ..failed };
         if failed.retries >= most {
             ctx.tell("rocketmq.dead-letter").with("deliveries", copy.retries);
-            if is_stock {
-                Fact::Parked.of(failed.letter.order, ctx);
-            }
+            self.group.park(failed.letter.order, ctx);
             return self.put(Queue::DeadLetters, copy, ctx);
         }
         let wait = self.put_at_level(FIRST_RETRY_LEVEL + failed.retries, copy, ctx);

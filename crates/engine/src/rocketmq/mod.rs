@@ -5,7 +5,6 @@
 //! a new half with a new offset. Most of its surprises follow from those two facts.
 
 mod broker;
-mod clients;
 mod consumer;
 mod dispatch;
 mod levels;
@@ -17,8 +16,8 @@ mod store;
 mod transaction;
 mod wire;
 
+pub use crate::shop::brokers::Group;
 pub use broker::Broker;
 pub use consumer::Consumer;
-pub use dispatch::Group;
 pub use producer::{SEND, TransactionProducer, end, keep_receipt, send_half};
 pub use wire::Verdict;

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 
 use super::Broker;
-use super::clients::HEARTBEAT;
 use super::wire::{Receipt, ToBroker, Verdict};
 use crate::cast::{NodeId, OrderId, Role};
+use crate::clients::HEARTBEAT;
 use crate::kernel::{Ctx, Finished, Input, Job, Locals, Loss, Message, Node, Peek, Routine, Scope, Step};
 use crate::shop::brokers::Letter;
 use crate::time::{Millis, SECOND};

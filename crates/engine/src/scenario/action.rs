@@ -2,6 +2,7 @@
 
 use super::{Entry, List, Part, Refusal, Scenario, Setting, Shape, Value, Vocabulary};
 use crate::cast::{Cast, OrderId};
+use crate::kernel::Input;
 use crate::time::Millis;
 
 pub static ACTIONS: List = List { name: "action", most: 1_000 };
@@ -27,6 +28,12 @@ impl Action {
             None => None,
         };
         Some(Self { name: scenario.get_in(entry, &DO), order })
+    }
+
+    /// The action in an input, if it is one and has this name.
+    pub fn named<'a>(name: &str, input: Input<'a>) -> Option<&'a Self> {
+        let Input::Script(data) = input else { return None };
+        data.get::<Self>().filter(|action| action.name == name)
     }
 
     pub fn covers(&self, order: OrderId) -> bool {

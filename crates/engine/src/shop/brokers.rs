@@ -1,10 +1,12 @@
 //! What the shop asks of the product in the middle: the values of `broker`.
 
 use super::Shop;
+use super::judge::Fact;
+use super::settings::{BROKER, Broker};
 use super::stock::{self, DEDUPE_BY, DedupeBy};
 use crate::cast::{OrderId, Role};
 use crate::kernel::{Ctx, Routine, Scope};
-use crate::{Scenario, rocketmq};
+use crate::{Scenario, acked, pulsar, rabbitmq, rocketmq};
 
 /// A message about an order, as an application builds it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,20 +32,64 @@ pub struct Product {
     pub send: &'static Routine,
 }
 
+/// A broker and the service that consumes from it.
+#[derive(Clone, Copy, Hash)]
+pub struct Group {
+    pub broker: Role,
+    pub consumers: Role,
+    /// How many instances are connected at 0.
+    pub members: u32,
+}
+
+impl Group {
+    pub fn new(broker: Role, consumers: Role, members: u32) -> Self {
+        Self { broker, consumers, members }
+    }
+
+    pub fn of_stock(scenario: &Scenario) -> Self {
+        Self::new(Role::Broker, Role::Stock, scenario.get(&stock::INSTANCES))
+    }
+
+    /// `None` leaves it to the product.
+    pub fn max_retries(self, scenario: &Scenario) -> Option<u32> {
+        scenario.get(&stock::MAX_RETRIES).filter(|_| self.consumers == Role::Stock)
+    }
+
+    /// Shows the judge a dead letter. Only the stock service's excuse a missing deduction.
+    pub fn park(self, order: OrderId, ctx: &mut Ctx) {
+        if self.consumers == Role::Stock {
+            Fact::Parked.of(order, ctx);
+        }
+    }
+}
+
 static ROCKETMQ: Product = Product {
     install: |shop| {
-        let group = rocketmq::Group::new(Role::Broker, Role::Stock, shop.scenario.get(&stock::INSTANCES));
-        rocketmq::Broker::install(shop.scenario, &mut shop.blueprint, group);
-        for instance in 0..group.members {
-            let consumer = rocketmq::Consumer::new(shop.scenario, group, instance, stock::handler(shop.scenario));
-            shop.blueprint.add(Role::Stock, consumer);
-        }
+        let (scenario, group) = (shop.scenario, Group::of_stock(shop.scenario));
+        rocketmq::Broker::install(scenario, &mut shop.blueprint, group);
+        stock::add_instances(shop, |instance| {
+            rocketmq::Consumer::new(scenario, group, instance, stock::handler(scenario))
+        });
     },
     send: &rocketmq::SEND,
 };
 
-pub fn product(_scenario: &Scenario) -> &'static Product {
-    &ROCKETMQ
+static RABBITMQ: Product = Product { install: |shop| install_acked(shop, rabbitmq::rules), send: &rabbitmq::SEND };
+
+static PULSAR: Product = Product { install: |shop| install_acked(shop, pulsar::rules), send: &pulsar::SEND };
+
+fn install_acked(shop: &mut Shop, rules: fn(&Scenario, Group) -> acked::Rules) {
+    let (rules, listener) = (rules(shop.scenario, Group::of_stock(shop.scenario)), stock::handler(shop.scenario));
+    shop.blueprint.add(Role::Broker, acked::Broker::new(rules)).system = rules.words.system;
+    stock::add_instances(shop, |instance| acked::Consumer::new(rules, instance, listener));
+}
+
+pub fn product(scenario: &Scenario) -> &'static Product {
+    match scenario.get(&BROKER) {
+        Broker::RabbitMq => &RABBITMQ,
+        Broker::Pulsar => &PULSAR,
+        _ => &ROCKETMQ,
+    }
 }
 
 /// For a step: builds a new message about the routine's order, and sends it through the scenario's broker.

@@ -8,7 +8,7 @@ use super::tables::MoveStock;
 use crate::cast::{NodeId, Role};
 use crate::choices;
 use crate::database::{self, Answer, Insert, Row, Table};
-use crate::kernel::{Exception, Routine, Scope, Step};
+use crate::kernel::{Exception, Node, Routine, Scope, Step};
 use crate::scenario::common::MOST_INSTANCES;
 use crate::scenario::{Part, Scenario, Setting};
 use crate::time::Millis;
@@ -64,6 +64,13 @@ static CONSUMED: Table = Table {
 pub(super) fn install(shop: &mut Shop) {
     if shop.scenario.get(&DEDUPE) != Dedupe::None {
         shop.stock_tables.push(&CONSUMED);
+    }
+}
+
+/// Adds the stock service's instances, each of which is a broker's consumer.
+pub fn add_instances<N: Node + Clone>(shop: &mut Shop, consumer: impl Fn(u32) -> N) {
+    for instance in 0..shop.scenario.get(&INSTANCES) {
+        shop.blueprint.add(Role::Stock, consumer(instance));
     }
 }
 

@@ -6,7 +6,6 @@ use crate::kernel::{Ctx, PeerChange};
 use crate::time::{Millis, SECOND};
 
 pub const HEARTBEAT: Millis = 30 * SECOND;
-const EXPIRY: Millis = 120 * SECOND;
 
 /// A timer: a client's silence may have lasted long enough.
 #[derive(Hash)]
@@ -37,13 +36,13 @@ impl Clients {
         !self.hears(client) && self.0.insert(client, Presence::Heard(now % HEARTBEAT)).is_none()
     }
 
-    /// Returns whether it has left.
-    pub fn notice(&mut self, client: NodeId, change: PeerChange, ctx: &mut Ctx) -> bool {
+    /// Returns whether it has left. A silent one leaves `patience` after its last heartbeat.
+    pub fn notice(&mut self, client: NodeId, change: PeerChange, patience: Millis, ctx: &mut Ctx) -> bool {
         match (change, self.0.get_mut(&client)) {
-            (PeerChange::Closed, _) => return self.0.remove(&client).is_some(),
+            (PeerChange::Closed, _) => return self.remove(client),
             (PeerChange::Silent, Some(presence)) => {
                 if let Presence::Heard(grid) = *presence {
-                    let wait = EXPIRY - (ctx.now() - grid) % HEARTBEAT;
+                    let wait = patience - (ctx.now() - grid) % HEARTBEAT;
                     *presence = Presence::SilentUntil(ctx.now() + wait);
                     ctx.after(wait, Expiry);
                 }
@@ -51,6 +50,11 @@ impl Clients {
             (PeerChange::Silent, None) => {}
         }
         false
+    }
+
+    /// Returns whether it was there.
+    pub fn remove(&mut self, client: NodeId) -> bool {
+        self.0.remove(&client).is_some()
     }
 
     /// Returns whether any has left.
