@@ -103,6 +103,10 @@ impl Client {
         *self = Self::new(self.transactional_id.take(), self.protocol);
     }
 
+    pub fn is_ready(&self) -> bool {
+        self.state == State::Ready && self.awaited.is_none()
+    }
+
     /// Takes a call, and returns how long it may block.
     pub(super) fn accept(&mut self, call: Call, caller: ActivationId, now: Millis) -> Result<Millis, Thrown> {
         let verb = call.verb();
@@ -130,7 +134,7 @@ impl Client {
         }
         match (self.state, &call) {
             (_, Call::Send(..)) if !transactional => {
-                self.session.get_or_insert(Session { producer: ProducerId::Idempotent(caller), epoch: 0 });
+                self.session.get_or_insert(Session { producer: ProducerId::Idempotent(caller, 0), epoch: 0 });
             }
             (State::New, Call::Init) | (State::Open, Call::End(Verdict::Commit)) => {}
             (State::Ready, Call::Begin) if transactional => {

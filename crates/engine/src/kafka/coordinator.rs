@@ -1,6 +1,6 @@
 //! The transaction coordinator: it logs each change to `__transaction_state`, answers, and sends the markers.
 
-use super::settings::{ABORT_SCAN, PROTOCOL, Protocol, TRANSACTION_TIMEOUT};
+use super::settings::{ABORT_SCAN, PROTOCOL, Protocol, TRANSACTION_TIMEOUT, is_kafka};
 use super::transaction::{Phase, Ruling, Transaction};
 use super::wire::*;
 use crate::cast::{OrderId, Role};
@@ -200,14 +200,15 @@ fn log_change(scope: &mut Scope) {
     let (coordinator, ctx) = scope.split::<Coordinator>();
     let cached = coordinator.write(&id, next.clone(), ctx);
     let (protocol, timeout) = (ctx.get(&PROTOCOL), ctx.get(&TRANSACTION_TIMEOUT));
+    let is_subject = is_kafka(ctx.scenario());
     let telling = match ask {
         Ask::Add(..) if next.partitions.len() == 1 => {
             cached.order = caller.and_then(|caller| caller.order);
             ctx.expect_until(ctx.now() + timeout + ctx.get(&ABORT_SCAN));
-            ctx.tell("kafka.ongoing").with("timeout", Arg::duration(timeout))
+            tell_routine(ctx.note(""), "kafka.ongoing", is_subject).with("timeout", Arg::duration(timeout))
         }
         Ask::Init(_) if next.phase != Phase::Empty => ctx.tell("kafka.fences"),
-        Ask::End(..) => ctx.tell("kafka.decided"),
+        Ask::End(..) => tell_routine(ctx.note(""), "kafka.decided", is_subject),
         _ => ctx.note("kafka.logged"),
     };
     telling.with("id", text(&id)).with("state", next.phase.name(protocol)).with("epoch", next.session.epoch);
@@ -226,15 +227,16 @@ fn answer(scope: &mut Scope) {
         Ask::End(..) => "end-ack",
         _ => "partition-ack",
     };
+    let is_subject = is_kafka(scope.scenario());
     let telling = scope.send(caller.reply(name, answer));
     match (answer, ask) {
         (Err(code @ (Code::Busy | Code::Unavailable)), _) => telling.note("kafka.busy").with("code", code.name()),
         (Err(code), Ask::Init(_) | Ask::End(..)) => telling.tell("kafka.refused").with("code", code.name()),
         (Err(code), _) => telling.note("kafka.refused").with("code", code.name()),
-        (Ok(session), Ask::Init(_)) => {
-            telling.tell("kafka.session").with("producer", session.number()).with("epoch", session.epoch)
-        }
-        (Ok(_), Ask::End(_, Verdict::Commit)) if decided => telling.tell("kafka.answers-early"),
+        (Ok(session), Ask::Init(_)) => tell_routine(telling, "kafka.session", is_subject)
+            .with("producer", session.number())
+            .with("epoch", session.epoch),
+        (Ok(_), Ask::End(_, Verdict::Commit)) if decided => tell_routine(telling, "kafka.answers-early", is_subject),
         (Ok(_), Ask::End(..)) if !decided => telling.tell("kafka.answers-again"),
         (Ok(_), _) => telling,
     };

@@ -1,6 +1,7 @@
 //! A broker as the leader of some partitions. The leader of `__consumer_offsets` is also the group coordinator.
 
 use super::fetch::Fetch;
+use super::group::{Group, Position};
 use super::log::{PartitionLog, Stored};
 use super::offsets::{FetchOffset, GroupOffsets};
 use super::settings::{PROTOCOL, REPLICAS};
@@ -8,6 +9,7 @@ use super::wire::*;
 use crate::Scenario;
 use crate::cast::Role;
 use crate::kernel::{Caller, Ctx, Input, Job, Locals, Loss, Message, Node, Peek, Routine, Scope, Step};
+use crate::scenario::action::Action;
 use crate::time::{Millis, SECOND};
 use crate::view::NodeView;
 
@@ -23,6 +25,19 @@ pub struct Hosted {
     pub log: PartitionLog,
     /// How much of the log is on disk. `None` if other replicas have it all, so that no loss here matters.
     flushed: Option<u32>,
+    /// Where the log ended after each loss of its tail.
+    cuts: Vec<u32>,
+}
+
+impl Hosted {
+    pub fn leader_epoch(&self) -> usize {
+        self.cuts.len()
+    }
+
+    /// A consumer that had read past a cut goes back to it.
+    pub fn resume_at(&self, position: &Position) -> u32 {
+        self.cuts[position.leader_epoch..].iter().copied().fold(position.offset, u32::min)
+    }
 }
 
 /// All of it is on disk or is recovered from there.
@@ -30,6 +45,7 @@ pub struct Hosted {
 pub struct Leader {
     pub partitions: Vec<Hosted>,
     pub offsets: GroupOffsets,
+    pub groups: Vec<Group>,
 }
 
 impl Leader {
@@ -39,7 +55,12 @@ impl Leader {
         records.into_iter().for_each(|record| _ = log.append(&Batch::bare(record), false));
         // Kafka's own topics have three replicas whatever the default is.
         let alone = scenario.get(&REPLICAS) == 1 && name != OFFSETS_TOPIC;
-        self.partitions.push(Hosted { name: name.into(), flushed: alone.then(|| log.high_watermark()), log });
+        self.partitions.push(Hosted {
+            name: name.into(),
+            flushed: alone.then(|| log.high_watermark()),
+            log,
+            cuts: Vec::new(),
+        });
         self
     }
 
@@ -47,11 +68,15 @@ impl Leader {
         self.partitions.iter().position(|hosted| *hosted.name == *name).expect("requests go to the partition's leader")
     }
 
-    pub fn log(&self, name: &str) -> &PartitionLog {
-        &self.partitions[self.place_of(name)].log
+    pub fn hosted(&self, name: &str) -> &Hosted {
+        &self.partitions[self.place_of(name)]
     }
 
-    fn log_mut(&mut self, name: &str) -> &mut PartitionLog {
+    pub fn log(&self, name: &str) -> &PartitionLog {
+        &self.hosted(name).log
+    }
+
+    pub fn log_mut(&mut self, name: &str) -> &mut PartitionLog {
         let place = self.place_of(name);
         &mut self.partitions[place].log
     }
@@ -134,15 +159,22 @@ impl Node for Leader {
                     *flushed = flushed.map(|_| log.high_watermark());
                 }
             }
+            Input::Script(_) => Action::named("replay", input).into_iter().for_each(|action| self.replay(action, ctx)),
             _ => {}
         }
+        self.coordinate_groups(input, ctx);
     }
 
     fn crash(&mut self, loss: Loss) {
-        for Hosted { log, flushed, .. } in &mut self.partitions {
+        self.groups.iter_mut().for_each(Group::crash);
+        for Hosted { name, log, flushed, cuts } in &mut self.partitions {
             if let Some(flushed) = flushed.as_mut().filter(|_| loss >= Loss::Power) {
                 *flushed = if loss == Loss::Disk { 0 } else { *flushed };
                 log.truncate(*flushed);
+                cuts.push(*flushed);
+                if !self.groups.is_empty() {
+                    self.offsets.pull_back(name, (*flushed).into());
+                }
             }
         }
     }
@@ -207,4 +239,5 @@ fn append_if_verified(scope: &mut Scope) {
         Ok(()) => leader.append(&produce, ctx),
     };
     acknowledge(&produce, answer, caller, ctx);
+    leader.serve_groups(ctx);
 }

@@ -87,10 +87,6 @@ impl PartitionLog {
         }
     }
 
-    pub fn open_since(&self, producer: ProducerId) -> Option<u32> {
-        self.open.get(&producer).copied()
-    }
-
     /// A transaction of an older epoch, whose marker is late, does not count.
     pub fn is_open_for(&self, Session { producer, epoch }: Session) -> bool {
         self.open.contains(&producer) && self.producers.get(&producer).is_some_and(|known| known.epoch == epoch)
@@ -100,9 +96,14 @@ impl PartitionLog {
         self.producers.get(&producer)?.last_marker
     }
 
-    pub fn is_aborted(&self, offset: u32) -> bool {
+    /// How the transaction of the record at this offset has ended, if it has. A plain record counts as committed.
+    pub fn verdict(&self, offset: u32) -> Option<Verdict> {
         let producer = self.entries[offset].session().producer;
-        self.aborts_over(offset, offset + 1).any(|aborted| aborted.producer == producer)
+        if self.open.get(&producer).is_some_and(|first| *first <= offset) {
+            return None;
+        }
+        let aborted = self.aborts_over(offset, offset + 1).any(|aborted| aborted.producer == producer);
+        Some(if aborted { Verdict::Abort } else { Verdict::Commit })
     }
 
     fn aborts_over(&self, from: u32, to: u32) -> impl Iterator<Item = &Aborted> {

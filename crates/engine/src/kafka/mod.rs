@@ -3,8 +3,10 @@
 //! In a Kafka scenario each partition has a leader of its own, so that each can fail alone.
 
 mod client;
+mod consumer;
 mod coordinator;
 mod fetch;
+mod group;
 mod judge;
 mod leader;
 mod log;
@@ -12,9 +14,11 @@ mod offsets;
 mod panels;
 mod processor;
 mod producer;
+mod publish;
 mod report;
 mod sender;
 pub mod settings;
+pub mod shop;
 mod thrown;
 mod transaction;
 mod wire;
@@ -37,6 +41,13 @@ pub static PART: Part = Part {
         &TRANSACTION_TIMEOUT.spec,
         &ABORT_SCAN.spec,
         &REPLICAS.spec,
+        &COMMIT_ORDER.spec,
+        &MAX_POLL_INTERVAL.spec,
+        &MAX_POLL_RECORDS.spec,
+        &RETRY_INTERVAL.spec,
+        &ISOLATION.spec,
+        &LADDER_RELAY.spec,
+        &REPUBLISH_EVERY.spec,
         &PRODUCER_ID.spec,
         &TRANSACTIONAL_ID.spec,
         &CALL_AT.spec,
@@ -69,11 +80,22 @@ pub static PART: Part = Part {
         "records",
         "fetch-offset",
         "committed-offset",
+        "commit-offsets",
+        "deliver",
+        "ack",
+        "dead-letter",
+        "forward",
     ],
     routines: &[
         &producer::CALL,
         &processor::EXACTLY_ONCE,
         &processor::AT_LEAST_ONCE,
+        &shop::two_commits::DB_FIRST,
+        &shop::two_commits::KAFKA_FIRST,
+        &shop::ladder::ARM,
+        &shop::ladder::PAUSING,
+        &shop::ladder::SLEEPING,
+        &shop::ladder::REPUBLISHING,
         &sender::SENDER,
         &leader::VERIFY,
         &coordinator::SERVE,

@@ -41,6 +41,14 @@ impl GroupOffsets {
         }
     }
 
+    /// The partition has been cut at `end`. A real consumer works this out from the leader epoch kept with the offset.
+    pub fn pull_back(&mut self, partition: &Name, end: u64) {
+        let beyond = self.committed().filter(|commit| commit.partition == *partition && commit.offset > end);
+        for OffsetCommit { group, partition, .. } in beyond.collect::<Vec<_>>() {
+            self.committed.get_or_default((group, partition)).1 = end;
+        }
+    }
+
     /// A group that has committed nothing starts at the beginning.
     pub fn get(&self, group: &Name, partition: &Name) -> u64 {
         self.committed.get(&(group.clone(), partition.clone())).map_or(0, |(_, offset)| *offset)

@@ -1,26 +1,33 @@
 //! What the logs, the readers, the coordinator and a client look like.
 
 use super::client::{Client, State};
+use super::consumer::DEAD_LETTERS;
 use super::coordinator::{Coordinator, SCAN};
 use super::fetch::Isolation;
+use super::group::{Position, Subscription};
 use super::judge::partitions;
 use super::leader::{Hosted, Leader};
-use super::log::{Entry, PartitionLog};
+use super::log::{Entry, PartitionLog, Record};
 use super::offsets::GroupOffsets;
 use super::settings::{PROTOCOL, Protocol, TRANSACTION_TIMEOUT};
 use super::transaction::Phase;
-use super::wire::{OFFSETS_TOPIC, OffsetCommit, Verdict, text};
+use super::wire::{OFFSETS_TOPIC, OffsetCommit, Payload, Verdict, text};
 use crate::kernel::Peek;
+use crate::scenario::action::Action;
 use crate::trace::Arg;
-use crate::view::{Body, Cell, Lane, NodeView, Panel, Row, Tone};
+use crate::view::{Body, Cell, Gauge, Lane, NodeView, Panel, Row, Tone};
 
 pub fn show_leader(leader: &Leader, view: &mut NodeView, peek: &Peek) {
+    if !leader.groups.is_empty() {
+        return show_topics(leader, view, peek);
+    }
     for Hosted { name, log, .. } in &leader.partitions {
         if **name == *OFFSETS_TOPIC {
             view.panels.push(offsets(&leader.offsets, peek));
             continue;
         }
-        let mut lanes = vec![log_lane(log).named(text(name))];
+        let lane = log_lane(log).named(text(name)).cursor("cursor.kafka-lso", log.last_stable_offset().into());
+        let mut lanes = vec![lane.cursor("cursor.kafka-hw", log.high_watermark().into())];
         if peek.get(&PROTOCOL) == Protocol::Pulsar {
             lanes.push(reader(log, Isolation::ReadCommitted, true).named(Arg::Word("figure.pulsar-consumer")));
         } else {
@@ -31,29 +38,67 @@ pub fn show_leader(leader: &Leader, view: &mut NodeView, peek: &Peek) {
     }
 }
 
+fn show_topics(leader: &Leader, view: &mut NodeView, peek: &Peek) {
+    let mut lanes = Vec::new();
+    for group in &leader.groups {
+        let Subscription { topic, group: name, partitions, .. } = group.subscription;
+        for index in 0..partitions {
+            let Position { partition, offset, .. } = leader.committed(&group.subscription, index);
+            let (log, committed) = (leader.log(&partition), offset.into());
+            let (end, owner) = (log.high_watermark().into(), group.owner(index));
+            view.gauges.push(Gauge::Queue { topic, group: name, queue: index, end, committed, owner });
+            if index == 0 || end > 0 {
+                let label = if group.subscription.is_stock() { text(&partition) } else { topic.into() };
+                lanes.push(consumed_lane(log, committed).named(label));
+            }
+        }
+    }
+    let title = if leader.groups[0].subscription.is_stock() { "panel.topic" } else { "panel.kafka-ladder" };
+    view.panels.push(Panel::stored(title, "", Body::Lanes(lanes)));
+
+    let mut parked = log_lane(leader.log(DEAD_LETTERS));
+    if !parked.cells.is_empty() {
+        let replay = |order| Action::offer("replay", order, peek.cast());
+        for cell in &mut parked.cells {
+            (cell.tone, cell.action) = (Tone::Alert, cell.order.filter(|_| title == "panel.topic").map(replay));
+        }
+        view.gauges.push(Gauge::Alert { key: "alert.dead-letters", count: parked.first + parked.cells.len() as u64 });
+        view.panels.push(Panel::stored("panel.dead-letters", "DLT", Body::Lanes(vec![parked])));
+    }
+}
+
+/// What the group has committed is faded. The last stable offset is shown while it holds something back.
+fn consumed_lane(log: &PartitionLog, committed: u64) -> Lane {
+    let mut lane = log_lane(log).cursor("cursor.consumed", committed);
+    let passed = lane.cells.iter_mut().take(committed.saturating_sub(lane.first) as usize);
+    passed.filter(|cell| cell.tone == Tone::Solid).for_each(|cell| cell.tone = Tone::Spent);
+    let stable = log.last_stable_offset();
+    if stable < log.high_watermark() { lane.cursor("cursor.kafka-lso", stable.into()) } else { lane }
+}
+
 fn cell(log: &PartitionLog, offset: u32) -> Cell {
     let entry = &log.entries()[offset];
     let (order, text, tone) = match entry {
         Entry::Marker(marker) => (None, if marker.verdict == Verdict::Commit { "✓" } else { "✕" }.into(), Tone::Spent),
         Entry::Record(record) => {
-            let tone = match log.open_since(record.session.producer) {
-                _ if record.transaction.is_none() => Tone::Solid,
-                Some(first) if first <= offset => Tone::Tentative,
-                _ if log.is_aborted(offset) => Tone::Void,
-                _ => Tone::Solid,
+            let tone = match log.verdict(offset) {
+                None => Tone::Tentative,
+                Some(Verdict::Abort) => Tone::Void,
+                Some(Verdict::Commit) => Tone::Solid,
             };
             (record.payload.order(), record.payload.shown(), tone)
         }
     };
-    let badge = (entry.session().number() >= 0).then(|| entry.session().epoch.into());
+    let badge = match entry {
+        Entry::Record(Record { payload: Payload::Timeout(timeout), .. }) => Some(Arg::Instant(timeout.ready)),
+        _ => (entry.session().number() >= 0).then(|| entry.session().epoch.into()),
+    };
     Cell { order, text: Some(text), badge, tone, action: None }
 }
 
 /// Records and markers, each with its producer's epoch.
-pub fn log_lane(log: &PartitionLog) -> Lane {
-    let lane = Lane::tail(log.entries().len(), |offset| cell(log, offset as u32));
-    lane.cursor("cursor.kafka-lso", log.last_stable_offset().into())
-        .cursor("cursor.kafka-hw", log.high_watermark().into())
+fn log_lane(log: &PartitionLog) -> Lane {
+    Lane::tail(log.entries().len(), |offset| cell(log, offset as u32))
 }
 
 /// Lined up under the log. What the consumer fetches and then drops is struck out; what never reaches it is a gap.

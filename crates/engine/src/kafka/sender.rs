@@ -2,7 +2,7 @@
 //! retrying even after a call has timed out.
 
 use super::client::{Call, Client, Outgoing};
-use super::settings::Verb;
+use super::settings::{Verb, is_kafka};
 use super::wire::*;
 use crate::cast::Role;
 use crate::kernel::{Ctx, Locals, Message, Routine, Scope, Step};
@@ -34,9 +34,9 @@ pub fn call(scope: &mut Scope, call: Call) {
     scope.set(verb);
     let (client, ctx) = client(scope);
     expire(client, ctx);
-    let kept = client.buffer.len();
+    let (kept, is_subject) = (client.buffer.len(), is_kafka(ctx.scenario()));
     match client.accept(call, me, ctx.now()) {
-        Ok(_) if verb == Verb::Begin => _ = ctx.tell("kafka.begin"),
+        Ok(_) if verb == Verb::Begin => _ = tell_routine(ctx.note(""), "kafka.begin", is_subject),
         Ok(_) if client.outcome.is_some() => {}
         Ok(limit) => {
             client.application = Some(me);
@@ -131,10 +131,11 @@ fn request(scope: &mut Scope) {
         }
     };
     scope.set(outgoing.clone());
-    describe(scope.call_reconnecting(message, REQUEST_TIMEOUT), &outgoing, attempt);
+    let is_subject = is_kafka(scope.scenario());
+    describe(scope.call_reconnecting(message, REQUEST_TIMEOUT), &outgoing, attempt, is_subject);
 }
 
-fn describe(telling: Telling, outgoing: &Outgoing, attempt: Attempt) {
+fn describe(telling: Telling, outgoing: &Outgoing, attempt: Attempt, is_subject: bool) {
     let (key, telling) = match outgoing {
         Outgoing::Coordinator(Request { transactional_id, ask }) => match ask {
             Ask::Init(_) => ("kafka.init", telling.with("id", text(transactional_id))),
@@ -146,6 +147,7 @@ fn describe(telling: Telling, outgoing: &Outgoing, attempt: Attempt) {
             let key = match batch.sequence {
                 None => "kafka.send-offsets",
                 Some(_) if batch.records.len() > 1 => "kafka.send-with-kept",
+                Some(_) if batch.records[0].order().is_some() => "kafka.send-order",
                 Some(_) => "kafka.send",
             };
             let telling = telling.with("value", batch.records[batch.records.len() - 1].shown());
@@ -153,6 +155,7 @@ fn describe(telling: Telling, outgoing: &Outgoing, attempt: Attempt) {
         }
     };
     match attempt {
+        Attempt::First if matches!(key, "kafka.init" | "kafka.add") => tell_routine(telling, key, is_subject),
         Attempt::First => telling.tell(key),
         Attempt::Busy(_) => telling.note(key),
         Attempt::Unanswered => telling.tell("kafka.retry"),

@@ -1,10 +1,11 @@
 //! The keys of `[kafka]`, and those of a Kafka scenario's producers, calls and processor.
 
+use super::fetch::Isolation;
 use super::wire::{Name, OFFSETS_TOPIC};
 use crate::choices;
 use crate::scenario::common::{KIND, Kind, MOST_INSTANCES};
 use crate::scenario::{Entry, List, Refusal, Scenario, Setting, Spec};
-use crate::shop::settings::{BROKER, Broker, Publish, publishes_by, uses_broker};
+use crate::shop::settings::{BROKER, Broker, DELAY, Delay, Publish, is_shop, publishes_by, uses_broker};
 use crate::time::{MINUTE, Millis, SECOND};
 
 choices! {
@@ -27,6 +28,15 @@ choices! {
     pub enum Guarantee { ExactlyOnce = "exactly-once", AtLeastOnce = "at-least-once" }
 }
 
+choices! {
+    pub enum CommitOrder { DbFirst = "db-first", KafkaFirst = "kafka-first" }
+}
+
+choices! {
+    /// What a relay of the ladder does with a record that is not ready.
+    pub enum Relay { Pause = "pause", Sleep = "sleep", Republish = "republish" }
+}
+
 /// The partitions that the processor reads and writes.
 pub const INPUT: &str = "input";
 pub const OUTPUT: &str = "output";
@@ -44,7 +54,21 @@ pub static ABORT_SCAN: Setting<Millis> = Setting::period("kafka.abort_scan")
 pub static REPLICAS: Setting<u32> = Setting::number("kafka.replicas", 1, 5)
     .or(1)
     .real("default.replication.factor")
-    .when(|scenario| is_kafka(scenario) || shop_uses_kafka(scenario));
+    .when(|scenario| is_kafka(scenario) || has_consumers(scenario));
+pub static COMMIT_ORDER: Setting<CommitOrder> = Setting::choice("kafka.commit_order", CommitOrder::NAMES)
+    .when(|scenario| publishes_by(scenario, Publish::KafkaTransaction));
+pub static MAX_POLL_INTERVAL: Setting<Millis> =
+    Setting::period("kafka.max_poll_interval").or(5 * MINUTE).real("max.poll.interval.ms").when(has_consumers);
+pub static MAX_POLL_RECORDS: Setting<u32> =
+    Setting::number("kafka.max_poll_records", 1, 10_000).or(500).real("max.poll.records").when(has_consumers);
+pub static RETRY_INTERVAL: Setting<Millis> =
+    Setting::duration("kafka.retry_interval").or(0).real("FixedBackOff").when(has_consumers);
+pub static ISOLATION: Setting<Isolation> =
+    Setting::choice("stock.isolation", Isolation::NAMES).real("isolation.level").when(shop_uses_kafka);
+pub static LADDER_RELAY: Setting<Relay> = Setting::choice("ladder.relay", Relay::NAMES).when(uses_ladder);
+pub static REPUBLISH_EVERY: Setting<Millis> = Setting::period("ladder.republish_every")
+    .or(SECOND)
+    .when(|scenario| uses_ladder(scenario) && scenario.get(&LADDER_RELAY) == Relay::Republish);
 
 pub static PRODUCERS: List = List { name: "producer", most: MOST_INSTANCES as u32 };
 pub static PRODUCER_ID: Setting<String> = Setting::text("producer.id").when(is_kafka);
@@ -98,6 +122,14 @@ pub fn is_kafka(scenario: &Scenario) -> bool {
 
 pub fn shop_uses_kafka(scenario: &Scenario) -> bool {
     uses_broker(scenario) && scenario.get(&BROKER) == Broker::Kafka
+}
+
+pub fn uses_ladder(scenario: &Scenario) -> bool {
+    is_shop(scenario) && scenario.get(&DELAY) == Delay::TopicLadder
+}
+
+fn has_consumers(scenario: &Scenario) -> bool {
+    shop_uses_kafka(scenario) || uses_ladder(scenario)
 }
 
 fn has_transactions(scenario: &Scenario) -> bool {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use crate::cast::{NodeId, OrderId, Role};
 use crate::choices;
 use crate::kernel::{ActivationId, Message};
+use crate::shop::brokers::Letter;
 use crate::time::{Millis, SECOND};
-use crate::trace::Arg;
+use crate::trace::{Arg, Telling};
 
 pub const COORDINATOR: NodeId = Role::Coordinator.first();
 pub const OFFSETS_TOPIC: &str = "__consumer_offsets";
@@ -26,6 +27,11 @@ pub fn text(name: &str) -> Arg {
     Arg::Text(name.into())
 }
 
+/// Tells what always happens in a transaction: a beat where Kafka is the subject, and a detail in the shop.
+pub fn tell_routine<'a>(telling: Telling<'a>, key: &'static str, is_subject: bool) -> Telling<'a> {
+    if is_subject { telling.tell(key) } else { telling.note(key) }
+}
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Partition {
     pub name: Name,
@@ -36,8 +42,9 @@ pub struct Partition {
 pub enum ProducerId {
     /// Kept by the coordinator for a `transactional.id`, across restarts.
     Transactional(u32),
-    /// Any broker hands these out and none is ever used again, so the routine that first sends stands for the number.
-    Idempotent(ActivationId),
+    /// Any broker hands these out and none is ever used again, so the routine that first sends, and a count of
+    /// its own, stand for the number.
+    Idempotent(ActivationId, u32),
     /// What the group coordinator writes, or what was there before the run.
     None,
 }
@@ -76,18 +83,36 @@ pub struct OffsetCommit {
 pub enum Payload {
     Value(Name),
     Order(OrderId),
+    Letter(Letter),
+    Timeout(Timeout),
     Offset(OffsetCommit),
+}
+
+/// An order on its way down the ladder of delay topics. Times are by wall clocks.
+#[derive(Clone, Copy, Hash)]
+pub struct Timeout {
+    pub order: OrderId,
+    pub due: i64,
+    /// When it may leave the topic that it is in.
+    pub ready: i64,
 }
 
 impl Payload {
     pub fn order(&self) -> Option<OrderId> {
-        if let Self::Order(order) = self { Some(*order) } else { None }
+        match *self {
+            Self::Order(order) | Self::Letter(Letter { order, .. }) | Self::Timeout(Timeout { order, .. }) => {
+                Some(order)
+            }
+            Self::Value(_) | Self::Offset(_) => None,
+        }
     }
 
     pub fn shown(&self) -> Arg {
         match self {
             Self::Value(value) => text(value),
-            Self::Order(order) => Arg::Order(*order),
+            Self::Order(order) | Self::Letter(Letter { order, .. }) | Self::Timeout(Timeout { order, .. }) => {
+                Arg::Order(*order)
+            }
             Self::Offset(commit) => Arg::Text(format!("{}:{}", commit.partition, commit.offset)),
         }
     }

@@ -88,7 +88,8 @@ pub fn product(scenario: &Scenario) -> &'static Product {
     match scenario.get(&BROKER) {
         Broker::RabbitMq => &RABBITMQ,
         Broker::Pulsar => &PULSAR,
-        _ => &ROCKETMQ,
+        Broker::Kafka => &crate::kafka::shop::PRODUCT,
+        Broker::RocketMq5 | Broker::RocketMq4 => &ROCKETMQ,
     }
 }
 

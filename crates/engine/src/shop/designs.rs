@@ -7,6 +7,7 @@ use super::{Shop, half_message, orders};
 pub(super) fn install(shop: &mut Shop) {
     match shop.scenario.get(&PUBLISH) {
         Publish::HalfMessage => half_message::install(shop),
+        Publish::KafkaTransaction => crate::kafka::shop::two_commits::install(shop),
         _ => orders::install(shop, &orders::STORE_ONLY),
     }
 }

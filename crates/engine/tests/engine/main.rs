@@ -4,6 +4,8 @@ mod delays;
 mod faults;
 mod half_message;
 mod kafka;
+mod kafka_ladder;
+mod kafka_shop;
 mod rocketmq_consumer;
 mod rocketmq_recordings;
 mod scenario;

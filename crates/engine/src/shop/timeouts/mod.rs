@@ -16,9 +16,9 @@ use super::settings::{DELAY, Delay};
 
 /// Adds the service's instances and the mechanism's store.
 pub(super) fn install(shop: &mut Shop) {
-    #[allow(clippy::single_match)]
     match shop.scenario.get(&DELAY) {
         Delay::Wheel => wheel::install(shop),
+        Delay::TopicLadder => crate::kafka::shop::ladder::install(shop),
         _ => {}
     }
 }

@@ -1,0 +1,318 @@
+//! A member of a consumer group: one thread that polls, hands each record to a listener, and polls again.
+//!
+//! Failures are handled as Spring Kafka's `DefaultErrorHandler` does: retried in place, then sent to a dead-letter topic.
+
+use std::collections::VecDeque;
+
+use super::group::{Delivery, FromMember, GroupAnswer, MemberRequest, Position, Subscription};
+use super::leader::Leader;
+use super::log::Entry;
+use super::publish::{Outbound, PUBLISH};
+use super::settings::{MAX_POLL_INTERVAL, RETRY_INTERVAL};
+use super::wire::{Name, Partition, Payload};
+use crate::cast::{NodeId, OrderId, Role};
+use crate::kernel::{ActivationId, Ctx, Exception, Finished, Input, Job, Locals, Loss, Message, Node, Peek};
+use crate::kernel::{Routine, Scope, Step};
+use crate::scenario::common::LATENCY;
+use crate::shop::judge::Fact;
+use crate::time::{Millis, SECOND};
+use crate::trace::Arg;
+
+pub const DEAD_LETTERS: &str = "dead-letters";
+/// Spring's default.
+pub const USUAL_RETRIES: u32 = 9;
+
+const AUTO_COMMIT: &str = "auto-commit";
+const HEARTBEAT: &str = "heartbeat";
+const RECONNECT: &str = "reconnect";
+
+#[derive(Clone, Copy, Hash)]
+pub struct Config {
+    pub broker: NodeId,
+    pub subscription: Subscription,
+    /// It gets what the record holds as a local, and throws if the record is to be tried again.
+    pub listener: &'static Routine,
+    pub retries: u32,
+    /// `enable.auto.commit`. Otherwise it commits after each batch.
+    pub auto_commit: bool,
+}
+
+/// Left as a local by a listener: seek back to this record, and pause until then while still polling.
+#[derive(Clone, Copy, Hash)]
+pub struct PauseUntil(pub Millis);
+
+#[derive(Clone, Hash)]
+struct Item {
+    partition: Name,
+    offset: u32,
+    payload: Payload,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Hash)]
+enum Activity {
+    #[default]
+    Offline,
+    Asking(ActivationId),
+    Listening,
+}
+
+#[derive(Clone, Default, Hash)]
+struct Memory {
+    activity: Activity,
+    generation: u32,
+    is_member: bool,
+    positions: Vec<Position>,
+    inbox: VecDeque<Item>,
+    /// Fetched since the last commit that arrived.
+    uncommitted: Vec<OrderId>,
+    has_moved: bool,
+    commit_is_due: bool,
+    paused_until: Option<Millis>,
+}
+
+#[derive(Clone, Hash)]
+pub struct Consumer {
+    config: Config,
+    memory: Memory,
+}
+
+impl Consumer {
+    pub fn new(config: Config) -> Self {
+        Self { config, memory: Memory::default() }
+    }
+
+    fn group(&self) -> &'static str {
+        self.config.subscription.group
+    }
+
+    fn message(&self, name: &'static str, request: MemberRequest) -> Message {
+        let body = FromMember { group: self.group(), generation: self.memory.generation, request };
+        Message::new(name, self.config.broker, body)
+    }
+
+    /// Takes the next record of the batch, or else calls `poll`.
+    fn advance(&mut self, ctx: &mut Ctx) {
+        let locals = Locals::of(self.config);
+        if let Some(item) = self.memory.inbox.pop_front() {
+            self.memory.activity = Activity::Listening;
+            let locals = match item.payload {
+                Payload::Letter(letter) => locals.and(letter),
+                Payload::Timeout(timeout) => locals.and(timeout),
+                _ => locals,
+            };
+            ctx.about(item.payload.order()).start(&LISTEN, locals.and(item));
+            return;
+        }
+        ctx.alarm(self.group(), None);
+        if self.memory.commit_is_due || !self.config.auto_commit || !self.memory.is_member {
+            self.commit(ctx);
+        }
+        let pause = self.memory.paused_until.filter(|until| *until > ctx.now());
+        let message = match (self.memory.is_member, pause) {
+            (false, _) => self.message("join", MemberRequest::Join),
+            (true, Some(_)) => self.message("poll", MemberRequest::Poll(Vec::new())),
+            (true, None) => self.message("poll", MemberRequest::Poll(self.memory.positions.clone())),
+        };
+        self.memory.paused_until = pause;
+        let locals = locals.and(message.over_connection().read_only()).and(pause.map(PauseUntil));
+        self.memory.activity = Activity::Asking(ctx.about(None).start(&ASK, locals));
+    }
+
+    fn commit(&mut self, ctx: &mut Ctx) {
+        self.memory.commit_is_due = false;
+        if !std::mem::take(&mut self.memory.has_moved) {
+            return;
+        }
+        let orders = std::mem::take(&mut self.memory.uncommitted);
+        let name = if self.config.subscription.is_stock() && !orders.is_empty() { "ack" } else { "commit-offsets" };
+        let message = self.message(name, MemberRequest::Commit(self.memory.positions.clone())).noticed_if_lost(0);
+        let message = if orders.is_empty() { message.housekeeping() } else { message.about_all(&orders) };
+        ctx.send(message).note("kafka.offsets-committed");
+    }
+
+    /// The position moves past a batch as soon as it arrives. That is safe because commits are made only in `poll`.
+    fn take_delivery(&mut self, delivery: &Delivery, ctx: &mut Ctx) {
+        let memory = &mut self.memory;
+        for (after, fetched) in &delivery.batches {
+            let Some(position) = memory.positions.iter_mut().find(|own| own.partition == after.partition) else {
+                continue;
+            };
+            if (after.leader_epoch, after.offset) > (position.leader_epoch, position.offset) {
+                (*position, memory.has_moved) = (after.clone(), true);
+            }
+            let records = fetched.clone().into_records();
+            for (offset, entry) in (fetched.first..).zip(&fetched.entries).filter(|_| !fetched.aborted.is_empty()) {
+                if let (Entry::Record(record), false) = (entry, records.iter().any(|(kept, _)| *kept == offset)) {
+                    ctx.about(record.payload.order()).tell("kafka.skips-aborted");
+                }
+            }
+            for (offset, record) in records {
+                memory.uncommitted.extend(record.payload.order());
+                memory.inbox.push_back(Item { partition: after.partition.clone(), offset, payload: record.payload });
+            }
+        }
+        if let Activity::Asking(routine) = memory.activity {
+            restart_poll_timer(&self.config, ctx);
+            ctx.wake(routine, GroupAnswer::Delivered);
+        }
+    }
+
+    fn take_answer(&mut self, answer: GroupAnswer) {
+        match answer {
+            GroupAnswer::Assigned(generation, positions) => {
+                self.memory = Memory { generation, is_member: true, positions, ..Memory::default() };
+            }
+            GroupAnswer::Rejoin => self.memory.is_member = false,
+            GroupAnswer::Delivered => {}
+        }
+    }
+
+    /// Only a subscription to one partition pauses, so the rest of the batch is behind this record.
+    fn pause(&mut self, item: &Item, until: Millis) {
+        let memory = &mut self.memory;
+        memory.positions.iter_mut().for_each(|position| position.offset = item.offset);
+        memory.uncommitted.truncate(memory.uncommitted.len().saturating_sub(memory.inbox.len() + 1));
+        memory.has_moved = !memory.uncommitted.is_empty();
+        memory.inbox.clear();
+        memory.paused_until = Some(until);
+    }
+}
+
+fn restart_poll_timer(config: &Config, ctx: &mut Ctx) {
+    ctx.alarm(config.subscription.group, Some(ctx.now() + ctx.get(&MAX_POLL_INTERVAL)));
+}
+
+/// Several can share a node. Each is given every input, and acts on its own.
+impl Node for Consumer {
+    fn handle(&mut self, input: Input, ctx: &mut Ctx) {
+        let (group, memory) = (self.group(), &mut self.memory);
+        match input {
+            Input::Start => {
+                let broker = self.config.broker.role;
+                ctx.every(Job::new(AUTO_COMMIT, 5 * SECOND).watching(broker));
+                ctx.every(Job::new(HEARTBEAT, 3 * SECOND).watching(broker));
+                ctx.every(Job::new(RECONNECT, 100).watching(broker));
+                self.advance(ctx);
+            }
+            Input::Job(AUTO_COMMIT) if memory.activity == Activity::Listening => memory.commit_is_due = true,
+            Input::Job(AUTO_COMMIT) => self.commit(ctx),
+            Input::Job(HEARTBEAT) => _ = ctx.send(self.message("heartbeat", MemberRequest::Heartbeat).housekeeping()),
+            Input::Job(RECONNECT) if memory.activity == Activity::Offline => self.advance(ctx),
+            // The heartbeat thread notices. The listener knows nothing of it, and finishes its batch.
+            Input::Job(timer) if timer == group && std::mem::take(&mut memory.is_member) => {
+                let limit = Arg::duration(ctx.get(&MAX_POLL_INTERVAL));
+                let leave = self.message("leave", MemberRequest::Leave).housekeeping();
+                ctx.send(leave).tell("kafka.poll-too-late").with("limit", limit);
+            }
+            Input::Lost(lost) if lost.get::<FromMember>().is_some_and(|sent| sent.group == group) => {
+                memory.has_moved = true;
+                lost.orders.as_slice().iter().rev().for_each(|order| memory.uncommitted.insert(0, *order));
+            }
+            Input::Message(message) => {
+                let is_own = |sent: &&Delivery| (sent.group, sent.generation) == (group, memory.generation);
+                if let Some(delivery) = message.get().filter(is_own).filter(|_| memory.is_member) {
+                    self.take_delivery(delivery, ctx);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn crash(&mut self, _: Loss) {
+        self.memory = Memory::default();
+    }
+
+    fn finished(&mut self, finished: &Finished, ctx: &mut Ctx) {
+        let locals = &finished.locals;
+        if locals.find::<Config>().is_none_or(|config| config.subscription.group != self.group()) {
+            return;
+        }
+        if let Some(answer) = locals.find::<GroupAnswer>() {
+            self.take_answer(answer.clone());
+        } else if let (Some(item), Some(PauseUntil(until))) = (locals.find(), locals.find()) {
+            self.pause(item, *until);
+        }
+        if finished.exception == Some(Exception::DISCONNECTED) {
+            self.memory.activity = Activity::Offline;
+        } else {
+            self.advance(ctx);
+        }
+    }
+
+    fn next_work_at(&self, job: &'static str, peek: &Peek) -> Option<Millis> {
+        let (broker, memory) = (peek.reachable::<Leader>(self.config.broker)?, &self.memory);
+        match job {
+            AUTO_COMMIT => memory.has_moved && !memory.commit_is_due,
+            HEARTBEAT => broker.groups.iter().any(|own| own.subscription.group == self.group() && own.misses(peek.me)),
+            RECONNECT => memory.activity == Activity::Offline,
+            _ => false,
+        }
+        .then_some(0)
+    }
+}
+
+static ASK: Routine = Routine {
+    name: "kafka-poll",
+    role: Role::Stock,
+    steps: &[
+        Step::plain("poll", |scope| {
+            let timeout = scope.var::<Option<PauseUntil>>().map(|PauseUntil(until)| until - scope.now());
+            scope.call(scope.var(), timeout);
+        })
+        .then(|scope| scope.set(scope.reply::<GroupAnswer>()))
+        .catch("interrupted"),
+        Step::plain("interrupted", |scope| {
+            if let Some(broken) = scope.caught().filter(|why| *why == Exception::DISCONNECTED) {
+                scope.throw(broken);
+            }
+        }),
+    ],
+};
+
+#[derive(Clone, Copy, Hash)]
+struct Failures(u32);
+
+static LISTEN: Routine = Routine {
+    name: "kafka-listen",
+    role: Role::Stock,
+    steps: &[
+        Step::plain("listen", |scope| scope.run(scope.var::<Config>().listener))
+            .then(|scope| scope.finish())
+            .catch("retry"),
+        Step::plain("retry", retry).then(|scope| {
+            if scope.var::<Failures>().0 <= scope.var::<Config>().retries {
+                scope.goto("listen");
+            }
+        }),
+        Step::plain("dead-letter", dead_letter).then(park).catch("start-over"),
+        Step::plain("start-over", |scope| scope.set(Failures(0))).then(|scope| scope.goto("listen")),
+    ],
+};
+
+/// The handler seeks back and polls the record again, so everything behind it waits, but the poll timer starts afresh.
+fn retry(scope: &mut Scope) {
+    scope.hang_up();
+    let (config, failures) = (scope.var::<Config>(), scope.locals().find().map_or(1, |Failures(before)| before + 1));
+    scope.set(Failures(failures));
+    if failures <= config.retries {
+        let why = Arg::Word(scope.caught().map_or("", |exception| exception.0));
+        scope.tell("kafka.retries-in-place").with("nth", failures).with("why", why);
+        restart_poll_timer(&config, scope);
+        // Fetching it again takes a round trip.
+        scope.sleep(scope.get(&RETRY_INTERVAL) + 2 * scope.get(&LATENCY));
+    }
+}
+
+fn park(scope: &mut Scope) {
+    if scope.var::<Config>().subscription.is_stock() {
+        Fact::Parked.of(scope.order(), scope);
+    }
+    scope.finish();
+}
+
+fn dead_letter(scope: &mut Scope) {
+    let partition = Partition { name: DEAD_LETTERS.into(), leader: scope.var::<Config>().broker };
+    let payload = scope.var::<Item>().payload;
+    scope.set(Outbound { name: "dead-letter", key: Some("kafka.dead-letter"), partition, payload });
+    scope.run(&PUBLISH);
+}
