@@ -164,8 +164,11 @@ impl Cast {
         self.position(node).map_or_else(|| node.usual_name(), |index| self.nodes[index].name.clone())
     }
 
+    /// Where the only Redis is the delay store, `redis` means that one.
     pub fn find(&self, name: &str) -> Option<NodeId> {
-        self.nodes.iter().find(|member| member.name == name).map(|member| member.id)
+        let is_redis = |member: &&Member| name == Role::Redis.name() && member.system == name;
+        let named = self.nodes.iter().find(|member| member.name == name);
+        named.or_else(|| self.nodes.iter().find(is_redis)).map(|member| member.id)
     }
 
     pub fn instances(&self, role: Role) -> impl Iterator<Item = NodeId> {

@@ -1,25 +1,89 @@
 //! The keys of `[timeouts]` that belong to the service and its mechanisms.
 
-use super::{cancel, wheel};
+use super::{backed_wheel, cancel, db_polling, wheel, zset};
 use crate::choices;
 use crate::scenario::common::MOST_INSTANCES;
-use crate::scenario::{Part, Scenario, Setting};
-use crate::shop::settings::{DELAY, Delay, is_shop, uses_delay};
+use crate::scenario::{Part, Refusal, Scenario, Setting, Shape};
+use crate::shop::settings::{DELAY, Delay, MOST_ORDERS, is_shop, uses_delay};
+use crate::time::{LONGEST, Millis, SECOND};
 
 choices! {
     /// What keeps a cancellation from overwriting a payment.
     pub enum Guard { ConditionalUpdate = "conditional-update", LookThenWrite = "look-then-write", None = "none" }
 }
 
+choices! {
+    /// How a poller makes a member of the sorted set its own.
+    pub enum Claim { Zrem = "zrem", None = "none", Lua = "lua", Lease = "lease" }
+}
+
+choices! {
+    pub enum Member { OrderId = "order-id", TaskId = "task-id" }
+}
+
+const MOST_ADDS: usize = 16;
+
 pub static INSTANCES: Setting<u32> = Setting::number("timeouts.instances", 1, MOST_INSTANCES).or(1).when(uses_delay);
 pub static GUARD: Setting<Guard> = Setting::choice("timeouts.guard", Guard::NAMES).when(uses_delay);
+pub static POLL_EVERY: Setting<Millis> = Setting::period("timeouts.poll_every").or(SECOND).when(polls);
+pub static BATCH: Setting<u32> =
+    Setting::number("timeouts.batch", 1, MOST_ORDERS as i64).or(100).real("LIMIT").when(polls);
+pub static CLAIM: Setting<Claim> = Setting::choice("timeouts.claim", Claim::NAMES).when(polls_redis);
+pub static LEASE: Setting<Millis> = Setting::period("timeouts.lease")
+    .or(30 * SECOND)
+    .when(|scenario| polls_redis(scenario) && scenario.get(&CLAIM) == Claim::Lease);
+/// Each counts from the order's `at`.
+pub static ADD_AGAIN: Setting<Vec<Millis>> =
+    Setting::new("timeouts.add_again", Shape::List(&Shape::Duration { min: 0, max: LONGEST as i64 })).when(polls_redis);
+pub static MEMBER: Setting<Member> = Setting::choice("timeouts.member", Member::NAMES).when(polls_redis);
 
 pub static PART: Part = Part {
-    settings: &[&INSTANCES.spec, &GUARD.spec],
-    routines: &[&cancel::CONDITIONAL, &cancel::LOOK_THEN_WRITE, &cancel::UNGUARDED, &cancel::ONCE, &wheel::ARM],
+    settings: &[
+        &INSTANCES.spec,
+        &GUARD.spec,
+        &POLL_EVERY.spec,
+        &BATCH.spec,
+        &CLAIM.spec,
+        &LEASE.spec,
+        &ADD_AGAIN.spec,
+        &MEMBER.spec,
+    ],
+    routines: &[
+        &cancel::CONDITIONAL,
+        &cancel::LOOK_THEN_WRITE,
+        &cancel::UNGUARDED,
+        &cancel::ONCE,
+        &wheel::ARM,
+        &db_polling::ARM,
+        &db_polling::POLL,
+        &zset::ARM,
+        &zset::REMOVE_FIRST,
+        &zset::REMOVE_LAST,
+        &zset::SCRIPT,
+        &zset::LEASED,
+        &backed_wheel::ARM,
+        &backed_wheel::FIRE,
+        &backed_wheel::RELOAD,
+    ],
+    check,
     ..Part::EMPTY
 };
 
 pub fn waits_by(scenario: &Scenario, mechanism: Delay) -> bool {
     is_shop(scenario) && scenario.get(&DELAY) == mechanism
+}
+
+fn polls_redis(scenario: &Scenario) -> bool {
+    waits_by(scenario, Delay::RedisZset)
+}
+
+fn polls(scenario: &Scenario) -> bool {
+    polls_redis(scenario) || waits_by(scenario, Delay::DbPolling)
+}
+
+fn check(scenario: &Scenario) -> Result<(), Refusal> {
+    if scenario.get(&ADD_AGAIN).len() > MOST_ADDS {
+        return Err(Refusal::new("problem.too-many-adds", &ADD_AGAIN.spec).with("most", MOST_ADDS));
+    }
+    Ok(())
 }

@@ -1,9 +1,10 @@
 //! `delay = "wheel"`: timers in the service's own memory. They run on monotonic time, and die with the process.
 
-use super::{arm_step, fire, install_service, remaining};
+use super::cancel::ONCE;
+use super::{arm_step, install_service, remaining};
 use crate::Scenario;
 use crate::cast::{OrderId, Role};
-use crate::kernel::{Ctx, Input, Loss, Node, Peek, Routine, Scope, Unkeyed};
+use crate::kernel::{Ctx, Input, Locals, Loss, Node, Peek, Routine, Scope, Unkeyed};
 use crate::shop::Shop;
 use crate::timers::Wheel;
 use crate::view::NodeView;
@@ -14,13 +15,15 @@ const TURN: &str = "turn";
 pub(super) struct InMemory {
     wheel: Wheel,
     /// What a timer does when it fires.
-    on_fire: Unkeyed<fn(OrderId, &mut Ctx)>,
+    on_fire: &'static Routine,
+    /// What refills the wheel after a restart, if anything does.
+    reload: Option<&'static Routine>,
     /// For the story: the timers that it holds, and after a crash those that it lost.
     held: Unkeyed<u32>,
 }
 
 pub(super) fn install(shop: &mut Shop) {
-    let waiter = InMemory::new(shop.scenario, fire);
+    let waiter = InMemory::new(shop.scenario, &ONCE, None);
     install_service(shop, &ARM, |_| waiter.clone());
 }
 
@@ -33,8 +36,8 @@ pub(super) fn add(scope: &mut Scope) {
 }
 
 impl InMemory {
-    pub fn new(scenario: &Scenario, on_fire: fn(OrderId, &mut Ctx)) -> Self {
-        Self { wheel: Wheel::new(scenario), on_fire: Unkeyed(on_fire), held: Unkeyed(0) }
+    pub fn new(scenario: &Scenario, on_fire: &'static Routine, reload: Option<&'static Routine>) -> Self {
+        Self { wheel: Wheel::new(scenario), on_fire, reload, held: Unkeyed(0) }
     }
 
     pub fn add(&mut self, order: OrderId, delay: i64, ctx: &mut Ctx) {
@@ -52,11 +55,14 @@ impl Node for InMemory {
                 if let lost @ 1.. = std::mem::take(&mut *self.held) {
                     ctx.tell("timeouts.wheel-empty").with("lost", lost);
                 }
+                if let Some(reload) = self.reload.filter(|_| ctx.now() > 0) {
+                    ctx.start(reload, Locals::default());
+                }
             }
             Input::Job(TURN) => {
                 while let Some(order) = self.wheel.fire(ctx) {
                     *self.held -= 1;
-                    (self.on_fire)(order, ctx);
+                    ctx.about(order).start(self.on_fire, Locals::default());
                 }
                 ctx.alarm(TURN, self.wheel.next_wake());
             }

@@ -1,6 +1,7 @@
 //! Each way to cancel an unpaid order later.
 
 mod guards;
+mod polling;
 mod wheel;
 
 use halfwheel_engine::Report;
