@@ -1,8 +1,11 @@
 //! Turns a run into beats, sentences and shapes. It knows no UI framework: the page and every export
 //! use the same strings of escaped SVG and HTML.
 
+pub mod diagram;
 pub mod markup;
+pub mod screen;
 pub mod starts;
+pub mod story;
 pub mod timer;
 pub mod voice;
 pub mod words;

@@ -70,7 +70,7 @@ impl Ctx<'_> {
         let activation = Arc::make_mut(&mut shared);
         self.order = activation.order;
         let halt = Scope { ctx: self, node, activation, reply: None, id }.advance(outcome, strikes);
-        self.code = None;
+        let last_line = self.code.take();
         let activations = &mut self.machine.host_mut(id.node).activations;
         let Halt::Ended(routine, exception) = halt else {
             activations.insert(id, Some(shared));
@@ -81,7 +81,9 @@ impl Ctx<'_> {
         if let Some(store) = session {
             self.schedule(self.machine.plan.latency, Phase::Message, store, Task::Hangup(id));
         }
+        self.code = last_line;
         node.finished(&Finished { routine, order, locals, exception }, self);
+        self.code = None;
         Vec::new()
     }
 }

@@ -1,0 +1,76 @@
+//! Which lifelines there are, and in what order.
+
+use halfwheel_engine::cast::{NodeId, Role};
+
+use crate::Voice;
+
+/// Below this width for each column, stores fold into their services.
+const ROOMY: i32 = 84;
+/// Below this, instances fold into one another too.
+const CRAMPED: i32 = 54;
+
+/// Left to right, so that most arrows join neighbours. Roles that are not listed follow.
+const ORDER: [Role; 11] = [
+    Role::OrdersDb,
+    Role::Orders,
+    Role::Relay,
+    Role::Reconciler,
+    Role::StrangerDb,
+    Role::Stranger,
+    Role::Producer,
+    Role::Processor,
+    Role::Coordinator,
+    Role::Broker,
+    Role::BrokerSlave,
+];
+
+pub struct Column {
+    /// Its own node, and then those folded into it.
+    pub nodes: Vec<NodeId>,
+    /// Plain text.
+    pub name: String,
+}
+
+fn service_of(store: Role) -> Option<Role> {
+    match store {
+        Role::OrdersDb => Some(Role::Orders),
+        Role::StockDb | Role::Redis => Some(Role::Stock),
+        Role::StrangerDb => Some(Role::Stranger),
+        _ => None,
+    }
+}
+
+/// Moves each column into the one that `host` names, if there is one.
+fn fold(columns: &mut Vec<Column>, host: &dyn Fn(NodeId) -> Option<NodeId>) {
+    for index in (0..columns.len()).rev() {
+        let host = host(columns[index].nodes[0]);
+        if let Some(place) =
+            columns.iter().position(|column| Some(column.nodes[0]) == host).filter(|place| *place != index)
+        {
+            let mut nodes = columns.remove(index).nodes;
+            columns[place - usize::from(place > index)].nodes.append(&mut nodes);
+        }
+    }
+}
+
+pub(super) fn arrange(voice: Voice, width: i32) -> Vec<Column> {
+    let rest = Role::ALL.iter().filter(|role| !ORDER.contains(role) && **role != Role::Outside);
+    let nodes = ORDER.iter().chain(rest).flat_map(|role| voice.cast.instances(*role));
+    let mut columns: Vec<_> = nodes.map(|node| Column { nodes: vec![node], name: voice.node_name(node) }).collect();
+    if columns.len() > 3 && width / (columns.len() as i32) < ROOMY {
+        fold(&mut columns, &|node| service_of(node.role).map(Role::first));
+    }
+    while width / (columns.len().max(1) as i32) < CRAMPED {
+        let count = |role| columns.iter().filter(|column| column.nodes[0].role == role).count();
+        let Some(crowd) = Role::ALL.iter().copied().filter(|role| count(*role) > 1).max_by_key(|role| count(*role))
+        else {
+            break;
+        };
+        fold(&mut columns, &|node| (node.role == crowd).then_some(crowd.first()));
+        if let Some(column) = columns.iter_mut().find(|column| column.nodes[0].role == crowd) {
+            let name = voice.words.get(&format!("role.{}.name", crowd.name()));
+            column.name = format!("{name} ×{}", voice.cast.instances(crowd).count());
+        }
+    }
+    columns
+}

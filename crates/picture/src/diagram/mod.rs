@@ -1,0 +1,38 @@
+//! The sequence diagram: a row of SVG for each beat and each gap, styled by `style/diagram.css`.
+//!
+//! Across a row, positions are percentages, so it stretches with its box between two layouts. The
+//! width that it is laid out for decides only which lifelines fold, and where labels are cut.
+
+mod columns;
+mod row;
+
+pub use columns::Column;
+pub use row::Row;
+
+use halfwheel_engine::cast::NodeId;
+
+use crate::story::{Story, Teller};
+
+pub struct Diagram<'a> {
+    pub teller: Teller<'a>,
+    pub story: &'a Story,
+    /// In pixels.
+    pub width: i32,
+    pub columns: Vec<Column>,
+}
+
+impl<'a> Diagram<'a> {
+    pub fn new(teller: Teller<'a>, story: &'a Story, width: i32) -> Self {
+        Self { teller, story, width: width.max(200), columns: columns::arrange(teller.voice, width) }
+    }
+
+    /// The middle of a column, in pixels.
+    pub fn centre(&self, column: usize) -> i32 {
+        self.width * (2 * column as i32 + 1) / (2 * self.columns.len() as i32)
+    }
+
+    /// The column that shows a node. The outside world has none, and acts on the first.
+    pub fn column_of(&self, node: NodeId) -> usize {
+        self.columns.iter().position(|column| column.nodes.contains(&node)).unwrap_or(0)
+    }
+}

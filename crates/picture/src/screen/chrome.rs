@@ -1,0 +1,154 @@
+//! What surrounds the figure: the site's header, the toolbar, the narration and the controls.
+
+use halfwheel_engine::Scenario;
+use halfwheel_engine::scenario::common::{KIND, Kind};
+use halfwheel_engine::scenario::fault::FAULTS;
+use halfwheel_engine::scenario::figure::{PANELS, Panel};
+use halfwheel_engine::trace::What;
+use halfwheel_engine::view::Moment;
+
+use super::{button, console, icon, listing, state, tab, timer_in};
+use crate::markup::escape;
+use crate::story::{Story, Teller};
+use crate::timer::{self, Size};
+use crate::words::{Form, clock};
+use crate::{Voice, Words, put};
+
+/// The site's pages, by the `page` of their address.
+pub const PAGES: [&str; 4] = ["lessons", "playground", "compare", "timers"];
+/// More marks than this would hide the scrubber.
+const MOST_MARKS: usize = 40;
+
+pub fn header(words: &Words, page: &str) -> String {
+    let mut html = format!(r##"<h1><a href="#page=playground">{}<span>Halfwheel</span></a></h1><nav>"##, icon("logo"));
+    for name in PAGES {
+        let current = if name == page { r#" aria-current="page""# } else { "" };
+        put!(html, r##"<a href="#page={name}"{current}>{}</a>"##, words.html(&format!("nav.{name}"), &[]));
+    }
+    html + "</nav>"
+        + &button("language", "quiet language", "", &words.get("nav.other-language"))
+        + &button("theme", "quiet bare", "theme", &words.get("nav.theme"))
+}
+
+/// `document` is the scenario with its variants, and `title` is plain text.
+pub fn toolbar(words: &Words, document: &Scenario, title: &str, variant: usize) -> String {
+    let mut html = button("starts", "starts", "down", title) + r#"<div class="tabs variants">"#;
+    for (index, name) in document.variants().iter().enumerate() {
+        html += &tab(&format!("variant:{index}"), "", name, index == variant);
+    }
+    html += r#"</div><div class="tools">"#;
+    for act in ["settings", "edit", "share"] {
+        html += &button(act, "quiet shrinks", act, &words.get(&format!("toolbar.{act}")));
+    }
+    html + "</div>"
+}
+
+pub fn time(at: u64) -> String {
+    clock(at as i64)
+}
+
+pub fn sentence(teller: &Teller, story: &Story, step: usize) -> String {
+    let beat = &story.beats[step];
+    let is_harm = |what: &What| matches!(what, What::Fault { .. } | What::Broken(_));
+    let is_bad = beat.struck_by.is_some() || beat.event(teller.run).is_some_and(|event| is_harm(&event.what));
+    format!(r#"<p class="{}">{}</p>"#, if is_bad { "bad" } else { "" }, teller.sentence(beat, Form::Html))
+}
+
+/// The panels that a run has a use for, less those that its author or its host left out.
+pub fn panels(teller: &Teller, story: &Story, wanted: Option<Vec<Panel>>) -> Vec<Panel> {
+    let (wanted, end) = (wanted.or(teller.run.scenario().get(&PANELS)), story.moment(teller.run, story.last_step()));
+    let has_use = |panel: &Panel| match panel {
+        Panel::Diagram => true,
+        Panel::Wheel => timer_in(&end).is_some(),
+        Panel::State => !state::state(teller.voice, &end, None).html.is_empty(),
+        Panel::Code => listing::listing(teller, &story.beats[0]).is_some(),
+        Panel::Promises => !end.promises.is_empty(),
+        Panel::Console => console::has_console(&end),
+    };
+    let is_wanted = |panel: &Panel| wanted.as_ref().is_none_or(|wanted| wanted.contains(panel));
+    Panel::ALL.iter().copied().filter(is_wanted).filter(has_use).collect()
+}
+
+/// The classes of the stage, from which `style/stage.css` lays it out.
+pub fn stage_class(panels: &[Panel], chosen: Panel) -> String {
+    let mut class = format!("stage shows-{}", chosen.name());
+    panels.iter().for_each(|panel| put!(class, " has-{}", panel.name()));
+    class
+}
+
+pub fn tabs(words: &Words, panels: &[Panel], chosen: Panel) -> String {
+    let tab = |panel: &Panel| {
+        let (name, label) = (panel.name(), words.get(&format!("tab.{}", panel.name())));
+        tab(&format!("tab:{}", *panel as usize), &format!("to-{name}"), &label, *panel == chosen)
+    };
+    panels.iter().filter(|panel| **panel != Panel::Promises).map(tab).collect()
+}
+
+pub fn wheel(voice: &Voice, moment: &Moment, before: Option<&Moment>, size: Size) -> String {
+    let Some((panel, view)) = timer_in(moment) else { return String::new() };
+    let drawing = timer::draw(view, before.and_then(timer_in).map(|(_, view)| view), voice, size).layers();
+    match size {
+        Size::Small => drawing,
+        Size::Full => state::title(panel, voice.words) + &drawing + &timer::caption(view, voice),
+    }
+}
+
+/// A line for each real system on screen, which opens into what was compared with it.
+pub fn fidelity(voice: &Voice) -> String {
+    let line = |system| {
+        let text = voice.words.html(&format!("fidelity.{system}.line"), &[]);
+        format!(
+            r#"<button type="button" class="fidelity" data-act="fidelity:{system}">{}<span>{text}</span></button>"#,
+            icon("info")
+        )
+    };
+    let mut systems = Vec::new();
+    for system in voice.cast.nodes.iter().map(|member| member.system) {
+        if !systems.contains(&system) && voice.words.find(&format!("fidelity.{system}.line")).is_some() {
+            systems.push(system);
+        }
+    }
+    systems.into_iter().map(line).collect()
+}
+
+pub fn transport(words: &Words, is_playing: bool, speed: &str) -> String {
+    let press = |act: &str, class, symbol: &str| button(act, class, symbol, &words.get(&format!("control.{symbol}")));
+    let play = press("play", "primary bare round", if is_playing { "pause" } else { "play" });
+    let speed = button("speed", "quiet speed", "", speed).replacen(
+        '>',
+        &format!(r#" title="{}">"#, words.html("control.speed", &[])),
+        1,
+    );
+    press("first", "quiet bare", "first")
+        + &press("back", "quiet bare", "back")
+        + &play
+        + &press("next", "quiet bare", "next")
+        + &speed
+}
+
+/// With a mark for each fault and each broken promise.
+pub fn scrubber(teller: &Teller, story: &Story) -> String {
+    let (last, mut html) = (story.last_step().max(1), String::from(r#"<svg aria-hidden="true">"#));
+    let is_harm = |what: &What| matches!(what, What::Fault { .. } | What::Broken(_));
+    let harms = story.beats.iter().zip(0..).filter(|(beat, _)| {
+        beat.struck_by.is_some() || beat.event(teller.run).is_some_and(|event| is_harm(&event.what))
+    });
+    harms
+        .take(MOST_MARKS)
+        .for_each(|(_, step): (_, usize)| put!(html, r#"<text x="{}%" y="9">✕</text>"#, step * 100 / last));
+    let label = escape(&teller.voice.words.get("control.scrub"));
+    format!(r#"{html}</svg><input type="range" min="0" max="{}" value="0" aria-label="{label}">"#, story.last_step())
+}
+
+pub fn actions(words: &Words, scenario: &Scenario, can_undo: bool) -> String {
+    let press = |act: &str, class| button(act, class, act, &words.get(&format!("control.{act}")));
+    let faults = scenario.entries(&FAULTS).len();
+    let label = words.get("control.break") + &if faults > 0 { format!(" · {faults}") } else { String::new() };
+    let undo = press("undo", "quiet bare").replacen('>', &format!(r#" aria-disabled="{}">"#, !can_undo), 1);
+    let (own, find) = match scenario.get(&KIND) {
+        Kind::Shop => (press("place", "") + &press("pay", ""), press("find", "")),
+        Kind::Kafka => (press("client", ""), press("find", "")),
+        Kind::Timers => (press("task", ""), String::new()),
+    };
+    own + &button("break", "danger", "break", &label) + &find + &undo
+}

@@ -1,0 +1,112 @@
+//! What an operator's console would show: offsets, backlog, open halves and alerts.
+
+use halfwheel_engine::Run;
+use halfwheel_engine::time::Millis;
+use halfwheel_engine::view::{Gauge, Moment};
+
+use super::chip;
+use crate::markup::escape;
+use crate::story::Story;
+use crate::words::clock;
+use crate::{Voice, put};
+
+const SAMPLES: u64 = 60;
+const PLOT_HEIGHT: u64 = 100;
+
+/// The total backlog at evenly spaced instants. It takes a replay, so keep it for as long as the run.
+pub struct Backlog {
+    span: Millis,
+    samples: Vec<u64>,
+}
+
+fn gauges(moment: &Moment) -> impl Iterator<Item = &Gauge> {
+    moment.nodes.iter().flat_map(|node| &node.gauges)
+}
+
+pub fn has_console(moment: &Moment) -> bool {
+    gauges(moment).next().is_some()
+}
+
+fn backlog_of(moment: &Moment) -> u64 {
+    let lag = |gauge: &Gauge| {
+        if let Gauge::Queue { end, committed, .. } = gauge { end.saturating_sub(*committed) } else { 0 }
+    };
+    gauges(moment).map(lag).sum()
+}
+
+impl Backlog {
+    pub fn of(run: &Run, story: &Story) -> Self {
+        let span = story.beats[story.last_step()].at.max(1);
+        let samples = (0..=SAMPLES).map(|sample| backlog_of(&run.moment(u32::MAX, span * sample / SAMPLES)));
+        Self { span, samples: samples.collect() }
+    }
+
+    /// Only the past is drawn, so that the plot gives nothing away.
+    fn plot(&self, moment: &Moment, voice: &Voice) -> String {
+        let (now, top) = (backlog_of(moment), self.samples.iter().copied().max().unwrap_or(0));
+        let (top, x) = (top.max(now).max(1), (moment.at * SAMPLES * 10 / self.span).min(SAMPLES * 10));
+        let y = |backlog: u64| PLOT_HEIGHT - backlog * (PLOT_HEIGHT - 4) / top;
+        let mut path = format!("M0 {PLOT_HEIGHT}");
+        for (backlog, sample) in self.samples.iter().zip((0..=x).step_by(10)) {
+            put!(path, "L{sample} {}", y(*backlog));
+        }
+        format!(
+            r#"<p class="panel-title"><span>{}</span></p><svg class="plot" viewBox="0 0 {} {PLOT_HEIGHT}" preserveAspectRatio="none" aria-hidden="true"><path d="{path}L{x} {}V{PLOT_HEIGHT}"/></svg><p class="axis"><span>{}</span><span>{}</span><span>{}</span></p>"#,
+            voice.words.html("console.backlog", &[("now", &now.to_string())]),
+            SAMPLES * 10,
+            y(now),
+            clock(0),
+            voice.words.html("console.scale", &[("top", &top.to_string())]),
+            clock(self.span as i64),
+        )
+    }
+}
+
+pub fn console(voice: Voice, moment: &Moment, backlog: &Backlog) -> String {
+    let (words, mut alerts, mut queues, mut halves) = (voice.words, String::new(), String::new(), String::new());
+    let mut subscription = ("", "");
+    for gauge in gauges(moment) {
+        match *gauge {
+            Gauge::Alert { key, count } => {
+                put!(alerts, r#"<p class="alarm"><b>{count}</b> {}</p>"#, words.html(key, &[]))
+            }
+            Gauge::OpenHalf { order, age, checks } => {
+                put!(
+                    halves,
+                    "<tr><td>{}</td><td>{}</td><td>{checks}</td></tr>",
+                    chip(order, &voice),
+                    words.duration(age)
+                );
+            }
+            Gauge::Queue { topic, group, queue, end, committed, owner } => {
+                if std::mem::replace(&mut subscription, (topic, group)) != (topic, group) {
+                    let heading = words.html("console.subscription", &[("topic", topic), ("group", group)]);
+                    put!(queues, r#"<tr><td colspan="5">{heading}</td></tr>"#);
+                }
+                let owner =
+                    owner.map_or_else(|| words.html("console.nobody", &[]), |node| escape(&voice.node_name(node)));
+                let lag = end.saturating_sub(committed);
+                put!(
+                    queues,
+                    "<tr><td>{queue}</td><td>{end}</td><td>{committed}</td><td><b>{lag}</b></td><td>{owner}</td></tr>"
+                );
+            }
+        }
+    }
+    let table = |key: &str, rows: String| {
+        if rows.is_empty() {
+            return rows;
+        }
+        let (title, columns) =
+            (words.html(key, &[]), words.html(&format!("{key}-columns"), &[]).replace('|', "</th><th>"));
+        format!(
+            r#"<div class="panel"><p class="panel-title"><span>{title}</span></p><table><tr><th>{columns}</th></tr>{rows}</table></div>"#
+        )
+    };
+    format!(
+        r#"{alerts}<div class="panel">{}</div>{}{}"#,
+        backlog.plot(moment, &voice),
+        table("console.queues", queues),
+        table("console.halves", halves)
+    )
+}

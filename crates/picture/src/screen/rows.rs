@@ -1,0 +1,88 @@
+//! The sequence diagram as a page shows it: lifelines and rows that can be pressed.
+
+use halfwheel_engine::trace::Status;
+use halfwheel_engine::view::Moment;
+
+use crate::diagram::{Diagram, Row};
+use crate::markup::escape;
+use crate::put;
+use crate::words::{Form, clock};
+
+/// So the page stays the same size however long the run is.
+const MOST_BEFORE: usize = 24;
+const MOST_AFTER: usize = 12;
+
+/// The room to the left of the rows, for numbers and times. `style/diagram.css` has the same figures.
+pub fn gutter(pane_width: i32) -> i32 {
+    if pane_width >= 520 { 76 } else { 22 }
+}
+
+/// Where the reader is.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Cursor {
+    pub step: usize,
+    /// Rows that have been seen stay, faded, after a step back.
+    pub furthest: usize,
+    /// Time is running towards the next beat.
+    pub is_crossing: bool,
+    /// The beat was reached by going forward, so its arrow travels.
+    pub is_moving: bool,
+}
+
+pub fn heads(diagram: &Diagram, moment: &Moment) -> String {
+    let (words, mut html) = (diagram.teller.voice.words, String::new());
+    for (index, column) in diagram.columns.iter().enumerate() {
+        let status = moment.nodes.iter().find(|node| node.id == column.nodes[0]).map(|node| node.status);
+        let (class, state) = match status {
+            Some(Status::Down) => ("down", words.html("screen.down", &[])),
+            Some(Status::Paused) => ("paused", words.html("screen.paused", &[])),
+            _ => ("", String::new()),
+        };
+        let (name, hint) = (escape(&column.name), words.html("screen.break-node", &[]));
+        put!(
+            html,
+            r#"<button type="button" class="lifeline {class}" data-act="column:{index}" title="{hint}"><span>{name}<small>{state}</small></span></button>"#
+        );
+    }
+    html
+}
+
+fn svg(row: &Row) -> String {
+    format!(r#"<svg class="shapes" height="{}" aria-hidden="true">{}</svg>"#, row.height, row.shapes)
+}
+
+pub fn rows(diagram: &Diagram, cursor: Cursor) -> String {
+    let (story, teller, mut html) = (diagram.story, diagram.teller, String::new());
+    let first = cursor.step.saturating_sub(MOST_BEFORE);
+    let last = cursor.furthest.clamp(cursor.step, cursor.step + MOST_AFTER).min(story.last_step());
+    if first > 0 {
+        let label = teller.voice.words.fill("screen.earlier", &[("count", &first.to_string())]);
+        html += &super::button(&format!("seek:{}", first - 1), "earlier quiet", "", &label);
+    }
+    for step in first..=last + usize::from(cursor.is_crossing && last == cursor.step) {
+        let is_ahead = step > cursor.step;
+        if let Some(gap) = diagram.gap_row(step) {
+            let class = match is_ahead {
+                true if cursor.is_crossing && step == cursor.step + 1 => "current",
+                true => "ahead",
+                false => "",
+            };
+            put!(html, r#"<div class="row {class}"><span class="when"></span>{}</div>"#, svg(&gap));
+        }
+        let Some(beat) = story.beats.get(step).filter(|_| step <= last) else { break };
+        let class = match step == cursor.step && !cursor.is_crossing {
+            true if cursor.is_moving => "current moving",
+            true => "current",
+            false if is_ahead => "ahead",
+            false => "",
+        };
+        let detail = if beat.is_detail { " detail" } else { "" };
+        let (number, time, sentence) = (step + 1, clock(beat.at as i64), escape(&teller.sentence(beat, Form::Plain)));
+        put!(
+            html,
+            r#"<button type="button" class="row {class}{detail}" data-act="beat:{step}"><span class="when"><b>{number}</b> <i>{time}</i></span><span class="unseen"> {sentence}</span>{}</button>"#,
+            svg(&diagram.beat_row(step))
+        );
+    }
+    html
+}

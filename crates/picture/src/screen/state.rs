@@ -1,0 +1,176 @@
+//! Each node's stored state: its queues, tables and countdowns.
+
+use halfwheel_engine::scenario::Entry;
+use halfwheel_engine::scenario::action::DO;
+use halfwheel_engine::time::Millis;
+use halfwheel_engine::trace::{Arg, Status};
+use halfwheel_engine::view::{Body, Lane, Moment, Panel, Row, Tone};
+
+use super::{button, chip};
+use crate::markup::{escape, order_class};
+use crate::{Voice, Words, put};
+
+/// The markup, and the actions that its `offer:<n>` buttons stand for.
+pub struct StatePane {
+    pub html: String,
+    pub offers: Vec<Entry>,
+}
+
+struct Painter<'a> {
+    voice: Voice<'a>,
+    now: Millis,
+    offers: Vec<Entry>,
+}
+
+/// Panels that differ from those of `before` are marked, so that the page can bring them into view.
+pub fn state(voice: Voice, moment: &Moment, before: Option<&Moment>) -> StatePane {
+    let (mut painter, mut html) = (Painter { voice, now: moment.at, offers: Vec::new() }, String::new());
+    let first_timer = super::timer_in(moment).map(|(panel, _)| panel);
+    for (index, node) in moment.nodes.iter().enumerate() {
+        let mut panels = String::new();
+        for panel in node.panels.iter().filter(|panel| !first_timer.is_some_and(|timer| std::ptr::eq(timer, *panel))) {
+            let is_same = |earlier: &Panel| {
+                let body = |panel: &Panel| Painter { voice, now: moment.at, offers: Vec::new() }.body(&panel.body);
+                (earlier.key, earlier.real_name) == (panel.key, panel.real_name)
+                    && (matches!(panel.body, Body::Countdown { .. } | Body::Figures(_)) || body(earlier) == body(panel))
+            };
+            let has_changed = before.is_some_and(|before| !before.nodes[index].panels.iter().any(is_same));
+            let class = if has_changed { "panel changed" } else { "panel" };
+            put!(panels, r#"<div class="{class}">{}{}</div>"#, title(panel, voice.words), painter.body(&panel.body));
+        }
+        if panels.is_empty() {
+            continue;
+        }
+        let mut notes = match node.status {
+            Status::Up => String::new(),
+            Status::Paused => format!(r#"<em class="warn">{}</em>"#, voice.words.html("screen.paused", &[])),
+            Status::Down => format!(r#"<em class="bad">{}</em>"#, voice.words.html("screen.down", &[])),
+        };
+        if node.clock_ahead != 0 {
+            let skew = voice.words.html("screen.clock-off", &[("by", &voice.words.duration(node.clock_ahead))]);
+            put!(notes, r#"<em class="warn">{skew}</em>"#);
+        }
+        put!(html, r#"<div class="owner"><h2>{}{notes}</h2>{panels}</div>"#, escape(&voice.node_name(node.id)));
+    }
+    StatePane { html, offers: painter.offers }
+}
+
+pub fn title(panel: &Panel, words: &Words) -> String {
+    let mut html = format!(r#"<p class="panel-title"><span>{}</span>"#, words.html(panel.key, &[]));
+    if !panel.real_name.is_empty() {
+        put!(html, "<code>{}</code>", escape(panel.real_name));
+    }
+    if panel.volatile && !matches!(panel.body, Body::Countdown { .. }) {
+        put!(html, "<em>{}</em>", words.html("screen.in-memory", &[]));
+    }
+    html + "</p>"
+}
+
+/// How much of a repeating wait is left at any later instant.
+pub fn time_left(ends_at: Millis, span: Millis, now: Millis) -> Millis {
+    ends_at.checked_sub(now).unwrap_or_else(|| span - 1 - (now - ends_at - 1) % span.max(1))
+}
+
+fn tone_class(tone: Tone) -> &'static str {
+    ["solid", "tentative", "spent", "void", "alert"][tone as usize]
+}
+
+impl Painter<'_> {
+    fn body(&mut self, body: &Body) -> String {
+        let words = self.voice.words;
+        match body {
+            Body::Lanes(lanes) => lanes.iter().map(|lane| self.lane(lane)).collect(),
+            Body::Table { rows, .. } if rows.is_empty() => {
+                format!(r#"<p class="empty">{}</p>"#, words.html("screen.no-rows", &[]))
+            }
+            Body::Table { columns, rows, total } => self.table(columns, rows, *total),
+            Body::Countdown { ends_at, span } => {
+                let (span, left) = ((*span).max(1), ends_at.saturating_sub(self.now));
+                format!(
+                    r#"<p class="countdown" data-ends="{ends_at}" data-span="{span}"><progress max="{span}" value="{left}" aria-hidden="true"></progress><span>{}</span></p>"#,
+                    words.duration(left as i64)
+                )
+            }
+            Body::Figures(figures) => {
+                let line = |(key, value): &(&str, Arg)| {
+                    format!("<div><dt>{}</dt><dd>{}</dd></div>", words.html(key, &[]), self.value(value))
+                };
+                format!("<dl>{}</dl>", figures.iter().map(line).collect::<String>())
+            }
+            Body::Timer(view) => crate::timer::draw(view, None, &self.voice, crate::timer::Size::Full)
+                .svg(crate::timer::pointer_angle(view, self.now), ""),
+        }
+    }
+
+    fn value(&self, value: &Arg) -> String {
+        if let Arg::Order(order) = value { chip(*order, &self.voice) } else { escape(&self.voice.value(value)) }
+    }
+
+    fn offer(&mut self, action: &Option<Entry>) -> String {
+        let Some(action) = action else { return String::new() };
+        let label = self.voice.words.get(&format!("action.{}", self.voice.scenario.get_in(action, &DO)));
+        self.offers.push(action.clone());
+        button(&format!("offer:{}", self.offers.len() - 1), "small", "", &label)
+    }
+
+    fn lane(&mut self, lane: &Lane) -> String {
+        let (voice, mut html) = (self.voice, String::from(r#"<div class="lane">"#));
+        if let Some(name) = &lane.name {
+            put!(html, r#"<span class="lane-name">{}</span>"#, escape(&voice.value(name)));
+        }
+        html += r#"<div class="cells">"#;
+        if lane.first > 0 {
+            html += r#"<span class="more">…</span>"#;
+        }
+        if lane.cells.is_empty() {
+            put!(html, r#"<span class="empty">{}</span></div></div>"#, voice.words.html("screen.empty", &[]));
+            return html;
+        }
+        for place in 0..=lane.cells.len() {
+            let offset = lane.first + place as u64;
+            let here = lane.cursors.iter().filter(|(_, at)| (*at).max(lane.first) == offset);
+            let names: Vec<_> = here.map(|(key, _)| voice.words.html(key, &[])).collect();
+            if !names.is_empty() {
+                put!(html, r#"<span class="cursor">{}</span>"#, names.join(" · "));
+            }
+            let Some(cell) = lane.cells.get(place) else { break };
+            let text = cell.text.clone().or(cell.order.map(Arg::Order)).map(|text| escape(&voice.value(&text)));
+            let badge = cell.badge.as_ref().map(|badge| format!("<sup>{}</sup>", escape(&voice.value(badge))));
+            let (tone, colour) = (tone_class(cell.tone), order_class(cell.order));
+            put!(
+                html,
+                r#"<span class="cell {tone} {colour}"><small>{offset}</small><b>{}{}</b></span>"#,
+                text.unwrap_or_default(),
+                badge.unwrap_or_default()
+            );
+            html += &self.offer(&cell.action);
+        }
+        html + "</div></div>"
+    }
+
+    fn table(&mut self, columns: &[&str], rows: &[Row], total: usize) -> String {
+        let (words, mut html) = (self.voice.words, String::from("<table><tr>"));
+        columns.iter().for_each(|column| put!(html, "<th>{}</th>", escape(column)));
+        html += "</tr>";
+        for row in rows {
+            put!(html, r#"<tr class="{} {}">"#, tone_class(row.tone), order_class(row.order));
+            for (place, value) in row.values.iter().enumerate() {
+                let offer = if place + 1 == row.values.len() { self.offer(&row.action) } else { String::new() };
+                put!(html, "<td>{}{offer}</td>", self.value(value));
+            }
+            html += "</tr>";
+        }
+        html += "</table>";
+        if rows.iter().any(|row| row.tone == Tone::Tentative) {
+            put!(html, r#"<p class="empty">{}</p>"#, words.html("screen.dashed", &[]));
+        }
+        if total > rows.len() {
+            put!(
+                html,
+                r#"<p class="empty">{}</p>"#,
+                words.html("screen.more-rows", &[("count", &(total - rows.len()).to_string())])
+            );
+        }
+        html
+    }
+}

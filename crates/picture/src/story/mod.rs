@@ -1,0 +1,212 @@
+//! A run as beats: the few events that a reader needs, with the rest folded away.
+
+mod narration;
+pub mod pace;
+mod repeats;
+
+pub use narration::Teller;
+
+use halfwheel_engine::Run;
+use halfwheel_engine::cast::{NodeId, OrderId};
+use halfwheel_engine::scenario::common::{KIND, Kind};
+use halfwheel_engine::scenario::fault::{self, FAULTS, FaultKind};
+use halfwheel_engine::scenario::figure::{CAPTION_AT, CAPTIONS, FROM};
+use halfwheel_engine::time::Millis;
+use halfwheel_engine::trace::{Event, EventId, Fate, Status, What};
+use halfwheel_engine::view::Moment;
+
+/// A shop with more orders than this is told one order at a time.
+pub const MOST_ORDERS_TOLD: u32 = 5;
+/// A shorter wait is not drawn as a gap.
+const SHORTEST_GAP: Millis = 400;
+
+/// What the reader has chosen to see.
+#[derive(Clone, Default, PartialEq)]
+pub struct Focus {
+    pub follow: Option<OrderId>,
+    /// The beats, by their first event, whose details and repeats are shown.
+    pub unfolded: Vec<EventId>,
+    pub everything: bool,
+}
+
+impl Focus {
+    /// Everything in a small run; in a large one, the first order that comes to harm.
+    pub fn usual(run: &Run) -> Self {
+        let is_crowded = run.scenario().get(&KIND) == Kind::Shop && run.cast().orders.len() > MOST_ORDERS_TOLD;
+        let harmed = run.report.broken.iter().find_map(|(breach, _)| breach.order);
+        Self { follow: is_crowded.then(|| harmed.unwrap_or_default()), ..Self::default() }
+    }
+
+    fn includes(&self, event: &Event, run: &Run) -> bool {
+        let Some(order) = self.follow.filter(|order| event.order.is_some_and(|own| own != *order)) else { return true };
+        match event.what {
+            What::Message { opening: Some(opening), .. } => {
+                run.openings.get(opening as usize).is_some_and(|opening| opening.orders.as_slice().contains(&order))
+            }
+            What::Fault { index } => run.scenario().entries(&FAULTS)[index as usize].given(&fault::NODE.spec).is_some(),
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Act {
+    Event,
+    /// The beats before it come round `times` more. `last` is the last round's counterpart of this beat's event.
+    Repeat {
+        times: u32,
+        last: EventId,
+    },
+    /// The `[[caption]]` with this index.
+    Caption(u32),
+    End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Beat {
+    pub act: Act,
+    /// Its event, or the first of those that it stands for. For a caption or the end, the first event after it.
+    pub event: EventId,
+    pub begins: Millis,
+    /// The state that goes with it is that after `turn`, at `at`.
+    pub turn: u32,
+    pub at: Millis,
+    /// The fault that struck its message.
+    pub struck_by: Option<u32>,
+    /// It is shown only because it was unfolded.
+    pub is_detail: bool,
+    /// How many events are folded away between it and the next.
+    pub folded: u32,
+}
+
+/// Never empty: its last beat is the end.
+pub struct Story {
+    pub beats: Vec<Beat>,
+    from: Millis,
+    statuses: Vec<(EventId, NodeId, Status)>,
+}
+
+impl Story {
+    pub fn new(run: &Run, focus: &Focus) -> Self {
+        let from = run.scenario().get(&FROM);
+        let mut beats = repeats::fold(choose(run, focus, from), run, focus);
+        add_captions(&mut beats, run, from);
+        let (begins, end) = (beats.last().map_or(from, |last| last.at), run.events.len() as EventId);
+        beats.push(Beat { begins, turn: u32::MAX, ..Beat::new(Act::End, end, run.report.end_ms.max(begins)) });
+        for index in 0..beats.len() - 1 {
+            let next = beats[index + 1];
+            beats[index].wait_for_arrival(run, &next);
+        }
+        let status = |(event, id): (&Event, EventId)| match event.what {
+            What::Status(status) => Some((id, event.node, status)),
+            _ => None,
+        };
+        Self { beats, from, statuses: run.events.iter().zip(0..).filter_map(status).collect() }
+    }
+
+    pub fn last_step(&self) -> usize {
+        self.beats.len() - 1
+    }
+
+    pub fn moment(&self, run: &Run, step: usize) -> Moment {
+        run.moment(self.beats[step].turn, self.beats[step].at)
+    }
+
+    /// The wait before a beat, as its start and its end, if it is long enough to draw.
+    pub fn gap_before(&self, step: usize) -> Option<(Millis, Millis)> {
+        let beat = self.beats.get(step)?;
+        let since = step.checked_sub(1).map_or(self.from, |previous| self.beats[previous].at);
+        (beat.begins >= since + SHORTEST_GAP && !matches!(beat.act, Act::Repeat { .. })).then_some((since, beat.begins))
+    }
+
+    /// The beat that shows an event, or that it is folded into.
+    pub fn step_of(&self, event: EventId) -> usize {
+        self.beats.partition_point(|beat| beat.event <= event).saturating_sub(1)
+    }
+
+    /// The first beat that is not before an instant.
+    pub fn step_at(&self, at: Millis) -> usize {
+        self.beats.partition_point(|beat| beat.begins < at).min(self.last_step())
+    }
+
+    /// How a node stands just before an event.
+    pub fn status_before(&self, node: NodeId, event: EventId) -> Status {
+        let mut changes = self.statuses.iter().filter(|(_, changed, _)| *changed == node);
+        let starts_late = changes.clone().next().is_some_and(|(_, _, status)| *status == Status::Up);
+        let initial = if starts_late { Status::Down } else { Status::Up };
+        changes.rfind(|(id, _, _)| *id < event).map_or(initial, |(_, _, status)| *status)
+    }
+}
+
+impl Beat {
+    fn new(act: Act, event: EventId, at: Millis) -> Self {
+        Self { act, event, begins: at, turn: 0, at, struck_by: None, is_detail: false, folded: 0 }
+    }
+
+    /// One event, told on its own. A fault on a message is told as that message.
+    pub fn of(run: &Run, id: EventId) -> Self {
+        let event = run.event(id);
+        let struck_by = message_fault(event, run);
+        let id = event.cause.filter(|_| struck_by.is_some()).unwrap_or(id);
+        Self { turn: event.turn, struck_by, ..Self::new(Act::Event, id, event.at) }
+    }
+
+    /// Its event, unless it is a caption or the end.
+    pub fn event<'r>(&self, run: &'r Run) -> Option<&'r Event> {
+        matches!(self.act, Act::Event | Act::Repeat { .. }).then(|| run.event(self.event))
+    }
+
+    /// A message is shown with what its arrival did, unless something else is told first.
+    fn wait_for_arrival(&mut self, run: &Run, next: &Beat) {
+        if self.act == Act::Event
+            && let What::Message { fate: Fate::Arrived { at, turn }, .. } = run.event(self.event).what
+            && turn <= next.turn
+            && at < self.at + SHORTEST_GAP
+            && (at <= next.begins || next.act == Act::End)
+        {
+            (self.turn, self.at) = (turn, at);
+        }
+    }
+}
+
+/// The index of a fault that strikes messages.
+fn message_fault(event: &Event, run: &Run) -> Option<u32> {
+    let What::Fault { index } = event.what else { return None };
+    let kind = run.scenario().get_in(&run.scenario().entries(&FAULTS)[index as usize], &fault::KIND);
+    matches!(kind, FaultKind::Drop | FaultKind::Delay | FaultKind::Duplicate).then_some(index)
+}
+
+fn choose(run: &Run, focus: &Focus, from: Millis) -> Vec<Beat> {
+    let (mut beats, mut is_unfolded) = (Vec::<Beat>::new(), false);
+    for (event, id) in run.events.iter().zip(0..).filter(|(event, _)| event.at >= from) {
+        // A fault on a message is drawn on that message's arrow, and a node's fall on its lifeline.
+        let is_drawn_elsewhere =
+            message_fault(event, run).is_some() || (matches!(event.what, What::Status(_)) && !event.beat);
+        if is_drawn_elsewhere || !focus.includes(event, run) {
+            continue;
+        }
+        let struck_by = run.events.get(id as usize + 1).and_then(|next| message_fault(next, run));
+        let is_detail = !event.beat && struck_by.is_none();
+        if !is_detail {
+            is_unfolded = focus.unfolded.contains(&id);
+        }
+        if !is_detail || is_unfolded || focus.everything {
+            beats.push(Beat { turn: event.turn, struck_by, is_detail, ..Beat::new(Act::Event, id, event.at) });
+        } else if let Some(last) = beats.last_mut() {
+            last.folded += 1;
+        }
+    }
+    beats
+}
+
+/// A caption comes before the beats of its instant.
+fn add_captions(beats: &mut Vec<Beat>, run: &Run, from: Millis) {
+    for (entry, index) in run.scenario().entries(&CAPTIONS).iter().zip(0..) {
+        let at = run.scenario().get_in(entry, &CAPTION_AT).max(from);
+        let next = run.events.partition_point(|event| event.at < at);
+        let turn = next.checked_sub(1).map_or(0, |last| run.events[last].turn);
+        let place = beats
+            .partition_point(|beat| beat.begins < at || (beat.begins == at && matches!(beat.act, Act::Caption(_))));
+        beats.insert(place, Beat { turn, ..Beat::new(Act::Caption(index), next as EventId, at) });
+    }
+}

@@ -1,0 +1,202 @@
+//! The label and the sentence of each beat.
+
+use halfwheel_engine::Run;
+use halfwheel_engine::cast::{NodeId, OrderId};
+use halfwheel_engine::kernel::{Blow, Ending};
+use halfwheel_engine::promise::Promise;
+use halfwheel_engine::scenario::fault::{self, FAULTS};
+use halfwheel_engine::scenario::figure::{CAPTION_TEXT, CAPTIONS};
+use halfwheel_engine::trace::{Arg, Event, Fate, LostTo, What};
+
+use super::{Act, Beat};
+use crate::markup::escape;
+use crate::words::Form;
+use crate::{Voice, Words};
+
+/// Puts the beats of one run into one language.
+#[derive(Clone, Copy)]
+pub struct Teller<'a> {
+    pub run: &'a Run,
+    pub voice: Voice<'a>,
+}
+
+impl<'a> Teller<'a> {
+    pub fn new(run: &'a Run, words: &'a Words) -> Self {
+        Self { run, voice: Voice { words, scenario: run.scenario(), cast: run.cast() } }
+    }
+
+    /// A few words, for an arrow or a note. Plain text.
+    pub fn label(&self, beat: &Beat) -> String {
+        match beat.act {
+            Act::Event => self.event_label(self.run.event(beat.event)),
+            Act::Repeat { times, last } => {
+                let [first, last] = [beat.event, last].map(|id| self.event_label(self.run.event(id)));
+                if first == last { format!("{first} ×{times}") } else { format!("{first} … {last}") }
+            }
+            Act::Caption(_) => self.sentence(beat, Form::Plain),
+            Act::End => self.voice.words.get(&format!("{}.label", self.ending())),
+        }
+    }
+
+    /// What happened, and why.
+    pub fn sentence(&self, beat: &Beat, form: Form) -> String {
+        let (voice, scenario) = (self.voice, self.run.scenario());
+        match beat.act {
+            Act::Event => match beat.struck_by {
+                Some(index) => self.fault_sentence(self.run.event(beat.event), index, form),
+                None => self.event_sentence(self.run.event(beat.event), form),
+            },
+            Act::Repeat { times, .. } => {
+                voice.say("story.repeats", form, &[("times", times.into()), ("until", Arg::instant(beat.at))])
+            }
+            Act::Caption(index) => {
+                let text = scenario.get_in(&scenario.entries(&CAPTIONS)[index as usize], &CAPTION_TEXT);
+                if form == Form::Html { escape(&text) } else { text }
+            }
+            Act::End => {
+                voice.say(&format!("{}.say", self.ending()), form, &[("count", self.run.report.broken.len().into())])
+            }
+        }
+    }
+
+    /// The text key for how the run ended.
+    pub fn ending(&self) -> &'static str {
+        let report = &self.run.report;
+        let is_parked = report.orders().iter().any(|order| order.parked_ms.is_some() && order.deductions == 0);
+        match report.ending {
+            _ if !report.broken.is_empty() => "ending.broken",
+            Ending::Until => "ending.until",
+            Ending::TooManyEvents => "ending.too-many-events",
+            _ if self.run.events_cut => "ending.untold",
+            _ if is_parked => "ending.parked",
+            Ending::Settled => "ending.settled",
+            Ending::Quiet if !report.tasks().is_empty() => "ending.timers",
+            Ending::Quiet => "ending.holds",
+        }
+    }
+
+    pub fn breach(&self, promise: Promise, order: Option<OrderId>, form: Form) -> String {
+        let order: Vec<_> = order.map(|order| ("order", order.into())).into_iter().collect();
+        self.voice.say(&format!("promise.{}.broken", promise.name()), form, &order)
+    }
+
+    /// The node that an event's arrow points at.
+    pub fn target(event: &Event) -> Option<NodeId> {
+        match event.what {
+            What::Message { to, .. } => Some(to),
+            What::Note { toward } => toward,
+            _ => None,
+        }
+    }
+
+    fn args(event: &Event) -> Vec<(&'static str, Arg)> {
+        let mut args = event.args.clone();
+        args.push(("node", event.node.into()));
+        args.extend(event.order.map(|order| ("order", order.into())));
+        args.extend(Self::target(event).map(|to| ("to", to.into())));
+        args
+    }
+
+    fn event_label(&self, event: &Event) -> String {
+        let words = self.voice.words;
+        match (event.key, &event.what) {
+            (Some(key), _) => self.voice.say(&format!("{key}.label"), Form::Plain, &Self::args(event)),
+            (_, What::Message { name, .. }) => words.get(&format!("message.{name}")),
+            (_, What::Fault { index }) => {
+                let (key, args) = self.fault_words(event, *index);
+                self.voice.say(&format!("{key}.label"), Form::Plain, &args)
+            }
+            (_, What::Broken(promise)) => {
+                words.fill("story.broken", &[("promise", &words.get(&format!("promise.{}.name", promise.name())))])
+            }
+            _ => words.get("story.back.label"),
+        }
+    }
+
+    fn event_sentence(&self, event: &Event, form: Form) -> String {
+        let mut args = Self::args(event);
+        let key = match (event.key, &event.what) {
+            (Some(key), _) => format!("{key}.say"),
+            (_, What::Fault { index }) => return self.fault_sentence(event, *index, form),
+            (_, What::Broken(promise)) => return self.breach(*promise, event.order, form),
+            (_, What::Message { .. }) => {
+                args.push(("what", self.event_label(event).into()));
+                "story.sends".into()
+            }
+            _ => "story.back.say".into(),
+        };
+        let loss = match event.what {
+            What::Message { fate: Fate::Lost(LostTo::ReceiverDown), .. } => "story.receiver-down",
+            What::Message { fate: Fate::Lost(LostTo::Partition), .. } => "story.cut-off",
+            _ => return self.voice.say(&key, form, &args),
+        };
+        self.join(self.voice.say(&key, form, &args), &self.voice.say(loss, form, &args))
+    }
+
+    fn join(&self, first: String, second: &str) -> String {
+        first + self.voice.words.lang.pick(" ", "") + second
+    }
+
+    /// The key of a fault's words, and their arguments.
+    fn fault_words(&self, event: &Event, index: u32) -> (String, Vec<(&'static str, Arg)>) {
+        let scenario = self.run.scenario();
+        let entry = &scenario.entries(&FAULTS)[index as usize];
+        let kind = scenario.get_in(entry, &fault::KIND);
+        let mut args = Self::args(event);
+        args.insert(0, ("by", Arg::Duration(scenario.get_in(entry, &fault::BY).unwrap_or(Blow::new(kind).by))));
+        if let Some(step) = scenario.get_in(entry, &fault::STEP) {
+            args.insert(0, ("step", self.voice.words.get(&format!("step.{step}")).into()));
+        }
+        if let Some(other) = scenario.get_in(entry, &fault::BETWEEN).last().and_then(|name| self.run.cast().find(name))
+        {
+            args.insert(0, ("other", other.into()));
+        }
+        if let What::Message { .. } = event.what {
+            args.insert(0, ("what", self.event_label(event).into()));
+        }
+        (format!("fault.{}", kind.name()), args)
+    }
+
+    fn fault_sentence(&self, event: &Event, index: u32, form: Form) -> String {
+        let (scenario, (key, args)) = (self.run.scenario(), self.fault_words(event, index));
+        let sentence = self.voice.say(&format!("{key}.say"), form, &args);
+        let entry = &scenario.entries(&FAULTS)[index as usize];
+        if !scenario.get_in(entry, &fault::KIND).keys().1.iter().any(|spec| spec.key == fault::FOR.spec.key) {
+            return sentence;
+        }
+        let outlook = match scenario.get_in(entry, &fault::FOR) {
+            Some(lasts) => self.voice.say("fault.lasts", form, &[("lasts", Arg::duration(lasts))]),
+            None => self.voice.say("fault.for-good", form, &[]),
+        };
+        self.join(sentence, &outlook)
+    }
+
+    /// A `[[fault]]` in one line, for a list. Plain text.
+    pub fn describe_fault(&self, index: usize) -> String {
+        let (scenario, words) = (self.run.scenario(), self.voice.words);
+        let entry = &scenario.entries(&FAULTS)[index];
+        let kind = scenario.get_in(entry, &fault::KIND);
+        let node = |name: String| self.run.cast().find(&name).map_or(name, |node| self.voice.node_name(node));
+        let nodes = scenario.get_in(entry, &fault::NODE).into_iter().chain(scenario.get_in(entry, &fault::BETWEEN));
+        let mut targets: Vec<String> = nodes.map(node).collect();
+        targets.extend(scenario.get_in(entry, &fault::MESSAGE).or(scenario.get_in(entry, &fault::STEP)));
+        let mut parts =
+            vec![format!("{} {}", words.get(&format!("choice.fault.kind.{}", kind.name())), targets.join(" ↔ "))];
+        let mut add = |name: &str, value: Option<String>| {
+            parts.extend(value.map(|value| words.fill(&format!("fault.detail.{name}"), &[("value", &value)])));
+        };
+        let nth = match &scenario.get_in(entry, &fault::NTH)[..] {
+            [1] => None,
+            [] => Some(words.get("fault.detail.every")),
+            some => Some(some.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")),
+        };
+        let at = entry.given(&fault::AT.spec).map(|_| crate::words::clock(scenario.get_in(entry, &fault::AT) as i64));
+        add("after", scenario.get_in(entry, &fault::AFTER));
+        add("at", at);
+        add("order", scenario.get_in(entry, &fault::ORDER));
+        add("nth", nth);
+        add("by", scenario.get_in(entry, &fault::BY).map(|by| words.duration(by)));
+        add("for", scenario.get_in(entry, &fault::FOR).map(|lasts| words.duration(lasts as i64)));
+        parts.join(" · ")
+    }
+}
