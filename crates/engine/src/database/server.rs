@@ -38,6 +38,10 @@ impl Database {
         self.contents(table).into_iter().flat_map(move |contents| contents.committed.iter_from(&first))
     }
 
+    pub fn count(&self, table: &Table) -> usize {
+        self.contents(table).map_or(0, |contents| contents.committed.len())
+    }
+
     /// The orders whose rows are locked now. One may come more than once.
     pub fn locked_orders(&self) -> impl Iterator<Item = OrderId> {
         self.tables.iter().flat_map(|contents| contents.locks.iter()).filter_map(|(_, lock)| lock.row?.order)
@@ -151,6 +155,6 @@ impl Node for Database {
     }
 
     fn show(&self, view: &mut NodeView, _: &Peek) {
-        view.panels.extend(self.tables.iter().map(Contents::panel));
+        view.panels.extend(self.tables.iter().filter(|contents| !contents.table.title.is_empty()).map(Contents::panel));
     }
 }

@@ -20,6 +20,13 @@ pub struct Table {
     pub on_commit: fn(&Change, &mut Ctx),
 }
 
+impl Table {
+    /// An index of the table with this name. Statements keep it up themselves, and it has no panel.
+    pub const fn index(name: &'static str) -> Self {
+        Self { name, title: "", columns: &[], show: |_, _| Vec::new(), on_commit: |_, _| {} }
+    }
+}
+
 impl Hash for Table {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.name.hash(hasher);

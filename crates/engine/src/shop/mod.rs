@@ -10,11 +10,15 @@ pub mod half_message;
 pub mod judge;
 pub mod local;
 pub mod orders;
+pub mod outbox;
 mod outside;
+pub mod reconcile;
 pub mod settings;
 pub mod stock;
 pub mod tables;
 pub mod timeouts;
+pub mod two_writes;
+mod worklist;
 
 pub use judge::OrderReport;
 

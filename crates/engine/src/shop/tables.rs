@@ -54,7 +54,7 @@ pub static STOCK: Table = Table {
     on_commit: |_, _| {},
 };
 
-/// The same two values per order. No application reads it; the judge does.
+/// The same two values per order. The judge and the reconciler read it.
 pub static STOCK_LOG: Table = Table {
     name: "stock_log",
     title: "panel.stock-log",

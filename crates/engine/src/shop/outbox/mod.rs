@@ -1,0 +1,113 @@
+//! `publish = "outbox"`: the order and its message commit together, and a relay sends the message later.
+
+mod relay;
+mod sql;
+mod table;
+
+use super::local::{self, ORDERS_DB};
+use super::settings::{Publish, publishes_by};
+use super::{Shop, orders};
+use crate::cast::Role;
+use crate::choices;
+use crate::database;
+use crate::kernel::{Ctx, Message, Routine, Step};
+use crate::scenario::common::MOST_INSTANCES;
+use crate::scenario::{Part, Scenario, Setting};
+use crate::time::{Millis, SECOND};
+
+choices! {
+    pub enum Select { Status = "status", IdCursor = "id-cursor" }
+}
+
+choices! {
+    pub enum Mark { AfterSend = "after-send", BeforeSend = "before-send" }
+}
+
+fn is_used(scenario: &Scenario) -> bool {
+    publishes_by(scenario, Publish::Outbox)
+}
+
+/// A cursor never goes back to a row, so it can neither put one aside nor send one again.
+fn selects_by_status(scenario: &Scenario) -> bool {
+    is_used(scenario) && scenario.get(&SELECT) == Select::Status
+}
+
+/// Whether the stock service reports back each message that it is done with.
+pub fn wants_receipts(scenario: &Scenario) -> bool {
+    selects_by_status(scenario) && scenario.get(&CONFIRM)
+}
+
+pub static RELAYS: Setting<u32> = Setting::number("outbox.relays", 1, MOST_INSTANCES).or(1).when(is_used);
+pub static EVERY: Setting<Millis> = Setting::period("outbox.every").or(5 * SECOND).when(is_used);
+pub static BATCH: Setting<u32> = Setting::number("outbox.batch", 1, 10_000).or(100).real("LIMIT").when(is_used);
+pub static SELECT: Setting<Select> = Setting::choice("outbox.select", Select::NAMES).when(is_used);
+pub static MARK: Setting<Mark> = Setting::choice("outbox.mark", Mark::NAMES).when(is_used);
+pub static CLAIM: Setting<bool> = Setting::flag("outbox.claim").when(is_used);
+pub static LEASE: Setting<Millis> =
+    Setting::period("outbox.lease").or(30 * SECOND).when(|scenario| is_used(scenario) && scenario.get(&CLAIM));
+pub static BACKOFF: Setting<Millis> = Setting::duration("outbox.backoff").or(0).when(is_used);
+/// Absent means for ever.
+pub static MAX_RETRIES: Setting<Option<u32>> =
+    Setting::number("outbox.max_retries", 0, 1_000_000).when(selects_by_status);
+pub static CONFIRM: Setting<bool> = Setting::flag("outbox.confirm").when(selects_by_status);
+pub static CONFIRM_WITHIN: Setting<Millis> =
+    Setting::period("outbox.confirm_within").or(60 * SECOND).when(wants_receipts);
+/// Absent means that no row is ever deleted.
+pub static KEEP: Setting<Option<Millis>> = Setting::duration("outbox.keep").when(is_used);
+
+pub static PART: Part = Part {
+    settings: &[
+        &RELAYS.spec,
+        &EVERY.spec,
+        &BATCH.spec,
+        &SELECT.spec,
+        &MARK.spec,
+        &CLAIM.spec,
+        &LEASE.spec,
+        &BACKOFF.spec,
+        &MAX_RETRIES.spec,
+        &CONFIRM.spec,
+        &CONFIRM_WITHIN.spec,
+        &KEEP.spec,
+    ],
+    messages: &[RECEIPT],
+    routines: &[&PLACE, &relay::SEND_THEN_MARK, &relay::MARK_THEN_SEND, &relay::CHORE],
+    ..Part::EMPTY
+};
+
+const RECEIPT: &str = "receipt";
+
+pub(super) fn install(shop: &mut Shop) {
+    orders::install(shop, &PLACE);
+    shop.orders_tables.extend([&table::OUTBOX, &table::TO_SEND, &table::FINISHED, &table::BY_ORDER]);
+    if !selects_by_status(shop.scenario) {
+        shop.orders_tables.push(&table::CURSOR);
+    }
+    for _ in 0..shop.scenario.get(&RELAYS) {
+        shop.blueprint.add(Role::Relay, relay::Relay::default());
+    }
+}
+
+/// For the stock service, once it is done with the order in hand.
+pub fn send_receipt(ctx: &mut Ctx) {
+    let relay = ctx.first_up(Role::Relay).unwrap_or(Role::Relay.first());
+    ctx.send(Message::new(RECEIPT, relay, ())).tell("outbox.receipt");
+}
+
+static PLACE: Routine = Routine {
+    name: "outbox",
+    role: Role::Orders,
+    steps: &[
+        local::INSERT_ORDER.catch("roll-back"),
+        Step::new("insert-outbox", |scope| {
+            let insert = sql::Append(scope.order());
+            database::execute(scope, ORDERS_DB, insert);
+        })
+        .catch("roll-back"),
+        local::WORK.catch("roll-back"),
+        local::COMMIT.then(|scope| _ = scope.tell("outbox.committed").toward(ORDERS_DB)).catch("roll-back"),
+        local::AFTER_COMMIT,
+        Step::plain("return", |scope| scope.finish()),
+        local::ROLL_BACK,
+    ],
+};
