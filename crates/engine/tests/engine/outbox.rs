@@ -107,3 +107,20 @@ fn the_clean_up_deletes_only_finished_rows() {
     assert_eq!(rows_at(shop, 34_000), row("SENT", 4));
     assert!(rows_at(shop, 41_000).is_empty());
 }
+
+#[test]
+fn a_row_that_waits_for_a_receipt_outlives_the_brokers_disk() {
+    let faults = "fault = [{ kind = 'drop', message = 'deliver' }, { kind = 'disk-loss', node = 'broker', at = '6s', for = '5s' }]";
+    assert_eq!(broken(&outbox(faults)), ["no-loss A"]);
+    let confirming = format!("outbox.confirm = true\n{faults}");
+    assert_holds(&outbox(&confirming));
+    assert_eq!(rows_at(&confirming, 60_000), row("SENT", 0));
+    assert_eq!(rows_at(&confirming, 80_000)[0][0], "CONFIRMED".into());
+}
+
+#[test]
+fn a_lost_receipt_duplicates_unless_the_consumer_dedupes() {
+    let shop = "outbox.confirm = true\nfault = [{ kind = 'drop', message = 'receipt' }]";
+    assert_eq!(broken(&outbox(shop)), ["no-duplicate A"]);
+    assert_holds(&outbox(&format!("stock.dedupe = 'unique-key'\n{shop}")));
+}

@@ -6,11 +6,11 @@ mod table;
 
 use super::local::{self, ORDERS_DB};
 use super::settings::{Publish, publishes_by};
-use super::{Shop, orders};
+use super::{Shop, orders, stock};
 use crate::cast::Role;
 use crate::choices;
 use crate::database;
-use crate::kernel::{Ctx, Message, Routine, Step};
+use crate::kernel::{Message, Routine, Step};
 use crate::scenario::common::MOST_INSTANCES;
 use crate::scenario::{Part, Scenario, Setting};
 use crate::time::{Millis, SECOND};
@@ -71,7 +71,7 @@ pub static PART: Part = Part {
         &KEEP.spec,
     ],
     messages: &[RECEIPT],
-    routines: &[&PLACE, &relay::SEND_THEN_MARK, &relay::MARK_THEN_SEND, &relay::CHORE],
+    routines: &[&PLACE, &WITH_RECEIPT, &relay::SEND_THEN_MARK, &relay::MARK_THEN_SEND, &relay::CHORE],
     ..Part::EMPTY
 };
 
@@ -88,11 +88,18 @@ pub(super) fn install(shop: &mut Shop) {
     }
 }
 
-/// For the stock service, once it is done with the order in hand.
-pub fn send_receipt(ctx: &mut Ctx) {
-    let relay = ctx.first_up(Role::Relay).unwrap_or(Role::Relay.first());
-    ctx.send(Message::new(RECEIPT, relay, ())).tell("outbox.receipt");
-}
+/// The stock service's listener, followed by its report to the relay.
+pub(super) static WITH_RECEIPT: Routine = Routine {
+    name: "with-receipt",
+    role: Role::Stock,
+    steps: &[
+        Step::plain("handle", |scope| scope.run(stock::bare_handler(scope.scenario()))),
+        Step::plain("report", |scope| {
+            let relay = scope.first_up(Role::Relay).unwrap_or(Role::Relay.first());
+            scope.send(Message::new(RECEIPT, relay, ())).tell("outbox.receipt");
+        }),
+    ],
+};
 
 static PLACE: Routine = Routine {
     name: "outbox",

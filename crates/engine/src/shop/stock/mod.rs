@@ -76,6 +76,11 @@ pub fn add_instances<N: Node + Clone>(shop: &mut Shop, consumer: impl Fn(u32) ->
 
 /// The listener. It takes a [`Letter`] as a local, and returns if the message is done with or else throws.
 pub fn handler(scenario: &Scenario) -> &'static Routine {
+    if super::outbox::wants_receipts(scenario) { &super::outbox::WITH_RECEIPT } else { bare_handler(scenario) }
+}
+
+/// The listener, less the receipt that an outbox may ask for.
+pub(super) fn bare_handler(scenario: &Scenario) -> &'static Routine {
     match scenario.get(&DEDUPE) {
         Dedupe::None => &NO_DEDUPE,
         Dedupe::UniqueKey => &UNIQUE_KEY,
