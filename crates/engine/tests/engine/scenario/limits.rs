@@ -80,7 +80,9 @@ fn time_is_limited_to_thirty_days() {
 
 #[test]
 fn nothing_that_repeats_can_repeat_every_zero() {
-    let repeats = |name: &str| ["tick", "every", "abort_scan"].contains(&name) || name.ends_with("_interval");
+    // Spring Kafka's back-off really is 0, and a count bounds its retries.
+    let is_interval = |name: &str| name.ends_with("_interval") && name != "retry_interval";
+    let repeats = |name: &str| ["tick", "every", "abort_scan"].contains(&name) || is_interval(name);
     let is_listed = |table| part::lists().any(|list| list.name == table);
     for spec in part::settings().filter(|spec| repeats(spec.name()) && !is_listed(spec.table())) {
         assert!(matches!(spec.shape, Shape::Duration { min: 1.., .. }), "{}", spec.key);
