@@ -4,6 +4,7 @@ mod failure;
 mod input;
 mod language;
 mod run;
+mod search;
 mod terminal;
 
 use std::process::ExitCode;
@@ -29,6 +30,8 @@ struct CommandLine {
 enum Command {
     #[command(about = help("run"))]
     Run(run::Options),
+    #[command(about = help("search"))]
+    Search(search::Options),
     #[command(about = help("link"))]
     Link(Source),
 }
@@ -56,6 +59,7 @@ impl Exit {
 fn main() -> ExitCode {
     let outcome = match CommandLine::parse().command {
         Command::Run(options) => run::run(&options),
+        Command::Search(options) => search::run(&options),
         Command::Link(source) => print_link(&source),
     };
     let exit = outcome.unwrap_or_else(|failure| {

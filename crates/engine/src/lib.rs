@@ -18,6 +18,7 @@ pub mod report;
 pub mod rocketmq;
 mod run;
 pub mod scenario;
+pub mod search;
 pub mod shop;
 pub mod time;
 pub mod timers;
@@ -50,6 +51,7 @@ pub static PARTS: &[&Part] = &[
     &redis::PART,
     &timers::settings::PART,
     &kafka::PART,
+    &search::settings::PART,
     &scenario::fault::PART,
     &scenario::action::PART,
     &scenario::figure::PART,

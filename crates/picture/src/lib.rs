@@ -4,6 +4,7 @@
 pub mod diagram;
 pub mod markup;
 pub mod screen;
+pub mod search;
 pub mod starts;
 pub mod story;
 pub mod timer;

@@ -2,6 +2,7 @@
 
 mod input;
 mod run;
+mod search;
 
 use assert_cmd::cargo::cargo_bin_cmd;
 

@@ -114,6 +114,10 @@ impl Agenda {
         slots.into_iter().filter_map(|slot| self.remove(slot)).collect()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (Slot, &Pending)> {
+        self.pending.iter().map(|(slot, pending)| (*slot, &**pending))
+    }
+
     pub fn first(&self) -> Option<Slot> {
         self.pending.keys().next().copied()
     }

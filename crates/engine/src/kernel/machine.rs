@@ -1,13 +1,13 @@
 //! The kernel's own state: everything in a world but the insides of its nodes.
 
-use std::hash::{Hash, Hasher};
+use std::hash::Hash;
 use std::sync::Arc;
 
 use super::agenda::{Agenda, Pending, Slot};
 use super::fault::{FaultProgress, Trap};
 use super::periodic::Periodic;
 use super::routine::Activation;
-use super::state::Shared;
+use super::state::{KeyWriter, Shared};
 use super::{ActivationId, Data, Judge, Unkeyed};
 use crate::cast::{Cast, NodeId, OrderId, Role};
 use crate::collections::Map;
@@ -114,15 +114,13 @@ impl Machine {
     pub fn expect_until(&mut self, instant: Millis) {
         self.horizon = self.horizon.max(instant);
     }
-}
 
-/// The judge has a key of its own. The horizon is left out: it only places the cut-off of a run that
-/// never ends, and see [`super::World::horizon`].
-impl Hash for Machine {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.now(), &self.agenda, self.next_script, &self.hosts, &self.partitions, &self.faults).hash(hasher);
-        (self.periodics.len(), self.breaches.len()).hash(hasher);
-        self.periodics.iter().for_each(|periodic| periodic.add_to_key(self.reached, hasher));
-        self.breaches.iter().for_each(|breach| (breach.promise, breach.order).hash(hasher));
+    /// As it will be once it has `reached` its next turn. The judge has a key of its own. The horizon
+    /// is left out: it only places the cut-off of a run that never ends.
+    pub fn add_to_key(&self, reached: Slot, key: &mut KeyWriter) {
+        (reached.at, &self.agenda, self.next_script, &self.hosts, &self.partitions, &self.faults).hash(key);
+        (self.periodics.len(), self.breaches.len()).hash(key);
+        self.periodics.iter().for_each(|periodic| periodic.add_to_key(reached, key));
+        self.breaches.iter().for_each(|breach| (breach.promise, breach.order).hash(key));
     }
 }

@@ -5,6 +5,7 @@
 
 mod agenda;
 mod blueprint;
+mod branching;
 mod context;
 mod fault;
 mod judge;
@@ -24,6 +25,7 @@ mod turn;
 mod world;
 
 pub use blueprint::Blueprint;
+pub use branching::Visit;
 pub use context::Ctx;
 pub use fault::{Blow, Opening, Point, fault_entry};
 pub use judge::{Court, Judge};

@@ -1,17 +1,14 @@
 //! A whole simulation at one point of its run. One function, [`World::step`], serves reports, playback and search.
 
-use std::hash::Hash;
-
 use super::agenda::{Pending, Phase, Slot, Task};
 use super::machine::Machine;
-use super::state::{KeyWriter, Shared};
-use super::{Blow, Ctx, Node, Peek, Recorder};
+use super::state::Shared;
+use super::{Ctx, Node, Peek, Recorder};
 use crate::cast::{Cast, NodeId, Role};
 use crate::promise::{Breach, Finding, Promise, Standing};
 use crate::report::Report;
 use crate::scenario::Scenario;
 use crate::time::Millis;
-use crate::trace::OpeningId;
 use crate::view::{Moment, NodeView};
 
 pub const MOST_EVENTS: u32 = 5_000_000;
@@ -67,7 +64,7 @@ impl World {
         }
     }
 
-    fn next_slot(&self) -> Option<Slot> {
+    pub(super) fn next_slot(&self) -> Option<Slot> {
         let Machine { plan, agenda, next_script, .. } = &self.machine;
         let Some(script) = plan.scripts.get(*next_script) else { return agenda.first().filter(|_| agenda.has_work()) };
         let scripted = Slot { at: script.at, phase: Phase::Script, node: script.node, sequence: 0 };
@@ -142,12 +139,6 @@ impl World {
         self.machine.turns
     }
 
-    /// The instant from which `settle` counts. It is not in the key, so two merged worlds that never
-    /// go quiet may be cut off at different times.
-    pub fn horizon(&self) -> Millis {
-        self.machine.horizon
-    }
-
     pub fn promises(&self) -> Vec<Promise> {
         self.machine.judge.get().promises()
     }
@@ -155,25 +146,6 @@ impl World {
     /// In order of time.
     pub fn breaches(&self) -> &[Breach] {
         &self.machine.breaches
-    }
-
-    /// The number that the next opening will get.
-    pub fn next_opening(&self) -> OpeningId {
-        self.machine.faults.openings
-    }
-
-    /// Makes `blow` strike at an opening still to come, exactly as the [`super::fault_entry`] for it would.
-    pub fn inject(&mut self, opening: OpeningId, blow: Blow) {
-        self.machine.faults.injected.push((opening, blow));
-    }
-
-    /// Worlds with equal keys have the same future. It leaves out causes, sequence numbers and statistics.
-    pub fn key(&mut self) -> u128 {
-        let (mut part, mut whole) = (KeyWriter::default(), KeyWriter::default());
-        self.nodes.iter_mut().for_each(|node| node.key(&mut part).hash(&mut whole));
-        self.machine.judge.key(&mut part).hash(&mut whole);
-        self.machine.hash(&mut whole);
-        whole.take_key()
     }
 
     /// How things look at `at`, which lies between this turn and the next.

@@ -10,6 +10,7 @@ mod outbox;
 mod rocketmq_consumer;
 mod rocketmq_recordings;
 mod scenario;
+mod search;
 mod support;
 mod timers;
 mod two_writes;

@@ -1,0 +1,93 @@
+//! `halfwheel search`.
+
+use std::time::{Duration, Instant};
+
+use clap::{Args, value_parser};
+use halfwheel_engine::scenario::duration;
+use halfwheel_engine::search::settings::MOST_FAULTS;
+use halfwheel_engine::search::{Branch, Limit, Search, SearchReport, Verdict};
+use halfwheel_engine::{link, scenario};
+use halfwheel_picture::search as tell;
+use halfwheel_picture::words::Form;
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+
+use crate::Exit;
+use crate::failure::Failure;
+use crate::input::Subject;
+use crate::language::{WORDS, help, say};
+use crate::run::warn_of_unused_faults;
+use crate::terminal::{harmless, print, print_json, warn};
+
+/// Between looks at the clock.
+const SLICE: u32 = 2_000;
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    subject: Subject,
+    #[arg(long, value_name = "N", default_value_t = 2, help = help("faults"))]
+    #[arg(value_parser = value_parser!(u32).range(..=i64::from(MOST_FAULTS)))]
+    faults: u32,
+    #[arg(long, value_name = "DURATION", default_value = "10m", value_parser = time_limit, help = help("time-limit"))]
+    time_limit: Duration,
+    #[arg(long, help = help("json"))]
+    json: bool,
+}
+
+fn time_limit(text: &str) -> Result<Duration, String> {
+    let millis = duration::parse(text).ok().and_then(|millis| u64::try_from(millis).ok());
+    millis.map(Duration::from_millis).ok_or_else(|| say("cli.bad-time-limit", &[]))
+}
+
+pub fn run(options: &Options) -> Result<Exit, Failure> {
+    let scenario = options.subject.load()?;
+    warn_of_unused_faults(&scenario, &halfwheel_engine::report(&scenario));
+    let report = search_on_all_cores(Search::new(&scenario, options.faults), Instant::now() + options.time_limit);
+    if options.json { print_json(&report.to_json()) } else { print(&text(&report)) }?;
+    if report.limit == Some(Limit::Stopped) {
+        warn(&say("cli.out-of-time", &[]));
+    }
+    let verdicts = || report.promises.iter().map(|(_, verdict)| verdict);
+    let any_broken = verdicts().any(|verdict| verdict.failure().is_some());
+    Ok(Exit::verdict(any_broken, verdicts().any(|verdict| *verdict == Verdict::Open)))
+}
+
+fn search_on_all_cores(mut search: Search, deadline: Instant) -> SearchReport {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}").expect("the template is valid");
+    let bar = ProgressBar::no_length().with_style(style);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    while !search.is_over() && Instant::now() < deadline {
+        let progress = search.progress();
+        bar.set_message(tell::round(&WORDS, progress.faults));
+        bar.set_length(progress.of as u64);
+        bar.set_position(0);
+        // In order, so that the long early branches start first and fill the memo for the rest.
+        search.branches().iter_mut().par_bridge().for_each(|branch: &mut Branch| {
+            while !branch.is_done() && Instant::now() < deadline {
+                branch.advance(SLICE);
+            }
+            bar.inc(1);
+        });
+        search.advance(0);
+    }
+    bar.finish_and_clear();
+    search.report()
+}
+
+fn text(report: &SearchReport) -> String {
+    let mut lines = Vec::new();
+    for (promise, verdict) in &report.promises {
+        let name = WORDS.get(&format!("promise.{}.name", promise.name()));
+        lines.push(format!("{} {name} ({}): {}", tell::sign(verdict), promise.name(), tell::verdict(&WORDS, verdict)));
+        if let Some(failure) = verdict.failure() {
+            let faults = tell::added_faults(&WORDS, failure, Form::Terminal);
+            lines.extend(faults.iter().zip(1..).map(|(fault, number)| format!("    {number}. {fault}")));
+            let link = link::encode(&scenario::write(&failure.scenario));
+            lines.push(format!("    halfwheel run '{link}'"));
+        }
+    }
+    lines.push(String::new());
+    lines.extend(tell::coverage(&WORDS, report, Form::Terminal));
+    lines.iter().map(|line| harmless(line) + "\n").collect()
+}

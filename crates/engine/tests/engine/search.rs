@@ -1,0 +1,157 @@
+//! What the search discovers, and that merging equal worlds hides nothing.
+
+use halfwheel_engine::promise::Promise::{self, *};
+use halfwheel_engine::search::{Limit, Search, SearchReport, Verdict};
+use halfwheel_engine::{report, scenario};
+
+use crate::support::read;
+
+const UNIQUE_KEY: &str = "stock.dedupe = 'unique-key'\n";
+const EVERY_KIND: &str = "search.kinds = ['drop', 'delay', 'duplicate', 'throw', 'slow', 'crash', 'power-loss', \
+                          'disk-loss', 'pause', 'partition', 'clock']\n";
+
+/// Also asserts that each failure, written out and read back, breaks its promise and needs every fault.
+#[track_caller]
+fn search(text: &str, faults: u32) -> SearchReport {
+    let found = Search::new(&read(text), faults).finish();
+    for (promise, verdict) in &found.promises {
+        let Some(failure) = verdict.failure() else { continue };
+        let written = scenario::write(&failure.scenario);
+        let replayed = report(&read(&written));
+        assert!(replayed.breaks(*promise) && replayed.unused_faults.is_empty(), "{promise:?} in\n{written}");
+    }
+    found
+}
+
+/// The fewest faults that break a promise; `None` if it holds.
+#[track_caller]
+fn fewest(found: &SearchReport, promise: Promise) -> Option<u32> {
+    assert_ne!(found.verdict(promise), Some(&Verdict::Open), "{found:?}");
+    found.verdict(promise).expect("the promise is made").failure().map(|failure| failure.faults)
+}
+
+fn failure_text(found: &SearchReport, promise: Promise) -> String {
+    scenario::write(&found.verdict(promise).and_then(Verdict::failure).expect("it is broken").scenario)
+}
+
+#[track_caller]
+fn assert_all_hold(found: &SearchReport) {
+    assert!(found.promises.iter().all(|(_, verdict)| *verdict == Verdict::Holds), "{found:?}");
+}
+
+#[test]
+fn one_fault_duplicates_a_half_message_without_dedupe() {
+    let found = search("", 1);
+    assert_eq!([NoDuplicate, NoLoss, NoGhost].map(|promise| fewest(&found, promise)), [Some(1), None, None]);
+}
+
+#[test]
+fn a_half_message_with_a_unique_key_survives_two_faults() {
+    assert_all_hold(&search(UNIQUE_KEY, 2));
+}
+
+#[test]
+fn no_row_means_rollback_loses_an_order() {
+    let found = search(&format!("{UNIQUE_KEY}orders.check = 'row-or-rollback'"), 2);
+    assert_eq!(fewest(&found, NoLoss), Some(2), "{found:?}");
+}
+
+#[test]
+fn a_twenty_minute_outage_outlasts_the_checks() {
+    let found = search(&format!("{UNIQUE_KEY}search.durations = ['20m']"), 1);
+    assert_eq!(fewest(&found, NoLoss), Some(1));
+    assert!(report(&read(&failure_text(&found, NoLoss))).orders()[0].discarded_ms.is_some());
+}
+
+#[test]
+fn power_loss_loses_an_order_only_with_asynchronous_flush() {
+    let text = format!("{UNIQUE_KEY}search.kinds = ['power-loss']\n");
+    assert_eq!(fewest(&search(&text, 1), NoLoss), Some(1));
+    assert_all_hold(&search(&format!("{text}rocketmq.flush = 'sync'"), 2));
+}
+
+#[test]
+fn a_scenario_that_fails_by_itself_needs_no_fault() {
+    assert_eq!(fewest(&search("orders.check = 'always-commit'\n[[order]]\nlocal = 'throw'", 1), NoGhost), Some(0));
+}
+
+#[test]
+fn the_order_of_the_settings_does_not_change_the_failure() {
+    let faults = |durations| {
+        let text = failure_text(&search(&format!("search.durations = {durations}"), 1), NoDuplicate);
+        text[text.find("[[fault]]").unwrap()..].to_owned()
+    };
+    assert_eq!(faults("['90s', '5s', '5s']"), faults("['5s', '90s']"));
+}
+
+#[test]
+fn a_plain_enumeration_gives_the_same_report() {
+    let short = "search.durations = ['40s']\n";
+    for (text, faults) in [
+        (String::new(), 2),
+        (format!("{short}orders.check = 'row-or-rollback'\nbroker = 'rocketmq-4'"), 2),
+        (format!("{short}settle = '45s'"), 2),
+        (format!("{short}search.events = 40"), 2),
+        (format!("{short}until = '70s'"), 2),
+        (format!("{short}search.kinds = ['drop', 'throw']\n[[fault]]\nkind = 'drop'\nmessage = 'end'"), 3),
+        (format!("{EVERY_KIND}order = [{{}}, {{ at = '20ms' }}]"), 1),
+        (format!("{short}publish = 'none'\ndelay = 'wheel'"), 2),
+    ] {
+        assert_eq!(search(&text, faults), Search::plain(&read(&text), faults).finish(), "{text}");
+    }
+}
+
+#[test]
+fn slices_and_threads_give_the_same_report() {
+    let scenario = read("search.durations = ['40s']");
+    let whole = Search::new(&scenario, 2).finish();
+    let (mut sliced, mut threaded) = (Search::new(&scenario, 2), Search::new(&scenario, 2));
+    while !sliced.is_over() {
+        sliced.advance(7);
+    }
+    while !threaded.is_over() {
+        std::thread::scope(|scope| {
+            for share in threaded.branches().chunks_mut(9).rev() {
+                scope.spawn(|| share.iter_mut().rev().for_each(|branch| _ = branch.advance(u32::MAX)));
+            }
+        });
+        threaded.advance(0);
+    }
+    assert_eq!([sliced.report(), threaded.report()], [whole.clone(), whole]);
+}
+
+#[test]
+fn a_stopped_search_keeps_its_failures_and_leaves_the_rest_open() {
+    let mut search = Search::new(&read(""), 3);
+    while search.progress().faults < 2 {
+        search.advance(100);
+    }
+    let found = search.report();
+    assert_eq!((found.limit, fewest(&found, NoDuplicate)), (Some(Limit::Stopped), Some(1)));
+    assert_eq!(found.verdict(NoLoss), Some(&Verdict::Open));
+}
+
+#[test]
+fn a_run_cut_off_by_until_leaves_promises_open() {
+    let found = search(&format!("{UNIQUE_KEY}until = '20s'"), 1);
+    assert_eq!((found.limit, found.verdict(NoLoss)), (Some(Limit::Unfinished), Some(&Verdict::Open)));
+}
+
+#[test]
+fn an_endless_retry_ends_with_its_failure_and_the_rest_open() {
+    let endless = "fault = [{ kind = 'throw', step = 'deduct', nth = 'all' }, \
+                   { kind = 'drop', message = 'send-back', nth = 'all' }]";
+    let found = search(&format!("{UNIQUE_KEY}settle = '5m'\nsearch.events = 50\n{endless}"), 1);
+    assert_eq!((found.limit, fewest(&found, NoLoss)), (Some(Limit::Events), Some(0)));
+    assert_eq!(found.verdict(NoGhost), Some(&Verdict::Open));
+}
+
+#[test]
+fn a_search_with_nothing_to_try_is_refused() {
+    for (text, key) in [
+        ("search.kinds = []", "problem.search-needs-kinds"),
+        ("search.durations = []", "problem.search-needs-durations"),
+    ] {
+        assert_eq!(scenario::read(text).unwrap_err().key, key);
+    }
+}

@@ -1,0 +1,110 @@
+//! Puts what a search found into words, for the page and the command alike.
+
+use halfwheel_engine::cast::Cast;
+use halfwheel_engine::scenario::fault::{AFTER, AT, BETWEEN, BY, FAULTS, FOR, KIND, MESSAGE, NODE, NTH, ORDER, STEP};
+use halfwheel_engine::scenario::{Entry, Scenario};
+use halfwheel_engine::search::{Bounds, Failure, SearchReport, Verdict};
+use halfwheel_engine::trace::Arg;
+
+use crate::words::Form;
+use crate::{Voice, Words};
+
+pub fn sign(verdict: &Verdict) -> &'static str {
+    match verdict {
+        Verdict::Broken(_) => "✕",
+        Verdict::Holds => "✓",
+        Verdict::Open => "?",
+    }
+}
+
+/// "broken by 2 faults", "holds" or "open".
+pub fn verdict(words: &Words, verdict: &Verdict) -> String {
+    match verdict.failure() {
+        Some(Failure { faults: 0, .. }) => words.get("search.verdict.already-broken"),
+        Some(Failure { faults, .. }) => words.fill("search.verdict.broken", &[("n", &faults.to_string())]),
+        None => words.get(&format!("search.verdict.{}", verdict.name())),
+    }
+}
+
+/// What a search is doing while it adds this many faults to each run.
+pub fn round(words: &Words, faults: u32) -> String {
+    words.fill(if faults == 0 { "search.first-round" } else { "search.round" }, &[("n", &faults.to_string())])
+}
+
+/// With its thousands apart.
+pub fn count(number: u64) -> String {
+    match number {
+        0..1_000 => number.to_string(),
+        _ => format!("{},{:03}", count(number / 1_000), number % 1_000),
+    }
+}
+
+/// The bounds in a sentence.
+pub fn bounds(words: &Words, bounds: &Bounds) -> String {
+    let list = |items: Vec<String>| items.join(words.lang.pick(", ", "、"));
+    let kinds = list(bounds.kinds.iter().map(|kind| words.get(&format!("search.kind.{}", kind.name()))).collect());
+    let lengths: Vec<_> = bounds.durations.iter().map(|&millis| words.duration(millis as i64)).collect();
+    let lengths = lengths.join(words.lang.pick(" or ", "或 "));
+    let key = if bounds.faults == 0 { "search.no-bounds" } else { "search.bounds" };
+    words.fill(key, &[("n", &bounds.faults.to_string()), ("kinds", &kinds), ("lengths", &lengths)])
+}
+
+/// Sentences that say what was tried, and why any promise is left open.
+pub fn coverage(words: &Words, report: &SearchReport, form: Form) -> Vec<String> {
+    let (runs, events) = (count(report.runs), count(report.bounds.events.into()));
+    let limits = bounds(words, &report.bounds);
+    let args = [("runs", &runs), ("events", &events), ("bounds", &limits)];
+    let filler = |name: &str| args.iter().find(|(known, _)| *known == name).map(|(_, text)| text.as_str().into());
+    let mut sentences = vec![words.render("search.covered", form, &filler)];
+    let is_any = |wanted: Verdict| report.promises.iter().any(|(_, verdict)| verdict.name() == wanted.name());
+    match report.limit {
+        _ if report.promises.is_empty() => return vec![words.get("search.no-promises")],
+        Some(limit) if is_any(Verdict::Open) => {
+            sentences.push(words.render(&format!("search.limit.{}", limit.name()), form, &filler));
+        }
+        None if is_any(Verdict::Holds) => sentences.push(words.get("search.holds-within")),
+        _ => {}
+    }
+    sentences
+}
+
+/// A sentence for each fault that the search added.
+pub fn added_faults(words: &Words, failure: &Failure, form: Form) -> Vec<String> {
+    let Failure { scenario, faults } = failure;
+    let world = halfwheel_engine::world(scenario);
+    let entries = scenario.entries(&FAULTS);
+    let voice = Voice { words, scenario, cast: world.cast() };
+    entries[entries.len() - *faults as usize..].iter().map(|entry| added_fault(voice, entry, form)).collect()
+}
+
+fn added_fault(voice: Voice, entry: &Entry, form: Form) -> String {
+    let Voice { words, scenario, cast } = voice;
+    let mut args = nodes(scenario, entry, cast);
+    let length = scenario.get_in(entry, &FOR).map(|lasts| lasts as i64).or(scenario.get_in(entry, &BY));
+    args.push(("length", Arg::Duration(length.unwrap_or(0))));
+
+    let named = [&MESSAGE, &STEP, &AFTER].into_iter().find_map(|key| scenario.get_in(entry, key));
+    let nth = scenario.get_in(entry, &NTH).first().copied().filter(|nth| *nth > 1);
+    let order = scenario.get_in(entry, &ORDER).filter(|_| cast.orders.len() > 1);
+    let mut details: Vec<_> = order.iter().map(|order| words.fill("search.of-order", &[("order", order)])).collect();
+    details.extend(nth.map(|nth| words.fill("search.nth", &[("nth", &nth.to_string())])));
+    let which = match details.join(words.lang.pick(", ", "，")) {
+        details if details.is_empty() => details,
+        details => words.fill("search.which", &[("details", &details)]),
+    };
+    args.push(("which", Arg::Text(which)));
+
+    let kind = scenario.get_in(entry, &KIND).name();
+    let key = match (&named, scenario.get_in(entry, &NODE)) {
+        (Some(_), Some(_)) => format!("search.after.{kind}"),
+        _ => format!("search.fault.{kind}"),
+    };
+    args.push(("name", Arg::Text(named.unwrap_or_default())));
+    args.push(("at", Arg::instant(scenario.get_in(entry, &AT))));
+    voice.say(&key, form, &args)
+}
+
+fn nodes(scenario: &Scenario, entry: &Entry, cast: &Cast) -> Vec<(&'static str, Arg)> {
+    let names = scenario.get_in(entry, &NODE).into_iter().chain(scenario.get_in(entry, &BETWEEN));
+    ["node", "other"].into_iter().zip(names.filter_map(|name| cast.find(&name)).map(Arg::Node)).collect()
+}
