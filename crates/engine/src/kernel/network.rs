@@ -90,6 +90,9 @@ impl Ctx<'_> {
             self.lose(message, LostTo::ReceiverDown, hop);
         } else {
             self.settle_fate(&message, Fate::Arrived { at: self.now(), turn: self.machine.turns });
+            if message.link != Link::Feed {
+                self.repeat_news_of(message.from);
+            }
             return Some(message);
         }
         None

@@ -170,6 +170,15 @@ impl Ctx<'_> {
         self.cast().nodes.iter().map(|member| member.id).filter(|&node| node != self.me).collect()
     }
 
+    /// A message that outlives its sender must not leave the receiver believing that the sender is there.
+    pub(super) fn repeat_news_of(&mut self, sender: NodeId) {
+        match self.machine.host(sender).status() {
+            Status::Down => self.notify(self.me, sender, PeerChange::Closed),
+            Status::Paused => self.notify(self.me, sender, PeerChange::Silent),
+            Status::Up => {}
+        }
+    }
+
     fn notify(&mut self, watcher: NodeId, subject: NodeId, change: PeerChange) {
         if self.machine.host(watcher).watches & role_bit(subject.role) != 0 && !self.machine.cut_off(watcher, subject) {
             self.schedule(0, Phase::Fault, watcher, Task::Peer(subject, change));

@@ -75,3 +75,10 @@ fn an_order_that_finds_no_stock_is_parked() {
     assert_holds(&report);
     assert_times(report.orders()[1].parked_ms.as_slice(), &[11_250]);
 }
+
+#[test]
+fn a_consumer_that_dies_with_its_heartbeat_in_flight_gets_its_queues_back() {
+    let faults = "fault = [{ kind = 'crash', node = 'broker', after = 'half', for = '5s' }, \
+                  { kind = 'crash', node = 'stock', at = '5201ms', for = '5s' }]";
+    assert_holds(&run(faults));
+}
