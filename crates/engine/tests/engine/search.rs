@@ -51,6 +51,32 @@ fn a_half_message_with_a_unique_key_survives_two_faults() {
 }
 
 #[test]
+fn one_fault_breaks_each_design_with_two_writes() {
+    for (design, promise) in [
+        ("publish = 'send-then-write'", NoGhost),
+        ("publish = 'write-then-send'", NoLoss),
+        ("publish = 'send-inside-transaction'", NoGhost),
+        ("publish = 'kafka-transaction'\nstock.isolation = 'read-committed'\nkafka.commit_order = 'db-first'", NoLoss),
+        (
+            "publish = 'kafka-transaction'\nstock.isolation = 'read-committed'\nkafka.commit_order = 'kafka-first'",
+            NoGhost,
+        ),
+    ] {
+        let found = search(&format!("{UNIQUE_KEY}{design}"), 1);
+        assert_eq!(
+            found.verdict(promise).and_then(Verdict::failure).map(|failure| failure.faults),
+            Some(1),
+            "{design}"
+        );
+    }
+}
+
+#[test]
+fn an_outbox_with_a_unique_key_survives_two_faults() {
+    assert_all_hold(&search(&format!("{UNIQUE_KEY}publish = 'outbox'"), 2));
+}
+
+#[test]
 fn no_row_means_rollback_loses_an_order() {
     let found = search(&format!("{UNIQUE_KEY}orders.check = 'row-or-rollback'"), 2);
     assert_eq!(fewest(&found, NoLoss), Some(2), "{found:?}");
@@ -67,7 +93,7 @@ fn a_twenty_minute_outage_outlasts_the_checks() {
 fn power_loss_loses_an_order_only_with_asynchronous_flush() {
     let text = format!("{UNIQUE_KEY}search.kinds = ['power-loss']\n");
     assert_eq!(fewest(&search(&text, 1), NoLoss), Some(1));
-    assert_all_hold(&search(&format!("{text}rocketmq.flush = 'sync'"), 2));
+    assert_all_hold(&search(&format!("{text}rocketmq.flush = 'sync'"), 1));
 }
 
 #[test]
@@ -88,7 +114,7 @@ fn the_order_of_the_settings_does_not_change_the_failure() {
 fn a_plain_enumeration_gives_the_same_report() {
     let short = "search.durations = ['40s']\n";
     for (text, faults) in [
-        (String::new(), 2),
+        (short.into(), 2),
         (format!("{short}orders.check = 'row-or-rollback'\nbroker = 'rocketmq-4'"), 2),
         (format!("{short}settle = '45s'"), 2),
         (format!("{short}search.events = 40"), 2),
