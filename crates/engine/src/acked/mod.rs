@@ -5,10 +5,12 @@
 
 mod broker;
 mod consumer;
+mod delaying;
 mod panels;
 
 pub use broker::Broker;
 pub use consumer::{Consumer, Finder};
+pub use delaying::{Delaying, Hold, Waiting, publish_later, waiting_table};
 
 use crate::cast::NodeId;
 use crate::kernel::Message;

@@ -2,6 +2,8 @@
 //!
 //! One node stands for the broker and its bookies, which sync their journal before a send is answered.
 
+pub mod tracker;
+
 use crate::acked::{self, Rules, Words};
 use crate::cast::Role;
 use crate::kernel::{Exception, Routine, Step};

@@ -1,5 +1,8 @@
 //! RabbitMQ 4.2 on one node: publisher confirms, acks, requeue, the delivery limit and a dead-letter exchange.
 
+pub mod plugin;
+pub mod ttl;
+
 use crate::acked::{self, Rules, Words};
 use crate::cast::Role;
 use crate::choices;

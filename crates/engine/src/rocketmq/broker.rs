@@ -2,9 +2,12 @@
 
 use super::Group;
 use super::dispatch::{Dispatch, PATIENCE};
+use super::later::DelayFiles;
+use super::retention::CLEAN_UP;
 use super::scan::{Scan, Wake};
 use super::settings::{CHECK_INTERVAL, FLUSH, Flush};
 use super::store::{Content, Queue, Record, Store, Stored};
+use super::timer::{CHECKPOINT, Readers, TIMERS};
 use super::transaction::{OP_BATCH_INTERVAL, OpBuffer};
 use super::wire::ToBroker;
 use crate::Scenario;
@@ -36,6 +39,7 @@ pub(super) struct Disk {
     pub store: Store,
     /// `consumerOffset.json` and `delayOffset.json`.
     saved: Cursors,
+    pub delays: DelayFiles,
 }
 
 #[derive(Clone, Default, Hash)]
@@ -48,6 +52,7 @@ pub(super) struct Memory {
     /// Counts checks, to rotate them over the producers.
     pub checks_sent: u32,
     pub dispatch: Dispatch,
+    pub timer: Readers,
 }
 
 #[derive(Clone, Hash)]
@@ -83,7 +88,7 @@ impl Broker {
 
     /// Returns the record's offsets in the log and in its queue.
     pub(super) fn append(&mut self, queue: Queue, content: Content, ctx: &mut Ctx) -> (u32, u32) {
-        let is_timed = matches!(queue, Queue::Half | Queue::Op | Queue::Level(_));
+        let is_timed = matches!(queue, Queue::Half | Queue::Op | Queue::Level(_) | Queue::Timer);
         let offsets =
             self.disk.store.append(Record { queue, stored_at: if is_timed { ctx.wall() } else { 0 }, content });
         if ctx.get(&FLUSH) == Flush::Sync {
@@ -116,6 +121,7 @@ impl Broker {
         ctx.every(Job::new(SAVE_OFFSETS, 5 * SECOND).first_after(10 * SECOND).in_background());
         ctx.every(Job::new(SAVE_LEVELS, 10 * SECOND).in_background());
         ctx.every(Job::new(LEVELS, 100).first_after(SECOND));
+        self.start_delays(ctx);
         let producers = self.group.producers(ctx.scenario());
         if !producers.is_empty() {
             Self::count_to_next_scan(ctx);
@@ -138,6 +144,9 @@ impl Broker {
             SCAN => self.begin_scan(ctx),
             OP_BATCH => self.write_ops_if_due(ctx),
             LEVELS => self.deliver_due_levels(ctx),
+            TIMERS => self.run_timers(ctx),
+            CHECKPOINT => self.take_checkpoint(),
+            CLEAN_UP => self.clean_up(ctx),
             FLUSH_FULL_PAGES if self.disk.store.unflushed() < RECORDS_WORTH_A_FLUSH => {}
             FLUSH_FULL_PAGES | FLUSH_ALL => self.disk.store.flush(),
             _ => {
@@ -159,6 +168,7 @@ impl Broker {
                 ctx.send(caller.reply("send-ack", ()));
                 self.put(queue, Stored::new(*letter, queue), ctx);
             }
+            ToBroker::SendLater(letter, later) => self.accept_later(*letter, *later, caller, ctx),
             ToBroker::Half { letter, born } => self.prepare(*letter, *born, caller, ctx),
             ToBroker::End { half, verdict, from_check } => self.end(*half, *verdict, *from_check, ctx),
             ToBroker::Heartbeat => {}
@@ -210,7 +220,9 @@ impl Node for Broker {
                 if let Some(action) = data.get::<Action>().filter(|action| action.name == "replay") {
                     self.replay(action, ctx);
                 }
+                Action::named("recall", input).into_iter().for_each(|action| self.recall(action, ctx));
             }
+            Input::ClockJumped(by) => self.notice_clock_jump(by, ctx),
             _ => {}
         }
     }
@@ -218,8 +230,9 @@ impl Node for Broker {
     fn crash(&mut self, loss: Loss) {
         self.memory = Memory::default();
         self.disk.store.crash(loss);
+        self.disk.delays.wheel.crash(loss, self.disk.store.end(Queue::Timer));
         if loss == Loss::Disk {
-            self.disk.saved.clear();
+            self.disk = Disk::default();
         }
     }
 
@@ -227,6 +240,9 @@ impl Node for Broker {
         let has_work = match job {
             OP_BATCH => return self.memory.ops.due_at(),
             LEVELS => return self.next_level_due(peek),
+            TIMERS => return self.next_timer_work(peek),
+            CLEAN_UP => return self.next_clean_up(peek),
+            CHECKPOINT => self.is_checkpoint_stale(),
             SCAN => self.memory.scan.is_none() && (self.has_unread(Queue::Half) || self.has_unread(Queue::Op)),
             FLUSH_FULL_PAGES => self.disk.store.unflushed() >= RECORDS_WORTH_A_FLUSH,
             FLUSH_ALL => self.disk.store.unflushed() > 0,

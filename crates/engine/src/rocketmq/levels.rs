@@ -54,10 +54,10 @@ impl Broker {
             self.heads(&|| ctx.get(&DELAY_LEVELS), wall).into_iter().find(|(_, due)| *due <= wall)
         {
             let offset = self.cursor(queue);
-            let message = self.disk.store.get(queue, offset).expect("a head is in its queue").message();
             self.memory.cursors.insert(queue, offset + 1);
-            ctx.about(message.letter.order).note("rocketmq.level-due");
-            self.put(message.bound_for, message, ctx);
+            let is_from_the_future = self.disk.store.get(queue, offset).is_some_and(|head| head.stored_at > wall);
+            let key = if is_from_the_future { "level.from-the-future" } else { "level.due" };
+            self.release(queue, offset, [key, "level.due-again"], ctx);
         }
     }
 }

@@ -7,17 +7,23 @@
 mod broker;
 mod consumer;
 mod dispatch;
+mod later;
 mod levels;
 mod panels;
 mod producer;
+mod retention;
 mod scan;
 pub mod settings;
 mod store;
+mod timer;
+mod timer_panels;
+mod timer_wheel;
 mod transaction;
 mod wire;
 
 pub use crate::shop::brokers::Group;
 pub use broker::Broker;
 pub use consumer::Consumer;
+pub use later::{Accepted, Later, PART as DELAYS_PART, send_later};
 pub use producer::{SEND, TransactionProducer, end, keep_receipt, send_half};
 pub use wire::Verdict;

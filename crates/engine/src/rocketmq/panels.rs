@@ -8,6 +8,8 @@ use crate::cast::Role;
 use crate::collections::Map;
 use crate::kernel::Peek;
 use crate::scenario::action::Action;
+use crate::shop::settings::Delay;
+use crate::time::Millis;
 use crate::trace::Arg;
 use crate::view::{Body, Cell, Gauge, Lane, MOST_SHOWN, NodeView, Panel, Tone};
 
@@ -16,6 +18,7 @@ impl Broker {
         if !self.group.producers(peek.scenario()).is_empty() {
             self.add_transaction_panels(view, peek);
         }
+        self.add_delay_panels(view, peek);
         let (topic, group, retry_topic, dead_topic) = match self.group.consumers {
             Role::Stock => ("ORDER_TOPIC", "stock", "%RETRY%stock", "%DLQ%stock"),
             _ => ("TIMEOUT_TOPIC", "timeouts", "%RETRY%timeouts", "%DLQ%timeouts"),
@@ -34,7 +37,9 @@ impl Broker {
             owner: self.memory.dispatch.owner(queue),
         }));
 
-        self.add_level_panel(view, peek);
+        if !self.waits_by(Delay::DelayLevel, peek.scenario()) {
+            self.add_level_panel(view, peek);
+        }
         if self.disk.store.end(Queue::Retry) > 0 {
             let lane =
                 self.lane(Queue::Retry, "cursor.consumed", Tone::Solid, &|record| Some(record.message().retries));
@@ -102,6 +107,24 @@ impl Broker {
                 age: peek.wall() - half.born,
                 checks: half.checks,
             });
+        }
+    }
+
+    /// What the delay store is there for comes first.
+    fn add_delay_panels(&self, view: &mut NodeView, peek: &Peek) {
+        if self.waits_by(Delay::TimerMessage, peek.scenario()) {
+            self.add_timer_panels(view, peek);
+        } else if self.waits_by(Delay::DelayLevel, peek.scenario()) {
+            self.add_level_panel(view, peek);
+            let cell = |(delay, index): (Millis, u8)| Cell {
+                text: Some(Arg::duration(delay)),
+                badge: Some(u32::from(index + 1).into()),
+                tone: if self.has_unread(Queue::Level(index)) { Tone::Solid } else { Tone::Spent },
+                ..Cell::default()
+            };
+            let cells = peek.get(&DELAY_LEVELS).into_iter().zip(0..).map(cell).collect();
+            let lane = Lane { name: None, first: 0, cells, cursors: Vec::new() };
+            view.panels.push(Panel::stored("panel.level-table", "messageDelayLevel", Body::Lanes(vec![lane])));
         }
     }
 

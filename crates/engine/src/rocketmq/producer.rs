@@ -15,7 +15,7 @@ const BROKER: NodeId = Role::Broker.first();
 const HEARTBEATS: &str = "heartbeat";
 
 /// `sendMsgTimeout`. All attempts share it, so one that times out is the last.
-const SEND_TIMEOUT: Millis = 3 * SECOND;
+pub(super) const SEND_TIMEOUT: Millis = 3 * SECOND;
 /// `checkRequestHoldMax`
 const MOST_QUEUED_CHECKS: usize = 2_000;
 

@@ -1,5 +1,6 @@
 //! The commit log, and the queues that index it.
 
+use super::timer::Timed;
 use crate::collections::{Log, Map};
 use crate::kernel::Loss;
 use crate::shop::brokers::Letter;
@@ -16,6 +17,8 @@ pub enum Queue {
     Discarded,
     /// Of `SCHEDULE_TOPIC_XXXX`: the delay level less one.
     Level(u8),
+    /// `rmq_sys_wheel_timer`
+    Timer,
 }
 
 /// A message with the properties that the broker keeps on it.
@@ -42,6 +45,7 @@ impl Stored {
 #[derive(Clone, Hash)]
 pub enum Content {
     Message(Stored),
+    Timed(Timed),
     /// An op record: these offsets of the half queue are settled. It does not say how.
     Settled(Vec<u32>),
 }
@@ -57,7 +61,7 @@ pub struct Record {
 impl Record {
     pub fn message(&self) -> Stored {
         match self.content {
-            Content::Message(message) => message,
+            Content::Message(message) | Content::Timed(Timed { message, .. }) => message,
             Content::Settled(_) => unreachable!("only the op queue holds op records"),
         }
     }
@@ -65,7 +69,7 @@ impl Record {
     pub fn settled(&self) -> &[u32] {
         match &self.content {
             Content::Settled(offsets) => offsets,
-            Content::Message(_) => &[],
+            Content::Message(_) | Content::Timed(_) => &[],
         }
     }
 }

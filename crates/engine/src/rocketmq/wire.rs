@@ -1,5 +1,6 @@
 //! What the broker and its clients say to each other.
 
+use super::Later;
 use super::store::{Queue, Stored};
 use crate::shop::brokers::Letter;
 
@@ -30,6 +31,7 @@ pub struct Place {
 #[derive(Clone, Hash)]
 pub enum ToBroker {
     Send(Letter),
+    SendLater(Letter, Later),
     /// `born` is read from the producer's clock.
     Half {
         letter: Letter,

@@ -6,6 +6,8 @@
 mod backed_wheel;
 mod cancel;
 mod db_polling;
+mod on_acked;
+mod on_rocketmq;
 mod poller;
 mod service;
 pub mod settings;
@@ -16,10 +18,17 @@ pub use cancel::{fire, handler};
 pub use service::{arm_step, armed, install_service, remaining};
 
 use super::Shop;
+use super::brokers::Group;
 use super::settings::{DELAY, Delay};
+use crate::Scenario;
 use crate::cast::{NodeId, Role};
 
 const STORE: NodeId = Role::DelayStore.first();
+
+/// For a store that is a broker: every instance consumes from it.
+fn group(scenario: &Scenario) -> Group {
+    Group::new(STORE.role, Role::Timeouts, scenario.get(&settings::INSTANCES))
+}
 
 /// Adds the service's instances and the mechanism's store.
 pub(super) fn install(shop: &mut Shop) {
@@ -29,6 +38,11 @@ pub(super) fn install(shop: &mut Shop) {
         Delay::WheelAndZset => backed_wheel::install(shop),
         Delay::RedisZset => zset::install(shop),
         Delay::DbPolling => db_polling::install(shop),
-        _ => {}
+        Delay::DelayLevel => on_rocketmq::install(shop, &on_rocketmq::ARM_LEVEL),
+        Delay::TimerMessage => on_rocketmq::install(shop, &on_rocketmq::ARM_TIMER),
+        Delay::TtlDlx => on_acked::install_ttl(shop),
+        Delay::DelayPlugin => on_acked::install_plugin(shop),
+        Delay::DeliverAfter => on_acked::install_pulsar(shop),
+        Delay::None => {}
     }
 }

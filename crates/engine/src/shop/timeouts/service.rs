@@ -79,9 +79,10 @@ pub fn armed(scope: &mut Scope) {
     News::Armed.send(scope);
 }
 
-/// In an arming routine: the time until the order is due, by this instance's clock. It may be negative.
+/// In an arming routine: the time until the order is due, which may be negative. It comes with the
+/// order, so a mechanism that takes a relative delay owes nothing to this instance's clock.
 pub fn remaining(scope: &Scope) -> i64 {
-    scope.var::<Plan>().due as i64 - scope.wall()
+    scope.var::<Plan>().due as i64 - scope.now() as i64
 }
 
 impl Node for Service {

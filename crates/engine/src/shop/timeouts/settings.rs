@@ -1,6 +1,6 @@
 //! The keys of `[timeouts]` that belong to the service and its mechanisms.
 
-use super::{backed_wheel, cancel, db_polling, wheel, zset};
+use super::{backed_wheel, cancel, db_polling, on_acked, on_rocketmq, wheel, zset};
 use crate::choices;
 use crate::scenario::common::MOST_INSTANCES;
 use crate::scenario::{Part, Refusal, Scenario, Setting, Shape};
@@ -21,6 +21,11 @@ choices! {
     pub enum Member { OrderId = "order-id", TaskId = "task-id" }
 }
 
+choices! {
+    /// How many queues hold the messages that are waiting to expire.
+    pub enum Queues { One = "one", PerDelay = "per-delay" }
+}
+
 const MOST_ADDS: usize = 16;
 
 pub static INSTANCES: Setting<u32> = Setting::number("timeouts.instances", 1, MOST_INSTANCES).or(1).when(uses_delay);
@@ -36,6 +41,12 @@ pub static LEASE: Setting<Millis> = Setting::period("timeouts.lease")
 pub static ADD_AGAIN: Setting<Vec<Millis>> =
     Setting::new("timeouts.add_again", Shape::List(&Shape::Duration { min: 0, max: LONGEST as i64 })).when(polls_redis);
 pub static MEMBER: Setting<Member> = Setting::choice("timeouts.member", Member::NAMES).when(polls_redis);
+/// Absent means the shortest that is not early. The client takes any `int`.
+pub static LEVEL: Setting<Option<i64>> = Setting::number("timeouts.level", i32::MIN as i64, i32::MAX as i64)
+    .real("setDelayTimeLevel")
+    .when(|scenario| waits_by(scenario, Delay::DelayLevel));
+pub static QUEUES: Setting<Queues> =
+    Setting::choice("timeouts.queues", Queues::NAMES).when(|scenario| waits_by(scenario, Delay::TtlDlx));
 
 pub static PART: Part = Part {
     settings: &[
@@ -47,6 +58,8 @@ pub static PART: Part = Part {
         &LEASE.spec,
         &ADD_AGAIN.spec,
         &MEMBER.spec,
+        &LEVEL.spec,
+        &QUEUES.spec,
     ],
     routines: &[
         &cancel::CONDITIONAL,
@@ -64,6 +77,12 @@ pub static PART: Part = Part {
         &backed_wheel::ARM,
         &backed_wheel::FIRE,
         &backed_wheel::RELOAD,
+        &on_rocketmq::ARM_LEVEL,
+        &on_rocketmq::ARM_TIMER,
+        &on_acked::ARM_MESSAGE_TTL,
+        &on_acked::ARM_QUEUE_TTL,
+        &on_acked::ARM_PLUGIN,
+        &on_acked::ARM_PULSAR,
     ],
     check,
     ..Part::EMPTY

@@ -1,13 +1,18 @@
 //! Each way to cancel an unpaid order later.
 
+mod every_way;
 mod guards;
+mod levels;
 mod polling;
+mod pulsar;
+mod rabbitmq;
+mod timer_messages;
 mod wheel;
 
-use halfwheel_engine::Report;
 use halfwheel_engine::time::Millis;
+use halfwheel_engine::{Report, Run};
 
-use crate::support::{assert_times, run};
+use crate::support::{assert_times, read, run};
 
 /// A shop with no stock side.
 fn scenario(delay: &str, after: &str, rest: &str) -> String {
@@ -23,4 +28,19 @@ fn wait(delay: &str, after: &str, rest: &str) -> Report {
 #[track_caller]
 fn assert_cancelled(report: &Report, expected: &[Millis]) {
     assert_times(&report.orders().iter().filter_map(|order| order.cancelled_ms).collect::<Vec<_>>(), expected);
+}
+
+/// A `fault` list of one jump of a node's wall clock.
+fn clock(node: &str, at: &str, by: &str) -> String {
+    format!("fault = [{{ kind = 'clock', node = '{node}', at = '{at}', by = '{by}' }}]")
+}
+
+/// A `fault` list of one outage of the delay store.
+fn outage(kind: &str, at: &str, lasts: &str) -> String {
+    format!("fault = [{{ kind = '{kind}', node = 'delay-store', at = '{at}', for = '{lasts}' }}]")
+}
+
+/// When the story of a run tells of something.
+fn told(text: &str, key: &str) -> Vec<Millis> {
+    Run::new(&read(text)).events.iter().filter(|event| event.key == Some(key)).map(|event| event.at).collect()
 }

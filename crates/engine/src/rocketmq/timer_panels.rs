@@ -1,0 +1,58 @@
+//! The timer store, as a learner sees it.
+
+use super::Broker;
+use super::store::Queue;
+use super::timer::{PRECISION, RECALL};
+use crate::kernel::Peek;
+use crate::scenario::action::Action;
+use crate::trace::Arg;
+use crate::view::{Body, Cell, Lane, MOST_SHOWN, NodeView, Panel, Row, Tone};
+
+const MOST_SLOTS: usize = 8;
+
+impl Broker {
+    pub(super) fn add_timer_panels(&self, view: &mut NodeView, peek: &Peek) {
+        let (wheel, pointers) = (&self.disk.delays.wheel, self.memory.timer.pointers);
+        let slot = |time| {
+            let entries = wheel.entries(time);
+            let cells = entries.iter().take(MOST_SHOWN).map(|entry| self.timer_cell(entry.offset, true, peek));
+            Lane { name: Some(Arg::Instant(time)), first: 0, cells: cells.collect(), cursors: Vec::new() }
+        };
+        // While the broker is down, the checkpoint is all that says which slots have fired.
+        let read_time = pointers.read_time.max(wheel.checkpoint.read_time);
+        let slots = wheel.slots_from(read_time).take(MOST_SLOTS).map(slot).collect();
+        view.panels.push(Panel::stored("panel.timer-slots", "TimerWheel", Body::Lanes(slots)));
+
+        let log = Body::table(&["pos", "order", "slot", "prevPos"], 0..wheel.log.end(), |place| {
+            let entry = wheel.log.get(place).expect("the place is inside the log");
+            let Cell { order, tone, .. } = self.timer_cell(entry.offset, entry.slot >= read_time, peek);
+            let (label, previous) = (order.unwrap_or_default().into(), entry.previous.map_or(-1, i64::from).into());
+            Row { order, values: vec![place.into(), label, Arg::Instant(entry.slot), previous], tone, action: None }
+        });
+        view.panels.push(Panel::stored("panel.timer-log", "TimerLog", log));
+
+        let records = self.disk.store.end(Queue::Timer) as usize;
+        let topic =
+            Lane::tail(records, |offset| self.timer_cell(offset as u32, offset as u32 >= pointers.offset, peek));
+        let topic = topic.cursor("cursor.timer-checkpoint", wheel.checkpoint.offset.into());
+        view.panels.push(Panel::stored("panel.timer-topic", "rmq_sys_wheel_timer", Body::Lanes(vec![topic])));
+
+        let write_time = Arg::Instant(self.write_time(peek.wall(), peek.get(&PRECISION)));
+        let figures = Body::Figures(vec![("figure.current-slot", write_time)]);
+        view.panels.push(Panel::in_memory("panel.timer-pointer", "currWriteTimeMs", figures));
+    }
+
+    fn timer_cell(&self, offset: u32, is_waiting: bool, peek: &Peek) -> Cell {
+        let timed = self.timed(offset);
+        let order = timed.message.letter.order;
+        let is_gone = self.disk.store.get(Queue::Timer, offset).is_some_and(|record| self.is_deleted(record));
+        let tone = match () {
+            _ if timed.deletes || is_gone => Tone::Void,
+            _ if is_waiting => Tone::Tentative,
+            _ => Tone::Spent,
+        };
+        let action =
+            (tone == Tone::Tentative && peek.get(&RECALL)).then(|| Action::offer("recall", order, peek.cast()));
+        Cell { badge: (timed.rolls > 0).then(|| timed.rolls.into()), action, ..Cell::of(order, tone) }
+    }
+}
