@@ -1,14 +1,49 @@
-//! The page.
+//! The page. `halfwheel_picture` decides what is drawn and what a click does to the scenario; this crate holds the
+//! signals, plays the story, and talks to the browser.
 
+mod acts;
+mod app;
+mod browser;
+mod keys;
+mod notices;
+mod pages;
+mod playback;
+mod routing;
+mod sheets;
+mod stage;
+mod widgets;
+
+use halfwheel_engine::scenario;
+use halfwheel_picture::Lang;
+use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_namespace = performance)]
-    fn mark(name: &str);
-}
+use app::App;
+use browser::{boot, dom};
 
 #[wasm_bindgen(start)]
 fn start() {
-    mark("halfwheel:ready");
+    boot::report_panics();
+    wasm_bindgen_futures::spawn_local(async {
+        let lang = Lang::from_tag(&dom::root().get_attribute("lang").unwrap_or_default());
+        let words = boot::words(lang).await.expect("boot.js has loaded the text");
+        // Everything is mounted into the elements of `index.html`, which already show the first picture.
+        mount_to_body(move || {
+            let app = App::new(words);
+            routing::follow_address(app);
+            stage::paint(app);
+            playback::run(app);
+            acts::listen(app);
+            keys::listen(app);
+            pages::mount(app);
+            sheets::mount(app);
+            widgets::watch(|| _ = dom::performance().mark("halfwheel:ready"));
+        });
+    });
+}
+
+/// The JSON that `halfwheel run --json` prints, or nothing for a text that cannot be read. Tests hold the two equal.
+#[wasm_bindgen]
+pub fn report(text: &str) -> Option<String> {
+    Some(halfwheel_engine::report(&scenario::read(text).ok()?.with_variant(0)).to_json())
 }

@@ -5,6 +5,7 @@ pub mod diagram;
 pub mod markup;
 pub mod screen;
 pub mod search;
+pub mod session;
 pub mod starts;
 pub mod story;
 pub mod timer;

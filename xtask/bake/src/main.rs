@@ -1,6 +1,7 @@
 //! Writes what the site needs from our own crates. It is apart from the xtask so that the xtask still compiles, and
 //! can say what is wrong, when they do not.
 
+mod first_picture;
 mod folder;
 mod reference;
 mod schema;
@@ -14,7 +15,7 @@ use folder::Folder;
 type Step = fn(&Folder) -> Result<()>;
 
 /// Each writes its files into `dist/`, which by then has `index.html`.
-const SITE: &[Step] = &[text::bake, schema::bake];
+const SITE: &[Step] = &[first_picture::bake, text::bake, schema::bake];
 
 /// Each rewrites the generated part of a page in `docs/`.
 const DOCS: &[Step] = &[reference::bake];

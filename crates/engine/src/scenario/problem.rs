@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Refusal;
 use crate::trace::Arg;
 
 /// How many characters of the user's text are kept on either side of a mistake, and of the mistake itself.
@@ -50,6 +51,12 @@ impl Problem {
     pub fn at(mut self, text: &str, span: Range<usize>) -> Self {
         self.place.get_or_insert_with(|| Box::new(Place::new(text, span)));
         self
+    }
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        Self { key: refusal.reason, args: refusal.args, place: None }
     }
 }
 

@@ -139,7 +139,8 @@ impl Reader<'_> {
 
     fn refuse(&self, refusal: Refusal, variant: Home) -> Problem {
         let home = variant.or(refusal.entry.map(|index| (refusal.spec.table(), index)));
-        self.point(Problem { key: refusal.reason, args: refusal.args, place: None }, home, refusal.spec)
+        let spec = refusal.spec;
+        self.point(refusal.into(), home, spec)
     }
 
     /// At the key if it was written, or else at the entry that lacks it.

@@ -4,11 +4,18 @@ use toml::Spanned;
 use toml::de::DeValue;
 
 use super::duration::{self, Mistake};
-use super::{Problem, Shape, Value, Vocabulary, names, syntax};
+use super::{Problem, Shape, Spec, Value, Vocabulary, names, syntax};
 use crate::time::{DAY, LONGEST};
 
 const MOST_ITEMS: usize = 1_000;
 const AN_ORDINAL: Shape = Shape::Number { min: 1, max: u32::MAX as i64 };
+
+impl Spec {
+    /// A value as it is typed into a form, with no quotes around it.
+    pub fn parse(&self, typed: &str) -> Result<Value, Problem> {
+        read_word(self.key, self.shape, typed)
+    }
+}
 
 pub(super) fn read_value(
     text: &str,

@@ -3,15 +3,15 @@
 use halfwheel_engine::Scenario;
 use halfwheel_engine::scenario::common::{KIND, Kind};
 use halfwheel_engine::scenario::fault::FAULTS;
-use halfwheel_engine::scenario::figure::{PANELS, Panel};
-use halfwheel_engine::trace::What;
+use halfwheel_engine::scenario::figure::Panel;
 use halfwheel_engine::view::Moment;
 
-use super::{button, console, icon, listing, state, tab, timer_in};
+use super::{button, icon, state, tab, timer_in};
 use crate::markup::escape;
-use crate::story::{Story, Teller};
+use crate::session::Session;
+use crate::story::{Beat, Story, Teller};
 use crate::timer::{self, Size};
-use crate::words::{Form, clock};
+use crate::words::Form;
 use crate::{Voice, Words, put};
 
 /// The site's pages, by the `page` of their address.
@@ -20,7 +20,10 @@ pub const PAGES: [&str; 4] = ["lessons", "playground", "compare", "timers"];
 const MOST_MARKS: usize = 40;
 
 pub fn header(words: &Words, page: &str) -> String {
-    let mut html = format!(r##"<h1><a href="#page=playground">{}<span>Halfwheel</span></a></h1><nav>"##, icon("logo"));
+    let mut html = format!(
+        r##"<h1><a href="#page=playground" aria-label="Halfwheel">{}<span>Halfwheel</span></a></h1><nav>"##,
+        icon("logo")
+    );
     for name in PAGES {
         let current = if name == page { r#" aria-current="page""# } else { "" };
         put!(html, r##"<a href="#page={name}"{current}>{}</a>"##, words.html(&format!("nav.{name}"), &[]));
@@ -30,50 +33,27 @@ pub fn header(words: &Words, page: &str) -> String {
         + &button("theme", "quiet bare", "theme", &words.get("nav.theme"))
 }
 
-/// `document` is the scenario with its variants, and `title` is plain text.
-pub fn toolbar(words: &Words, document: &Scenario, title: &str, variant: usize) -> String {
-    let mut html = button("starts", "starts", "down", title) + r#"<div class="tabs variants">"#;
-    for (index, name) in document.variants().iter().enumerate() {
-        html += &tab(&format!("variant:{index}"), "", name, index == variant);
+/// An embedded figure only names its scenario, and leads to the full page.
+pub fn toolbar(words: &Words, session: &Session) -> String {
+    let title = session.title(words);
+    let mut html = button("starts", "starts", "down", &title);
+    put!(html, r#"<b class="figure-title">{}</b><div class="tabs variants">"#, escape(&title));
+    for (index, name) in session.document.variants().iter().enumerate() {
+        html += &tab(&format!("variant:{index}"), "", name, index == session.variant);
     }
     html += r#"</div><div class="tools">"#;
-    for act in ["settings", "edit", "share"] {
+    for act in ["settings", "edit", "share", "open-full"] {
         html += &button(act, "quiet shrinks", act, &words.get(&format!("toolbar.{act}")));
     }
     html + "</div>"
 }
 
-pub fn time(at: u64) -> String {
-    clock(at as i64)
-}
-
-pub fn sentence(teller: &Teller, story: &Story, step: usize) -> String {
-    let beat = &story.beats[step];
-    let is_harm = |what: &What| matches!(what, What::Fault { .. } | What::Broken(_));
-    let is_bad = beat.struck_by.is_some() || beat.event(teller.run).is_some_and(|event| is_harm(&event.what));
-    format!(r#"<p class="{}">{}</p>"#, if is_bad { "bad" } else { "" }, teller.sentence(beat, Form::Html))
-}
-
-/// The panels that a run has a use for, less those that its author or its host left out.
-pub fn panels(teller: &Teller, story: &Story, wanted: Option<Vec<Panel>>) -> Vec<Panel> {
-    let (wanted, end) = (wanted.or(teller.run.scenario().get(&PANELS)), story.moment(teller.run, story.last_step()));
-    let has_use = |panel: &Panel| match panel {
-        Panel::Diagram => true,
-        Panel::Wheel => timer_in(&end).is_some(),
-        Panel::State => !state::state(teller.voice, &end, None).html.is_empty(),
-        Panel::Code => listing::listing(teller, &story.beats[0]).is_some(),
-        Panel::Promises => !end.promises.is_empty(),
-        Panel::Console => console::has_console(&end),
-    };
-    let is_wanted = |panel: &Panel| wanted.as_ref().is_none_or(|wanted| wanted.contains(panel));
-    Panel::ALL.iter().copied().filter(is_wanted).filter(has_use).collect()
-}
-
-/// The classes of the stage, from which `style/stage.css` lays it out.
-pub fn stage_class(panels: &[Panel], chosen: Panel) -> String {
-    let mut class = format!("stage shows-{}", chosen.name());
-    panels.iter().for_each(|panel| put!(class, " has-{}", panel.name()));
-    class
+pub fn sentence(teller: &Teller, beat: &Beat) -> String {
+    format!(
+        r#"<p class="{}">{}</p>"#,
+        if beat.is_harm(teller.run) { "bad" } else { "" },
+        teller.sentence(beat, Form::Html)
+    )
 }
 
 pub fn tabs(words: &Words, panels: &[Panel], chosen: Panel) -> String {
@@ -111,7 +91,8 @@ pub fn fidelity(voice: &Voice) -> String {
     systems.into_iter().map(line).collect()
 }
 
-pub fn transport(words: &Words, is_playing: bool, speed: &str) -> String {
+pub fn transport(words: &Words, is_playing: bool, speed: u32) -> String {
+    let speed = &if speed < 100 { "½×".into() } else { format!("{}×", speed / 100) };
     let press = |act: &str, class, symbol: &str| button(act, class, symbol, &words.get(&format!("control.{symbol}")));
     let play = press("play", "primary bare round", if is_playing { "pause" } else { "play" });
     let speed = button("speed", "quiet speed", "", speed).replacen(
@@ -129,10 +110,7 @@ pub fn transport(words: &Words, is_playing: bool, speed: &str) -> String {
 /// With a mark for each fault and each broken promise.
 pub fn scrubber(teller: &Teller, story: &Story) -> String {
     let (last, mut html) = (story.last_step().max(1), String::from(r#"<svg aria-hidden="true">"#));
-    let is_harm = |what: &What| matches!(what, What::Fault { .. } | What::Broken(_));
-    let harms = story.beats.iter().zip(0..).filter(|(beat, _)| {
-        beat.struck_by.is_some() || beat.event(teller.run).is_some_and(|event| is_harm(&event.what))
-    });
+    let harms = story.beats.iter().zip(0..).filter(|(beat, _)| beat.is_harm(teller.run));
     harms
         .take(MOST_MARKS)
         .for_each(|(_, step): (_, usize)| put!(html, r#"<text x="{}%" y="9">✕</text>"#, step * 100 / last));

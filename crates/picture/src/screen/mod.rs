@@ -3,12 +3,18 @@
 //!
 //! Anything that can be pressed has a `data-act`, which names what it does.
 
+pub mod breaking;
 pub mod chrome;
 pub mod console;
+pub mod form;
 pub mod listing;
+pub mod menus;
 pub mod rows;
+mod stage;
 pub mod state;
 pub mod verdict;
+
+pub use stage::{Look, REGIONS, Stage};
 
 use halfwheel_engine::cast::OrderId;
 use halfwheel_engine::timers::TimerView;

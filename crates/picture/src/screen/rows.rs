@@ -6,6 +6,7 @@ use halfwheel_engine::view::Moment;
 use crate::diagram::{Diagram, Row};
 use crate::markup::escape;
 use crate::put;
+use crate::session::Cursor;
 use crate::words::{Form, clock};
 
 /// So the page stays the same size however long the run is.
@@ -15,18 +16,6 @@ const MOST_AFTER: usize = 12;
 /// The room to the left of the rows, for numbers and times. `style/diagram.css` has the same figures.
 pub fn gutter(pane_width: i32) -> i32 {
     if pane_width >= 520 { 76 } else { 22 }
-}
-
-/// Where the reader is.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Cursor {
-    pub step: usize,
-    /// Rows that have been seen stay, faded, after a step back.
-    pub furthest: usize,
-    /// Time is running towards the next beat.
-    pub is_crossing: bool,
-    /// The beat was reached by going forward, so its arrow travels.
-    pub is_moving: bool,
 }
 
 pub fn heads(diagram: &Diagram, moment: &Moment) -> String {
@@ -51,7 +40,8 @@ fn svg(row: &Row) -> String {
     format!(r#"<svg class="shapes" height="{}" aria-hidden="true">{}</svg>"#, row.height, row.shapes)
 }
 
-pub fn rows(diagram: &Diagram, cursor: Cursor) -> String {
+/// `under_current` is markup that goes below the row of the cursor.
+pub fn rows(diagram: &Diagram, cursor: Cursor, under_current: &str) -> String {
     let (story, teller, mut html) = (diagram.story, diagram.teller, String::new());
     let first = cursor.step.saturating_sub(MOST_BEFORE);
     let last = cursor.furthest.clamp(cursor.step, cursor.step + MOST_AFTER).min(story.last_step());
@@ -83,6 +73,9 @@ pub fn rows(diagram: &Diagram, cursor: Cursor) -> String {
             r#"<button type="button" class="row {class}{detail}" data-act="beat:{step}"><span class="when"><b>{number}</b> <i>{time}</i></span><span class="unseen"> {sentence}</span>{}</button>"#,
             svg(&diagram.beat_row(step))
         );
+        if step == cursor.step {
+            html += under_current;
+        }
     }
     html
 }

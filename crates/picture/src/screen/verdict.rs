@@ -88,8 +88,7 @@ pub fn causes(teller: &Teller, event: EventId) -> String {
     let (run, mut html) = (teller.run, String::from(r#"<ol class="causes">"#));
     for id in run.explain(event) {
         let beat = Beat::of(run, id);
-        let is_harm = matches!(run.event(id).what, What::Fault { .. } | What::Broken(_));
-        let (class, time) = (if is_harm { "harm" } else { "" }, escape(&clock(beat.at as i64)));
+        let (class, time) = (if beat.is_harm(run) { "harm" } else { "" }, escape(&clock(beat.at as i64)));
         put!(
             html,
             r#"<li class="{class}"><button type="button" data-act="event:{id}"><i>{time}</i><span>{}</span></button></li>"#,

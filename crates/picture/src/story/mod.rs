@@ -112,6 +112,12 @@ impl Story {
         run.moment(self.beats[step].turn, self.beats[step].at)
     }
 
+    /// The state as the gap after a beat opens.
+    pub fn moment_after(&self, run: &Run, step: usize) -> Moment {
+        let at = self.beats[step].at;
+        Moment { at, ..run.moment(u32::MAX, at + SHORTEST_GAP - 1) }
+    }
+
     /// The wait before a beat, as its start and its end, if it is long enough to draw.
     pub fn gap_before(&self, step: usize) -> Option<(Millis, Millis)> {
         let beat = self.beats.get(step)?;
@@ -154,6 +160,12 @@ impl Beat {
     /// Its event, unless it is a caption or the end.
     pub fn event<'r>(&self, run: &'r Run) -> Option<&'r Event> {
         matches!(self.act, Act::Event | Act::Repeat { .. }).then(|| run.event(self.event))
+    }
+
+    /// Whether it shows a fault or a broken promise.
+    pub fn is_harm(&self, run: &Run) -> bool {
+        let is_harm = |event: &Event| matches!(event.what, What::Fault { .. } | What::Broken(_));
+        self.struck_by.is_some() || self.event(run).is_some_and(is_harm)
     }
 
     /// A message is shown with what its arrival did, unless something else is told first.

@@ -1,0 +1,207 @@
+//! The buttons that add and remove faults.
+//!
+//! `blow:<kind>:<opening>` strikes a message or a step, and `strike:<kind>:<node>[:<other>]` a node, by its
+//! place in the cast.
+
+use halfwheel_engine::Run;
+use halfwheel_engine::kernel::Point;
+use halfwheel_engine::scenario::fault::{FAULTS, FaultKind};
+use halfwheel_engine::time::{MINUTE, Millis, SECOND};
+use halfwheel_engine::trace::{Event, Fate, OpeningId, What};
+
+use super::{Stage, button, chip};
+use crate::markup::escape;
+use crate::put;
+use crate::story::{Act, Beat};
+use crate::words::{Form, clock};
+
+/// Shorter than a scan, longer than one, longer than two, and longer than all of RocketMQ's checks.
+const OUTAGES: [Option<Millis>; 5] = [Some(5 * SECOND), Some(40 * SECOND), Some(90 * SECOND), Some(20 * MINUTE), None];
+const MOST_RECENT: usize = 6;
+const MOST_FAULTS_LISTED: usize = 50;
+
+fn sending(event: &Event) -> Option<OpeningId> {
+    if let What::Message { opening, .. } = event.what { opening } else { None }
+}
+
+/// Where the receiver of a message has handled it.
+fn handling(event: &Event, run: &Run) -> Option<OpeningId> {
+    let What::Message { name, to, fate: Fate::Arrived { at, .. }, opening: Some(sent) } = event.what else {
+        return None;
+    };
+    let orders = run.openings[sent as usize].orders.as_slice();
+    let first = run.openings.partition_point(|opening| opening.at < at).max(sent as usize);
+    let mut then = run.openings[first..].iter().take_while(|opening| opening.at == at);
+    let found = then.position(|opening| {
+        (opening.point, opening.name, opening.node) == (Point::Handled, name, to) && opening.orders.as_slice() == orders
+    });
+    found.map(|place| (first + place) as OpeningId)
+}
+
+impl Stage<'_> {
+    fn beat(&self) -> &Beat {
+        &self.session.story.beats[self.position.cursor.step]
+    }
+
+    /// Every blow that an opening admits.
+    fn blows(&self, id: Option<OpeningId>) -> String {
+        let (voice, mut html) = (self.session.teller(self.words).voice, String::new());
+        let Some((id, opening)) = id.and_then(|id| Some((id, self.session.run.openings.get(id as usize)?))) else {
+            return html;
+        };
+        use FaultKind::{Crash, Delay, Drop, Duplicate, Slow, Throw};
+        for kind in [Drop, Delay, Duplicate, Throw, Slow, Crash].into_iter().filter(|kind| opening.admits(*kind)) {
+            let label = match kind {
+                Crash => voice.say("break.crash-after", Form::Plain, &[("node", opening.node.into())]),
+                Delay | Slow if self.look.outage.is_none() => continue,
+                _ => self.words.get(&format!("break.{}", kind.name())),
+            };
+            html += &button(&format!("blow:{}:{id}", kind.name()), "danger small", "", &label);
+        }
+        html
+    }
+
+    fn message_blows(&self) -> String {
+        let Some(event) = self.beat().event(&self.session.run) else { return String::new() };
+        self.blows(sending(event)) + &self.blows(handling(event, &self.session.run))
+    }
+
+    fn step_opening(&self) -> Option<OpeningId> {
+        self.beat().event(&self.session.run)?.code?.opening
+    }
+
+    fn outage(&self) -> String {
+        let words = self.words;
+        let mut html = format!(r#"<label class="outage">{} <select name="outage">"#, words.html("break.length", &[]));
+        for outage in OUTAGES {
+            let selected = if outage == self.look.outage { " selected" } else { "" };
+            let label = outage.map_or_else(|| words.get("break.for-good"), |length| words.duration(length as i64));
+            put!(html, r#"<option value="{}"{selected}>{label}</option>"#, outage.unwrap_or(0));
+        }
+        html + "</select></label>"
+    }
+}
+
+/// The one button that the opening story offers.
+pub fn invitation(stage: &Stage) -> String {
+    let Some(opening) = stage.beat().event(&stage.session.run).and_then(sending) else { return String::new() };
+    let drop = button(&format!("blow:drop:{opening}"), "danger loud", "break", &stage.words.get("control.drop-commit"));
+    format!(r#"<div class="bar invitation">{drop}</div>"#)
+}
+
+/// What can be done with the selected beat, to stand under its row.
+pub fn bar(stage: &Stage) -> String {
+    let (words, session, beat) = (stage.words, stage.session, stage.beat());
+    let mut html = Some(stage.message_blows())
+        .filter(|blows| !blows.is_empty())
+        .unwrap_or_else(|| stage.blows(stage.step_opening()));
+    if !html.is_empty() {
+        html += &stage.outage();
+    }
+    if let Some(fault) = fault_of(beat, &session.run) {
+        html = button(&format!("remove:fault:{fault}"), "small", "close", &words.get("break.remove")) + &html;
+    }
+    if session.focus.unfolded.contains(&beat.event) {
+        html += &button("fold", "small quiet", "up", &words.get("break.fold"));
+    } else if beat.folded > 0 {
+        html +=
+            &button("fold", "small quiet", "down", &words.fill("break.unfold", &[("count", &beat.folded.to_string())]));
+    }
+    let orders = &session.run.cast().orders;
+    let order = beat.event(&session.run).and_then(|event| event.order);
+    if let Some(order) = order.filter(|_| orders.len() > 1 && session.focus.follow.is_none()) {
+        let label = words.fill("break.follow", &[("order", &orders.label(order))]);
+        html += &button(&format!("follow:{}", order.0), "small quiet", "", &label);
+    }
+    format!(r#"<div class="bar">{html}{}</div>"#, button("break", "small quiet", "", &words.get("break.more")))
+}
+
+fn fault_of(beat: &Beat, run: &Run) -> Option<u32> {
+    if let What::Fault { index } = beat.event(run)?.what { Some(index) } else { beat.struck_by }
+}
+
+fn group(title: &str, buttons: &str) -> String {
+    if buttons.is_empty() { String::new() } else { format!(r#"<h3>{title}</h3><div class="buttons">{buttons}</div>"#) }
+}
+
+/// The Break menu: everything that the diagram offers, as a list.
+pub fn menu(stage: &Stage, now: Millis) -> String {
+    let (words, session, step) = (stage.words, stage.session, stage.position.cursor.step);
+    let teller = session.teller(words);
+    let mut html = fault_list(stage) + &stage.outage();
+    let label = teller.label(stage.beat());
+    html += &group(&words.html("break.this-message", &[("message", &label)]), &stage.message_blows());
+    if let Some(opening) = stage.step_opening().and_then(|id| session.run.openings.get(id as usize)) {
+        let title = words.html("break.this-step", &[("step", &words.get(&format!("step.{}", opening.name)))]);
+        html += &group(&title, &stage.blows(stage.step_opening()));
+    }
+    let mut nodes = String::new();
+    for node in stage.diagram().columns.iter().flat_map(|column| &column.nodes) {
+        let place = teller.voice.cast.position(*node).unwrap_or(0);
+        nodes += &button(&format!("node:{place}"), "small", "", &teller.voice.node_name(*node));
+    }
+    html += &group(&words.html("break.nodes", &[("time", &clock(now as i64))]), &nodes);
+    let mut recent = String::new();
+    let beats = session.story.beats[..step].iter().enumerate().rev().filter(|(_, beat)| beat.act == Act::Event);
+    for (step, beat) in beats.take(MOST_RECENT) {
+        let order = session.run.event(beat.event).order.map(|order| chip(order, &teller.voice)).unwrap_or_default();
+        let label = escape(&teller.label(beat));
+        put!(recent, r#"<button type="button" class="button small" data-act="seek:{step}">{order}{label}</button>"#);
+    }
+    html + &group(&words.html("break.arrows", &[]), &recent)
+}
+
+fn fault_list(stage: &Stage) -> String {
+    let (words, session, mut html) = (stage.words, stage.session, String::new());
+    let count = session.document.entries(&FAULTS).len();
+    for fault in count.saturating_sub(MOST_FAULTS_LISTED)..count {
+        let at = session.strike(fault).map(|event| session.run.event(event).at);
+        let [time, before] = [at, session.earlier_strike(fault)].map(|at| at.map(|at| clock(at as i64)));
+        let (class, fate) = match (time, before) {
+            _ if session.run.report.unused_faults.contains(&fault) => ("warn", words.html("break.never", &[])),
+            (Some(time), Some(before)) if time != before => {
+                ("warn", words.html("break.moved", &[("time", &time), ("before", &before)]))
+            }
+            (Some(time), _) => ("", words.html("break.strikes", &[("time", &time)])),
+            (None, _) => ("", String::new()),
+        };
+        put!(
+            html,
+            r#"<li><span>{}<small class="{class}">{fate}</small></span>{}</li>"#,
+            escape(&session.teller(words).describe_fault(fault)),
+            button(&format!("remove:fault:{fault}"), "quiet bare", "close", &words.get("break.remove"))
+        );
+    }
+    if count == 0 {
+        html
+    } else {
+        format!(r#"<h3>{}</h3><ul class="faults">{html}</ul>"#, words.html("break.faults", &[]))
+    }
+}
+
+/// What can befall each of these nodes, which are places in the cast.
+pub fn node_menu(stage: &Stage, places: &[usize]) -> String {
+    let (words, voice, mut html) = (stage.words, stage.session.teller(stage.words).voice, stage.outage());
+    let drawn: Vec<_> = stage.diagram().columns.into_iter().flat_map(|column| column.nodes).collect();
+    for (place, member) in places.iter().filter_map(|place| Some((place, voice.cast.nodes.get(*place)?))) {
+        let clocks = if stage.look.outage.is_some() { &["clock-ahead", "clock-back"][..] } else { &[] };
+        let blow = |name: &&str| {
+            button(&format!("strike:{name}:{place}"), "danger small", "", &words.get(&format!("break.{name}")))
+        };
+        let blows: String = ["crash", "pause", "power-loss", "disk-loss"].iter().chain(clocks).map(blow).collect();
+        html += &group(&escape(&voice.node_name(member.id)), &blows);
+        let mut others = String::new();
+        for other in drawn.iter().filter(|other| **other != member.id) {
+            let act = format!("strike:partition:{place}:{}", voice.cast.position(*other).unwrap_or(0));
+            others += &button(&act, "small", "", &voice.node_name(*other));
+        }
+        if !others.is_empty() {
+            put!(
+                html,
+                r#"<details><summary>{}</summary><div class="buttons">{others}</div></details>"#,
+                words.html("break.partition", &[])
+            );
+        }
+    }
+    html
+}

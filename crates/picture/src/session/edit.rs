@@ -1,0 +1,181 @@
+//! What each click does to the scenario. An edit yields the new text, or the reason why there can be none.
+
+use halfwheel_engine::Scenario;
+use halfwheel_engine::cast::{NodeId, OrderId, Roster};
+use halfwheel_engine::kernel::Blow;
+use halfwheel_engine::scenario::fault::{self, FAULTS, FaultKind};
+use halfwheel_engine::scenario::variant::VARIANTS;
+use halfwheel_engine::scenario::{self, Entry, List, Problem, Spec, Value, action, part};
+use halfwheel_engine::shop::settings::{self as shop, BROKER, ORDERS};
+use halfwheel_engine::time::Millis;
+use halfwheel_engine::timers::settings::{self as timers, TASKS};
+use halfwheel_engine::trace::OpeningId;
+
+use super::Session;
+
+/// What a click adds happens on the next multiple of this, so that it changes nothing that has been seen.
+const GRAIN: Millis = 100;
+
+/// Where the reader should be once an edit has been made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Landing {
+    Start,
+    At(Millis),
+    /// Where the last fault strikes.
+    NewFault,
+}
+
+pub struct Edit {
+    pub text: String,
+    pub landing: Landing,
+}
+
+pub type Edited = Result<Edit, Problem>;
+
+/// The first instant at which something can be added without changing the past.
+pub fn next_instant(now: Millis) -> Millis {
+    (now / GRAIN + 1) * GRAIN
+}
+
+fn duration(millis: Millis) -> Value {
+    Value::Duration(millis as i64)
+}
+
+impl Session {
+    pub fn landing_step(&self, landing: Landing) -> Option<usize> {
+        match landing {
+            Landing::Start => Some(0),
+            Landing::At(at) => Some(self.story.step_at(at)),
+            Landing::NewFault => {
+                let last = self.document.entries(&FAULTS).len().checked_sub(1)?;
+                Some(self.story.step_of(self.strike(last)?))
+            }
+        }
+    }
+
+    fn rewrite(&self, document: &Scenario, landing: Landing) -> Edited {
+        part::check(&document.with_variant(self.variant))?;
+        let text = scenario::write(document);
+        scenario::read(&text)?;
+        Ok(Edit { text, landing })
+    }
+
+    /// Where it can, it writes the entry at the end of the text, which keeps the author's comments and layout.
+    pub fn add(&self, list: &'static List, entry: Entry, landing: Landing) -> Edited {
+        let (mut alone, mut document) = (Scenario::default(), self.explicit(list));
+        alone.entries_mut(list).push(entry.clone());
+        document.entries_mut(list).push(entry);
+        let text: String = format!("{}\n\n{}", self.text.trim_end(), scenario::write(&alone)).trim_start().into();
+        if scenario::read(&text).is_ok_and(|read| read == document) {
+            return Ok(Edit { text, landing });
+        }
+        self.rewrite(&document, landing)
+    }
+
+    /// The document, with the order that a shop has by default written out if `list` is about to change.
+    pub fn explicit(&self, list: &List) -> Scenario {
+        let mut document = self.document.clone();
+        if list.name == ORDERS.name && document.entries(list).is_empty() {
+            document.entries_mut(&ORDERS).push(Entry::default().with(&shop::ORDER_ID, Value::Text(Roster::letters(0))));
+        }
+        document
+    }
+
+    pub fn remove(&self, list: &'static List, index: usize, now: Millis) -> Edited {
+        let mut document = self.explicit(list);
+        if index < document.entries(list).len() {
+            document.entries_mut(list).remove(index);
+        }
+        self.rewrite(&document, Landing::At(now))
+    }
+
+    /// Sets a key from a form, or with nothing typed unsets it. `entry` says which, for a key of a list.
+    pub fn set(&self, spec: &'static Spec, entry: usize, typed: &str) -> Edited {
+        let list = part::lists().find(|list| list.name == spec.table());
+        let mut document = list.map_or_else(|| self.document.clone(), |list| self.explicit(list));
+        let is_overridden =
+            document.entries(&VARIANTS).get(self.variant).is_some_and(|variant| variant.given(spec).is_some());
+        let home = match list {
+            Some(list) => &mut document.entries_mut(list)[entry],
+            None if is_overridden => &mut document.entries_mut(&VARIANTS)[self.variant],
+            None => &mut document.keys,
+        };
+        match typed.trim() {
+            "" => home.unset(spec),
+            typed => home.set(spec, spec.parse(typed)?),
+        }
+        self.rewrite(&document, Landing::Start).or_else(|problem| {
+            // A design that needs another broker brings its own.
+            document.keys.unset(&BROKER.spec);
+            let is_a_design = spec.key == shop::PUBLISH.spec.key;
+            self.rewrite(&document, Landing::Start).ok().filter(|_| is_a_design).ok_or(problem)
+        })
+    }
+
+    fn unused_label(&self) -> Value {
+        let orders = &self.run.cast().orders;
+        let is_free = |label: &String| orders.find(label).or(orders.find(&format!("{label}1"))).is_none();
+        Value::Text((0..).map(Roster::letters).find(is_free).unwrap_or_default())
+    }
+
+    pub fn place_order(&self, now: Millis) -> Edited {
+        let at = next_instant(now);
+        let entry = Entry::default().with(&shop::ORDER_ID, self.unused_label()).with(&shop::ORDER_AT, duration(at));
+        self.add(&ORDERS, entry, Landing::At(at))
+    }
+
+    pub fn add_task(&self, typed_delay: &str, now: Millis) -> Edited {
+        let (at, delay) = (next_instant(now), timers::TASK_DELAY.spec.parse(typed_delay)?);
+        let entry = Entry::default().with(&timers::TASK_ID, self.unused_label()).with(&timers::TASK_AT, duration(at));
+        self.add(&TASKS, entry.with(&timers::TASK_DELAY, delay), Landing::At(at))
+    }
+
+    /// The orders that have an entry of their own, and have been placed and neither paid for nor cancelled.
+    pub fn payable(&self, now: Millis) -> Vec<OrderId> {
+        let (document, orders) = (self.explicit(&ORDERS), &self.run.cast().orders);
+        let is_payable = |order: &OrderId| {
+            let entry = &document.entries(&ORDERS)[orders.origin(*order).0];
+            let closed = [document.get_in(entry, &shop::PAY_AT), self.run.report.orders()[order.index()].cancelled_ms];
+            entry.given(&shop::COUNT.spec).is_none()
+                && document.get_in(entry, &shop::ORDER_AT) <= now
+                && closed.iter().flatten().all(|at| *at > now)
+        };
+        orders.iter().take(self.run.report.orders().len()).filter(is_payable).collect()
+    }
+
+    pub fn pay(&self, order: OrderId, now: Millis) -> Edited {
+        let (mut document, at) = (self.explicit(&ORDERS), next_instant(now));
+        document.entries_mut(&ORDERS)[self.run.cast().orders.origin(order).0].set(&shop::PAY_AT.spec, duration(at));
+        self.rewrite(&document, Landing::At(at))
+    }
+
+    /// Takes an action that a panel offers.
+    pub fn operate(&self, offer: Entry, now: Millis) -> Edited {
+        let at = next_instant(now);
+        self.add(&action::ACTIONS, offer.with(&action::AT, duration(at)), Landing::At(at))
+    }
+
+    /// Strikes a message or a step. A `length` of `None` is for good.
+    pub fn strike_at(&self, opening: OpeningId, kind: FaultKind, length: Option<Millis>) -> Edited {
+        let usual = Blow::new(kind);
+        let by = length.filter(|_| kind != FaultKind::Duplicate).map_or(usual.by, |by| by as i64);
+        self.add(&FAULTS, self.run.fault_at(opening, Blow { by, lasts: length, ..usual }), Landing::NewFault)
+    }
+
+    /// Strikes one node, or cuts two apart. For a clock, `length` is the jump.
+    pub fn strike_node(&self, kind: FaultKind, nodes: &[NodeId], length: Option<i64>, now: Millis) -> Edited {
+        let name = |node: &NodeId| Value::Text(self.run.cast().name(*node));
+        let mut entry = Entry::default().with(&fault::KIND, kind.into()).with(&fault::AT, duration(next_instant(now)));
+        entry = match nodes {
+            [node] => entry.with(&fault::NODE, name(node)),
+            _ => entry.with(&fault::BETWEEN, Value::List(nodes.iter().map(name).collect())),
+        };
+        if let Some(length) = length {
+            entry.set(
+                if kind == FaultKind::Clock { &fault::BY.spec } else { &fault::FOR.spec },
+                Value::Duration(length),
+            );
+        }
+        self.add(&FAULTS, entry, Landing::NewFault)
+    }
+}

@@ -1,0 +1,217 @@
+//! What a reader has open: a text, the last scenario in it that could be read, and that scenario's run.
+
+pub mod edit;
+mod position;
+
+pub use position::{Cursor, Position};
+
+use std::cell::OnceCell;
+
+use halfwheel_engine::scenario::common::TITLE;
+use halfwheel_engine::scenario::fault::FAULTS;
+use halfwheel_engine::scenario::figure::{PANELS, Panel};
+use halfwheel_engine::scenario::{self, Entry, Problem};
+use halfwheel_engine::time::Millis;
+use halfwheel_engine::trace::{EventId, What};
+use halfwheel_engine::{Run, Scenario};
+
+use crate::Words;
+use crate::screen::console::{self, Backlog};
+use crate::screen::timer_in;
+use crate::starts::STARTS;
+use crate::story::{Focus, Story, Teller};
+
+const MOST_UNDOS: usize = 100;
+
+#[derive(Clone, PartialEq)]
+pub enum Origin {
+    /// The starting point with this id, unchanged.
+    Start(&'static str),
+    /// A lesson's or a page's own scenario, unchanged, with its title. The page's address is enough to find it again.
+    Lent(String),
+    Own,
+}
+
+struct Undo {
+    text: String,
+    origin: Origin,
+    step: usize,
+}
+
+pub struct Session {
+    pub text: String,
+    /// Why `text` could not be read. The rest is then of the last text that could.
+    pub problem: Option<Problem>,
+    pub origin: Origin,
+    /// With its variants.
+    pub document: Scenario,
+    pub variant: usize,
+    pub run: Run,
+    pub focus: Focus,
+    pub story: Story,
+    /// The panels that the run has a use for.
+    useful: Vec<Panel>,
+    backlog: OnceCell<Backlog>,
+    /// When each fault first struck in the run before this one.
+    earlier_strikes: Vec<(Entry, Millis)>,
+    undos: Vec<Undo>,
+}
+
+impl Session {
+    pub fn new(text: &str, origin: Origin, variant: usize) -> Self {
+        match scenario::read(text) {
+            Ok(document) => Self::of(document, text.into(), origin, variant),
+            Err(problem) => Self::refused(text, problem),
+        }
+    }
+
+    /// The stage is never blank: it shows the default shop.
+    pub fn refused(text: &str, problem: Problem) -> Self {
+        Self { problem: Some(problem), ..Self::of(Scenario::default(), text.into(), Origin::Own, 0) }
+    }
+
+    fn of(document: Scenario, text: String, origin: Origin, variant: usize) -> Self {
+        let variant = variant.min(document.variants().len().saturating_sub(1));
+        let run = Run::new(&document.with_variant(variant));
+        let focus = Focus::usual(&run);
+        let story = Story::new(&run, &focus);
+        let (useful, backlog) = (useful_panels(&run, &story), OnceCell::new());
+        let (earlier_strikes, undos) = (Vec::new(), Vec::new());
+        Self {
+            text,
+            problem: None,
+            origin,
+            document,
+            variant,
+            run,
+            focus,
+            story,
+            useful,
+            backlog,
+            earlier_strikes,
+            undos,
+        }
+    }
+
+    pub fn opening() -> Self {
+        Self::new(STARTS[0].text, Origin::Start(STARTS[0].id), 0)
+    }
+
+    /// The step at which the opening story stops, and asks the reader to drop the last order's commit.
+    pub fn invitation(&self) -> Option<usize> {
+        let is_commit =
+            |beat: &crate::story::Beat| beat.event(&self.run).is_some_and(|event| event.key == Some("end.commit"));
+        (self.origin == Origin::Start(STARTS[0].id)).then(|| self.story.beats.iter().rposition(is_commit))?
+    }
+
+    pub fn teller<'a>(&'a self, words: &'a Words) -> Teller<'a> {
+        Teller::new(&self.run, words)
+    }
+
+    /// Plain text.
+    pub fn title(&self, words: &Words) -> String {
+        self.document.get(&TITLE).unwrap_or_else(|| match &self.origin {
+            Origin::Start(id) => words.get(&format!("start.{id}.title")),
+            Origin::Lent(title) => title.clone(),
+            Origin::Own => words.get("toolbar.own"),
+        })
+    }
+
+    /// Those that the run has a use for, less any that its host, or else its author, left out. Never none.
+    pub fn panels(&self, of_host: Option<&[Panel]>) -> Vec<Panel> {
+        let of_author = self.run.scenario().get(&PANELS);
+        let mut panels = self.useful.clone();
+        panels.retain(|panel| of_host.or(of_author.as_deref()).is_none_or(|wanted| wanted.contains(panel)));
+        if panels.iter().all(|panel| *panel == Panel::Promises) {
+            panels.insert(0, Panel::Diagram);
+        }
+        panels
+    }
+
+    pub fn backlog(&self) -> &Backlog {
+        self.backlog.get_or_init(|| Backlog::of(&self.run, &self.story))
+    }
+
+    /// Takes a new text, leaving `step` to come back to. One that cannot be read leaves the run as it is.
+    pub fn retype(&mut self, text: String, step: usize) {
+        if self.undos.len() == MOST_UNDOS {
+            self.undos.remove(0);
+        }
+        let origin = std::mem::replace(&mut self.origin, Origin::Own);
+        self.undos.push(Undo { text: std::mem::take(&mut self.text), origin, step });
+        self.read(text);
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.undos.is_empty()
+    }
+
+    /// Returns the step that the reader was on.
+    pub fn undo(&mut self) -> Option<usize> {
+        let Undo { text, origin, step } = self.undos.pop()?;
+        self.origin = origin;
+        self.read(text);
+        Some(step)
+    }
+
+    pub fn choose_variant(&mut self, variant: usize) {
+        let problem = self.problem.take();
+        self.rerun(self.document.clone(), variant);
+        self.problem = problem;
+    }
+
+    pub fn refocus(&mut self, focus: Focus) {
+        self.story = Story::new(&self.run, &focus);
+        self.focus = focus;
+    }
+
+    fn read(&mut self, text: String) {
+        self.text = text;
+        self.problem = match scenario::read(&self.text) {
+            Ok(document) if document == self.document => None,
+            Ok(document) => return self.rerun(document, self.variant),
+            Err(problem) => Some(problem),
+        };
+    }
+
+    fn rerun(&mut self, document: Scenario, variant: usize) {
+        let faults = self.document.entries(&FAULTS).iter().enumerate();
+        let strike = |(index, entry): (usize, &Entry)| Some((entry.clone(), self.run.event(self.strike(index)?).at));
+        let (earlier_strikes, everything) = (faults.filter_map(strike).collect(), self.focus.everything);
+        let (text, undos) = (std::mem::take(&mut self.text), std::mem::take(&mut self.undos));
+        *self = Self { earlier_strikes, undos, ..Self::of(document, text, self.origin.clone(), variant) };
+        if everything {
+            self.refocus(Focus { everything, ..self.focus.clone() });
+        }
+    }
+
+    /// The event at which a fault first strikes.
+    pub fn strike(&self, fault: usize) -> Option<EventId> {
+        let is_it = |what: &What| matches!(what, What::Fault { index } if *index as usize == fault);
+        self.run.events.iter().position(|event| is_it(&event.what)).map(|event| event as EventId)
+    }
+
+    /// When a fault struck before the last change.
+    pub fn earlier_strike(&self, fault: usize) -> Option<Millis> {
+        let entry = &self.document.entries(&FAULTS)[fault];
+        self.earlier_strikes.iter().find(|(earlier, _)| earlier == entry).map(|(_, at)| *at)
+    }
+
+    /// The faults that struck before the last change, and no longer do.
+    pub fn disarmed_faults(&self) -> impl Iterator<Item = usize> {
+        self.run.report.unused_faults.iter().copied().filter(|fault| self.earlier_strike(*fault).is_some())
+    }
+}
+
+fn useful_panels(run: &Run, story: &Story) -> Vec<Panel> {
+    let end = story.moment(run, story.last_step());
+    let has_use = |panel: &Panel| match panel {
+        Panel::Diagram => true,
+        Panel::Wheel => timer_in(&end).is_some(),
+        Panel::State => end.nodes.iter().flat_map(|node| &node.panels).count() > usize::from(timer_in(&end).is_some()),
+        Panel::Code => run.events.iter().any(|event| event.code.is_some()),
+        Panel::Promises => !end.promises.is_empty(),
+        Panel::Console => console::has_console(&end),
+    };
+    Panel::ALL.iter().copied().filter(has_use).collect()
+}

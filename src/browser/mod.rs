@@ -1,0 +1,7 @@
+//! The browser, as the rest of the page needs it.
+
+pub mod address;
+pub mod boot;
+pub mod dom;
+pub mod morph;
+pub mod storage;

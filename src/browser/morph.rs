@@ -1,0 +1,60 @@
+//! Makes an element hold some markup by changing only what differs, so that focus, a press that has begun and an
+//! opened `<details>` all survive a repaint.
+
+use leptos::prelude::document;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlInputElement, HtmlOptionElement, HtmlTemplateElement, Node};
+
+/// The markup must be escaped already.
+pub fn morph(element: &Element, markup: &str) {
+    let template: HtmlTemplateElement =
+        document().create_element("template").expect("it is a valid name").unchecked_into();
+    template.set_inner_html(markup);
+    match_children(element, &template.content());
+}
+
+fn match_children(old: &Node, new: &Node) {
+    let (mut have, mut want) = (old.first_child(), new.first_child());
+    while have.is_some() || want.is_some() {
+        let next = [&have, &want].map(|node| node.as_ref().and_then(Node::next_sibling));
+        let _ = match (have, want) {
+            (Some(have), Some(want)) if have.is_equal_node(Some(&want)) || adapt(&have, &want) => Ok(have),
+            (Some(have), Some(want)) => old.replace_child(&want, &have),
+            (Some(have), None) => old.remove_child(&have),
+            (None, want) => old.append_child(&want.expect("one of the two is left")),
+        };
+        [have, want] = next;
+    }
+}
+
+/// False if the node must be replaced. A drawing always is, which starts its animations.
+fn adapt(old: &Node, new: &Node) -> bool {
+    let name = old.node_name();
+    if name != new.node_name() || name == "svg" || name.starts_with('#') {
+        return false;
+    }
+    let (old, new): (&Element, &Element) = (old.unchecked_ref(), new.unchecked_ref());
+    if old.get_attribute("data-id") != new.get_attribute("data-id") {
+        return false;
+    }
+    let names = old.get_attribute_names().concat(&new.get_attribute_names());
+    for attribute in names.iter().filter_map(|attribute| attribute.as_string()).filter(|attribute| attribute != "open")
+    {
+        let value = new.get_attribute(&attribute);
+        if value != old.get_attribute(&attribute) {
+            let _ =
+                value.map_or_else(|| old.remove_attribute(&attribute), |value| old.set_attribute(&attribute, &value));
+        }
+    }
+    match name.as_str() {
+        "INPUT" => {
+            let input: &HtmlInputElement = old.unchecked_ref();
+            input.set_checked(input.default_checked());
+            input.set_value(&input.default_value());
+        }
+        "OPTION" => old.unchecked_ref::<HtmlOptionElement>().set_selected(old.has_attribute("selected")),
+        _ => {}
+    }
+    match_children(old, new);
+    true
+}

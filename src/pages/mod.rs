@@ -1,0 +1,36 @@
+//! The site's pages. One whose root has the class `guide` stands beside the stage, and any other replaces it.
+
+use halfwheel_engine::link::Fragment;
+use halfwheel_picture::screen::chrome;
+use leptos::prelude::*;
+
+use crate::app::App;
+use crate::browser::dom;
+use crate::browser::morph::morph;
+use crate::notices;
+use crate::widgets::{fill, painted, watch};
+
+/// Which of [`chrome::PAGES`] a route belongs to.
+pub fn name_of(route: &Fragment) -> &str {
+    route.get("page").unwrap_or(if route.get("lesson").is_some() { "lessons" } else { "playground" })
+}
+
+fn page(app: App, name: &str) -> AnyView {
+    let name = name.to_owned();
+    match name.as_str() {
+        "playground" => ().into_any(),
+        _ => painted("page", move || format!("<p>{}</p>", app.words().html("page.unknown-page", &[("id", &name)]))),
+    }
+}
+
+pub fn mount(app: App) {
+    watch(move || {
+        morph(&dom::fixed("body > header"), &chrome::header(app.words(), name_of(&app.route.read())));
+        document().set_title(&app.words().get("nav.title"));
+    });
+    notices::expire(app);
+    fill(dom::fixed("[data-slot=page]"), move || name_of(&app.route.read()).into(), move |name| page(app, name));
+    fill(dom::fixed("[data-slot=notices]"), String::new, move |_| {
+        vec![notices::refusal(app), notices::notice(app, false)].into_any()
+    });
+}

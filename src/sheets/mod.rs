@@ -1,0 +1,100 @@
+//! The one dialog, and what it can hold.
+
+use halfwheel_engine::trace::EventId;
+use halfwheel_picture::screen::{Stage, breaking, button, form, menus, verdict};
+use halfwheel_picture::words::clock;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Event, HtmlDialogElement};
+
+use crate::app::App;
+use crate::browser::dom;
+use crate::notices;
+use crate::widgets::{fill, painted, watch};
+
+#[derive(Clone, PartialEq)]
+pub enum Sheet {
+    Starts,
+    Settings,
+    Break,
+    /// By their places in the cast.
+    Nodes(Vec<usize>),
+    Promises,
+    Causes(EventId),
+    Pay,
+    Follow,
+    Task,
+    Fidelity(String),
+}
+
+impl Sheet {
+    /// The text key of its title.
+    fn title(&self) -> &'static str {
+        match self {
+            Self::Starts => "toolbar.starts",
+            Self::Settings => "toolbar.settings",
+            Self::Break => "control.break",
+            Self::Nodes(_) => "break.node-at",
+            Self::Promises => "page.promises",
+            Self::Causes(_) => "page.causes",
+            Self::Pay => "orders.which",
+            Self::Follow => "orders.follow",
+            Self::Task => "form.add-task",
+            Self::Fidelity(_) => "page.fidelity",
+        }
+    }
+
+    /// Settings leave the figure playing beside them, to show what each change does.
+    pub fn halts_playback(&self) -> bool {
+        *self != Self::Settings
+    }
+
+    fn body(self, app: App) -> AnyView {
+        let drawn = move |draw: Box<dyn Fn(&Stage) -> String>| painted("sheet-body", move || app.on_stage(&draw));
+        match self {
+            Self::Starts => drawn(Box::new(|stage| menus::starts(stage.words, &stage.session.origin))),
+            Self::Settings => painted("sheet-body", move || form::settings(app.words(), &app.session.read())),
+            Self::Break => drawn(Box::new(move |stage| breaking::menu(stage, app.now()))),
+            Self::Nodes(places) => drawn(Box::new(move |stage| breaking::node_menu(stage, &places))),
+            Self::Promises => drawn(Box::new(|stage| verdict::promises(&stage.teller(), &stage.position.moment))),
+            Self::Causes(event) => drawn(Box::new(move |stage| verdict::causes(&stage.teller(), event))),
+            Self::Pay => drawn(Box::new(move |stage| {
+                menus::orders("pay", &stage.session.payable(app.now()), &stage.teller().voice)
+            })),
+            Self::Follow => drawn(Box::new(|stage| menus::follow(stage.words, stage.session))),
+            Self::Task => drawn(Box::new(|stage| menus::new_task(stage.words))),
+            Self::Fidelity(system) => drawn(Box::new(move |stage| menus::fidelity(stage.words, &system))),
+        }
+    }
+}
+
+pub fn mount(app: App) {
+    let dialog: HtmlDialogElement = dom::fixed(".sheet").unchecked_into();
+    let title = move || app.sheet.read().as_ref().map_or("", Sheet::title);
+    fill(
+        dom::fixed(".sheet > div"),
+        move || title().into(),
+        move |title| {
+            let Some(sheet) = app.sheet.get() else { return ().into_any() };
+            vec![head(app, title.into()), notices::notice(app, true), sheet.body(app)].into_any()
+        },
+    );
+
+    // The dialog's own box is all covered by its content, so only a click on the backdrop has it as its target.
+    let click = move |event: Event| _ = (event.target() == event.current_target()).then(|| app.sheet.set(None));
+    dom::listen(&dialog, "click", Box::new(click));
+    dom::listen(&dialog, "close", Box::new(move |_| _ = dom::find(".sheet:not([open])").map(|_| app.sheet.set(None))));
+    watch(move || match (app.sheet.read().is_some(), dialog.open()) {
+        (true, false) => _ = dialog.show_modal(),
+        (true, true) => _ = dialog.focus(),
+        (false, _) => dialog.close(),
+    });
+}
+
+fn head(app: App, title: String) -> AnyView {
+    painted("sheet-head", move || {
+        let (words, time) = (app.words(), clock(app.now() as i64));
+        let close = button("close", "quiet bare", "close", &words.get("page.close"));
+        format!(r#"<h2 id="sheet-title">{}</h2>{close}"#, words.html(&title, &[("time", &time)]))
+    })
+}
