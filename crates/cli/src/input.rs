@@ -11,6 +11,7 @@ use halfwheel_engine::scenario::{self, MOST_BYTES, Problem};
 
 use crate::failure::Failure;
 use crate::language::help;
+use crate::lessons;
 
 #[derive(Args)]
 pub struct Source {
@@ -39,6 +40,8 @@ impl Source {
             ("<stdin>", text_of(&read_start("-", Ok(io::stdin()))?))
         } else if is_address(&given) && !self.file.exists() {
             ("<link>", link::decode(&given))
+        } else if let Some(text) = lessons::built_in(&given).filter(|_| !self.file.exists()) {
+            (&*given, Ok(text.into()))
         } else {
             (&*given, text_of(&read_start(&given, File::open(&self.file))?))
         };

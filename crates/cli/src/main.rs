@@ -3,6 +3,7 @@
 mod failure;
 mod input;
 mod language;
+mod lessons;
 mod run;
 mod search;
 mod terminal;
@@ -34,6 +35,8 @@ enum Command {
     Search(search::Options),
     #[command(about = help("link"))]
     Link(Source),
+    #[command(about = help("lessons"))]
+    Lessons(lessons::Options),
 }
 
 /// The exit code. Clap also exits with 2 when the command line is wrong.
@@ -60,6 +63,7 @@ fn main() -> ExitCode {
     let outcome = match CommandLine::parse().command {
         Command::Run(options) => run::run(&options),
         Command::Search(options) => search::run(&options),
+        Command::Lessons(options) => lessons::run(&options),
         Command::Link(source) => print_link(&source),
     };
     let exit = outcome.unwrap_or_else(|failure| {

@@ -7,6 +7,7 @@ pub mod cast;
 mod clients;
 pub mod collections;
 pub mod database;
+pub mod goal;
 pub mod kafka;
 pub mod kernel;
 pub mod link;

@@ -1,6 +1,7 @@
 //! The command, as a shell or a script uses it.
 
 mod input;
+mod lessons;
 mod run;
 mod search;
 

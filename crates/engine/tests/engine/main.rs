@@ -2,6 +2,7 @@
 
 mod delays;
 mod faults;
+mod goal;
 mod half_message;
 mod kafka;
 mod kafka_ladder;

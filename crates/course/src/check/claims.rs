@@ -1,0 +1,105 @@
+//! Tries claims on runs. Beside the report, a lesson's claims can be about settings, events and searches.
+
+use anyhow::{Context, Result, anyhow, ensure};
+use halfwheel_engine::goal::claim::{self, Facts};
+use halfwheel_engine::scenario::{part, write_value};
+use halfwheel_engine::search::{Search, Verdict};
+use halfwheel_engine::{Run, Scenario};
+use halfwheel_picture::Lang;
+use serde_json::{Value as Json, json};
+
+use crate::{Lesson, Step, Task};
+
+pub fn holds(lesson: &Lesson, step: &Step, written: &str) -> Result<()> {
+    let (is_true, found) = try_claim(lesson, step, written)?;
+    ensure!(is_true, "`{written}` is false: {found}");
+    Ok(())
+}
+
+/// The marked answer is the one that the engine gives, and the only one.
+pub fn answers(lesson: &Lesson, index: usize) -> Result<()> {
+    let (step, answers) = (&lesson.steps[index], &lesson.prose.get(Lang::En).sections[index].answers);
+    if step.task != Task::Predict && step.plan.answers.is_empty() {
+        ensure!(step.task != Task::Ask || !step.plan.claims.is_empty(), "it needs `answers` or `claims` to back it");
+        return Ok(());
+    }
+    ensure!(step.plan.answers.len() == answers.len(), "`answers` needs a claim for each of its {}", answers.len());
+    for (written, answer) in step.plan.answers.iter().zip(answers) {
+        let (is_true, found) = try_claim(lesson, step, written)?;
+        ensure!(is_true == answer.is_right, "`{written}` is {is_true}, but its answer is not marked so: {found}");
+    }
+    Ok(())
+}
+
+/// The name of the scenario in front of a claim, if any, and the claim itself.
+pub fn subject(written: &str) -> (Option<&str>, &str) {
+    written.split_once(": ").map_or((None, written), |(name, claim)| (Some(name), claim))
+}
+
+/// Whether it is true, and what its paths lead to.
+fn try_claim(lesson: &Lesson, step: &Step, written: &str) -> Result<(bool, String)> {
+    let (name, claim) = subject(written);
+    let scenario = match name {
+        None => step.outcome().cloned(),
+        Some("given") => step.scenario.clone(),
+        Some(name) => Some(lesson.scenario(name)?),
+    };
+    let paths: Vec<&str> = claim.split(" and ").filter_map(claim::split).map(|(path, ..)| path).collect();
+    let facts = facts(&scenario.context("a claim needs a scenario")?, &paths);
+    let is_true = facts.support(claim).map_err(|part| anyhow!("`{}` has no operator, or an unknown path", part.0))?;
+    let found = paths.iter().map(|path| format!("{path} is [{}]", facts.find(path).unwrap_or_default().join(", ")));
+    Ok((is_true, found.collect::<Vec<_>>().join("; ")))
+}
+
+fn facts(scenario: &Scenario, paths: &[&str]) -> Facts {
+    let run = Run::new(scenario);
+    let mut facts = Facts::of(&run.report);
+    for path in paths {
+        let names: Vec<&str> = path.split('.').collect();
+        let (depth, found) = match names[..] {
+            ["setting", ..] => setting(scenario, &names),
+            ["event", ..] => event(&run, &names),
+            ["search", faults, _] => (2, faults.parse().ok().map(|faults| search(scenario, faults))),
+            _ => continue,
+        };
+        if let Some(found) = found {
+            *names[..depth].iter().fold(&mut facts.0, |parent, name| &mut parent[name]) = found;
+        }
+    }
+    facts
+}
+
+/// The value in force, and how many names of the path lead to it.
+fn setting(scenario: &Scenario, names: &[&str]) -> (usize, Option<Json>) {
+    let depth = without_index(names);
+    let value = part::settings().find(|spec| spec.key == names[1..depth].join(".")).map(|spec| {
+        let written = scenario.value_in(&scenario.keys, spec).map(|value| write_value(spec.shape, &value));
+        written.and_then(|written| serde_json::from_str(&written).ok()).unwrap_or_default()
+    });
+    (depth, value)
+}
+
+/// The times of the events with a text key, and how many names of the path lead to them.
+fn event(run: &Run, names: &[&str]) -> (usize, Option<Json>) {
+    let depth = without_index(names);
+    let key = names[1..depth].join(".");
+    let times = run.events.iter().filter(|event| event.key == Some(&key)).map(|event| event.at);
+    let is_known = halfwheel_picture::Words::built_in(Lang::En).find(&format!("{key}.label")).is_some();
+    (depth, is_known.then(|| times.collect()))
+}
+
+fn without_index(names: &[&str]) -> usize {
+    let is_index = |name: &&str| matches!(*name, "count" | "last") || name.parse::<usize>().is_ok();
+    names.len() - usize::from(names.last().is_some_and(is_index))
+}
+
+/// For each promise the fewest faults that break it, `holds` or `open`.
+fn search(scenario: &Scenario, faults: u32) -> Json {
+    let word = |verdict| match verdict {
+        Verdict::Broken(failure) => json!(failure.faults),
+        Verdict::Holds => json!("holds"),
+        Verdict::Open => json!("open"),
+    };
+    let promises = Search::new(scenario, faults).finish().promises;
+    promises.into_iter().map(|(promise, verdict)| (promise.name(), word(verdict))).collect()
+}

@@ -1,0 +1,47 @@
+//! A goal must need work, have a solution, and have the par that the search finds.
+
+use anyhow::{Context, Result, bail, ensure};
+use halfwheel_engine::goal::{Goal, Judgement, added_faults};
+use halfwheel_engine::search::{Search, Verdict};
+use halfwheel_engine::{Scenario, report, scenario};
+
+use crate::{Step, Task};
+
+pub fn solvable(step: &Step) -> Result<()> {
+    if let Some(shown) = step.outcome().filter(|_| step.task != Task::Mend && step.plan.scenario.is_some()) {
+        ensure!(report(shown).unused_faults.is_empty(), "one of its faults never strikes");
+    }
+    let (Some(goal), Some(given), Some(solution)) = (&step.goal, &step.scenario, &step.solution) else { return Ok(()) };
+    for lever in &goal.levers {
+        ensure!(lever.position(given).is_some(), "the lever `{}` must offer the value in force", lever.spec.key);
+    }
+    ensure!(unmet(goal, given, given).is_some(), "its goal is met before the learner does anything");
+    if let Some(why) = unmet(goal, given, solution) {
+        bail!("its solution fails: {why}");
+    }
+    if let Some(par) = step.par {
+        let promise = step.breaks.context("`par` needs `breaks`")?;
+        let fewest = match Search::new(given, par).finish().verdict(promise) {
+            Some(Verdict::Broken(failure)) => Some(failure.faults),
+            _ => None,
+        };
+        ensure!(fewest == Some(par), "`par` is {par}, but the search needs {fewest:?}");
+        ensure!(added_faults(given, solution) == par, "its solution is not at par");
+    }
+    Ok(())
+}
+
+/// Why an attempt does not meet a goal, if it does not.
+fn unmet(goal: &Goal, given: &Scenario, attempt: &Scenario) -> Option<String> {
+    let report = report(attempt);
+    let judgement = goal.judge(given, attempt, &report);
+    if judgement != Judgement::Met {
+        return Some(format!("{} for `{}` in {}", judgement.name(), goal.claim, report.to_json()));
+    }
+    Some(match goal.doubt(&goal.trial(attempt)?.finish())? {
+        (promise, Verdict::Broken(failure)) => {
+            format!("the search breaks {} by {}", promise.name(), scenario::write(&failure.scenario).replace('\n', " "))
+        }
+        (promise, _) => format!("the search leaves {} open", promise.name()),
+    })
+}

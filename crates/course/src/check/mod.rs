@@ -1,0 +1,29 @@
+//! Holds a lesson to the engine: its answers, its claims, its numbers and its goals.
+
+mod claims;
+mod form;
+mod goals;
+mod numbers;
+
+use anyhow::Result;
+
+use crate::{Course, Lesson};
+
+/// Each is a line that says where, and what is wrong.
+pub fn mistakes(course: &Course, lesson: &Lesson) -> Vec<String> {
+    let mut found = Vec::new();
+    let mut note = |place: &str, result: Result<()>| {
+        found.extend(result.err().map(|error| format!("{}{place}: {error:#}", lesson.folder)));
+    };
+    note("", form::of_lesson(lesson));
+    note("", numbers::in_introduction(lesson));
+    for (index, step) in lesson.steps.iter().enumerate() {
+        let place = format!("#{}", step.id);
+        note(&place, form::of_step(course, lesson, index));
+        note(&place, claims::answers(lesson, index));
+        step.plan.claims.iter().for_each(|claim| note(&place, claims::holds(lesson, step, claim)));
+        note(&place, numbers::in_step(lesson, index));
+        note(&place, goals::solvable(step));
+    }
+    found
+}

@@ -1,0 +1,71 @@
+//! The course: folders of Markdown and scenarios, as `docs/lessons.md` describes them.
+//! This crate runs at build time and in the command. None of it reaches the page.
+
+pub mod check;
+mod files;
+mod lesson;
+mod plan;
+mod prose;
+mod step;
+
+pub use files::Files;
+pub use lesson::Lesson;
+pub use plan::{Kind, Task};
+pub use prose::{Answer, Passage, Prose, Section};
+pub use step::Step;
+
+use anyhow::{Result, ensure};
+use halfwheel_picture::Lang;
+
+pub struct Course {
+    pub chapters: Vec<Chapter>,
+}
+
+pub struct Chapter {
+    pub id: String,
+    pub prose: Both<Prose>,
+    pub lessons: Vec<Lesson>,
+}
+
+/// One for each language.
+pub struct Both<T>([T; 2]);
+
+impl<T> Both<T> {
+    fn try_new(mut make: impl FnMut(Lang) -> Result<T>) -> Result<Self> {
+        Ok(Self([make(Lang::En)?, make(Lang::Zh)?]))
+    }
+
+    pub fn get(&self, lang: Lang) -> &T {
+        &self.0[lang as usize]
+    }
+}
+
+impl Course {
+    /// Refuses what is malformed. Whether it is true is for [`check`].
+    pub fn read(files: &Files) -> Result<Self> {
+        let mut chapters = Vec::new();
+        for (folder, id) in files.folders("")? {
+            let lessons = files.folders(&folder)?.into_iter().map(|(folder, id)| Lesson::read(files, folder, id));
+            chapters.push(Chapter {
+                id,
+                prose: Prose::read(files, &folder)?,
+                lessons: lessons.collect::<Result<_>>()?,
+            });
+        }
+        let course = Self { chapters };
+        for lesson in course.lessons() {
+            let namesakes = course.lessons().filter(|other| other.id == lesson.id).count();
+            ensure!(namesakes == 1, "{}: another folder has the id `{}`", lesson.folder, lesson.id);
+        }
+        Ok(course)
+    }
+
+    /// Of every kind, in order.
+    pub fn lessons(&self) -> impl Iterator<Item = &Lesson> {
+        self.chapters.iter().flat_map(|chapter| &chapter.lessons)
+    }
+
+    pub fn find(&self, id: &str) -> Option<&Lesson> {
+        self.lessons().find(|lesson| lesson.id == id)
+    }
+}

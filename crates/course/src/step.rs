@@ -1,0 +1,144 @@
+//! A step, with its names looked up.
+
+use anyhow::{Context, Result, ensure};
+use halfwheel_engine::Scenario;
+use halfwheel_engine::goal::{Goal, Lever};
+use halfwheel_engine::promise::Promise;
+use halfwheel_engine::scenario::common::UNTIL;
+use halfwheel_engine::scenario::fault::FAULTS;
+use halfwheel_engine::scenario::figure::Panel;
+use halfwheel_engine::scenario::{self, duration, part};
+use halfwheel_engine::time::Millis;
+use toml::{Table, Value};
+
+use crate::lesson::read_scenario;
+use crate::plan::StepPlan;
+use crate::{Kind, Lesson, Section, Task};
+
+pub struct Step {
+    pub id: String,
+    pub task: Task,
+    /// Without one of its own, a step goes on from the outcome of the one before. A card then has none.
+    pub scenario: Option<Scenario>,
+    /// A mend that goes on from a break starts from the learner's own faults, if there are any.
+    pub replays_faults: bool,
+    /// The instant at which the figure opens, with `Millis::MAX` for its end.
+    pub at: Option<Millis>,
+    pub panel: Option<Panel>,
+    pub goal: Option<Goal>,
+    pub solution: Option<Scenario>,
+    pub par: Option<u32>,
+    pub(crate) breaks: Option<Promise>,
+    pub(crate) plan: StepPlan,
+}
+
+impl Step {
+    /// The steps before it are already in `lesson`.
+    pub(crate) fn new(lesson: &Lesson, section: &Section, plan: StepPlan) -> Result<Self> {
+        let previous = lesson.steps.last().filter(|_| lesson.kind != Kind::Cards && plan.scenario.is_none());
+        let own = plan.scenario.as_deref().map(|name| lesson.scenario(name)).transpose()?;
+        let broken = previous.filter(|step| plan.task == Task::Mend && step.only_adds_faults());
+        let mut step = Self {
+            id: section.id.clone(),
+            task: plan.task,
+            scenario: own.or_else(|| previous?.outcome().cloned()),
+            replays_faults: broken.is_some(),
+            at: plan.at.as_deref().map(instant).transpose()?,
+            panel: plan.panel.as_deref().map(|name| named(name, Panel::NAMES, Panel::ALL)).transpose()?,
+            goal: None,
+            solution: None,
+            par: plan.par,
+            breaks: plan.breaks.as_deref().map(promise).transpose()?,
+            plan,
+        };
+        ensure!(step.scenario.is_some() || lesson.kind == Kind::Cards, "the first step needs a `scenario`");
+        ensure!(
+            step.task.has_goal() == step.plan.solution.is_some(),
+            "a break or a mend has a `solution`; no other step"
+        );
+        if let Some((given, changes)) = step.scenario.as_ref().zip(step.plan.solution.as_ref()) {
+            step.goal = Some(goal(&step.plan, given, broken)?);
+            step.solution = Some(changed(given, changes).context("solution")?);
+        }
+        Ok(step)
+    }
+
+    fn only_adds_faults(&self) -> bool {
+        self.goal.as_ref().is_some_and(|goal| goal.faults > 0 && goal.levers.is_empty() && goal.may_add.is_empty())
+    }
+
+    /// What is on screen when the step is done.
+    pub fn outcome(&self) -> Option<&Scenario> {
+        self.solution.as_ref().or(self.scenario.as_ref())
+    }
+}
+
+/// The mend of a break must stand up to whatever that break allowed, since the learner brings faults of their own.
+fn goal(plan: &StepPlan, given: &Scenario, broken: Option<&Step>) -> Result<Goal> {
+    ensure!(broken.is_none() || plan.goal.is_none(), "a `goal` after a break needs a `scenario` with its own faults");
+    let survives = plan.survives.max(broken.map_or(0, |step| step.plan.faults));
+    let unbroken = broken.and_then(|step| step.scenario.as_ref()).unwrap_or(given);
+    let mut keeps: Vec<Promise> = plan.keeps.iter().map(|name| promise(name)).collect::<Result<_>>()?;
+    if survives > 0 && keeps.is_empty() {
+        keeps = Promise::ALL.into();
+    }
+    let mut parts: Vec<String> = plan.goal.iter().cloned().collect();
+    parts.extend(plan.breaks.iter().map(|promise| format!("broken has {promise}")));
+    parts.extend(keeps.iter().map(|promise| format!("broken lacks {}", promise.name())));
+    ensure!(!parts.is_empty(), "it needs `breaks`, `keeps`, `survives` or `goal`");
+    if plan.task == Task::Mend && given.get(&UNTIL).is_none() {
+        parts.push("finished = true".into());
+    }
+    for name in &plan.may_add {
+        ensure!(part::lists().any(|list| list.name == name), "`may_add`: a scenario has no `[[{name}]]`");
+    }
+    let lever = |written: &String| {
+        Lever::read(&written.replace(' ', ""))
+            .with_context(|| format!("`{written}` is not a key and values that it takes, as in `key = one, other`"))
+    };
+    Ok(Goal {
+        claim: parts.join(" and "),
+        faults: plan.faults,
+        levers: plan.levers.iter().map(lever).collect::<Result<_>>()?,
+        may_add: plan.may_add.clone(),
+        survives,
+        scripted: unbroken.entries(&FAULTS).len() as u32,
+        keeps,
+    })
+}
+
+fn changed(given: &Scenario, changes: &Table) -> Result<Scenario> {
+    let mut table: Table = toml::from_str(&scenario::write(given))?;
+    merge(&mut table, changes);
+    read_scenario(&table.to_string())
+}
+
+/// Entries are added to a list, and a table in the place of a list changes its last entry, as a lever does.
+fn merge(table: &mut Table, changes: &Table) {
+    for (key, change) in changes {
+        match (table.get_mut(key), change) {
+            (Some(Value::Table(inner)), Value::Table(changes)) => merge(inner, changes),
+            (Some(Value::Array(entries)), Value::Table(changes)) => {
+                entries.last_mut().and_then(Value::as_table_mut).into_iter().for_each(|last| merge(last, changes));
+            }
+            (Some(Value::Array(entries)), Value::Array(added)) if added.iter().all(Value::is_table) => {
+                entries.extend_from_slice(added);
+            }
+            _ => _ = table.insert(key.clone(), change.clone()),
+        }
+    }
+}
+
+fn instant(text: &str) -> Result<Millis> {
+    let millis = duration::parse(text).ok().and_then(|millis| Millis::try_from(millis).ok());
+    millis.or((text == "end").then_some(Millis::MAX)).context("`at` is a duration or \"end\"")
+}
+
+fn promise(name: &str) -> Result<Promise> {
+    named(name, Promise::NAMES, Promise::ALL)
+}
+
+fn named<T: Copy>(name: &str, names: &[&str], values: &[T]) -> Result<T> {
+    let index = names.iter().position(|known| *known == name);
+    Ok(values[index.with_context(|| format!("`{name}` is none of {}", names.join(", ")))?])
+}

@@ -1,0 +1,19 @@
+//! The course as it ships, and the checks that guard it.
+
+mod mistakes;
+
+use std::path::Path;
+
+use halfwheel_course::{Course, Files, check};
+
+fn course() -> Course {
+    let files = Files::in_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../lessons"));
+    files.and_then(|files| Course::read(&files)).unwrap_or_else(|error| panic!("{error:#}"))
+}
+
+#[test]
+fn the_engine_bears_out_every_lesson() {
+    let course = course();
+    let mistakes: Vec<String> = course.lessons().flat_map(|lesson| check::mistakes(&course, lesson)).collect();
+    assert!(mistakes.is_empty(), "{}", mistakes.join("\n"));
+}
