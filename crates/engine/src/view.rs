@@ -170,4 +170,9 @@ pub enum Gauge {
         key: &'static str,
         count: u64,
     },
+    /// A button: its text key, and an `[[action]]` that lacks only its `at`.
+    Offer {
+        key: &'static str,
+        action: Entry,
+    },
 }

@@ -191,6 +191,7 @@ impl Broker {
         for queued in std::mem::take(&mut self.dead_letters) {
             if action.covers(queued.letter.order) {
                 ctx.about(queued.letter.order).tell("acked.replayed");
+                self.rules.group.unpark(queued.letter.order, ctx);
                 self.enqueue(queued.letter, ctx);
             } else {
                 self.dead_letters.push(queued);

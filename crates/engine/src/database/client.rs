@@ -13,6 +13,8 @@ use crate::trace::Telling;
 pub enum End {
     StayOpen,
     Commit,
+    /// Rolls back instead if the statement changed no row.
+    CommitIfChanged,
     /// `PREPARE TRANSACTION`, under the order's name. It keeps its locks through any crash.
     Prepare(OrderId),
     /// `COMMIT PREPARED` or `ROLLBACK PREPARED`. The answer counts 0 if there is no such transaction.

@@ -67,6 +67,7 @@ impl Database {
         let freed = match request.end {
             End::StayOpen => Vec::new(),
             End::Commit => self.end(id, true, ctx),
+            End::CommitIfChanged => self.end(id, answer.count > 0, ctx),
             End::Prepare(order) => {
                 self.detach(id, TxId::Prepared(order));
                 Vec::new()

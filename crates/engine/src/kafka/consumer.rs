@@ -15,6 +15,7 @@ use crate::kernel::{ActivationId, Ctx, Exception, Finished, Input, Job, Locals, 
 use crate::kernel::{Routine, Scope, Step};
 use crate::scenario::common::LATENCY;
 use crate::shop::judge::Fact;
+use crate::shop::stock::scaling::Scaled;
 use crate::time::{Millis, SECOND};
 use crate::trace::Arg;
 
@@ -203,6 +204,13 @@ impl Node for Consumer {
                 let limit = Arg::duration(ctx.get(&MAX_POLL_INTERVAL));
                 let leave = self.message("leave", MemberRequest::Leave).housekeeping();
                 ctx.send(leave).tell("kafka.poll-too-late").with("limit", limit);
+            }
+            // `close` commits, unless a batch is cut off half-way, and leaves without waiting for the session to expire.
+            _ if Scaled::of(input) == Some(Scaled::In) => {
+                if memory.activity != Activity::Listening {
+                    self.commit(ctx);
+                }
+                ctx.send(self.message("leave", MemberRequest::Leave).housekeeping());
             }
             Input::Lost(lost) if lost.get::<FromMember>().is_some_and(|sent| sent.group == group) => {
                 memory.has_moved = true;

@@ -46,6 +46,8 @@ pub struct Leader {
     pub partitions: Vec<Hosted>,
     pub offsets: GroupOffsets,
     pub groups: Vec<Group>,
+    /// The offsets of the dead letters that an operator has sent on.
+    pub replayed: Vec<u32>,
 }
 
 impl Leader {
@@ -172,6 +174,7 @@ impl Node for Leader {
                 *flushed = if loss == Loss::Disk { 0 } else { *flushed };
                 log.truncate(*flushed);
                 cuts.push(*flushed);
+                self.replayed.clear();
                 if !self.groups.is_empty() {
                     self.offsets.pull_back(name, (*flushed).into());
                 }

@@ -59,10 +59,15 @@ fn show_topics(leader: &Leader, view: &mut NodeView, peek: &Peek) {
     let mut parked = log_lane(leader.log(DEAD_LETTERS));
     if !parked.cells.is_empty() {
         let replay = |order| Action::offer("replay", order, peek.cast());
-        for cell in &mut parked.cells {
-            (cell.tone, cell.action) = (Tone::Alert, cell.order.filter(|_| title == "panel.topic").map(replay));
+        for (cell, offset) in parked.cells.iter_mut().zip(parked.first as u32..) {
+            (cell.tone, cell.action) = if leader.replayed.contains(&offset) {
+                (Tone::Spent, None)
+            } else {
+                (Tone::Alert, cell.order.filter(|_| title == "panel.topic").map(replay))
+            };
         }
-        view.gauges.push(Gauge::Alert { key: "alert.dead-letters", count: parked.first + parked.cells.len() as u64 });
+        let count = parked.first + (parked.cells.len() as u64) - leader.replayed.len() as u64;
+        view.gauges.extend((count > 0).then_some(Gauge::Alert { key: "alert.dead-letters", count }));
         view.panels.push(Panel::stored("panel.dead-letters", "DLT", Body::Lanes(vec![parked])));
     }
 }

@@ -3,20 +3,21 @@
 use std::sync::Arc;
 
 use super::agenda::{Agenda, Pending, Phase, Slot, Task};
-use super::fault::{Fault, FaultProgress};
+use super::fault::{Fault, FaultProgress, Strike};
 use super::machine::{Host, Machine, Plan, Script};
 use super::state::{Shared, copy_of};
-use super::{Data, Judge, Node, State, World};
+use super::{Blow, Data, Judge, Node, State, Unkeyed, World};
 use crate::cast::{Cast, Member, NodeId, OrderId, Role};
 use crate::scenario::Scenario;
 use crate::scenario::common::{LATENCY, SETTLE, UNTIL};
-use crate::scenario::fault::FAULTS;
+use crate::scenario::fault::{FAULTS, FaultKind};
 use crate::time::Millis;
 
 pub struct Blueprint {
     pub cast: Cast,
     nodes: Vec<Shared<dyn Node>>,
     late: Vec<(NodeId, Millis)>,
+    stops: Vec<(Millis, Strike)>,
     scripts: Vec<Script>,
     judge: Shared<dyn Judge>,
 }
@@ -24,7 +25,14 @@ pub struct Blueprint {
 impl Blueprint {
     pub fn new<J: Judge + Clone>(judge: J) -> Self {
         let judge = Shared::<dyn Judge>::new(Arc::new(judge), |judge| copy_of::<J>(judge));
-        Self { cast: Cast::default(), nodes: Vec::new(), late: Vec::new(), scripts: Vec::new(), judge }
+        Self {
+            cast: Cast::default(),
+            nodes: Vec::new(),
+            late: Vec::new(),
+            stops: Vec::new(),
+            scripts: Vec::new(),
+            judge,
+        }
     }
 
     /// Adds the next instance of a role. Use what it returns to rename it, or to say which product it models.
@@ -45,13 +53,19 @@ impl Blueprint {
         self.late.push((node, at));
     }
 
+    /// Stops a node's process on purpose, for a while or for good.
+    pub fn stop(&mut self, node: NodeId, at: Millis, lasts: Option<Millis>) {
+        let blow = Blow { lasts, ..Blow::new(FaultKind::Crash) };
+        self.stops.push((at, Strike { blow, victim: node, other: None, index: Unkeyed(None) }));
+    }
+
     /// Gives a node [`super::Input::Script`] at `at`. Inputs for one node and instant keep their order.
     pub fn script(&mut self, at: Millis, node: NodeId, order: Option<OrderId>, data: impl State) {
         self.scripts.push(Script { at, node, order, data: Data::new(data) });
     }
 
     pub fn build(self, scenario: &Scenario, every_tick: bool) -> World {
-        let Self { cast, nodes, late, mut scripts, judge } = self;
+        let Self { cast, nodes, late, stops, mut scripts, judge } = self;
         scripts.sort_by_key(|script| (script.at, script.node));
         let mut horizon = scripts.last().map_or(0, |script| script.at);
         let mut agenda = Agenda::default();
@@ -66,6 +80,7 @@ impl Blueprint {
                 book(at, node, Task::Restart);
             }
         }
+        stops.into_iter().for_each(|(at, strike)| book(at, strike.victim, Task::Strike(strike)));
         let entries = scenario.entries(&FAULTS);
         let mut traps = Vec::new();
         for (index, entry) in entries.iter().enumerate() {

@@ -48,7 +48,12 @@ impl<'a> Peek<'a> {
         (self.world.nodes[self.cast().position(node)?].get() as &dyn Any).downcast_ref()
     }
 
-    /// The same, but only while a message from this node would reach it.
+    /// The judge, if it is a `T`.
+    pub fn judge<T: Any>(&self) -> Option<&'a T> {
+        (self.world.machine.judge.get() as &dyn Any).downcast_ref()
+    }
+
+    /// A node, but only while a message from this node would reach it.
     pub fn reachable<T: Any>(&self, node: NodeId) -> Option<&'a T> {
         self.node(node).filter(|_| self.status(node) != Status::Down && !self.world.machine.cut_off(self.me, node))
     }

@@ -86,9 +86,18 @@ pub struct Reply {
 
 /// As with a database, no fault can name the call, and it throws if Redis is down or cut off.
 pub fn call<'s>(scope: &'s mut Scope, redis: NodeId, command: Command) -> Telling<'s> {
+    scope.call(request(redis, command), None)
+}
+
+/// The same for a client that can do without the answer, and so does not wait for a server that hangs.
+pub fn call_briefly<'s>(scope: &'s mut Scope, redis: NodeId, command: Command) -> Telling<'s> {
+    scope.call(request(redis, command), Some(TIMEOUT))
+}
+
+fn request(redis: NodeId, command: Command) -> Message {
     let request = Message::new(command.name(), redis, command).over_connection();
     let only_reads = matches!(command, Command::Get(_) | Command::Range { .. });
-    scope.call(if only_reads { request.read_only() } else { request }, None)
+    if only_reads { request.read_only() } else { request }
 }
 
 /// Faults can strike the command and its reply, and the call times out if either is lost.

@@ -4,11 +4,12 @@ mod command;
 mod data;
 mod server;
 
-pub use command::{Command, Key, Reply, Set, call, call_over_network};
+pub use command::{Command, Key, Reply, Set, call, call_briefly, call_over_network};
 pub use server::Redis;
 
 use crate::scenario::{Part, Scenario, Setting};
 use crate::shop::settings::{DELAY, Delay, is_shop};
+use crate::shop::stock::uses_redis;
 
 pub static APPEND_ONLY: Setting<bool> = Setting::flag("redis.append_only").real("appendonly").when(is_used);
 
@@ -16,5 +17,6 @@ pub static PART: Part =
     Part { settings: &[&APPEND_ONLY.spec], messages: &[command::REQUEST, command::REPLY], ..Part::EMPTY };
 
 fn is_used(scenario: &Scenario) -> bool {
-    is_shop(scenario) && matches!(scenario.get(&DELAY), Delay::RedisZset | Delay::WheelAndZset)
+    uses_redis(scenario)
+        || (is_shop(scenario) && matches!(scenario.get(&DELAY), Delay::RedisZset | Delay::WheelAndZset))
 }

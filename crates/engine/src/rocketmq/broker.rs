@@ -40,6 +40,8 @@ pub(super) struct Disk {
     /// `consumerOffset.json` and `delayOffset.json`.
     saved: Cursors,
     pub delays: DelayFiles,
+    /// The parked records that an operator has sent on. They stay in their queues all the same.
+    pub replayed: Map<(Queue, u32), ()>,
 }
 
 #[derive(Clone, Default, Hash)]
@@ -181,23 +183,6 @@ impl Broker {
             }
         }
     }
-
-    /// An operator sends on what is parked: a dead letter to the retry topic, a discarded half to the half topic.
-    fn replay(&mut self, action: &Action, ctx: &mut Ctx) {
-        for (from, to, key) in [
-            (Queue::DeadLetters, Queue::Retry, "rocketmq.replayed"),
-            (Queue::Discarded, Queue::Half, "rocketmq.resumed"),
-        ] {
-            let mut parked = Map::default();
-            for message in self.disk.store.read(from, 0).map(|(_, record)| record.message()) {
-                parked.insert(message.letter.order, message);
-            }
-            for &(order, message) in parked.iter().filter(|(order, _)| action.covers(*order)) {
-                ctx.about(order).tell(key);
-                self.put(to, Stored { checks: 0, retries: 0, first_half: None, ..message }, ctx);
-            }
-        }
-    }
 }
 
 impl Node for Broker {
@@ -231,6 +216,9 @@ impl Node for Broker {
         self.memory = Memory::default();
         self.disk.store.crash(loss);
         self.disk.delays.wheel.crash(loss, self.disk.store.end(Queue::Timer));
+        if loss >= Loss::Power {
+            self.disk.replayed.clear();
+        }
         if loss == Loss::Disk {
             self.disk = Disk::default();
         }

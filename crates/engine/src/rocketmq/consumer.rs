@@ -10,6 +10,7 @@ use crate::cast::{NodeId, OrderId, Role};
 use crate::collections::Map;
 use crate::kernel::{Ctx, Finished, Input, Job, Locals, Loss, Message, Node, Peek, Routine, Step};
 use crate::shop::stock::THREADS;
+use crate::shop::stock::scaling::Scaled;
 use crate::time::{Millis, SECOND};
 use crate::trace::{Arg, Status};
 
@@ -158,6 +159,7 @@ impl Node for Consumer {
                 }
             }
             Input::Job(COMMIT_OFFSETS) => self.commit_offsets(ctx),
+            _ if Scaled::of(input) == Some(Scaled::In) => self.commit_offsets(ctx),
             Input::Job(REJOIN) => self.join(ctx),
             // The real client commits every time, so the next commit makes good one that was lost.
             Input::Lost(message) if message.name == "ack" => self.memory.uncommitted.extend(message.orders.as_slice()),

@@ -10,6 +10,7 @@ mod dispatch;
 mod later;
 mod levels;
 mod panels;
+mod parked;
 mod producer;
 mod retention;
 mod scan;

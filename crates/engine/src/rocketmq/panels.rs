@@ -7,7 +7,6 @@ use super::store::{Queue, Record};
 use crate::cast::Role;
 use crate::collections::Map;
 use crate::kernel::Peek;
-use crate::scenario::action::Action;
 use crate::shop::settings::Delay;
 use crate::time::Millis;
 use crate::trace::Arg;
@@ -139,31 +138,5 @@ impl Broker {
         if !lanes.is_empty() {
             view.panels.push(Panel::stored("panel.levels", "SCHEDULE_TOPIC_XXXX", Body::Lanes(lanes)));
         }
-    }
-
-    fn add_parked(
-        &self,
-        queue: Queue,
-        names: (&'static str, &'static str, &'static str),
-        view: &mut NodeView,
-        peek: &Peek,
-    ) {
-        let ((title, topic, alert), count) = (names, self.disk.store.end(queue));
-        if count == 0 {
-            return;
-        }
-        let lane = Lane::tail(count as usize, |offset| {
-            let order = self
-                .disk
-                .store
-                .get(queue, offset as u32)
-                .expect("the offset is inside the queue")
-                .message()
-                .letter
-                .order;
-            Cell { action: Some(Action::offer("replay", order, peek.cast())), ..Cell::of(order, Tone::Alert) }
-        });
-        view.panels.push(Panel::stored(title, topic, Body::Lanes(vec![lane])));
-        view.gauges.push(Gauge::Alert { key: alert, count: count.into() });
     }
 }

@@ -1,5 +1,6 @@
 //! The keys of an `[[action]]`: something that an operator does.
 
+use super::common::MOST_INSTANCES;
 use super::{Entry, List, Part, Refusal, Scenario, Setting, Shape, Value, Vocabulary};
 use crate::cast::{Cast, OrderId};
 use crate::kernel::Input;
@@ -10,8 +11,11 @@ pub static AT: Setting<Millis> = Setting::duration("action.at").or(0);
 pub static DO: Setting<String> = Setting::new("action.do", Shape::Name(Vocabulary::Action));
 /// Absent means every order that the action could apply to.
 pub static ORDER: Setting<Option<String>> = Setting::text("action.order");
+/// For `scale`: how many instances of the stock service are to run.
+pub static INSTANCES: Setting<Option<u32>> = Setting::number("action.instances", 1, MOST_INSTANCES);
 
-pub static PART: Part = Part { settings: &[&AT.spec, &DO.spec, &ORDER.spec], lists: &[&ACTIONS], check, ..Part::EMPTY };
+pub static PART: Part =
+    Part { settings: &[&AT.spec, &DO.spec, &ORDER.spec, &INSTANCES.spec], lists: &[&ACTIONS], check, ..Part::EMPTY };
 
 /// Every node gets each action as [`crate::kernel::Input::Script`], and acts on those that concern it.
 #[derive(Clone, Hash)]

@@ -61,6 +61,13 @@ impl Group {
             Fact::Parked.of(order, ctx);
         }
     }
+
+    /// A dead letter that has been sent on excuses nothing any more.
+    pub fn unpark(self, order: OrderId, ctx: &mut Ctx) {
+        if self.consumers == Role::Stock {
+            Fact::Replayed.of(order, ctx);
+        }
+    }
 }
 
 static ROCKETMQ: Product = Product {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use super::orders::Plan;
 use super::settings::{PUBLISH, Publish, TOLERANCE, uses_delay};
+use super::stock::{Attempt, Outcome};
 use super::tables::{ORDERS, STOCK_LOG, Status};
 use crate::Scenario;
 use crate::cast::{OrderId, Role, Roster};
 use crate::collections::Map;
 use crate::database::Database;
-use crate::kernel::{Court, Ctx, Judge, Peek, Unkeyed};
+use crate::kernel::{ActivationId, Court, Ctx, Judge, Peek, Unkeyed};
 use crate::promise::{Finding, Promise, Standing};
 use crate::report::Details;
 use crate::time::Millis;
@@ -20,12 +21,17 @@ use crate::time::Millis;
 pub enum Fact {
     /// The stock service's code was handed it.
     Delivered,
+    /// For its consume log: what a routine of the stock service has made of it.
+    Attempt(ActivationId, Outcome),
+    Emailed,
     Checked,
     Discarded,
     /// The timeout service's code was handed it.
     Fired,
     /// It went to a dead-letter queue or a manual table.
     Parked,
+    /// An operator has taken it from there.
+    Replayed,
     /// The order service's request has returned or thrown.
     Answered,
     Status {
@@ -56,6 +62,8 @@ pub struct OrderReport {
     pub answered_ms: Option<Millis>,
     /// Its first committed deduction.
     pub deducted_ms: Option<Millis>,
+    pub emails: u32,
+    pub consume_log: Vec<Attempt>,
 }
 
 #[derive(Clone, Hash)]
@@ -80,6 +88,10 @@ impl ShopJudge {
             parked: Map::default(),
             reports: Unkeyed(roster.iter().map(report).collect()),
         }
+    }
+
+    pub fn consume_log(&self, order: OrderId) -> &[Attempt] {
+        &self.reports[order.index()].consume_log
     }
 }
 
@@ -112,6 +124,9 @@ impl Judge for ShopJudge {
         };
         match fact {
             Fact::Delivered => report.deliveries_ms.push(now),
+            Fact::Attempt(by, outcome) => outcome.enter(&mut report.consume_log, by, now),
+            Fact::Emailed => report.emails += 1,
+            Fact::Replayed => _ = self.parked.remove(&order),
             Fact::Fired => report.fired_ms.push(now),
             Fact::Checked => report.checks_ms.push(now),
             Fact::Discarded => _ = report.discarded_ms.get_or_insert(now),

@@ -1,5 +1,6 @@
 //! The engine from the outside: scenarios go in as text, and reports come out.
 
+mod consumer;
 mod delays;
 mod faults;
 mod goal;

@@ -78,6 +78,7 @@ pub fn console(voice: Voice, moment: &Moment, backlog: &Backlog) -> String {
                     words.duration(age)
                 );
             }
+            Gauge::Offer { .. } => {}
             Gauge::Queue { topic, group, queue, end, committed, owner } => {
                 if std::mem::replace(&mut subscription, (topic, group)) != (topic, group) {
                     let heading = words.html("console.subscription", &[("topic", topic), ("group", group)]);

@@ -13,6 +13,7 @@ use crate::kafka::wire::{Batch, OFFSETS_TOPIC, Partition, Payload};
 use crate::kernel::{Ctx, Routine, Step};
 use crate::scenario::action::Action;
 use crate::shop::brokers::{Letter, Product};
+use crate::shop::judge::Fact;
 use crate::shop::{Shop, stock};
 
 const BROKER: NodeId = Role::Broker.first();
@@ -67,14 +68,19 @@ impl Leader {
     /// An operator copies dead letters back to the orders topic, one for each order.
     pub(in crate::kafka) fn replay(&mut self, action: &Action, ctx: &mut Ctx) {
         let mut parked = Map::default();
-        for (_, record) in self.log(DEAD_LETTERS).read(Isolation::ReadUncommitted) {
-            if let Payload::Letter(letter) = record.payload {
+        for (offset, record) in self.log(DEAD_LETTERS).read(Isolation::ReadUncommitted) {
+            if let Payload::Letter(letter) = record.payload
+                && action.covers(letter.order)
+                && !self.replayed.contains(&offset)
+            {
+                self.replayed.push(offset);
                 parked.insert(letter.order, letter);
             }
         }
-        for &(order, letter) in parked.iter().filter(|(order, _)| action.covers(*order)) {
+        for &(order, letter) in parked.iter() {
             _ = self.log_mut(&partition_of(order, ctx).name).append(&Batch::bare(Payload::Letter(letter)), false);
             ctx.about(order).tell("kafka.replayed");
+            Fact::Replayed.of(order, ctx);
         }
     }
 }

@@ -93,7 +93,7 @@ pub(super) static WITH_RECEIPT: Routine = Routine {
     name: "with-receipt",
     role: Role::Stock,
     steps: &[
-        Step::plain("handle", |scope| scope.run(stock::bare_handler(scope.scenario()))),
+        Step::plain("handle", |scope| scope.run(&stock::ON_MESSAGE)),
         Step::plain("report", |scope| {
             let relay = scope.first_up(Role::Relay).unwrap_or(Role::Relay.first());
             scope.send(Message::new(RECEIPT, relay, ())).tell("outbox.receipt");

@@ -1,0 +1,111 @@
+//! The keys of `[stock]`.
+
+use super::{dedupe, ladder, scaling, work};
+use crate::choices;
+use crate::scenario::common::MOST_INSTANCES;
+use crate::scenario::{Part, Scenario, Setting, Shape, Value};
+use crate::shop::settings::{BROKER, Broker, uses_broker};
+use crate::time::{LONGEST, MINUTE, Millis};
+
+choices! {
+    pub enum Dedupe {
+        None = "none",
+        UniqueKey = "unique-key",
+        LookThenWrite = "look-then-write",
+        RedisFirst = "redis-first",
+        RedisThenUniqueKey = "redis-then-unique-key",
+        UniqueKeyThenRedis = "unique-key-then-redis",
+    }
+}
+
+choices! {
+    pub enum DedupeBy { OrderId = "order-id", MessageId = "message-id" }
+}
+
+choices! {
+    /// Where in its transaction the handler inserts its unique key.
+    pub enum KeyPlace { First = "first", Last = "last" }
+}
+
+choices! {
+    /// Who tries a failed message again.
+    pub enum Retry { Broker = "broker", Ladder = "ladder" }
+}
+
+fn dedupes_by(scenario: &Scenario, policies: &[Dedupe]) -> bool {
+    uses_broker(scenario) && policies.contains(&scenario.get(&DEDUPE))
+}
+
+pub fn uses_redis(scenario: &Scenario) -> bool {
+    dedupes_by(scenario, &[Dedupe::RedisFirst, Dedupe::RedisThenUniqueKey, Dedupe::UniqueKeyThenRedis])
+}
+
+pub(super) fn has_ladder(scenario: &Scenario) -> bool {
+    uses_broker(scenario) && scenario.get(&RETRY) == Retry::Ladder
+}
+
+pub static DEDUPE: Setting<Dedupe> = Setting::choice("stock.dedupe", Dedupe::NAMES).when(uses_broker);
+pub static DEDUPE_BY: Setting<DedupeBy> = Setting::choice("stock.dedupe_by", DedupeBy::NAMES)
+    .when(|scenario| uses_broker(scenario) && scenario.get(&DEDUPE) != Dedupe::None);
+pub static KEY: Setting<KeyPlace> =
+    Setting::choice("stock.key", KeyPlace::NAMES).when(|scenario| dedupes_by(scenario, &[Dedupe::UniqueKey]));
+pub static REDIS_TTL: Setting<Millis> = Setting::period("stock.redis_ttl").or(5 * MINUTE).real("EX").when(uses_redis);
+pub static DELETE_ON_ERROR: Setting<bool> = Setting::flag("stock.delete_on_error")
+    .when(|scenario| dedupes_by(scenario, &[Dedupe::RedisFirst, Dedupe::RedisThenUniqueKey]));
+pub static INSTANCES: Setting<u32> = Setting::number("stock.instances", 1, MOST_INSTANCES).or(1).when(uses_broker);
+pub static QUEUES: Setting<u32> = Setting::number("stock.queues", 1, 64).or(4).when(uses_broker);
+/// A Kafka consumer has one.
+pub static THREADS: Setting<u32> = Setting::number("stock.threads", 1, 1_000)
+    .or(20)
+    .real("consumeThreadMin")
+    .when(|scenario| uses_broker(scenario) && scenario.get(&BROKER) != Broker::Kafka);
+pub static TAKES: Setting<Millis> = Setting::duration("stock.takes").or(50).when(uses_broker);
+pub static LOOK_UP: Setting<bool> = Setting::flag("stock.look_up").when(uses_broker);
+pub static EMAIL: Setting<bool> = Setting::flag("stock.email").when(uses_broker);
+/// Absent means that it never runs out.
+pub static UNITS: Setting<Option<i64>> = Setting::number("stock.units", 0, 1_000_000).when(uses_broker);
+/// Absent means the broker's own default.
+pub static MAX_RETRIES: Setting<Option<u32>> =
+    Setting::number("stock.max_retries", 0, 1_000_000).real("maxReconsumeTimes").when(uses_broker);
+pub static RETRY: Setting<Retry> = Setting::choice("stock.retry", Retry::NAMES).when(uses_broker);
+pub static WAITS: Setting<Vec<Millis>> =
+    Setting::new("stock.ladder", Shape::List(&Shape::Duration { min: 1, max: LONGEST as i64 }))
+        .or_else(|_| Value::List(vec![Value::Duration(10_000), Value::Duration(30_000)]))
+        .when(has_ladder);
+
+pub static PART: Part = Part {
+    settings: &[
+        &DEDUPE.spec,
+        &DEDUPE_BY.spec,
+        &KEY.spec,
+        &REDIS_TTL.spec,
+        &DELETE_ON_ERROR.spec,
+        &INSTANCES.spec,
+        &QUEUES.spec,
+        &THREADS.spec,
+        &TAKES.spec,
+        &LOOK_UP.spec,
+        &EMAIL.spec,
+        &UNITS.spec,
+        &MAX_RETRIES.spec,
+        &RETRY.spec,
+        &WAITS.spec,
+    ],
+    routines: &[
+        &dedupe::NO_DEDUPE,
+        &dedupe::UNIQUE_KEY,
+        &dedupe::UNIQUE_KEY_LAST,
+        &dedupe::LOOK_THEN_WRITE,
+        &dedupe::REDIS_FIRST,
+        &dedupe::REDIS_THEN_UNIQUE_KEY,
+        &dedupe::UNIQUE_KEY_THEN_REDIS,
+        &dedupe::DELETE_KEY,
+        &work::LOOK_UP_ORDER,
+        &work::SEND_EMAIL,
+        &ladder::LADDER,
+        &ladder::REPLAY,
+    ],
+    actions: &[scaling::SCALE],
+    check: scaling::check,
+    ..Part::EMPTY
+};
