@@ -1,5 +1,6 @@
 //! Each way to cancel an unpaid order later.
 
+mod any_faults;
 mod every_way;
 mod guards;
 mod levels;

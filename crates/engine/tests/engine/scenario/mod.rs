@@ -3,7 +3,7 @@
 mod as_saved;
 mod durations;
 mod format_1;
-mod fuzz;
+pub mod fuzz;
 mod limits;
 mod links;
 mod mistakes;
