@@ -57,7 +57,7 @@ impl Panel {
 pub enum Body {
     /// Queues, partitions or slots, each a row of cells.
     Lanes(Vec<Lane>),
-    /// Columns are real names. `total` counts the rows left out too.
+    /// Columns are real names or text keys. `total` counts the rows left out too.
     Table { columns: &'static [&'static str], rows: Vec<Row>, total: usize },
     /// A wait that drains: it ends at `ends_at` and began `span` before.
     Countdown { ends_at: Millis, span: Millis },

@@ -51,7 +51,7 @@ pub fn waiting_table<'a>(
     peek: &Peek,
 ) -> Body {
     let row = |&Waiting { letter: Letter { order, .. }, until }| {
-        let tone = if until < peek.wall() { Tone::Alert } else { Tone::Tentative };
+        let tone = if until < peek.wall() { Tone::Alert } else { Tone::Solid };
         Row { order: Some(order), values: vec![order.into(), Arg::Instant(until)], tone, action: None }
     };
     Body::Table { columns, total: waiting.len(), rows: waiting.take(MOST_SHOWN).map(row).collect() }

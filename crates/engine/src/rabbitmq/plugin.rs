@@ -58,7 +58,7 @@ impl Hold for DelayedExchange {
     }
 
     fn show(&self, view: &mut NodeView, peek: &Peek) {
-        let table = waiting_table(&["order", "timestamp"], self.table.iter().map(|(_, waiting)| waiting), peek);
+        let table = waiting_table(&["column.order", "column.due"], self.table.iter().map(|(_, waiting)| waiting), peek);
         view.panels.push(Panel::stored("panel.delayed-exchange", "x-delayed-message", table));
     }
 }

@@ -195,10 +195,10 @@ impl Node for Consumer {
     }
 
     fn next_work_at(&self, job: &'static str, peek: &Peek) -> Option<Millis> {
-        let broker = peek.reachable::<Broker>(self.broker).filter(|_| peek.status(self.broker) == Status::Up)?;
+        let broker = peek.reachable::<Broker>(self.broker)?;
         match job {
             COMMIT_OFFSETS => !self.memory.uncommitted.is_empty(),
-            REJOIN => !broker.memory.dispatch.hears(peek.me),
+            REJOIN => peek.status(self.broker) == Status::Up && !broker.memory.dispatch.hears(peek.me),
             _ => false,
         }
         .then_some(0)

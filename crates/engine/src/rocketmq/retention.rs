@@ -7,19 +7,21 @@ use crate::kernel::{Ctx, Job, Peek};
 use crate::scenario::{Setting, Shape};
 use crate::shop::settings::Delay;
 use crate::shop::timeouts::settings::waits_by;
-use crate::time::{MINUTE, Millis, SECOND};
+use crate::time::{self, Millis, SECOND};
 use crate::trace::Arg;
 
 pub(super) const CLEAN_UP: &str = "clean-up";
 
-const HOUR: i64 = 60 * MINUTE as i64;
+const HOUR: i64 = time::HOUR as i64;
 const DAY: i64 = 24 * HOUR;
+/// `fileReservedTime`
+pub(super) const USUALLY_KEPT: i64 = 72 * HOUR;
 
 /// Absent means a broker so quiet that it never leaves its first file. The newest is never deleted.
 pub static FILE_FILLS_IN: Setting<Option<i64>> =
     Setting::period("rocketmq.file_fills_in").real("mappedFileSizeCommitLog").when(holds_delays);
 pub static LOG_KEPT: Setting<i64> =
-    Setting::duration("rocketmq.log_kept").or(72 * HOUR as Millis).real("fileReservedTime").when(closes_files);
+    Setting::duration("rocketmq.log_kept").or(USUALLY_KEPT as Millis).real("fileReservedTime").when(closes_files);
 /// A run begins at midnight.
 pub static DELETE_WHEN: Setting<i64> = Setting::new("rocketmq.delete_when", Shape::Duration { min: 0, max: DAY })
     .or(4 * HOUR as Millis)

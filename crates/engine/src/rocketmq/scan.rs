@@ -4,12 +4,13 @@
 //! does not see the copies that it appends.
 
 use super::Broker;
+use super::retention::USUALLY_KEPT;
 use super::settings::{CHECK_MAX, CHECK_TIMEOUT, IMMUNITY, is_version_5};
 use super::store::{Queue, Stored};
 use crate::collections::Map;
 use crate::kernel::{Ctx, Message};
 use crate::shop::judge::Fact;
-use crate::time::{HOUR, Millis, SECOND};
+use crate::time::{Millis, SECOND};
 use crate::trace::Arg;
 
 const OPS_PER_READ: usize = 32;
@@ -17,8 +18,6 @@ const OPS_PER_READ: usize = 32;
 const SLEEP: Millis = SECOND;
 /// `MAX_PROCESS_TIME_LIMIT`
 const LONGEST_SCAN: i64 = 60 * SECOND as i64;
-/// `fileReservedTime`
-const OLDEST_HALF: i64 = 72 * HOUR as i64;
 
 /// A timer: the scan's sleep is over.
 #[derive(Hash)]
@@ -121,8 +120,8 @@ impl Broker {
             return Outcome::Advance;
         }
         let age = ctx.wall() - half.born;
-        if half.checks >= ctx.get(&CHECK_MAX) || age > OLDEST_HALF {
-            ctx.tell(if age > OLDEST_HALF { "rocketmq.too-old" } else { "rocketmq.discarded" })
+        if half.checks >= ctx.get(&CHECK_MAX) || age > USUALLY_KEPT {
+            ctx.tell(if age > USUALLY_KEPT { "rocketmq.too-old" } else { "rocketmq.discarded" })
                 .with("checks", half.checks);
             Fact::Discarded.of(half.letter.order, ctx);
             self.put(Queue::Discarded, half, ctx);

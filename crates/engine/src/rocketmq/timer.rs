@@ -10,7 +10,7 @@ use crate::scenario::Setting;
 use crate::scenario::action::Action;
 use crate::shop::settings::Delay;
 use crate::shop::timeouts::settings::waits_by;
-use crate::time::{MINUTE, Millis, SECOND};
+use crate::time::{HOUR, Millis, SECOND};
 use crate::trace::Arg;
 
 pub(super) const TIMERS: &str = "timers";
@@ -24,7 +24,7 @@ const DUE: [&str; 2] = ["timer-message.due", "timer-message.due-again"];
 pub static PRECISION: Setting<i64> =
     Setting::period("rocketmq.timer_precision").or(SECOND).real("timerPrecisionMs").when(is_used);
 pub static MAX_DELAY: Setting<i64> =
-    Setting::period("rocketmq.timer_max_delay").or(72 * 60 * MINUTE).real("timerMaxDelaySec").when(is_used);
+    Setting::period("rocketmq.timer_max_delay").or(72 * HOUR).real("timerMaxDelaySec").when(is_used);
 pub static ROLL_WINDOW: Setting<i64> = Setting::number("rocketmq.timer_roll_window", 2, SLOTS_TOTAL - BLANK_SLOTS)
     .or(172_800)
     .real("timerRollWindowSlot")

@@ -23,12 +23,14 @@ impl Broker {
         let slots = wheel.slots_from(read_time).take(MOST_SLOTS).map(slot).collect();
         view.panels.push(Panel::stored("panel.timer-slots", "TimerWheel", Body::Lanes(slots)));
 
-        let log = Body::table(&["pos", "order", "slot", "prevPos"], 0..wheel.log.end(), |place| {
-            let entry = wheel.log.get(place).expect("the place is inside the log");
-            let Cell { order, tone, .. } = self.timer_cell(entry.offset, entry.slot >= read_time, peek);
-            let (label, previous) = (order.unwrap_or_default().into(), entry.previous.map_or(-1, i64::from).into());
-            Row { order, values: vec![place.into(), label, Arg::Instant(entry.slot), previous], tone, action: None }
-        });
+        let log =
+            Body::table(&["column.entry", "column.order", "column.slot", "prevPos"], 0..wheel.log.end(), |place| {
+                let entry = wheel.log.get(place).expect("the place is inside the log");
+                let Cell { order, tone, .. } = self.timer_cell(entry.offset, entry.slot >= read_time, peek);
+                let tone = if tone == Tone::Tentative { Tone::Solid } else { tone };
+                let (label, previous) = (order.unwrap_or_default().into(), entry.previous.map_or(-1, i64::from).into());
+                Row { order, values: vec![place.into(), label, Arg::Instant(entry.slot), previous], tone, action: None }
+            });
         view.panels.push(Panel::stored("panel.timer-log", "TimerLog", log));
 
         let records = self.disk.store.end(Queue::Timer) as usize;

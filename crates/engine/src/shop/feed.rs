@@ -5,6 +5,7 @@ use super::settings::uses_delay;
 use crate::cast::{NodeId, OrderId, Role};
 use crate::collections::Map;
 use crate::kernel::{Ctx, Input, Message, PeerChange};
+use crate::scenario::common::LATENCY;
 use crate::time::{Millis, SECOND, next_on_grid};
 
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -56,7 +57,8 @@ impl Feed {
             Input::Message(message) => match (message.get::<News>(), message.order()) {
                 (Some(News::Committed), Some(order)) => {
                     self.unarmed.insert(order, (ctx.now(), Progress::Repeating));
-                    self.offer(order, ctx);
+                    // One hop, as the database's own answer takes, so that a story tells the commit first.
+                    ctx.after(ctx.get(&LATENCY), Repeat(order));
                 }
                 (Some(News::Armed), Some(order)) => _ = self.unarmed.remove(&order),
                 (Some(News::Failed), Some(order)) => self.repeat(order, ctx),

@@ -90,7 +90,13 @@ static PAY: Routine = Routine {
             scope.sleep(takes);
         })
         .catch("failed"),
-        Step::plain("commit", |scope| _ = database::commit(scope, ORDERS_DB)).catch("failed"),
+        // Told as it is sent, since a cancellation that waits for the lock takes effect before the answer is back.
+        Step::plain("commit", |scope| {
+            scope.tell("payment.commits").on(ORDERS_DB);
+            database::commit(scope, ORDERS_DB);
+        })
+        .then(|scope| scope.finish())
+        .catch("failed"),
         Step::plain("paid", |scope| _ = scope.tell("payment.taken").on(ORDERS_DB)).then(|scope| scope.finish()),
         Step::plain("failed", |scope| _ = scope.tell("payment.failed").on(ORDERS_DB)),
     ],

@@ -150,7 +150,7 @@ impl Painter<'_> {
 
     fn table(&mut self, columns: &[&str], rows: &[Row], total: usize) -> String {
         let (words, mut html) = (self.voice.words, String::from("<table><tr>"));
-        columns.iter().for_each(|column| put!(html, "<th>{}</th>", escape(column)));
+        columns.iter().for_each(|column| put!(html, "<th>{}</th>", escape(words.find(column).unwrap_or(column))));
         html += "</tr>";
         for row in rows {
             put!(html, r#"<tr class="{} {}">"#, tone_class(row.tone), order_class(row.order));

@@ -41,8 +41,9 @@ fn timeout(scope: &Scope) -> i64 {
 }
 
 fn publish(scope: &mut Scope, delay: i64, key: &'static str) {
-    let (request, wait) = (publish_later(STORE, scope.var(), delay.max(0)), Arg::Duration(timeout(scope)));
-    scope.call(request, Some(rabbitmq::CONFIRM_TIMEOUT)).tell(key).with("wait", wait);
+    let delay = delay.max(0);
+    let request = publish_later(STORE, scope.var(), delay);
+    scope.call(request, Some(rabbitmq::CONFIRM_TIMEOUT)).tell(key).with("wait", Arg::Duration(delay));
 }
 
 pub(super) static ARM_MESSAGE_TTL: Routine = Routine {

@@ -119,7 +119,8 @@ impl Node for Service {
 
     fn show(&self, view: &mut NodeView, peek: &Peek) {
         self.waiter.show(view, peek);
-        let body = Body::table(&["order", "due", "fired", "late"], 0..self.firings.end(), |index| {
+        let columns = &["column.order", "column.due", "column.fired", "column.late"];
+        let body = Body::table(columns, 0..self.firings.end(), |index| {
             let firing = *self.firings.get(index).expect("the index is inside the log");
             let Firing { order, due, at } = firing;
             let values = vec![order.into(), Arg::instant(due), Arg::instant(at), Arg::Duration(firing.lateness())];

@@ -18,7 +18,8 @@ fn fault() -> impl Strategy<Value = String> {
     let step = (select(&["throw", "slow"][..]), select(&["arm-timer", "cancel-order"][..]));
     prop_oneof![
         outage.prop_map(|(kind, node, at, s)| format!("kind = '{kind}', node = '{node}', at = '{at}ms', for = '{s}s'")),
-        (node, at, -20..20).prop_map(|(node, at, s)| format!("kind = 'clock', node = '{node}', at = '{at}ms', by = '{s}s'")),
+        (node, at, -20..20)
+            .prop_map(|(node, at, s)| format!("kind = 'clock', node = '{node}', at = '{at}ms', by = '{s}s'")),
         message.prop_map(|(kind, name)| format!("kind = '{kind}', message = '{name}'")),
         step.prop_map(|(kind, name)| format!("kind = '{kind}', step = '{name}'")),
     ]

@@ -1,4 +1,4 @@
-use super::{assert_cancelled, clock, outage, wait};
+use super::{assert_cancelled, clock, outage, wait, wait_long};
 use crate::support::{assert_holds, assert_times, broken, first};
 
 const LEVELS: &str = "delay-level";
@@ -6,24 +6,24 @@ const LEVELS: &str = "delay-level";
 #[test]
 fn the_default_level_is_the_shortest_that_is_not_early() {
     for (after, at) in [("1s", 1_100), ("10s", 10_100), ("45s", 60_100), ("10m", 600_100), ("15m", 1_200_100)] {
-        let report = wait(LEVELS, after, "");
+        let report = wait_long(LEVELS, after, "");
         assert_holds(&report);
         assert_cancelled(&report, &[at]);
     }
-    assert_eq!(broken(&wait(LEVELS, "15m", "timeouts.tolerance = '1m'")), ["not-late A"]);
+    assert_eq!(broken(&wait_long(LEVELS, "15m", "timeouts.tolerance = '1m'")), ["not-late A"]);
 }
 
 #[test]
 fn a_level_is_not_a_number_of_minutes_and_one_too_high_is_clamped() {
     for (level, at) in [(14, 600_100), (15, 1_200_100), (19, 7_200_100), (99, 7_200_100), (0, 100), (-1, 100)] {
-        assert_cancelled(&wait(LEVELS, "15m", &format!("timeouts.level = {level}")), &[at]);
+        assert_cancelled(&wait_long(LEVELS, "15m", &format!("timeouts.level = {level}")), &[at]);
     }
-    assert_eq!(broken(&wait(LEVELS, "3h", "")), ["not-early A"]);
+    assert_eq!(broken(&wait_long(LEVELS, "3h", "")), ["not-early A"]);
 }
 
 #[test]
 fn a_changed_table_can_have_fifteen_minutes() {
-    assert_cancelled(&wait(LEVELS, "15m", "rocketmq.delay_levels = ['1s', '20m', '15m']"), &[900_100]);
+    assert_cancelled(&wait_long(LEVELS, "15m", "rocketmq.delay_levels = ['1s', '20m', '15m']"), &[900_100]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ mod wheel;
 use halfwheel_engine::time::Millis;
 use halfwheel_engine::{Report, Run};
 
-use crate::support::{assert_times, read, run};
+use crate::support::{assert_times, read, run, run_lazily};
 
 /// A shop with no stock side.
 fn scenario(delay: &str, after: &str, rest: &str) -> String {
@@ -23,6 +23,12 @@ fn scenario(delay: &str, after: &str, rest: &str) -> String {
 #[track_caller]
 fn wait(delay: &str, after: &str, rest: &str) -> Report {
     run(&scenario(delay, after, rest))
+}
+
+/// For a delay of so many ticks that they cannot all be run as a check.
+#[track_caller]
+fn wait_long(delay: &str, after: &str, rest: &str) -> Report {
+    run_lazily(&scenario(delay, after, rest))
 }
 
 /// Of the orders that were cancelled, in the order of the file.

@@ -1,18 +1,18 @@
-use super::{assert_cancelled, clock, outage, wait};
+use super::{assert_cancelled, clock, outage, wait, wait_long};
 use crate::support::{assert_holds, broken};
 
 const MIXED: &str = "order = [{ timeout = '3m' }, { timeout = '60m' }, { timeout = '30m' }]";
 
 #[test]
 fn a_message_expires_only_at_the_head_of_its_queue() {
-    assert_cancelled(&wait("ttl-dlx", "15m", MIXED), &[180_000, 3_600_000, 3_600_000]);
-    let apart = wait("ttl-dlx", "15m", &format!("timeouts.queues = 'per-delay'\n{MIXED}"));
+    assert_cancelled(&wait_long("ttl-dlx", "15m", MIXED), &[180_000, 3_600_000, 3_600_000]);
+    let apart = wait_long("ttl-dlx", "15m", &format!("timeouts.queues = 'per-delay'\n{MIXED}"));
     assert_cancelled(&apart, &[180_000, 3_600_000, 1_800_000]);
 }
 
 #[test]
 fn the_plugin_lets_a_short_delay_overtake_a_long_one() {
-    assert_cancelled(&wait("delay-plugin", "15m", MIXED), &[180_000, 3_600_000, 1_800_000]);
+    assert_cancelled(&wait_long("delay-plugin", "15m", MIXED), &[180_000, 3_600_000, 1_800_000]);
 }
 
 #[test]

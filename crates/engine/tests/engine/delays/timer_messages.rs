@@ -1,6 +1,6 @@
 use halfwheel_engine::scenario;
 
-use super::{assert_cancelled, clock, outage, scenario, told, wait};
+use super::{assert_cancelled, clock, outage, scenario, told, wait, wait_long};
 use crate::support::{assert_holds, assert_times, broken, first, run_lazily};
 
 const TIMER: &str = "timer-message";
@@ -32,7 +32,7 @@ fn more_than_three_days_is_refused_and_not_clamped() {
     let text = scenario(TIMER, "72h1s", "");
     assert_eq!(told(&text, "timer-message.refused").len(), 1);
     assert_eq!(broken(&run_lazily(&text)), ["unpaid-cancelled A"]);
-    assert_cancelled(&run_lazily(&scenario(TIMER, "10d", "rocketmq.timer_max_delay = '10d'")), &[240 * HOUR]);
+    assert_cancelled(&wait_long(TIMER, "10d", "rocketmq.timer_max_delay = '10d'"), &[240 * HOUR]);
 }
 
 #[test]
@@ -74,8 +74,8 @@ fn a_crash_repeats_whatever_the_checkpoint_has_missed() {
 
 #[test]
 fn slots_more_than_a_week_old_are_lost_at_a_restart() {
-    assert_holds(&run_lazily(&scenario(TIMER, "1h", &outage("crash", "1m", "6d"))));
-    assert_eq!(broken(&run_lazily(&scenario(TIMER, "1h", &outage("crash", "1m", "8d")))), ["unpaid-cancelled A"]);
+    assert_holds(&wait_long(TIMER, "1h", &outage("crash", "1m", "6d")));
+    assert_eq!(broken(&wait_long(TIMER, "1h", &outage("crash", "1m", "8d"))), ["unpaid-cancelled A"]);
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_power_cut_takes_the_record_although_the_wheel_was_flushed() {
 #[test]
 fn a_delay_that_outlives_its_log_file_is_never_delivered() {
     for delay in [TIMER, "delay-level"] {
-        let with = |keys| run_lazily(&scenario(delay, "2h", &format!("[rocketmq]\nlog_kept = '1h'\n{keys}")));
+        let with = |keys| wait_long(delay, "2h", &format!("[rocketmq]\nlog_kept = '1h'\n{keys}"));
         let deleted = with("file_fills_in = '30m'\ndelete_when = '1h'");
         assert_eq!(broken(&deleted), ["unpaid-cancelled A"]);
         assert!(first(&deleted).fired_ms.is_empty());
