@@ -43,6 +43,7 @@ pub static PARTS: &[&Part] = &[
     &shop::two_writes::PART,
     &shop::outbox::PART,
     &shop::reconcile::PART,
+    &shop::coordinated::PART,
     &rocketmq::settings::PART,
     &rocketmq::DELAYS_PART,
     &rabbitmq::PART,

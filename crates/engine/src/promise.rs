@@ -9,6 +9,7 @@ choices! {
         NoGhost = "no-ghost",
         NoLoss = "no-loss",
         NoDuplicate = "no-duplicate",
+        NoSurplus = "no-surplus",
         UnpaidCancelled = "unpaid-cancelled",
         PaidKept = "paid-kept",
         NotEarly = "not-early",

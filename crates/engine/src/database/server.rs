@@ -7,7 +7,7 @@ use super::{Answer, Blocked, Change, End, Row, Table, Tx};
 use crate::cast::{OrderId, Role};
 use crate::collections::Map;
 use crate::kernel::{Blueprint, Caller, Ctx, Input, Loss, Node, Peek};
-use crate::view::NodeView;
+use crate::view::{Body, Cell, Lane, NodeView, Panel, Tone};
 
 #[derive(Clone, Default, Hash)]
 pub struct Database {
@@ -51,7 +51,8 @@ impl Database {
     fn serve(&mut self, caller: Caller, request: Request, ctx: &mut Ctx) -> Vec<Key> {
         let id = TxId::Session(caller.activation().expect("a routine makes every database call"));
         let mut held = self.transactions.remove(&id).unwrap_or_default();
-        let outcome = request.sql.run(&mut Tx { id, tables: &mut self.tables, held: &mut held, now: ctx.wall() });
+        let (tables, others) = (&mut self.tables, &self.transactions);
+        let outcome = request.sql.run(&mut Tx { id, tables, held: &mut held, others, now: ctx.wall() });
         if !held.is_empty() {
             self.transactions.insert(id, held);
         }
@@ -157,5 +158,14 @@ impl Node for Database {
 
     fn show(&self, view: &mut NodeView, _: &Peek) {
         view.panels.extend(self.tables.iter().filter(|contents| !contents.table.title.is_empty()).map(Contents::panel));
+        let prepared: Vec<_> = self.transactions.iter().filter_map(|(id, _)| id.prepared()).collect();
+        let waiters = self.waiting.iter().flat_map(|(_, waiters)| waiters).filter_map(|(caller, _)| caller.order);
+        let lane = |orders: &[OrderId]| {
+            let cell = |place: usize| Cell::of(orders[place], Tone::Tentative);
+            (!orders.is_empty()).then(|| Body::Lanes(vec![Lane::tail(orders.len(), cell)]))
+        };
+        view.panels.extend(lane(&prepared).map(|body| Panel::stored("panel.prepared", "XA RECOVER", body)));
+        view.panels
+            .extend(lane(&waiters.collect::<Vec<_>>()).map(|body| Panel::in_memory("panel.lock-waiters", "", body)));
     }
 }

@@ -3,6 +3,7 @@
 use super::table::{Contents, Lock};
 use super::{Row, Table};
 use crate::cast::OrderId;
+use crate::collections::Map;
 use crate::kernel::{ActivationId, State};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -10,6 +11,12 @@ pub(super) enum TxId {
     Session(ActivationId),
     /// It is on disk and belongs to no connection.
     Prepared(OrderId),
+}
+
+impl TxId {
+    pub fn prepared(self) -> Option<OrderId> {
+        if let Self::Prepared(order) = self { Some(order) } else { None }
+    }
 }
 
 /// A table's place in its database, and a row's id.
@@ -51,6 +58,7 @@ pub struct Tx<'a> {
     pub(super) id: TxId,
     pub(super) tables: &'a mut [Contents],
     pub(super) held: &'a mut Vec<Key>,
+    pub(super) others: &'a Map<TxId, Vec<Key>>,
     /// The database's wall clock.
     pub now: i64,
 }
@@ -115,6 +123,11 @@ impl Tx<'_> {
         self.write(table, id, Some(changed)).map(|()| true)
     }
 
+    /// `XA RECOVER`: the orders whose transactions are prepared.
+    pub fn prepared(&self) -> Vec<OrderId> {
+        self.others.iter().filter_map(|(id, _)| id.prepared()).collect()
+    }
+
     /// The next value of the table's auto-increment id, from 1.
     pub fn next_id(&mut self, table: &Table) -> u64 {
         let contents = &mut self.tables[self.place(table)];
@@ -149,5 +162,23 @@ impl Sql for Insert {
     fn run(&self, tx: &mut Tx) -> Result<Answer, Blocked> {
         let existing = tx.insert(self.0, self.1, self.2)?;
         Ok(Answer { count: existing.is_none().into(), ..Answer::found(self.1, existing) })
+    }
+}
+
+/// `DELETE … WHERE id = ?`. It answers with the row that it deleted.
+#[derive(Hash)]
+pub struct Delete(pub &'static Table, pub u64);
+
+impl Sql for Delete {
+    fn name(&self) -> &'static str {
+        "delete"
+    }
+
+    fn run(&self, tx: &mut Tx) -> Result<Answer, Blocked> {
+        let row = tx.read(self.0, self.1);
+        if row.is_some() {
+            tx.write(self.0, self.1, None)?;
+        }
+        Ok(Answer { count: row.is_some().into(), ..Answer::found(self.1, row) })
     }
 }

@@ -52,7 +52,7 @@ pub(super) enum Task {
     /// Ends a routine's sleep or, with an exception, its call.
     Resume(Call, Option<Exception>),
     /// Runs a routine that was ready when its node was paused.
-    Continue(ActivationId, Option<Data>),
+    Continue(Call, Option<Data>),
     Hangup(ActivationId),
     Peer(NodeId, PeerChange),
     ClockJumped(i64),

@@ -51,6 +51,10 @@ impl Ctx<'_> {
         self.machine.host(id.node).activations.get(&id)?.as_deref()
     }
 
+    pub(super) fn current_wait(&self, id: ActivationId) -> Option<Call> {
+        self.activation(id).map(|activation| Call { activation: id, number: activation.waits })
+    }
+
     pub(super) fn is_awaited(&self, call: Call) -> bool {
         self.activation(call.activation).is_some_and(|activation| activation.waits == call.number)
     }

@@ -40,8 +40,8 @@ impl World {
             if ctx.machine.hosts[index].status() == Status::Up {
                 let strikes = ctx.resume(self.nodes[index].edit(), id, Ok(reply), Vec::new());
                 deal(&mut self.nodes, &mut ctx, &strikes);
-            } else {
-                ctx.machine.hosts[index].backlog.push(Pending::new(Task::Continue(id, reply), None, cause));
+            } else if let Some(call) = ctx.current_wait(id) {
+                ctx.machine.hosts[index].backlog.push(Pending::new(Task::Continue(call, reply), None, cause));
             }
         }
     }
@@ -54,7 +54,9 @@ fn perform(node: &mut dyn Node, ctx: &mut Ctx, task: &Task) -> Vec<Strike> {
         Task::Resume(call, exception) if ctx.is_awaited(*call) => {
             return ctx.resume(node, call.activation, exception.map_or(Ok(None), Err), Vec::new());
         }
-        Task::Continue(id, reply) => return ctx.resume(node, *id, Ok(reply.clone()), Vec::new()),
+        Task::Continue(call, reply) if ctx.is_awaited(*call) => {
+            return ctx.resume(node, call.activation, Ok(reply.clone()), Vec::new());
+        }
         Task::Start => Input::Start,
         Task::Lost(message) => Input::Lost(message),
         Task::Timer(data) => Input::Timer(data),

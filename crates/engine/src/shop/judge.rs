@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use super::coordinated::{self, DRAFTS};
 use super::orders::Plan;
 use super::settings::{PUBLISH, Publish, TOLERANCE, uses_delay};
 use super::stock::{Attempt, Outcome};
@@ -39,6 +40,8 @@ pub enum Fact {
         after: Status,
     },
     Deductions(i64),
+    /// More stock was given back for it than it took.
+    Surplus,
 }
 
 impl Fact {
@@ -70,6 +73,9 @@ pub struct OrderReport {
 pub(super) struct ShopJudge {
     has_stock: bool,
     has_delay: bool,
+    /// A saga can undo an order that people have seen.
+    is_saga: bool,
+    undoes_blindly: bool,
     tolerance: Option<Millis>,
     parked: Map<OrderId, ()>,
     /// Per order.
@@ -84,6 +90,8 @@ impl ShopJudge {
         Self {
             has_stock: scenario.get(&PUBLISH) != Publish::None,
             has_delay,
+            is_saga: scenario.get(&PUBLISH) == Publish::Saga,
+            undoes_blindly: coordinated::undoes_blindly(scenario),
             tolerance: scenario.get(&TOLERANCE).filter(|_| has_delay),
             parked: Map::default(),
             reports: Unkeyed(roster.iter().map(report).collect()),
@@ -106,7 +114,9 @@ impl Judge for ShopJudge {
     fn promises(&self) -> Vec<Promise> {
         let made = |promise: &Promise| match promise {
             Promise::NoGhost | Promise::NoLoss | Promise::NoDuplicate => self.has_stock,
-            Promise::UnpaidCancelled | Promise::PaidKept | Promise::NotEarly => self.has_delay,
+            Promise::NoSurplus => self.undoes_blindly,
+            Promise::UnpaidCancelled | Promise::NotEarly => self.has_delay,
+            Promise::PaidKept => self.has_delay || self.is_saga,
             Promise::NotLate => self.tolerance.is_some(),
             Promise::NothingStuck => true,
             Promise::Atomic | Promise::ExactlyOnce => false,
@@ -139,15 +149,19 @@ impl Judge for ShopJudge {
                 report.deducted_ms = report.deducted_ms.or((deductions > 0).then_some(now));
                 breach_if(deductions > 1, Promise::NoDuplicate);
                 // A loop that deducts again and again is not progress, or it would never get its verdict.
-                if deductions <= 2 {
+                if (0..=2).contains(&deductions) {
                     court.progress();
                 }
             }
+            Fact::Surplus => breach_if(self.undoes_blindly, Promise::NoSurplus),
             Fact::Status { before, after } => {
+                breach_if(
+                    before == Status::Paid && matches!(after, Status::Cancelled | Status::Absent),
+                    Promise::PaidKept,
+                );
                 if after == Status::Cancelled && before != after {
                     report.cancelled_ms.get_or_insert(now);
                     let due = report.due_ms.unwrap_or(now);
-                    breach_if(before == Status::Paid, Promise::PaidKept);
                     breach_if(now < due, Promise::NotEarly);
                     breach_if(self.tolerance.is_some_and(|tolerance| now > due + tolerance), Promise::NotLate);
                 }
@@ -159,7 +173,8 @@ impl Judge for ShopJudge {
     fn assess(&self, peek: &Peek, findings: &mut Vec<Finding>) {
         let mut locked = vec![false; self.reports.len()];
         for database in [Role::OrdersDb, Role::StockDb].iter().filter_map(|role| peek.node::<Database>(role.first())) {
-            database.locked_orders().for_each(|order| locked[order.index()] = true);
+            let drafts = database.rows(&DRAFTS, 0).map(|(_, row)| row.order());
+            database.locked_orders().chain(drafts).for_each(|order| locked[order.index()] = true);
         }
         for order in peek.cast().orders.iter() {
             let (status, deductions, reserved) = stored(order, peek);

@@ -5,7 +5,7 @@ use super::settings::Local;
 use super::tables::{ORDERS, Status};
 use crate::cast::{NodeId, Role};
 use crate::database::{self, Insert, Row};
-use crate::kernel::{Exception, Step};
+use crate::kernel::{Exception, Scope, Step};
 use crate::time::{Millis, SECOND};
 use crate::trace::Arg;
 
@@ -19,11 +19,14 @@ pub const BUG: Exception = Exception("exception.bug");
 /// A transaction this long is part of the story.
 const NOTICEABLE: Millis = SECOND / 4;
 
+pub fn order_row(scope: &Scope) -> Row {
+    Row { order: Some(scope.order()), values: [Status::Unpaid as i64, scope.var::<Plan>().due as i64, 0] }
+}
+
 /// Opens the transaction.
 pub const INSERT_ORDER: Step = Step::new("insert-order", |scope| {
-    let (order, due) = (scope.order(), scope.var::<Plan>().due as i64);
-    let row = Row { order: Some(order), values: [Status::Unpaid as i64, due, 0] };
-    database::execute(scope, ORDERS_DB, Insert(&ORDERS, order.key(), row));
+    let insert = Insert(&ORDERS, scope.order().key(), order_row(scope));
+    database::execute(scope, ORDERS_DB, insert);
 });
 
 /// Takes the order's `takes`, and then throws if the order is to fail.

@@ -4,6 +4,7 @@
 //! cancelled if it stays unpaid.
 
 pub mod brokers;
+pub mod coordinated;
 pub mod designs;
 pub mod feed;
 pub mod half_message;

@@ -117,6 +117,10 @@ pub fn publishes_by(scenario: &Scenario, design: Publish) -> bool {
     is_shop(scenario) && scenario.get(&PUBLISH) == design
 }
 
+pub fn has_stock(scenario: &Scenario) -> bool {
+    is_shop(scenario) && scenario.get(&PUBLISH) != Publish::None
+}
+
 /// Whether orders reach the stock service through a broker.
 pub fn uses_broker(scenario: &Scenario) -> bool {
     is_shop(scenario)

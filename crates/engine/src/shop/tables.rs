@@ -61,8 +61,13 @@ pub static STOCK_LOG: Table = Table {
     columns: &["order_id", "deducted"],
     show: |_, row| vec![row.order().into(), row.values[0].into()],
     on_commit: |change, ctx| {
-        let deductions = change.after.map_or(0, |row| row.values[0]);
-        ctx.witness(&(OrderId(change.id as u32), Fact::Deductions(deductions)));
+        let (order, [deductions, reserved, _]) = (OrderId(change.id as u32), change.after.unwrap_or_default().values);
+        if deductions != change.before.unwrap_or_default().values[0] {
+            Fact::Deductions(deductions).of(order, ctx);
+        }
+        if deductions + reserved < 0 {
+            Fact::Surplus.of(order, ctx);
+        }
     },
 };
 

@@ -1,6 +1,7 @@
 //! The engine from the outside: scenarios go in as text, and reports come out.
 
 mod consumer;
+mod coordinated;
 mod delays;
 mod faults;
 mod goal;

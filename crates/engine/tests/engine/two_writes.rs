@@ -84,3 +84,15 @@ fn reconciling_a_message_that_is_only_late_duplicates_it() {
     assert_holds(&run(&format!("reconcile.older_than = '30s'\n{shop}")));
     assert_holds(&run(&format!("stock.dedupe = 'unique-key'\n{shop}")));
 }
+
+#[test]
+fn a_log_row_outside_the_transaction_makes_the_check_commit_a_ghost() {
+    for mishap in
+        ["order = [{ local = 'throw' }]", "fault = [{ kind = 'crash', node = 'orders', at = '40ms', for = '5s' }]"]
+    {
+        assert_eq!(broken(&run(&format!("orders.log = 'no-transaction'\n{mishap}"))), ["no-ghost A"]);
+        assert_holds(&run(&format!("orders.log = 'same-transaction'\n{mishap}")));
+    }
+    let rescued = run("orders.log = 'same-transaction'\nfault = [{ kind = 'drop', message = 'end' }]");
+    assert_eq!(first(&rescued).deductions, 1);
+}

@@ -1,6 +1,6 @@
-//! The six things that people write in `checkLocalTransaction`. Each leaves its [`Verdict`] and the text key of its reason as a local.
+//! The things that people write in `checkLocalTransaction`. Each leaves its [`Verdict`] and the text key of its reason as a local.
 
-use super::Check;
+use super::{CHECK, Check};
 use crate::cast::{NodeId, Role};
 use crate::database::{self, Answer, Insert, Read, Row, Table};
 use crate::kernel::{Routine, Scope, Step};
@@ -64,6 +64,19 @@ pub(super) static ROW_OR_UNKNOWN: Routine = listener(
 pub(super) static ROW_OR_ROLLBACK: Routine = listener(
     "row-or-rollback",
     &[LOOK_FOR_ROW.then(|scope| answer_by_row(scope, Verdict::Rollback, "check.no-row-rollback"))],
+);
+
+pub(super) static LOOK_IN_LOG: Routine = listener(
+    "look-in-log",
+    &[Step::new("check", |scope| {
+        let (database, read) = (own_database(scope), Read(&TRANSACTION_LOG, scope.order().key()));
+        database::query(scope, database, read);
+    })
+    .then(|scope| match (scope.reply::<Answer>().row(), scope.get(&CHECK)) {
+        (Some(_), _) => answer(scope, Verdict::Commit, "check.log-found"),
+        (None, Check::RowOrRollback) => answer(scope, Verdict::Rollback, "check.no-row-rollback"),
+        (None, _) => answer(scope, Verdict::Unknown, "check.no-row-unknown"),
+    })],
 );
 
 pub(super) static ALWAYS_UNKNOWN: Routine =

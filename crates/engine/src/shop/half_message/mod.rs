@@ -40,6 +40,11 @@ choices! {
     pub enum Stranger { None = "none", SameGroup = "same-group", OwnGroup = "own-group" }
 }
 
+choices! {
+    /// A row in a table of its own, written before the order, which the check-back looks for instead.
+    pub enum Log { None = "none", SameTransaction = "same-transaction", NoTransaction = "no-transaction" }
+}
+
 pub fn is_used(scenario: &Scenario) -> bool {
     publishes_by(scenario, Publish::HalfMessage)
 }
@@ -52,12 +57,26 @@ pub static ANSWER: Setting<Answer> =
     Setting::choice("orders.answer", Answer::NAMES).real("executeLocalTransaction").when(is_used);
 pub static STRANGER: Setting<Stranger> =
     Setting::choice("orders.stranger", Stranger::NAMES).real("producerGroup").when(is_used);
+pub static LOG: Setting<Log> = Setting::choice("orders.log", Log::NAMES).real("@Transactional").when(can_log);
+
+fn can_log(scenario: &Scenario) -> bool {
+    is_used(scenario)
+        && scenario.get(&ANSWER) == Answer::AfterCommit
+        && matches!(scenario.get(&CHECK), Check::RowOrUnknown | Check::RowOrRollback)
+}
+
+fn log(scenario: &Scenario) -> Log {
+    if can_log(scenario) { scenario.get(&LOG) } else { Log::None }
+}
 
 pub static PART: Part = Part {
-    settings: &[&CHECK.spec, &ON_EXCEPTION.spec, &ANSWER.spec, &STRANGER.spec],
+    settings: &[&CHECK.spec, &ON_EXCEPTION.spec, &ANSWER.spec, &STRANGER.spec, &LOG.spec],
     routines: &[
         &place::AFTER_COMMIT,
         &place::BEFORE_COMMIT,
+        &place::LOGGED,
+        &place::LOGGED_APART,
+        &check::LOOK_IN_LOG,
         &check::ROW_OR_UNKNOWN,
         &check::ROW_OR_ROLLBACK,
         &check::ALWAYS_UNKNOWN,
@@ -76,15 +95,16 @@ struct OrderService {
 
 pub(super) fn install(shop: &mut Shop) {
     let (policy, stranger) = (shop.scenario.get(&CHECK), shop.scenario.get(&STRANGER));
-    let place = match shop.scenario.get(&ANSWER) {
-        Answer::AfterCommit => &place::AFTER_COMMIT,
-        Answer::BeforeCommit => &place::BEFORE_COMMIT,
+    let log = log(shop.scenario);
+    let (place, check) = match (shop.scenario.get(&ANSWER), log) {
+        (Answer::BeforeCommit, _) => (&place::BEFORE_COMMIT, check::routine(policy)),
+        (_, Log::None) => (&place::AFTER_COMMIT, check::routine(policy)),
+        (_, Log::SameTransaction) => (&place::LOGGED, &check::LOOK_IN_LOG),
+        (_, Log::NoTransaction) => (&place::LOGGED_APART, &check::LOOK_IN_LOG),
     };
-    let node = |in_group| OrderService {
-        service: Service { place },
-        producer: TransactionProducer::new(check::routine(policy), in_group),
-    };
-    let fence = (policy == Check::FenceRow).then_some(&check::TRANSACTION_LOG);
+    let node =
+        |in_group| OrderService { service: Service { place }, producer: TransactionProducer::new(check, in_group) };
+    let fence = (policy == Check::FenceRow || log != Log::None).then_some(&check::TRANSACTION_LOG);
     shop.orders_tables.extend(fence);
     for _ in 0..shop.scenario.get(&ORDERS_INSTANCES) {
         shop.blueprint.add(Role::Orders, node(true));

@@ -4,7 +4,7 @@ use super::{dedupe, ladder, scaling, work};
 use crate::choices;
 use crate::scenario::common::MOST_INSTANCES;
 use crate::scenario::{Part, Scenario, Setting, Shape, Value};
-use crate::shop::settings::{BROKER, Broker, uses_broker};
+use crate::shop::settings::{BROKER, Broker, has_stock, uses_broker};
 use crate::time::{LONGEST, MINUTE, Millis};
 
 choices! {
@@ -59,11 +59,11 @@ pub static THREADS: Setting<u32> = Setting::number("stock.threads", 1, 1_000)
     .or(20)
     .real("consumeThreadMin")
     .when(|scenario| uses_broker(scenario) && scenario.get(&BROKER) != Broker::Kafka);
-pub static TAKES: Setting<Millis> = Setting::duration("stock.takes").or(50).when(uses_broker);
+pub static TAKES: Setting<Millis> = Setting::duration("stock.takes").or(50).when(has_stock);
 pub static LOOK_UP: Setting<bool> = Setting::flag("stock.look_up").when(uses_broker);
 pub static EMAIL: Setting<bool> = Setting::flag("stock.email").when(uses_broker);
 /// Absent means that it never runs out.
-pub static UNITS: Setting<Option<i64>> = Setting::number("stock.units", 0, 1_000_000).when(uses_broker);
+pub static UNITS: Setting<Option<i64>> = Setting::number("stock.units", 0, 1_000_000).when(has_stock);
 /// Absent means the broker's own default.
 pub static MAX_RETRIES: Setting<Option<u32>> =
     Setting::number("stock.max_retries", 0, 1_000_000).real("maxReconsumeTimes").when(uses_broker);
