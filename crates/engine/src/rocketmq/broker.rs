@@ -3,7 +3,10 @@
 use super::Group;
 use super::dispatch::{Dispatch, PATIENCE};
 use super::later::DelayFiles;
+use super::recovery::{Fetch, Lost};
+use super::replication::{GIVE_UP_WAITING, Link, REPLICATE, Transfer};
 use super::retention::CLEAN_UP;
+use super::route::{FAIL_OVER, SLAVE, has_slave, master_at};
 use super::scan::{Scan, Wake};
 use super::settings::{CHECK_INTERVAL, FLUSH, Flush};
 use super::store::{Content, Queue, Record, Store, Stored};
@@ -14,7 +17,7 @@ use crate::Scenario;
 use crate::cast::{NodeId, Role};
 use crate::clients::{Clients, Expiry};
 use crate::collections::Map;
-use crate::kernel::{Blueprint, Ctx, Input, Job, Loss, Message, Node, Peek};
+use crate::kernel::{Blueprint, Ctx, Finished, Input, Job, Loss, Message, Node, Peek, PeerChange, Unkeyed};
 use crate::scenario::action::Action;
 use crate::shop::half_message::producer_group;
 use crate::time::{Millis, SECOND};
@@ -38,7 +41,7 @@ pub(super) type Cursors = Map<Queue, u32>;
 pub(super) struct Disk {
     pub store: Store,
     /// `consumerOffset.json` and `delayOffset.json`.
-    saved: Cursors,
+    pub saved: Cursors,
     pub delays: DelayFiles,
     /// The parked records that an operator has sent on. They stay in their queues all the same.
     pub replayed: Map<(Queue, u32), ()>,
@@ -55,6 +58,18 @@ pub(super) struct Memory {
     pub checks_sent: u32,
     pub dispatch: Dispatch,
     pub timer: Readers,
+    pub link: Link,
+}
+
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub(super) enum Post {
+    Master,
+    /// It takes the master's records and serves pulls. It takes no writes, and runs no checks and no delays.
+    Slave,
+    /// A master that has lost records, and does not open until it has asked its slave for them.
+    Restoring,
+    /// A master that the slave has replaced. The operator keeps it out of the cluster.
+    Retired,
 }
 
 #[derive(Clone, Hash)]
@@ -64,6 +79,11 @@ pub struct Broker {
     pub(super) memory: Memory,
     /// Producers fill the queues in turn. They keep count themselves, so it outlives the broker's crashes.
     next_queue: u8,
+    pub(super) post: Post,
+    /// How much of this log the slave was last known to share.
+    pub(super) copied: u32,
+    pub(super) slave_may_be_ahead: bool,
+    pub(super) lost: Unkeyed<Option<Lost>>,
 }
 
 impl Broker {
@@ -73,7 +93,16 @@ impl Broker {
         for role in group.producers(scenario) {
             blueprint.cast.instances(*role).for_each(|producer| _ = memory.producers.hear(producer, 0));
         }
-        blueprint.add(group.broker, Self { group, disk: Disk::default(), memory, next_queue: 0 }).system = "rocketmq";
+        memory.link.is_connected = true;
+        blueprint.add(group.broker, Self::new(group, Post::Master, memory)).system = "rocketmq";
+        if has_slave(group.broker, scenario) {
+            blueprint.add(SLAVE.role, Self::new(group, Post::Slave, Memory::default())).system = "rocketmq";
+        }
+    }
+
+    fn new(group: Group, post: Post, memory: Memory) -> Self {
+        let (disk, lost) = Default::default();
+        Self { group, disk, memory, next_queue: 0, post, copied: 0, slave_may_be_ahead: false, lost }
     }
 
     pub(super) fn cursor(&self, queue: Queue) -> u32 {
@@ -91,8 +120,11 @@ impl Broker {
     /// Returns the record's offsets in the log and in its queue.
     pub(super) fn append(&mut self, queue: Queue, content: Content, ctx: &mut Ctx) -> (u32, u32) {
         let is_timed = matches!(queue, Queue::Half | Queue::Op | Queue::Level(_) | Queue::Timer);
-        let offsets =
-            self.disk.store.append(Record { queue, stored_at: if is_timed { ctx.wall() } else { 0 }, content });
+        self.write(Record { queue, stored_at: if is_timed { ctx.wall() } else { 0 }, content }, ctx)
+    }
+
+    pub(super) fn write(&mut self, record: Record, ctx: &Ctx) -> (u32, u32) {
+        let offsets = self.disk.store.append(record);
         if ctx.get(&FLUSH) == Flush::Sync {
             self.disk.store.flush();
         }
@@ -111,7 +143,7 @@ impl Broker {
         Queue::Topic(chosen)
     }
 
-    /// At one instant, jobs run in the order of this list.
+    /// At one instant, jobs run in the order in which they are started here and in [`Self::start_services`].
     fn start(&mut self, ctx: &mut Ctx) {
         let ends = |queue| self.disk.store.end(queue);
         for &(queue, saved) in self.disk.saved.iter() {
@@ -122,13 +154,22 @@ impl Broker {
         ctx.every(Job::new(FLUSH_ALL, 10 * SECOND).in_background());
         ctx.every(Job::new(SAVE_OFFSETS, 5 * SECOND).first_after(10 * SECOND).in_background());
         ctx.every(Job::new(SAVE_LEVELS, 10 * SECOND).in_background());
+        ctx.watch(self.group.consumers);
+        self.recover(ctx);
+    }
+
+    /// What only a master does.
+    pub(super) fn start_services(&mut self, ctx: &mut Ctx) {
         ctx.every(Job::new(LEVELS, 100).first_after(SECOND));
         self.start_delays(ctx);
         let producers = self.group.producers(ctx.scenario());
         if !producers.is_empty() {
             Self::count_to_next_scan(ctx);
         }
-        producers.iter().chain([&self.group.consumers]).for_each(|role| ctx.watch(*role));
+        producers.iter().for_each(|role| ctx.watch(*role));
+        if ctx.me != SLAVE && has_slave(self.group.broker, ctx.scenario()) {
+            Self::start_replicating(ctx);
+        }
     }
 
     pub(super) fn count_to_next_scan(ctx: &mut Ctx) {
@@ -149,6 +190,8 @@ impl Broker {
             TIMERS => self.run_timers(ctx),
             CHECKPOINT => self.take_checkpoint(),
             CLEAN_UP => self.clean_up(ctx),
+            REPLICATE => self.replicate(ctx),
+            GIVE_UP_WAITING => self.give_up_waiting(ctx),
             FLUSH_FULL_PAGES if self.disk.store.unflushed() < RECORDS_WORTH_A_FLUSH => {}
             FLUSH_FULL_PAGES | FLUSH_ALL => self.disk.store.flush(),
             _ => {
@@ -167,7 +210,7 @@ impl Broker {
         match request {
             ToBroker::Send(letter) => {
                 let queue = self.choose_queue(ctx.scenario());
-                ctx.send(caller.reply("send-ack", ()));
+                self.acknowledge(caller.reply("send-ack", ()), ctx);
                 self.put(queue, Stored::new(*letter, queue), ctx);
             }
             ToBroker::SendLater(letter, later) => self.accept_later(*letter, *later, caller, ctx),
@@ -175,6 +218,7 @@ impl Broker {
             ToBroker::End { half, verdict, from_check } => self.end(*half, *verdict, *from_check, ctx),
             ToBroker::Heartbeat => {}
             ToBroker::Join { is_new } => self.join(from, *is_new, ctx),
+            ToBroker::Leave => self.notice_consumer(from, PeerChange::Closed, ctx),
             ToBroker::Pull(places) => self.pull(from, places, ctx),
             ToBroker::Commit(places) => self.commit_offsets(places),
             ToBroker::SendBack(failed) => {
@@ -182,6 +226,22 @@ impl Broker {
                 ctx.send(caller.reply("send-back-ack", ()));
             }
         }
+        self.replicate_for_held_replies(ctx);
+    }
+
+    fn take_message(&mut self, message: &Message, ctx: &mut Ctx) {
+        let is_slave = self.post == Post::Slave;
+        if let Some(request) = message.get::<ToBroker>().filter(|request| !is_slave || request.only_reads()) {
+            self.receive(request, message, ctx);
+        } else if let Some(transfer) = message.get::<Transfer>().filter(|_| is_slave) {
+            self.follow(transfer, message.caller(), ctx);
+        } else if let Some(&fetch) = message.get::<Fetch>() {
+            self.give_back(fetch, message.caller(), ctx);
+        }
+    }
+
+    fn is_open(&self) -> bool {
+        matches!(self.post, Post::Master | Post::Slave)
     }
 }
 
@@ -189,22 +249,21 @@ impl Node for Broker {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         match input {
             Input::Start => self.start(ctx),
+            _ if Action::named(FAIL_OVER, input).is_some() => self.fail_over(ctx),
+            _ if !self.is_open() => {}
             Input::Job(job) => self.run_job(job, ctx),
-            Input::Message(message) => {
-                message.get().into_iter().for_each(|request| self.receive(request, message, ctx))
-            }
+            Input::Message(message) => self.take_message(message, ctx),
             Input::Lost(message) => self.deliver_again(message, ctx),
             Input::Timer(data) if data.get::<Wake>().is_some() => self.continue_scan(ctx),
             Input::Timer(data) if data.get::<Expiry>().is_some() => {
                 self.memory.producers.expire(ctx.now());
                 self.expire_consumers(ctx);
             }
+            Input::Peer(SLAVE, change) => self.memory.link.is_connected &= change != PeerChange::Closed,
             Input::Peer(peer, change) if peer.role == self.group.consumers => self.notice_consumer(peer, change, ctx),
             Input::Peer(peer, change) => _ = self.memory.producers.notice(peer, change, PATIENCE, ctx),
-            Input::Script(data) => {
-                if let Some(action) = data.get::<Action>().filter(|action| action.name == "replay") {
-                    self.replay(action, ctx);
-                }
+            Input::Script(_) if self.post == Post::Master => {
+                Action::named("replay", input).into_iter().for_each(|action| self.replay(action, ctx));
                 Action::named("recall", input).into_iter().for_each(|action| self.recall(action, ctx));
             }
             Input::ClockJumped(by) => self.notice_clock_jump(by, ctx),
@@ -214,7 +273,7 @@ impl Node for Broker {
 
     fn crash(&mut self, loss: Loss) {
         self.memory = Memory::default();
-        self.disk.store.crash(loss);
+        self.lose_records(loss);
         self.disk.delays.wheel.crash(loss, self.disk.store.end(Queue::Timer));
         if loss >= Loss::Power {
             self.disk.replayed.clear();
@@ -224,8 +283,17 @@ impl Node for Broker {
         }
     }
 
+    fn finished(&mut self, finished: &Finished, ctx: &mut Ctx) {
+        if self.post != Post::Retired {
+            self.finish_transfer(finished, ctx);
+            self.finish_restoring(finished, ctx);
+        }
+    }
+
     fn next_work_at(&self, job: &'static str, peek: &Peek) -> Option<Millis> {
         let has_work = match job {
+            _ if !self.is_open() => false,
+            REPLICATE => self.can_replicate(peek),
             OP_BATCH => return self.memory.ops.due_at(),
             LEVELS => return self.next_level_due(peek),
             TIMERS => return self.next_timer_work(peek),
@@ -240,7 +308,12 @@ impl Node for Broker {
     }
 
     fn show(&self, view: &mut NodeView, peek: &Peek) {
-        self.add_panels(view, peek);
+        if matches!(self.post, Post::Master | Post::Restoring)
+            && master_at(self.group.broker, peek.scenario(), peek.now) == peek.me
+        {
+            self.add_panels(view, peek);
+        }
+        self.add_log_panel(view, peek);
     }
 }
 

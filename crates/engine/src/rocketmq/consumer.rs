@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::route::{self, FAIL_OVER, SLAVE};
 use super::store::{Queue, Stored};
 use super::wire::{Place, ToBroker, ToConsumer};
 use super::{Broker, Group};
@@ -9,6 +10,7 @@ use crate::Scenario;
 use crate::cast::{NodeId, OrderId, Role};
 use crate::collections::Map;
 use crate::kernel::{Ctx, Finished, Input, Job, Locals, Loss, Message, Node, Peek, Routine, Step};
+use crate::scenario::action::Action;
 use crate::shop::stock::THREADS;
 use crate::shop::stock::scaling::Scaled;
 use crate::time::{Millis, SECOND};
@@ -16,9 +18,12 @@ use crate::trace::{Arg, Status};
 
 const COMMIT_OFFSETS: &str = "commit-offsets";
 const REJOIN: &str = "rejoin";
+const ROUTE: &str = "route";
 
 /// `pullThresholdForQueue`
 const MOST_CACHED: usize = 1_000;
+/// `pollNameServerInterval`
+const ROUTE_POLL: Millis = 30 * SECOND;
 const SEND_BACK_TIMEOUT: Millis = 5 * SECOND;
 const LOCAL_RETRY: Millis = 5 * SECOND;
 
@@ -59,6 +64,8 @@ struct Memory {
 
 #[derive(Clone, Hash)]
 pub struct Consumer {
+    master: Role,
+    /// The node that it pulls from.
     broker: NodeId,
     listener: &'static Routine,
     memory: Memory,
@@ -74,7 +81,7 @@ impl Consumer {
                 .into_iter()
                 .for_each(|queue| _ = memory.queues.get_or_default(queue));
         }
-        Self { broker: group.broker.first(), listener, memory }
+        Self { master: group.broker, broker: group.broker.first(), listener, memory }
     }
 
     fn places(&self) -> Vec<Place> {
@@ -87,6 +94,30 @@ impl Consumer {
 
     fn join(&self, ctx: &mut Ctx) {
         self.tell_broker("heartbeat", ToBroker::Join { is_new: !self.memory.has_joined }, ctx);
+    }
+
+    fn source(&self, ctx: &Ctx) -> NodeId {
+        route::source(self.master, ctx.scenario(), ctx.now(), &|node| ctx.first_up(node.role).is_none())
+    }
+
+    fn watch_broker(&self, ctx: &mut Ctx) {
+        ctx.every(Job::new(COMMIT_OFFSETS, 5 * SECOND).first_after(10 * SECOND).watching(self.broker.role));
+        ctx.every(Job::new(REJOIN, 200).watching(self.broker.role));
+    }
+
+    /// It takes its places along to the other broker.
+    fn follow_route(&mut self, ctx: &mut Ctx) {
+        let source = self.source(ctx);
+        if source == self.broker {
+            return;
+        }
+        if source == SLAVE && route::master(self.master, ctx) != SLAVE {
+            ctx.tell("replica.reads-slave");
+        }
+        self.tell_broker("leave", ToBroker::Leave, ctx);
+        self.broker = source;
+        self.watch_broker(ctx);
+        self.join(ctx);
     }
 
     /// A queue that it had already keeps its place. A new one starts at the group's stored offset.
@@ -135,7 +166,7 @@ impl Consumer {
         {
             self.memory.busy_threads += 1;
             let letter = item.message.letter;
-            ctx.about(letter.order).start(&CONSUME, Locals::of(item).and(letter).and(self.listener).and(self.broker));
+            ctx.about(letter.order).start(&CONSUME, Locals::of(item).and(letter).and(self.listener).and(self.master));
         }
     }
 
@@ -152,18 +183,28 @@ impl Node for Consumer {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         match input {
             Input::Start => {
-                ctx.every(Job::new(COMMIT_OFFSETS, 5 * SECOND).first_after(10 * SECOND).watching(self.broker.role));
-                ctx.every(Job::new(REJOIN, 200).watching(self.broker.role));
+                if !self.memory.has_joined {
+                    self.broker = self.source(ctx);
+                }
+                self.watch_broker(ctx);
+                if route::has_slave(self.master, ctx.scenario()) {
+                    ctx.every(Job::new(ROUTE, ROUTE_POLL));
+                }
                 if !self.memory.has_joined {
                     self.join(ctx);
                 }
             }
             Input::Job(COMMIT_OFFSETS) => self.commit_offsets(ctx),
             _ if Scaled::of(input) == Some(Scaled::In) => self.commit_offsets(ctx),
+            Input::Job(ROUTE) => self.follow_route(ctx),
+            _ if Action::named(FAIL_OVER, input).is_some() => self.follow_route(ctx),
             Input::Job(REJOIN) => self.join(ctx),
             // The real client commits every time, so the next commit makes good one that was lost.
             Input::Lost(message) if message.name == "ack" => self.memory.uncommitted.extend(message.orders.as_slice()),
-            Input::Message(message) => match message.get() {
+            Input::Message(message) if message.from == self.broker => match message.get() {
+                Some(&ToConsumer::Rewind(queue, end)) => {
+                    self.memory.queues.get_mut(&queue).into_iter().for_each(|state| state.next = end);
+                }
                 Some(ToConsumer::Assign(places)) => self.take_assignment(places, ctx),
                 Some(ToConsumer::Deliver { queue, first, messages }) => {
                     self.take_delivery(*queue, *first, messages, ctx)
@@ -195,6 +236,11 @@ impl Node for Consumer {
     }
 
     fn next_work_at(&self, job: &'static str, peek: &Peek) -> Option<Millis> {
+        if job == ROUTE {
+            let source =
+                route::source(self.master, peek.scenario(), peek.now, &|node| peek.status(node) == Status::Down);
+            return (source != self.broker).then_some(0);
+        }
         let broker = peek.reachable::<Broker>(self.broker)?;
         match job {
             COMMIT_OFFSETS => !self.memory.uncommitted.is_empty(),
@@ -215,7 +261,11 @@ pub(super) static CONSUME: Routine = Routine {
             .catch("hand-back"),
         Step::plain("hand-back", |scope| {
             scope.hang_up();
-            let request = Message::new("send-back", scope.var(), ToBroker::SendBack(scope.var::<Item>().message));
+            let request = Message::new(
+                "send-back",
+                route::master(scope.var(), scope),
+                ToBroker::SendBack(scope.var::<Item>().message),
+            );
             let why = scope.caught().map_or("", |exception| exception.0);
             scope.call(request, Some(SEND_BACK_TIMEOUT)).tell("rocketmq.reconsume-later").with("why", Arg::Word(why));
         })

@@ -2,6 +2,7 @@
 //!
 //! Real clients each work out the same assignment from the broker's list of members. Here the broker does it for them.
 
+use super::broker::Post;
 use super::store::Queue;
 use super::wire::{Place, ToConsumer};
 use super::{Broker, Group};
@@ -125,7 +126,12 @@ impl Broker {
             };
             // After a rebalance a consumer asks again for what is already on its way.
             if *pull != Pull::Answered(place.next) {
-                *pull = Pull::Held(place.next.min(self.disk.store.end(place.queue)));
+                // A slave may only be behind, so it corrects nobody.
+                let end = if self.post == Post::Slave { u32::MAX } else { self.disk.store.end(place.queue) };
+                if place.next > end {
+                    ctx.send(Message::new("rewind", consumer, ToConsumer::Rewind(place.queue, end)).housekeeping());
+                }
+                *pull = Pull::Held(place.next.min(end));
                 self.commit_offsets(&[*place]);
                 self.serve(place.queue, ctx);
             }
@@ -143,7 +149,7 @@ impl Broker {
 
     /// Answers the pull that is held for a queue, if there is one and the queue has something for it.
     pub(super) fn serve(&mut self, queue: Queue, ctx: &mut Ctx) {
-        self.answer_pull(queue, "rocketmq.deliver", ctx);
+        self.answer_pull(queue, if self.post == Post::Slave { "replica.deliver" } else { "rocketmq.deliver" }, ctx);
     }
 
     fn answer_pull(&mut self, queue: Queue, key: &'static str, ctx: &mut Ctx) {

@@ -1,6 +1,7 @@
 //! Messages that a producer asks to have delivered later, by level or by timer.
 
 use super::producer::SEND_TIMEOUT;
+use super::route::master;
 use super::settings::DELAY_LEVELS;
 use super::store::{Queue, Stored};
 use super::timer_wheel::TimerWheel;
@@ -60,7 +61,10 @@ fn check(scenario: &Scenario) -> Result<(), Refusal> {
 
 /// Sends the local [`Letter`], and replies with [`Accepted`].
 pub fn send_later<'s>(scope: &'s mut Scope, broker: NodeId, later: Later) -> Telling<'s> {
-    scope.call(Message::new("send", broker, ToBroker::SendLater(scope.var(), later)), Some(SEND_TIMEOUT))
+    scope.call(
+        Message::new("send", master(broker.role, scope), ToBroker::SendLater(scope.var(), later)),
+        Some(SEND_TIMEOUT),
+    )
 }
 
 impl Broker {
@@ -92,7 +96,12 @@ impl Broker {
                 true
             }
         };
-        ctx.send(caller.reply("send-ack", Accepted(accepted)));
+        let reply = caller.reply("send-ack", Accepted(accepted));
+        if accepted {
+            self.acknowledge(reply, ctx)
+        } else {
+            ctx.send(reply)
+        };
     }
 
     fn accept_level(&mut self, level: u32, message: Stored, ctx: &mut Ctx) {

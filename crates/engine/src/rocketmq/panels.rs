@@ -45,12 +45,6 @@ impl Broker {
             view.panels.push(Panel::stored("panel.retry-topic", retry_topic, Body::Lanes(vec![lane])));
         }
         self.add_parked(Queue::DeadLetters, ("panel.dead-letters", dead_topic, "alert.dead-letters"), view, peek);
-        let unflushed = self.disk.store.unflushed();
-        view.panels.push(Panel::stored(
-            "panel.commit-log",
-            "CommitLog",
-            Body::Figures(vec![("figure.unflushed", unflushed.into())]),
-        ));
     }
 
     /// What its cursor has passed is faded, and the rest has `tone`.

@@ -1,6 +1,6 @@
 //! The keys of `[rocketmq]`.
 
-use super::{consumer, producer};
+use super::{consumer, producer, route};
 use crate::choices;
 use crate::scenario::{Part, Refusal, Scenario, Setting, Shape, Value};
 use crate::shop::half_message::is_used as has_halves;
@@ -9,6 +9,10 @@ use crate::time::{LONGEST, MINUTE, Millis, SECOND};
 
 choices! {
     pub enum Flush { Async = "async", Sync = "sync" }
+}
+
+choices! {
+    pub enum Replication { None = "none", Async = "async", Sync = "sync" }
 }
 
 const MOST_LEVELS: usize = 64;
@@ -35,6 +39,8 @@ pub static CHECK_MAX: Setting<u32> =
 pub static IMMUNITY: Setting<Option<Millis>> =
     Setting::duration("rocketmq.immunity").real("CHECK_IMMUNITY_TIME_IN_SECONDS").when(has_halves);
 pub static FLUSH: Setting<Flush> = Setting::choice("rocketmq.flush", Flush::NAMES).real("flushDiskType").when(is_used);
+pub static REPLICATION: Setting<Replication> =
+    Setting::choice("rocketmq.replication", Replication::NAMES).real("brokerRole").when(is_used);
 pub static DELAY_LEVELS: Setting<Vec<Millis>> =
     Setting::new("rocketmq.delay_levels", Shape::List(&Shape::Duration { min: 1, max: LONGEST as i64 }))
         .or_else(|_| {
@@ -50,6 +56,7 @@ pub static PART: Part = Part {
         &CHECK_MAX.spec,
         &IMMUNITY.spec,
         &FLUSH.spec,
+        &REPLICATION.spec,
         &DELAY_LEVELS.spec,
     ],
     messages: &[
@@ -66,7 +73,7 @@ pub static PART: Part = Part {
         "send-back-ack",
     ],
     routines: &[&producer::SEND, &consumer::CONSUME],
-    actions: &["replay"],
+    actions: &["replay", route::FAIL_OVER],
     check,
     ..Part::EMPTY
 };

@@ -1,8 +1,8 @@
 //! The commit log, and the queues that index it.
 
 use super::timer::Timed;
+use crate::cast::OrderId;
 use crate::collections::{Log, Map};
-use crate::kernel::Loss;
 use crate::shop::brokers::Letter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,6 +66,11 @@ impl Record {
         }
     }
 
+    /// An op record is about no order of its own.
+    pub fn order(&self) -> Option<OrderId> {
+        (self.queue != Queue::Op).then(|| self.message().letter.order)
+    }
+
     pub fn settled(&self) -> &[u32] {
         match &self.content {
             Content::Settled(offsets) => offsets,
@@ -120,18 +125,21 @@ impl Store {
         self.flushed = self.log.end();
     }
 
-    /// The page cache outlives a process, but not the power.
-    pub fn crash(&mut self, loss: Loss) {
-        match loss {
-            Loss::Memory => {}
-            Loss::Power => {
-                self.log.truncate(self.flushed);
-                for index in self.queues.values_mut() {
-                    let lost = index.iter().rev().take_while(|offset| **offset >= self.flushed).count();
-                    index.truncate(index.end() - lost as u32);
-                }
-            }
-            Loss::Disk => *self = Self::default(),
+    pub fn log_end(&self) -> u32 {
+        self.log.end()
+    }
+
+    pub fn log_from(&self, first: u32) -> impl Iterator<Item = &Record> {
+        (first..).map_while(|offset| self.log.get(offset))
+    }
+
+    /// Cuts off the log's tail, and with it the queues' entries for that tail.
+    pub fn truncate(&mut self, end: u32) {
+        self.log.truncate(end);
+        self.flushed = self.flushed.min(end);
+        for index in self.queues.values_mut() {
+            let lost = index.iter().rev().take_while(|offset| **offset >= end).count();
+            index.truncate(index.end() - lost as u32);
         }
     }
 }

@@ -33,7 +33,8 @@ impl Broker {
     pub(super) fn prepare(&mut self, letter: Letter, born: i64, producer: Caller, ctx: &mut Ctx) {
         let half = Stored { born, ..Stored::new(letter, self.choose_queue(ctx.scenario())) };
         let receipt = self.put_half(half, ctx);
-        ctx.send(producer.reply("half-ack", receipt)).note("rocketmq.half-stored").with("offset", receipt.queue_offset);
+        let reply = producer.reply("half-ack", (receipt, self.lacks_slave(ctx)));
+        self.acknowledge(reply, ctx).note("rocketmq.half-stored").with("offset", receipt.queue_offset);
     }
 
     pub(super) fn put_half(&mut self, half: Stored, ctx: &mut Ctx) -> Receipt {

@@ -47,16 +47,30 @@ pub enum ToBroker {
     Join {
         is_new: bool,
     },
+    /// A consumer has gone over to another broker.
+    Leave,
     /// A long poll, which the broker holds until it has something.
     Pull(Vec<Place>),
     Commit(Vec<Place>),
     SendBack(Stored),
 }
 
+impl ToBroker {
+    /// What a slave can serve.
+    pub fn only_reads(&self) -> bool {
+        matches!(self, Self::Join { .. } | Self::Leave | Self::Pull(_) | Self::Commit(_))
+    }
+}
+
 #[derive(Clone, Hash)]
 pub enum ToConsumer {
     /// Its queues, each at the group's stored offset.
     Assign(Vec<Place>),
-    /// `first` is below what was asked for if the broker has lost the end of the queue.
-    Deliver { queue: Queue, first: u32, messages: Vec<Stored> },
+    /// `OFFSET_ILLEGAL`: the broker has lost the end of the queue, which now ends here.
+    Rewind(Queue, u32),
+    Deliver {
+        queue: Queue,
+        first: u32,
+        messages: Vec<Stored>,
+    },
 }

@@ -3,6 +3,7 @@
 mod consumer;
 mod coordinated;
 mod delays;
+mod durability;
 mod faults;
 mod goal;
 mod half_message;

@@ -1,10 +1,11 @@
 //! What an operator's console would show: offsets, backlog, open halves and alerts.
 
 use halfwheel_engine::Run;
+use halfwheel_engine::scenario::Entry;
 use halfwheel_engine::time::Millis;
 use halfwheel_engine::view::{Gauge, Moment};
 
-use super::chip;
+use super::{button, chip};
 use crate::markup::escape;
 use crate::story::Story;
 use crate::words::clock;
@@ -25,6 +26,12 @@ fn gauges(moment: &Moment) -> impl Iterator<Item = &Gauge> {
 
 pub fn has_console(moment: &Moment) -> bool {
     gauges(moment).next().is_some()
+}
+
+/// The labels and actions of the console's `operate:<n>` buttons.
+pub fn offers(moment: &Moment) -> impl Iterator<Item = (&'static str, &Entry)> {
+    gauges(moment)
+        .filter_map(|gauge| if let Gauge::Offer { key, action } = gauge { Some((*key, action)) } else { None })
 }
 
 fn backlog_of(moment: &Moment) -> u64 {
@@ -104,8 +111,10 @@ pub fn console(voice: Voice, moment: &Moment, backlog: &Backlog) -> String {
             r#"<div class="panel"><p class="panel-title"><span>{title}</span></p><table><tr><th>{columns}</th></tr>{rows}</table></div>"#
         )
     };
+    let operate = |(index, (key, _))| button(&format!("operate:{index}"), "small", "", &words.get(key));
+    let buttons: String = offers(moment).enumerate().map(operate).collect();
     format!(
-        r#"{alerts}<div class="panel">{}</div>{}{}"#,
+        r#"{alerts}<div class="panel">{}<p class="operations">{buttons}</p></div>{}{}"#,
         backlog.plot(moment, &voice),
         table("console.queues", queues),
         table("console.halves", halves)

@@ -18,7 +18,10 @@ const SEND_HALF: Step = Step::plain("send-half", |scope| {
 .then(rocketmq::keep_receipt)
 .catch("give-up");
 
-const GIVE_UP: Step = Step::plain("give-up", |scope| _ = scope.tell("half.unanswered"));
+const GIVE_UP: Step = Step::plain("give-up", |scope| match scope.caught() {
+    Some(rocketmq::NO_SLAVE) => _ = rocketmq::end(scope, Verdict::Rollback).tell("replica.half-rolled-back"),
+    _ => _ = scope.tell("half.unanswered"),
+});
 
 fn log_row(order: OrderId) -> Insert {
     Insert(&TRANSACTION_LOG, order.key(), Row::of(order, Verdict::Commit as i64))
