@@ -6,7 +6,7 @@ use halfwheel_engine::scenario::fault::FaultKind;
 use halfwheel_engine::scenario::figure::Panel;
 use halfwheel_engine::scenario::part;
 use halfwheel_picture::Lang;
-use halfwheel_picture::screen::form;
+use halfwheel_picture::screen::{console, form};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlOptionElement};
@@ -185,6 +185,11 @@ fn edit(app: App, act: &Act) -> Option<()> {
         }
         "offer" => {
             let offer = app.on_stage(|stage| stage.state().offers).into_iter().nth(act.number(0)?)?;
+            app.edit(|session, now| session.operate(offer, now))
+        }
+        "operate" => {
+            let index = act.number(0)?;
+            let offer = app.on_stage(|stage| Some(console::offers(&stage.position.moment).nth(index)?.1.clone()))?;
             app.edit(|session, now| session.operate(offer, now))
         }
         "blow" => {

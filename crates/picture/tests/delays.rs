@@ -1,10 +1,8 @@
 //! The starting points about delays come out as their blurbs say.
 
-use halfwheel_engine::{Run, scenario};
-use halfwheel_picture::Words;
-use halfwheel_picture::starts::STARTS;
-use halfwheel_picture::story::{Focus, Story, Teller};
-use halfwheel_picture::words::{Form, Lang};
+mod support;
+
+use halfwheel_engine::Run;
 
 /// For each variant: how often timers fire, and the promises that break.
 const OUTCOMES: &[(&str, &[&str])] = &[
@@ -37,23 +35,7 @@ fn outcome(run: &Run) -> String {
     run.report.broken.iter().fold(firings.to_string(), |line, (breach, _)| line + " " + breach.promise.name())
 }
 
-fn assert_narrated(run: &Run) {
-    for words in [Lang::En, Lang::Zh].map(Words::built_in) {
-        for beat in Story::new(run, &Focus { everything: true, ..Focus::default() }).beats {
-            let teller = Teller::new(run, &words);
-            let text = teller.label(&beat) + " " + &teller.sentence(&beat, Form::Plain);
-            assert!(!["{", ".say", ".label"].iter().any(|gap| text.contains(gap)), "{text}");
-        }
-    }
-}
-
 #[test]
 fn each_variant_has_its_outcome_and_its_words() {
-    for (id, expected) in OUTCOMES {
-        let scenario = scenario::read(STARTS.iter().find(|start| start.id == *id).unwrap().text).unwrap();
-        let variants = 0..scenario.variants().len().max(1);
-        let runs: Vec<_> = variants.map(|index| Run::new(&scenario.with_variant(index))).collect();
-        assert_eq!(runs.iter().map(outcome).collect::<Vec<_>>(), *expected, "{id}");
-        runs.iter().for_each(assert_narrated);
-    }
+    support::assert_starts(OUTCOMES, outcome);
 }

@@ -1,0 +1,28 @@
+//! Running the starting points.
+
+use halfwheel_engine::{Run, scenario};
+use halfwheel_picture::Words;
+use halfwheel_picture::starts::STARTS;
+use halfwheel_picture::story::{Focus, Story, Teller};
+use halfwheel_picture::words::{Form, Lang};
+
+fn assert_narrated(run: &Run) {
+    for words in [Lang::En, Lang::Zh].map(Words::built_in) {
+        for beat in Story::new(run, &Focus { everything: true, ..Focus::default() }).beats {
+            let teller = Teller::new(run, &words);
+            let text = teller.label(&beat) + " " + &teller.sentence(&beat, Form::Plain);
+            assert!(!["{", ".say", ".label"].iter().any(|gap| text.contains(gap)), "{text}");
+        }
+    }
+}
+
+/// Each variant of each starting point has its outcome, and words in both languages.
+pub fn assert_starts(outcomes: &[(&str, &[&str])], outcome: fn(&Run) -> String) {
+    for (id, expected) in outcomes {
+        let scenario = scenario::read(STARTS.iter().find(|start| start.id == *id).unwrap().text).unwrap();
+        let variants = 0..scenario.variants().len().max(1);
+        let runs: Vec<_> = variants.map(|index| Run::new(&scenario.with_variant(index))).collect();
+        assert_eq!(runs.iter().map(outcome).collect::<Vec<_>>(), *expected, "{id}");
+        runs.iter().for_each(assert_narrated);
+    }
+}
