@@ -2,6 +2,7 @@
 
 mod dedupe;
 mod instances;
+mod random;
 mod retries;
 
 use halfwheel_engine::Report;
