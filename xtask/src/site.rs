@@ -15,6 +15,9 @@ pub const STYLE: &str = "style.css";
 pub const BOOT: &str = "boot.js";
 pub const EMBED: &str = "embed.js";
 
+/// What exported figures use too is inside the crate that writes them, where `cargo install` finds it.
+const STYLE_FOLDERS: [&str; 2] = ["style", "crates/picture/style"];
+
 /// How `index.html` must load its style and its script, since the build rewrites both.
 pub const STYLE_TAG: &str = r#"<link rel="stylesheet" href="style.css">"#;
 pub const BOOT_TAG: &str = r#"<script src="boot.js"></script>"#;
@@ -65,8 +68,13 @@ pub fn replace_tag(page: &str, tag: &str, with: &str) -> Result<String> {
 
 /// In order of file name.
 fn joined_styles() -> Result<String> {
-    let sheets = files_below("style")?.into_iter().filter(|name| name.ends_with(".css"));
-    sheets.map(|name| read_text(Path::new("style").join(name))).collect()
+    let mut sheets = Vec::new();
+    for folder in STYLE_FOLDERS.map(Path::new) {
+        sheets
+            .extend(files_below(folder)?.into_iter().filter(|name| name.ends_with(".css")).map(|name| (name, folder)));
+    }
+    sheets.sort();
+    sheets.iter().map(|(name, folder)| read_text(folder.join(name))).collect()
 }
 
 fn minify(dist: &Path) -> Result<()> {

@@ -8,6 +8,7 @@ use clap::Args;
 use halfwheel_engine::Scenario;
 use halfwheel_engine::link::{self, Fragment};
 use halfwheel_engine::scenario::{self, MOST_BYTES, Problem};
+use halfwheel_picture::starts;
 
 use crate::failure::Failure;
 use crate::language::help;
@@ -31,32 +32,38 @@ pub struct Subject {
 pub struct Input {
     pub text: String,
     pub scenario: Scenario,
+    linked_variant: usize,
 }
 
 impl Source {
     pub fn load(&self) -> Result<Input, Failure> {
         let given = self.file.to_string_lossy();
-        let (name, text) = if given == "-" {
-            ("<stdin>", text_of(&read_start("-", Ok(io::stdin()))?))
+        let (name, input) = if given == "-" {
+            ("<stdin>", from_bytes(&read_start("-", Ok(io::stdin()))?))
         } else if is_address(&given) && !self.file.exists() {
-            ("<link>", link::decode(&given))
+            ("<link>", from_link(&given))
         } else if let Some(text) = lessons::built_in(&given).filter(|_| !self.file.exists()) {
-            (&*given, Ok(text.into()))
+            (&*given, from_text(text.into()))
         } else {
-            (&*given, text_of(&read_start(&given, File::open(&self.file))?))
+            (&*given, from_bytes(&read_start(&given, File::open(&self.file))?))
         };
-        let input = text.and_then(|text| Ok(Input { scenario: scenario::read(&text)?, text }));
         input.map_err(|problem| Failure::in_input(name, problem))
     }
 }
 
 impl Subject {
     pub fn load(&self) -> Result<Scenario, Failure> {
-        let scenario = self.source.load()?.scenario;
-        let Some(name) = &self.variant else { return Ok(scenario) };
-        let names = scenario.variants();
+        let (input, variant) = self.choose()?;
+        Ok(input.scenario.with_variant(variant))
+    }
+
+    /// The input, and the index of its variant: the one that is named, or the link's, or as on the page the first.
+    pub fn choose(&self) -> Result<(Input, usize), Failure> {
+        let input = self.source.load()?;
+        let (names, linked) = (input.scenario.variants(), input.linked_variant);
+        let Some(name) = &self.variant else { return Ok((input, linked.min(names.len().saturating_sub(1)))) };
         match names.iter().position(|known| known == name) {
-            Some(index) => Ok(scenario.with_variant(index)),
+            Some(index) => Ok((input, index)),
             None if names.is_empty() => Err(Failure::new("cli.no-variants", &[])),
             None => Err(Failure::new("cli.no-such-variant", &[("name", name), ("names", &names.join(", "))])),
         }
@@ -68,7 +75,8 @@ fn is_address(given: &str) -> bool {
 }
 
 fn holds_scenario(link: &str) -> bool {
-    link.contains('#') && Fragment::parse(link).text() != Ok(None)
+    let fragment = Fragment::parse(link);
+    link.contains('#') && (fragment.text() != Ok(None) || fragment.get("start").is_some())
 }
 
 /// Enough to tell that a text is too large, so that an endless input is refused too.
@@ -82,8 +90,23 @@ fn read_start(name: &str, reader: io::Result<impl Read>) -> Result<Vec<u8>, Fail
 }
 
 /// The input may itself be a link. TOML would take a fragment for a comment, and run the empty scenario.
-fn text_of(bytes: &[u8]) -> Result<String, Problem> {
+fn from_bytes(bytes: &[u8]) -> Result<Input, Problem> {
     let text = scenario::decode(bytes)?;
     let is_link = !text.trim().contains(|c: char| c.is_whitespace() || c == '"') && holds_scenario(text);
-    if is_link { link::decode(text) } else { Ok(text.into()) }
+    if is_link { from_link(text) } else { from_text(text.into()) }
+}
+
+/// The page links to an unchanged starting point by its id.
+fn from_link(address: &str) -> Result<Input, Problem> {
+    let fragment = Fragment::parse(address);
+    let text = match fragment.get("start") {
+        Some(id) => starts::find(id).ok_or_else(|| Problem::new("page.unknown-start").quoting("id", id))?.text.into(),
+        None => link::decode(address)?,
+    };
+    let linked_variant = fragment.get("variant").and_then(|nth| nth.parse::<usize>().ok()?.checked_sub(1)).unwrap_or(0);
+    Ok(Input { linked_variant, ..from_text(text)? })
+}
+
+fn from_text(text: String) -> Result<Input, Problem> {
+    Ok(Input { scenario: scenario::read(&text)?, text, linked_variant: 0 })
 }

@@ -1,11 +1,13 @@
 //! The `halfwheel` command.
 
+mod export;
 mod failure;
 mod input;
 mod language;
 mod lessons;
 mod run;
 mod search;
+mod story;
 mod terminal;
 
 use std::process::ExitCode;
@@ -35,6 +37,8 @@ enum Command {
     Search(search::Options),
     #[command(about = help("link"))]
     Link(Source),
+    #[command(about = help("export"))]
+    Export(export::Options),
     #[command(about = help("lessons"))]
     Lessons(lessons::Options),
 }
@@ -65,6 +69,7 @@ fn main() -> ExitCode {
         Command::Search(options) => search::run(&options),
         Command::Lessons(options) => lessons::run(&options),
         Command::Link(source) => print_link(&source),
+        Command::Export(options) => export::run(&options),
     };
     let exit = outcome.unwrap_or_else(|failure| {
         failure.show();

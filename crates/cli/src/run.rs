@@ -9,22 +9,35 @@ use crate::Exit;
 use crate::failure::Failure;
 use crate::input::Subject;
 use crate::language::{help, say};
-use crate::terminal::{print_json, warn};
+use crate::story::{self, Telling};
+use crate::terminal::{print, print_json, warn};
 
 #[derive(Args)]
 pub struct Options {
     #[command(flatten)]
     subject: Subject,
-    #[arg(long, help = help("json"))]
+    #[arg(long, help = help("json"), conflicts_with = "Telling")]
     json: bool,
+    #[command(flatten)]
+    telling: Telling,
 }
 
 pub fn run(options: &Options) -> Result<Exit, Failure> {
-    let scenario = options.subject.load()?;
-    let report = halfwheel_engine::report(&scenario);
-    print_json(&report.to_json())?;
-    warn_of_unused_faults(&scenario, &report);
-    Ok(Exit::verdict(!report.broken.is_empty(), !report.ending.is_finished()))
+    if options.json {
+        let scenario = options.subject.load()?;
+        let report = halfwheel_engine::report(&scenario);
+        print_json(&report.to_json())?;
+        return Ok(conclude(&scenario, &report));
+    }
+    let (input, variant) = options.subject.choose()?;
+    let session = options.telling.open(&input.text, variant)?;
+    print(&story::tell(&session))?;
+    Ok(conclude(session.run.scenario(), &session.run.report))
+}
+
+fn conclude(scenario: &Scenario, report: &Report) -> Exit {
+    warn_of_unused_faults(scenario, report);
+    Exit::verdict(!report.broken.is_empty(), !report.ending.is_finished())
 }
 
 pub fn warn_of_unused_faults(scenario: &Scenario, report: &Report) {

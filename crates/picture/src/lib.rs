@@ -2,6 +2,7 @@
 //! use the same strings of escaped SVG and HTML.
 
 pub mod diagram;
+pub mod export;
 pub mod markup;
 pub mod screen;
 pub mod search;

@@ -3,6 +3,7 @@
 
 mod first_picture;
 mod folder;
+mod pictures;
 mod reference;
 mod schema;
 mod settings;
@@ -15,10 +16,10 @@ use folder::Folder;
 type Step = fn(&Folder) -> Result<()>;
 
 /// Each writes its files into `dist/`, which by then has `index.html`.
-const SITE: &[Step] = &[first_picture::bake, text::bake, schema::bake];
+const SITE: &[Step] = &[first_picture::bake, text::bake, schema::bake, pictures::bake_styles];
 
-/// Each rewrites the generated part of a page in `docs/`.
-const DOCS: &[Step] = &[reference::bake];
+/// Each rewrites what is generated in `docs/`.
+const DOCS: &[Step] = &[reference::bake, pictures::bake_opening];
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

@@ -53,3 +53,43 @@ fn a_reader_that_leaves_early_changes_neither_the_exit_code_nor_the_errors() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(1), Vec::new()));
 }
+
+#[test]
+fn the_story_names_the_fault_the_wait_and_the_verdict_in_either_language() {
+    let lost = r#"fault = [{ kind = "drop", message = "end" }]"#;
+    let english = halfwheel(&["run", "-"], lost).out;
+    for part in
+        ["00:00.0 ✕ ", "is lost on its way to the broker", " s later\n", "00:30.0", "✓ no loss (no-loss): holds"]
+    {
+        assert!(english.contains(part), "{part} is not in {english}");
+    }
+    let chinese = halfwheel(&["run", "-", "--lang", "zh"], GHOST).out;
+    assert!(chinese.contains("✕ 不凭空扣 (no-ghost)") && chinese.contains("订单 A 并不存在"), "{chinese}");
+}
+
+#[test]
+fn a_crowd_is_told_one_order_at_a_time_unless_everything_is_asked_for() {
+    let told = |more: &[&str]| halfwheel(&[&["run", "-"], more].concat(), r#"order = [{ id = "N", count = 8 }]"#);
+    let mentions = |more| ["N1", "N7"].map(|id| told(more).out.contains(id));
+    assert!(told(&[]).out.contains("Only order N1 is shown, of 8"));
+    assert_eq!([mentions(&[]), mentions(&["--follow", "N7"])], [[true, false], [false, true]]);
+    assert_eq!(mentions(&["--everything"]), [true, true]);
+    assert_eq!(told(&["--follow", "Z"]).code, 2);
+}
+
+#[test]
+fn the_first_variant_is_told_and_all_are_judged() {
+    let text = r#"
+        fault = [{ kind = "duplicate", message = "deliver" }]
+        variant = [{ name = "plain", stock.dedupe = "none" }, { name = "keyed", stock.dedupe = "unique-key" }]"#;
+    let ran = halfwheel(&["run", "-"], text);
+    assert!(ran.out.ends_with("▸ plain: ✕ no duplicate\n  keyed: every promise holds\n"), "{}", ran.out);
+    let second = format!("{}&variant=2", halfwheel(&["link", "-"], text).out.trim());
+    assert_eq!((ran.code, halfwheel(&["run", &second], "").code), (1, 0));
+}
+
+#[test]
+fn a_link_to_a_starting_point_runs_it() {
+    assert!(halfwheel(&["run", "https://example.org/#start=commit-lost&step=3"], "").out.contains("is lost"));
+    assert_eq!(halfwheel(&["run", "#start=nowhere"], "").code, 2);
+}

@@ -26,6 +26,8 @@ pub struct Row {
     /// The inside of an `<svg>` of the diagram's width and this height. Inside an element of class
     /// `moving`, its arrow travels.
     pub shapes: String,
+    /// Where its arrow starts and ends, in pixels.
+    pub arrow: Option<(i32, i32)>,
 }
 
 /// A chip, an icon and a few words, in a line.
@@ -66,7 +68,7 @@ impl Diagram<'_> {
                 line(after, height / 2, height);
             }
         }
-        Row { height, shapes }
+        Row { height, shapes, arrow: None }
     }
 
     /// Centred on `x`, but moved to stay inside the row.
@@ -93,10 +95,9 @@ impl Diagram<'_> {
 
     /// The labelled break before a beat, if there is one.
     pub fn gap_row(&self, step: usize) -> Option<Row> {
-        let ((from, to), words) = (self.story.gap_before(step)?, self.teller.voice.words);
+        let (y, text) = (GAP_HEIGHT / 2, self.story.gap_label(step, self.teller.voice.words)?);
         let event = self.story.beats[step].event;
         let mut row = self.lifelines(GAP_HEIGHT, event, event);
-        let (y, text) = (GAP_HEIGHT / 2, words.fill("story.gap", &[("length", &words.duration((to - from) as i64))]));
         put!(row.shapes, r#"<rect class="break" y="{}" width="100%" height="10"/>"#, y - 5);
         put!(row.shapes, r#"<line class="time" x2="100%" y1="{y}" y2="{y}"/>"#);
         row.shapes += &self.tag(self.width / 2, y, Tag { class: "gap", order: None, icon: "", text });
@@ -105,7 +106,7 @@ impl Diagram<'_> {
 
     pub fn beat_row(&self, step: usize) -> Row {
         let beat = &self.story.beats[step];
-        let text = self.teller.label(beat);
+        let text = self.label(beat);
         let Some(event) = beat.event(self.teller.run) else { return self.banner(beat, text) };
         let from = self.column_of(event.node);
         let target = Teller::target(event).map(|node| self.column_of(node));
@@ -152,21 +153,29 @@ impl Diagram<'_> {
         row
     }
 
-    fn arrow(&self, beat: &Beat, event: &Event, from: i32, to: i32, mut text: String) -> Row {
-        let (scenario, words) = (self.teller.run.scenario(), self.teller.voice.words);
-        let fault = beat.struck_by.map(|index| &scenario.entries(&FAULTS)[index as usize]);
+    /// A beat's label, with what a fault did to its message. Plain text.
+    pub fn label(&self, beat: &Beat) -> String {
+        let (run, mut text) = (self.teller.run, self.teller.label(beat));
+        let Some(fault) = beat.struck_by.map(|index| &run.scenario().entries(&FAULTS)[index as usize]) else {
+            return text;
+        };
+        let event = run.event(beat.event);
+        match (run.scenario().get_in(fault, &fault::KIND), &event.what) {
+            (FaultKind::Duplicate, _) => text += " ×2",
+            (FaultKind::Delay, What::Message { fate: Fate::Arrived { at, .. }, .. }) => {
+                put!(text, " +{}", self.teller.voice.words.duration((at - event.at) as i64));
+            }
+            _ => {}
+        }
+        text
+    }
+
+    fn arrow(&self, beat: &Beat, event: &Event, from: i32, to: i32, text: String) -> Row {
         let (lost_to, kind) = match event.what {
             What::Message { fate: Fate::Lost(to), .. } => (Some(to), "message lost"),
             What::Message { .. } => (None, "message"),
             _ => (None, "call"),
         };
-        match (fault.map(|entry| scenario.get_in(entry, &fault::KIND)), &event.what) {
-            (Some(FaultKind::Duplicate), _) => text += " ×2",
-            (Some(FaultKind::Delay), What::Message { fate: Fate::Arrived { at, .. }, .. }) => {
-                put!(text, " +{}", words.duration((at - event.at) as i64));
-            }
-            _ => {}
-        }
         let (sign, direction) = if to > from { (1, "right") } else { (-1, "left") };
         let end = match lost_to {
             Some(LostTo::ReceiverDown) => to - sign * 12,
@@ -175,7 +184,7 @@ impl Diagram<'_> {
         };
         let repeat = if matches!(beat.act, Act::Repeat { .. }) { " repeat" } else { "" };
         let mut row = self.lifelines(ARROW_HEIGHT, beat.event, beat.event);
-        let (class, icon) = if fault.is_some() { ("label struck", BOLT) } else { ("label", "") };
+        let (class, icon) = if beat.struck_by.is_some() { ("label struck", BOLT) } else { ("label", "") };
         row.shapes += &self.tag((from + to) / 2, ARROW_Y - 17, Tag { class, order: event.order, icon, text });
 
         let (left, width) = (self.percent(from.min(end)), self.percent((end - from).abs()));
@@ -189,6 +198,6 @@ impl Diagram<'_> {
             r#"<svg class="arrow {kind} {direction}{repeat} {}" x="{left}" y="{ARROW_Y}" width="{width}" height="1" overflow="visible"><line class="shaft" x1="{tail}" x2="{tip}"/><circle class="tail" cx="{tail}" r="3"/><g class="tip"><svg x="{tip}" overflow="visible">{head}</svg></g></svg>"#,
             order_class(event.order)
         );
-        row
+        Row { arrow: Some((from, end)), ..row }
     }
 }

@@ -71,7 +71,7 @@ pub fn time_left(ends_at: Millis, span: Millis, now: Millis) -> Millis {
     ends_at.checked_sub(now).unwrap_or_else(|| span - 1 - (now - ends_at - 1) % span.max(1))
 }
 
-fn tone_class(tone: Tone) -> &'static str {
+pub fn tone_class(tone: Tone) -> &'static str {
     ["solid", "tentative", "spent", "void", "alert"][tone as usize]
 }
 

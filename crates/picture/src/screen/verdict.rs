@@ -13,8 +13,13 @@ use crate::words::{Form, clock};
 const MOST_LISTED: usize = 8;
 
 /// Its class, which is also the end of its text key, and its sign.
-fn looks(standing: Standing) -> (&'static str, &'static str) {
+pub fn looks(standing: Standing) -> (&'static str, &'static str) {
     [("holds", "✓"), ("parked", "!"), ("waiting", "…"), ("broken", "✕")][standing as usize]
+}
+
+/// A promise and its sign, as plain text.
+pub fn pill_text((promise, standing): (Promise, Standing), words: &crate::Words) -> String {
+    format!("{} {}", looks(standing).1, words.get(&format!("promise.{}.name", promise.name())))
 }
 
 fn name(promise: Promise, teller: &Teller) -> String {

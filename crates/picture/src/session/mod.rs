@@ -7,6 +7,7 @@ pub use position::{Cursor, Position};
 
 use std::cell::OnceCell;
 
+use halfwheel_engine::link::Fragment;
 use halfwheel_engine::scenario::common::TITLE;
 use halfwheel_engine::scenario::fault::FAULTS;
 use halfwheel_engine::scenario::figure::{PANELS, Panel};
@@ -126,6 +127,21 @@ impl Session {
             panels.insert(0, Panel::Diagram);
         }
         panels
+    }
+
+    /// The fragment that opens this scenario in the playground, from its start.
+    pub fn fragment(&self) -> Fragment {
+        let fragment = match self.origin {
+            Origin::Start(id) => Fragment::default().with("start", id),
+            _ => Fragment::default().with_text(&self.text),
+        };
+        if self.variant > 0 { fragment.with("variant", &(self.variant + 1).to_string()) } else { fragment }
+    }
+
+    /// The step that shows the same event to someone who opens a link, and so has unfolded and followed nothing.
+    pub fn usual_step(&self, step: usize) -> usize {
+        let usual = Focus::usual(&self.run);
+        if self.focus == usual { step } else { Story::new(&self.run, &usual).step_of(self.story.beats[step].event) }
     }
 
     pub fn backlog(&self) -> &Backlog {

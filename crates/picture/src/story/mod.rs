@@ -125,6 +125,12 @@ impl Story {
         (beat.begins >= since + SHORTEST_GAP && !matches!(beat.act, Act::Repeat { .. })).then_some((since, beat.begins))
     }
 
+    /// That wait in words. Plain text.
+    pub fn gap_label(&self, step: usize, words: &crate::Words) -> Option<String> {
+        let (from, to) = self.gap_before(step)?;
+        Some(words.fill("story.gap", &[("length", &words.duration((to - from) as i64))]))
+    }
+
     /// The beat that shows an event, or that it is folded into.
     pub fn step_of(&self, event: EventId) -> usize {
         self.beats.partition_point(|beat| beat.event <= event).saturating_sub(1)

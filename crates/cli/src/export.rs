@@ -1,0 +1,66 @@
+//! `halfwheel export`.
+
+use clap::{Args, ValueEnum, value_parser};
+use halfwheel_picture::export::style::{self, Theme};
+use halfwheel_picture::export::{self, Figure};
+use halfwheel_picture::words::Form;
+
+use crate::Exit;
+use crate::failure::Failure;
+use crate::input::Subject;
+use crate::language::{WORDS, help, say};
+use crate::run::warn_of_unused_faults;
+use crate::story::Telling;
+use crate::terminal::{print, warn};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Mermaid,
+    Svg,
+    AnimatedSvg,
+    Html,
+}
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    subject: Subject,
+    #[arg(long, value_name = "FORMAT", ignore_case = true, help = help("to"))]
+    to: Format,
+    #[arg(long, value_parser = Theme::ALL.map(Theme::name), default_value = "light", help = help("theme"))]
+    theme: String,
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help = help("step"))]
+    step: Option<u32>,
+    #[arg(long, value_name = "URL", value_parser = site, help = help("site"))]
+    site: Option<String>,
+    #[command(flatten)]
+    telling: Telling,
+}
+
+fn site(address: &str) -> Result<String, String> {
+    let without_fragment = address.split('#').next().unwrap_or_default();
+    export::is_on_the_web(address).then(|| without_fragment.into()).ok_or_else(|| say("cli.bad-site", &[]))
+}
+
+pub fn run(options: &Options) -> Result<Exit, Failure> {
+    let (input, variant) = options.subject.choose()?;
+    let session = options.telling.open(&input.text, variant)?;
+    let mut figure = Figure::new(&session, &WORDS);
+    if let Some(step) = options.step {
+        figure.stop_at(step as usize - 1);
+    }
+    if options.site.as_ref().is_some_and(|site| !figure.link_to(&format!("{site}{}", session.fragment()))) {
+        warn(&say("cli.link-left-out", &[]));
+    }
+    let theme = if options.theme == Theme::Dark.name() { Theme::Dark } else { Theme::Light };
+    print(&match options.to {
+        Format::Mermaid => figure.mermaid(),
+        Format::Svg => figure.svg(&style::for_pictures(theme)),
+        Format::AnimatedSvg => figure.animated_svg(&style::for_pictures(theme)),
+        Format::Html => figure.slides(theme),
+    })?;
+    figure.omissions(Form::Terminal).iter().for_each(|omission| warn(omission));
+    warn_of_unused_faults(session.run.scenario(), &session.run.report);
+    // A figure of a broken promise is a figure well made.
+    Ok(Exit::Success)
+}
