@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   {
-    files: ["public/**", "crates/**/*.js"],
+    files: ["public/**", "src/**/*.js", "crates/**/*.js"],
     languageOptions: { sourceType: "script", globals: { ...globals.browser, wasm_bindgen: "readonly" } },
   },
   // A browser test runs in Node.js and hands functions to the page.

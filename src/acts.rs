@@ -14,7 +14,7 @@ use web_sys::{Element, Event, HtmlOptionElement};
 use crate::app::App;
 use crate::browser::{address, boot, dom, storage};
 use crate::sheets::Sheet;
-use crate::{playback, routing};
+use crate::{editor, playback, routing};
 
 /// In percent, in the order in which the button goes through them.
 const SPEEDS: [u32; 4] = [100, 200, 400, 50];
@@ -99,6 +99,7 @@ fn sheet_for(app: App, act: &Act) -> Option<Sheet> {
     Some(match act.name {
         "starts" => Sheet::Starts,
         "settings" => Sheet::Settings,
+        "share" => Sheet::Share,
         "break" => Sheet::Break,
         "promises" => Sheet::Promises,
         "follow-which" => Sheet::Follow,
@@ -239,12 +240,11 @@ fn prefer(app: App, act: &Act) -> Option<()> {
             });
         }
         "open-full" => {
-            let fragment =
-                routing::scenario_fragment(&app.session.read_untracked()).with("step", &(app.step() + 1).to_string());
+            let fragment = app.session.read_untracked().fragment().with("step", &(app.step() + 1).to_string());
             let query = Fragment::default().with("lang", app.words().lang.code());
             let _ = window().open_with_url_and_target(&address::with(&query, &fragment), "_blank");
         }
-        _ => return None,
+        name => return editor::perform(app, name),
     }
     Some(())
 }

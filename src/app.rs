@@ -24,6 +24,7 @@ pub struct App {
     /// The parameters of the address that are not about the scenario: which page, which lesson.
     pub route: Local<Fragment>,
     pub sheet: Local<Option<Sheet>>,
+    pub is_editing: Local<bool>,
     /// A passing message, as markup.
     pub notice: Local<Option<String>>,
     pub clock: StoredValue<Clock>,
@@ -48,6 +49,7 @@ impl App {
             look: Local::new_local(Look::default()),
             route: Local::new_local(Fragment::default()),
             sheet: Local::new_local(None),
+            is_editing: Local::new_local(false),
             notice: Local::new_local(None),
             clock: StoredValue::new(Clock::default()),
         }
@@ -125,6 +127,11 @@ impl App {
 
     /// Makes an edit and plays on from where it takes effect, or says why it cannot be made.
     pub fn edit(self, edit: impl FnOnce(&Session, Millis) -> Edited) -> bool {
+        // An edit starts from the last text that could be read, and would overwrite the one being mended.
+        if self.session.with_untracked(|session| session.problem.is_some() && !session.text.is_empty()) {
+            self.say(self.words().html("editor.mend-first", &[]));
+            return false;
+        }
         let (now, step) = (self.now(), self.step());
         let edited = edit(&self.session.read_untracked(), now);
         self.apply(edited, now, step)

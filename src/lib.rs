@@ -4,6 +4,7 @@
 mod acts;
 mod app;
 mod browser;
+mod editor;
 mod keys;
 mod notices;
 mod pages;
@@ -36,6 +37,7 @@ fn start() {
             acts::listen(app);
             keys::listen(app);
             pages::mount(app);
+            editor::mount(app);
             sheets::mount(app);
             widgets::watch(|| _ = dom::performance().mark("halfwheel:ready"));
         });

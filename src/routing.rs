@@ -93,15 +93,6 @@ fn step_parameter(app: App) -> Option<String> {
     (!app.look.read_untracked().is_playing && app.step() > 0).then(|| (app.step() + 1).to_string())
 }
 
-/// The fragment that opens the scenario on the stage in the playground, from its start.
-pub fn scenario_fragment(session: &Session) -> Fragment {
-    let fragment = match session.origin {
-        Origin::Start(id) => Fragment::default().with("start", id),
-        _ => Fragment::default().with_text(&session.text),
-    };
-    if session.variant > 0 { fragment.with("variant", &(session.variant + 1).to_string()) } else { fragment }
-}
-
 fn write_address(app: App) {
     let (session, route) = (app.session.read_untracked(), app.route.get_untracked());
     let is_playground = crate::pages::name_of(&route) == "playground";
@@ -114,11 +105,8 @@ fn write_address(app: App) {
         _ if belongs_to_the_page => route,
         Origin::Start(id) if id == STARTS[0].id && step.is_none() => route,
         _ => {
-            let both = Fragment::parse(&format!(
-                "{}&{}",
-                scenario_fragment(&session),
-                route.to_string().trim_start_matches('#')
-            ));
+            let both =
+                Fragment::parse(&format!("{}&{}", session.fragment(), route.to_string().trim_start_matches('#')));
             step.map_or(both.clone(), |step| both.with("step", &step))
         }
     };

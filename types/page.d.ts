@@ -8,3 +8,10 @@ interface Window {
   halfwheelFragment: string | undefined;
   halfwheelPanic(message: string, scenario: string): void;
 }
+
+/** What `src/browser/files.js` gives it. */
+interface Window {
+  halfwheelSave(name: string, text: string): void;
+  halfwheelSavePng(name: string, svg: string, style: string): void;
+  halfwheelCopy(field: HTMLTextAreaElement): Promise<void>;
+}

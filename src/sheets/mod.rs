@@ -1,5 +1,7 @@
 //! The one dialog, and what it can hold.
 
+pub mod share;
+
 use halfwheel_engine::trace::EventId;
 use halfwheel_picture::screen::{Stage, breaking, button, form, menus, verdict};
 use halfwheel_picture::words::clock;
@@ -16,6 +18,7 @@ use crate::widgets::{fill, painted, watch};
 pub enum Sheet {
     Starts,
     Settings,
+    Share,
     Break,
     /// By their places in the cast.
     Nodes(Vec<usize>),
@@ -33,6 +36,7 @@ impl Sheet {
         match self {
             Self::Starts => "toolbar.starts",
             Self::Settings => "toolbar.settings",
+            Self::Share => "toolbar.share",
             Self::Break => "control.break",
             Self::Nodes(_) => "break.node-at",
             Self::Promises => "page.promises",
@@ -54,6 +58,7 @@ impl Sheet {
         match self {
             Self::Starts => drawn(Box::new(|stage| menus::starts(stage.words, &stage.session.origin))),
             Self::Settings => painted("sheet-body", move || form::settings(app.words(), &app.session.read())),
+            Self::Share => share::body(app),
             Self::Break => drawn(Box::new(move |stage| breaking::menu(stage, app.now()))),
             Self::Nodes(places) => drawn(Box::new(move |stage| breaking::node_menu(stage, &places))),
             Self::Promises => drawn(Box::new(|stage| verdict::promises(&stage.teller(), &stage.position.moment))),

@@ -8,11 +8,13 @@ use serde_json::Value;
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::setup::WASM_TARGET;
-use crate::shell::{Run, cargo, npm_tool, program, write};
+use crate::shell::{Run, cargo, npm_tool, program, read_text, write};
 use crate::site::Finish;
 
 pub const MODULE: &str = "halfwheel.wasm";
 pub const BINDINGS: &str = "bindings.js";
+/// The JavaScript that the module calls and that is written by hand.
+const OWN_BINDINGS: &str = "src/browser/files.js";
 
 /// Older ones do not know the instructions that Rust now emits.
 const OLDEST_WASM_OPT: u32 = 121;
@@ -32,7 +34,7 @@ pub fn build(dist: &Path, finish: Finish) -> Result<()> {
         .remove_name_section(shipped)
         .remove_producers_section(true)
         .generate_output()?;
-    write(dist.join(BINDINGS), output.js())?;
+    write(dist.join(BINDINGS), output.js().to_owned() + &read_text(OWN_BINDINGS)?)?;
 
     let module = dist.join(MODULE);
     write(&module, output.wasm_mut().emit_wasm())?;

@@ -6,10 +6,12 @@
 pub mod breaking;
 pub mod chrome;
 pub mod console;
+pub mod editor;
 pub mod form;
 pub mod listing;
 pub mod menus;
 pub mod rows;
+pub mod share;
 mod stage;
 pub mod state;
 pub mod verdict;

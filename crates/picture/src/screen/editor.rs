@@ -1,0 +1,40 @@
+//! What surrounds the editor's text.
+
+use super::{button, menus};
+use crate::markup::escape;
+use crate::session::Session;
+use crate::{Words, put};
+
+const MOST_WARNINGS: usize = 3;
+
+pub fn head(words: &Words) -> String {
+    format!("<h2>{}</h2>", words.html("editor.title", &[]))
+        + &button("open-file", "quiet", "", &words.get("editor.open"))
+        + &button("save-file", "quiet", "", &words.get("editor.save"))
+        + &button("edit", "quiet bare", "close", &words.get("page.close"))
+}
+
+/// A number for each line of the text, with the line at fault marked.
+pub fn line_numbers(lines: usize, session: &Session) -> String {
+    let at_fault = session.problem.as_ref().and_then(|problem| problem.place.as_ref()).map(|place| place.line);
+    let mut html = String::new();
+    for line in 1..=lines {
+        if at_fault == Some(line) { put!(html, "<mark>{line}</mark>\n") } else { put!(html, "{line}\n") }
+    }
+    html
+}
+
+/// Why the text cannot run, or else what looks like a slip in it.
+pub fn status(words: &Words, session: &Session) -> String {
+    if let Some(problem) = &session.problem {
+        let go = problem.place.as_ref().map(|_| button("to-mistake", "small", "", &words.get("editor.to-mistake")));
+        let (cause, kept) = (menus::problem(words, problem), words.html("editor.kept", &[]));
+        return format!(r#"<div class="mistake">{cause}<p class="kept">{} {kept}</p></div>"#, go.unwrap_or_default());
+    }
+    let mut html = String::new();
+    for &fault in session.run.report.unused_faults.iter().take(MOST_WARNINGS) {
+        let fault = escape(&session.teller(words).describe_fault(fault));
+        put!(html, r#"<p class="caution">{} {fault}</p>"#, words.html("editor.unused-fault", &[]));
+    }
+    if html.is_empty() { format!(r#"<p class="empty">{}</p>"#, words.html("editor.hint", &[])) } else { html }
+}
