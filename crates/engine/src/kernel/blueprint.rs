@@ -76,7 +76,7 @@ impl Blueprint {
         };
         for (member, host) in cast.nodes.iter().zip(&mut hosts) {
             if let Some(&(node, at)) = late.iter().find(|(node, _)| *node == member.id) {
-                host.crashes = 1;
+                (host.crashes, *host.is_off_on_purpose) = (1, true);
                 book(at, node, Task::Restart);
             }
         }

@@ -124,6 +124,11 @@ impl<'a> Ctx<'a> {
         }
     }
 
+    /// The judge, if it is a `T`. It may choose the words of the story, and never what a node does.
+    pub fn judge<T: Any>(&self) -> Option<&T> {
+        (self.machine.judge.get() as &dyn Any).downcast_ref()
+    }
+
     pub(super) fn record_breach(&mut self, promise: Promise, order: Option<OrderId>) {
         self.machine.breaches.push(Breach { promise, order, at: self.now() });
         let before = (self.order, self.cause);

@@ -43,6 +43,8 @@ pub(super) struct Host {
     /// Outages overlap, so each is counted and the node is back when none is left.
     pub crashes: u16,
     pub pauses: u16,
+    /// No fault has stopped it, so its start is no recovery for the story to tell.
+    pub is_off_on_purpose: Unkeyed<bool>,
     pub clock_ahead: i64,
     /// A bit for each role.
     pub watches: u32,

@@ -29,6 +29,7 @@ impl Ctx<'_> {
             (FaultKind::DiskLoss, _) => (self.crash(), Some(Loss::Disk)),
             _ => (self.crash(), Some(Loss::Memory)),
         };
+        *self.machine.host_mut(self.me).is_off_on_purpose = strike.index.is_none();
         if let Some(lasts) = strike.blow.lasts {
             self.schedule(lasts, Phase::Fault, self.me, ending);
         }
@@ -65,9 +66,9 @@ impl Ctx<'_> {
         self.machine.touched = u32::MAX;
         let host = self.machine.host_mut(self.me);
         host.crashes -= 1;
-        let up = host.crashes == 0;
+        let (up, is_news) = (host.crashes == 0, !*host.is_off_on_purpose);
         if up {
-            self.record(What::Status(Status::Up), true);
+            self.record(What::Status(Status::Up), is_news);
             self.peers().into_iter().for_each(|client| self.reconnect(client));
         }
         up

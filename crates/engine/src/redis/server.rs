@@ -58,6 +58,11 @@ impl Redis {
 
     fn execute(&mut self, command: Command, ctx: &mut Ctx) -> Reply {
         let (wall, waiting) = (ctx.wall(), self.memory.set(Set::Waiting));
+        if let Command::SetIfAbsent { key, .. } | Command::Get(key) = command
+            && let Some(&expiry) = self.memory.strings.get(&key).filter(|expiry| **expiry <= wall)
+        {
+            ctx.tell("redis.key-expired").with("at", Arg::Instant(expiry));
+        }
         let succeeded = match command {
             Command::SetIfAbsent { key, ttl } => {
                 self.write_if(!self.memory.has_string(key, wall), Write::Expiry(key, Some(wall + ttl as i64)))

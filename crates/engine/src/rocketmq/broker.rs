@@ -84,6 +84,8 @@ pub struct Broker {
     pub(super) copied: u32,
     pub(super) slave_may_be_ahead: bool,
     pub(super) lost: Unkeyed<Option<Lost>>,
+    /// For the story: how far each queue has been handed out before.
+    pub(super) delivered: Unkeyed<Cursors>,
 }
 
 impl Broker {
@@ -101,8 +103,8 @@ impl Broker {
     }
 
     fn new(group: Group, post: Post, memory: Memory) -> Self {
-        let (disk, lost) = Default::default();
-        Self { group, disk, memory, next_queue: 0, post, copied: 0, slave_may_be_ahead: false, lost }
+        let (disk, lost, delivered) = Default::default();
+        Self { group, disk, memory, next_queue: 0, post, copied: 0, slave_may_be_ahead: false, lost, delivered }
     }
 
     pub(super) fn cursor(&self, queue: Queue) -> u32 {

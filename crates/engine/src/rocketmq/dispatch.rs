@@ -160,8 +160,14 @@ impl Broker {
         let Some(retries) = messages.first().map(|message| message.retries) else { return };
         *pull = Pull::Answered(first);
         let orders: Vec<_> = messages.iter().map(|message| message.letter.order).collect();
+        let delivered = self.delivered.get_or_default(queue);
+        let is_repeat = first < std::mem::replace(delivered, (*delivered).max(first + messages.len() as u32));
         let deliver = Message::new("deliver", *owner, ToConsumer::Deliver { queue, first, messages });
-        let key = if retries > 0 { "rocketmq.deliver-retry" } else { key };
+        let key = match key {
+            "rocketmq.deliver" if is_repeat => "rocketmq.redeliver",
+            _ if retries > 0 => "rocketmq.deliver-retry",
+            _ => key,
+        };
         ctx.send(deliver.about_all(&orders).noticed_if_lost(PULL_TIMEOUT)).tell(key).with("nth", retries);
     }
 

@@ -7,7 +7,7 @@ use super::settings::{FLUSH, Flush};
 use super::store::Queue;
 use crate::Scenario;
 use crate::kernel::Peek;
-use crate::scenario::fault::{FAULTS, FaultKind, KIND};
+use crate::scenario::fault::{FAULTS, NODE};
 use crate::scenario::{Entry, Value, action};
 use crate::trace::{Arg, Status};
 use crate::view::{Body, Cell, Gauge, Lane, NodeView, Panel, Tone};
@@ -15,10 +15,10 @@ use crate::view::{Body, Cell, Gauge, Lane, NodeView, Panel, Tone};
 impl Broker {
     /// Elsewhere the log would only repeat what the topics show.
     fn durability_matters(&self, scenario: &Scenario) -> bool {
-        let loses_data = |fault| matches!(scenario.get_in(fault, &KIND), FaultKind::PowerLoss | FaultKind::DiskLoss);
+        let stops_it = |fault| scenario.get_in(fault, &NODE).is_some_and(|node| node == self.group.broker.name());
         has_slave(self.group.broker, scenario)
             || scenario.get(&FLUSH) == Flush::Sync
-            || scenario.entries(&FAULTS).iter().any(loses_data)
+            || scenario.entries(&FAULTS).iter().any(stops_it)
     }
 
     pub(super) fn add_log_panel(&self, view: &mut NodeView, peek: &Peek) {

@@ -34,6 +34,7 @@ impl Broker {
             *self.lost = Some(Lost { loss, records, first_order: store.log_from(kept).find_map(Record::order) });
         }
         store.truncate(kept);
+        self.delivered.clear();
         self.slave_may_be_ahead = kept <= self.copied;
         self.copied = self.copied.min(kept);
     }

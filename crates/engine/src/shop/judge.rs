@@ -98,8 +98,8 @@ impl ShopJudge {
         }
     }
 
-    pub fn consume_log(&self, order: OrderId) -> &[Attempt] {
-        &self.reports[order.index()].consume_log
+    pub fn so_far(&self, order: OrderId) -> &OrderReport {
+        &self.reports[order.index()]
     }
 }
 

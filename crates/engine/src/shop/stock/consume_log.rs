@@ -8,6 +8,9 @@ use crate::time::Millis;
 use crate::trace::Arg;
 use crate::view::{Body, MOST_SHOWN, Panel, Row, Tone};
 
+/// For one order. A message that is retried for ever would otherwise fill every checkpoint.
+const MOST_ENTRIES: usize = 1_000;
+
 choices! {
     pub enum Outcome {
         /// Still running, or cut off by a crash.
@@ -47,7 +50,7 @@ impl Outcome {
 
     pub(in crate::shop) fn enter(self, log: &mut Vec<Attempt>, by: ActivationId, now: Millis) {
         if self == Self::Unfinished {
-            log.push(Attempt { at: now, outcome: self, by });
+            log.extend((log.len() < MOST_ENTRIES).then_some(Attempt { at: now, outcome: self, by }));
         } else if let Some(attempt) = log.iter_mut().rfind(|attempt| attempt.by == by) {
             attempt.outcome = self;
         }
@@ -67,7 +70,7 @@ impl Outcome {
 /// The entries of the last orders, each order's together.
 pub(super) fn panel(peek: &Peek) -> Option<Panel> {
     let judge = peek.judge::<ShopJudge>()?;
-    let logs = (0..peek.cast().orders.len()).map(OrderId).map(|order| (order, judge.consume_log(order)));
+    let logs = (0..peek.cast().orders.len()).map(OrderId).map(|order| (order, &judge.so_far(order).consume_log));
     let total = logs.clone().map(|(_, log)| log.len()).sum();
     let entries = logs.flat_map(|(order, log)| log.iter().map(move |attempt| (order, attempt)));
     let row = |(order, attempt): (OrderId, &Attempt)| {

@@ -6,7 +6,7 @@ use super::{EMAIL, LOOK_UP, Outcome, SOLD_OUT, STOCK_DB, TAKES, UNITS};
 use crate::cast::Role;
 use crate::database::{self, Answer, End, Read};
 use crate::kernel::{Exception, Routine, Step};
-use crate::shop::judge::Fact;
+use crate::shop::judge::{Fact, ShopJudge};
 use crate::shop::local::ORDERS_DB;
 use crate::shop::tables::{MoveStock, ORDERS};
 
@@ -51,7 +51,8 @@ pub(super) static SEND_EMAIL: Routine = Routine {
     name: "send-email",
     role: Role::Stock,
     steps: &[Step::new("email", |scope| {
-        scope.tell("stock.emailed");
+        let is_repeat = scope.judge::<ShopJudge>().is_some_and(|judge| judge.so_far(scope.order()).emails > 0);
+        scope.tell(if is_repeat { "stock.emailed-again" } else { "stock.emailed" });
         Fact::Emailed.of(scope.order(), scope);
     })],
 };

@@ -23,8 +23,9 @@ fn each_broker_has_its_own_number_of_deliveries() {
 fn pulsar_and_a_classic_queue_retry_for_ever() {
     let pulsar = on("pulsar", &format!("settle = '10m30s'\n{ALWAYS_FAILS}"));
     assert_eq!((first(&pulsar).deliveries_ms.len(), broken(&pulsar)), (11, vec!["no-loss A".into()]));
-    let classic = on("rabbitmq", &format!("settle = '1m'\nrabbitmq.queue_type = 'classic'\n{ALWAYS_FAILS}"));
-    assert!(first(&classic).deliveries_ms.len() > 500);
+    let classic = on("rabbitmq", &format!("settle = '2m'\nrabbitmq.queue_type = 'classic'\n{ALWAYS_FAILS}"));
+    assert!(first(&classic).deliveries_ms.len() > 1_500);
+    assert_eq!(outcomes(&classic).len(), 1_000);
     assert_eq!(broken(&classic), ["no-loss A"]);
 }
 
