@@ -9,7 +9,7 @@ use halfwheel_picture::Lang;
 use halfwheel_picture::screen::{console, form};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, HtmlOptionElement};
+use web_sys::{Element, Event, HtmlElement, HtmlOptionElement};
 
 use crate::app::App;
 use crate::browser::{address, boot, dom, storage};
@@ -33,7 +33,13 @@ pub fn listen(app: App) {
                 event.prevent_default();
                 routing::navigate(app, &Fragment::parse(&href));
             }
-            None => perform(app, &pressed.get_attribute("data-act")?),
+            None => {
+                // The buttons under a row go once they are used, and would take the focus with them.
+                if let Some(row) = dom::around(event, ".bar").and_then(|bar| bar.previous_element_sibling()) {
+                    let _ = row.unchecked_ref::<HtmlElement>().focus();
+                }
+                perform(app, &pressed.get_attribute("data-act")?);
+            }
         }
         Some(())
     });

@@ -1,0 +1,108 @@
+//! Everything that can be shown has words in both languages, and a user's text stays text.
+
+use std::collections::BTreeSet;
+
+use halfwheel_engine::scenario::figure::Panel;
+use halfwheel_engine::scenario::{Shape, part};
+use halfwheel_picture::screen::{Look, Stage, breaking, form, menus, verdict};
+use halfwheel_picture::session::{Origin, Position, Session};
+use halfwheel_picture::starts::STARTS;
+use halfwheel_picture::story::Focus;
+use halfwheel_picture::words::{self, Form};
+use halfwheel_picture::{Lang, Words};
+
+use crate::{markup, open, wide};
+
+/// A key with no text shows as itself, and a placeholder with no argument keeps its braces.
+struct Proofreader {
+    families: BTreeSet<&'static str>,
+    mistakes: BTreeSet<String>,
+}
+
+impl Proofreader {
+    fn new() -> Self {
+        let families = words::source(Lang::En).split('\u{1e}').filter_map(|record| record.split(['.', '\t']).next());
+        Self { families: families.collect(), mistakes: BTreeSet::new() }
+    }
+
+    fn read(&mut self, html: &str) {
+        let mut is_code = false;
+        for (tag, text) in html.split('<').map(|piece| piece.split_once('>').unwrap_or(("", piece))) {
+            is_code = tag == "code" || tag.starts_with("pre") || (is_code && !["/code", "/pre"].contains(&tag));
+            let is_part_of_a_word = |c: char| c.is_ascii_alphanumeric() || ".-_{}|".contains(c);
+            for word in text.split(|c| !is_part_of_a_word(c)).map(|word| word.trim_end_matches('.')) {
+                let is_key = word.split_once('.').is_some_and(|(family, _)| self.families.contains(family))
+                    && part::settings().all(|spec| ![spec.key, spec.real_name].contains(&word));
+                if !is_code && (is_key || word.ends_with(".say") || word.ends_with(".label") || word.contains('{')) {
+                    self.mistakes.insert(word.into());
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn every_starting_point_is_told_in_full_in_both_languages() {
+    let mut proofreader = Proofreader::new();
+    let console = Look { tab: Panel::Console, ..wide() };
+    for (start, words) in STARTS.iter().zip([Lang::En, Lang::Zh].map(Words::built_in).iter().cycle()) {
+        let mut session = Session::new(start.text, Origin::Start(start.id), 0);
+        assert_eq!(session.problem, None, "{}", start.id);
+        assert_eq!(session.run.report.unused_faults, [0; 0], "{}", start.id);
+        let last = session.story.last_step();
+        for step in [0, last / 3, last * 2 / 3, last] {
+            let position = Position::new(&session, step);
+            let stage = Stage { words, session: &session, position: &position, look: &console };
+            proofreader.read(&markup(&session, words, step, &wide()));
+            proofreader.read(&(breaking::menu(&stage, 0) + &verdict::promises(&stage.teller(), &position.moment)));
+        }
+        proofreader.read(&(markup(&session, words, last, &console) + &form::settings(words, &session)));
+        session.refocus(Focus { everything: true, ..session.focus.clone() });
+        let teller = session.teller(words);
+        for beat in session.story.beats.iter().take(400) {
+            proofreader.read(&teller.label(beat));
+            proofreader.read(&teller.sentence(beat, Form::Html));
+        }
+    }
+    proofreader.read(&menus::starts(&Words::built_in(Lang::En), &Origin::Own));
+    assert_eq!(proofreader.mistakes, BTreeSet::new());
+}
+
+/// The build has seen to it that what has English has Chinese.
+#[test]
+fn every_name_in_the_scenario_language_has_words() {
+    let mut keys: Vec<String> = part::messages().map(|name| format!("message.{name}")).collect();
+    keys.extend(part::steps().map(|name| format!("step.{name}")));
+    keys.extend(part::actions().map(|name| format!("action.{name}")));
+    for spec in part::settings() {
+        keys.extend(["label", "help"].map(|part| format!("setting.{}.{part}", spec.key)));
+        if let Shape::Choice(names) = spec.shape {
+            keys.extend(names.iter().map(|name| format!("choice.{}.{name}", spec.key)));
+        }
+        if !spec.table().is_empty() && part::lists().all(|list| list.name != spec.table()) {
+            keys.push(format!("form.table.{}", spec.table()));
+        }
+    }
+    let words = Words::built_in(Lang::En);
+    keys.retain(|key| words.find(key).is_none());
+    assert_eq!(keys, [""; 0]);
+}
+
+#[test]
+fn a_users_text_never_becomes_markup() {
+    let hostile = r#"'"><img src=x>'"#;
+    let session = open(&format!(
+        "title = {hostile}\ndelay = 'wheel'\norder = [{{ id = {hostile} }}, {{ at = '1s' }}]\nvariant = [{{ name = {hostile} }}]\n\
+         rename = [{{ node = 'broker', to = {hostile} }}]\ncaption = [{{ text = {hostile} }}]\n\
+         fault = [{{ kind = 'drop', message = 'end', order = {hostile} }}]"
+    ));
+    let words = Words::built_in(Lang::En);
+    let mut html = form::settings(&words, &session) + &menus::follow(&words, &session);
+    for step in 0..=session.story.last_step() {
+        let (position, look) = (Position::new(&session, step), wide());
+        let stage = Stage { words: &words, session: &session, position: &position, look: &look };
+        html += &(markup(&session, &words, step, &look) + &breaking::menu(&stage, 0));
+        html += &(breaking::node_menu(&stage, &[0, 1, 2]) + &verdict::promises(&stage.teller(), &position.moment));
+    }
+    assert!(html.contains("&lt;img") && !html.contains("<img"));
+}
