@@ -45,7 +45,7 @@ pub fn listen(app: App) {
     });
     // Nobody has to hit a moving target.
     on("pointerdown", |app, event| dom::around(event, "[data-region=rows] .row").map(|_| app.play(false)));
-    on("input", |app, event| Some(app.seek(dom::value_of(&dom::around(event, ".scrubber input")?).parse().ok()?)));
+    on("input", |app, event| dom::value_of(&dom::around(event, ".scrubber input")?).parse().ok().map(|step| app.seek(step)));
     on("change", |app, event| change(app, &dom::around(event, "[name]")?));
     on("submit", |app, event| {
         event.prevent_default();

@@ -34,9 +34,10 @@ export function fragmentOf(toml) {
  * Runs the native command, as `cargo build -p halfwheel-cli` left it.
  * @param {string[]} commandLine
  * @param {string} input
+ * @param {"debug" | "release"} profile
  */
-export function halfwheel(commandLine, input = "") {
-  const program = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/halfwheel");
+export function halfwheel(commandLine, input = "", profile = "debug") {
+  const program = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", profile, "halfwheel");
   const result = spawnSync(program, commandLine, { input, encoding: "utf8", maxBuffer: 1 << 28 });
   if (result.error) throw result.error;
   return result;
