@@ -14,7 +14,7 @@ use web_sys::{Element, Event, HtmlElement, HtmlOptionElement};
 use crate::app::App;
 use crate::browser::{address, boot, dom, storage};
 use crate::sheets::Sheet;
-use crate::{editor, playback, routing};
+use crate::{client, editor, playback, routing};
 
 /// In percent, in the order in which the button goes through them.
 const SPEEDS: [u32; 4] = [100, 200, 400, 50];
@@ -93,6 +93,9 @@ pub fn perform(app: App, act: &str) {
     if let Some(sheet) = sheet_for(app, &act) {
         app.notice.set(None);
         return app.sheet.set(Some(sheet));
+    }
+    if act.name == "client" {
+        return client::perform(app, &act.arguments).unwrap_or_default();
     }
     let keeps_the_sheet = matches!(act.name, "remove" | "dismiss");
     let is_done = steer(app, &act).or_else(|| edit(app, &act)).or_else(|| prefer(app, &act)).is_some();

@@ -4,6 +4,7 @@
 mod acts;
 mod app;
 mod browser;
+mod client;
 mod editor;
 mod keys;
 mod notices;
@@ -35,6 +36,7 @@ fn start() {
             stage::paint(app);
             playback::run(app);
             acts::listen(app);
+            client::follow_scenario(app);
             keys::listen(app);
             pages::mount(app);
             editor::mount(app);

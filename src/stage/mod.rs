@@ -60,6 +60,8 @@ fn lay_out(app: App) {
 fn reveal_news(name: &str) {
     let (scroller, news) = match name {
         "rows" => ("[data-region=rows]", ":is(.current, .bar)"),
+        // Whoever works the client is watching the partitions.
+        "state" if dom::find(".client > *").is_some() => ("[data-region=state]", ".of-log:has(.changed)"),
         "state" => ("[data-region=state]", ".changed"),
         "code" => ("[data-region=code] pre", "mark"),
         _ => return,

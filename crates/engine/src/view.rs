@@ -57,6 +57,8 @@ impl Panel {
 pub enum Body {
     /// Queues, partitions or slots, each a row of cells.
     Lanes(Vec<Lane>),
+    /// A log and what each reader gets of it, lined up offset by offset. Each lane ends at its one cursor.
+    Aligned(Vec<Lane>),
     /// Columns are real names or text keys. `total` counts the rows left out too.
     Table { columns: &'static [&'static str], rows: Vec<Row>, total: usize },
     /// A wait that drains: it ends at `ends_at` and began `span` before.

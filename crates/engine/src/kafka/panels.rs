@@ -26,7 +26,7 @@ pub fn show_leader(leader: &Leader, view: &mut NodeView, peek: &Peek) {
             view.panels.push(offsets(&leader.offsets, peek));
             continue;
         }
-        let lane = log_lane(log).named(text(name)).cursor("cursor.kafka-lso", log.last_stable_offset().into());
+        let lane = log_lane(log).named(Arg::Word("figure.kafka-log"));
         let mut lanes = vec![lane.cursor("cursor.kafka-hw", log.high_watermark().into())];
         if peek.get(&PROTOCOL) == Protocol::Pulsar {
             lanes.push(reader(log, Isolation::ReadCommitted, true).named(Arg::Word("figure.pulsar-consumer")));
@@ -34,7 +34,7 @@ pub fn show_leader(leader: &Leader, view: &mut NodeView, peek: &Peek) {
             lanes.push(reader(log, Isolation::ReadCommitted, false).named("read_committed"));
             lanes.push(reader(log, Isolation::ReadUncommitted, false).named("read_uncommitted"));
         }
-        view.panels.push(Panel::stored("panel.kafka-partition", "", Body::Lanes(lanes)));
+        view.panels.push(Panel::stored("panel.kafka-partition", "", Body::Aligned(lanes)));
     }
 }
 
@@ -125,7 +125,8 @@ fn reader(log: &PartitionLog, isolation: Isolation, broker_filters: bool) -> Lan
         }
     });
     lane.cells = cells.collect();
-    lane
+    let end = if isolation == Isolation::ReadCommitted { "cursor.kafka-lso" } else { "cursor.kafka-hw" };
+    lane.cursor(end, log.end_for(isolation).into())
 }
 
 /// Lag is counted from the end of the log, markers included, as Kafka's own tools count it.

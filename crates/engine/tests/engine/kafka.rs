@@ -75,7 +75,9 @@ fn last_bodies(run: &Run, key: &str) -> Vec<Body> {
 }
 
 fn first_partition_lanes(file: &str) -> Vec<Lane> {
-    let Body::Lanes(lanes) = last_bodies(&Run::new(&start(file)), "panel.kafka-partition").remove(0) else { panic!() };
+    let Body::Aligned(lanes) = last_bodies(&Run::new(&start(file)), "panel.kafka-partition").remove(0) else {
+        panic!()
+    };
     lanes
 }
 
@@ -111,7 +113,7 @@ fn aborted_records_stay_in_the_log_and_the_consumer_drops_them() {
     assert_eq!(details(&report).partitions[0].read_uncommitted, ["x1", "x2", "y1"]);
     let lanes = first_partition_lanes("15-kafka-abort");
     let tones = |lane: &Lane| lane.cells.iter().map(|cell| cell.tone).collect::<Vec<_>>();
-    assert_eq!(lanes[0].cursors, [("cursor.kafka-lso", 5), ("cursor.kafka-hw", 5)]);
+    assert_eq!([lanes[0].cursors[0], lanes[1].cursors[0]], [("cursor.kafka-hw", 5), ("cursor.kafka-lso", 5)]);
     assert_eq!(tones(&lanes[1]), [Tone::Void, Tone::Void, Tone::Spent, Tone::Solid, Tone::Spent]);
     assert_eq!(tones(&lanes[2]), [Tone::Solid, Tone::Solid, Tone::Spent, Tone::Solid, Tone::Spent]);
 }

@@ -34,7 +34,7 @@ pub fn draw(voice: Voice, moment: &Moment) -> Block {
 fn body(voice: Voice, body: &Body) -> Option<Block> {
     let mut block = Block::default();
     match body {
-        Body::Lanes(lanes) => lanes.iter().for_each(|one| block.add(0, &lane(voice, one))),
+        Body::Lanes(lanes) | Body::Aligned(lanes) => lanes.iter().for_each(|one| block.add(0, &lane(voice, one))),
         Body::Table { columns, rows, total } => block = table(voice, columns, rows, *total),
         Body::Figures(figures) => {
             for (key, value) in figures {

@@ -107,7 +107,7 @@ fn as_typed(spec: &Spec, value: &Value) -> String {
     }
 }
 
-fn field(words: &Words, scenario: &Scenario, entry: &Entry, spec: &Spec, suffix: &str) -> String {
+pub(crate) fn field(words: &Words, scenario: &Scenario, entry: &Entry, spec: &Spec, suffix: &str) -> String {
     let (key, name, value) = (spec.key, format!("{}{suffix}", spec.key), scenario.value_in(entry, spec));
     let control = match spec.shape {
         Shape::Flag => checkbox(&name, value == Some(Value::Flag(true))),

@@ -3,8 +3,10 @@
 //!
 //! Anything that can be pressed has a `data-act`, which names what it does.
 
+mod aligned;
 pub mod breaking;
 pub mod chrome;
+mod client;
 pub mod console;
 pub mod editor;
 pub mod form;

@@ -3,7 +3,7 @@
 use halfwheel_engine::scenario::figure::Panel;
 use halfwheel_engine::time::{Millis, SECOND};
 
-use super::{breaking, button, chrome, console, listing, rows, state, verdict};
+use super::{breaking, button, chrome, client, console, listing, rows, state, verdict};
 use crate::diagram::Diagram;
 use crate::session::{Position, Session};
 use crate::story::Teller;
@@ -13,9 +13,9 @@ use crate::{Words, put};
 
 /// Each is the `data-region` of an element of `index.html`.
 #[rustfmt::skip]
-pub const REGIONS: [&str; 17] = [
+pub const REGIONS: [&str; 18] = [
     "toolbar", "clock", "sentence", "small-wheel", "tabs", "heads", "rows", "wheel", "state", "code", "console",
-    "verdict", "transport", "scrubber", "actions", "fidelity", "following",
+    "verdict", "transport", "scrubber", "actions", "fidelity", "following", "client",
 ];
 
 /// The stage's widths from which panels stand beside the diagram: one at a time, and then all. `style/stage.css`
@@ -36,6 +36,8 @@ pub struct Look {
     pub speed: u32,
     /// How long the next fault lasts. `None` is for good.
     pub outage: Option<Millis>,
+    /// While the Kafka client's controls are open, the producer that they work.
+    pub producer: Option<usize>,
 }
 
 impl Default for Look {
@@ -50,6 +52,7 @@ impl Default for Look {
             is_playing: false,
             speed: 100,
             outage,
+            producer: None,
         }
     }
 }
@@ -137,6 +140,7 @@ impl Stage<'_> {
             "transport" => chrome::transport(words, look.is_playing, look.speed),
             "scrubber" => chrome::scrubber(&teller, &session.story),
             "actions" => chrome::actions(words, session.run.scenario(), session.can_undo()),
+            "client" => look.producer.map_or_else(String::new, |chosen| client::controls(self, chosen)),
             "fidelity" => chrome::fidelity(&voice),
             "following" => session.focus.follow.map_or_else(String::new, |order| {
                 let label = words.fill("screen.following", &[("order", &voice.cast.orders.label(order))]);

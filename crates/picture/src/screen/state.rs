@@ -4,7 +4,7 @@ use halfwheel_engine::scenario::Entry;
 use halfwheel_engine::scenario::action::DO;
 use halfwheel_engine::time::Millis;
 use halfwheel_engine::trace::{Arg, Status};
-use halfwheel_engine::view::{Body, Lane, Moment, Panel, Row, Tone};
+use halfwheel_engine::view::{Body, Cell, Lane, Moment, Panel, Row, Tone};
 
 use super::{button, chip};
 use crate::markup::{escape, order_class};
@@ -26,6 +26,7 @@ struct Painter<'a> {
 pub fn state(voice: Voice, moment: &Moment, before: Option<&Moment>) -> StatePane {
     let (mut painter, mut html) = (Painter { voice, now: moment.at, offers: Vec::new() }, String::new());
     let first_timer = super::timer_in(moment).map(|(panel, _)| panel);
+    let (mut logs, mut legend) = (String::new(), String::new());
     for (index, node) in moment.nodes.iter().enumerate() {
         let mut panels = String::new();
         for panel in node.panels.iter().filter(|panel| !first_timer.is_some_and(|timer| std::ptr::eq(timer, *panel))) {
@@ -50,9 +51,18 @@ pub fn state(voice: Voice, moment: &Moment, before: Option<&Moment>) -> StatePan
             let skew = voice.words.html("screen.clock-off", &[("by", &voice.words.duration(node.clock_ahead))]);
             put!(notes, r#"<em class="warn">{skew}</em>"#);
         }
-        put!(html, r#"<div class="owner"><h2>{}{notes}</h2>{panels}</div>"#, escape(&voice.node_name(node.id)));
+        let name = escape(&voice.node_name(node.id));
+        // Logs with their readers are what a scenario that has them is about, so they come first.
+        if let Some(log) = node.panels.iter().find(|panel| matches!(panel.body, Body::Aligned(_))) {
+            let name = voice.words.html("screen.partition", &[("name", &voice.node_name(node.id))]);
+            put!(logs, r#"<div class="owner of-log"><h2>{name}{notes}</h2>{panels}</div>"#);
+            legend =
+                format!(r#"<p class="empty legend">{}</p>"#, voice.words.html(&format!("{}-legend", log.key), &[]));
+        } else {
+            put!(html, r#"<div class="owner"><h2>{name}{notes}</h2>{panels}</div>"#);
+        }
     }
-    StatePane { html, offers: painter.offers }
+    StatePane { html: logs + &legend + &html, offers: painter.offers }
 }
 
 pub fn title(panel: &Panel, words: &Words) -> String {
@@ -75,11 +85,21 @@ pub fn tone_class(tone: Tone) -> &'static str {
     ["solid", "tentative", "spent", "void", "alert"][tone as usize]
 }
 
+/// `above` is markup.
+pub(super) fn cell(cell: &Cell, above: &str, voice: &Voice) -> String {
+    let text = cell.text.clone().or(cell.order.map(Arg::Order)).map(|text| escape(&voice.value(&text)));
+    let badge = cell.badge.as_ref().map(|badge| format!("<sup>{}</sup>", escape(&voice.value(badge))));
+    let (tone, colour) = (tone_class(cell.tone), order_class(cell.order));
+    let (text, badge) = (text.unwrap_or_default(), badge.unwrap_or_default());
+    format!(r#"<span class="cell {tone} {colour}">{above}<b>{text}{badge}</b></span>"#)
+}
+
 impl Painter<'_> {
     fn body(&mut self, body: &Body) -> String {
         let words = self.voice.words;
         match body {
             Body::Lanes(lanes) => lanes.iter().map(|lane| self.lane(lane)).collect(),
+            Body::Aligned(lanes) => super::aligned::aligned(lanes, &self.voice),
             Body::Table { rows, .. } if rows.is_empty() => {
                 format!(r#"<p class="empty">{}</p>"#, words.html("screen.no-rows", &[]))
             }
@@ -134,15 +154,7 @@ impl Painter<'_> {
                 put!(html, r#"<span class="cursor">{}</span>"#, names.join(" · "));
             }
             let Some(cell) = lane.cells.get(place) else { break };
-            let text = cell.text.clone().or(cell.order.map(Arg::Order)).map(|text| escape(&voice.value(&text)));
-            let badge = cell.badge.as_ref().map(|badge| format!("<sup>{}</sup>", escape(&voice.value(badge))));
-            let (tone, colour) = (tone_class(cell.tone), order_class(cell.order));
-            put!(
-                html,
-                r#"<span class="cell {tone} {colour}"><small>{offset}</small><b>{}{}</b></span>"#,
-                text.unwrap_or_default(),
-                badge.unwrap_or_default()
-            );
+            html += &self::cell(cell, &format!("<small>{offset}</small>"), &voice);
             html += &self.offer(&cell.action);
         }
         html + "</div></div>"

@@ -37,7 +37,7 @@ pub fn next_instant(now: Millis) -> Millis {
     (now / GRAIN + 1) * GRAIN
 }
 
-fn duration(millis: Millis) -> Value {
+pub(crate) fn duration(millis: Millis) -> Value {
     Value::Duration(millis as i64)
 }
 

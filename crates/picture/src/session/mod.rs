@@ -1,5 +1,6 @@
 //! What a reader has open: a text, the last scenario in it that could be read, and that scenario's run.
 
+mod client;
 pub mod edit;
 mod position;
 

@@ -109,6 +109,10 @@ impl Story {
     }
 
     pub fn moment(&self, run: &Run, step: usize) -> Moment {
+        // Whoever acts as a Kafka client stops before a gap, and must see all that the call has done.
+        if run.scenario().get(&KIND) == Kind::Kafka && self.is_before_lull(step) {
+            return self.moment_after(run, step);
+        }
         run.moment(self.beats[step].turn, self.beats[step].at)
     }
 
@@ -129,6 +133,15 @@ impl Story {
     pub fn gap_label(&self, step: usize, words: &crate::Words) -> Option<String> {
         let (from, to) = self.gap_before(step)?;
         Some(words.fill("story.gap", &[("length", &words.duration((to - from) as i64))]))
+    }
+
+    /// The last beat of the burst that a step belongs to: after it time passes, or the story ends.
+    pub fn lull_after(&self, step: usize) -> usize {
+        (step..self.last_step()).find(|step| self.is_before_lull(*step)).unwrap_or(step)
+    }
+
+    fn is_before_lull(&self, step: usize) -> bool {
+        self.gap_before(step + 1).is_some() || step + 1 == self.last_step()
     }
 
     /// The beat that shows an event, or that it is folded into.

@@ -1,0 +1,60 @@
+//! The controls with which the reader makes a Kafka producer's calls. Their acts begin with `client:`.
+
+use halfwheel_engine::cast::Role;
+use halfwheel_engine::kafka::settings::{PRODUCER_ID, PRODUCERS, TRANSACTIONAL_ID, Verb};
+use halfwheel_engine::scenario::Entry;
+use halfwheel_engine::trace::Status;
+use halfwheel_engine::view::{Body, NodeView};
+
+use super::{Stage, button};
+use crate::markup::escape;
+use crate::{Voice, put};
+
+/// No call is withheld for being a misuse, since the exception is the lesson.
+pub fn controls(stage: &Stage, chosen: usize) -> String {
+    let (words, session, voice) = (stage.words, stage.session, stage.teller().voice);
+    let producers = session.document.entries(&PRODUCERS);
+    let nodes = stage.position.moment.nodes.iter().filter(|node| node.id.role == Role::Producer);
+    let mut html = String::from(r#"<div class="producers">"#);
+    for (index, (producer, node)) in producers.iter().zip(nodes).enumerate() {
+        put!(
+            html,
+            r#"<button type="button" class="button producer" data-act="client:choose:{index}" aria-pressed="{}">{}</button>"#,
+            index == chosen,
+            describe(producer, node, &voice)
+        );
+    }
+    html += r#"</div><div class="newcomers">"#;
+    for act in &["twin", "other"][usize::from(producers.is_empty())..] {
+        let help = format!(r#" title="{}">"#, words.html(&format!("client.{act}-help"), &[]));
+        html += &button(&format!("client:{act}"), "quiet", "", &words.get(&format!("client.{act}")))
+            .replacen('>', &help, 1);
+    }
+    html += r#"</div><div class="calls">"#;
+    for (index, (verb, partition)) in session.offered_calls().iter().enumerate().filter(|_| !producers.is_empty()) {
+        let label = match verb {
+            Verb::Send => format!("send→{partition}"),
+            Verb::SendOffsets => "offsets".into(),
+            _ => verb.name().into(),
+        };
+        html += &button(&format!("client:call:{index}"), "", "", &label);
+    }
+    html + "</div>"
+}
+
+/// Its name and transactional id, over the state that its client is in.
+fn describe(producer: &Entry, node: &NodeView, voice: &Voice) -> String {
+    let state = node.panels.iter().find_map(|panel| match &panel.body {
+        Body::Figures(figures) => figures.iter().find(|(key, _)| *key == "figure.kafka-state"),
+        _ => None,
+    });
+    let state = match node.status {
+        Status::Down => voice.words.get("screen.down"),
+        Status::Paused => voice.words.get("screen.paused"),
+        Status::Up => state.map_or_else(|| voice.words.get("client.plain"), |(_, state)| voice.value(state)),
+    };
+    let class = if node.status != Status::Up || state.ends_with("ERROR") { "bad" } else { "" };
+    let id = voice.scenario.get_in(producer, &TRANSACTIONAL_ID).map(|id| format!(" <i>id={}</i>", escape(&id)));
+    let name = escape(&voice.scenario.get_in(producer, &PRODUCER_ID));
+    format!(r#"<span><b>{name}</b>{}</span> <small class="{class}">{state}</small>"#, id.unwrap_or_default())
+}
