@@ -12,7 +12,7 @@ use crate::stage;
 use crate::widgets::{Later, watch};
 
 /// A longer wait between two frames is the tab having been away, and not time to be played.
-const LONGEST_FRAME: f64 = 250.0;
+pub const LONGEST_FRAME: f64 = 250.0;
 
 pub fn run(app: App) {
     dom::listen(&window(), "halfwheel:visibility", Box::new(move |_| app.look.notify()));

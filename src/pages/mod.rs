@@ -1,5 +1,7 @@
 //! The site's pages. One whose root has the class `guide` stands beside the stage, and any other replaces it.
 
+mod timers;
+
 use halfwheel_engine::link::Fragment;
 use halfwheel_picture::screen::chrome;
 use leptos::prelude::*;
@@ -19,6 +21,7 @@ fn page(app: App, name: &str) -> AnyView {
     let name = name.to_owned();
     match name.as_str() {
         "playground" => ().into_any(),
+        "timers" => timers::page(app),
         _ => painted("page", move || format!("<p>{}</p>", app.words().html("page.unknown-page", &[("id", &name)]))),
     }
 }

@@ -1,5 +1,7 @@
 //! The few things that change between beats: the clock, the wheel's pointer and the countdowns.
 
+use halfwheel_engine::time::Millis;
+use halfwheel_engine::timers::TimerView;
 use halfwheel_picture::screen::state::time_left;
 use halfwheel_picture::screen::timer_in;
 use halfwheel_picture::timer::pointer_angle;
@@ -16,14 +18,19 @@ fn write(element: &Element, text: &str) {
     }
 }
 
+/// Of each drawing of a timer inside the elements that `within` selects.
+pub fn turn_pointer(within: &str, view: &TimerView, now: Millis) {
+    let rotation = format!("rotate({}e-2deg)", (pointer_angle(view, now) * 100.0) as i32);
+    for pointer in dom::find_all(&format!("{within} .timer > .pointer")) {
+        let _ = pointer.style().set_property("transform", &rotation);
+    }
+}
+
 pub fn show(app: App) {
     let (now, position) = (app.now(), app.position.read_untracked());
     write(&super::region("clock"), &clock(now as i64));
     if let Some((_, view)) = timer_in(&position.moment) {
-        let rotation = format!("rotate({}e-2deg)", (pointer_angle(view, now) * 100.0) as i32);
-        for pointer in dom::find_all(".stage .timer > .pointer") {
-            let _ = pointer.style().set_property("transform", &rotation);
-        }
+        turn_pointer(".stage", view, now);
     }
     for countdown in dom::find_all(".stage .countdown") {
         let [ends, span] = ["data-ends", "data-span"]

@@ -1,11 +1,13 @@
 //! Draws a timing wheel or a heap. The classes are styled by `style/timer.css`.
 
+pub mod bench;
 mod caption;
 mod chips;
 mod dial;
 mod plot;
 mod polar;
 pub mod race;
+mod track;
 mod tree;
 
 use halfwheel_engine::time::{HOUR, Millis};
@@ -17,6 +19,7 @@ use crate::{Voice, put};
 
 pub use caption::caption;
 pub use plot::plots;
+pub use track::track;
 
 /// Every drawing is a square of this side, with its centre at the origin.
 pub const SIDE: i32 = 340;

@@ -50,7 +50,7 @@ pub fn plots(scores: &[Score], words: &Words) -> String {
         let plot = plot(scores, value, words);
         put!(
             html,
-            "<figure><h3>{title}</h3><svg viewBox=\"0 0 340 216\" aria-hidden=\"true\">{plot}</svg><figcaption>{note}</figcaption></figure>"
+            "<figure><h2>{title}</h2><svg viewBox=\"0 0 340 216\" aria-hidden=\"true\">{plot}</svg><figcaption>{note}</figcaption></figure>"
         );
     }
     html + "</div>" + &table(scores, words)

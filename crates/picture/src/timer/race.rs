@@ -35,7 +35,8 @@ pub struct Score {
 
 pub struct Race {
     pub scores: Vec<Score>,
-    cancelled_percent: u32,
+    pub cancelled_percent: u32,
+    pub is_stopped: bool,
     heat: Option<Heat>,
     /// Of the heats run so far for the next score.
     timed: u32,
@@ -44,7 +45,12 @@ pub struct Race {
 
 impl Race {
     pub fn new(cancelled_percent: u32) -> Self {
-        Self { scores: Vec::new(), cancelled_percent, heat: None, timed: 0, micros: 0 }
+        Self { scores: Vec::new(), cancelled_percent, is_stopped: false, heat: None, timed: 0, micros: 0 }
+    }
+
+    /// Keeps the scores, and frees the timers of the heat being run.
+    pub fn stop(&mut self) {
+        (self.is_stopped, self.heat) = (true, None);
     }
 
     /// The structure and the load being run. `None` once the race is over.
