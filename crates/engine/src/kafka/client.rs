@@ -167,8 +167,9 @@ impl Client {
         let expired = self.buffer.first().is_some_and(|oldest| oldest.expires <= now);
         if expired {
             let outside = self.transactional_id.is_some() && self.state != State::Open;
+            // The client asks for no new epoch over a record that expires under a waiting commit.
+            self.needs_epoch |= !matches!(self.queue.first(), Some(Call::End(_)));
             self.fail(if self.awaited == Some(Verb::Send) { Class::Timeout } else { Class::TransactionAbortable });
-            self.needs_epoch = true;
             if outside {
                 // Abortable cannot be entered from there, and a bad transition on the sender thread is fatal.
                 self.state = State::Fatal(Class::IllegalState);
