@@ -22,6 +22,7 @@ const OUTCOMES: &[(&str, &[&str])] = &[
     ("outlives-the-log", &["0 unpaid-cancelled"]),
     ("topic-ladder", &["1", "2", "1"]),
     ("expiry-at-the-head", &["3 not-late", "3"]),
+    ("expired-while-down", &["0 unpaid-cancelled", "1"]),
     ("delay-plugin", &["1 unpaid-cancelled"]),
     ("a-tick-early", &["2 not-early", "2"]),
     ("exclusive-subscription", &["1 not-early", "1"]),

@@ -6,7 +6,7 @@ use crate::acked::{Broker, Hold, Waiting};
 use crate::collections::Map;
 use crate::kernel::{Ctx, Peek};
 use crate::shop::brokers::Letter;
-use crate::shop::timeouts::settings::{QUEUES, Queues};
+use crate::shop::timeouts::settings::{QUEUES, Queues, TARGET, Target};
 use crate::time::Millis;
 use crate::trace::Arg;
 use crate::view::{Body, Cell, Lane, MOST_SHOWN, NodeView, Panel, Tone};
@@ -60,8 +60,15 @@ impl Hold for TtlQueues {
         woken.for_each(|queue| queue.expire(target, ctx));
     }
 
+    /// Dead-lettering is at most once, and at a start it nearly always comes before a quorum queue can take anything.
     fn recover(&mut self, target: &mut Broker, ctx: &mut Ctx) {
-        self.0.values_mut().for_each(|queue| queue.expire(target, ctx));
+        let (wall, is_target_late) = (ctx.wall(), ctx.get(&TARGET) == Target::Quorum);
+        for queue in self.0.values_mut() {
+            while let Some(lost) = queue.messages.pop_front_if(|head| is_target_late && head.until <= wall) {
+                ctx.about(lost.letter.order).tell("ttl.lost-at-start");
+            }
+            queue.expire(target, ctx);
+        }
     }
 
     fn show(&self, view: &mut NodeView, peek: &Peek) {

@@ -1,7 +1,7 @@
 //! `delay = "ttl-dlx"`, `"delay-plugin"` and `"deliver-after"`: the service sends a message to itself through
 //! RabbitMQ or Pulsar.
 
-use super::settings::{QUEUES, Queues};
+use super::settings::{QUEUES, Queues, TARGET, Target};
 use super::{STORE, arm_step, group, handler, install_service, remaining};
 use crate::Scenario;
 use crate::acked::{Consumer, Delaying, Hold, Rules, publish_later};
@@ -24,7 +24,15 @@ fn install<H: Hold>(shop: &mut Shop, rules: fn(&Scenario, Group) -> Rules, arm: 
 
 pub(super) fn install_ttl(shop: &mut Shop) {
     let arm = if shop.scenario.get(&QUEUES) == Queues::One { &ARM_MESSAGE_TTL } else { &ARM_QUEUE_TTL };
-    install::<TtlQueues>(shop, rabbitmq::rules, arm);
+    install::<TtlQueues>(shop, target_rules, arm);
+}
+
+fn target_rules(scenario: &Scenario, group: Group) -> Rules {
+    let quorum = rabbitmq::rules(scenario, group);
+    match scenario.get(&TARGET) {
+        Target::Classic => Rules { most_retries: None, counts_closures: false, ..quorum },
+        Target::Quorum => quorum,
+    }
 }
 
 pub(super) fn install_plugin(shop: &mut Shop) {

@@ -26,6 +26,11 @@ choices! {
     pub enum Queues { One = "one", PerDelay = "per-delay" }
 }
 
+choices! {
+    /// Classic is RabbitMQ's default.
+    pub enum Target { Classic = "classic", Quorum = "quorum" }
+}
+
 const MOST_ADDS: usize = 16;
 
 pub static INSTANCES: Setting<u32> = Setting::number("timeouts.instances", 1, MOST_INSTANCES).or(1).when(uses_delay);
@@ -45,6 +50,10 @@ pub static MEMBER: Setting<Member> = Setting::choice("timeouts.member", Member::
 pub static LEVEL: Setting<Option<i64>> = Setting::number("timeouts.level", i32::MIN as i64, i32::MAX as i64)
     .real("setDelayTimeLevel")
     .when(|scenario| waits_by(scenario, Delay::DelayLevel));
+/// The queue that expired messages are dead-lettered to.
+pub static TARGET: Setting<Target> = Setting::choice("timeouts.target", Target::NAMES)
+    .real("x-queue-type")
+    .when(|scenario| waits_by(scenario, Delay::TtlDlx));
 pub static QUEUES: Setting<Queues> =
     Setting::choice("timeouts.queues", Queues::NAMES).when(|scenario| waits_by(scenario, Delay::TtlDlx));
 
@@ -60,6 +69,7 @@ pub static PART: Part = Part {
         &MEMBER.spec,
         &LEVEL.spec,
         &QUEUES.spec,
+        &TARGET.spec,
     ],
     routines: &[
         &cancel::CONDITIONAL,

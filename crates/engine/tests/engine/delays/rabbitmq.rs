@@ -25,6 +25,14 @@ fn a_restart_resets_no_delay_and_a_lost_disk_takes_the_only_copy() {
 }
 
 #[test]
+fn a_quorum_queue_misses_only_what_expired_during_the_outage() {
+    let run =
+        |down_for| wait("ttl-dlx", "45s", &format!("timeouts.target = 'quorum'\n{}", outage("crash", "10s", down_for)));
+    assert_cancelled(&run("5s"), &[45_000]);
+    assert_eq!(broken(&run("1m")), ["unpaid-cancelled A"]);
+}
+
+#[test]
 fn a_clock_that_is_steadily_wrong_changes_nothing() {
     for (delay, node) in [("ttl-dlx", "delay-store"), ("delay-plugin", "delay-store"), ("ttl-dlx", "timeouts")] {
         let report = wait(delay, "45s", &clock(node, "0s", "20s"));
