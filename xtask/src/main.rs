@@ -66,6 +66,6 @@ fn main() -> Result<()> {
         Task::Test { stages } => check::run(&stages),
         Task::Docs => cargo("run --quiet --package halfwheel-bake -- docs docs").run(),
         Task::Bench { suites } => bench::run(&suites),
-        Task::Conform { arguments } => cargo("run --release --package halfwheel-conformance --").args(arguments).run(),
+        Task::Conform { arguments } => cargo("run --package halfwheel-conformance --").args(arguments).run(),
     }
 }

@@ -37,7 +37,9 @@ pub fn servers() -> Result<PathBuf> {
     if fs::read_to_string(&stamp).ok().as_ref() != Some(&wanted) {
         eprintln!("Installing {}", SERVERS.join(", "));
         let mut micromamba = Command::new("micromamba");
-        micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]).arg(&prefix);
+        micromamba
+            .args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"])
+            .arg(&prefix);
         run(micromamba.args(SERVERS), "micromamba")?;
         fs::write(stamp, wanted)?;
     }

@@ -71,7 +71,7 @@ fn conform(system: System, cases: &[Case], options: &Options) -> Result<bool> {
         agreeing += usize::from(differences.is_empty());
         differences.iter().for_each(|difference| println!("{} {}: {difference}", system.name(), case.name));
     }
-    let versions = Vec::from_iter(recording.versions()).join("; ");
+    let versions = Vec::from_iter(recording.versions()).join(", ");
     println!("{}: {agreeing} of {} scenarios agree ({versions})", system.name(), cases.len());
     Ok(agreeing == cases.len())
 }

@@ -12,7 +12,7 @@ use crate::system::Driver;
 use crate::{Case, Recording, System, install, sandbox};
 
 /// Only a void run is repeated. The engine is never consulted here, so a disagreement cannot be retried away.
-const ATTEMPTS: usize = 3;
+const ATTEMPTS: usize = 5;
 
 /// A line of a driver's `results.jsonl`.
 #[derive(Deserialize)]

@@ -56,7 +56,7 @@ impl Recording {
     }
 
     pub fn versions(&self) -> BTreeSet<&str> {
-        self.runs.values().map(|run| run.version.as_str()).collect()
+        self.runs.values().flat_map(|run| run.version.split(", ")).collect()
     }
 
     /// Empty if the engine does what the real system did.

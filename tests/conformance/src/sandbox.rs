@@ -14,8 +14,18 @@ use crate::install;
 use crate::system::Driver;
 
 const TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
-const ISOLATE: &str = "--pdeathsig KILL unshare --map-root-user --net --pid --mount-proc --kill-child";
-const JVM_FLAGS: &str = "-Xmx1g -Xms192m -Xss512k -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData \
+const ISOLATE: &str = "--pdeathsig KILL unshare --map-root-user --net --ipc --pid --mount-proc --kill-child";
+/// Data stays in memory: a busy disk would make runs late, and `kill -9` loses the same either way.
+/// The JVM looks up its own host name, and there is no name server in here.
+const PREPARE_AND_RUN: &str = r#"
+    PATH="$PATH:/usr/sbin:/sbin" ip link set lo up
+    mkdir data
+    mount -t tmpfs tmpfs data
+    cd data
+    echo "127.0.0.1 localhost $(uname -n)" > hosts
+    exec java "$@"
+"#;
+const JVM_FLAGS: &str = "-Xmx1g -Xms1g -Xss512k -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData \
     -Djava.net.preferIPv4Stack=true -Djdk.net.hosts.file=hosts -Dorg.slf4j.simpleLogger.defaultLogLevel=error";
 const OPENED_PACKAGES: [&str; 4] = ["java.lang", "java.nio", "sun.nio.ch", "jdk.internal.ref"];
 
@@ -25,9 +35,7 @@ pub fn run(driver: Driver, class_path: &str, folder: &Path) -> Result<()> {
     let log = File::create(&log_path)?;
     let mut command = Command::new("setpriv");
     command.args(ISOLATE.split(' '));
-    // The JVM looks up its own host name, and there is no name server in here.
-    let prepare = r#"PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && echo "127.0.0.1 localhost $(uname -n)" > hosts"#;
-    command.args(["sh", "-c", &format!(r#"{prepare} && exec java "$@""#), "driver"]);
+    command.args(["sh", "-ec", PREPARE_AND_RUN, "driver"]);
     command.args(JVM_FLAGS.split_whitespace());
     command.args(OPENED_PACKAGES.map(|package| format!("--add-opens=java.base/{package}=ALL-UNNAMED")));
     if driver.needs_servers() {

@@ -53,7 +53,9 @@ impl System {
             Self::Kafka => (40, seeded::kafka_calls),
             Self::Netty => (20, seeded::netty_tasks),
             Self::KafkaWheel => (20, seeded::kafka_tasks),
-            _ => return Vec::new(),
+            Self::Rabbitmq => (10, seeded::requeues),
+            Self::Redis => (10, seeded::sorted_set),
+            Self::Postgresql => return Vec::new(),
         };
         (1..=count).map(|seed| Case::new(self, format!("seed-{seed}"), scenario(seed))).collect()
     }
@@ -63,8 +65,8 @@ impl System {
         let driver = |package, profile, most_cases| Driver { package, profile, most_cases };
         let scenario = &case.scenario;
         match self {
-            _ if scenario["broker"] == "rocketmq-4" => (driver("rocketmq", "rocketmq-4", 8), String::new()),
-            _ if scenario["broker"] == "rocketmq-5" => (driver("rocketmq", "rocketmq-5", 8), String::new()),
+            _ if scenario["broker"] == "rocketmq-4" => (driver("rocketmq", "rocketmq-4", 5), String::new()),
+            _ if scenario["broker"] == "rocketmq-5" => (driver("rocketmq", "rocketmq-5", 5), String::new()),
             Self::Kafka => {
                 let settings = &scenario["kafka"];
                 (driver("kafka", "kafka", 100), format!("{} {}", settings["protocol"], settings["abort_scan"]))
@@ -72,11 +74,14 @@ impl System {
             Self::Netty | Self::KafkaWheel => (driver("wheels", "wheels", 100), String::new()),
             _ => {
                 // A case that kills a shared server gets a start of its own.
-                let is_shared = |node: &str| node == "broker" || node.ends_with("-db");
+                let waits_in_rabbitmq = scenario["delay"] == "ttl-dlx";
+                let is_shared = |node: &str| {
+                    node == "broker" || node.ends_with("-db") || node == "delay-store" && waits_in_rabbitmq
+                };
                 let mut faults = scenario["fault"].as_array().into_iter().flatten();
                 let kills = faults.any(|fault| fault["node"].as_str().is_some_and(is_shared));
                 let alone = if kills { case.name.clone() } else { String::new() };
-                (driver("shop", "shop", 16), alone)
+                (driver("shop", "shop", 12), alone)
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Replays the recordings of the real systems against the engine. No server is started.
 
-use halfwheel_conformance::{Case, Recording, System, differences};
+use halfwheel_conformance::{Case, Recording, System, differences, here};
 use serde_json::{Value, json};
 
 /// Requires every case to agree, and then that the comparison notices an engine run with one wrong setting.
@@ -20,6 +20,26 @@ fn holds(system: System, at_least: usize, wrong_key: &str, wrong_value: impl Int
 }
 
 #[test]
+fn rocketmq_agrees_and_a_wrong_check_limit_is_caught() {
+    holds(System::Rocketmq, 30, "rocketmq.check_max", 14);
+}
+
+#[test]
+fn rabbitmq_agrees_and_a_wrong_delivery_limit_is_caught() {
+    holds(System::Rabbitmq, 10, "stock.max_retries", 19);
+}
+
+#[test]
+fn redis_agrees_and_the_wrong_persistence_is_caught() {
+    holds(System::Redis, 10, "redis.append_only", true);
+}
+
+#[test]
+fn postgresql_agrees_and_the_wrong_select_is_caught() {
+    holds(System::Postgresql, 10, "outbox.select", "status");
+}
+
+#[test]
 fn kafka_agrees_and_the_wrong_protocol_is_caught() {
     holds(System::Kafka, 10, "kafka.protocol", "classic");
 }
@@ -32,6 +52,20 @@ fn nettys_wheel_agrees_and_a_wrong_size_is_caught() {
 #[test]
 fn kafkas_wheel_agrees_and_a_wrong_size_is_caught() {
     holds(System::KafkaWheel, 10, "wheel.buckets", 21);
+}
+
+#[test]
+fn the_docs_give_the_true_counts() {
+    let docs = std::fs::read_to_string(here("../../docs/fidelity.md")).unwrap();
+    let mut total = 0;
+    for system in System::ALL {
+        let cases = Case::all(system).unwrap();
+        let seeded = cases.iter().filter(|case| case.name.starts_with("seed-")).count();
+        let row = docs.lines().find(|line| line.contains(&format!("| `{}` |", system.name()))).unwrap();
+        assert!(row.contains(&format!("| {} | {seeded} |", cases.len())), "{} and {seeded} in {row}", cases.len());
+        total += cases.len();
+    }
+    assert!(total >= 200, "only {total} cases");
 }
 
 #[test]

@@ -2,10 +2,14 @@
 
 mod half_messages;
 mod kafka_calls;
+mod requeues;
+mod sorted_set;
 mod timers;
 
 pub use half_messages::half_messages;
 pub use kafka_calls::kafka_calls;
+pub use requeues::requeues;
+pub use sorted_set::sorted_set;
 pub use timers::{kafka_tasks, netty_tasks};
 
 use rand_pcg::Pcg32;

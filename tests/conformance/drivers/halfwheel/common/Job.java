@@ -13,8 +13,9 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
-/** A driver's dealings with the harness: it reads job.json and appends to results.jsonl, in the working folder. */
+/** A driver's dealings with the harness: it reads job.json and appends to results.jsonl, above the working folder. */
 public final class Job {
     private static final Gson GSON = new GsonBuilder().serializeNulls().create();
 
@@ -31,7 +32,7 @@ public final class Job {
     private final List<Table> cases;
 
     private Job() throws IOException {
-        cases = new Table(JsonParser.parseString(Files.readString(Path.of("job.json"))).getAsJsonObject()).tables("cases");
+        cases = new Table(JsonParser.parseString(Files.readString(Path.of("../job.json"))).getAsJsonObject()).tables("cases");
     }
 
     /** Halts afterwards: the servers' threads would keep the JVM alive, and the harness ends every child process. */
@@ -48,7 +49,11 @@ public final class Job {
 
     /** Cases share a job only if they agree on the settings of a shared server. */
     public Table firstScenario() {
-        return cases.get(0).table("scenario");
+        return scenarios().get(0);
+    }
+
+    public List<Table> scenarios() {
+        return cases.stream().map(entry -> entry.table("scenario")).toList();
     }
 
     public int size() {
@@ -56,14 +61,19 @@ public final class Job {
     }
 
     public void play(String version, int atOnce, Player player) throws InterruptedException {
+        play(scenario -> version, atOnce, player);
+    }
+
+    public void play(Function<Table, String> version, int atOnce, Player player) throws InterruptedException {
         ExecutorService pool = Executors.newFixedThreadPool(atOnce);
         for (int next = 0; next < cases.size(); next++) {
             int index = next;
             pool.execute(() -> {
                 String name = cases.get(index).text("name");
                 try {
-                    Object observed = player.play(index, cases.get(index).table("scenario"));
-                    report(object("name", name, "version", version, "observed", observed));
+                    Table scenario = cases.get(index).table("scenario");
+                    Object observed = player.play(index, scenario);
+                    report(object("name", name, "version", version.apply(scenario), "observed", observed));
                 } catch (Throwable failure) {
                     failure.printStackTrace();
                     report(object("name", name, "void", failure.toString()));
@@ -86,7 +96,7 @@ public final class Job {
     private synchronized void report(Object result) {
         try {
             Files.writeString(
-                    Path.of("results.jsonl"), GSON.toJson(result) + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+                    Path.of("../results.jsonl"), GSON.toJson(result) + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         } catch (IOException failure) {
             throw new IllegalStateException(failure);
         }

@@ -40,6 +40,10 @@ public record Table(JsonObject json) {
         return has(key) ? json.get(key).getAsInt() : otherwise;
     }
 
+    public boolean flag(String key, boolean otherwise) {
+        return has(key) ? json.get(key).getAsBoolean() : otherwise;
+    }
+
     public long millis(String key, long otherwise) {
         return has(key) ? parseMillis(text(key)) : otherwise;
     }

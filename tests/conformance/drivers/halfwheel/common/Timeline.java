@@ -24,9 +24,9 @@ public final class Timeline {
         zero.complete(wallClock);
     }
 
-    /** Time 0 is a whole second of the wall clock, as it is in the engine: RocketMQ's timers round to those. */
-    public void beginSoon() {
-        beginAt((System.currentTimeMillis() + 1_300) / 1_000 * 1_000);
+    /** Time 0 is `offset` after a whole second of the wall clock. */
+    public void beginSoon(long offset) {
+        beginAt((System.currentTimeMillis() + 1_300) / 1_000 * 1_000 + offset);
     }
 
     public boolean hasBegun() {
@@ -60,6 +60,13 @@ public final class Timeline {
         }
     }
 
+    /** For what waits for nothing but the machine. Before time 0 it may take as long as it likes. */
+    public void requireQuick(String what, long startOnWallClock) {
+        if (hasBegun() && startOnWallClock >= wallClock(0)) {
+            requirePunctual(what, System.currentTimeMillis() - startOnWallClock);
+        }
+    }
+
     public void makeVoid(Throwable reason) {
         voidBecause = reason;
     }
@@ -85,19 +92,33 @@ public final class Timeline {
         });
     }
 
+    /** Runs on this thread, and keeps the run going until it is done. */
+    public void during(Work work) throws Exception {
+        unfinished.incrementAndGet();
+        try {
+            work.run();
+        } finally {
+            mark();
+            unfinished.decrementAndGet();
+        }
+    }
+
     /** Runs on a thread of its own, which nothing waits for. */
     public void background(Work work) {
-        Thread thread = new Thread(() -> {
-            try {
-                work.run();
-            } catch (Crashed expected) {
-                mark();
-            } catch (Throwable failure) {
-                makeVoid(failure);
-            }
-        });
+        Thread thread = new Thread(() -> watch(work));
         thread.setDaemon(true);
         thread.start();
+    }
+
+    /** For the bottom of a thread: a failure that no fault explains makes the run void. */
+    public void watch(Work work) {
+        try {
+            work.run();
+        } catch (Crashed expected) {
+            mark();
+        } catch (Throwable failure) {
+            makeVoid(failure);
+        }
     }
 
     /** Returns once all work is done and nothing has happened for this long. */

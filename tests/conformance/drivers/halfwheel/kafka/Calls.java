@@ -18,7 +18,7 @@ import org.apache.kafka.common.KafkaException;
 
 /**
  * Makes a scenario's calls one at a time, with markers settled between them.
- * Only a scenario that sets `transaction_timeout` is played in real time; the rest just must end before the default.
+ * A scenario is played in real time only if a timeout could strike in it; the rest just must end before any would.
  */
 final class Calls {
     private static final long ALLOWED_LATENESS = 900;
@@ -56,16 +56,22 @@ final class Calls {
     }
 
     private List<Object> callInTurn() throws Exception {
-        boolean inRealTime = scenario.table("kafka").has("transaction_timeout");
+        boolean inRealTime = scenario.table("kafka").has("transaction_timeout")
+                || scenario.millis("until", 0) > SAFELY_BEFORE_THE_DEFAULT_TIMEOUT;
         Timeline time = new Timeline(inRealTime ? ALLOWED_LATENESS : SAFELY_BEFORE_THE_DEFAULT_TIMEOUT);
         time.beginAt(System.currentTimeMillis());
         List<Object> results = new ArrayList<>();
         for (Table call : scenario.tables("call")) {
             long at = inRealTime ? call.millis("at", 0) : 0;
             time.sleepUntil(at);
-            results.add(attempt(call));
+            time.requirePunctual("the start of a call", time.now() - at);
+            Map<String, Object> result = attempt(call);
+            results.add(result);
             cluster.awaitMarkers(transactionalIds.get(call.text("producer")));
-            time.requirePunctual("a call", time.now() - at);
+            // A call that fails may have blocked first, which is behaviour and not lateness.
+            if (result.get("error") == null) {
+                time.requirePunctual("the end of a call", time.now() - at);
+            }
         }
         time.sleepUntil(inRealTime ? scenario.millis("until", 0) : 0);
         time.throwIfVoid();
@@ -84,7 +90,7 @@ final class Calls {
         producers.put(producer.text("id"), Cluster.producer(settings));
     }
 
-    private Object attempt(Table call) throws InterruptedException {
+    private Map<String, Object> attempt(Table call) throws InterruptedException {
         try {
             make(call);
             return Job.object("error", null);
@@ -92,7 +98,7 @@ final class Calls {
             Thread.sleep(CLIENT_SETTLES);
             Throwable error = thrown instanceof ExecutionException ? thrown.getCause() : thrown;
             Map<String, Object> result = Job.object("error", error.getClass().getSimpleName());
-            if (error.getClass() == KafkaException.class) {
+            if (error.getClass() == KafkaException.class && error.getCause() != null) {
                 result.put("cause", error.getCause().getClass().getSimpleName());
             }
             return result;

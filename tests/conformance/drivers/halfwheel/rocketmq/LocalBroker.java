@@ -62,8 +62,11 @@ final class LocalBroker implements Broker {
         NettyServerConfig network = new NettyServerConfig();
         network.setListenPort(names.port());
         controller = new BrokerController(config, network, new NettyClientConfig(), storeConfig());
-        if (!controller.initialize()) {
-            throw new IllegalStateException("the broker could not load its store");
+        // 5.x scans its own jar here and then closes it, under any other broker that is doing the same.
+        synchronized (LocalBroker.class) {
+            if (!controller.initialize()) {
+                throw new IllegalStateException("the broker could not load its store");
+            }
         }
         createTopic(names.topic(), Shop.QUEUES);
         createTopic(names.retryTopic(), 1);

@@ -1,6 +1,8 @@
 package halfwheel.rocketmq;
 
+import com.google.gson.JsonParser;
 import halfwheel.common.Job;
+import halfwheel.common.Table;
 import halfwheel.stage.Postgres;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +16,13 @@ import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 /** Plays shop scenarios on RocketMQ. The same source runs on 4.x and 5.x. Cases share a name server, not a broker. */
 public final class Main {
     static final String NAME_SERVER = "127.0.0.1:9876";
+    private static final long ALLOWED_LATENESS = 400;
+    /** A commit, a check, a discard and a retry. Loading their classes takes enough to make a case late. */
+    private static final String REHEARSAL = """
+            {"rocketmq": {"check_interval": "500ms", "check_timeout": "100ms", "check_max": 2, "delay_levels": ["1s", "1s", "1s"]},
+             "order": [{}, {"local": "throw"}],
+             "fault": [{"kind": "drop", "message": "end"}, {"kind": "throw", "step": "deduct"}]}
+            """;
 
     private Main() {}
 
@@ -29,9 +38,11 @@ public final class Main {
             nameServer.initialize();
             nameServer.start();
             Postgres postgres = new Postgres(5432);
+            Table rehearsal = new Table(JsonParser.parseString(REHEARSAL).getAsJsonObject());
+            new Shop(job.size(), rehearsal, Long.MAX_VALUE).play(postgres, new CountDownLatch(1));
             CountDownLatch settingUp = new CountDownLatch(job.size());
-            String versions = "RocketMQ " + version() + ", " + postgres.version();
-            job.play(versions, job.size(), (index, scenario) -> new Shop(index, scenario).play(postgres, settingUp));
+            String versions = "RocketMQ " + version() + ", " + postgres.version;
+            job.play(versions, job.size(), (index, scenario) -> new Shop(index, scenario, ALLOWED_LATENESS).play(postgres, settingUp));
         });
     }
 

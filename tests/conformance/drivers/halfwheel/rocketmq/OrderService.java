@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.rocketmq.client.exception.MQClientException;
 import org.apache.rocketmq.client.impl.MQClientManager;
 import org.apache.rocketmq.client.impl.factory.MQClientInstance;
@@ -66,8 +65,9 @@ final class OrderService implements TransactionListener {
 
     void place(Order order) throws Exception {
         if (stage.scenario.is("publish", "none")) {
-            if (book.place(life, order, transaction -> true)) {
+            if (book.place(life, order)) {
                 producer.send(delayed(order));
+                stage.time.requirePunctual("a delayed message's send", stage.time.now() - order.at - order.takes);
             }
             return;
         }
@@ -97,14 +97,12 @@ final class OrderService implements TransactionListener {
     /** A check that fails throws, so that the real client decides what to answer. */
     @Override
     public LocalTransactionState checkLocalTransaction(MessageExt half) {
-        AtomicReference<LocalTransactionState> answer = new AtomicReference<>();
         try {
-            stage.step(life, "check", half.getKeys(), () -> answer.set(check(stage.orders.get(half.getKeys()))));
+            return stage.ask(life, "check", half.getKeys(), () -> check(stage.orders.get(half.getKeys())));
         } catch (Exception failure) {
             voidUnlessScripted(failure);
             throw new IllegalStateException(failure);
         }
-        return answer.get();
     }
 
     private LocalTransactionState check(Order order) throws SQLException {

@@ -8,7 +8,7 @@ import halfwheel.stage.Order;
 import halfwheel.stage.OrderBook;
 import halfwheel.stage.Postgres;
 import halfwheel.stage.Stage;
-import halfwheel.stage.StepFailed;
+import halfwheel.stage.Stock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,12 +19,12 @@ import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyStatus;
 import org.apache.rocketmq.client.consumer.listener.MessageListenerConcurrently;
 import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
+import org.apache.rocketmq.common.message.MessageExt;
 
-/** One scenario on its own broker. The stock service notes each delivery and has no database. */
+/** One scenario on its own broker. */
 final class Shop {
     static final int QUEUES = 4;
     static final String WARM_UP = "warm-up";
-    private static final long ALLOWED_LATENESS = 400;
     /** How long before its official restart a killed broker begins to load, so that it is ready by then. */
     private static final long HEAD_START = 15_000;
 
@@ -34,18 +34,19 @@ final class Shop {
     private final Checks checks;
     private final AtomicInteger warmUps = new AtomicInteger();
     private OrderBook book;
+    private Stock stock;
     private List<Stage.Instance<OrderService>> orderServices;
     private volatile Broker broker;
 
-    Shop(int index, Table scenario) {
+    Shop(int index, Table scenario, long allowedLateness) {
         this.scenario = scenario;
         names = new Names(index);
-        stage = new Stage(scenario, ALLOWED_LATENESS);
+        stage = new Stage(scenario, allowedLateness);
         checks = new Checks(stage.orders);
     }
 
     Object play(Postgres postgres, CountDownLatch settingUp) throws Exception {
-        stage.setUpAndBegin(settingUp, () -> setUp(postgres));
+        stage.setUpAndBegin(names.index(), settingUp, () -> setUp(postgres));
         broker.beginAt(stage.time.wallClock(0));
         stage.schedulePlacing(orderServices, OrderService::place);
         book.schedulePayments();
@@ -56,7 +57,7 @@ final class Shop {
         }
         List<Object> observed = new ArrayList<>();
         for (Order order : stage.orders.values()) {
-            Map<String, Object> entry = order.observed(book.status(new Life(), order));
+            Map<String, Object> entry = order.observed(book, stock);
             entry.putAll(Job.object("checks_ms", checks.of(order.id), "discarded_ms", checks.discardOf(order.id)));
             observed.add(entry);
         }
@@ -65,8 +66,8 @@ final class Shop {
 
     private void setUp(Postgres postgres) throws Exception {
         book = new OrderBook(stage, postgres, names.index());
-        boolean isKilled = stage.faults.timedCrashes().stream().anyMatch(fault -> fault.is("node", "broker"));
-        broker = isKilled ? new ChildBroker(names, scenario, this::observe) : new LocalBroker(names, scenario, this::observe);
+        stock = new Stock(stage, postgres, names.index());
+        broker = stage.faults.names("broker") ? new ChildBroker(names, scenario, this::observe) : new LocalBroker(names, scenario, this::observe);
         broker.start();
         stage.add("broker", this::crashBroker);
         int instances = scenario.table("orders").number("instances", 1);
@@ -84,7 +85,7 @@ final class Shop {
         consumer.setMaxReconsumeTimes(scenario.table("stock").number("max_retries", consumer.getMaxReconsumeTimes()));
         consumer.subscribe(names.topic(), "*");
         consumer.registerMessageListener((MessageListenerConcurrently) (messages, context) ->
-                consume(life, messages.get(0).getKeys()) ? ConsumeConcurrentlyStatus.CONSUME_SUCCESS : ConsumeConcurrentlyStatus.RECONSUME_LATER);
+                consume(life, messages.get(0)) ? ConsumeConcurrentlyStatus.CONSUME_SUCCESS : ConsumeConcurrentlyStatus.RECONSUME_LATER);
         consumer.start();
         life.onCrash(consumer::shutdown);
         return consumer;
@@ -109,24 +110,20 @@ final class Shop {
     }
 
     /** The stock service, or with a delay the service that cancels. False asks the broker for a retry. */
-    private boolean consume(Life life, String key) {
-        if (key.equals(WARM_UP)) {
+    private boolean consume(Life life, MessageExt message) {
+        if (message.getKeys().equals(WARM_UP)) {
             warmUps.incrementAndGet();
             return true;
         }
-        Order order = stage.orders.get(key);
-        long now = stage.time.mark();
+        Order order = stage.orders.get(message.getKeys());
+        // A consumer's pull is always waiting, except at a broker that has just come back.
+        if (!stage.faults.names("broker")) {
+            stage.time.requireQuick("a pull", message.getStoreTimestamp());
+        }
         try {
-            if (scenario.has("delay")) {
-                book.cancel(life, order);
-            } else {
-                order.deliveries.add(now);
-                stage.time.sleep(scenario.table("stock").millis("takes", 50));
-                stage.step(life, "deduct", key, () -> {});
-            }
-            return true;
-        } catch (StepFailed scripted) {
-            return false;
+            return Stage.succeeds(scenario.has("delay")
+                    ? () -> book.cancel(life, order)
+                    : () -> stock.consume(life, order, stock.receive(order, message.getMsgId())));
         } catch (Exception failure) {
             stage.time.makeVoid(failure);
             return false;

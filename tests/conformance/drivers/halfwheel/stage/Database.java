@@ -1,29 +1,49 @@
 package halfwheel.stage;
 
+import halfwheel.common.Timeline;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
 
-/** One case's tables, at PostgreSQL's default isolation. Every transaction has a connection of its own. */
+/**
+ * One case's tables, at PostgreSQL's default isolation, and a pool of connections to them.
+ * A write may be waiting for a lock. Nothing else can be, so whatever else is slow makes the run void.
+ */
 public final class Database {
+    private static final int OPENED_AHEAD = 2;
+
     private final Postgres cluster;
     private final String schema;
+    private final Timeline time;
+    private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
 
-    public Database(Postgres cluster, String schema, String tables) throws SQLException {
+    public Database(Postgres cluster, String schema, String tables, Timeline time) throws SQLException {
         this.cluster = cluster;
         this.schema = schema;
+        this.time = time;
+        while (idle.size() < OPENED_AHEAD) {
+            idle.add(cluster.connect(schema));
+        }
         update(new Life(), "CREATE SCHEMA " + schema + "; " + tables);
     }
 
     public Transaction begin(Life life) throws SQLException {
         life.check();
-        Connection connection = cluster.connect(schema);
-        life.onCrash(() -> connection.abort(Runnable::run));
+        long start = System.currentTimeMillis();
+        Connection connection = idle.poll();
+        if (connection == null || !connection.isValid(0)) {
+            connection = cluster.connect(schema);
+        }
         connection.setAutoCommit(false);
-        return new Transaction(life, connection);
+        time.requireQuick("taking a connection", start);
+        Transaction transaction = new Transaction(life, connection);
+        life.onCrash(transaction::abort);
+        return transaction;
     }
 
     /** A statement that commits by itself. */
@@ -41,28 +61,55 @@ public final class Database {
     }
 
     /** Closing it without a commit rolls it back. */
-    public record Transaction(Life life, Connection connection) implements AutoCloseable {
+    public final class Transaction implements AutoCloseable {
+        private final Life life;
+        private final Connection connection;
+        private boolean isOver;
+
+        private Transaction(Life life, Connection connection) {
+            this.life = life;
+            this.connection = connection;
+        }
+
         public int update(String sql, Object... values) throws SQLException {
             return execute(sql, values).getUpdateCount();
         }
 
         /** The first column. */
         public List<String> query(String sql, Object... values) throws SQLException {
+            long start = System.currentTimeMillis();
             List<String> column = new ArrayList<>();
             for (ResultSet rows = execute(sql, values).getResultSet(); rows.next(); ) {
                 column.add(rows.getString(1));
             }
+            time.requireQuick("a query", start);
             return column;
         }
 
         public void commit() throws SQLException {
             life.check();
+            long start = System.currentTimeMillis();
             connection.commit();
+            time.requireQuick("a commit", start);
         }
 
         @Override
-        public void close() throws SQLException {
-            connection.close();
+        public synchronized void close() throws SQLException {
+            if (isOver) {
+                return;
+            }
+            isOver = true;
+            if (!connection.getAutoCommit()) {
+                connection.rollback();
+            }
+            idle.push(connection);
+        }
+
+        private synchronized void abort() throws SQLException {
+            if (!isOver) {
+                isOver = true;
+                connection.abort(Runnable::run);
+            }
         }
 
         private PreparedStatement execute(String sql, Object... values) throws SQLException {

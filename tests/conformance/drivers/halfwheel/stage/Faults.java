@@ -3,15 +3,18 @@ package halfwheel.stage;
 import halfwheel.common.Table;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** The scenario's faults. Each counts the sends or steps that match it, and strikes those that `nth` names. */
 public final class Faults {
     private final List<Table> faults;
     private final int[] seen;
+    private final boolean[] hasStruck;
 
     public Faults(Table scenario) {
         faults = scenario.tables("fault");
         seen = new int[faults.size()];
+        hasStruck = new boolean[faults.size()];
     }
 
     /** Counts one occurrence of a `message`, `step` or `after` against the faults of one kind. */
@@ -22,6 +25,7 @@ public final class Faults {
             boolean matches = fault.is("kind", kind) && fault.is(key, name) && fault.text("order", order).equals(order);
             if (matches && isChosen(fault, ++seen[index])) {
                 struck = fault;
+                hasStruck[index] = true;
             }
         }
         return Optional.ofNullable(struck);
@@ -43,6 +47,16 @@ public final class Faults {
 
     public List<Table> timedCrashes() {
         return faults.stream().filter(fault -> fault.is("kind", "crash") && !fault.has("after")).toList();
+    }
+
+    public boolean names(String node) {
+        return faults.stream().anyMatch(fault -> fault.is("node", node));
+    }
+
+    /** The index of each fault that waited for a message or a step in vain. */
+    public synchronized List<Integer> unused() {
+        List<Table> timed = timedCrashes();
+        return IntStream.range(0, faults.size()).filter(index -> !hasStruck[index] && !timed.contains(faults.get(index))).boxed().toList();
     }
 
     private static long by(Optional<Table> struck) {

@@ -2,6 +2,7 @@ package halfwheel.stage;
 
 import halfwheel.common.Job;
 import halfwheel.common.Table;
+import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,8 +16,10 @@ public final class Order {
     public final long takes;
     public final long timeout;
     public final List<Long> deliveries = new CopyOnWriteArrayList<>();
+    public final List<Long> firings = new CopyOnWriteArrayList<>();
     public volatile Long parked;
     public volatile Long cancelled;
+    private Long deducted;
 
     private Order(Table scenario, Table entry, int index) {
         this.entry = entry;
@@ -47,8 +50,15 @@ public final class Order {
         return entry.text("local", "commit").endsWith("throw");
     }
 
-    public Map<String, Object> observed(String status) {
+    public synchronized void noteDeduction(long at) {
+        if (deducted == null) {
+            deducted = at;
+        }
+    }
+
+    public synchronized Map<String, Object> observed(OrderBook book, Stock stock) throws SQLException {
         return Job.object(
-                "id", id, "status", status, "deliveries_ms", deliveries, "parked_ms", parked, "cancelled_ms", cancelled);
+                "id", id, "status", book.status(new Life(), this), "deliveries_ms", deliveries, "parked_ms", parked,
+                "deductions", stock.deductions(this), "deducted_ms", deducted, "fired_ms", firings, "cancelled_ms", cancelled);
     }
 }

@@ -8,7 +8,8 @@ public final class OrderBook {
     private static final String TABLES = """
             CREATE TABLE orders (id text PRIMARY KEY, status text, due bigint);
             CREATE TABLE transaction_log (id text PRIMARY KEY, state text);
-            CREATE TABLE outbox (id bigserial PRIMARY KEY, order_id text, status text DEFAULT 'new');
+            CREATE TABLE outbox (id bigserial PRIMARY KEY, order_id text, status text DEFAULT 'PENDING', next_retry bigint DEFAULT 0);
+            CREATE TABLE outbox_cursor AS SELECT 0::bigint AS last_id;
             """;
 
     /** What a design adds to the local transaction. False rolls it back. */
@@ -21,7 +22,7 @@ public final class OrderBook {
 
     public OrderBook(Stage stage, Postgres cluster, int index) throws SQLException {
         this.stage = stage;
-        database = new Database(cluster, "orders_" + index, TABLES);
+        database = new Database(cluster, "orders_" + index, TABLES, stage.time);
     }
 
     public void insert(Transaction transaction, Order order) throws SQLException {
@@ -50,6 +51,11 @@ public final class OrderBook {
         return database.query(life, "SELECT status FROM orders WHERE id = ?", order.id).stream().findFirst().orElse("absent");
     }
 
+    /** A transaction with nothing else in it. */
+    public boolean place(Life life, Order order) throws Exception {
+        return place(life, order, transaction -> true);
+    }
+
     public void schedulePayments() {
         for (Order order : stage.orders.values()) {
             if (order.entry.has("pay_at")) {
@@ -59,6 +65,7 @@ public final class OrderBook {
     }
 
     public void cancel(Life life, Order order) throws Exception {
+        order.firings.add(stage.time.mark());
         String guard = stage.scenario.table("timeouts").text("guard", "conditional-update");
         if (guard.equals("look-then-write") && !status(life, order).equals("unpaid")) {
             return;

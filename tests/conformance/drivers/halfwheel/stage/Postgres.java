@@ -9,6 +9,7 @@ import java.util.List;
 /** A PostgreSQL cluster. Cases share it, each in a schema of its own. */
 public final class Postgres {
     public final Server server;
+    public String version;
     private final int port;
 
     public Postgres(int port) throws Exception {
@@ -19,14 +20,14 @@ public final class Postgres {
         }
         // kill -9 leaves the page cache alone, so waiting for the disk would only make runs late.
         server = new Server(
-                unprivileged("postgres", "-D", folder, "-p", "" + port, "-h", "127.0.0.1", "-k", "", "-F", "--max_prepared_transactions=50"),
-                () -> !version().isEmpty());
-    }
-
-    public String version() throws SQLException {
-        try (Connection connection = connect("public")) {
-            return "PostgreSQL " + connection.getMetaData().getDatabaseProductVersion();
-        }
+                unprivileged("postgres", "-D", folder, "-p", "" + port, "-h", "127.0.0.1", "-k", "", "-F",
+                        "--max_prepared_transactions=50", "--max_connections=200", "--dynamic_shared_memory_type=mmap"),
+                () -> {
+                    try (Connection connection = connect("public")) {
+                        version = "PostgreSQL " + connection.getMetaData().getDatabaseProductVersion();
+                        return true;
+                    }
+                });
     }
 
     Connection connect(String schema) throws SQLException {

@@ -6,11 +6,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** What every shop has, whichever broker it uses: its orders, its clock, and nodes and steps for faults to strike. */
 public final class Stage {
+    private static final long STAGGER = 310;
+
     public interface Node {
         /** Also arranges the restart, at `back`, if there is one. */
         void crash(Optional<Long> back) throws Exception;
@@ -69,6 +73,13 @@ public final class Stage {
         nodes.put(name, node);
     }
 
+    /** A server is a node only if a fault names it: otherwise other cases may be using it. */
+    public void add(String name, Server server) {
+        if (faults.names(name)) {
+            add(name, server.node(time));
+        }
+    }
+
     /** Starts `name`, `name-2` and so on. */
     public <T> List<Instance<T>> start(String name, int count, Starter<T> starter) throws Exception {
         List<Instance<T>> instances = new ArrayList<>();
@@ -79,15 +90,18 @@ public final class Stage {
         return instances;
     }
 
-    /** Time 0 comes when every case of the job is set up, since setting up takes enough to make a running case late. */
-    public void setUpAndBegin(CountDownLatch settingUp, Timeline.Work setUp) throws Exception {
+    /**
+     * Time 0 comes when every case of the job is set up, since setting up takes enough to make a running case late.
+     * The cases are staggered so that they do not all act at once, but RocketMQ's timers round to the wall clock's seconds.
+     */
+    public void setUpAndBegin(int index, CountDownLatch settingUp, Timeline.Work setUp) throws Exception {
         try {
             setUp.run();
         } finally {
             settingUp.countDown();
         }
         settingUp.await();
-        time.beginSoon();
+        time.beginSoon(scenario.is("delay", "timer-message") ? 0 : index * STAGGER);
         for (Table fault : faults.timedCrashes()) {
             time.at(fault.millis("at", 0), () -> crash(fault, fault.millis("at", 0)));
         }
@@ -109,13 +123,43 @@ public final class Stage {
     public void step(Life life, String name, String order, Timeline.Work work) throws Exception {
         life.check();
         boolean fails = faults.strike("throw", "step", name, order).isPresent();
-        time.sleep(faults.slowness(name, order));
+        long slowness = faults.slowness(name, order);
+        time.during(() -> time.sleep(slowness));
         life.check();
         if (fails) {
             throw new StepFailed();
         }
         work.run();
         after(life, name, order);
+    }
+
+    /** A step with an answer. */
+    public <T> T ask(Life life, String name, String order, Callable<T> question) throws Exception {
+        AtomicReference<T> answer = new AtomicReference<>();
+        step(life, name, order, () -> answer.set(question.call()));
+        return answer.get();
+    }
+
+    /** False if a fault made the work fail. Any other failure is the driver's own, and is thrown on. */
+    public static boolean succeeds(Timeline.Work work) throws Exception {
+        try {
+            work.run();
+            return true;
+        } catch (StepFailed scripted) {
+            return false;
+        }
+    }
+
+    /** At a fixed rate from the service's start. A tick that falls while the last is still at work is skipped. */
+    public void every(Life life, long period, Timeline.Work work) {
+        long start = time.hasBegun() ? time.now() : 0;
+        time.background(() -> {
+            for (long next = start + period; ; next += ((time.now() - next) / period + 1) * period) {
+                time.sleepUntil(next);
+                life.check();
+                succeeds(work);
+            }
+        });
     }
 
     public void after(Life life, String stepOrMessage, String order) throws Exception {

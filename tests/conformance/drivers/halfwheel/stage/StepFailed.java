@@ -1,6 +1,6 @@
 package halfwheel.stage;
 
-/** An exception in the application, by a `throw` fault or an order's `local`. */
+/** An exception in the application, by a fault or an order's `local`. */
 public final class StepFailed extends Exception {
     private static final long serialVersionUID = 1;
 }
