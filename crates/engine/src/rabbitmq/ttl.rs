@@ -60,7 +60,7 @@ impl Hold for TtlQueues {
         woken.for_each(|queue| queue.expire(target, ctx));
     }
 
-    /// Dead-lettering is at most once, and at a start it nearly always comes before a quorum queue can take anything.
+    /// Dead-lettering is at most once, and at a start it races with a quorum queue's election. Here it comes first.
     fn recover(&mut self, target: &mut Broker, ctx: &mut Ctx) {
         let (wall, is_target_late) = (ctx.wall(), ctx.get(&TARGET) == Target::Quorum);
         for queue in self.0.values_mut() {
