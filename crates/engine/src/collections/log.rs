@@ -1,22 +1,33 @@
+use std::hash::{Hash, Hasher};
 use std::ops::Index;
 use std::sync::Arc;
+
+use crate::kernel::KeyWriter;
 
 const CHUNK: usize = 64;
 
 /// An append-only sequence whose clones share their items, so that checkpoints and search branches are cheap.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Log<T> {
     /// All are full but the last, which is never empty.
     chunks: Vec<Arc<Vec<T>>>,
+    /// Of all the items, so that a long log costs a search no more than a short one.
+    key: KeyWriter,
+}
+
+impl<T> Hash for Log<T> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.key.hash(hasher);
+    }
 }
 
 impl<T> Default for Log<T> {
     fn default() -> Self {
-        Self { chunks: Vec::new() }
+        Self { chunks: Vec::new(), key: KeyWriter::default() }
     }
 }
 
-impl<T: Clone> Log<T> {
+impl<T: Clone + Hash> Log<T> {
     pub fn len(&self) -> usize {
         self.chunks.last().map_or(0, |last| (self.chunks.len() - 1) * CHUNK + last.len())
     }
@@ -33,6 +44,7 @@ impl<T: Clone> Log<T> {
     /// Returns the item's offset.
     pub fn push(&mut self, item: T) -> u32 {
         let offset = self.end();
+        (offset, &item).hash(&mut self.key);
         match self.chunks.last_mut() {
             Some(last) if last.len() < CHUNK => Arc::make_mut(last).push(item),
             _ => self.chunks.push(Arc::new(vec![item])),
@@ -60,11 +72,14 @@ impl<T: Clone> Log<T> {
             if let Some(last) = self.chunks.last_mut() {
                 Arc::make_mut(last).truncate((len - 1) % CHUNK + 1);
             }
+            let mut key = KeyWriter::default();
+            (0_u32..).zip(self.iter()).for_each(|entry| entry.hash(&mut key));
+            self.key = key;
         }
     }
 }
 
-impl<T: Clone> Index<u32> for Log<T> {
+impl<T: Clone + Hash> Index<u32> for Log<T> {
     type Output = T;
 
     fn index(&self, offset: u32) -> &T {
@@ -86,6 +101,9 @@ mod tests {
             assert_eq!(log.push(999), cut);
             assert!(log.iter().copied().eq((0..cut).chain([999])));
             assert!(clone.iter().copied().eq(0..130));
+            let mut uncut = Log::default();
+            log.iter().for_each(|item| _ = uncut.push(*item));
+            assert!(log.key == uncut.key && log.key != clone.key);
         }
     }
 }

@@ -1,8 +1,10 @@
+use std::cmp::Ordering;
 use std::collections::VecDeque;
+use std::hash::{Hash, Hasher};
 
 /// An ordered map in one ring buffer. Keys here mostly arrive in order and leave in order, so
 /// insertion and removal are near an end; and it costs a tenth of a `BTreeMap`'s code per use.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Map<K, V>(VecDeque<(K, V)>);
 
 impl<K, V> Default for Map<K, V> {
@@ -11,9 +13,26 @@ impl<K, V> Default for Map<K, V> {
     }
 }
 
+impl<K: Hash, V: Hash> Hash for Map<K, V> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.len().hash(hasher);
+        (0..self.0.len()).for_each(|index| self.0[index].hash(hasher));
+    }
+}
+
 impl<K: Ord, V> Map<K, V> {
     fn search(&self, key: &K) -> Result<usize, usize> {
-        self.0.binary_search_by(|(known, _)| known.cmp(key))
+        // Built for size, `VecDeque::binary_search_by` is several times slower on the few entries that most maps have.
+        let (mut low, mut high) = (0, self.0.len());
+        while low < high {
+            let middle = (low + high) / 2;
+            match self.0[middle].0.cmp(key) {
+                Ordering::Less => low = middle + 1,
+                Ordering::Equal => return Ok(middle),
+                Ordering::Greater => high = middle,
+            }
+        }
+        Err(low)
     }
 
     pub fn len(&self) -> usize {

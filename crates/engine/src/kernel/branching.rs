@@ -5,8 +5,7 @@ use std::hash::Hash;
 use super::agenda::{Pending, Phase, Slot, Task};
 use super::fault::Strike;
 use super::message::Link;
-use super::state::KeyWriter;
-use super::{Blow, Unkeyed, World};
+use super::{Blow, KeyWriter, Unkeyed, World};
 use crate::cast::{NodeId, Role};
 use crate::time::Millis;
 use crate::trace::{OpeningId, Status};
@@ -17,8 +16,20 @@ pub struct Visit {
     pub node: NodeId,
     /// The sender, if it is a message that a partition could stop.
     pub from: Option<NodeId>,
-    /// Nothing but the node's own routine is going on, after a call to a store.
-    pub is_answer: bool,
+    pub errand: Errand,
+}
+
+/// What a turn is about.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Errand {
+    /// A message, a timer or an input.
+    Work,
+    /// A call to a store.
+    Call,
+    /// A heartbeat, a pull or the like.
+    Housekeeping,
+    /// A store has answered, and the node's own routine goes on.
+    Answer,
 }
 
 impl World {
@@ -29,19 +40,24 @@ impl World {
         let at = self.next_at();
         let booked = machine.agenda.iter().take_while(move |(slot, _)| Some(slot.at) == at);
         let booked = booked.map(|(slot, pending)| {
-            let visit = Visit { node: slot.node, from: None, is_answer: false };
+            let visit = Visit { node: slot.node, from: None, errand: Errand::Work };
             match &pending.task {
                 _ if pending.background || slot.phase == Phase::Fault => None,
                 Task::Deliver(sent) if sent.link != Link::Feed => {
-                    let is_answer = sent.link == Link::Connection && sent.answers.is_some();
-                    Some(Visit { from: Some(sent.from), is_answer, ..visit })
+                    let errand = match sent.link {
+                        Link::Connection if sent.answers.is_some() => Errand::Answer,
+                        Link::Connection => Errand::Call,
+                        Link::Housekeeping => Errand::Housekeeping,
+                        _ => Errand::Work,
+                    };
+                    Some(Visit { from: Some(sent.from), errand, ..visit })
                 }
                 _ => Some(visit),
             }
         });
         let scripts = machine.plan.scripts[machine.next_script..].iter();
         let scripted = scripts.take_while(move |script| Some(script.at) == at);
-        let scripted = scripted.map(|script| Some(Visit { node: script.node, from: None, is_answer: false }));
+        let scripted = scripted.map(|script| Some(Visit { node: script.node, from: None, errand: Errand::Work }));
         let is_running = |node: NodeId| node.role != Role::Outside && machine.host(node).status() == Status::Up;
         booked.chain(scripted).map(move |visit| visit.filter(|visit| is_running(visit.node)))
     }
@@ -79,11 +95,10 @@ impl World {
 
     /// Worlds with equal keys take the same turns from here on. It leaves out causes, sequence numbers
     /// and statistics, and has the time of the next turn for that of the last.
-    pub fn key(&mut self, writer: &mut KeyWriter) -> u128 {
-        self.nodes.iter_mut().for_each(|node| _ = node.key(writer));
-        let judge = self.machine.judge.key(writer);
-        self.nodes.iter_mut().for_each(|node| node.key(writer).hash(writer));
-        judge.hash(writer);
+    pub fn key(&mut self) -> u128 {
+        let writer = &mut KeyWriter::default();
+        self.nodes.iter_mut().for_each(|node| node.key().hash(writer));
+        self.machine.judge.key().hash(writer);
         let reached = self.machine.reached;
         self.machine.add_to_key(self.next_slot().map_or(reached, |next| next.max(reached)), writer);
         writer.take_key()

@@ -7,8 +7,8 @@ use super::agenda::{Agenda, Pending, Slot};
 use super::fault::{FaultProgress, Trap};
 use super::periodic::Periodic;
 use super::routine::Activation;
-use super::state::{KeyWriter, Shared};
-use super::{ActivationId, Data, Judge, Unkeyed};
+use super::state::Shared;
+use super::{ActivationId, Data, Judge, KeyWriter, Unkeyed};
 use crate::cast::{Cast, NodeId, OrderId, Role};
 use crate::collections::Map;
 use crate::promise::Breach;
@@ -20,6 +20,8 @@ use crate::trace::Status;
 pub(super) struct Plan {
     pub scenario: Scenario,
     pub cast: Cast,
+    /// Where each role's instances start in the cast, and then its length.
+    pub role_starts: [usize; Role::ALL.len() + 1],
     /// In order of time.
     pub scripts: Vec<Script>,
     pub traps: Vec<Trap>,
@@ -28,6 +30,14 @@ pub(super) struct Plan {
     pub settle: Millis,
     /// Runs every periodic job at every tick, which must change nothing but the cost.
     pub every_tick: bool,
+}
+
+impl Plan {
+    /// As [`Cast::position`], without a search: every turn asks this a dozen times.
+    pub fn position(&self, node: NodeId) -> Option<usize> {
+        let index = self.role_starts[node.role as usize] + node.instance as usize;
+        if index < self.role_starts[node.role as usize + 1] { Some(index) } else { None }
+    }
 }
 
 pub(super) struct Script {
@@ -97,7 +107,7 @@ impl Machine {
     }
 
     pub fn index(&self, node: NodeId) -> usize {
-        self.plan.cast.position(node).expect("the node is in the cast")
+        self.plan.position(node).expect("the node is in the cast")
     }
 
     pub fn host(&self, node: NodeId) -> &Host {

@@ -45,7 +45,7 @@ impl<'a> Peek<'a> {
 
     /// The state of any node, if it is in the cast and is a `T`.
     pub fn node<T: Any>(&self, node: NodeId) -> Option<&'a T> {
-        (self.world.nodes[self.cast().position(node)?].get() as &dyn Any).downcast_ref()
+        (self.world.nodes[self.world.machine.plan.position(node)?].get() as &dyn Any).downcast_ref()
     }
 
     /// The judge, if it is a `T`.

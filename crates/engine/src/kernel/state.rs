@@ -5,6 +5,8 @@ use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use super::KeyWriter;
+
 /// Anything hashable, behind a `dyn`.
 pub trait State: Any + Send + Sync {
     fn add_to_key(&self, key: &mut KeyWriter);
@@ -13,28 +15,6 @@ pub trait State: Any + Send + Sync {
 impl<T: Any + Hash + Send + Sync> State for T {
     fn add_to_key(&self, key: &mut KeyWriter) {
         (TypeId::of::<T>(), self).hash(key);
-    }
-}
-
-#[derive(Default)]
-pub struct KeyWriter(Vec<u8>);
-
-impl KeyWriter {
-    /// Returns the key of what was written, and starts afresh.
-    pub fn take_key(&mut self) -> u128 {
-        let key = xxhash_rust::xxh3::xxh3_128(&self.0);
-        self.0.clear();
-        key
-    }
-}
-
-impl Hasher for KeyWriter {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.extend_from_slice(bytes);
-    }
-
-    fn finish(&self) -> u64 {
-        xxhash_rust::xxh3::xxh3_128(&self.0) as u64
     }
 }
 
@@ -54,7 +34,7 @@ impl Data {
 
 impl Hash for Data {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let mut key = KeyWriter(Vec::with_capacity(96));
+        let mut key = KeyWriter::default();
         (*self.0).add_to_key(&mut key);
         hasher.write_u128(key.take_key());
     }
@@ -106,9 +86,10 @@ impl<T: State + ?Sized> Shared<T> {
         Arc::get_mut(&mut self.value).expect("a copy has one owner")
     }
 
-    pub fn key(&mut self, writer: &mut KeyWriter) -> u128 {
+    pub fn key(&mut self) -> u128 {
         *self.key.get_or_insert_with(|| {
-            T::add_to_key(&self.value, writer);
+            let mut writer = KeyWriter::default();
+            T::add_to_key(&self.value, &mut writer);
             writer.take_key()
         })
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Shared;
 use super::memo::{Key, Outcome, Promises};
 use super::moves::{Move, Scout};
-use crate::kernel::{Ending, KeyWriter, MOST_EVENTS, Recorder, World};
+use crate::kernel::{Ending, MOST_EVENTS, Recorder, World};
 use crate::promise::Promise;
 use crate::time::Millis;
 
@@ -46,7 +46,6 @@ pub struct Branch {
     stack: Vec<Frame>,
     marks: Vec<Mark>,
     scout: Scout,
-    writer: KeyWriter,
     /// Those broken in earlier rounds or in `failures`.
     explained: Promises,
     pub(super) failures: Vec<(Promise, Vec<Move>)>,
@@ -63,7 +62,6 @@ impl Branch {
             stack: Vec::new(),
             marks: Vec::new(),
             scout: Scout::new(),
-            writer: KeyWriter::default(),
             explained,
             failures: Vec::new(),
             total: Outcome::default(),
@@ -95,7 +93,7 @@ impl Branch {
             }
         }
         if self.stack.is_empty() {
-            (self.stack, self.marks, self.writer) = Default::default();
+            (self.stack, self.marks) = Default::default();
         }
         events
     }
@@ -114,7 +112,7 @@ impl Branch {
         if pause < if *faults_left == 0 { PAUSE } else { 1 } || frame.began.is_some_and(|began| began.is_due(world)) {
             return None;
         }
-        let key = world.key(&mut self.writer);
+        let key = world.key();
         let key = [(key >> 64) as u64 ^ u64::from(*faults_left), key as u64];
         let (turns, settles_at) = (world.turns(), world.settles_at());
         if let Some(mut known) = memo.get(key) {

@@ -1,7 +1,7 @@
 //! The faults that a search can add around one turn, and how they are written into a scenario.
 
 use crate::cast::{Cast, NodeId, Role};
-use crate::kernel::{Blow, Ending, Opening, Point, Recorder, Visit, World, fault_entry};
+use crate::kernel::{Blow, Ending, Errand, Opening, Point, Recorder, Visit, World, fault_entry};
 use crate::scenario::fault::{AT, BETWEEN, BY, FAULTS, FOR, FaultKind, KIND, NODE};
 use crate::scenario::{Entry, Scenario, Value};
 use crate::time::{LONGEST, Millis};
@@ -116,7 +116,8 @@ impl Scout {
 
         // An outage that begins while a node is idle does most harm if it begins just before the node is needed.
         if at > world.now() {
-            for Visit { node, from, .. } in world.visits().flatten().filter(|visit| !visit.is_answer) {
+            let is_needed = |visit: &Visit| matches!(visit.errand, Errand::Work | Errand::Call);
+            for Visit { node, from, .. } in world.visits().flatten().filter(is_needed) {
                 for &blow in blows.iter().filter(|_| can_strike(world, at, node)) {
                     match blow.kind {
                         FaultKind::Partition if from.is_some_and(|from| from != node) => {
@@ -132,7 +133,7 @@ impl Scout {
         }
 
         let visit = world.visits().next().flatten();
-        let mut uncovered = visit.filter(|visit| !visit.is_answer && can_strike(world, at + 1, visit.node));
+        let mut uncovered = visit.filter(|visit| visit.errand != Errand::Answer && can_strike(world, at + 1, visit.node));
         if let Some(ending) = world.step(&mut self.recorder) {
             moves.clear();
             return Some(ending);
@@ -150,8 +151,10 @@ impl Scout {
         self.recorder.openings = Some(openings);
 
         // No `after` can name a store's call or a timer's turn, so the outage begins a millisecond later.
-        if let Some(Visit { node, .. }) = uncovered {
-            let outages = blows.iter().filter(|blow| blow.stops_a_node());
+        // What a timer leaves in memory is still there to lose before the next visit, but may be flushed by then.
+        if let Some(Visit { node, errand, .. }) = uncovered {
+            let cannot_wait = |blow: &&Blow| errand == Errand::Call || blow.kind == FaultKind::PowerLoss;
+            let outages = blows.iter().filter(|blow| blow.stops_a_node()).filter(cannot_wait);
             outages.for_each(|&blow| offer(Place::Instant(at + 1, node, None), blow));
         }
         None

@@ -42,7 +42,7 @@ pub(super) struct History {
 }
 
 /// Kept small, since there are several for each of a million tasks.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 enum Record {
     Placed { at: Millis, order: OrderId, level: u8, bucket: u16, rounds: i64 },
     Fired { at: Millis, order: OrderId },
