@@ -2,6 +2,7 @@
 
 use halfwheel_engine::promise::Promise::{self, *};
 use halfwheel_engine::search::{Limit, Search, SearchReport, Verdict};
+use halfwheel_engine::shop::settings::{Broker, Delay, Publish};
 use halfwheel_engine::{report, scenario};
 
 use crate::support::read;
@@ -10,7 +11,7 @@ const UNIQUE_KEY: &str = "stock.dedupe = 'unique-key'\n";
 const EVERY_KIND: &str = "search.kinds = ['drop', 'delay', 'duplicate', 'throw', 'slow', 'crash', 'power-loss', \
                           'disk-loss', 'pause', 'partition', 'clock']\n";
 
-/// Also asserts that each failure, written out and read back, breaks its promise and needs every fault.
+/// Also asserts that each failure, written out and read back, breaks its promise and that every fault strikes.
 #[track_caller]
 fn search(text: &str, faults: u32) -> SearchReport {
     let found = Search::new(&read(text), faults).finish();
@@ -83,6 +84,33 @@ fn no_row_means_rollback_loses_an_order() {
 }
 
 #[test]
+fn a_redis_key_set_before_the_work_loses_it_and_one_set_after_does_not() {
+    assert_eq!(fewest(&search("stock.dedupe = 'redis-first'", 1), NoLoss), Some(1));
+    assert_all_hold(&search("stock.dedupe = 'unique-key-then-redis'", 1));
+}
+
+#[test]
+fn one_fault_repeats_a_kafka_output_unless_it_is_in_a_transaction() {
+    let processor = "kind = 'kafka'\nprocessor.inputs = 1\n";
+    assert_all_hold(&search(processor, 1));
+    assert_eq!(fewest(&search(&format!("{processor}processor.guarantee = 'at-least-once'"), 1), ExactlyOnce), Some(1));
+}
+
+#[test]
+fn one_late_message_breaks_tcc_and_a_saga_unless_they_have_a_fence() {
+    for (design, promise) in [("tcc", NothingStuck), ("saga", NoGhost)] {
+        let text = format!("publish = '{design}'\nsearch.kinds = ['delay']\n");
+        assert_eq!(fewest(&search(&text, 1), promise), Some(1));
+        assert_all_hold(&search(&format!("{text}{design}.fence = true"), 2));
+    }
+}
+
+#[test]
+fn one_crash_loses_a_timer_that_is_only_in_memory() {
+    assert_eq!(fewest(&search("publish = 'none'\ndelay = 'wheel'", 1), UnpaidCancelled), Some(1));
+}
+
+#[test]
 fn a_twenty_minute_outage_outlasts_the_checks() {
     let found = search(&format!("{UNIQUE_KEY}search.durations = ['20m']"), 1);
     assert_eq!(fewest(&found, NoLoss), Some(1));
@@ -122,8 +150,20 @@ fn a_plain_enumeration_gives_the_same_report() {
         (format!("{short}search.kinds = ['drop', 'throw']\n[[fault]]\nkind = 'drop'\nmessage = 'end'"), 3),
         (format!("{EVERY_KIND}order = [{{}}, {{ at = '20ms' }}]"), 1),
         (format!("{short}publish = 'none'\ndelay = 'wheel'"), 2),
+        (format!("{short}publish = 'outbox'\nbroker = 'rabbitmq'\nsearch.kinds = ['drop', 'crash']"), 2),
+        (format!("{short}kind = 'kafka'\nprocessor.inputs = 1\nsearch.kinds = ['drop', 'throw']"), 2),
     ] {
         assert_eq!(search(&text, faults), Search::plain(&read(&text), faults).finish(), "{text}");
+    }
+}
+
+#[test]
+fn a_plain_enumeration_agrees_on_every_design_broker_and_delay() {
+    let designs = Publish::NAMES.iter().map(|name| format!("publish = '{name}'"));
+    let brokers = Broker::NAMES.iter().map(|name| format!("publish = 'write-then-send'\nbroker = '{name}'"));
+    let delays = Delay::NAMES.iter().map(|name| format!("publish = 'none'\ndelay = '{name}'"));
+    for text in designs.chain(brokers).chain(delays).filter(|text| scenario::read(text).is_ok()) {
+        assert_eq!(search(&text, 1), Search::plain(&read(&text), 1).finish(), "{text}");
     }
 }
 
