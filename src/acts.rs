@@ -45,7 +45,9 @@ pub fn listen(app: App) {
     });
     // Nobody has to hit a moving target.
     on("pointerdown", |app, event| dom::around(event, "[data-region=rows] .row").map(|_| app.play(false)));
-    on("input", |app, event| dom::value_of(&dom::around(event, ".scrubber input")?).parse().ok().map(|step| app.seek(step)));
+    on("input", |app, event| {
+        dom::value_of(&dom::around(event, ".scrubber input")?).parse().ok().map(|step| app.seek(step))
+    });
     on("change", |app, event| change(app, &dom::around(event, "[name]")?));
     on("submit", |app, event| {
         event.prevent_default();
@@ -110,6 +112,7 @@ fn sheet_for(app: App, act: &Act) -> Option<Sheet> {
         "settings" => Sheet::Settings,
         "share" => Sheet::Share,
         "break" => Sheet::Break,
+        "find" => Sheet::Find,
         "promises" => Sheet::Promises,
         "follow-which" => Sheet::Follow,
         "task" => Sheet::Task,

@@ -1,5 +1,6 @@
 //! The site's pages. One whose root has the class `guide` stands beside the stage, and any other replaces it.
 
+mod compare;
 mod timers;
 
 use halfwheel_engine::link::Fragment;
@@ -22,6 +23,7 @@ fn page(app: App, name: &str) -> AnyView {
     match name.as_str() {
         "playground" => ().into_any(),
         "timers" => timers::page(app),
+        "compare" => compare::page(app),
         _ => painted("page", move || format!("<p>{}</p>", app.words().html("page.unknown-page", &[("id", &name)]))),
     }
 }

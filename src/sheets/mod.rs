@@ -1,5 +1,6 @@
 //! The one dialog, and what it can hold.
 
+mod find;
 pub mod share;
 
 use halfwheel_engine::trace::EventId;
@@ -20,6 +21,7 @@ pub enum Sheet {
     Settings,
     Share,
     Break,
+    Find,
     /// By their places in the cast.
     Nodes(Vec<usize>),
     Promises,
@@ -38,6 +40,7 @@ impl Sheet {
             Self::Settings => "toolbar.settings",
             Self::Share => "toolbar.share",
             Self::Break => "control.break",
+            Self::Find => "control.find",
             Self::Nodes(_) => "break.node-at",
             Self::Promises => "page.promises",
             Self::Causes(_) => "page.causes",
@@ -60,6 +63,7 @@ impl Sheet {
             Self::Settings => painted("sheet-body", move || form::settings(app.words(), &app.session.read())),
             Self::Share => share::body(app),
             Self::Break => drawn(Box::new(move |stage| breaking::menu(stage, app.now()))),
+            Self::Find => find::body(app),
             Self::Nodes(places) => drawn(Box::new(move |stage| breaking::node_menu(stage, &places))),
             Self::Promises => drawn(Box::new(|stage| verdict::promises(&stage.teller(), &stage.position.moment))),
             Self::Causes(event) => drawn(Box::new(move |stage| verdict::causes(&stage.teller(), event))),

@@ -48,7 +48,9 @@ pub fn build(finish: Finish) -> Result<()> {
     }
     write(dist.join(STYLE), joined_styles()?)?;
     write(dist.join(PAGE), read(PAGE)?)?;
-    cargo("run --quiet --package halfwheel-bake -- site").arg(dist).run()?;
+    // Optimised, the Compare page's searches go a fault deeper.
+    let profile = if finish == Finish::Shipped { "release" } else { "dev" };
+    cargo(&format!("run --quiet --package halfwheel-bake --profile {profile} -- site")).arg(dist).run()?;
     if finish == Finish::Shipped {
         minify(dist)?;
     }

@@ -1,7 +1,7 @@
 //! Puts what a search found into words, for the page and the command alike.
 
 use halfwheel_engine::cast::Cast;
-use halfwheel_engine::scenario::fault::{AFTER, AT, BETWEEN, BY, FAULTS, FOR, KIND, MESSAGE, NODE, NTH, ORDER, STEP};
+use halfwheel_engine::scenario::fault::{AFTER, AT, BETWEEN, BY, FOR, KIND, MESSAGE, NODE, NTH, ORDER, STEP};
 use halfwheel_engine::scenario::{Entry, Scenario};
 use halfwheel_engine::search::{Bounds, Failure, SearchReport, Verdict};
 use halfwheel_engine::trace::Arg;
@@ -39,10 +39,14 @@ pub fn count(number: u64) -> String {
     }
 }
 
+pub fn kinds(words: &Words, bounds: &Bounds) -> String {
+    let kinds: Vec<_> = bounds.kinds.iter().map(|kind| words.get(&format!("search.kind.{}", kind.name()))).collect();
+    kinds.join(words.lang.pick(", ", "、"))
+}
+
 /// The bounds in a sentence.
 pub fn bounds(words: &Words, bounds: &Bounds) -> String {
-    let list = |items: Vec<String>| items.join(words.lang.pick(", ", "、"));
-    let kinds = list(bounds.kinds.iter().map(|kind| words.get(&format!("search.kind.{}", kind.name()))).collect());
+    let kinds = kinds(words, bounds);
     let lengths: Vec<_> = bounds.durations.iter().map(|&millis| words.duration(millis as i64)).collect();
     let lengths = lengths.join(words.lang.pick(" or ", "或 "));
     let key = if bounds.faults == 0 { "search.no-bounds" } else { "search.bounds" };
@@ -70,11 +74,10 @@ pub fn coverage(words: &Words, report: &SearchReport, form: Form) -> Vec<String>
 
 /// A sentence for each fault that the search added.
 pub fn added_faults(words: &Words, failure: &Failure, form: Form) -> Vec<String> {
-    let Failure { scenario, faults } = failure;
+    let scenario = &failure.scenario;
     let world = halfwheel_engine::world(scenario);
-    let entries = scenario.entries(&FAULTS);
     let voice = Voice { words, scenario, cast: world.cast() };
-    entries[entries.len() - *faults as usize..].iter().map(|entry| added_fault(voice, entry, form)).collect()
+    failure.added().iter().map(|entry| added_fault(voice, entry, form)).collect()
 }
 
 fn added_fault(voice: Voice, entry: &Entry, form: Form) -> String {

@@ -1,6 +1,7 @@
 //! Writes what the site needs from our own crates. It is apart from the xtask so that the xtask still compiles, and
 //! can say what is wrong, when they do not.
 
+mod compare;
 mod first_picture;
 mod folder;
 mod pictures;
@@ -16,7 +17,7 @@ use folder::Folder;
 type Step = fn(&Folder) -> Result<()>;
 
 /// Each writes its files into `dist/`, which by then has `index.html`.
-const SITE: &[Step] = &[first_picture::bake, text::bake, schema::bake, pictures::bake_styles];
+const SITE: &[Step] = &[first_picture::bake, text::bake, schema::bake, pictures::bake_styles, compare::bake];
 
 /// Each rewrites what is generated in `docs/`.
 const DOCS: &[Step] = &[reference::bake, pictures::bake_opening];

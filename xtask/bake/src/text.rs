@@ -6,11 +6,14 @@ use halfwheel_picture::{Lang, words};
 use crate::Folder;
 
 const END_OF_RECORD: char = '\u{1e}';
+/// The command's text, and what the build itself puts into markup.
+const NOT_FOR_THE_PAGE: [&str; 2] = ["cli.", "compare."];
 
 pub fn bake(dist: &Folder) -> Result<()> {
     for lang in Lang::ALL {
         let records = words::source(lang).split_inclusive(END_OF_RECORD);
-        let for_page: String = records.filter(|record| !record.starts_with("cli.")).collect();
+        let for_page: String =
+            records.filter(|record| !NOT_FOR_THE_PAGE.iter().any(|part| record.starts_with(part))).collect();
         dist.write(&format!("text/{}.txt", lang.code()), &for_page)?;
     }
     Ok(())

@@ -42,6 +42,15 @@ impl Database {
         self.contents(table).map_or(0, |contents| contents.committed.len())
     }
 
+    /// How many committed rows are new, changed or gone, indexes apart.
+    pub fn rows_changed_since(&self, earlier: &Self) -> usize {
+        let changed = |(new, old): (&Contents, &Contents)| {
+            let written = new.committed.iter().filter(|(id, row)| old.committed.get(id) != Some(row));
+            written.count() + old.committed.iter().filter(|(id, _)| !new.committed.contains(id)).count()
+        };
+        self.tables.iter().zip(&earlier.tables).filter(|(new, _)| !new.table.columns.is_empty()).map(changed).sum()
+    }
+
     /// The orders whose rows are locked now. One may come more than once.
     pub fn locked_orders(&self) -> impl Iterator<Item = OrderId> {
         self.tables.iter().flat_map(|contents| contents.locks.iter()).filter_map(|(_, lock)| lock.row?.order)

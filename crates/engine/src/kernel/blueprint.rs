@@ -97,7 +97,8 @@ impl Blueprint {
         let faults = FaultProgress::new(entries.len(), traps.len());
         let (latency, until, settle) = (scenario.get(&LATENCY), scenario.get(&UNTIL), scenario.get(&SETTLE));
         let role_starts = std::array::from_fn(|role| cast.nodes.partition_point(|node| (node.id.role as usize) < role));
-        let plan = Plan { scenario: scenario.clone(), cast, role_starts, scripts, traps, latency, until, settle, every_tick };
+        let plan =
+            Plan { scenario: scenario.clone(), cast, role_starts, scripts, traps, latency, until, settle, every_tick };
         let machine = Machine {
             plan: Arc::new(plan),
             reached: Slot { at: 0, phase: Phase::Boot, node: Role::ALL[0].first(), sequence: 0 },

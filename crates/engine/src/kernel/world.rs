@@ -1,5 +1,7 @@
 //! A whole simulation at one point of its run. One function, [`World::step`], serves reports, playback and search.
 
+use std::any::Any;
+
 use super::agenda::{Pending, Phase, Slot, Task};
 use super::machine::Machine;
 use super::state::Shared;
@@ -121,6 +123,11 @@ impl World {
         let mut findings = Vec::new();
         self.machine.judge.get().assess(&self.peek(self.cast().nodes[0].id, now), &mut findings);
         findings
+    }
+
+    /// The state of a node, if it is in the cast and is a `T`.
+    pub fn node<T: Any>(&self, node: NodeId) -> Option<&T> {
+        self.peek(node, self.now()).node(node)
     }
 
     pub fn scenario(&self) -> &Scenario {

@@ -133,7 +133,8 @@ impl Scout {
         }
 
         let visit = world.visits().next().flatten();
-        let mut uncovered = visit.filter(|visit| visit.errand != Errand::Answer && can_strike(world, at + 1, visit.node));
+        let mut uncovered =
+            visit.filter(|visit| visit.errand != Errand::Answer && can_strike(world, at + 1, visit.node));
         if let Some(ending) = world.step(&mut self.recorder) {
             moves.clear();
             return Some(ending);

@@ -5,7 +5,8 @@ use serde_json::json;
 use super::Bounds;
 use crate::choices;
 use crate::promise::Promise;
-use crate::scenario::{self, Scenario, duration};
+use crate::scenario::fault::FAULTS;
+use crate::scenario::{self, Entry, Scenario, duration};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SearchReport {
@@ -39,6 +40,13 @@ choices! {
         Unfinished = "unfinished",
         /// A run went on after the last event at which faults are added.
         Events = "events",
+    }
+}
+
+impl Failure {
+    pub fn added(&self) -> &[Entry] {
+        let all = self.scenario.entries(&FAULTS);
+        &all[all.len() - self.faults as usize..]
     }
 }
 

@@ -5,6 +5,7 @@
 
 pub mod brokers;
 pub mod coordinated;
+pub mod cost;
 pub mod designs;
 pub mod feed;
 pub mod half_message;

@@ -2,6 +2,7 @@
 
 mod consumer;
 mod coordinated;
+mod cost;
 mod delays;
 mod durability;
 mod faults;

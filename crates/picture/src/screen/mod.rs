@@ -9,6 +9,7 @@ pub mod chrome;
 mod client;
 pub mod console;
 pub mod editor;
+pub mod finding;
 pub mod form;
 pub mod listing;
 pub mod menus;

@@ -6,6 +6,7 @@ use halfwheel_engine::kernel::Blow;
 use halfwheel_engine::scenario::fault::{self, FAULTS, FaultKind};
 use halfwheel_engine::scenario::variant::VARIANTS;
 use halfwheel_engine::scenario::{self, Entry, List, Problem, Spec, Value, action, part};
+use halfwheel_engine::search::Failure;
 use halfwheel_engine::shop::settings::{self as shop, BROKER, ORDERS};
 use halfwheel_engine::time::Millis;
 use halfwheel_engine::timers::settings::{self as timers, TASKS};
@@ -60,11 +61,20 @@ impl Session {
         Ok(Edit { text, landing })
     }
 
-    /// Where it can, it writes the entry at the end of the text, which keeps the author's comments and layout.
     pub fn add(&self, list: &'static List, entry: Entry, landing: Landing) -> Edited {
+        self.add_all(list, &[entry], landing)
+    }
+
+    /// `failure` must have been found in the scenario that is running.
+    pub fn add_failure(&self, failure: &Failure) -> Edited {
+        self.add_all(&FAULTS, failure.added(), Landing::Start)
+    }
+
+    /// Where it can, it writes the entries at the end of the text, which keeps the author's comments and layout.
+    fn add_all(&self, list: &'static List, entries: &[Entry], landing: Landing) -> Edited {
         let (mut alone, mut document) = (Scenario::default(), self.explicit(list));
-        alone.entries_mut(list).push(entry.clone());
-        document.entries_mut(list).push(entry);
+        alone.entries_mut(list).extend_from_slice(entries);
+        document.entries_mut(list).extend_from_slice(entries);
         let text: String = format!("{}\n\n{}", self.text.trim_end(), scenario::write(&alone)).trim_start().into();
         if scenario::read(&text).is_ok_and(|read| read == document) {
             return Ok(Edit { text, landing });

@@ -1,0 +1,145 @@
+//! The sheet that finds a failure: what to try, how far it has got, and what it found.
+
+use halfwheel_engine::Scenario;
+use halfwheel_engine::scenario::fault::FaultKind;
+use halfwheel_engine::scenario::{Setting, Value, part};
+use halfwheel_engine::search::settings::{DURATIONS, KINDS};
+use halfwheel_engine::search::{Bounds, Limit, Progress, SearchReport};
+use halfwheel_engine::time::{HOUR, MINUTE, Millis, SECOND};
+
+use super::{button, tab};
+use crate::words::Form;
+use crate::{Words, put, search};
+
+const USUAL_FAULTS: u32 = 2;
+const MOST_FAULTS: u32 = 3;
+/// A restart, an outage longer than most timeouts, and one that outlasts RocketMQ's checks.
+const LENGTHS: [Millis; 4] = [5 * SECOND, 90 * SECOND, 20 * MINUTE, 2 * HOUR];
+
+/// What the reader has asked to have searched.
+pub struct Question {
+    /// With the reader's choices as its `[search]` keys.
+    pub scenario: Scenario,
+    pub faults: u32,
+    /// The usual ones and the scenario's own, shortest first.
+    lengths: Vec<Millis>,
+}
+
+impl Question {
+    pub fn about(scenario: &Scenario) -> Self {
+        let mut lengths = Bounds::new(scenario, 0).durations;
+        for usual in LENGTHS {
+            if let Err(place) = lengths.binary_search(&usual) {
+                lengths.insert(place, usual);
+            }
+        }
+        Self { scenario: scenario.clone(), faults: USUAL_FAULTS, lengths }
+    }
+
+    /// Takes a press of one of the choices. `None` if it is none, or would leave nothing to try.
+    pub fn choose(&mut self, choice: &str, index: usize) -> Option<()> {
+        match choice {
+            "search-faults" => self.faults = index as u32,
+            "search-length" => self.toggle(&DURATIONS, Value::Duration(*self.lengths.get(index)? as i64))?,
+            "search-kind" => self.toggle(&KINDS, (*FaultKind::ALL.get(index)?).into())?,
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn toggle<T>(&mut self, setting: &'static Setting<T>, item: Value) -> Option<()> {
+        let Value::List(mut items) = self.scenario.value_in(&self.scenario.keys, &setting.spec)? else { return None };
+        if items.contains(&item) {
+            items.retain(|other| *other != item);
+        } else {
+            items.push(item);
+        }
+        let changed = self.scenario.clone().with(setting, Value::List(items));
+        part::check(&changed).ok().map(|()| self.scenario = changed)
+    }
+
+    /// `progress` is that of a search that is still going.
+    pub fn sheet(&self, words: &Words, report: &SearchReport, progress: Option<Progress>) -> String {
+        self.choices(words, &report.bounds) + &status(words, report, progress) + &verdicts(words, report, progress)
+    }
+
+    fn choices(&self, words: &Words, bounds: &Bounds) -> String {
+        let (mut faults, mut lengths, mut kinds) = (String::new(), String::new(), String::new());
+        for count in 1..=MOST_FAULTS {
+            faults += &tab(&format!("search-faults:{count}"), "", &count.to_string(), count == self.faults);
+        }
+        for (index, length) in self.lengths.iter().enumerate() {
+            let label = words.duration(*length as i64);
+            lengths += &tab(&format!("search-length:{index}"), "", &label, bounds.durations.contains(length));
+        }
+        for (index, kind) in FaultKind::ALL.iter().enumerate() {
+            let label = words.get(&format!("search.kind.{}", kind.name()));
+            kinds += &tab(&format!("search-kind:{index}"), "", &label, bounds.kinds.contains(kind));
+        }
+        let group = |key: &str, buttons: &str| {
+            format!(r#"<div class="buttons" role="group" aria-label="{}">{buttons}</div>"#, words.html(key, &[]))
+        };
+        let row = |key: &str, buttons: &str| format!("<b>{}</b>{}", words.html(key, &[]), group(key, buttons));
+        format!(
+            r#"<div class="search-choices">{}{}<details><summary><b>{}</b> <small>{}</small></summary>{}</details></div>"#,
+            row("search.choose.faults", &faults),
+            row("search.choose.lengths", &lengths),
+            words.html("search.choose.kinds", &[]),
+            search::kinds(words, bounds),
+            group("search.choose.kinds", &kinds)
+        )
+    }
+}
+
+fn status(words: &Words, report: &SearchReport, progress: Option<Progress>) -> String {
+    let runs = words.html("search.runs", &[("runs", &search::count(report.runs))]);
+    let broken = report.promises.iter().filter(|(_, verdict)| verdict.failure().is_some()).count();
+    let (headline, rest) = match progress {
+        Some(Progress { faults, done, of, .. }) => {
+            let (round, stop) = (search::round(words, faults), words.get("search.stop"));
+            let bar = format!(r#"<progress value="{done}" max="{of}" aria-label="{round}"></progress>"#);
+            (round, button("search-stop", "small", "", &stop) + &bar)
+        }
+        None if report.limit == Some(Limit::Stopped) => {
+            (words.html("search.stopped", &[]), button("search-again", "small", "", &words.get("search.again")))
+        }
+        None if broken == 0 => (words.html("search.found-none", &[]), String::new()),
+        None => (words.html("search.found", &[("n", &broken.to_string())]), String::new()),
+    };
+    format!(r#"<div class="search-status"><p><b role="status">{headline}</b><small>{runs}</small></p>{rest}</div>"#)
+}
+
+fn verdicts(words: &Words, report: &SearchReport, progress: Option<Progress>) -> String {
+    let (mut failures, mut others) = (String::new(), String::new());
+    for (index, (promise, verdict)) in report.promises.iter().enumerate() {
+        let (key, promise) = (format!("promise.{}", promise.name()), promise.name());
+        let said = match progress {
+            Some(_) if verdict.failure().is_none() => format!("… {}", words.get("search.verdict.looking")),
+            _ => format!("{} {}", search::sign(verdict), search::verdict(words, verdict)),
+        };
+        let html = if verdict.failure().is_some() { &mut failures } else { &mut others };
+        put!(
+            *html,
+            r#"<li class="{}" data-promise="{promise}"><b>{}</b><span class="pill">{said}</span><p>{}</p>"#,
+            verdict.name(),
+            words.html(&format!("{key}.name"), &[]),
+            words.html(&format!("{key}.meaning"), &[])
+        );
+        if let Some(failure) = verdict.failure() {
+            put!(
+                *html,
+                r#"<ol>{}</ol><div class="buttons">{}{}</div>"#,
+                each_in("li", search::added_faults(words, failure, Form::Html)),
+                button(&format!("search-play:{index}"), "small primary", "play", &words.get("search.play")),
+                button(&format!("search-why:{index}"), "small", "", &words.get("verdict.why"))
+            );
+        }
+        *html += "</li>";
+    }
+    let coverage = if progress.is_none() { search::coverage(words, report, Form::Html) } else { Vec::new() };
+    format!(r#"<ul class="search-verdicts">{failures}{others}</ul><footer>{}</footer>"#, each_in("p", coverage))
+}
+
+fn each_in(tag: &str, items: Vec<String>) -> String {
+    items.iter().map(|item| format!("<{tag}>{item}</{tag}>")).collect()
+}

@@ -1,0 +1,151 @@
+//! "Find a failure". The search runs in slices, so the page goes on answering.
+
+use std::cell::RefCell;
+
+use halfwheel_engine::search::{Search, SearchReport};
+use halfwheel_engine::trace::What;
+use halfwheel_picture::screen::finding::Question;
+use leptos::prelude::*;
+use web_sys::Event;
+
+use super::Sheet;
+use crate::app::{App, Local};
+use crate::browser::dom;
+use crate::widgets::{Later, painted};
+
+/// Short enough for a tap to feel prompt, and long beside the 4 ms that a browser waits between timers.
+const SLICE_MS: f64 = 30.0;
+const EVENTS_PER_LOOK: u32 = 100;
+const REPAINT_MS: f64 = 200.0;
+
+/// It outlasts the sheet, so that a reader can play one failure and come back for the next.
+struct Finder {
+    question: Question,
+    /// The text and variant that it is about, and what the text became when a failure was played.
+    subject: (String, usize),
+    played: Option<String>,
+    report: SearchReport,
+    work: Option<Work>,
+}
+
+struct Work {
+    search: Search,
+    next_slice: Later,
+    painted_at: f64,
+}
+
+thread_local! {
+    static FINDER: RefCell<Option<Finder>> = const { RefCell::new(None) };
+}
+
+/// The open sheet.
+#[derive(Clone, Copy)]
+struct Panel {
+    app: App,
+    markup: Local<Option<String>>,
+}
+
+pub fn body(app: App) -> AnyView {
+    let panel = Panel { app, markup: Local::new_local(None) };
+    let session = app.session.read_untracked();
+    let is_about_the_stage = |finder: &Finder| {
+        finder.subject.1 == session.variant
+            && (finder.subject.0 == session.text || finder.played.as_ref() == Some(&session.text))
+    };
+    let finder = FINDER.take().filter(is_about_the_stage).unwrap_or_else(|| {
+        let question = Question::about(session.run.scenario());
+        let (subject, work) = ((session.text.clone(), session.variant), panel.begin(&question));
+        Finder { question, subject, played: None, report: work.search.report(), work: Some(work) }
+    });
+    FINDER.set(Some(finder));
+    panel.update(&|_| {});
+    on_cleanup(|| FINDER.with_borrow_mut(|finder| finder.iter_mut().for_each(Finder::stop)));
+    let contents = painted("search", move || panel.markup.get().unwrap_or_default());
+    view! { <div class="sheet-body" on:click=move |event| _ = panel.press(&event)>{contents}</div> }.into_any()
+}
+
+impl Finder {
+    fn stop(&mut self) {
+        if let Some(work) = self.work.take() {
+            self.report = work.search.report();
+        }
+    }
+}
+
+impl Panel {
+    fn begin(self, question: &Question) -> Work {
+        Work { search: Search::new(&question.scenario, question.faults), next_slice: self.soon(), painted_at: 0.0 }
+    }
+
+    fn soon(self) -> Later {
+        Later::new(0, move || self.work_a_slice())
+    }
+
+    fn work_a_slice(self) {
+        let is_news = FINDER.with_borrow_mut(|finder| {
+            let finder = finder.as_mut()?;
+            let (work, clock) = (finder.work.as_mut()?, dom::performance());
+            let started = clock.now();
+            while !work.search.is_over() && clock.now() - started < SLICE_MS {
+                work.search.advance(EVENTS_PER_LOOK);
+            }
+            if work.search.is_over() {
+                finder.stop();
+                return Some(());
+            }
+            work.next_slice = self.soon();
+            (started - work.painted_at > REPAINT_MS).then(|| work.painted_at = started)
+        });
+        if is_news.is_some() {
+            self.update(&|_| {});
+        }
+    }
+
+    fn update(self, change: &dyn Fn(&mut Finder)) {
+        FINDER.with_borrow_mut(|finder| {
+            let Some(finder) = finder else { return };
+            change(finder);
+            if let Some(work) = &finder.work {
+                finder.report = work.search.report();
+            }
+            let progress = finder.work.as_ref().map(|work| work.search.progress());
+            self.markup.set(Some(finder.question.sheet(untrack(|| self.app.words()), &finder.report, progress)));
+        });
+    }
+
+    fn press(self, event: &Event) -> Option<()> {
+        let act = dom::around(event, "[data-act]")?.get_attribute("data-act")?;
+        let (name, index) = act.split_once(':').unwrap_or((&act, "0"));
+        let index = index.parse().ok()?;
+        match name {
+            "search-play" | "search-why" => self.show_failure(index, name == "search-why")?,
+            "search-stop" => self.update(&Finder::stop),
+            _ => self.update(&|finder| {
+                if name == "search-again" || finder.question.choose(name, index).is_some() {
+                    finder.work = Some(self.begin(&finder.question));
+                }
+            }),
+        }
+        Some(())
+    }
+
+    /// As an edit, so that it can be undone and shared.
+    fn show_failure(self, index: usize, explains: bool) -> Option<()> {
+        let app = self.app;
+        let promise = FINDER.with_borrow_mut(|finder| {
+            let finder = finder.as_mut()?;
+            let (promise, verdict) = finder.report.promises.get(index)?;
+            let failure = verdict.failure()?;
+            if app.session.read_untracked().text != finder.subject.0 {
+                app.change(|session| session.undo().unwrap_or(0));
+            }
+            app.edit(|session, _| session.add_failure(failure)).then_some(())?;
+            finder.played = Some(app.session.read_untracked().text.clone());
+            Some(*promise)
+        })?;
+        let is_its_breach = |what: &What| matches!(what, What::Broken(broken) if *broken == promise);
+        let breach = app.session.read_untracked().run.events.iter().position(|event| is_its_breach(&event.what));
+        app.sheet.set(breach.filter(|_| explains).map(|event| Sheet::Causes(event as u32)));
+        Some(())
+    }
+}

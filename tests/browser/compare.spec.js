@@ -1,0 +1,56 @@
+import { PHONE, expect, expectAccessible, halfwheel, test } from "./support/test.js";
+
+const TABLES = ["designs", "delays", "brokers", "transactions"];
+
+test("each cell of the designs opens a run that ends as the cell says", async ({ page, open }) => {
+  await open("?lang=en#page=compare");
+  await expect(page.locator("table.designs")).toBeVisible();
+  const promises = ["no-ghost", "no-loss", "no-duplicate", "nothing-stuck"];
+  const cells = await page
+    .locator("td.of-promises a")
+    .evaluateAll((links) => links.map((link) => ({ tone: link.className, address: link.getAttribute("href") ?? "" })));
+  expect(cells.map(({ tone }) => tone)).toEqual(expect.arrayContaining(["holds", "parked", "broken"]));
+  cells.forEach(({ tone, address }, index) => {
+    const { broken } = JSON.parse(halfwheel(["run", address, "--json"]).stdout);
+    const isBroken = JSON.stringify(broken).includes(promises[index % promises.length]);
+    expect(isBroken, address).toBe(tone === "broken" || tone === "parked");
+  });
+});
+
+test("a cell plays in the playground, and Back returns to the same place", async ({ page, open }) => {
+  await page.setViewportSize(PHONE);
+  await open("?lang=en#page=compare");
+  await page.getByRole("link", { name: "Transactions" }).click();
+  const cell = page.getByRole("link", { name: /After 15 checks/ });
+  await cell.scrollIntoViewIfNeeded();
+  await cell.click();
+  await expect(page.locator(".toolbar")).toContainText("RocketMQ half message · The producer stays down");
+  await page.goBack();
+  await expect(cell).toBeInViewport();
+});
+
+test("it follows the language, also in the one-file build", async ({ page, open }) => {
+  await open("halfwheel.html?lang=en#page=compare&table=delays");
+  await expect(page.locator(".compare h2")).toContainText("15 minutes");
+  await page.locator("[data-act=language]").click();
+  await expect(page.locator(".compare h2")).toContainText("15 分钟");
+});
+
+for (const lang of ["en", "zh"]) {
+  test(`every table is accessible, and nothing overflows its cell or the screen (${lang})`, async ({ page, open }) => {
+    test.slow();
+    await open(`?lang=${lang}#page=compare`);
+    for (const table of TABLES) {
+      await page.locator(`.compare nav [href$=${table}]`).click();
+      await expect(page.locator(`table.${table}`)).toBeVisible();
+      for (const width of [960, PHONE.width]) {
+        await page.setViewportSize({ ...PHONE, width });
+        const overflowing = await page
+          .locator(".compare, .compare :is(a, th)")
+          .evaluateAll((all) => all.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.textContent));
+        expect(overflowing).toEqual([]);
+      }
+      await expectAccessible(page, ".compare");
+    }
+  });
+}

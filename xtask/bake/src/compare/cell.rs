@@ -1,0 +1,93 @@
+//! A cell, and the cells that a search fills in.
+
+use halfwheel_engine::promise::Promise;
+use halfwheel_engine::scenario::Value;
+use halfwheel_engine::search::settings::DURATIONS;
+use halfwheel_engine::search::{Bounds, Failure, Search, Verdict};
+use halfwheel_engine::time::{MINUTE, Millis};
+use halfwheel_engine::trace::Arg;
+use halfwheel_engine::{Scenario, scenario};
+use halfwheel_picture::search;
+
+use super::{FAULTS, Text};
+
+/// Longer than RocketMQ goes on checking, which the usual lengths are not.
+const LONG_OUTAGE: Millis = 20 * MINUTE;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tone {
+    Good,
+    /// It holds with a catch.
+    Wary,
+    Bad,
+    /// A measurement, or no answer.
+    Plain,
+}
+
+pub struct Cell {
+    pub tone: Tone,
+    pub headline: Text,
+    pub note: Text,
+    /// Shown on hovering: the faults of a failure.
+    pub hint: Text,
+    pub run: Scenario,
+}
+
+impl Cell {
+    pub fn new(tone: Tone, headline: Text, run: &Scenario) -> Self {
+        Self { tone, headline, note: Text::default(), hint: Text::default(), run: run.clone() }
+    }
+
+    pub fn figure(value: Arg, run: &Scenario) -> Self {
+        Self::new(Tone::Plain, Text::value(value), run)
+    }
+
+    pub fn noting(self, note: Text) -> Self {
+        Self { note, ..self }
+    }
+
+    fn of_failure(tone: Tone, headline: Text, failure: &Failure) -> Self {
+        let hint = Text::from_fn(|words, form| search::added_faults(words, failure, form).join("\n"));
+        Self { hint, ..Self::new(tone, headline, &failure.scenario) }
+    }
+}
+
+pub fn read(text: &str) -> Scenario {
+    scenario::read(text).unwrap_or_else(|problem| panic!("{problem:?} in a scenario of the Compare page:\n{text}"))
+}
+
+pub fn promise_names(promises: &[Promise]) -> Vec<Text> {
+    promises.iter().map(|promise| Text::of(&format!("promise.{}.name", promise.name()))).collect()
+}
+
+/// A cell for each promise. One that holds is also tried against a single long fault.
+pub fn verdicts(scenario: &Scenario, promises: &[Promise]) -> Vec<Cell> {
+    let usual = Search::new(scenario, FAULTS).finish();
+    let long = scenario.clone().with(&DURATIONS, Value::List(vec![Value::Duration(LONG_OUTAGE as i64)]));
+    let long = Search::new(&long, 1).finish();
+    let cell = |&promise: &Promise| match [&usual, &long].map(|found| found.verdict(promise).expect("it is made")) {
+        [Verdict::Broken(failure), _] => {
+            let key = if failure.faults == 0 { "compare.by-itself" } else { "compare.faults" };
+            Cell::of_failure(Tone::Bad, Text::with(key, &[("n", failure.faults.into())]), failure)
+        }
+        [_, Verdict::Broken(failure)] => {
+            let headline = Text::with("compare.long-outage", &[("length", Arg::duration(LONG_OUTAGE))]);
+            Cell::of_failure(Tone::Wary, headline, failure)
+        }
+        [Verdict::Holds, Verdict::Holds] => Cell::new(Tone::Good, Text::of("search.verdict.holds"), scenario),
+        [_, Verdict::Holds] if Search::new(scenario, 1).finish().verdict(promise) == Some(&Verdict::Holds) => {
+            Cell::new(Tone::Plain, Text::of("compare.one-fault"), scenario)
+        }
+        _ => Cell::new(Tone::Plain, Text::of("search.verdict.open"), scenario),
+    };
+    promises.iter().map(cell).collect()
+}
+
+/// What [`verdicts`] tries.
+pub fn bounds() -> Text {
+    let bounds = Bounds::new(&Scenario::default(), FAULTS);
+    Text::from_fn(|words, form| {
+        let (usual, length) = (search::bounds(words, &bounds), words.duration(LONG_OUTAGE as i64));
+        words.render("compare.bounds", form, &|name| Some(if name == "bounds" { &*usual } else { &*length }.into()))
+    })
+}

@@ -1,0 +1,116 @@
+//! The ways to wait for an order's timeout.
+
+use halfwheel_engine::promise::Promise::{self, *};
+use halfwheel_engine::time::{HOUR, Millis, SECOND};
+use halfwheel_engine::trace::Arg;
+use halfwheel_engine::{Scenario, report, scenario};
+use rayon::prelude::*;
+
+use super::cell::{self, Cell, Tone};
+use super::{Band, Row, Table, Text};
+
+const PROMISES: [Promise; 2] = [UnpaidCancelled, NotEarly];
+const PROBES: [&str; 6] = ["lateness", "behind", "longest", "paid", "service-crash", "store-crash"];
+
+/// Orders that fall at different points of a second, since most mechanisms work in ticks.
+const SPREAD_ORDERS: &str = "order = [{ count = 5, every = '1.2s' }]";
+pub const SHORT_BEHIND_LONG: &str = "order = [{ timeout = '1h' }, { at = '1s', timeout = '3m' }]";
+const PAID: &str = "order = [{ pay_at = '1m' }]";
+const RECALLED: &str = "rocketmq.recall = true\naction = [{ at = '61s', do = 'recall', order = 'A' }]";
+const MOST_HOURS: Millis = 7 * 24;
+/// More than a tick or two.
+const NOTICEABLE: i64 = 5 * SECOND as i64;
+
+/// The group, the `delay` value, the end of the text key that says more of it, and its other keys.
+const MECHANISMS: &[(&str, &str, &str, &str)] = &[
+    ("own", "wheel", "memory", ""),
+    ("own", "wheel-and-zset", "append-only", "redis.append_only = true"),
+    ("own", "redis-zset", "zrem", ""),
+    ("own", "redis-zset", "lease", "timeouts.claim = 'lease'\nredis.append_only = true"),
+    ("own", "db-polling", "every-second", ""),
+    ("broker", "delay-level", "levels", ""),
+    ("broker", "timer-message", "timer", ""),
+    ("broker", "topic-ladder", "ladder", ""),
+    ("broker", "ttl-dlx", "one-queue", ""),
+    ("broker", "delay-plugin", "plugin", ""),
+    ("broker", "deliver-after", "shared", ""),
+];
+
+pub fn table() -> Table {
+    let probes = PROBES.map(|probe| Text::of(&format!("compare.delays.{probe}"))).into();
+    Table {
+        id: "delays",
+        bands: vec![
+            Band { id: "promises", columns: cell::promise_names(&PROMISES) },
+            Band { id: "probes", columns: probes },
+        ],
+        rows: MECHANISMS.par_iter().map(row).collect(),
+        method: vec![cell::bounds(), Text::of("compare.delays.method")],
+    }
+}
+
+fn row(&(group, delay, detail, keys): &(&'static str, &str, &str, &str)) -> Row {
+    let shop = format!("publish = 'none'\ndelay = '{delay}'\n{keys}\n");
+    let with = |more: &str| cell::read(&format!("{shop}{more}"));
+    let paid = if delay == "timer-message" { with(&format!("{PAID}\n{RECALLED}")) } else { with(PAID) };
+
+    let mut cells = cell::verdicts(&with(""), &PROMISES);
+    cells.extend([lateness(&with(SPREAD_ORDERS)), lateness(&with(SHORT_BEHIND_LONG))]);
+    cells.extend([longest(&shop), once_paid(&paid)]);
+    let store = match delay {
+        "wheel" => "timeouts",
+        "db-polling" => "orders-db",
+        _ => "delay-store",
+    };
+    let crash = |node| with(&format!("fault = [{{ kind = 'crash', node = '{node}', at = '5m', for = '30s' }}]"));
+    cells.extend(["timeouts", store].map(|node| survival(&crash(node))));
+    let (name, detail) = (format!("choice.delay.{delay}"), format!("compare.detail.{detail}"));
+    Row { group: Some(group), name: Text::of(&name), detail: Text::of(&detail), cells }
+}
+
+/// Of the order that is furthest from its time.
+pub fn lateness(scenario: &Scenario) -> Cell {
+    let report = report(scenario);
+    let errors = report.orders().iter().map(|order| Some(order.cancelled_ms? as i64 - order.due_ms? as i64));
+    let errors: Vec<i64> = errors.collect::<Option<_>>().expect("without a fault every unpaid order is cancelled");
+    let worst = errors.into_iter().max_by_key(|error| error.abs()).unwrap_or(0);
+    let (tone, key) = match worst {
+        ..0 => (Tone::Wary, "compare.early"),
+        0..NOTICEABLE => (Tone::Plain, "compare.late"),
+        _ => (Tone::Wary, "compare.late"),
+    };
+    Cell::new(tone, Text::with(key, &[("length", Arg::Duration(worst.abs()))]), scenario)
+}
+
+/// The most whole hours that it waits out, found by bisection. It opens the run with one hour more, if there is one.
+fn longest(shop: &str) -> Cell {
+    let waiting = |hours: Millis| scenario::read(&format!("{shop}order = [{{ timeout = '{hours}h' }}]")).ok();
+    let is_kept = |hours: &Millis| {
+        let is_on_time = |order: &halfwheel_engine::shop::OrderReport| {
+            order.cancelled_ms.is_some_and(|at| at.abs_diff(hours * HOUR) < HOUR / 2)
+        };
+        waiting(*hours).is_some_and(|scenario| report(&scenario).orders().iter().all(is_on_time))
+    };
+    let all: Vec<Millis> = (1..MOST_HOURS).collect();
+    let hours = if is_kept(&MOST_HOURS) { MOST_HOURS } else { all.partition_point(is_kept) as Millis };
+    let run = waiting(MOST_HOURS.min(hours + 1)).or_else(|| waiting(hours)).expect("every mechanism can wait an hour");
+    let (tone, key) =
+        if hours == MOST_HOURS { (Tone::Plain, "compare.at-least") } else { (Tone::Wary, "compare.at-most") };
+    Cell::new(tone, Text::with(key, &[("length", Arg::duration(hours * HOUR))]), &run)
+}
+
+fn once_paid(scenario: &Scenario) -> Cell {
+    let report = report(scenario);
+    let (tone, key) = match report.orders()[0].fired_ms[..] {
+        _ if report.breaks(PaidKept) => (Tone::Bad, "compare.paid.cancelled"),
+        [] => (Tone::Plain, "compare.paid.silent"),
+        _ => (Tone::Plain, "compare.paid.fires"),
+    };
+    Cell::new(tone, Text::of(key), scenario)
+}
+
+fn survival(scenario: &Scenario) -> Cell {
+    let is_lost = report(scenario).breaks(UnpaidCancelled);
+    let (tone, key) = if is_lost { (Tone::Bad, "compare.crash.lost") } else { (Tone::Good, "compare.crash.kept") };
+    Cell::new(tone, Text::of(key), scenario)
+}

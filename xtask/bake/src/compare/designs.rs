@@ -1,0 +1,62 @@
+//! The ways to keep order and stock in step, against the promises and with their costs.
+
+use halfwheel_engine::promise::Promise::{self, *};
+use halfwheel_engine::shop::cost;
+use halfwheel_engine::trace::Arg;
+use rayon::prelude::*;
+
+use super::cell::{self, Cell};
+use super::{Band, Row, Table, Text};
+
+const PROMISES: [Promise; 4] = [NoGhost, NoLoss, NoDuplicate, NothingStuck];
+const COSTS: [&str; 5] = ["messages", "writes", "answered", "deducted", "locked"];
+
+/// The group, the `publish` value, the end of the text key that tells it from its like, and its other keys.
+#[rustfmt::skip]
+const DESIGNS: &[(&str, &str, &str, &str)] = &[
+    ("two-writes", "send-then-write", "unique-key", "stock.dedupe = 'unique-key'"),
+    ("two-writes", "write-then-send", "unique-key", "stock.dedupe = 'unique-key'"),
+    ("two-writes", "send-inside-transaction", "unique-key", "stock.dedupe = 'unique-key'"),
+    ("two-writes", "kafka-transaction", "db-first", "stock = { dedupe = 'unique-key', isolation = 'read-committed' }"),
+    ("two-writes", "kafka-transaction", "kafka-first", "stock = { dedupe = 'unique-key', isolation = 'read-committed' }\nkafka.commit_order = 'kafka-first'"),
+    ("eventual", "half-message", "no-dedupe", ""),
+    ("eventual", "half-message", "redis-first", "stock.dedupe = 'redis-first'"),
+    ("eventual", "half-message", "row-or-rollback", "stock.dedupe = 'unique-key'\norders.check = 'row-or-rollback'"),
+    ("eventual", "half-message", "unique-key", "stock.dedupe = 'unique-key'"),
+    ("eventual", "outbox", "no-dedupe", ""),
+    ("eventual", "outbox", "unique-key", "stock.dedupe = 'unique-key'"),
+    ("coordinated", "2pc", "xa", ""),
+    ("coordinated", "tcc", "no-fence", ""),
+    ("coordinated", "tcc", "fence", "tcc.fence = true"),
+    ("coordinated", "saga", "no-fence", ""),
+    ("coordinated", "saga", "fence", "saga.fence = true"),
+];
+
+pub fn table() -> Table {
+    let costs = COSTS.map(|cost| Text::of(&format!("compare.designs.{cost}"))).into();
+    Table {
+        id: "designs",
+        bands: vec![
+            Band { id: "promises", columns: cell::promise_names(&PROMISES) },
+            Band { id: "costs", columns: costs },
+        ],
+        rows: DESIGNS.par_iter().map(row).collect(),
+        method: vec![cell::bounds(), Text::of("compare.designs.method")],
+    }
+}
+
+fn row(&(group, publish, detail, keys): &(&'static str, &str, &str, &str)) -> Row {
+    // Between two polls of a relay, so that its wait is the average one.
+    let placed_at = if publish == "outbox" { 2_500 } else { 0 };
+    let scenario = cell::read(&format!("publish = '{publish}'\n{keys}\n[[order]]\nat = '{placed_at}ms'"));
+    let (cost, report) = (cost::measure(&scenario), halfwheel_engine::report(&scenario));
+    let order = &report.orders()[0];
+    let after = |at: Option<u64>| Arg::duration(at.expect("a healthy order goes through") - placed_at);
+    let (answered, deducted) = (after(order.answered_ms), after(order.deducted_ms));
+    let costs = [cost.messages.into(), cost.rows_written.into(), answered, deducted, Arg::duration(cost.locked)];
+
+    let mut cells = cell::verdicts(&scenario, &PROMISES);
+    cells.extend(costs.map(|value| Cell::figure(value, &scenario)));
+    let (name, detail) = (format!("choice.publish.{publish}"), format!("compare.detail.{detail}"));
+    Row { group: Some(group), name: Text::of(&name), detail: Text::of(&detail), cells }
+}

@@ -1,0 +1,73 @@
+//! The four tables of the Compare page. Every cell is the outcome of a run or a search, and links to that run.
+
+mod cell;
+mod claims;
+mod delays;
+mod designs;
+mod html;
+mod text;
+
+use anyhow::Result;
+use halfwheel_picture::Lang;
+
+use crate::Folder;
+use cell::Cell;
+use text::Text;
+
+/// An unoptimised build searches too slowly for two. The page states whichever bound was used.
+const FAULTS: u32 = if cfg!(debug_assertions) { 1 } else { 2 };
+
+struct Table {
+    /// It has the text keys `compare.<id>.tab`, `.title` and `.lead`.
+    id: &'static str,
+    /// Neighbouring columns under a heading. A table with one band shows none.
+    bands: Vec<Band>,
+    rows: Vec<Row>,
+    /// How its cells were worked out.
+    method: Vec<Text>,
+}
+
+struct Band {
+    id: &'static str,
+    columns: Vec<Text>,
+}
+
+struct Row {
+    /// The end of the text key of the heading above it, which its neighbours may share.
+    group: Option<&'static str>,
+    name: Text,
+    detail: Text,
+    cells: Vec<Cell>,
+}
+
+pub fn bake(dist: &Folder) -> Result<()> {
+    let tables = [designs::table(), delays::table(), claims::brokers(), claims::transactions()];
+    for table in &tables {
+        for lang in Lang::ALL {
+            dist.write(&format!("compare/{}.{}.html", table.id, lang.code()), &html::page(table, &tables, lang))?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use halfwheel_engine::{link, scenario};
+
+    use super::*;
+
+    #[test]
+    fn every_cell_has_its_words_and_opens_a_run_in_which_every_fault_strikes() {
+        let tables = [designs::table(), delays::table(), claims::brokers(), claims::transactions()];
+        for (table, lang) in tables.iter().flat_map(|table| Lang::ALL.map(|lang| (table, lang))) {
+            let page = html::page(table, &tables, lang);
+            assert!(!page.contains("compare.") && !page.contains('{'), "a text is missing from\n{page}");
+            let links: Vec<_> = page.split('"').filter(|part| part.starts_with("#s=")).collect();
+            let columns: usize = table.bands.iter().map(|band| band.columns.len()).sum();
+            assert_eq!(links.len(), table.rows.len() * columns);
+            for text in links.iter().map(|link| link::decode(link).unwrap()) {
+                assert_eq!(halfwheel_engine::report(&scenario::read(&text).unwrap()).unused_faults, [0; 0], "{text}");
+            }
+        }
+    }
+}
