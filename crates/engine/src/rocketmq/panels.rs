@@ -111,7 +111,6 @@ impl Broker {
             self.add_level_panel(view, peek);
             let cell = |(delay, index): (Millis, u8)| Cell {
                 text: Some(Arg::duration(delay)),
-                badge: Some(u32::from(index + 1).into()),
                 tone: if self.has_unread(Queue::Level(index)) { Tone::Solid } else { Tone::Spent },
                 ..Cell::default()
             };

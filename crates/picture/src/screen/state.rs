@@ -98,6 +98,9 @@ impl Painter<'_> {
     fn body(&mut self, body: &Body) -> String {
         let words = self.voice.words;
         match body {
+            Body::Lanes(lanes) if lanes.is_empty() => {
+                format!(r#"<p class="empty">{}</p>"#, words.html("screen.empty", &[]))
+            }
             Body::Lanes(lanes) => lanes.iter().map(|lane| self.lane(lane)).collect(),
             Body::Aligned(lanes) => super::aligned::aligned(lanes, &self.voice),
             Body::Table { rows, .. } if rows.is_empty() => {

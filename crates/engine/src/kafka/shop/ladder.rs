@@ -24,6 +24,8 @@ const STORE: NodeId = Role::DelayStore.first();
 /// From the longest delay to none. Each is also the name of the group that reads it.
 const RUNGS: [(&str, Millis); 4] =
     [("delay-5m", 5 * MINUTE), ("delay-30s", 30 * SECOND), ("delay-5s", 5 * SECOND), ("timeouts", 0)];
+/// What the story says of a write to each. They differ, so that only hops on one topic fold into a repeat.
+const TOLD_AS: [&str; 4] = ["ladder.to-5m", "ladder.to-30s", "ladder.to-5s", "ladder.due"];
 const SHORTEST: Millis = RUNGS[2].1;
 
 fn subscription(topic: &'static str) -> Subscription {
@@ -91,9 +93,10 @@ fn publish(scope: &mut Scope, topic: &'static str, timeout: Timeout, key: &'stat
 /// What remains is rounded up to the shortest delay first, or 4:59.99 would take fifteen more hops instead of one.
 fn send_down(scope: &mut Scope, due: i64) {
     let remaining = ((due - scope.wall()).max(0) as Millis).next_multiple_of(SHORTEST);
-    let (topic, delay) = RUNGS.into_iter().find(|(_, delay)| *delay <= remaining).expect("the last has no delay");
+    let rung = RUNGS.iter().position(|(_, delay)| *delay <= remaining).expect("the last has no delay");
+    let (topic, delay) = RUNGS[rung];
     let timeout = Timeout { order: scope.order(), due, ready: scope.wall() + delay as i64 };
-    publish(scope, topic, timeout, if delay > 0 { "ladder.step" } else { "ladder.due" });
+    publish(scope, topic, timeout, TOLD_AS[rung]);
 }
 
 /// How long the record in hand has yet to stay, if at all.
