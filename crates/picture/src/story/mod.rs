@@ -11,7 +11,8 @@ use halfwheel_engine::cast::{NodeId, OrderId};
 use halfwheel_engine::scenario::common::{KIND, Kind};
 use halfwheel_engine::scenario::fault::{self, FAULTS, FaultKind};
 use halfwheel_engine::scenario::figure::{CAPTION_AT, CAPTIONS, FROM};
-use halfwheel_engine::time::Millis;
+use halfwheel_engine::shop::OrderReport;
+use halfwheel_engine::time::{Millis, SECOND};
 use halfwheel_engine::trace::{Event, EventId, Fate, Status, What};
 use halfwheel_engine::view::Moment;
 
@@ -30,11 +31,16 @@ pub struct Focus {
 }
 
 impl Focus {
-    /// Everything in a small run; in a large one, the first order that comes to harm.
+    /// Everything in a small run; in a large one, the first order that comes to harm, or else waits longest for its stock.
     pub fn usual(run: &Run) -> Self {
         let is_crowded = run.scenario().get(&KIND) == Kind::Shop && run.cast().orders.len() > MOST_ORDERS_TOLD;
         let harmed = run.report.broken.iter().find_map(|(breach, _)| breach.order);
-        Self { follow: is_crowded.then(|| harmed.unwrap_or_default()), ..Self::default() }
+        let slowest = || {
+            let seconds = |order: &OrderReport| Some(order.deducted_ms?.saturating_sub(order.answered_ms?) / SECOND);
+            let orders = run.report.orders().iter().enumerate();
+            OrderId(orders.rev().max_by_key(|(_, order)| seconds(order)).map_or(0, |(index, _)| index as u32))
+        };
+        Self { follow: is_crowded.then(|| harmed.unwrap_or_else(slowest)), ..Self::default() }
     }
 
     fn includes(&self, event: &Event, run: &Run) -> bool {
