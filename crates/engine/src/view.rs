@@ -2,7 +2,7 @@
 
 use crate::cast::{NodeId, OrderId};
 use crate::promise::{Finding, Promise, Standing};
-use crate::scenario::Entry;
+use crate::scenario::{Entry, Value, action};
 use crate::time::Millis;
 use crate::timers::TimerView;
 use crate::trace::{Arg, Status};
@@ -177,4 +177,16 @@ pub enum Gauge {
         key: &'static str,
         action: Entry,
     },
+}
+
+impl NodeView {
+    /// Raises an alert about items that wait for a person, if there are any, and offers to replay them all.
+    pub fn alert_parked(&mut self, key: &'static str, count: u64) {
+        if count == 0 {
+            return;
+        }
+        self.gauges.push(Gauge::Alert { key, count });
+        let action = Entry::default().with(&action::DO, Value::Text("replay".into()));
+        self.gauges.push(Gauge::Offer { key: "action.replay-all", action });
+    }
 }

@@ -42,7 +42,7 @@ impl Broker {
             });
             view.panels
                 .push(Panel { volatile, ..Panel::stored("panel.dead-letters", dead_queue, Body::Lanes(vec![lane])) });
-            view.gauges.push(Gauge::Alert { key: "alert.dead-letters", count: self.dead_letters.len() as u64 });
+            view.alert_parked("alert.dead-letters", self.dead_letters.len() as u64);
         }
     }
 }

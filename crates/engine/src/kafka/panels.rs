@@ -67,7 +67,7 @@ fn show_topics(leader: &Leader, view: &mut NodeView, peek: &Peek) {
             };
         }
         let count = parked.first + (parked.cells.len() as u64) - leader.replayed.len() as u64;
-        view.gauges.extend((count > 0).then_some(Gauge::Alert { key: "alert.dead-letters", count }));
+        view.alert_parked("alert.dead-letters", count);
         view.panels.push(Panel::stored("panel.dead-letters", "DLT", Body::Lanes(vec![parked])));
     }
 }

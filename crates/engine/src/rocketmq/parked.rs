@@ -5,7 +5,7 @@ use super::store::{Queue, Stored};
 use crate::collections::Map;
 use crate::kernel::{Ctx, Peek};
 use crate::scenario::action::Action;
-use crate::view::{Body, Cell, Gauge, Lane, NodeView, Panel, Tone};
+use crate::view::{Body, Cell, Lane, NodeView, Panel, Tone};
 
 impl Broker {
     fn still_parked(&self, queue: Queue) -> impl Iterator<Item = (u32, Stored)> {
@@ -55,8 +55,6 @@ impl Broker {
         if !lane.cells.is_empty() {
             view.panels.push(Panel::stored(title, topic, Body::Lanes(vec![lane])));
         }
-        if let count @ 1.. = self.still_parked(queue).count() as u64 {
-            view.gauges.push(Gauge::Alert { key: alert, count });
-        }
+        view.alert_parked(alert, self.still_parked(queue).count() as u64);
     }
 }

@@ -28,10 +28,17 @@ pub fn has_console(moment: &Moment) -> bool {
     gauges(moment).next().is_some()
 }
 
-/// The labels and actions of the console's `operate:<n>` buttons.
+/// The labels and actions of the console's `operate:<n>` buttons. Several nodes may offer the same.
 pub fn offers(moment: &Moment) -> impl Iterator<Item = (&'static str, &Entry)> {
-    gauges(moment)
-        .filter_map(|gauge| if let Gauge::Offer { key, action } = gauge { Some((*key, action)) } else { None })
+    let mut offers: Vec<(&str, &Entry)> = Vec::new();
+    for gauge in gauges(moment) {
+        if let Gauge::Offer { key, action } = gauge
+            && offers.iter().all(|(known, _)| known != key)
+        {
+            offers.push((key, action));
+        }
+    }
+    offers.into_iter()
 }
 
 fn backlog_of(moment: &Moment) -> u64 {

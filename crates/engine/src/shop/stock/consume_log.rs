@@ -75,7 +75,7 @@ pub(super) fn panel(peek: &Peek) -> Option<Panel> {
     let entries = logs.flat_map(|(order, log)| log.iter().map(move |attempt| (order, attempt)));
     let row = |(order, attempt): (OrderId, &Attempt)| {
         let (word, tone) = attempt.outcome.look();
-        let values = vec![order.into(), Arg::instant(attempt.at), attempt.by.node.usual_name().into(), Arg::Word(word)];
+        let values = vec![order.into(), Arg::instant(attempt.at), attempt.by.node.into(), Arg::Word(word)];
         Row { order: Some(order), values, tone, action: None }
     };
     let mut rows: Vec<_> = entries.rev().take(MOST_SHOWN).map(row).collect();

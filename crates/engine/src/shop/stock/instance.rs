@@ -37,10 +37,10 @@ fn obey_operator(input: Input, ctx: &mut Ctx) {
 
 /// What belongs to the service as a whole is shown by its first instance.
 fn show_service(view: &mut NodeView, peek: &Peek) {
-    view.panels.extend(consume_log::panel(peek));
     if has_ladder(peek.scenario()) {
         ladder::show(view, peek);
     }
+    view.panels.extend(consume_log::panel(peek));
     let running = i64::from(scaling::count_at(peek.scenario(), peek.now));
     for (key, count) in [("action.scale-out", running + 1), ("action.scale-in", running - 1)] {
         if (1..=MOST_INSTANCES).contains(&count) {

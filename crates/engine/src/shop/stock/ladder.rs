@@ -10,7 +10,7 @@ use crate::scenario::action::Action;
 use crate::shop::brokers::Letter;
 use crate::shop::judge::Fact;
 use crate::trace::Arg;
-use crate::view::{self, Body, Gauge, NodeView, Panel, Tone};
+use crate::view::{self, Body, NodeView, Panel, Tone};
 
 /// A row per order. Its values are the message id and the attempts made. [`show`] draws it, with its buttons.
 pub(super) static MANUAL: Table = Table {
@@ -131,9 +131,7 @@ pub(super) static REPLAY: Routine = Routine {
 pub(super) fn show(view: &mut NodeView, peek: &Peek) {
     let Some(database) = peek.node::<Database>(STOCK_DB) else { return };
     let parked: Vec<_> = database.rows(&MANUAL, 0).map(|(_, row)| row).collect();
-    if !parked.is_empty() {
-        view.gauges.push(Gauge::Alert { key: "alert.manual", count: parked.len() as u64 });
-    }
+    view.alert_parked("alert.manual", parked.len() as u64);
     let table = Body::table(&["order_id", "attempts"], parked.into_iter(), |row| view::Row {
         order: row.order,
         values: vec![row.order().into(), row.values[1].into()],
