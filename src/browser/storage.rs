@@ -7,3 +7,7 @@ pub fn save(name: &str, value: &str) {
         let _ = storage.set_item(&format!("halfwheel.{name}"), value);
     }
 }
+
+pub fn load(name: &str) -> Option<String> {
+    window().local_storage().ok()??.get_item(&format!("halfwheel.{name}")).ok()?
+}

@@ -1,6 +1,7 @@
 //! The site's pages. One whose root has the class `guide` stands beside the stage, and any other replaces it.
 
 mod compare;
+mod course;
 mod timers;
 
 use halfwheel_engine::link::Fragment;
@@ -21,6 +22,7 @@ pub fn name_of(route: &Fragment) -> &str {
 fn page(app: App, name: &str) -> AnyView {
     let name = name.to_owned();
     match name.as_str() {
+        "lessons" => course::page(app),
         "playground" => ().into_any(),
         "timers" => timers::page(app),
         "compare" => compare::page(app),

@@ -6,6 +6,7 @@ mod files;
 mod lesson;
 mod plan;
 mod prose;
+pub mod site;
 mod step;
 
 pub use files::Files;

@@ -17,6 +17,12 @@ pub enum Kind {
     Cards,
 }
 
+impl Kind {
+    pub fn name(self) -> &'static str {
+        ["lesson", "challenge", "symptom", "cards"][self as usize]
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Task {

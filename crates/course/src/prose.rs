@@ -120,6 +120,10 @@ impl Passage {
         self.0.is_empty()
     }
 
+    pub(crate) fn first_block(&self) -> Self {
+        blocks(&self.0).first().copied().unwrap_or_default().into()
+    }
+
     pub fn html(&self) -> String {
         let mut text = String::new();
         html::push_html(&mut text, self.0.iter().cloned());

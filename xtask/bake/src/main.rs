@@ -2,6 +2,7 @@
 //! can say what is wrong, when they do not.
 
 mod compare;
+mod course;
 mod first_picture;
 mod folder;
 mod pictures;
@@ -17,7 +18,8 @@ use folder::Folder;
 type Step = fn(&Folder) -> Result<()>;
 
 /// Each writes its files into `dist/`, which by then has `index.html`.
-const SITE: &[Step] = &[first_picture::bake, text::bake, schema::bake, pictures::bake_styles, compare::bake];
+const SITE: &[Step] =
+    &[first_picture::bake, text::bake, course::bake, schema::bake, pictures::bake_styles, compare::bake];
 
 /// Each rewrites what is generated in `docs/`.
 const DOCS: &[Step] = &[reference::bake, pictures::bake_opening];

@@ -7,7 +7,7 @@ use crate::Folder;
 
 const END_OF_RECORD: char = '\u{1e}';
 /// The command's text, and what the build itself puts into markup.
-const NOT_FOR_THE_PAGE: [&str; 2] = ["cli.", "compare."];
+const NOT_FOR_THE_PAGE: [&str; 3] = ["baked.", "cli.", "compare."];
 
 pub fn bake(dist: &Folder) -> Result<()> {
     for lang in Lang::ALL {

@@ -1,6 +1,7 @@
 //! The course as it ships, and the checks that guard it.
 
 mod mistakes;
+mod taking;
 
 use std::path::Path;
 

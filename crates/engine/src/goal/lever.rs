@@ -1,6 +1,6 @@
 //! A setting that a learner may change, and the values on offer.
 
-use crate::scenario::{List, Scenario, Spec, Value, part, read_word, write_value};
+use crate::scenario::{List, Scenario, Spec, Value, part, write_value};
 
 /// The key of a list, such as `order.takes`, stands for that key of the list's last entry.
 #[derive(Clone)]
@@ -14,7 +14,7 @@ impl Lever {
     pub fn read(written: &str) -> Option<Self> {
         let (key, words) = written.split_once('=')?;
         let spec = part::settings().find(|spec| spec.key == key)?;
-        let values = words.split(',').map(|word| read_word(spec.key, spec.shape, word).ok());
+        let values = words.split(',').map(|word| spec.parse(word).ok());
         Some(Self { spec, values: values.collect::<Option<_>>()? })
     }
 
@@ -42,6 +42,11 @@ impl Lever {
         if let Some((entry, value)) = entry.zip(self.values.get(position)) {
             entry.set(self.spec, value.clone());
         }
+    }
+
+    /// Which entry of its list it changes.
+    pub fn entry(&self, scenario: &Scenario) -> usize {
+        self.list().map_or(0, |list| scenario.entries(list).len().saturating_sub(1))
     }
 
     fn list(&self) -> Option<&'static List> {

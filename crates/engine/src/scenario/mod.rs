@@ -21,7 +21,6 @@ pub use document::{Entry, List, Scenario};
 pub use part::{Part, Refusal};
 pub use problem::{Place, Problem};
 pub use read::read;
-pub use read_value::read_word;
 pub use setting::{Setting, Shape, Spec, Vocabulary};
 pub use syntax::{MOST_BYTES, decode};
 pub use value::{FromValue, Value};

@@ -54,8 +54,7 @@ fn read_list(text: &str, key: &'static str, shape: Shape, items: &[Spanned<DeVal
     Ok(Value::List(values))
 }
 
-/// A value that is not a list, written without quotes.
-pub fn read_word(key: &'static str, shape: Shape, word: &str) -> Result<Value, Problem> {
+fn read_word(key: &'static str, shape: Shape, word: &str) -> Result<Value, Problem> {
     let unreadable = || syntax::lookalike_in(word).unwrap_or_else(|| wrong_shape(key, shape));
     match shape {
         Shape::Flag if names::same(word, "true") => Ok(Value::Flag(true)),

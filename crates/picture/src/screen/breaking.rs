@@ -16,7 +16,8 @@ use crate::story::{Act, Beat};
 use crate::words::{Form, clock};
 
 /// Shorter than a scan, longer than one, longer than two, and longer than all of RocketMQ's checks.
-const OUTAGES: [Option<Millis>; 5] = [Some(5 * SECOND), Some(40 * SECOND), Some(90 * SECOND), Some(20 * MINUTE), None];
+pub const OUTAGES: [Option<Millis>; 5] =
+    [Some(5 * SECOND), Some(40 * SECOND), Some(90 * SECOND), Some(20 * MINUTE), None];
 const MOST_RECENT: usize = 6;
 const MOST_FAULTS_LISTED: usize = 50;
 

@@ -1,0 +1,203 @@
+//! Where a learner is in a lesson, and what they have done in this step.
+
+use halfwheel_engine::goal::{Goal, Judgement, added_faults};
+use halfwheel_engine::scenario::fault::FAULTS;
+use halfwheel_engine::search::{Search, Verdict};
+use halfwheel_engine::{Scenario, scenario};
+
+use super::{Cue, Progress, Script};
+use crate::session::{Origin, Session};
+
+/// How the learner's scenario stands against the step's goal.
+#[derive(Clone, PartialEq)]
+pub enum Outcome {
+    Untried,
+    /// Held back until the run has been played to its end.
+    Playing(Judgement),
+    Judged(Judgement),
+    Searching,
+    /// The design passed the run on screen, but fails in this one.
+    Beaten(Scenario),
+    /// The search reached a limit.
+    Unproven,
+}
+
+pub struct Player {
+    pub script: Script,
+    pub step: usize,
+    pub is_on_short_path: bool,
+    /// On a phone, the text has made way for the figure.
+    pub is_folded: bool,
+    pub goal: Goal,
+    /// The scenario that the learner's changes are measured from.
+    pub given: Scenario,
+    pub outcome: Outcome,
+    pub is_done: bool,
+    pub(super) chosen: Option<usize>,
+    pub(super) hints: usize,
+    pub(super) saw_solution: bool,
+    pub(super) trial: Option<Search>,
+    /// The last scenario that met the goal.
+    winner: Option<Scenario>,
+    attempt: Scenario,
+}
+
+impl Player {
+    /// `earlier` is the learner's own scenario, whose faults a mend replays.
+    pub fn new(script: Script, step: usize, earlier: Option<&Scenario>) -> Self {
+        let cue = &script.cues[step];
+        let mut given = scenario::read(&cue.scenario).unwrap_or_default();
+        if let Some(earlier) = earlier.filter(|_| cue.replays_faults) {
+            *given.entries_mut(&FAULTS) = earlier.entries(&FAULTS).into();
+        }
+        Self {
+            step,
+            is_on_short_path: false,
+            is_folded: false,
+            goal: Goal::read(&cue.goal),
+            attempt: given.clone(),
+            given,
+            outcome: Outcome::Untried,
+            is_done: matches!(&*cue.task, "watch" | "read"),
+            chosen: None,
+            hints: 0,
+            saw_solution: false,
+            trial: None,
+            winner: None,
+            script,
+        }
+    }
+
+    /// The step that an address names, or else the first that is not done.
+    pub fn first_step(script: &Script, part: Option<&str>, progress: &Progress) -> usize {
+        let named = script.cues.iter().position(|cue| Some(&*cue.id) == part);
+        named.or_else(|| script.cues.iter().position(|cue| !progress.has(&mark(script, cue)))).unwrap_or(0)
+    }
+
+    pub fn cue(&self) -> &Cue {
+        &self.script.cues[self.step]
+    }
+
+    pub fn has_goal(&self) -> bool {
+        !self.cue().goal.is_empty()
+    }
+
+    /// The run must stay unseen until an answer has been chosen.
+    pub fn is_guessing(&self) -> bool {
+        self.cue().task == "predict" && !self.is_done
+    }
+
+    /// What the next step inherits.
+    pub fn winner(&self) -> Option<&Scenario> {
+        self.winner.as_ref()
+    }
+
+    /// A session of a scenario, and the step of its story at which this step of the lesson opens.
+    pub fn session(&self, scenario: &Scenario) -> (Session, usize) {
+        let session = Session::new(&scenario::write(scenario), Origin::Lent(self.script.title.clone()), 0);
+        let step = session.story.step_at(self.cue().at.unwrap_or(0));
+        (session, step)
+    }
+
+    /// A prediction stands, right or wrong. Any other question waits for the right answer.
+    pub fn choose(&mut self, answer: usize) {
+        if !self.is_done && answer < self.cue().answers.len() {
+            self.is_done = self.is_guessing() || self.cue().right == Some(answer as u64);
+            self.chosen = Some(answer);
+        }
+    }
+
+    pub fn hint(&mut self) {
+        self.hints = (self.hints + 1).min(self.cue().hints.len());
+    }
+
+    /// The author's solution, which is then judged like any other.
+    pub fn give_up(&mut self) -> Scenario {
+        self.saw_solution = true;
+        self.given = scenario::read(&self.cue().scenario).unwrap_or_default();
+        scenario::read(&self.cue().solution).unwrap_or_default()
+    }
+
+    /// The failure that the search found takes the place of the faults being mended.
+    pub fn face_failure(&mut self) -> Option<Scenario> {
+        let Outcome::Beaten(failure) = &self.outcome else { return None };
+        self.given = failure.clone();
+        Some(failure.clone())
+    }
+
+    pub fn judge(&self, session: &Session) -> Judgement {
+        self.goal.judge(&self.given, session.run.scenario(), &session.run.report)
+    }
+
+    /// Follows the stage. True if anything has changed.
+    pub fn observe(&mut self, session: &Session, step: usize) -> bool {
+        let is_new = self.has_goal() && self.attempt != *session.run.scenario();
+        if is_new {
+            (self.attempt, self.trial) = (session.run.scenario().clone(), None);
+            self.outcome = match self.judge(session) {
+                Judgement::NotYet if self.attempt == self.given => Outcome::Untried,
+                judgement @ (Judgement::Met | Judgement::NotYet) => Outcome::Playing(judgement),
+                against_the_rules => Outcome::Judged(against_the_rules),
+            };
+        }
+        match self.outcome {
+            Outcome::Playing(judgement) if step == session.story.last_step() => self.settle(judgement),
+            _ => return is_new,
+        }
+        true
+    }
+
+    fn settle(&mut self, judgement: Judgement) {
+        self.outcome = Outcome::Judged(judgement);
+        if judgement == Judgement::Met {
+            self.trial = self.goal.trial(&self.attempt);
+            if self.trial.is_some() { self.outcome = Outcome::Searching } else { self.win() }
+        }
+    }
+
+    /// Takes the trial of a design this many events further.
+    pub fn search(&mut self, events: u32) {
+        let Some(trial) = &mut self.trial else { return };
+        trial.advance(events);
+        match (self.goal.doubt(&trial.report()), trial.is_over()) {
+            (Some((_, Verdict::Broken(failure))), _) => self.outcome = Outcome::Beaten(failure.scenario.clone()),
+            (_, false) => return,
+            (Some(_), true) => self.outcome = Outcome::Unproven,
+            (None, true) => self.win(),
+        }
+        self.trial = None;
+    }
+
+    fn win(&mut self) {
+        (self.outcome, self.winner) = (Outcome::Judged(Judgement::Met), Some(self.attempt.clone()));
+        (self.is_done, self.is_folded) = (true, false);
+    }
+
+    pub(super) fn faults_used(&self) -> u64 {
+        added_faults(&self.given, &self.attempt).into()
+    }
+
+    pub(super) fn has_done(&self, step: usize, progress: &Progress) -> bool {
+        (step == self.step && self.is_done) || progress.has(&mark(&self.script, &self.script.cues[step]))
+    }
+
+    /// A challenge whose solution was looked at earns nothing, and nor does a card.
+    pub fn record(&self, progress: &mut Progress) {
+        let script = &self.script;
+        if !self.is_done || script.kind == "cards" || (script.kind == "challenge" && self.saw_solution) {
+            return;
+        }
+        progress.add(mark(script, self.cue()));
+        if script.cues.iter().all(|cue| progress.has(&mark(script, cue))) {
+            progress.add(script.id.clone());
+        }
+        let used = self.winner.as_ref().map(|winner| added_faults(&self.given, winner).into());
+        if self.cue().par.zip(used).is_some_and(|(par, used)| par >= used) {
+            progress.add(format!("{}+par", script.id));
+        }
+    }
+}
+
+fn mark(script: &Script, cue: &Cue) -> String {
+    format!("{}/{}", script.id, cue.id)
+}

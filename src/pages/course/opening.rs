@@ -1,0 +1,81 @@
+//! Loads what the address names, and sets the stage for its step.
+
+use halfwheel_engine::goal::Judgement;
+use halfwheel_engine::link::Fragment;
+use halfwheel_engine::scenario::figure::Panel;
+use halfwheel_engine::search::Bounds;
+use halfwheel_picture::course::{Player, Script};
+use halfwheel_picture::screen::breaking::OUTAGES;
+use halfwheel_picture::session::Origin;
+use leptos::prelude::*;
+
+use super::{Room, Shown, keeping};
+use crate::app::App;
+use crate::browser::{boot, dom};
+use crate::widgets::watch;
+
+pub fn follow_route(room: Room) {
+    let mut last_route = None;
+    watch(move || {
+        let (app, route, lang) = (room.app, room.app.route.get(), room.app.words().lang);
+        let is_same_place = last_route.replace(route.clone()).as_ref() == Some(&route);
+        wasm_bindgen_futures::spawn_local(async move {
+            let id = route.get("lesson").unwrap_or(Script::MAP);
+            // The id is the reader's own text, and must not steer the request elsewhere.
+            let is_an_id = id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+            let text = if is_an_id { boot::asset(&Script::path(id, lang)).await } else { None };
+            let is_wanted = *app.route.read_untracked() == route && untrack(|| app.words()).lang == lang;
+            let Some(mut shown) = room.shown.try_write().filter(|_| is_wanted) else { return };
+            // A host may answer any address with its front page.
+            match (text.as_deref().map(Script::read).filter(|script| script.id == id), &mut *shown) {
+                (None, shown) => *shown = Shown::Missing(id.into()),
+                (Some(script), Shown::Lesson(player)) if is_same_place => player.script = script,
+                (Some(script), shown) => *shown = untrack(|| open(app, script, &route, shown)),
+            }
+        });
+    });
+}
+
+fn open(app: App, script: Script, route: &Fragment, before: &Shown) -> Shown {
+    dom::find(".course").inspect(|root| root.set_scroll_top(0));
+    let part = route.get("part");
+    let has_run = script.cues.iter().any(|cue| Some(&*cue.id) == part && !cue.scenario.is_empty());
+    if !script.page.is_empty() && !has_run {
+        return Shown::Page(script);
+    }
+    let step = Player::first_step(&script, part, &keeping::progress());
+    let session = app.session.read();
+    // A page that was reloaded has the learner's attempt in its address.
+    let reloaded = (matches!(before, Shown::Loading) && session.origin == Origin::Own).then(|| session.run.scenario());
+    let inherited = match before {
+        Shown::Lesson(last) if last.script.id == script.id && last.step + 1 == step => last.winner(),
+        _ => None,
+    };
+    let mut player = Player::new(script.clone(), step, inherited.or(reloaded));
+    let goes_on = reloaded.is_some() && player.has_goal() && player.judge(&session) != Judgement::ChangedTooMuch;
+    if reloaded.is_some() && !goes_on {
+        player = Player::new(script, step, None);
+    }
+    drop(session);
+
+    player.is_on_short_path = route.get("path").is_some();
+    set_controls(app, &player);
+    if goes_on {
+        app.session.notify();
+    } else {
+        let (session, step) = player.session(&player.given);
+        app.open(session, step);
+        app.play(player.is_done && !(boot::is_embedded() && matches!(before, Shown::Loading)));
+    }
+    keeping::update(&mut |progress| player.record(progress));
+    Shown::Lesson(Box::new(player))
+}
+
+/// Brings the step's panel to the front, and makes a new fault as long as the step allows.
+fn set_controls(app: App, player: &Player) {
+    let mut look = app.look.write();
+    look.tab = Panel::ALL.iter().copied().find(|panel| panel.name() == player.cue().panel).unwrap_or(Panel::Diagram);
+    let longest = Bounds::new(&player.given, 0).durations.last().copied();
+    look.outage = OUTAGES.iter().flatten().copied().rfind(|length| Some(*length) <= longest).or(longest);
+    app.notice.set(None);
+}
