@@ -19,8 +19,8 @@ use crate::view::NodeView;
 
 /// With more tasks than this the story tells totals, and a turn covers many instants.
 const MOST_TOLD: u32 = 1_000;
-/// About how many turns it takes to fire all the tasks of a large run.
-const SLICES: u32 = 100;
+/// About how many pieces a large run is done in. Each takes two turns.
+const SLICES: u32 = 50;
 const WAKE: &str = "wheel";
 
 /// One `[[task]]`.
@@ -59,6 +59,8 @@ pub(super) struct TimerNode {
     /// For the batches that will be cancelled.
     handles: Map<usize, Arc<[Timeout]>>,
     pub history: Unkeyed<History>,
+    /// How many firings of a large run have been told.
+    told: u32,
 }
 
 pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
@@ -94,7 +96,8 @@ pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
         WheelType::Textbook | WheelType::Heap => "",
     };
     let (batches, interruptions) = (Unkeyed(batches.into()), Unkeyed(interruptions.into()));
-    let node = TimerNode { batches, interruptions, wheel, handles: Map::default(), history: Unkeyed::default() };
+    let node =
+        TimerNode { batches, interruptions, wheel, handles: Map::default(), history: Unkeyed::default(), told: 0 };
     blueprint.add(Role::Timer, node).system = system;
     blueprint
 }
@@ -181,7 +184,7 @@ impl TimerNode {
 
 impl Node for TimerNode {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
-        let (mut reached, fired) = (ctx.now(), self.history.fired);
+        let (mut reached, is_all_told) = (ctx.now(), self.told == self.history.fired);
         if let Input::Start = input {
             return self.wheel.start(ctx);
         }
@@ -192,15 +195,17 @@ impl Node for TimerNode {
                 Some(&Command::Cancel(batch)) => self.cancel(batch, ctx),
                 None => {}
             },
-            Input::Job(_) if is_large(ctx) => reached = self.work_ahead(ctx),
+            Input::Job(_) if is_large(ctx) && is_all_told => reached = self.work_ahead(ctx),
             _ => {}
         }
-        if is_large(ctx) && self.history.fired > fired {
+        // Work done ahead is told in a turn of its own, once it has really happened.
+        let is_ahead = reached > ctx.now();
+        if is_large(ctx) && !is_ahead && self.history.fired > self.told {
+            self.told = self.history.fired;
             let total = ctx.cast().orders.len();
-            ctx.tell("timers.progress").with("fired", self.history.fired).with("total", total);
+            ctx.tell("timers.progress").with("fired", self.told).with("total", total);
         }
-        // The run must last until the work done ahead has really happened.
-        let wake = self.wheel.next_wake().or(Some(reached).filter(|&reached| reached > ctx.now()));
+        let wake = if is_ahead { Some(reached) } else { self.wheel.next_wake() };
         ctx.expect_until(wake.unwrap_or(0));
         ctx.alarm(WAKE, wake);
     }

@@ -152,3 +152,12 @@ fn what_cannot_run_is_refused_by_name() {
     }
     assert_eq!(scenario::read("[[task]]").err().map(|problem| problem.key), Some("problem.tasks-need-timers"));
 }
+
+#[test]
+fn a_large_run_tells_of_no_firing_before_it_has_happened() {
+    let text = "kind = 'timers'\nwheel.type = 'heap'\ntask = [{ count = 2000, delay = '1s', spread = '2s' }]";
+    let run = halfwheel_engine::Run::new(&halfwheel_engine::scenario::read(text).unwrap());
+    let progress = run.events.iter().filter(|event| event.key == Some("timers.progress"));
+    let told: Vec<_> = progress.map(|event| event.at).collect();
+    assert_eq!((told.first(), told.last()), (Some(&1_040), Some(&2_999)));
+}
