@@ -2,6 +2,7 @@
 //!
 //! Delays are random, from 1 ms to a minute, and every wheel has a tick of 1 ms. Time is virtual. Cancelling
 //! goes in order of adding, and includes running the clock out, so a structure that only marks pays for the sweep.
+//! It comes before the first tick, so Netty's wheel drops the timers from its queue and never fills a bucket.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -16,6 +17,8 @@ use tokio_util::time::DelayQueue;
 const TIMERS: u32 = 1_000_000;
 const LONGEST: u64 = 60_000;
 const RUNS: usize = 9;
+/// How many times faster than its baseline a wheel should be, in each column.
+const TARGETS: [f64; 3] = [1.0, 1.0, 3.0];
 
 /// What scheduling took, what cancelling or expiring took, and how many timers fired.
 type Lap = (Duration, Duration, u32);
@@ -108,6 +111,7 @@ fn main() {
     println!("A million timers: median of {RUNS} runs in ms, and times faster than the baseline");
     println!("{:26}{:>20}{:>20}{:>20}", "", "schedule + cancel", "schedule + expire", "expire alone");
     println!("{:26}{:>20}{:>20}{:>20}", "baseline", "DelayQueue", "DelayQueue", "BinaryHeap");
+    println!("{:26}{}", "target for a wheel", TARGETS.map(|times| format!("{times:19.1}×")).concat());
     for ((name, _), row) in RUNNERS.iter().zip(figures) {
         let cells = row.iter().zip(baselines).map(|(ms, baseline)| format!("{ms:12.1} {:6.1}×", baseline / ms));
         println!("{name:26}{}", cells.collect::<String>());
