@@ -21,9 +21,13 @@ pub fn perform(app: App, arguments: &[&str]) -> Option<()> {
         ["call", index] => {
             let call = app.session.read_untracked().offered_calls().into_iter().nth(index.parse().ok()?)?;
             app.edit(|session, now| session.call(chosen.unwrap_or(0), &call, step, now)).then_some(())?;
-            let lull = app.session.read_untracked().story.lull_after(app.step());
+            // Coming from the step before marks what the call has changed, which brings its partition into view.
+            let first = app.step();
+            app.go(first.saturating_sub(1));
+            app.go(first);
+            let lull = app.session.read_untracked().story.lull_after(first);
             app.clock.write_value().pause_at = Some(lull);
-            app.play(lull > app.step());
+            app.play(lull > first);
         }
         [newcomer] => {
             let twin_of = chosen.filter(|_| newcomer == "twin");

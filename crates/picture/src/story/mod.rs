@@ -135,10 +135,10 @@ impl Story {
         (beat.begins >= since + SHORTEST_GAP && !matches!(beat.act, Act::Repeat { .. })).then_some((since, beat.begins))
     }
 
-    /// That wait in words. Plain text.
+    /// That wait in words, to the tenth of a second that the clock shows. Plain text.
     pub fn gap_label(&self, step: usize, words: &crate::Words) -> Option<String> {
         let (from, to) = self.gap_before(step)?;
-        Some(words.fill("story.gap", &[("length", &words.duration((to - from) as i64))]))
+        Some(words.fill("story.gap", &[("length", &words.duration(((to - from + 50) / 100 * 100) as i64))]))
     }
 
     /// The last beat of the burst that a step belongs to: after it time passes, or the story ends.

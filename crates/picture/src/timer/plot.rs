@@ -34,6 +34,10 @@ fn name(kind: WheelType, words: &Words) -> String {
     words.html(&format!("choice.wheel.type.{}", kind.name()), &[])
 }
 
+pub(super) fn load_name(load: u32, words: &Words) -> String {
+    words.get(&format!("race.load-{load}"))
+}
+
 /// Escaped HTML. With no scores yet, the axes are empty.
 pub fn plots(scores: &[Score], words: &Words) -> String {
     let mut html = String::from("<p class=\"race-legend\">");
@@ -76,13 +80,7 @@ fn plot(scores: &[Score], value: fn(&Score) -> u64, words: &Words) -> String {
         }
     }
     for column in (0..LOADS.len()).step_by(2) {
-        label(
-            &mut svg,
-            "load",
-            Point::new(x(column), BOTTOM + 14.0),
-            11,
-            &words.get(&format!("race.load-{}", LOADS[column])),
-        );
+        label(&mut svg, "load", Point::new(x(column), BOTTOM + 14.0), 11, &load_name(LOADS[column], words));
     }
     label(&mut svg, "load", Point::new((LEFT + RIGHT) / 2.0, BOTTOM + 29.0), 11, &words.get("race.load"));
     for &kind in WheelType::ALL {
@@ -104,7 +102,7 @@ fn plot(scores: &[Score], value: fn(&Score) -> u64, words: &Words) -> String {
 /// The heaviest load that every structure has finished.
 fn table(scores: &[Score], words: &Words) -> String {
     let Some(round) = scores.chunks_exact(WheelType::ALL.len()).next_back() else { return String::new() };
-    let caption = words.html("race.table", &[("load", &round[0].load.to_string())]);
+    let caption = words.html("race.table", &[("load", &load_name(round[0].load, words))]);
     let mut html = format!("<table class=\"race-table\"><caption>{caption}</caption><tr>");
     for key in ["setting.wheel.type.label", "race.operations", "race.time", "race.late", "race.early"] {
         put!(html, "<th scope=\"col\">{}</th>", words.html(key, &[]));

@@ -1,6 +1,6 @@
 //! A race on the page: its controls and progress, over its plots.
 
-use super::plots;
+use super::plot::{load_name, plots};
 use super::race::{BUCKETS, LONGEST_DELAY, Race, TICK};
 use crate::screen::{button, tab};
 use crate::{Words, put};
@@ -22,7 +22,7 @@ pub fn track(race: &Race, is_running: bool, words: &Words) -> String {
         None => words.html("race.finished", &[]),
         Some((kind, load)) if is_running => {
             let kind = words.get(&format!("choice.wheel.type.{}", kind.name()));
-            words.html("race.running", &[("kind", &kind), ("load", &load.to_string())])
+            words.html("race.running", &[("kind", &kind), ("load", &load_name(load, words))])
         }
         Some(_) if race.is_stopped => words.html("race.stopped", &[]),
         Some(_) => String::new(),

@@ -110,7 +110,9 @@ impl Side {
             }
         }
         let latest = self.run.events[..self.seen].iter().rposition(|event| event.beat);
-        let sentence = latest.map(|event| teller.sentence(&Beat::of(&self.run, event as EventId), Form::Html));
+        let sentence = latest
+            .map(|event| Beat::of(&self.run, event as EventId))
+            .map(|beat| format!("<i>{}</i> {}", exact_clock(beat.at as i64), teller.sentence(&beat, Form::Html)));
         let before = self.before.as_ref().filter(|before| before.geometry == self.view.geometry);
         let link = Fragment::default().with_text(&scenario::write(scenario));
         put!(
