@@ -117,7 +117,7 @@ fn sheet_for(app: App, act: &Act) -> Option<Sheet> {
         "follow-which" => Sheet::Follow,
         "task" => Sheet::Task,
         "explain" => Sheet::Causes(act.number(0)? as u32),
-        "fidelity" => Sheet::Fidelity(act.arguments.first()?.to_string()),
+        "fidelity" => Sheet::Fidelity,
         "node" => Sheet::Nodes(vec![act.number(0)?]),
         "column" => Sheet::Nodes(app.on_stage(|stage| {
             let nodes = stage.diagram().columns.into_iter().nth(act.number(0)?)?.nodes;

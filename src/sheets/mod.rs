@@ -29,7 +29,7 @@ pub enum Sheet {
     Pay,
     Follow,
     Task,
-    Fidelity(String),
+    Fidelity,
 }
 
 impl Sheet {
@@ -47,7 +47,7 @@ impl Sheet {
             Self::Pay => "orders.which",
             Self::Follow => "orders.follow",
             Self::Task => "form.add-task",
-            Self::Fidelity(_) => "page.fidelity",
+            Self::Fidelity => "page.fidelity",
         }
     }
 
@@ -72,7 +72,7 @@ impl Sheet {
             })),
             Self::Follow => drawn(Box::new(|stage| menus::follow(stage.words, stage.session))),
             Self::Task => drawn(Box::new(|stage| menus::new_task(stage.words))),
-            Self::Fidelity(system) => drawn(Box::new(move |stage| menus::fidelity(stage.words, &system))),
+            Self::Fidelity => drawn(Box::new(|stage| menus::fidelity(&stage.teller().voice))),
         }
     }
 }

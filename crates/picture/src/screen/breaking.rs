@@ -67,13 +67,19 @@ impl Stage<'_> {
         self.blows(sending(event)) + &self.blows(handling(event, &self.session.run))
     }
 
+    /// Those on its message, or if it is none on its step.
+    fn own_blows(&self) -> String {
+        Some(self.message_blows()).filter(|blows| !blows.is_empty()).unwrap_or_else(|| self.blows(self.step_opening()))
+    }
+
     fn step_opening(&self) -> Option<OpeningId> {
         self.beat().event(&self.session.run)?.code?.opening
     }
 
     fn outage(&self) -> String {
         let words = self.words;
-        let mut html = format!(r#"<label class="outage">{} <select name="outage">"#, words.html("break.length", &[]));
+        let mut html =
+            format!(r#"<label class="outage"><span>{}</span> <select name="outage">"#, words.html("break.length", &[]));
         for outage in OUTAGES {
             let selected = if outage == self.look.outage { " selected" } else { "" };
             let label = outage.map_or_else(|| words.get("break.for-good"), |length| words.duration(length as i64));
@@ -93,15 +99,11 @@ pub fn invitation(stage: &Stage) -> String {
 /// What can be done with the selected beat, to stand under its row.
 pub fn bar(stage: &Stage) -> String {
     let (words, session, beat) = (stage.words, stage.session, stage.beat());
-    let mut html = Some(stage.message_blows())
-        .filter(|blows| !blows.is_empty())
-        .unwrap_or_else(|| stage.blows(stage.step_opening()));
-    if !html.is_empty() {
-        html += &stage.outage();
-    }
-    if let Some(fault) = fault_of(beat, &session.run) {
-        html = button(&format!("remove:fault:{fault}"), "small", "close", &words.get("break.remove")) + &html;
-    }
+    let mut html = match (fault_of(beat, &session.run), stage.own_blows()) {
+        (Some(fault), _) => button(&format!("remove:fault:{fault}"), "small", "close", &words.get("break.take-back")),
+        (None, blows) if blows.is_empty() => button("break", "danger small", "", &words.get("break.more")),
+        (None, blows) => blows + &stage.outage(),
+    };
     if session.focus.unfolded.contains(&beat.event) {
         html += &button("fold", "small quiet", "up", &words.get("break.fold"));
     } else if beat.folded > 0 {
@@ -114,7 +116,7 @@ pub fn bar(stage: &Stage) -> String {
         let label = words.fill("break.follow", &[("order", &orders.label(order))]);
         html += &button(&format!("follow:{}", order.0), "small quiet", "", &label);
     }
-    format!(r#"<div class="bar">{html}{}</div>"#, button("break", "small quiet", "", &words.get("break.more")))
+    format!(r#"<div class="bar">{html}</div>"#)
 }
 
 fn fault_of(beat: &Beat, run: &Run) -> Option<u32> {
@@ -143,7 +145,10 @@ pub fn menu(stage: &Stage, now: Millis) -> String {
     }
     html += &group(&words.html("break.nodes", &[("time", &clock(now as i64))]), &nodes);
     let mut recent = String::new();
-    let beats = session.story.beats[..step].iter().enumerate().rev().filter(|(_, beat)| beat.act == Act::Event);
+    let is_open = |event: &Event| sending(event).or(event.code.and_then(|code| code.opening)).is_some();
+    let can_break =
+        |beat: &Beat| beat.act == Act::Event && !beat.is_harm(&session.run) && is_open(session.run.event(beat.event));
+    let beats = session.story.beats[..step].iter().enumerate().rev().filter(|(_, beat)| can_break(beat));
     for (step, beat) in beats.take(MOST_RECENT) {
         let order = session.run.event(beat.event).order.map(|order| chip(order, &teller.voice)).unwrap_or_default();
         let label = escape(&teller.label(beat));

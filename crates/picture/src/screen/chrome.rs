@@ -1,9 +1,11 @@
 //! What surrounds the figure: the site's header, the toolbar, the narration and the controls.
 
 use halfwheel_engine::Scenario;
+use halfwheel_engine::scenario::Shape;
 use halfwheel_engine::scenario::common::{KIND, Kind};
 use halfwheel_engine::scenario::fault::FAULTS;
 use halfwheel_engine::scenario::figure::Panel;
+use halfwheel_engine::scenario::variant::VARIANTS;
 use halfwheel_engine::view::Moment;
 
 use super::{button, icon, state, tab, timer_in};
@@ -12,7 +14,7 @@ use crate::session::Session;
 use crate::story::{Beat, Story, Teller};
 use crate::timer::{self, Size};
 use crate::words::Form;
-use crate::{Voice, Words, put};
+use crate::{Lang, Voice, Words, put};
 
 /// The site's pages, by the `page` of their address.
 pub const PAGES: [&str; 4] = ["lessons", "playground", "compare", "timers"];
@@ -39,13 +41,28 @@ pub fn toolbar(words: &Words, session: &Session) -> String {
     let mut html = button("starts", "starts", "down", &title);
     put!(html, r#"<b class="figure-title">{}</b><div class="tabs variants">"#, escape(&title));
     for (index, name) in session.document.variants().iter().enumerate() {
-        html += &tab(&format!("variant:{index}"), "", name, index == session.variant);
+        html += &tab(
+            &format!("variant:{index}"),
+            "",
+            &variant_label(words, session, index, name),
+            index == session.variant,
+        );
     }
     html += r#"</div><div class="tools">"#;
     for act in ["settings", "edit", "share", "open-full"] {
         html += &button(act, "quiet shrinks", act, &words.get(&format!("toolbar.{act}")));
     }
     html + "</div>"
+}
+
+/// A variant is often named after the value that it tries, which a Chinese reader gets in Chinese.
+fn variant_label(words: &Words, session: &Session, index: usize, name: &str) -> String {
+    let (variant, entries) = (session.document.with_variant(index), session.document.entries(&VARIANTS));
+    let named = entries.iter().flat_map(|entry| entry.iter()).find(|(spec, _)| {
+        matches!(spec.shape, Shape::Choice(_)) && spec.parse(name).ok() == variant.value_in(&variant.keys, spec)
+    });
+    let translated = named.and_then(|(spec, _)| words.find(&format!("choice.{}.{name}", spec.key)));
+    translated.filter(|_| words.lang == Lang::Zh).map_or_else(|| name.into(), |label| label.replace('`', ""))
 }
 
 pub fn sentence(teller: &Teller, beat: &Beat) -> String {
@@ -73,22 +90,25 @@ pub fn wheel(voice: &Voice, moment: &Moment, before: Option<&Moment>, size: Size
     }
 }
 
-/// A line for each real system on screen, which opens into what was compared with it.
-pub fn fidelity(voice: &Voice) -> String {
-    let line = |system| {
-        let text = voice.words.html(&format!("fidelity.{system}.line"), &[]);
-        format!(
-            r#"<button type="button" class="fidelity" data-act="fidelity:{system}">{}<span>{text}</span></button>"#,
-            icon("info")
-        )
-    };
+/// The real systems on screen. Nearly every shop has a database, so that says least and comes last.
+pub fn systems(voice: &Voice) -> Vec<&'static str> {
     let mut systems = Vec::new();
     for system in voice.cast.nodes.iter().map(|member| member.system) {
         if !systems.contains(&system) && voice.words.find(&format!("fidelity.{system}.line")).is_some() {
-            systems.push(system);
+            systems.insert(systems.len() - usize::from(systems.last() == Some(&"database")), system);
         }
     }
-    systems.into_iter().map(line).collect()
+    systems
+}
+
+/// One line, which opens into what was compared with each real system.
+pub fn fidelity(voice: &Voice) -> String {
+    let Some(first) = systems(voice).into_iter().next() else { return String::new() };
+    let line = voice.words.html(&format!("fidelity.{first}.line"), &[]);
+    format!(
+        r#"<button type="button" class="fidelity" data-act="fidelity">{}<span>{line}</span></button>"#,
+        icon("info")
+    )
 }
 
 pub fn transport(words: &Words, is_playing: bool, speed: u32) -> String {

@@ -4,7 +4,7 @@ use halfwheel_engine::cast::OrderId;
 use halfwheel_engine::scenario::Problem;
 
 use super::form::{labelled, text_box};
-use super::{button, chip};
+use super::{button, chip, chrome};
 use crate::markup::escape;
 use crate::session::{Origin, Session};
 use crate::starts::STARTS;
@@ -63,10 +63,15 @@ pub fn new_task(words: &Words) -> String {
     )
 }
 
-/// What was compared with the real system, a paragraph to a line.
-pub fn fidelity(words: &Words, system: &str) -> String {
-    let [line, details] = ["line", "details"].map(|part| words.html(&format!("fidelity.{system}.{part}"), &[]));
-    format!("<p><b>{line}</b></p><p>{}</p>", details.trim().replace('\n', "</p><p>"))
+/// What was compared with each real system, a paragraph to a line.
+pub fn fidelity(voice: &Voice) -> String {
+    let mut html = String::new();
+    for system in chrome::systems(voice) {
+        let [line, details] =
+            ["line", "details"].map(|part| voice.words.html(&format!("fidelity.{system}.{part}"), &[]));
+        put!(html, "<h3>{line}</h3><p>{}</p>", details.trim().replace('\n', "</p><p>"));
+    }
+    html
 }
 
 /// The cause, and the line with the mistake marked.

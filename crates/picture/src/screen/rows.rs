@@ -1,10 +1,11 @@
 //! The sequence diagram as a page shows it: lifelines and rows that can be pressed.
 
+use halfwheel_engine::cast::{NodeId, Role};
 use halfwheel_engine::trace::Status;
 use halfwheel_engine::view::Moment;
 
 use crate::diagram::{Diagram, Row};
-use crate::markup::escape;
+use crate::markup::{escape, text_width};
 use crate::put;
 use crate::session::Cursor;
 use crate::words::{Form, clock};
@@ -25,15 +26,24 @@ pub fn heads(diagram: &Diagram, moment: &Moment) -> String {
         let (class, state) = match status {
             Some(Status::Down) => ("down", words.html("screen.down", &[])),
             Some(Status::Paused) => ("paused", words.html("screen.paused", &[])),
-            _ => ("", String::new()),
+            _ => ("", product(diagram, column.nodes[0]).into()),
         };
+        let room = diagram.width / diagram.columns.len() as i32 - 8;
+        let fit = if column.name.split(' ').any(|word| text_width(word, 15) > room) { " tight" } else { "" };
         let (name, hint) = (escape(&column.name), words.html("screen.break-node", &[]));
         put!(
             html,
-            r#"<button type="button" class="lifeline {class}" data-act="column:{index}" title="{hint}"><span>{name}<small>{state}</small></span></button>"#
+            r#"<button type="button" class="lifeline {class}{fit}" data-act="column:{index}" title="{hint}"><span>{name}<small>{state}</small></span></button>"#
         );
     }
     html
+}
+
+/// Only the roles whose names do not say what they are.
+fn product(diagram: &Diagram, node: NodeId) -> &'static str {
+    let voice = diagram.teller.voice;
+    let member = voice.cast.position(node).filter(|_| matches!(node.role, Role::Broker | Role::DelayStore));
+    member.and_then(|place| voice.words.find(&format!("product.{}", voice.cast.nodes[place].system))).unwrap_or("")
 }
 
 fn svg(row: &Row) -> String {

@@ -8,7 +8,7 @@ pub use narration::Teller;
 
 use halfwheel_engine::Run;
 use halfwheel_engine::cast::{NodeId, OrderId};
-use halfwheel_engine::scenario::common::{KIND, Kind};
+use halfwheel_engine::scenario::common::{KIND, Kind, LATENCY};
 use halfwheel_engine::scenario::fault::{self, FAULTS, FaultKind};
 use halfwheel_engine::scenario::figure::{CAPTION_AT, CAPTIONS, FROM};
 use halfwheel_engine::shop::OrderReport;
@@ -96,6 +96,7 @@ impl Story {
     pub fn new(run: &Run, focus: &Focus) -> Self {
         let from = run.scenario().get(&FROM);
         let mut beats = repeats::fold(choose(run, focus, from), run, focus);
+        put_breaches_after_their_writes(&mut beats, run);
         add_captions(&mut beats, run, from);
         let (begins, end) = (beats.last().map_or(from, |last| last.at), run.events.len() as EventId);
         beats.push(Beat { begins, turn: u32::MAX, ..Beat::new(Act::End, end, run.report.end_ms.max(begins)) });
@@ -152,7 +153,10 @@ impl Story {
 
     /// The beat that shows an event, or that it is folded into.
     pub fn step_of(&self, event: EventId) -> usize {
-        self.beats.partition_point(|beat| beat.event <= event).saturating_sub(1)
+        let near = self.beats.partition_point(|beat| beat.event <= event).saturating_sub(1);
+        // A breach may have changed places with its neighbour.
+        let is_it = |step: &usize| self.beats[*step].event == event && self.beats[*step].act == Act::Event;
+        (near.saturating_sub(1)..self.beats.len().min(near + 3)).find(is_it).unwrap_or(near)
     }
 
     /// The first beat that is not before an instant.
@@ -234,6 +238,20 @@ fn choose(run: &Run, focus: &Focus, from: Millis) -> Vec<Beat> {
         }
     }
     beats
+}
+
+/// The judge sees a commit one hop before the service that made it can tell of it.
+fn put_breaches_after_their_writes(beats: &mut [Beat], run: &Run) {
+    let hop = run.scenario().get(&LATENCY);
+    for step in (1..beats.len()).rev() {
+        let (breach, write) = (run.event(beats[step - 1].event), run.event(beats[step].event));
+        if matches!((&breach.what, &write.what), (What::Broken(_), What::Note { toward: Some(_) }))
+            && (beats[step].act, write.order, write.at) == (Act::Event, breach.order, breach.at + hop)
+        {
+            beats[step - 1] = Beat { begins: write.at, at: write.at, turn: write.turn, ..beats[step - 1] };
+            beats.swap(step - 1, step);
+        }
+    }
 }
 
 /// A caption comes before the beats of its instant.

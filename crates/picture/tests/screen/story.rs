@@ -47,3 +47,11 @@ fn the_screen_does_not_grow_with_the_run() {
     };
     assert!(size(1_000) <= size(100) * 11 / 10);
 }
+
+#[test]
+fn a_breach_is_told_after_the_write_that_makes_it() {
+    let session = open("fault = [{ kind = 'duplicate', message = 'deliver', by = '1s' }]");
+    let breach = labels(&session).iter().position(|label| label.starts_with("broken")).unwrap();
+    assert!(labels(&session)[breach - 1].contains("deduct"), "{:?}", labels(&session));
+    assert_eq!(session.story.step_of(session.story.beats[breach].event), breach);
+}
