@@ -97,7 +97,8 @@ impl<'a> Sheet<'a> {
             escape(description),
             width - 1,
             height - 1,
-            body.svg
+            // Few programs other than browsers know `dominant-baseline`, so the text is centred by hand.
+            body.svg.replace("<text ", "<text dy=\".35em\" ")
         )
     }
 

@@ -28,6 +28,7 @@ pub fn for_pictures(theme: Theme) -> String {
     let orders: Vec<_> = dark.lines().filter(|line| line.contains("--order:")).collect();
     let mut css = without_comments(&[&orders.join("\n"), SHAPES[0], SHAPES[1], include_str!("picture.css")].join("\n"));
     css = css.replace("--order:", "color:").replace("var(--order)", "currentColor");
+    css = css.replace(" dominant-baseline: central;", "");
     let overrides = if theme == Theme::Dark { dark } else { "" };
     for line in overrides.lines().chain(light.lines()) {
         if let Some((name, value)) = line.trim().strip_suffix(';').and_then(|token| token.split_once(": ")) {
