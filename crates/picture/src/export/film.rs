@@ -1,4 +1,6 @@
 //! An animated picture: the story at the page's own pace, over and over.
+//!
+//! A browser gives each inner `<svg>` a clock of its own, so animations stand outside those and name their targets.
 
 use std::ops::Range;
 
@@ -118,12 +120,13 @@ impl Film<'_> {
                 }
             }
             points.dedup();
-            let motion = format!(
-                r#"<animateTransform attributeName="transform" type="rotate" {}/>"#,
-                self.reel.through(&points)
+            let (moment, turning) = (&self.shots[last].moment, self.reel.through(&points));
+            let mut wheel =
+                self.sheet.wheel(moment, sheet::pointer_angle(moment, moment.at), &format!(r#" id="pointer{last}""#));
+            put!(
+                wheel.svg,
+                r##"<animateTransform href="#pointer{last}" attributeName="transform" type="rotate" {turning}/>"##
             );
-            let moment = &self.shots[last].moment;
-            let wheel = self.sheet.wheel(moment, sheet::pointer_angle(moment, moment.at), &motion);
             track.place(0, 0, &self.reel.during(&spans, &wheel));
         }
         track
@@ -167,8 +170,7 @@ impl Film<'_> {
         whole
     }
 
-    /// An arrow stretches with its box, so a box that grows makes it fly. The animation stands outside the row,
-    /// since a browser gives each inner `<svg>` a clock of its own.
+    /// An arrow stretches with its box, so a box that grows makes it fly.
     fn flying(&self, diagram: &Diagram, &Shot { step, span: Range { start, .. }, .. }: &Shot) -> Block {
         let (mut row, mut flight) = (diagram.beat_row(step), String::new());
         if let Some(((from, to), place)) = row.arrow.zip(row.shapes.rfind(r#"class="arrow"#)) {

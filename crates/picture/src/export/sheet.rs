@@ -49,12 +49,15 @@ impl<'a> Sheet<'a> {
         self.figure.title.as_ref().map(|title| Block::text("heading", 18, self.width, title)).unwrap_or_default()
     }
 
-    /// The wheel with its pointer at rest. `motion` animates the pointer.
-    pub fn wheel(&self, moment: &Moment, angle: f32, motion: &str) -> Block {
+    /// The wheel with its pointer at rest. `attributes` go on the pointer.
+    pub fn wheel(&self, moment: &Moment, angle: f32, attributes: &str) -> Block {
         let Some((_, view)) = timer_in(moment).filter(|_| self.figure.shows(Panel::Wheel)) else {
             return Block::default();
         };
-        Block { height: SIDE, svg: timer::draw(view, None, &self.figure.teller.voice, Size::Full).svg(angle, motion) }
+        Block {
+            height: SIDE,
+            svg: timer::draw(view, None, &self.figure.teller.voice, Size::Full).svg(angle, attributes),
+        }
     }
 
     pub fn stores(&self, moment: &Moment) -> Block {

@@ -78,12 +78,12 @@ impl Drawing {
         html + "</div>"
     }
 
-    /// One `<svg>` of [`SIDE`] by [`SIDE`] for a file. `motion` goes inside the pointer's group, to animate it.
-    pub fn svg(&self, angle: f32, motion: &str) -> String {
+    /// One `<svg>` of [`SIDE`] by [`SIDE`] for a file. `attributes` go on the pointer's group, so that an animation can name it.
+    pub fn svg(&self, angle: f32, attributes: &str) -> String {
         let Self { face, pointer, tasks, class, description } = self;
         format!(
             "<svg class=\"{class}\" width=\"{SIDE}\" height=\"{SIDE}\" {VIEW_BOX} role=\"img\" aria-label=\"{description}\">\
-             {face}<g transform=\"rotate({})\">{pointer}{motion}</g>{tasks}</svg>",
+             {face}<g{attributes} transform=\"rotate({})\">{pointer}</g>{tasks}</svg>",
             polar::Tenths::from(angle)
         )
     }
