@@ -92,7 +92,10 @@
     }
 
     #theme() {
-      return this.getAttribute("theme") ?? themeAround(this);
+      // A code block may be dark in a light page, so a figure that covers one looks at what is around the block.
+      const root = this.getRootNode();
+      const surroundings = root instanceof ShadowRoot ? root.host.parentElement : null;
+      return this.getAttribute("theme") ?? themeAround(surroundings ?? this);
     }
 
     #resize() {

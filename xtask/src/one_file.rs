@@ -16,8 +16,9 @@ pub const NAME: &str = "halfwheel.html";
 
 /// `boot.js` fills this in when the reader exports the page.
 const FRAGMENT_TAG: &str = r#"<meta name="halfwheel-fragment" content="">"#;
+const ICON: &str = "icon.svg";
 /// Written into the page as they are, or of use only to other sites.
-const NOT_PACKED: [&str; 6] = [PAGE, STYLE, BOOT, BINDINGS, EMBED, "schema.json"];
+const NOT_PACKED: [&str; 7] = [PAGE, ICON, STYLE, BOOT, BINDINGS, EMBED, "schema.json"];
 
 pub fn of(page: &str, dist: &Path) -> Result<String> {
     let mut assets = String::new();
@@ -30,7 +31,8 @@ pub fn of(page: &str, dist: &Path) -> Result<String> {
     // From the end backwards, so that no tag is looked for in text that was put in.
     let page = replace_tag(page, "</body>", &format!("{assets}</body>"))?;
     let page = replace_tag(&page, BOOT_TAG, &scripts.join("\n"))?;
-    replace_tag(&page, STYLE_TAG, &format!("<style>{}</style>", read_text(dist.join(STYLE))?))
+    let page = replace_tag(&page, STYLE_TAG, &format!("<style>{}</style>", read_text(dist.join(STYLE))?))?;
+    replace_tag(&page, ICON, &format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(read(dist.join(ICON))?)))
 }
 
 fn inline_script(path: &Path) -> Result<String> {
