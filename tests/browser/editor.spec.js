@@ -1,0 +1,91 @@
+// The text and the figure, each following the other, and nothing lost on the way.
+
+import { readFileSync } from "node:fs";
+
+import { expectTitled } from "./support/figure.js";
+import { PHONE, expect, expectAccessible, fragmentOf, ready, test as base } from "./support/test.js";
+
+const GOOD = '# Mine\ntitle = "好的 🙂"\n';
+const BAD = `${GOOD}pubilsh = "outbox"\n`;
+
+const test = base.extend({
+  /** The editor's text box. */
+  text: async ({ page, open }, use) => {
+    await open(`${fragmentOf(GOOD)}&step=2`);
+    await page.getByRole("button", { name: "Edit", exact: true }).click();
+    await use(page.getByLabel("The scenario's text"));
+  },
+});
+
+test("typing changes the figure, and a click on the figure changes the text", async ({ page, text }) => {
+  await expect(text).toHaveValue(GOOD);
+  await text.press("Control+End");
+  await text.pressSequentially('rename = [{ node = "stock", to = "Depot" }]');
+  await expect(page.locator(".heads")).toContainText("Depot");
+  await expect(text).toBeFocused();
+  await text.pressSequentially("\n# Typed just now");
+  await page.getByRole("button", { name: "Order", exact: true }).click();
+  await expect(text).toHaveValue(/id = "B"/);
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expect(text).toHaveValue(/^# Mine[^]*# Typed just now$/);
+});
+
+test("a mistake is shown at its line, and costs neither the text nor the run", async ({ page, text }) => {
+  await text.fill(BAD);
+  await expect(page.locator(".mistake")).toContainText("The nearest is publish");
+  await expect(page.locator(".editor pre mark")).toHaveText("3");
+  await expectTitled(page, "好的 🙂");
+  await page.getByRole("button", { name: "Go there" }).click();
+  expect(await text.evaluate((box) => box.value.slice(box.selectionStart, box.selectionEnd))).toBe("pubilsh");
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: "Order", exact: true }).click();
+  await expect(page.locator(".notice")).toContainText("Mend it or undo it first");
+  await expect(text).toHaveValue(BAD);
+  await page.reload();
+  await ready(page);
+  await page.getByRole("button", { name: "Edit the text" }).click();
+  await expect(text).toHaveValue(BAD);
+});
+
+test("a fault that never strikes is pointed out", async ({ page, text }) => {
+  await text.fill('fault = [{ kind = "drop", message = "end", order = "Z" }]');
+  await expect(page.locator(".editor-status")).toContainText("Never strikes");
+});
+
+test("a file can be opened, undone and saved, and one that is not text is refused", async ({ page, text }) => {
+  const choose = async (buffer) => {
+    const [chooser] = await Promise.all([
+      page.waitForEvent("filechooser"),
+      page.locator("[data-act=open-file]").click(),
+    ]);
+    await chooser.setFiles({ name: "notes.toml", mimeType: "application/toml", buffer });
+  };
+  await choose(Buffer.from('\ufefftitle = "From a file"\r\n'));
+  await expectTitled(page, "From a file");
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expect(text).toHaveValue(GOOD);
+  for (const [bytes, why] of [
+    [Buffer.from([0xb6, 0xa9]), "UTF-8"],
+    [Buffer.alloc(2 << 20, "#"), "1 MiB"],
+  ]) {
+    await choose(bytes);
+    await expect(page.locator(".notice")).toContainText(why);
+  }
+  const [download] = await Promise.all([page.waitForEvent("download"), page.locator("[data-act=save-file]").click()]);
+  expect(readFileSync(await download.path(), "utf8")).toBe(GOOD);
+});
+
+test("a dropped file opens in the editor, on a phone too", async ({ page, open }) => {
+  await page.setViewportSize(PHONE);
+  await open();
+  const dataTransfer = await page.evaluateHandle((contents) => {
+    const load = new DataTransfer();
+    load.items.add(new File([contents], "notes.toml"));
+    return load;
+  }, BAD);
+  await page.locator(".stage").dispatchEvent("drop", { dataTransfer });
+  await expect(page.getByLabel("The scenario's text")).toHaveValue(BAD);
+  await expect(page.locator(".mistake")).toBeInViewport();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
+});
