@@ -13,6 +13,8 @@ const BROWSER_BENCHES: &str = "tests/browser/bench";
 pub enum Suite {
     /// The wheels and the engine
     Native,
+    /// 100,000 random scenarios, checked for panics and for runs that differ
+    Scenarios,
     /// The release build of the page, in Chromium
     Browser,
 }
@@ -20,6 +22,7 @@ pub enum Suite {
 pub fn run(suites: &[Suite]) -> Result<()> {
     chosen_or_all(suites).iter().try_for_each(|suite| match suite {
         Suite::Native => cargo("bench --workspace --exclude halfwheel-page --exclude xtask --bench *").run(),
+        Suite::Scenarios => cargo("run --profile checked --package halfwheel-fuzz -- check").run(),
         Suite::Browser => browser(),
     })
 }

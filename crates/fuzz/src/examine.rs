@@ -1,0 +1,143 @@
+//! What must be true of any scenario's run, whatever its verdict.
+
+use std::cell::RefCell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{LazyLock, Once};
+
+use halfwheel_engine::kernel::{Ending, Recorder};
+use halfwheel_engine::scenario::common::LATENCY;
+use halfwheel_engine::scenario::figure::Panel;
+use halfwheel_engine::time::{MINUTE, Millis};
+use halfwheel_engine::trace::{Arg, What};
+use halfwheel_engine::{Report, Scenario, scenario};
+use halfwheel_picture::screen::{Look, REGIONS, Stage};
+use halfwheel_picture::session::{Origin, Position, Session};
+use halfwheel_picture::{Lang, Words};
+
+/// A longer run is only checked for panics this far, and for standing still.
+const MOST_TURNS: u32 = 6_000;
+/// A longer run has too many ticks to run them all.
+const LONGEST_TICKED: Millis = 20 * MINUTE;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Flaw {
+    /// With its place in the source.
+    Panic(String),
+    /// Turn follows turn and time stands still, although a message takes time.
+    EndlessInstant,
+    /// Its text does not read back as the same scenario.
+    Unwritable,
+    /// A second run, recorded, gave another report.
+    ReplayDiffers,
+    /// Running every tick gave another outcome than parking idle jobs did.
+    TicksDiffer,
+    MissingText(String),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    /// It runs, is written and read back, replays identically and has all its text.
+    Replay,
+    /// It also agrees with a run of every tick, and is drawn. These take most of the time.
+    Everything,
+}
+
+impl Depth {
+    pub fn for_seed(seed: u64) -> Self {
+        if seed.is_multiple_of(10) { Self::Everything } else { Self::Replay }
+    }
+}
+
+pub enum Outcome {
+    Checked(Box<Report>),
+    /// It was still going after [`MOST_TURNS`], as a retry loop with no back-off is.
+    TooLong,
+}
+
+thread_local! {
+    static LAST_PANIC: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
+pub fn examine(scenario: &Scenario, depth: Depth) -> Result<Outcome, Flaw> {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let print = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            LAST_PANIC.set(info.location().map(ToString::to_string).unwrap_or_default());
+            print(info);
+        }));
+    });
+    panic::catch_unwind(AssertUnwindSafe(|| check(scenario, depth)))
+        .unwrap_or_else(|_| Err(Flaw::Panic(LAST_PANIC.take())))
+}
+
+fn check(scenario: &Scenario, depth: Depth) -> Result<Outcome, Flaw> {
+    let Some(report) = run_within_bounds(scenario)? else { return Ok(Outcome::TooLong) };
+    let session = Session::new(&scenario::write(scenario), Origin::Own, 0);
+    require(session.problem.is_none() && session.document == *scenario, Flaw::Unwritable)?;
+    require(session.run.report == report, Flaw::ReplayDiffers)?;
+    static WORDS: LazyLock<[Words; 2]> = LazyLock::new(|| Lang::ALL.map(Words::built_in));
+    let words = &WORDS[session.run.events.len() % 2];
+    check_text(&session, words)?;
+    if depth == Depth::Everything {
+        require(report.end_ms > LONGEST_TICKED || agrees_with_every_tick(scenario, &report), Flaw::TicksDiffer)?;
+        draw(&session, words);
+    }
+    Ok(Outcome::Checked(Box::new(report)))
+}
+
+fn require(holds: bool, flaw: Flaw) -> Result<(), Flaw> {
+    if holds { Ok(()) } else { Err(flaw) }
+}
+
+fn run_within_bounds(scenario: &Scenario) -> Result<Option<Report>, Flaw> {
+    let (mut world, mut halfway) = (halfwheel_engine::world(scenario), 0);
+    while world.turns() < MOST_TURNS {
+        if let Some(ending) = world.step(&mut Recorder::default()) {
+            return Ok(Some(world.report(ending)));
+        }
+        if world.turns() == MOST_TURNS / 2 {
+            halfway = world.now();
+        }
+    }
+    require(world.now() > halfway || scenario.get(&LATENCY) == 0, Flaw::EndlessInstant).map(|()| None)
+}
+
+/// An idle poll may still be in flight at the end, so the two can end at different times.
+fn agrees_with_every_tick(scenario: &Scenario, parked: &Report) -> bool {
+    let ticked = halfwheel_engine::report_of_every_tick(scenario);
+    let verdict =
+        |report: &Report| report.broken.iter().map(|(breach, _)| (breach.promise, breach.order)).collect::<Vec<_>>();
+    let both_finished = ticked.ending.is_finished() && parked.ending.is_finished();
+    ticked.ending == Ending::TooManyEvents
+        || (ticked.details == parked.details && (!both_finished || verdict(&ticked) == verdict(parked)))
+}
+
+fn check_text(session: &Session, words: &Words) -> Result<(), Flaw> {
+    let need = |key: String| require(words.find(&key).is_some(), Flaw::MissingText(key));
+    for event in &session.run.events {
+        match (event.key, &event.what) {
+            (Some(key), _) => ["label", "say"].iter().try_for_each(|part| need(format!("{key}.{part}")))?,
+            (None, What::Message { name, .. }) => need(format!("message.{name}"))?,
+            (None, _) => {}
+        }
+        for (_, arg) in &event.args {
+            if let Arg::Word(key) = arg {
+                need((*key).into())?;
+            }
+        }
+    }
+    let moment = session.story.moment(&session.run, session.story.last_step() / 2);
+    moment.nodes.iter().flat_map(|node| &node.panels).try_for_each(|panel| need(panel.key.into()))
+}
+
+/// Draws the whole screen halfway through the story and at its end.
+fn draw(session: &Session, words: &Words) {
+    let last = session.story.last_step();
+    for (step, tab) in [(last / 2, Panel::State), (last, Panel::Console)] {
+        let position = Position::new(session, step.saturating_sub(1)).go(session, step);
+        let look = Look { tab, stage_width: 1_280, diagram_width: 640, ..Look::default() };
+        let stage = Stage { words, session, position: &position, look: &look };
+        REGIONS.iter().for_each(|name| drop(stage.region(name)));
+    }
+}

@@ -1,0 +1,123 @@
+//! Whole scenarios from a seed.
+
+use std::sync::LazyLock;
+
+use halfwheel_engine::Scenario;
+use halfwheel_engine::scenario::common::{KIND, Kind, LATENCY, SETTLE, UNTIL};
+use halfwheel_engine::scenario::fault::FAULTS;
+use halfwheel_engine::scenario::variant::VARIANTS;
+use halfwheel_engine::scenario::{self, Entry, List, Spec, Value, part};
+use halfwheel_engine::shop::settings::{BROKER, Broker, DELAY, Delay, PUBLISH, Publish, uses_broker};
+use halfwheel_engine::time::MINUTE;
+use halfwheel_picture::starts::STARTS;
+
+use crate::dice::Dice;
+use crate::faults::{self, Harm};
+
+/// A starting point with more orders or tasks than this is a load test, and too slow to vary.
+const MOST_ORDERS: u32 = 40;
+/// How often a random entry is drawn before its list is left as it is.
+const TRIES: usize = 12;
+
+/// Every design with every broker and delay that it can have.
+pub fn pairings() -> Vec<Scenario> {
+    let mut pairings = Vec::new();
+    for publish in Publish::ALL {
+        for delay in Delay::ALL {
+            let shop = Scenario::default().with(&PUBLISH, *publish).with(&DELAY, *delay);
+            if uses_broker(&shop) {
+                pairings.extend(Broker::ALL.iter().map(|broker| shop.clone().with(&BROKER, *broker)));
+            } else {
+                pairings.push(shop);
+            }
+        }
+    }
+    pairings.retain(is_valid);
+    pairings
+}
+
+/// These reach states that chance seldom does, such as a well-formed Kafka transaction.
+fn starting_points() -> Vec<Scenario> {
+    let documents = STARTS.iter().map(|start| scenario::read(start.text).expect("a starting point is valid"));
+    let variants =
+        |document: Scenario| (0..document.variants().len().max(1)).map(move |index| document.with_variant(index));
+    documents
+        .flat_map(variants)
+        .filter(|start| halfwheel_engine::world(start).cast().orders.len() <= MOST_ORDERS)
+        .collect()
+}
+
+/// The same seed gives the same scenario until a setting or a starting point is added.
+pub fn scenario(seed: u64) -> Scenario {
+    static PAIRINGS: LazyLock<Vec<Scenario>> = LazyLock::new(pairings);
+    static STARTING_POINTS: LazyLock<Vec<Scenario>> = LazyLock::new(starting_points);
+    let mut dice = Dice::new(!seed);
+    let base = match dice.below(10) {
+        0..3 => dice.pick(&PAIRINGS).clone(),
+        3..5 => Scenario::default(),
+        5 => Scenario::default().with(&KIND, *dice.pick(Kind::ALL)),
+        _ => dice.pick(&STARTING_POINTS).clone(),
+    };
+    varied(base, seed)
+}
+
+/// Adds random settings, entries and faults. The keys that `base` gives are kept.
+pub fn varied(mut base: Scenario, seed: u64) -> Scenario {
+    let dice = &mut Dice::new(seed);
+    base.keys.set(&SETTLE.spec, Value::Duration(3 * MINUTE as i64));
+    let odds = *dice.pick(&[2, 4, 8]);
+    // The second round reaches the settings that the first has made relevant.
+    for spec in part::settings().chain(part::settings()).filter(|spec| list_of(spec).is_none()) {
+        let is_drastic = [&KIND.spec, &UNTIL.spec, &LATENCY.spec].iter().any(|known| known.key == spec.key);
+        if (spec.applies)(&base)
+            && base.keys.given(spec).is_none()
+            && dice.one_in(if is_drastic { 30 } else { 2 * odds })
+        {
+            let value = dice.value(spec.shape);
+            try_edit(&mut base, |scenario| scenario.keys.set(spec, value));
+        }
+    }
+    for list in part::lists().filter(|list| ![FAULTS.name, VARIANTS.name].contains(&list.name)) {
+        for _ in 0..dice.below(4) {
+            (0..TRIES).any(|_| {
+                let entry = entry(list, &base, dice);
+                entry.iter().next().is_some() && try_edit(&mut base, |scenario| scenario.entries_mut(list).push(entry))
+            });
+        }
+    }
+    faults::add(base, Harm::Any, dice)
+}
+
+/// Adds only faults.
+pub fn faulted(base: Scenario, harm: Harm, seed: u64) -> Scenario {
+    faults::add(base, harm, &mut Dice::new(seed))
+}
+
+fn list_of(spec: &Spec) -> Option<&'static List> {
+    part::lists().find(|list| list.name == spec.table())
+}
+
+fn entry(list: &List, scenario: &Scenario, dice: &mut Dice) -> Entry {
+    let mut entry = Entry::default();
+    for spec in part::settings().filter(|spec| spec.table() == list.name && (spec.applies)(scenario)) {
+        if dice.one_in(2) {
+            entry.set(spec, dice.value(spec.shape));
+        }
+    }
+    entry
+}
+
+pub(crate) fn is_valid(scenario: &Scenario) -> bool {
+    part::check(scenario).is_ok()
+}
+
+/// Makes the edit unless the engine would refuse the result.
+pub(crate) fn try_edit(scenario: &mut Scenario, edit: impl FnOnce(&mut Scenario)) -> bool {
+    let mut edited = scenario.clone();
+    edit(&mut edited);
+    let is_valid = is_valid(&edited);
+    if is_valid {
+        *scenario = edited;
+    }
+    is_valid
+}

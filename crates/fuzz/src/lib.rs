@@ -1,0 +1,15 @@
+//! Seeded random scenarios, and what must be true of every run. Nothing that is shipped depends on this crate.
+//!
+//! Keys and values are drawn from the engine's table of settings, and faults from the places where a
+//! run is open to them, so a new setting, message or step is covered as soon as it exists.
+
+mod dice;
+mod examine;
+mod faults;
+mod generate;
+mod shrink;
+
+pub use examine::{Depth, Flaw, Outcome, examine};
+pub use faults::Harm;
+pub use generate::{faulted, pairings, scenario, varied};
+pub use shrink::shrink;

@@ -1,0 +1,120 @@
+//! Runs many random scenarios, or prints them for another build of the engine to run.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::process::ExitCode;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use halfwheel_engine::scenario::write;
+use halfwheel_fuzz::{Depth, Flaw, Outcome, examine, scenario, shrink};
+use rayon::prelude::*;
+
+/// A scenario that takes this long is stuck inside one turn, where no limit of the engine's can stop it.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+#[derive(Parser)]
+#[command(about = "Seeded random scenarios over every design, broker, delay and kind")]
+enum Command {
+    /// Run them, and print a small scenario for each flaw found
+    Check {
+        #[arg(default_value_t = 100_000)]
+        count: u64,
+        /// The first seed
+        #[arg(long, default_value_t = 0)]
+        from: u64,
+        /// How many scenarios to print for each flaw
+        #[arg(long, default_value_t = 1)]
+        examples: usize,
+    },
+    /// Print them with their native reports, as a JSON array of {"seed", "scenario", "report"}
+    Print {
+        count: usize,
+        /// The first seed
+        #[arg(long, default_value_t = 0)]
+        from: u64,
+    },
+}
+
+fn main() -> ExitCode {
+    match Command::parse() {
+        Command::Check { count, from, examples } => check(from..from.saturating_add(count), examples),
+        Command::Print { count, from } => print(from, count),
+    }
+}
+
+/// Each report is a string, so that it can be compared byte for byte.
+fn print(from: u64, count: usize) -> ExitCode {
+    let sample = (from..).filter_map(|seed| {
+        let scenario = scenario(seed);
+        let Ok(Outcome::Checked(report)) = examine(&scenario, Depth::Replay) else { return None };
+        Some(serde_json::json!({ "seed": seed, "scenario": write(&scenario), "report": report.to_json() }))
+    });
+    println!("{}", serde_json::Value::from_iter(sample.take(count)));
+    ExitCode::SUCCESS
+}
+
+#[derive(Default)]
+struct Tally {
+    running: BTreeMap<u64, Instant>,
+    checked: u64,
+    with_broken_promise: u64,
+    too_long: u64,
+    flaws: BTreeMap<Flaw, BTreeSet<u64>>,
+}
+
+static TALLY: Mutex<Option<Tally>> = Mutex::new(None);
+
+fn tally<T>(change: impl FnOnce(&mut Tally) -> T) -> T {
+    change(TALLY.lock().expect("nothing panics while it holds the tally").get_or_insert_default())
+}
+
+fn watch_for_hangs() {
+    loop {
+        std::thread::sleep(PATIENCE / 10);
+        let stuck =
+            tally(|tally| tally.running.iter().find(|(_, since)| since.elapsed() > PATIENCE).map(|(seed, _)| *seed));
+        if let Some(seed) = stuck {
+            println!("Seed {seed} does not end.");
+            println!("{}", write(&scenario(seed)));
+            std::process::exit(1);
+        }
+    }
+}
+
+fn check(seeds: Range<u64>, examples: usize) -> ExitCode {
+    // Each panic is reported once, at the end.
+    std::panic::set_hook(Box::new(|_| {}));
+    std::thread::spawn(watch_for_hangs);
+    let (count, started) = (seeds.end - seeds.start, Instant::now());
+    seeds.into_par_iter().for_each(|seed| {
+        tally(|tally| tally.running.insert(seed, Instant::now()));
+        let outcome = examine(&scenario(seed), Depth::for_seed(seed));
+        tally(|tally| {
+            tally.running.remove(&seed);
+            match outcome {
+                Ok(Outcome::Checked(report)) => {
+                    tally.checked += 1;
+                    tally.with_broken_promise += u64::from(!report.broken.is_empty());
+                }
+                Ok(Outcome::TooLong) => tally.too_long += 1,
+                Err(flaw) => _ = tally.flaws.entry(flaw).or_default().insert(seed),
+            }
+        });
+    });
+    let Tally { checked, with_broken_promise, too_long, flaws, .. } = tally(std::mem::take);
+    println!("{count} random scenarios in {} s", started.elapsed().as_secs());
+    println!("{checked:>8} passed every check, of which {with_broken_promise} break a promise");
+    println!("{too_long:>8} were cut short, with no panic so far");
+    println!("{:>8} have a flaw", count - checked - too_long);
+    for (flaw, seeds) in &flaws {
+        for seed in seeds.iter().take(examples) {
+            let small = shrink(scenario(*seed), |smaller| {
+                examine(smaller, Depth::for_seed(*seed)).is_err_and(|found| found == *flaw)
+            });
+            println!("\n# {flaw:?} in {} scenarios, such as seed {seed}\n{}", seeds.len(), write(&small));
+        }
+    }
+    ExitCode::from(u8::from(!flaws.is_empty()))
+}
