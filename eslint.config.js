@@ -10,5 +10,5 @@ export default [
     languageOptions: { sourceType: "script", globals: { ...globals.browser, wasm_bindgen: "readonly" } },
   },
   // A browser test runs in Node.js and hands functions to the page.
-  { files: ["tests/**", "*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**", "xtask/**", "*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -10,6 +10,10 @@
   const fragmentTag = document.querySelector('meta[name="halfwheel-fragment"]');
   const ONE_FILE = "halfwheel.html";
   const MODULE = "halfwheel.wasm";
+  /** The code that the opening story does not need. */
+  const LATER_MODULE = "later.wasm";
+  /** The first arrow travels undisturbed. */
+  const LATER_AFTER_MS = 800;
   const THEMES = ["light", "dark"];
 
   /** @type {Promise<void>} */
@@ -57,11 +61,12 @@
   /**
    * A file of the site. Its address names the build, so a cached copy is always right.
    * @param {string} path
+   * @param {AbortSignal} [signal]
    */
-  async function open(path) {
+  async function open(path, signal) {
     if (fragmentTag) return unpack(path);
-    const response = await fetch(addressOf(path), { cache: "force-cache" });
-    const fresh = response.ok ? response : await fetch(addressOf(path), { cache: "reload" });
+    const response = await fetch(addressOf(path), { cache: "force-cache", signal });
+    const fresh = response.ok ? response : await fetch(addressOf(path), { cache: "reload", signal });
     if (!fresh.ok) throw new Error(`${path}: HTTP ${fresh.status}`);
     return fresh;
   }
@@ -96,10 +101,14 @@
     return source.replace(/(<meta name="halfwheel-fragment" content=")[^"]*/, (_, start) => start + content);
   }
 
-  /** Compiles while it downloads, under our own content type, since many servers give the wrong one. */
-  async function compile() {
-    const response = await open(MODULE);
-    const total = Number(script.dataset.bytes);
+  /**
+   * Compiles while it downloads, under our own content type, since many servers give the wrong one.
+   * @param {string} path
+   * @param {AbortSignal} [signal]
+   */
+  async function compile(path, signal) {
+    const response = await open(path, signal);
+    const total = path === MODULE ? Number(script.dataset.bytes) : 0;
     let loaded = 0;
     const counter = new TransformStream({
       transform(chunk, next) {
@@ -110,6 +119,34 @@
     });
     const headers = { "content-type": "application/wasm" };
     return WebAssembly.compileStreaming(new Response(response.body?.pipeThrough(counter), { headers }));
+  }
+
+  /** @type {WebAssembly.Imports} */
+  const forLater = {};
+  const laterDownload = new AbortController();
+  let isWhole = false;
+
+  /** @param {WebAssembly.Module} later */
+  function link(later) {
+    if (!isWhole) new WebAssembly.Instance(later, forLater);
+    isWhole = true;
+  }
+
+  /** The reader has outrun the download. WebAssembly cannot wait in the middle of a call, so the page has to. */
+  function linkNow() {
+    if (isWhole) return;
+    laterDownload.abort();
+    try {
+      const request = new XMLHttpRequest();
+      request.open("GET", addressOf(LATER_MODULE), false);
+      // A request that blocks can only give text. In this character set each byte is one character.
+      request.overrideMimeType("text/plain; charset=x-user-defined");
+      request.send();
+      link(new WebAssembly.Module(Uint8Array.from(request.responseText, (character) => character.charCodeAt(0))));
+    } catch (error) {
+      fail(NOT_LOADED, String(error));
+      throw error;
+    }
   }
 
   /** The one-file build has them inline. */
@@ -185,8 +222,19 @@
     if (typeof WebAssembly !== "object") return fail(NO_WASM, "");
     root.toggleAttribute("data-loading", true);
     try {
-      const [module] = await Promise.all([compile(), loadBindings(), asset(`text/${root.lang}.txt`), parsed]);
-      await wasm_bindgen({ module_or_path: module });
+      const needsAll = fragmentTag || root.hasAttribute("data-linked") || root.hasAttribute("data-embed");
+      const [first, later] = await Promise.all([
+        compile(MODULE),
+        needsAll && compile(LATER_MODULE),
+        loadBindings(),
+        asset(`text/${root.lang}.txt`),
+        parsed,
+      ]);
+      forLater.first = await wasm_bindgen({ module_or_path: first });
+      if (later) link(later);
+      // If this fails, `linkNow` tries again when the code is needed.
+      else setTimeout(() => compile(LATER_MODULE, laterDownload.signal).then(link, () => {}), LATER_AFTER_MS);
+      wasm_bindgen.start();
       root.removeAttribute("data-loading");
     } catch (error) {
       // A file or a sandboxed frame may fetch nothing, but may go to the build that needs nothing.
@@ -199,6 +247,7 @@
   window.halfwheelFragment = fragmentTag?.getAttribute("content") || undefined;
   window.halfwheelAsset = asset;
   window.halfwheelStandalone = standalone;
+  window.halfwheelLinkNow = linkNow;
   window.halfwheelPanic = (message, scenario) => void fail(PANICKED, `${message}\n\n${scenario}`);
 
   markRoot();

@@ -23,8 +23,9 @@ use wasm_bindgen::prelude::*;
 use app::App;
 use browser::{boot, dom};
 
-#[wasm_bindgen(start)]
-fn start() {
+/// `boot.js` calls this once it has the text, and as much of the code as the address needs.
+#[wasm_bindgen]
+pub fn start() {
     boot::report_panics();
     wasm_bindgen_futures::spawn_local(async {
         let lang = Lang::from_tag(&dom::root().get_attribute("lang").unwrap_or_default());

@@ -1,11 +1,15 @@
-/** Defined by the generated `bindings.js`. Instantiates the module and runs its start function. */
-declare function wasm_bindgen(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+/** Defined by the generated `bindings.js`. Calling it instantiates the module. */
+declare const wasm_bindgen: {
+  (options: { module_or_path: WebAssembly.Module }): Promise<WebAssembly.Exports>;
+  start(): void;
+};
 
 /** What `public/boot.js` gives the WebAssembly. */
 interface Window {
   halfwheelAsset(path: string): Promise<string>;
   halfwheelStandalone(fragment: string): Promise<string>;
   halfwheelFragment: string | undefined;
+  halfwheelLinkNow(): void;
   halfwheelPanic(message: string, scenario: string): void;
 }
 

@@ -16,13 +16,25 @@ extern "C" {
     #[wasm_bindgen(js_name = halfwheelPanic)]
     fn show_panic(message: &str, scenario: &str);
 
+    #[wasm_bindgen(js_name = halfwheelLinkNow)]
+    fn link_now();
+
     #[wasm_bindgen(thread_local_v2, js_name = halfwheelFragment)]
     static FRAGMENT: Option<String>;
 }
 
 thread_local! {
+    static IS_LINKED: Cell<bool> = const { Cell::new(false) };
     static SCENARIO: RefCell<String> = const { RefCell::new(String::new()) };
     static WORDS: [Cell<Option<&'static Words>>; 2] = const { [Cell::new(None), Cell::new(None)] };
+}
+
+/// The build puts a call to this before each use of code that it has moved to `later.wasm`.
+#[wasm_bindgen]
+pub fn link_later_code() {
+    if !IS_LINKED.replace(true) {
+        link_now();
+    }
 }
 
 /// A text file of the site, whether that is a folder or one file.

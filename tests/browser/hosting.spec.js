@@ -12,8 +12,16 @@ const BUDGET = 400_000;
 for (const lang of ["en", "zh"]) {
   test(`the controls work after at most 400 KB gzipped, in ${lang}`, async ({ page, serve }) => {
     const { site, requests } = await serve();
+    await page.route(/later\.wasm/, (route) => route.request().resourceType() === "xhr" && route.abort());
     await page.goto(`${site}?lang=${lang}`);
     await ready(page);
+    await page.keyboard.press("End");
+    await page.locator('[data-act="place"]').click();
+    await page.locator("button.row:has(.arrow.message)").first().click();
+    await page.locator('[data-act^="blow:drop"]').click();
+    await page.keyboard.press("End");
+    await expect(page.locator(".arrow.lost")).toHaveCount(1);
+
     const files = requests.filter((path) => path.startsWith(SUB_PATH)).map((path) => path.slice(SUB_PATH.length));
     const sizes = files.map((file) => gzipSync(readFileSync(`${DIST}/${file || "index.html"}`), { level: 9 }).length);
     const total = sizes.reduce((sum, size) => sum + size);
@@ -21,6 +29,15 @@ for (const lang of ["en", "zh"]) {
     expect(total, files.map((file, index) => `${file} ${sizes[index]}`).join(", ")).toBeLessThanOrEqual(BUDGET);
   });
 }
+
+test("a reader who outruns the download of the later code still gets it", async ({ page, open }) => {
+  await page.route(/later\.wasm/, (route) => route.request().resourceType() === "xhr" && route.continue());
+  await open();
+  await page.locator('[data-act="starts"]').click();
+  await page.getByRole("dialog").getByText("Kafka").first().click();
+  await page.locator('[href="#start=kafka-commit"]').click();
+  await expect(page.locator(".heads")).toContainText("Coordinator");
+});
 
 test("it starts when the host gives the module the wrong type", async ({ page, serve }) => {
   const { site } = await serve({ headers: (path) => (path.endsWith(".wasm") ? { "content-type": "text/plain" } : {}) });

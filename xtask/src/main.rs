@@ -6,6 +6,7 @@ mod one_file;
 mod setup;
 mod shell;
 mod site;
+mod split;
 mod wasm;
 
 use anyhow::Result;

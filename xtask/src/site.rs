@@ -42,7 +42,7 @@ pub fn build(finish: Finish) -> Result<()> {
     if dist.exists() {
         fs::remove_dir_all(dist)?;
     }
-    wasm::build(dist, finish)?;
+    let module = wasm::build(dist, finish)?;
     for file in files_below("public")? {
         write(dist.join(&file), read(Path::new("public").join(&file))?)?;
     }
@@ -51,6 +51,7 @@ pub fn build(finish: Finish) -> Result<()> {
     // Optimised, the Compare page's searches go a fault deeper.
     let profile = if finish == Finish::Shipped { "release" } else { "dev" };
     cargo(&format!("run --quiet --package halfwheel-bake --profile {profile} -- site")).arg(dist).run()?;
+    wasm::write_modules(module, dist, finish)?;
     if finish == Finish::Shipped {
         minify(dist)?;
     }

@@ -10,8 +10,11 @@ use wasm_bindgen_cli_support::Bindgen;
 use crate::setup::WASM_TARGET;
 use crate::shell::{Run, cargo, npm_tool, program, read_text, write};
 use crate::site::Finish;
+use crate::split::split;
 
 pub const MODULE: &str = "halfwheel.wasm";
+const LATER_MODULE: &str = "later.wasm";
+const EMPTY_MODULE: &[u8] = b"\0asm\x01\0\0\0";
 pub const BINDINGS: &str = "bindings.js";
 /// The JavaScript that the module calls and that is written by hand.
 const OWN_BINDINGS: &str = "src/browser/files.js";
@@ -22,7 +25,8 @@ const OLDEST_WASM_OPT: u32 = 121;
 const FEATURES: [&str; 6] =
     ["bulk-memory", "multivalue", "mutable-globals", "nontrapping-float-to-int", "reference-types", "sign-ext"];
 
-pub fn build(dist: &Path, finish: Finish) -> Result<()> {
+/// Writes the bindings, and returns the module.
+pub fn build(dist: &Path, finish: Finish) -> Result<Vec<u8>> {
     let shipped = finish == Finish::Shipped;
     let compiled = compile(if shipped { "site" } else { "quick" })?;
     // A classic script, since modules load neither from a file nor in a sandbox.
@@ -36,18 +40,25 @@ pub fn build(dist: &Path, finish: Finish) -> Result<()> {
         .generate_output()?;
     write(dist.join(BINDINGS), output.js().to_owned() + &read_text(OWN_BINDINGS)?)?;
 
-    let module = dist.join(MODULE);
-    write(&module, output.wasm_mut().emit_wasm())?;
-    if shipped {
+    Ok(output.wasm_mut().emit_wasm())
+}
+
+/// `dist` must hold the rest of the site.
+pub fn write_modules(whole: Vec<u8>, dist: &Path, finish: Finish) -> Result<()> {
+    let paths = [MODULE, LATER_MODULE].map(|name| dist.join(name));
+    if finish == Finish::Quick {
+        return write(&paths[0], whole).and(write(&paths[1], EMPTY_MODULE));
+    }
+    for (path, module) in paths.iter().zip(split(&whole, dist)?) {
+        write(path, module)?;
         let features = FEATURES.map(|feature| format!("--enable-{feature}"));
-        wasm_opt()?.args(features).args(["-Oz", "--strip-debug"]).arg(&module).arg("-o").arg(&module).run()?;
+        wasm_opt()?.args(features).args(["-Oz", "--strip-debug"]).arg(path).arg("-o").arg(path).run()?;
     }
     Ok(())
 }
 
 fn compile(profile: &str) -> Result<PathBuf> {
-    let build = format!("build --package halfwheel-page --target {WASM_TARGET} --profile {profile}");
-    cargo(&build).run()?;
+    cargo(&format!("build --package halfwheel-page --target {WASM_TARGET} --profile {profile}")).run()?;
     let metadata: Value = serde_json::from_str(&cargo("metadata --no-deps --format-version 1").text()?)?;
     let target = metadata["target_directory"].as_str().context("cargo names no target directory")?;
     Ok([target, WASM_TARGET, profile, "halfwheel_page.wasm"].iter().collect())
