@@ -132,6 +132,7 @@ fn sheet_for(app: App, act: &Act) -> Option<Sheet> {
 fn steer(app: App, act: &Act) -> Option<()> {
     let (step, cursor) = (app.step(), app.position.read_untracked().cursor);
     match act.name {
+        "start" => routing::navigate(app, &Fragment::default().with("start", act.arguments.first()?)),
         "play" => playback::toggle(app),
         "first" => app.seek(0),
         "last" => app.seek(usize::MAX),

@@ -110,7 +110,7 @@ test("with storage refused, progress is imported, added to and exported", async 
 
 test("a lesson's text is fetched only when it is opened, also in an embed", async ({ page, open }) => {
   const fetched = [];
-  page.on("request", (request) => fetched.push(...(request.url().match(/course\/.*\.txt/) ?? [])));
+  page.on("request", (request) => fetched.push(...(request.url().match(/course\/(?:en|zh)\/.*\.txt/) ?? [])));
   await open();
   expect(fetched).toEqual([]);
   await open("?embed=1&lang=zh#lesson=lost-commit&part=break");

@@ -32,10 +32,11 @@ test("a figure comes from text, a file, a link or a code fence", async ({ page, 
 });
 
 // The module of a quick build is too large for the cache of a test's browser, so this needs the release build.
-test("ten figures download the module once", async ({ page, notes }) => {
+test("ten figures download each module once", async ({ page, notes }) => {
   const requests = await notes('<half-wheel height="60"></half-wheel>'.repeat(10));
   for (let nth = 0; nth < 10; nth++) await figure(page, nth);
-  expect(requests.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
+  const modules = requests.filter((path) => path.endsWith(".wasm")).map((path) => path.split("/").at(-1));
+  expect(modules.sort()).toEqual(["halfwheel.wasm", "later.wasm"]);
 });
 
 test("a figure takes the host's language, and follows its theme without starting again", async ({ page, notes }) => {

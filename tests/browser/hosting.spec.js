@@ -35,7 +35,7 @@ test("a reader who outruns the download of the later code still gets it", async 
   await open();
   await page.locator('[data-act="starts"]').click();
   await page.getByRole("dialog").getByText("Kafka").first().click();
-  await page.locator('[href="#start=kafka-commit"]').click();
+  await page.locator('[data-act="start:kafka-commit"]').click();
   await expect(page.locator(".heads")).toContainText("Coordinator");
 });
 

@@ -31,7 +31,8 @@ test("dropping the commit brings a check-back and one deduction, while the wheel
   expect(seen.angles).toBeGreaterThan(4);
 
   const [, order] = JSON.parse(halfwheel(["run", page.url(), "--json"]).stdout).orders;
-  expect(order).toMatchObject({ id: "B", checks_ms: [30_000], deductions: 1, status: "paid" });
+  // The scan at 30 s finds A's op record, and so 5.3.3 sleeps for a second before it checks.
+  expect(order).toMatchObject({ id: "B", checks_ms: [31_000], deductions: 1, status: "paid" });
 });
 
 test("the page and the command give the same reports", async ({ page, open }) => {
@@ -109,9 +110,11 @@ test("the language comes from the address, then the saved choice, then the brows
   await expect(sentence(page)).toContainText("half");
 });
 
-test("a paused page asks for no frame and no timer", async ({ page, open }) => {
+test("a paused page asks for no frame and no timer", async ({ page }) => {
+  // The fake clock hides the mark that `open` waits for.
   await page.clock.install();
-  await open("#start=commit-lost&step=3");
+  await page.goto("./#start=commit-lost&step=3");
+  await expect(sentence(page)).toContainText("is lost");
   await page.clock.runFor(1_000);
   const work = await page.evaluateHandle(() => {
     const calls = [];

@@ -80,8 +80,9 @@ fn joined_styles() -> Result<String> {
     sheets.iter().map(|(name, folder)| read_text(folder.join(name))).collect()
 }
 
+/// The styles of exported pictures stay as they are, so that the page and the command write the same files.
 fn minify(dist: &Path) -> Result<()> {
-    let files = files_below(dist)?.into_iter().filter(|name| name.ends_with(".js") || name.ends_with(".css"));
+    let files = files_below(dist)?.into_iter().filter(|name| name.ends_with(".js") || name == STYLE);
     npm_tool("esbuild")?
         .args(files.map(|name| dist.join(name)))
         .args(["--minify", "--charset=utf8", "--allow-overwrite", "--log-level=warning"])

@@ -95,7 +95,7 @@ async function seekAndEdit({ page }) {
 async function leaks({ page, devtools, metrics }) {
   await page.clock.install();
   await page.reload();
-  await ready(page);
+  await page.locator("html:not([data-loading]) .controls").waitFor();
   await page.evaluate(keepPlaying);
   const held = async (time) => {
     await page.clock.runFor(time);

@@ -24,7 +24,11 @@ pub fn starts(words: &Words, origin: &Origin) -> String {
         for start in group {
             let [title, blurb] = ["title", "blurb"].map(|part| words.html(&format!("start.{}.{part}", start.id), &[]));
             let mark = if *origin == Origin::Start(start.id) { r#" aria-current="true""# } else { "" };
-            put!(html, r##"<a href="#start={}"{mark}><b>{title}</b><span>{blurb}</span></a>"##, start.id);
+            put!(
+                html,
+                r#"<button type="button" data-act="start:{}"{mark}><b>{title}</b><span>{blurb}</span></button>"#,
+                start.id
+            );
         }
         html += "</details>";
     }
