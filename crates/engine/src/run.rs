@@ -3,6 +3,7 @@
 use crate::cast::Cast;
 use crate::kernel::{Blow, Opening, Recorder, World, fault_entry};
 use crate::report::Report;
+use crate::scenario::common::{KIND, Kind};
 use crate::scenario::fault::{FAULTS, NODE};
 use crate::scenario::{Entry, Scenario};
 use crate::time::Millis;
@@ -11,6 +12,8 @@ use crate::view::Moment;
 
 /// When there are more, every other one goes, so memory grows with the run's state and not with its length.
 const MOST_CHECKPOINTS: usize = 32;
+/// A guess, to save copying a long record as it grows.
+const EVENTS_PER_ORDER: usize = 28;
 
 pub struct Run {
     pub events: Vec<Event>,
@@ -26,8 +29,10 @@ pub struct Run {
 impl Run {
     pub fn new(scenario: &Scenario) -> Self {
         let mut world = crate::world(scenario);
-        let mut recorder = Recorder::everything();
-        let (mut checkpoints, mut spacing) = (Vec::new(), 64);
+        // A checkpoint costs as much as the orders are many, and each order brings some turns and events.
+        let orders = if scenario.get(&KIND) == Kind::Shop { world.cast().orders.len() } else { 0 };
+        let mut recorder = Recorder::everything(orders as usize * EVENTS_PER_ORDER);
+        let (mut checkpoints, mut spacing) = (Vec::new(), orders.max(64));
         let ending = loop {
             if world.turns().is_multiple_of(spacing) {
                 checkpoints.push(world.clone());

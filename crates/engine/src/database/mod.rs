@@ -8,5 +8,5 @@ mod transaction;
 
 pub use client::{End, commit, execute, execute_and_commit, query, submit};
 pub use server::Database;
-pub use table::{Change, Row, Table};
+pub use table::{Change, Ordering, Row, Table};
 pub use transaction::{Answer, Blocked, Delete, Insert, Read, Sql, Tx};

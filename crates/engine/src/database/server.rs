@@ -3,7 +3,7 @@
 use super::client::Request;
 use super::table::Contents;
 use super::transaction::{Key, TxId, place_of};
-use super::{Answer, Blocked, Change, End, Row, Table, Tx};
+use super::{Answer, Blocked, End, Ordering, Row, Table, Tx};
 use crate::cast::{OrderId, Role};
 use crate::collections::Map;
 use crate::kernel::{Blueprint, Caller, Ctx, Input, Loss, Node, Peek};
@@ -19,8 +19,8 @@ pub struct Database {
 }
 
 impl Database {
-    pub fn install(blueprint: &mut Blueprint, role: Role, tables: &[&'static Table]) {
-        let tables = tables.iter().map(|table| Contents::new(table)).collect();
+    pub fn install(blueprint: &mut Blueprint, role: Role, tables: &[&'static Table], ordering: Option<Ordering>) {
+        let tables = tables.iter().map(|table| Contents::new(table, ordering)).collect();
         blueprint.add(role, Self { tables, ..Self::default() }).system = "database";
     }
 
@@ -36,6 +36,11 @@ impl Database {
     /// Likewise the committed rows whose ids are not below `first`.
     pub fn rows(&self, table: &Table, first: u64) -> impl Iterator<Item = &(u64, Row)> {
         self.contents(table).into_iter().flat_map(move |contents| contents.committed.iter_from(&first))
+    }
+
+    /// The least value in a table's [`Ordering`].
+    pub fn least(&self, table: &Table) -> Option<i64> {
+        self.contents(table)?.ordered.first().map(|((value, _), ())| *value)
     }
 
     pub fn count(&self, table: &Table) -> usize {
@@ -106,12 +111,9 @@ impl Database {
             if !commit {
                 continue;
             }
-            let before = match after {
-                Some(row) => contents.committed.insert(id, row),
-                None => contents.committed.remove(&id),
-            };
-            if before != after {
-                (contents.table.on_commit)(&Change { id, before, after }, ctx);
+            let change = contents.commit(id, after);
+            if change.before != after {
+                (contents.table.on_commit)(&change, ctx);
             }
         }
         held
@@ -160,7 +162,7 @@ impl Node for Database {
         for contents in &mut self.tables {
             contents.locks.retain(|_, lock| survives(&lock.holder));
             if loss == Loss::Disk {
-                *contents = Contents::new(contents.table);
+                *contents = Contents::new(contents.table, *contents.ordering);
             }
         }
     }

@@ -5,9 +5,11 @@ use std::hash::{Hash, Hasher};
 use super::transaction::TxId;
 use crate::cast::OrderId;
 use crate::collections::Map;
-use crate::kernel::Ctx;
+use crate::kernel::{Ctx, Unkeyed};
 use crate::trace::Arg;
-use crate::view::{self, Body, MOST_SHOWN, Panel, Tone};
+use crate::view::{self, Body, Panel, Tone};
+
+const MOST_ROWS_SHOWN: usize = 8;
 
 pub struct Table {
     pub name: &'static str,
@@ -50,6 +52,13 @@ impl Row {
     }
 }
 
+/// A partial index, which the database keeps up: the committed rows of a table for which `value` gives one.
+#[derive(Clone, Copy)]
+pub struct Ordering {
+    pub table: &'static Table,
+    pub value: fn(&Row) -> Option<i64>,
+}
+
 /// A committed write.
 pub struct Change {
     pub id: u64,
@@ -71,11 +80,35 @@ pub(super) struct Contents {
     pub locks: Map<u64, Lock>,
     /// Ids are handed out at insert and never taken back.
     pub last_id: u64,
+    pub ordering: Unkeyed<Option<Ordering>>,
+    /// Values and ids. It follows from `committed`.
+    pub ordered: Unkeyed<Map<(i64, u64), ()>>,
 }
 
 impl Contents {
-    pub fn new(table: &'static Table) -> Self {
-        Self { table, committed: Map::default(), locks: Map::default(), last_id: 0 }
+    pub fn new(table: &'static Table, ordering: Option<Ordering>) -> Self {
+        let ordering = Unkeyed(ordering.filter(|ordering| std::ptr::eq(ordering.table, table)));
+        Self {
+            table,
+            committed: Map::default(),
+            locks: Map::default(),
+            last_id: 0,
+            ordering,
+            ordered: Unkeyed::default(),
+        }
+    }
+
+    /// `None` deletes.
+    pub fn commit(&mut self, id: u64, after: Option<Row>) -> Change {
+        let before = match after {
+            Some(row) => self.committed.insert(id, row),
+            None => self.committed.remove(&id),
+        };
+        if let Some(Ordering { value, .. }) = *self.ordering {
+            before.as_ref().and_then(value).map(|value| self.ordered.remove(&(value, id)));
+            after.as_ref().and_then(value).map(|value| self.ordered.insert((value, id), ()));
+        }
+        Change { id, before, after }
     }
 
     /// The newest committed rows, and after them what open transactions would change.
@@ -86,13 +119,13 @@ impl Contents {
             tone,
             action: None,
         };
-        let older = self.committed.len().saturating_sub(MOST_SHOWN);
+        let older = self.committed.len().saturating_sub(MOST_ROWS_SHOWN);
         let mut rows: Vec<_> =
             self.committed.iter().skip(older).map(|(id, kept)| row(*id, kept, Tone::Solid)).collect();
-        for (id, lock) in self.locks.iter().take(MOST_SHOWN) {
+        for (id, lock) in self.locks.iter().take(MOST_ROWS_SHOWN) {
             rows.extend(lock.row.map(|written| row(*id, &written, Tone::Tentative)));
         }
-        let total = older + rows.len() + self.locks.len().saturating_sub(MOST_SHOWN);
+        let total = older + rows.len() + self.locks.len().saturating_sub(MOST_ROWS_SHOWN);
         Panel::stored(self.table.title, self.table.name, Body::Table { columns: self.table.columns, rows, total })
     }
 }

@@ -86,6 +86,12 @@ impl Tx<'_> {
         self.tables[self.place(table)].committed.iter_from(&first).copied()
     }
 
+    /// The ids in a table's [`super::Ordering`] whose values are at most `most`.
+    pub fn ids_up_to(&self, table: &Table, most: i64) -> impl Iterator<Item = u64> {
+        let ordered = self.tables[self.place(table)].ordered.iter();
+        ordered.map_while(move |((value, id), ())| (*value <= most).then_some(*id))
+    }
+
     pub fn is_locked_by_another(&self, table: &Table, id: u64) -> bool {
         self.tables[self.place(table)].locks.get(&id).is_some_and(|lock| lock.holder != self.id)
     }

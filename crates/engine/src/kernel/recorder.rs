@@ -15,8 +15,8 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn everything() -> Self {
-        Self { events: Some(Vec::new()), ..Self::openings_only() }
+    pub fn everything(expected_events: usize) -> Self {
+        Self { events: Some(Vec::with_capacity(expected_events)), ..Self::openings_only() }
     }
 
     pub fn openings_only() -> Self {

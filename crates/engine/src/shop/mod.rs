@@ -26,7 +26,7 @@ pub use judge::OrderReport;
 
 use crate::Scenario;
 use crate::cast::Role;
-use crate::database::{Database, Table};
+use crate::database::{Database, Ordering, Table};
 use crate::kernel::Blueprint;
 use settings::{PUBLISH, Publish};
 
@@ -35,6 +35,7 @@ pub struct Shop<'a> {
     pub scenario: &'a Scenario,
     pub blueprint: Blueprint,
     pub orders_tables: Vec<&'static Table>,
+    pub orders_ordering: Option<Ordering>,
     pub stock_tables: Vec<&'static Table>,
 }
 
@@ -43,7 +44,8 @@ pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
     let mut blueprint = Blueprint::new(judge::ShopJudge::new(scenario, &roster));
     blueprint.cast.orders = roster;
     let stock_tables = vec![&tables::STOCK, &tables::STOCK_LOG];
-    let mut shop = Shop { scenario, blueprint, orders_tables: vec![&tables::ORDERS], stock_tables };
+    let mut shop =
+        Shop { scenario, blueprint, orders_tables: vec![&tables::ORDERS], orders_ordering: None, stock_tables };
 
     designs::install(&mut shop);
     if settings::uses_broker(scenario) {
@@ -52,10 +54,10 @@ pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
     }
     timeouts::install(&mut shop);
 
-    let Shop { mut blueprint, orders_tables, stock_tables, .. } = shop;
-    Database::install(&mut blueprint, Role::OrdersDb, &orders_tables);
+    let Shop { mut blueprint, orders_tables, orders_ordering, stock_tables, .. } = shop;
+    Database::install(&mut blueprint, Role::OrdersDb, &orders_tables, orders_ordering);
     if scenario.get(&PUBLISH) != Publish::None {
-        Database::install(&mut blueprint, Role::StockDb, &stock_tables);
+        Database::install(&mut blueprint, Role::StockDb, &stock_tables, None);
     }
     outside::install(scenario, &mut blueprint);
     blueprint

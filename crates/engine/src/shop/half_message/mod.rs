@@ -112,7 +112,7 @@ pub(super) fn install(shop: &mut Shop) {
     if stranger != Stranger::None {
         shop.blueprint.add(Role::Stranger, node(stranger == Stranger::SameGroup));
         let tables: Vec<_> = std::iter::once(&ORDERS).chain(fence).collect();
-        Database::install(&mut shop.blueprint, Role::StrangerDb, &tables);
+        Database::install(&mut shop.blueprint, Role::StrangerDb, &tables, None);
     }
 }
 

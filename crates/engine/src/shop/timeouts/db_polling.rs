@@ -5,7 +5,7 @@ use super::poller::{NEXT, Poller, Source, take_batch};
 use super::settings::BATCH;
 use super::{arm_step, install_service};
 use crate::cast::Role;
-use crate::database::{self, Answer, Blocked, Database, Row, Sql, Tx};
+use crate::database::{self, Answer, Blocked, Database, Ordering, Row, Sql, Tx};
 use crate::kernel::{Routine, Step};
 use crate::redis::Key;
 use crate::shop::Shop;
@@ -15,13 +15,12 @@ use crate::shop::tables::{ORDERS, Status};
 use crate::trace::Arg;
 
 pub(super) fn install(shop: &mut Shop) {
+    shop.orders_ordering = Some(Ordering { table: &ORDERS, value: due });
     install_service(shop, &ARM, |_| Poller::new(&TABLE, &POLL));
 }
 
-static TABLE: Source = Source {
-    store: ORDERS_DB,
-    earliest: |peek| peek.reachable::<Database>(ORDERS_DB)?.rows(&ORDERS, 0).filter_map(|(_, row)| due(row)).min(),
-};
+static TABLE: Source =
+    Source { store: ORDERS_DB, earliest: |peek| peek.reachable::<Database>(ORDERS_DB)?.least(&ORDERS) };
 
 fn due(row: &Row) -> Option<i64> {
     (Status::of(Some(*row)) == Status::Unpaid).then_some(row.values[1])
@@ -40,8 +39,10 @@ impl Sql for Overdue {
     }
 
     fn run(&self, tx: &mut Tx) -> Result<Answer, Blocked> {
-        let overdue = tx.scan(&ORDERS, 0).filter(|(_, row)| due(row).is_some_and(|due| due <= self.now));
-        Ok(Answer { count: 0, rows: overdue.take(self.limit).collect() })
+        let Some(first) = tx.ids_up_to(&ORDERS, self.now).min() else { return Ok(Answer::default()) };
+        let overdue = tx.scan(&ORDERS, first).filter(|(_, row)| due(row).is_some_and(|due| due <= self.now));
+        let count = tx.ids_up_to(&ORDERS, self.now).take(self.limit).count();
+        Ok(Answer { count: 0, rows: overdue.take(count).collect() })
     }
 }
 
