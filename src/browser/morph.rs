@@ -5,6 +5,8 @@ use leptos::prelude::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement, HtmlOptionElement, HtmlTemplateElement, Node};
 
+const MOST_PASSED: usize = 2;
+
 /// The markup must be escaped already.
 pub fn morph(element: &Element, markup: &str) {
     let template: HtmlTemplateElement =
@@ -16,6 +18,7 @@ pub fn morph(element: &Element, markup: &str) {
 fn match_children(old: &Node, new: &Node) {
     let (mut have, mut want) = (old.first_child(), new.first_child());
     while have.is_some() || want.is_some() {
+        have = drop_passed(old, have, want.as_ref());
         let next = [&have, &want].map(|node| node.as_ref().and_then(Node::next_sibling));
         let _ = match (have, want) {
             (Some(have), Some(want)) if have.is_equal_node(Some(&want)) || adapt(&have, &want) => Ok(have),
@@ -25,6 +28,25 @@ fn match_children(old: &Node, new: &Node) {
         };
         [have, want] = next;
     }
+}
+
+fn id_of(node: &Node) -> Option<String> {
+    node.dyn_ref::<Element>()?.get_attribute("data-id")
+}
+
+/// When a list loses its first items, as the diagram does at each beat, the rest need not be laid out again.
+fn drop_passed(parent: &Node, have: Option<Node>, want: Option<&Node>) -> Option<Node> {
+    let Some(id) = want.and_then(id_of) else { return have };
+    let next_few = std::iter::successors(have.clone(), Node::next_sibling).take(MOST_PASSED + 1);
+    let mut passed = Vec::new();
+    for node in next_few {
+        if id_of(&node).as_ref() == Some(&id) {
+            passed.iter().for_each(|node| _ = parent.remove_child(node));
+            return Some(node);
+        }
+        passed.push(node);
+    }
+    have
 }
 
 /// False if the node must be replaced. A drawing always is, which starts its animations.

@@ -11,8 +11,8 @@ import { host } from "../support/host.js";
 
 const WATCH_MS = 20_000;
 const SHOP = 'delay = "wheel"\ntimeouts.after = "45s"\nstock.dedupe = "unique-key"\n';
-/** As many orders as make about 100,000 events. */
-const LONG_RUN = `${SHOP}order = [{ count = 3000 }]`;
+/** As many orders as make a little over 100,000 events. */
+const LONG_RUN = `${SHOP}order = [{ count = 4450 }]`;
 
 const server = await host({ pages: { "/": "<!doctype html><p>Idle" } });
 const browser = await chromium.launch(launchOptions());

@@ -10,9 +10,11 @@ use crate::put;
 use crate::session::Cursor;
 use crate::words::{Form, clock};
 
-/// So the page stays the same size however long the run is.
-const MOST_BEFORE: usize = 24;
-const MOST_AFTER: usize = 12;
+/// A story of up to this many beats can be scrolled through.
+const MOST_SHOWN_WHOLE: usize = 36;
+/// A longer one is drawn a screenful at a time, so that the page stays the same size and seeking stays quick.
+const MOST_BEFORE: usize = 14;
+const MOST_AFTER: usize = 2;
 
 /// The room to the left of the rows, for numbers and times. `style/diagram.css` has the same figures.
 pub fn gutter(pane_width: i32) -> i32 {
@@ -53,8 +55,10 @@ fn svg(row: &Row) -> String {
 /// `under_current` is markup that goes below the row of the cursor.
 pub fn rows(diagram: &Diagram, cursor: Cursor, under_current: &str) -> String {
     let (story, teller, mut html) = (diagram.story, diagram.teller, String::new());
-    let first = cursor.step.saturating_sub(MOST_BEFORE);
-    let last = cursor.furthest.clamp(cursor.step, cursor.step + MOST_AFTER).min(story.last_step());
+    let is_short = story.beats.len() <= MOST_SHOWN_WHOLE;
+    let [before, after] = if is_short { [MOST_SHOWN_WHOLE; 2] } else { [MOST_BEFORE, MOST_AFTER] };
+    let first = cursor.step.saturating_sub(before);
+    let last = cursor.furthest.clamp(cursor.step, cursor.step + after).min(story.last_step());
     if first > 0 {
         let label = teller.voice.words.fill("screen.earlier", &[("count", &first.to_string())]);
         html += &super::button(&format!("seek:{}", first - 1), "earlier quiet", "", &label);
@@ -67,7 +71,11 @@ pub fn rows(diagram: &Diagram, cursor: Cursor, under_current: &str) -> String {
                 true => "ahead",
                 false => "",
             };
-            put!(html, r#"<div class="row {class}"><span class="when"></span>{}</div>"#, svg(&gap));
+            put!(
+                html,
+                r#"<div class="row {class}" data-id="gap {step}"><span class="when"></span>{}</div>"#,
+                svg(&gap)
+            );
         }
         let Some(beat) = story.beats.get(step).filter(|_| step <= last) else { break };
         let class = match step == cursor.step && !cursor.is_crossing {
@@ -80,7 +88,7 @@ pub fn rows(diagram: &Diagram, cursor: Cursor, under_current: &str) -> String {
         let (number, time, sentence) = (step + 1, clock(beat.at as i64), escape(&teller.sentence(beat, Form::Plain)));
         put!(
             html,
-            r#"<button type="button" class="row {class}{detail}" data-act="beat:{step}"><span class="when"><b>{number}</b> <i>{time}</i></span><span class="unseen"> {sentence}</span>{}</button>"#,
+            r#"<button type="button" class="row {class}{detail}" data-id="beat {step}" data-act="beat:{step}"><span class="when"><b>{number}</b> <i>{time}</i></span><span class="unseen"> {sentence}</span>{}</button>"#,
             svg(&diagram.beat_row(step))
         );
         if step == cursor.step {
