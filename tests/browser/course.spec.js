@@ -24,6 +24,16 @@ async function pull(page, lever) {
   await button(page, "Skip to the result").tap();
 }
 
+/** Runs in the page: one press of a learner who guesses, takes every hint and then looks at the solution. */
+function pressOn() {
+  if (!document.querySelector(".player.undone")) return "done";
+  const guess = document.querySelector(".answer.parked + .answer") ?? document.querySelector(".answer");
+  const isJudging = document.querySelector(".status.waiting");
+  const acts = isJudging ? ["last"] : ["reveal", "hint", "solution"];
+  (guess ?? document.querySelector(acts.map((act) => `.player [data-act="${act}"]`).join()))?.click();
+  return document.querySelector(".player .status")?.textContent;
+}
+
 test.use({ viewport: PHONE, hasTouch: true });
 
 test("a lesson is finished by predicting, breaking, mending and explaining", async ({ page, open }) => {
@@ -84,6 +94,29 @@ test("a challenge is met at par, through a reload and a change of language", asy
   await page.getByRole("link", { name: "课程目录" }).tap();
   await expect(ticks(page, "lose-an-order")).toHaveCount(2);
 });
+
+for (const lang of ["en", "zh"]) {
+  test(`every lesson, challenge and symptom can be taken to its end on a phone: ${lang}`, async ({ page, open }) => {
+    test.slow();
+    await open(`?lang=${lang}#page=lessons`);
+    const links = page.locator(".chapter li:not(.cards) a");
+    await expect(links.first()).toBeVisible();
+    for (const address of await links.evaluateAll((all) => all.map((link) => link.getAttribute("href")))) {
+      await page.locator(`.chapter a[href="${address}"]`).tap();
+      await expect(page.locator(".player")).toBeVisible();
+      const steps = Math.max(1, await page.locator(".dots a").count());
+      for (let step = 0; step < steps; step++) {
+        if (step > 0) await page.locator(".dots a").nth(step).tap();
+        await expect
+          .poll(() => page.evaluate(pressOn), { message: `${address}, step ${step + 1}`, intervals: [10] })
+          .toBe("done");
+        expect(await page.evaluate(() => document.documentElement.scrollWidth), address).toBe(PHONE.width);
+      }
+      await page.locator(".player .head a").first().tap();
+    }
+    await expect(page.locator(".tally")).toContainText(/30\D+30/);
+  });
+}
 
 test("with storage refused, progress is imported, added to and exported", async ({ page, open }) => {
   await page.addInitScript(() => {

@@ -1,7 +1,5 @@
 // The playground, used as a reader would use it.
-/* global wasm_bindgen */
 
-import { shippedScenarios } from "./support/scenarios.js";
 import { PHONE, expect, expectAccessible, fragmentOf, halfwheel, ready, test } from "./support/test.js";
 
 const act = (page, name) => page.locator(`[data-act="${name}"]`).filter({ visible: true });
@@ -33,14 +31,6 @@ test("dropping the commit brings a check-back and one deduction, while the wheel
   const [, order] = JSON.parse(halfwheel(["run", page.url(), "--json"]).stdout).orders;
   // The scan at 30 s finds A's op record, and so 5.3.3 sleeps for a second before it checks.
   expect(order).toMatchObject({ id: "B", checks_ms: [31_000], deductions: 1, status: "paid" });
-});
-
-test("the page and the command give the same reports", async ({ page, open }) => {
-  await open("?autoplay=0");
-  for (const { name, text } of shippedScenarios()) {
-    const native = JSON.stringify(JSON.parse(halfwheel(["run", "-", "--json"], text).stdout));
-    expect(await page.evaluate((text) => wasm_bindgen.report(text), text), name).toBe(native);
-  }
 });
 
 test("a fault made by keyboard alone is listed, reloads, and can be removed and restored", async ({ page, open }) => {

@@ -38,7 +38,7 @@ fn lint() -> Result<()> {
 fn browser() -> Result<()> {
     setup::browser()?;
     site::build(Finish::Shipped)?;
-    // Some tests compare the page with the command.
-    cargo("build --package halfwheel-cli").run()?;
+    // Some tests compare the page with native runs.
+    cargo("build --package halfwheel-cli --package halfwheel-fuzz").run()?;
     npm_tool("playwright")?.arg("test").run()
 }

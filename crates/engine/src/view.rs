@@ -10,6 +10,11 @@ use crate::trace::{Arg, Status};
 /// The most cells of a lane, or rows of a table, that a panel lists.
 pub const MOST_SHOWN: usize = 24;
 
+/// How many of the first items to leave out. What cannot be listed whole gets only a glimpse of its end.
+pub fn left_out(len: usize) -> usize {
+    if len <= MOST_SHOWN { 0 } else { len - MOST_SHOWN / 3 }
+}
+
 /// The world at one instant.
 #[derive(Clone)]
 pub struct Moment {
@@ -70,14 +75,14 @@ pub enum Body {
 }
 
 impl Body {
-    /// A table of the last [`MOST_SHOWN`] items.
+    /// A table of the last items.
     pub fn table<T>(
         columns: &'static [&'static str],
         items: impl ExactSizeIterator<Item = T>,
         row: impl FnMut(T) -> Row,
     ) -> Self {
         let total = items.len();
-        Self::Table { columns, rows: items.skip(total.saturating_sub(MOST_SHOWN)).map(row).collect(), total }
+        Self::Table { columns, rows: items.skip(left_out(total)).map(row).collect(), total }
     }
 }
 
@@ -92,9 +97,9 @@ pub struct Lane {
 }
 
 impl Lane {
-    /// The last [`MOST_SHOWN`] cells of a queue of `len`.
+    /// The last cells of a queue of `len`.
     pub fn tail(len: usize, cell: impl FnMut(usize) -> Cell) -> Self {
-        let first = len.saturating_sub(MOST_SHOWN);
+        let first = left_out(len);
         Self { name: None, first: first as u64, cells: (first..len).map(cell).collect(), cursors: Vec::new() }
     }
 

@@ -1,6 +1,7 @@
 //! What ten times the orders or timers costs the page: reading the text, the recorded run and its story.
 
-use std::time::{Duration, Instant};
+use std::process::Command;
+use std::time::Instant;
 
 use halfwheel_picture::session::{Origin, Session};
 use peak_alloc::PeakAlloc;
@@ -8,6 +9,7 @@ use peak_alloc::PeakAlloc;
 #[global_allocator]
 static MEMORY: PeakAlloc = PeakAlloc;
 
+const MEASURE: &str = "HALFWHEEL_MEASURE";
 const RUNS: usize = 5;
 const ORDERS: &str = "order = [{ count = N }]";
 const TASKS: &str = "kind = 'timers'\ntask = [{ count = N, delay = '1s', spread = '1m' }]";
@@ -28,28 +30,39 @@ const LOADS: [(&str, &str, &str, u32); 12] = [
     ("Heap", "wheel.type = 'heap'", TASKS, 100_000),
 ];
 
-/// The best time, and the most megabytes held at once.
-fn cost(text: &str) -> (Duration, f32) {
-    MEMORY.reset_peak_usage();
+fn measure(text: &str) {
+    let start = Instant::now();
+    let session = Session::new(text, Origin::Own, 0);
+    println!("{} {}", start.elapsed().as_secs_f32() * 1_000.0, MEMORY.peak_usage_as_mb());
+    assert!(session.problem.is_none() && session.run.report.ending.is_finished(), "{text} runs to its end");
+}
+
+/// The best milliseconds, and the most megabytes held at once. Each run has a process of its own: in one process the
+/// allocator keeps a small run's pages and gives back a large one's, so that only the large one would pay for them.
+fn cost(text: &str) -> [f32; 2] {
     let once = |_| {
-        let start = Instant::now();
-        let session = Session::new(text, Origin::Own, 0);
-        let time = start.elapsed();
-        assert!(session.problem.is_none() && session.run.report.ending.is_finished(), "{text} runs to its end");
-        time
+        let this = std::env::current_exe().expect("it is running");
+        let output = Command::new(this).env(MEASURE, text).output().expect("it can run again");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let said = String::from_utf8_lossy(&output.stdout);
+        let (time, memory) = said.trim().split_once(' ').expect("it prints two figures");
+        [time, memory].map(|figure| figure.parse::<f32>().expect("they are numbers"))
     };
-    ((0..RUNS).map(once).min().expect("there is a run"), MEMORY.peak_usage_as_mb())
+    (0..RUNS).map(once).min_by(|one, other| one[0].total_cmp(&other[0])).expect("there is a run")
 }
 
 fn main() {
+    if let Ok(text) = std::env::var(MEASURE) {
+        return measure(&text);
+    }
     println!("| Load | Count | Time | × 10 | Ratio | Memory | × 10 | Ratio |");
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for (name, settings, many, count) in LOADS {
         let text = |count: u32| format!("{settings}\n{}", many.replace('N', &count.to_string()));
-        let [(time, memory), (more_time, more_memory)] = [count, count * 10].map(|count| cost(&text(count)));
-        let (slower, larger) = (more_time.div_duration_f32(time), more_memory / memory);
+        let [[time, memory], [more_time, more_memory]] = [count, count * 10].map(|count| cost(&text(count)));
+        let (slower, larger) = (more_time / time, more_memory / memory);
         println!(
-            "| {name} | {count} | {time:.0?} | {more_time:.0?} | {slower:.1} \
+            "| {name} | {count} | {time:.0} ms | {more_time:.0} ms | {slower:.1} \
              | {memory:.1} MB | {more_memory:.1} MB | {larger:.1} |"
         );
     }

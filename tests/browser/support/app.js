@@ -37,7 +37,16 @@ export function fragmentOf(toml) {
  * @param {"debug" | "release"} profile
  */
 export function halfwheel(commandLine, input = "", profile = "debug") {
-  const program = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", profile, "halfwheel");
+  return native("halfwheel", commandLine, input, profile);
+}
+
+/**
+ * Runs a program of this workspace that has been built.
+ * @param {string} name
+ * @param {string[]} commandLine
+ */
+export function native(name, commandLine, input = "", profile = "debug") {
+  const program = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", profile, name);
   const result = spawnSync(program, commandLine, { input, encoding: "utf8", maxBuffer: 1 << 28 });
   if (result.error) throw result.error;
   return result;

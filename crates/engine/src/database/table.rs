@@ -7,9 +7,7 @@ use crate::cast::OrderId;
 use crate::collections::Map;
 use crate::kernel::{Ctx, Unkeyed};
 use crate::trace::Arg;
-use crate::view::{self, Body, Panel, Tone};
-
-const MOST_ROWS_SHOWN: usize = 8;
+use crate::view::{self, Body, MOST_SHOWN, Panel, Tone};
 
 pub struct Table {
     pub name: &'static str,
@@ -119,13 +117,13 @@ impl Contents {
             tone,
             action: None,
         };
-        let older = self.committed.len().saturating_sub(MOST_ROWS_SHOWN);
+        let older = view::left_out(self.committed.len());
         let mut rows: Vec<_> =
             self.committed.iter().skip(older).map(|(id, kept)| row(*id, kept, Tone::Solid)).collect();
-        for (id, lock) in self.locks.iter().take(MOST_ROWS_SHOWN) {
+        for (id, lock) in self.locks.iter().take(MOST_SHOWN) {
             rows.extend(lock.row.map(|written| row(*id, &written, Tone::Tentative)));
         }
-        let total = older + rows.len() + self.locks.len().saturating_sub(MOST_ROWS_SHOWN);
+        let total = older + rows.len() + self.locks.len().saturating_sub(MOST_SHOWN);
         Panel::stored(self.table.title, self.table.name, Body::Table { columns: self.table.columns, rows, total })
     }
 }

@@ -152,7 +152,11 @@ impl Painter<'_> {
         for place in 0..=lane.cells.len() {
             let offset = lane.first + place as u64;
             let here = lane.cursors.iter().filter(|(_, at)| (*at).max(lane.first) == offset);
-            let names: Vec<_> = here.map(|(key, _)| voice.words.html(key, &[])).collect();
+            let name = |(key, at): &(&str, u64)| match voice.words.html(key, &[]) {
+                name if *at < lane.first => format!("← {name} {at}"),
+                name => name,
+            };
+            let names: Vec<_> = here.map(name).collect();
             if !names.is_empty() {
                 put!(html, r#"<span class="cursor">{}</span>"#, names.join(" · "));
             }

@@ -6,7 +6,7 @@ use crate::kernel::{ActivationId, Peek, Scope};
 use crate::shop::judge::{Fact, ShopJudge};
 use crate::time::Millis;
 use crate::trace::Arg;
-use crate::view::{Body, MOST_SHOWN, Panel, Row, Tone};
+use crate::view::{Body, Panel, Row, Tone, left_out};
 
 /// For one order. A message that is retried for ever would otherwise fill every checkpoint.
 const MOST_ENTRIES: usize = 1_000;
@@ -78,7 +78,7 @@ pub(super) fn panel(peek: &Peek) -> Option<Panel> {
         let values = vec![order.into(), Arg::instant(attempt.at), attempt.by.node.into(), Arg::Word(word)];
         Row { order: Some(order), values, tone, action: None }
     };
-    let mut rows: Vec<_> = entries.rev().take(MOST_SHOWN).map(row).collect();
+    let mut rows: Vec<_> = entries.rev().take(total - left_out(total)).map(row).collect();
     rows.reverse();
     let body = Body::Table { columns: &["order_id", "at", "instance", "result"], rows, total };
     (total > 0).then(|| Panel::stored("panel.consume-log", "", body))
