@@ -61,7 +61,7 @@ pub fn body(app: App) -> AnyView {
     panel.update(&|_| {});
     on_cleanup(|| FINDER.with_borrow_mut(|finder| finder.iter_mut().for_each(Finder::stop)));
     let contents = painted("search", move || panel.markup.get().unwrap_or_default());
-    view! { <div class="sheet-body" on:click=move |event| _ = panel.press(&event)>{contents}</div> }.into_any()
+    view! { <div on:click=move |event| _ = panel.press(&event)>{contents}</div> }.into_any()
 }
 
 impl Finder {

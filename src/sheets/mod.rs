@@ -57,10 +57,10 @@ impl Sheet {
     }
 
     fn body(self, app: App) -> AnyView {
-        let drawn = move |draw: Box<dyn Fn(&Stage) -> String>| painted("sheet-body", move || app.on_stage(&draw));
+        let drawn = move |draw: Box<dyn Fn(&Stage) -> String>| painted("", move || app.on_stage(&draw));
         match self {
             Self::Starts => drawn(Box::new(|stage| menus::starts(stage.words, &stage.session.origin))),
-            Self::Settings => painted("sheet-body", move || form::settings(app.words(), &app.session.read())),
+            Self::Settings => painted("", move || form::settings(app.words(), &app.session.read())),
             Self::Share => share::body(app),
             Self::Break => drawn(Box::new(move |stage| breaking::menu(stage, app.now()))),
             Self::Find => find::body(app),
@@ -85,7 +85,9 @@ pub fn mount(app: App) {
         move || title().into(),
         move |title| {
             let Some(sheet) = app.sheet.get() else { return ().into_any() };
-            vec![head(app, title.into()), notices::notice(app, true), sheet.body(app)].into_any()
+            // It takes the focus, so that a keyboard can scroll a sheet that has nothing to press.
+            let body = view! { <div class="sheet-body" tabindex="0">{sheet.body(app)}</div> }.into_any();
+            vec![head(app, title.into()), notices::notice(app, true), body].into_any()
         },
     );
 

@@ -26,7 +26,7 @@ pub fn body(app: App) -> AnyView {
             _ => {}
         }
     };
-    view! { <div class="sheet-body" on:change=tick on:click=press>{markup}</div> }.into_any()
+    view! { <div on:change=tick on:click=press>{markup}</div> }.into_any()
 }
 
 fn theme() -> &'static str {

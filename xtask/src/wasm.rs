@@ -1,14 +1,13 @@
 //! Compiles the page to WebAssembly, with the JavaScript that binds it.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
+use serde_json::{Value, json};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::setup::WASM_TARGET;
-use crate::shell::{Run, cargo, npm_tool, program, read_text, write};
+use crate::shell::{Run, cargo, npm_tool, read_text, write};
 use crate::site::Finish;
 use crate::split::split;
 
@@ -19,11 +18,11 @@ pub const BINDINGS: &str = "bindings.js";
 /// The JavaScript that the module calls and that is written by hand.
 const OWN_BINDINGS: &str = "src/browser/files.js";
 
-/// Older ones do not know the instructions that Rust now emits.
-const OLDEST_WASM_OPT: u32 = 121;
 /// What Rust's WebAssembly target may use. The section that says so is stripped before `wasm-opt` sees the module.
 const FEATURES: [&str; 6] =
     ["bulk-memory", "multivalue", "mutable-globals", "nontrapping-float-to-int", "reference-types", "sign-ext"];
+/// A second round finds what the first one opened up. The low addresses are the far end of Rust's stack.
+const SHRINKING: [&str; 5] = ["--low-memory-unused", "--zero-filled-memory", "-Oz", "-Oz", "--strip-debug"];
 
 /// Writes the bindings, and returns the module.
 pub fn build(dist: &Path, finish: Finish) -> Result<Vec<u8>> {
@@ -52,21 +51,20 @@ pub fn write_modules(whole: Vec<u8>, dist: &Path, finish: Finish) -> Result<()> 
     for (path, module) in paths.iter().zip(split(&whole, dist)?) {
         write(path, module)?;
         let features = FEATURES.map(|feature| format!("--enable-{feature}"));
-        wasm_opt()?.args(features).args(["-Oz", "--strip-debug"]).arg(path).arg("-o").arg(path).run()?;
+        npm_tool("wasm-opt")?.args(features).args(SHRINKING).arg(path).arg("-o").arg(path).run()?;
     }
     Ok(())
 }
 
 fn compile(profile: &str) -> Result<PathBuf> {
-    cargo(&format!("build --package halfwheel-page --target {WASM_TARGET} --profile {profile}")).run()?;
+    let mut build = cargo(&format!("build --package halfwheel-page --target {WASM_TARGET} --profile {profile}"));
+    // Panic messages name their source files, and a site should not publish its builder's home folder.
+    if let Ok(home) = std::env::var("CARGO_HOME") {
+        let flags = json!([format!("--remap-path-prefix={home}=")]);
+        build.arg("--config").arg(format!("target.{WASM_TARGET}.rustflags={flags}"));
+    }
+    build.run()?;
     let metadata: Value = serde_json::from_str(&cargo("metadata --no-deps --format-version 1").text()?)?;
     let target = metadata["target_directory"].as_str().context("cargo names no target directory")?;
     Ok([target, WASM_TARGET, profile, "halfwheel_page.wasm"].iter().collect())
-}
-
-/// A native one on the `PATH` is several times faster than the one from npm.
-fn wasm_opt() -> Result<Command> {
-    let said = program("wasm-opt").and_then(|mut native| native.arg("--version").text()).unwrap_or_default();
-    let version = said.split_whitespace().find_map(|word| word.parse::<u32>().ok());
-    if version >= Some(OLDEST_WASM_OPT) { program("wasm-opt") } else { npm_tool("wasm-opt") }
 }
