@@ -95,10 +95,12 @@ pub fn mount(app: App) {
     let click = move |event: Event| _ = (event.target() == event.current_target()).then(|| app.sheet.set(None));
     dom::listen(&dialog, "click", Box::new(click));
     dom::listen(&dialog, "close", Box::new(move |_| _ = dom::find(".sheet:not([open])").map(|_| app.sheet.set(None))));
-    watch(move || match (app.sheet.read().is_some(), dialog.open()) {
-        (true, false) => _ = dialog.show_modal(),
-        (true, true) => _ = dialog.focus(),
-        (false, _) => dialog.close(),
+    watch(move || match app.sheet.read().is_some() {
+        true => {
+            _ = (!dialog.open()).then(|| dialog.show_modal());
+            _ = dialog.focus();
+        }
+        false => dialog.close(),
     });
 }
 
