@@ -16,6 +16,8 @@ use halfwheel_picture::{Lang, Words};
 
 /// A longer run is only checked for panics this far, and for standing still.
 const MOST_TURNS: u32 = 6_000;
+/// The same, for a run whose turns grow ever longer.
+const MOST_EVENTS: u32 = 200_000;
 /// A longer run has too many ticks to run them all.
 const LONGEST_TICKED: Millis = 20 * MINUTE;
 
@@ -50,7 +52,7 @@ impl Depth {
 
 pub enum Outcome {
     Checked(Box<Report>),
-    /// It was still going after [`MOST_TURNS`], as a retry loop with no back-off is.
+    /// It was still going after [`MOST_TURNS`] or [`MOST_EVENTS`], as a retry loop with no back-off is.
     TooLong,
 }
 
@@ -92,7 +94,7 @@ fn require(holds: bool, flaw: Flaw) -> Result<(), Flaw> {
 
 fn run_within_bounds(scenario: &Scenario) -> Result<Option<Report>, Flaw> {
     let (mut world, mut halfway) = (halfwheel_engine::world(scenario), 0);
-    while world.turns() < MOST_TURNS {
+    while world.turns() < MOST_TURNS && world.events() < MOST_EVENTS {
         if let Some(ending) = world.step(&mut Recorder::default()) {
             return Ok(Some(world.report(ending)));
         }

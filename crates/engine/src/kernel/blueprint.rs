@@ -103,6 +103,7 @@ impl Blueprint {
             plan: Arc::new(plan),
             reached: Slot { at: 0, phase: Phase::Boot, node: Role::ALL[0].first(), sequence: 0 },
             turns: 0,
+            events: 0,
             agenda,
             next_script: 0,
             hosts,

@@ -71,6 +71,11 @@ impl<'a> Ctx<'a> {
         self
     }
 
+    /// The run has reached its limit of events and ends with this turn, so a long loop may as well stop.
+    pub fn is_spent(&self) -> bool {
+        self.machine.is_spent()
+    }
+
     /// Records a beat of the story.
     pub fn tell(&mut self, key: &'static str) -> Telling<'_> {
         self.record_and_edit(What::Note { toward: None }).tell(key)
@@ -142,6 +147,7 @@ impl<'a> Ctx<'a> {
 
     /// What follows in this turn has the new event as its cause.
     pub(super) fn record(&mut self, what: What, beat: bool) -> Option<EventId> {
+        self.machine.events += 1;
         if !self.recorder.is_recording() {
             self.cause = None;
             return None;

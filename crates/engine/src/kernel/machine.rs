@@ -8,7 +8,7 @@ use super::fault::{FaultProgress, Trap};
 use super::periodic::Periodic;
 use super::routine::Activation;
 use super::state::Shared;
-use super::{ActivationId, Data, Judge, KeyWriter, Unkeyed};
+use super::{ActivationId, Data, Judge, KeyWriter, MOST_EVENTS, Unkeyed};
 use crate::cast::{Cast, NodeId, OrderId, Role};
 use crate::collections::Map;
 use crate::promise::Breach;
@@ -87,6 +87,8 @@ pub(super) struct Machine {
     /// The latest slot that has had its turn.
     pub reached: Slot,
     pub turns: u32,
+    /// Recorded or not.
+    pub events: u32,
     pub agenda: Agenda,
     pub next_script: usize,
     pub hosts: Vec<Host>,
@@ -104,6 +106,11 @@ pub(super) struct Machine {
 impl Machine {
     pub fn now(&self) -> Millis {
         self.reached.at
+    }
+
+    /// Both are counted, since a turn may have no event, and a turn that walks a queue may have millions.
+    pub fn is_spent(&self) -> bool {
+        self.turns.max(self.events) >= MOST_EVENTS
     }
 
     pub fn index(&self, node: NodeId) -> usize {

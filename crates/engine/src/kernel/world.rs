@@ -79,8 +79,11 @@ impl World {
     }
 
     fn take_next(&mut self) -> Result<(Slot, Pending), Ending> {
+        if self.machine.is_spent() {
+            return Err(Ending::TooManyEvents);
+        }
         let slot = self.next_slot().ok_or(Ending::Quiet)?;
-        let Machine { plan, agenda, next_script, reached, horizon, turns, .. } = &mut self.machine;
+        let Machine { plan, agenda, next_script, reached, horizon, .. } = &mut self.machine;
         let settled_at = *horizon + plan.settle;
         let (limit, ending) = match plan.until {
             Some(until) if until < settled_at => (until, Ending::Until),
@@ -89,9 +92,6 @@ impl World {
         if slot.at > limit {
             reached.at = limit.max(reached.at);
             return Err(ending);
-        }
-        if *turns >= MOST_EVENTS {
-            return Err(Ending::TooManyEvents);
         }
         if slot.phase == Phase::Script {
             let script = &plan.scripts[*next_script];
@@ -146,6 +146,11 @@ impl World {
         self.machine.turns
     }
 
+    /// How many there have been, recorded or not.
+    pub fn events(&self) -> u32 {
+        self.machine.events
+    }
+
     pub fn promises(&self) -> Vec<Promise> {
         self.machine.judge.get().promises()
     }
@@ -184,5 +189,24 @@ impl World {
             broken: self.breaches().iter().map(label).collect(),
             unused_faults: unused.map(|(index, _)| index).collect(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Copies of half messages can multiply at each restart of a broker, until a few scans hold millions of checks.
+    #[test]
+    fn the_limit_on_events_ends_a_run_in_the_middle_of_a_long_turn() {
+        let text =
+            "order = [{ count = 100, every = '1ms' }]\nfault = [{ kind = 'drop', message = 'end', nth = 'all' }]";
+        let mut world = crate::world(&crate::scenario::read(text).unwrap());
+        while world.next_at().unwrap() < 30_000 {
+            world.step(&mut Recorder::default());
+        }
+        world.machine.events = MOST_EVENTS - 10;
+        assert_eq!(world.run(&mut Recorder::default()), Ending::TooManyEvents);
+        assert_eq!((world.now(), world.events()), (30_000, MOST_EVENTS));
     }
 }

@@ -84,7 +84,7 @@ impl Broker {
     }
 
     fn walk(&mut self, mut scan: Scan, ctx: &mut Ctx) {
-        while ctx.wall() - scan.started <= LONGEST_SCAN && scan.half < scan.half_end {
+        while ctx.wall() - scan.started <= LONGEST_SCAN && scan.half < scan.half_end && !ctx.is_spent() {
             match self.examine(&mut scan, ctx) {
                 Outcome::Advance => scan.half += 1,
                 Outcome::Stop => break,
