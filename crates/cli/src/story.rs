@@ -70,7 +70,9 @@ fn beats(session: &Session, count: usize) -> Vec<String> {
 fn promises(session: &Session) -> Vec<String> {
     let (teller, mut lines) = (session.teller(&WORDS), Vec::new());
     for (promise, standing) in session.story.moment(&session.run, session.story.last_step()).promises {
-        let state = WORDS.get(&format!("standing.{}", verdict::looks(standing).0));
+        let is_open = standing == Standing::Holds && !session.run.report.ending.is_finished();
+        let state =
+            WORDS.get(&format!("standing.{}", if is_open { "holds-so-far" } else { verdict::looks(standing).0 }));
         lines.push(format!("{} ({}): {state}", verdict::pill_text((promise, standing), &WORDS), promise.name()));
         let breaches = session.run.report.broken.iter().filter(|(breach, _)| breach.promise == promise);
         for (breach, _) in breaches.take(MOST_BREACHES) {

@@ -20,6 +20,8 @@ const MOST_TURNS: u32 = 6_000;
 const MOST_EVENTS: u32 = 200_000;
 /// A longer run has too many ticks to run them all.
 const LONGEST_TICKED: Millis = 20 * MINUTE;
+/// On a slower network an idle poll is still on its way at the next tick, and parking it shifts the polls after it.
+const SLOWEST_TICKED: Millis = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Flaw {
@@ -82,7 +84,8 @@ fn check(scenario: &Scenario, depth: Depth) -> Result<Outcome, Flaw> {
     let words = &WORDS[session.run.events.len() % 2];
     check_text(&session, words)?;
     if depth == Depth::Everything {
-        require(report.end_ms > LONGEST_TICKED || agrees_with_every_tick(scenario, &report), Flaw::TicksDiffer)?;
+        let is_comparable = report.end_ms <= LONGEST_TICKED && scenario.get(&LATENCY) <= SLOWEST_TICKED;
+        require(!is_comparable || agrees_with_every_tick(scenario, &report), Flaw::TicksDiffer)?;
         draw(&session, words);
     }
     Ok(Outcome::Checked(Box::new(report)))

@@ -17,6 +17,20 @@ fn the_exit_code_is_the_verdict() {
 }
 
 #[test]
+fn a_run_that_was_cut_short_passes_no_promise() {
+    let told = halfwheel(&["run", "-"], "until = '5s'\norder = [{}, { at = '1m' }]").out;
+    assert!(told.contains("(no-ghost): holds so far\n") && !told.contains(": holds\n"), "{told}");
+}
+
+#[test]
+fn an_action_on_the_whole_system_takes_no_order() {
+    for action in ["do = 'fail-over'", "do = 'scale', instances = 2"] {
+        let ran = halfwheel(&["run", "-"], format!("action = [{{ {action}, order = 'A' }}]"));
+        assert!(ran.code == 2 && ran.errors.contains("Remove `order`"), "{}", ran.errors);
+    }
+}
+
+#[test]
 fn a_fault_that_never_struck_is_warned_of_apart_from_the_report() {
     let ran = halfwheel(&["run", "-", "--json"], r#"fault = [{ kind = "drop", message = "end", order = "Z" }]"#);
     let report: serde_json::Value = serde_json::from_str(&ran.out).unwrap();

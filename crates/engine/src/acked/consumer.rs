@@ -87,7 +87,7 @@ impl Node for Consumer {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         match input {
             Input::Start => {
-                ctx.every(Job::new(RECONNECT, 200).watching(self.rules.group.broker));
+                ctx.every(Job::new(RECONNECT, 200).reconnecting_to(self.rules.group.broker));
                 if !self.memory.has_subscribed {
                     self.reconnect(ctx);
                 }

@@ -192,7 +192,7 @@ impl Node for Consumer {
                 let broker = self.config.broker.role;
                 ctx.every(Job::new(AUTO_COMMIT, 5 * SECOND).watching(broker));
                 ctx.every(Job::new(HEARTBEAT, 3 * SECOND).watching(broker));
-                ctx.every(Job::new(RECONNECT, 100).watching(broker));
+                ctx.every(Job::new(RECONNECT, 100).reconnecting_to(broker));
                 self.advance(ctx);
             }
             Input::Job(AUTO_COMMIT) if memory.activity == Activity::Listening => memory.commit_is_due = true,

@@ -18,12 +18,13 @@ pub struct Job {
     watches: Option<Role>,
     polls: bool,
     background: bool,
+    reconnects: bool,
 }
 
 impl Job {
     /// First runs one period from now.
     pub fn new(name: &'static str, period: Millis) -> Self {
-        Self { name, period, first_after: period, watches: None, polls: false, background: false }
+        Self { name, period, first_after: period, watches: None, polls: false, background: false, reconnects: false }
     }
 
     pub fn first_after(self, first_after: Millis) -> Self {
@@ -38,6 +39,12 @@ impl Job {
     /// It queries a store. A query takes a hop to get there, so the job also runs while any write is on its way.
     pub fn polling(self, store: Role) -> Self {
         Self { polls: true, ..self.watching(store) }
+    }
+
+    /// It stands for a client that notices a broken connection and tries again. While the connection is whole it has
+    /// no ticks at all, as opposed to idle ones.
+    pub fn reconnecting_to(self, server: Role) -> Self {
+        Self { reconnects: true, ..self.watching(server) }
     }
 
     /// It matters only if something else follows, as a flush does, so it does not keep a run going.
@@ -148,7 +155,7 @@ impl World {
         let mut work_at = self.nodes[index].get().next_work_at(job.name, &peek);
         let idle = work_at.is_none();
         let write_coming = |store| machine.plan.cast.instances(store).any(|node| *machine.host(node).inbound > 0);
-        if machine.plan.every_tick || (job.polls && job.watches.is_some_and(write_coming)) {
+        if (machine.plan.every_tick && !job.reconnects) || (job.polls && job.watches.is_some_and(write_coming)) {
             work_at = Some(0);
         }
         Some((periodic.next_tick(work_at?, machine.reached), job.background || idle))

@@ -192,6 +192,7 @@ impl Broker {
             TIMERS => self.run_timers(ctx),
             CHECKPOINT => self.take_checkpoint(),
             CLEAN_UP => self.clean_up(ctx),
+            REPLICATE if ctx.first_up(SLAVE.role).is_none() => {}
             REPLICATE => self.replicate(ctx),
             GIVE_UP_WAITING => self.give_up_waiting(ctx),
             FLUSH_FULL_PAGES if self.disk.store.unflushed() < RECORDS_WORTH_A_FLUSH => {}

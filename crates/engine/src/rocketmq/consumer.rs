@@ -102,7 +102,7 @@ impl Consumer {
 
     fn watch_broker(&self, ctx: &mut Ctx) {
         ctx.every(Job::new(COMMIT_OFFSETS, 5 * SECOND).first_after(10 * SECOND).watching(self.broker.role));
-        ctx.every(Job::new(REJOIN, 200).watching(self.broker.role));
+        ctx.every(Job::new(REJOIN, 200).reconnecting_to(self.broker.role));
     }
 
     /// It takes its places along to the other broker.

@@ -2,7 +2,7 @@
 
 use super::{consumer, producer, route};
 use crate::choices;
-use crate::scenario::{Part, Refusal, Scenario, Setting, Shape, Value};
+use crate::scenario::{Part, Refusal, Scenario, Setting, Shape, Value, action};
 use crate::shop::half_message::is_used as has_halves;
 use crate::shop::settings::{BROKER, Broker, DELAY, Delay, is_shop, uses_broker};
 use crate::time::{LONGEST, MINUTE, Millis, SECOND};
@@ -79,6 +79,7 @@ pub static PART: Part = Part {
 };
 
 fn check(scenario: &Scenario) -> Result<(), Refusal> {
+    action::refuse_order(route::FAIL_OVER, scenario)?;
     if (1..=MOST_LEVELS).contains(&scenario.get(&DELAY_LEVELS).len()) {
         return Ok(());
     }

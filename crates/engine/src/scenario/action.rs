@@ -50,6 +50,15 @@ impl Action {
     }
 }
 
+/// For an action that concerns the whole system.
+pub fn refuse_order(name: &str, scenario: &Scenario) -> Result<(), Refusal> {
+    let has_order = |entry: &Entry| {
+        entry.given(&ORDER.spec).is_some() && entry.given(&DO.spec).is_some() && scenario.get_in(entry, &DO) == name
+    };
+    let found = scenario.entries(&ACTIONS).iter().position(has_order);
+    found.map_or(Ok(()), |index| Err(Refusal::new("problem.action-has-no-order", &ORDER.spec).in_entry(index)))
+}
+
 fn check(scenario: &Scenario) -> Result<(), Refusal> {
     scenario.require(&ACTIONS, &DO.spec)
 }

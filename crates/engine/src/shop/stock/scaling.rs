@@ -66,5 +66,5 @@ pub(super) fn check(scenario: &Scenario) -> Result<(), Refusal> {
             return Err(Refusal::new("problem.scale-needs-instances", &action::DO.spec).in_entry(index));
         }
     }
-    Ok(())
+    action::refuse_order(SCALE, scenario)
 }
