@@ -57,10 +57,11 @@ fn cells(svg: &mut String, view: &TimerView) {
         for (cell, &tasks) in cells.iter().enumerate().filter(|(_, tasks)| **tasks > 0) {
             let path = sector(inner, outer, (cell as f32 + 0.5) * width - angle(view, 1) / 2.0, width);
             if is_heat_map(view) {
+                // Never so strong as to hide the pointer, which has the same colour.
                 put!(
                     *svg,
                     "<path class=\"heat\" fill-opacity=\".{}\" d=\"{path}\"/>",
-                    10 + 80 * u64::from(tasks) / fullest
+                    10 + 45 * u64::from(tasks) / fullest
                 );
             } else {
                 put!(*svg, "<path class=\"used\" d=\"{path}\"/>");
