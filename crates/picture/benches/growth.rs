@@ -10,7 +10,7 @@ use peak_alloc::PeakAlloc;
 static MEMORY: PeakAlloc = PeakAlloc;
 
 const MEASURE: &str = "HALFWHEEL_MEASURE";
-const RUNS: usize = 5;
+const PAIRS: usize = 11;
 const ORDERS: &str = "order = [{ count = N }]";
 const TASKS: &str = "kind = 'timers'\ntask = [{ count = N, delay = '1s', spread = '1m' }]";
 
@@ -37,18 +37,23 @@ fn measure(text: &str) {
     assert!(session.problem.is_none() && session.run.report.ending.is_finished(), "{text} runs to its end");
 }
 
-/// The best milliseconds, and the most megabytes held at once. Each run has a process of its own: in one process the
+/// Milliseconds, and the most megabytes held at once. Each run has a process of its own: in one process the
 /// allocator keeps a small run's pages and gives back a large one's, so that only the large one would pay for them.
 fn cost(text: &str) -> [f32; 2] {
-    let once = |_| {
-        let this = std::env::current_exe().expect("it is running");
-        let output = Command::new(this).env(MEASURE, text).output().expect("it can run again");
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let said = String::from_utf8_lossy(&output.stdout);
-        let (time, memory) = said.trim().split_once(' ').expect("it prints two figures");
-        [time, memory].map(|figure| figure.parse::<f32>().expect("they are numbers"))
-    };
-    (0..RUNS).map(once).min_by(|one, other| one[0].total_cmp(&other[0])).expect("there is a run")
+    let this = std::env::current_exe().expect("it is running");
+    let output = Command::new(this).env(MEASURE, text).output().expect("it can run again");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let said = String::from_utf8_lossy(&output.stdout);
+    let (time, memory) = said.trim().split_once(' ').expect("it prints two figures");
+    [time, memory].map(|figure| figure.parse::<f32>().expect("they are numbers"))
+}
+
+/// The pair of runs with the median ratio. The two sizes take turns, since a shared machine's speed drifts over seconds.
+fn typical_costs(texts: [String; 2]) -> [[f32; 2]; 2] {
+    let mut pairs = [(); PAIRS].map(|()| texts.each_ref().map(|text| cost(text)));
+    let ratio = |[small, large]: &[[f32; 2]; 2]| large[0] / small[0];
+    pairs.sort_by(|one, other| ratio(one).total_cmp(&ratio(other)));
+    pairs[PAIRS / 2]
 }
 
 fn main() {
@@ -59,7 +64,7 @@ fn main() {
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for (name, settings, many, count) in LOADS {
         let text = |count: u32| format!("{settings}\n{}", many.replace('N', &count.to_string()));
-        let [[time, memory], [more_time, more_memory]] = [count, count * 10].map(|count| cost(&text(count)));
+        let [[time, memory], [more_time, more_memory]] = typical_costs([count, count * 10].map(text));
         let (slower, larger) = (more_time / time, more_memory / memory);
         println!(
             "| {name} | {count} | {time:.0} ms | {more_time:.0} ms | {slower:.1} \
