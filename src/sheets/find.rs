@@ -74,7 +74,7 @@ impl Finder {
 
 impl Panel {
     fn begin(self, question: &Question) -> Work {
-        Work { search: Search::new(&question.scenario, question.faults), next_slice: self.soon(), painted_at: 0.0 }
+        Work { search: question.search(), next_slice: self.soon(), painted_at: 0.0 }
     }
 
     fn soon(self) -> Later {

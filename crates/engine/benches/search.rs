@@ -1,11 +1,15 @@
-//! The search of the default one-order shop on one thread, beside a plain enumeration of the same runs.
+//! The search on every core, as the command runs it, and on one thread beside a plain enumeration of the same runs.
 
 use std::time::{Duration, Instant};
 
-use halfwheel_engine::Scenario;
 use halfwheel_engine::search::{Progress, Search};
+use halfwheel_engine::{Scenario, scenario};
+use rayon::prelude::*;
 
-fn timed(mut search: Search) -> (Progress, Duration) {
+const DELAYS: [&str; 6] = ["none", "wheel", "db-polling", "redis-zset", "timer-message", "ttl-dlx"];
+const REPEATS: usize = 3;
+
+fn on_one_thread(mut search: Search) -> (Progress, Duration) {
     let start = Instant::now();
     while !search.is_over() {
         search.advance(u32::MAX);
@@ -13,17 +17,34 @@ fn timed(mut search: Search) -> (Progress, Duration) {
     (search.progress(), start.elapsed())
 }
 
-fn main() {
-    let shop = Scenario::default();
-    println!("| Faults | Runs covered | Events simulated | Plain | Ratio | Time | Plain | Ratio |");
-    println!("|--:|--:|--:|--:|--:|--:|--:|--:|");
-    for faults in 1..=3 {
-        let [(merged, time), (plain, plain_time)] = [Search::new, Search::plain].map(|new| timed(new(&shop, faults)));
-        assert_eq!(merged.runs, plain.runs, "both cover the same runs");
-        let (fewer, faster) = (plain.events as f64 / merged.events as f64, plain_time.div_duration_f64(time));
-        println!(
-            "| {faults} | {} | {} | {} | {fewer:.1} | {time:.2?} | {plain_time:.2?} | {faster:.1} |",
-            merged.runs, merged.events, plain.events
-        );
+fn on_all_cores(mut search: Search) -> (Progress, Duration) {
+    let start = Instant::now();
+    while !search.is_over() {
+        search.branches().iter_mut().par_bridge().for_each(|branch| _ = branch.advance(u32::MAX));
+        search.advance(0);
     }
+    (search.progress(), start.elapsed())
+}
+
+fn main() {
+    println!("| `delay` | Runs, 1 fault | Time (target 1 s) | Runs, 2 faults | Time (target 10 s) |");
+    println!("|---|--:|--:|--:|--:|");
+    for delay in DELAYS {
+        let shop = scenario::read(&format!("delay = '{delay}'")).expect("it is a valid scenario");
+        print!("| `{delay}` |");
+        for faults in [1, 2] {
+            let mut timings = [(); REPEATS].map(|()| on_all_cores(Search::new(&shop, faults)));
+            timings.sort_by_key(|(_, time)| *time);
+            let (progress, time) = timings[REPEATS / 2];
+            print!(" {} | {time:.2?} |", progress.runs);
+        }
+        println!();
+    }
+
+    println!("\n| Faults | Runs covered | Events simulated | Plain | Time | Plain |");
+    println!("|--:|--:|--:|--:|--:|--:|");
+    let shop = Scenario::default();
+    let [(merged, time), (plain, plain_time)] = [Search::new, Search::plain].map(|new| on_one_thread(new(&shop, 2)));
+    assert_eq!(merged.runs, plain.runs, "both cover the same runs");
+    println!("| 2 | {} | {} | {} | {time:.2?} | {plain_time:.2?} |", merged.runs, merged.events, plain.events);
 }

@@ -132,6 +132,12 @@ impl Roster {
         self.groups.iter().find_map(|group| group.find(label)).map(OrderId)
     }
 
+    /// The first letters that no order goes by.
+    pub fn unused_label(&self) -> String {
+        let is_free = |label: &String| self.find(label).or(self.find(&format!("{label}1"))).is_none();
+        (0..).map(Self::letters).find(is_free).unwrap_or_default()
+    }
+
     /// The label of the entry at `index` when it gives none: A to Z, then AA, AB, …
     pub fn letters(index: usize) -> String {
         let last = char::from(b'A' + (index % 26) as u8);

@@ -52,6 +52,8 @@ pub static PARTS: &[&Part] = &[
     &shop::stock::PART,
     &shop::orders::PART,
     &shop::timeouts::settings::PART,
+    &shop::release::PART,
+    &shop::cost::PART,
     &redis::PART,
     &timers::settings::PART,
     &kafka::PART,

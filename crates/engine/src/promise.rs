@@ -10,6 +10,7 @@ choices! {
         NoLoss = "no-loss",
         NoDuplicate = "no-duplicate",
         NoSurplus = "no-surplus",
+        StockReturned = "stock-returned",
         UnpaidCancelled = "unpaid-cancelled",
         PaidKept = "paid-kept",
         NotEarly = "not-early",
@@ -30,6 +31,8 @@ pub struct Breach {
 /// How a promise stands at some moment, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
+    /// Nothing in the run could have broken it.
+    Untested,
     Holds,
     /// Kept only because a person has been asked to step in.
     Parked,

@@ -2,6 +2,7 @@
 
 use crate::cast::Cast;
 use crate::kernel::{Blow, Opening, Recorder, World, fault_entry};
+use crate::promise::Standing;
 use crate::report::Report;
 use crate::scenario::common::{KIND, Kind};
 use crate::scenario::fault::{FAULTS, NODE};
@@ -65,6 +66,16 @@ impl Run {
     /// The state after `turn` turns, as it looks at `at`. With `turn = u32::MAX`, after all that has happened by `at`.
     /// It is a checkpoint and a replay, so ask once per beat and not once per frame.
     pub fn moment(&self, turn: u32, at: Millis) -> Moment {
+        let mut moment = self.replay(turn, at);
+        for (promise, standing) in &mut moment.promises {
+            if *standing == Standing::Holds && !self.end.has_tested(*promise) {
+                *standing = Standing::Untested;
+            }
+        }
+        moment
+    }
+
+    fn replay(&self, turn: u32, at: Millis) -> Moment {
         if turn >= self.end.turns() && at >= self.end.now() {
             return self.end.moment(at);
         }

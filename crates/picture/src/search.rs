@@ -4,9 +4,11 @@ use halfwheel_engine::cast::Cast;
 use halfwheel_engine::scenario::fault::{AFTER, AT, BETWEEN, BY, FOR, KIND, MESSAGE, NODE, NTH, ORDER, STEP};
 use halfwheel_engine::scenario::{Entry, Scenario};
 use halfwheel_engine::search::{Bounds, Failure, SearchReport, Verdict};
+use halfwheel_engine::shop::inputs::{AddedInput, InputKind};
+use halfwheel_engine::time::{HOUR, Millis, SECOND};
 use halfwheel_engine::trace::Arg;
 
-use crate::words::Form;
+use crate::words::{Form, clock};
 use crate::{Voice, Words};
 
 pub fn sign(verdict: &Verdict) -> &'static str {
@@ -20,6 +22,7 @@ pub fn sign(verdict: &Verdict) -> &'static str {
 /// "broken by 2 faults", "holds" or "open".
 pub fn verdict(words: &Words, verdict: &Verdict) -> String {
     match verdict.failure() {
+        Some(Failure { faults: 0, inputs, .. }) if !inputs.is_empty() => words.get("search.verdict.no-fault-needed"),
         Some(Failure { faults: 0, .. }) => words.get("search.verdict.already-broken"),
         Some(Failure { faults, .. }) => words.fill("search.verdict.broken", &[("n", &faults.to_string())]),
         None => words.get(&format!("search.verdict.{}", verdict.name())),
@@ -44,13 +47,39 @@ pub fn kinds(words: &Words, bounds: &Bounds) -> String {
     kinds.join(words.lang.pick(", ", "、"))
 }
 
+/// The lengths in words. Those that `any_up_to` takes in are not named.
+fn lengths(words: &Words, bounds: &Bounds) -> String {
+    let duration = |millis: u64| words.duration(millis as i64);
+    let any = bounds.any_up_to.map(|most| words.fill("search.any-length", &[("length", &duration(most))]));
+    let listed = bounds.durations.iter().filter(|millis| Some(**millis) > bounds.any_up_to);
+    let lengths: Vec<_> = any.into_iter().chain(listed.map(|millis| duration(*millis))).collect();
+    lengths.join(words.lang.pick(" or ", "或 "))
+}
+
 /// The bounds in a sentence.
 pub fn bounds(words: &Words, bounds: &Bounds) -> String {
-    let kinds = kinds(words, bounds);
-    let lengths: Vec<_> = bounds.durations.iter().map(|&millis| words.duration(millis as i64)).collect();
-    let lengths = lengths.join(words.lang.pick(" or ", "或 "));
     let key = if bounds.faults == 0 { "search.no-bounds" } else { "search.bounds" };
+    let (kinds, lengths) = (kinds(words, bounds), lengths(words, bounds));
     words.fill(key, &[("n", &bounds.faults.to_string()), ("kinds", &kinds), ("lengths", &lengths)])
+}
+
+/// Sentences on what else was added, and on where fewer runs were tried.
+pub fn finer_bounds(words: &Words, bounds: &Bounds) -> Vec<String> {
+    let inputs = match (bounds.payment, bounds.second_order) {
+        (true, true) => Some("search.inputs.both"),
+        (true, false) => Some("search.inputs.payment"),
+        (false, true) => Some("search.inputs.order"),
+        (false, false) => None,
+    };
+    let listed_for = match (bounds.faults, bounds.second_order, bounds.any_up_to) {
+        (2.., true, Some(_)) => Some("search.listed.both"),
+        (2.., false, Some(_)) => Some("search.listed.more-faults"),
+        (1, true, Some(_)) => Some("search.listed.order"),
+        (2.., true, None) => Some("search.listed.no-order"),
+        _ => None,
+    };
+    let listed = lengths(words, &Bounds { any_up_to: None, ..bounds.clone() });
+    inputs.into_iter().chain(listed_for).map(|key| words.fill(key, &[("lengths", &listed)])).collect()
 }
 
 /// Sentences that say what was tried, and why any promise is left open.
@@ -60,6 +89,7 @@ pub fn coverage(words: &Words, report: &SearchReport, form: Form) -> Vec<String>
     let args = [("runs", &runs), ("events", &events), ("bounds", &limits)];
     let filler = |name: &str| args.iter().find(|(known, _)| *known == name).map(|(_, text)| text.as_str().into());
     let mut sentences = vec![words.render("search.covered", form, &filler)];
+    sentences.extend(finer_bounds(words, &report.bounds));
     let is_any = |wanted: Verdict| report.promises.iter().any(|(_, verdict)| verdict.name() == wanted.name());
     match report.limit {
         _ if report.promises.is_empty() => return vec![words.get("search.no-promises")],
@@ -72,19 +102,41 @@ pub fn coverage(words: &Words, report: &SearchReport, form: Form) -> Vec<String>
     sentences
 }
 
-/// A sentence for each fault that the search added.
+/// A sentence for each order, payment and fault that the search added.
 pub fn added_faults(words: &Words, failure: &Failure, form: Form) -> Vec<String> {
     let scenario = &failure.scenario;
     let world = halfwheel_engine::world(scenario);
     let voice = Voice { words, scenario, cast: world.cast() };
-    failure.added().iter().map(|entry| added_fault(voice, entry, form)).collect()
+    let input = |input: &AddedInput| {
+        let key = if input.kind == InputKind::Payment { "search.input.payment" } else { "search.input.order" };
+        voice.say(key, form, &[("order", input.order.into()), ("at", exact_instant(input.at))])
+    };
+    let faults = failure.added().iter().map(|entry| added_fault(voice, entry, form));
+    failure.inputs.iter().map(input).chain(faults).collect()
+}
+
+/// The clock shows tenths of a second, and a race may need the very millisecond.
+fn exact_instant(at: Millis) -> Arg {
+    match at % 100 {
+        rest @ 1.. if at < HOUR => Arg::Text(format!("{}{rest:02}", clock(at as i64))),
+        _ => Arg::instant(at),
+    }
+}
+
+fn exact_length(words: &Words, length: i64) -> Arg {
+    if length % 100 == 0 || length.unsigned_abs() < SECOND {
+        return Arg::Duration(length);
+    }
+    let sign = if length < 0 { "−" } else { "" };
+    let (seconds, millis) = (length.unsigned_abs() / SECOND, length.unsigned_abs() % SECOND);
+    Arg::Text(format!("{sign}{seconds}.{millis:03} {}", words.get("unit.s")))
 }
 
 fn added_fault(voice: Voice, entry: &Entry, form: Form) -> String {
     let Voice { words, scenario, cast } = voice;
     let mut args = nodes(scenario, entry, cast);
     let length = scenario.get_in(entry, &FOR).map(|lasts| lasts as i64).or(scenario.get_in(entry, &BY));
-    args.push(("length", Arg::Duration(length.unwrap_or(0))));
+    args.push(("length", exact_length(words, length.unwrap_or(0))));
 
     let named = [&MESSAGE, &STEP, &AFTER].into_iter().find_map(|key| scenario.get_in(entry, key));
     let nth = scenario.get_in(entry, &NTH).first().copied().filter(|nth| *nth > 1);
@@ -100,10 +152,11 @@ fn added_fault(voice: Voice, entry: &Entry, form: Form) -> String {
     let kind = scenario.get_in(entry, &KIND).name();
     let key = match (&named, scenario.get_in(entry, &NODE)) {
         (Some(_), Some(_)) => format!("search.after.{kind}"),
+        _ if kind == "duplicate" && length.unwrap_or(0) == 0 => "search.fault.duplicate-at-once".into(),
         _ => format!("search.fault.{kind}"),
     };
     args.push(("name", Arg::Text(named.unwrap_or_default())));
-    args.push(("at", Arg::instant(scenario.get_in(entry, &AT))));
+    args.push(("at", exact_instant(scenario.get_in(entry, &AT))));
     voice.say(&key, form, &args)
 }
 

@@ -1,8 +1,8 @@
 //! A goal must need work, have a solution, and have the par that the search finds.
 
 use anyhow::{Context, Result, bail, ensure};
-use halfwheel_engine::goal::{Goal, Judgement, added_faults};
-use halfwheel_engine::search::{Search, Verdict};
+use halfwheel_engine::goal::{Goal, Judgement, added_faults, learners_bounds};
+use halfwheel_engine::search::{Bounds, Search, Verdict};
 use halfwheel_engine::{Scenario, report, scenario};
 
 use crate::{Step, Task};
@@ -21,7 +21,9 @@ pub fn solvable(step: &Step) -> Result<()> {
     }
     if let Some(par) = step.par {
         let promise = step.breaks.context("`par` needs `breaks`")?;
-        let fewest = match Search::new(given, par).finish().verdict(promise) {
+        // A learner who breaks a shop adds only faults.
+        let bounds = Bounds { payment: false, second_order: false, ..learners_bounds(given, par) };
+        let fewest = match Search::within(given, bounds).finish().verdict(promise) {
             Some(Verdict::Broken(failure)) => Some(failure.faults),
             _ => None,
         };

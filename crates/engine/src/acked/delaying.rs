@@ -88,7 +88,9 @@ impl<H: Hold> Node for Delaying<H> {
             _ => return,
         }
         ctx.alarm(WAKE, self.hold.wake_at());
-        ctx.expect_until(self.hold.wake_at().unwrap_or(0));
+        if let Some(at) = self.hold.wake_at() {
+            ctx.expect_attempt(WAKE, u32::from(matches!(input, Input::Job(WAKE))), at);
+        }
     }
 
     fn crash(&mut self, loss: Loss) {

@@ -9,4 +9,4 @@ mod transaction;
 pub use client::{End, commit, execute, execute_and_commit, query, submit};
 pub use server::Database;
 pub use table::{Change, Ordering, Row, Table};
-pub use transaction::{Answer, Blocked, Delete, Insert, Read, Sql, Tx};
+pub use transaction::{Answer, Blocked, Delete, Insert, Read, ReadAll, Sql, Tx};

@@ -72,6 +72,10 @@ impl Tx<'_> {
         place_of(self.tables, table).expect("the table was created")
     }
 
+    pub fn has_table(&self, table: &Table) -> bool {
+        place_of(self.tables, table).is_some()
+    }
+
     /// A plain read sees committed rows and its own writes, and never waits.
     pub fn read(&self, table: &Table, id: u64) -> Option<Row> {
         let contents = &self.tables[self.place(table)];
@@ -153,6 +157,20 @@ impl Sql for Read {
 
     fn run(&self, tx: &mut Tx) -> Result<Answer, Blocked> {
         Ok(Answer::found(self.1, tx.read(self.0, self.1)))
+    }
+}
+
+/// `SELECT` with no condition.
+#[derive(Hash)]
+pub struct ReadAll(pub &'static Table);
+
+impl Sql for ReadAll {
+    fn name(&self) -> &'static str {
+        "select"
+    }
+
+    fn run(&self, tx: &mut Tx) -> Result<Answer, Blocked> {
+        Ok(Answer { count: 0, rows: tx.scan(self.0, 0).collect() })
     }
 }
 

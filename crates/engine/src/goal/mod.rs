@@ -6,6 +6,7 @@ mod lever;
 
 pub use lever::Lever;
 
+use crate::kernel::Blow;
 use crate::link::Fragment;
 use crate::promise::Promise;
 use crate::scenario::fault::{self, FAULTS, FaultKind};
@@ -62,7 +63,7 @@ impl Goal {
             if !bounds.kinds.contains(&attempt.get_in(entry, &fault::KIND)) {
                 return Judgement::WrongKindOfFault;
             }
-            if length(attempt, entry) > bounds.durations.last().copied().unwrap_or(0) {
+            if length(attempt, entry) > bounds.longest() {
                 return Judgement::FaultTooLong;
             }
         }
@@ -73,7 +74,7 @@ impl Goal {
     pub fn trial(&self, attempt: &Scenario) -> Option<Search> {
         let mut design = attempt.clone();
         design.entries_mut(&FAULTS).truncate(self.scripted as usize);
-        (self.survives > 0).then(|| Search::new(&design, self.survives))
+        (self.survives > 0).then(|| Search::within(&design, learners_bounds(&design, self.survives)))
     }
 
     /// The first promise that the trial did not show to be kept.
@@ -123,6 +124,12 @@ impl Goal {
     }
 }
 
+/// The faults that a learner may add. They may have any length up to the longest that the scenario lists.
+pub fn learners_bounds(scenario: &Scenario, faults: u32) -> Bounds {
+    let bounds = Bounds::new(scenario, faults);
+    Bounds { any_up_to: Some(bounds.longest()), ..bounds }
+}
+
 /// A fault that strikes several times counts as several.
 pub fn added_faults(given: &Scenario, attempt: &Scenario) -> u32 {
     let strikes = |entry| match attempt.get_in(entry, &fault::NTH).len() {
@@ -133,10 +140,11 @@ pub fn added_faults(given: &Scenario, attempt: &Scenario) -> u32 {
 }
 
 fn length(scenario: &Scenario, entry: &Entry) -> u64 {
-    match scenario.get_in(entry, &fault::KIND) {
+    let kind = scenario.get_in(entry, &fault::KIND);
+    match kind {
         FaultKind::Drop | FaultKind::Throw => 0,
         FaultKind::Delay | FaultKind::Duplicate | FaultKind::Slow | FaultKind::Clock => {
-            scenario.get_in(entry, &fault::BY).map_or(0, i64::unsigned_abs)
+            scenario.get_in(entry, &fault::BY).unwrap_or(Blow::new(kind).by).unsigned_abs()
         }
         _ => scenario.get_in(entry, &fault::FOR).unwrap_or(u64::MAX),
     }

@@ -204,7 +204,7 @@ fn log_change(scope: &mut Scope) {
     let telling = match ask {
         Ask::Add(..) if next.partitions.len() == 1 => {
             cached.order = caller.and_then(|caller| caller.order);
-            ctx.expect_until(ctx.now() + timeout + ctx.get(&ABORT_SCAN));
+            ctx.expect_attempt("transaction", 0, ctx.now() + timeout + ctx.get(&ABORT_SCAN));
             tell_routine(ctx.note(""), "kafka.ongoing", is_subject).with("timeout", Arg::duration(timeout))
         }
         Ask::Init(_) if next.phase != Phase::Empty => ctx.tell("kafka.fences"),

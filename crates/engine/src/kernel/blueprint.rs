@@ -113,6 +113,7 @@ impl Blueprint {
             judge,
             breaches: Vec::new(),
             horizon,
+            attempts: Arc::default(),
             touched: 0,
         };
         World { nodes, machine }

@@ -1,6 +1,7 @@
 //! Everything that a node can do in its turn.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use super::agenda::{Pending, Phase, Slot, Task};
 use super::fault::Strike;
@@ -115,6 +116,16 @@ impl<'a> Ctx<'a> {
         self.machine.expect_until(deadline);
     }
 
+    /// The same for a wait that a retry may ask for again and again. Of the waits with one `name` for the order in
+    /// hand, only one whose `attempt` is higher than any before counts. Otherwise an endless retry would never settle.
+    pub fn expect_attempt(&mut self, name: &'static str, attempt: u32, deadline: Millis) {
+        let key = (self.order, self.me.role, name);
+        if self.machine.attempts.get(&key).is_none_or(|highest| *highest < attempt) {
+            Arc::make_mut(&mut self.machine.attempts).insert(key, attempt);
+            self.expect_until(deadline);
+        }
+    }
+
     /// Shows the judge something that has happened. The node learns nothing from it.
     pub fn witness(&mut self, fact: &dyn Any) {
         let mut court = Court { now: self.now(), breaches: Vec::new(), progress: false };
@@ -180,6 +191,7 @@ impl<'a> Ctx<'a> {
                 strike.blow.by.max(0) as Millis
             };
             self.expect_until(self.now() + wait);
+            self.machine.forget_attempts();
         }
         if let Some(index) = *strike.index {
             let event = self.record(What::Fault { index }, true);

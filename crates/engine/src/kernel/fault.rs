@@ -45,6 +45,19 @@ impl Blow {
         Self { kind, by: if kind == FaultKind::Duplicate { 0 } else { 5 * SECOND as i64 }, lasts: None }
     }
 
+    pub fn has_length(self) -> bool {
+        !matches!(self.kind, FaultKind::Drop | FaultKind::Throw)
+    }
+
+    /// With this as its `by` or its `for`, whichever the kind has. Only a clock's may be negative.
+    pub fn lasting(self, length: i64) -> Self {
+        if self.stops_a_node() || self.kind == FaultKind::Partition {
+            Self { lasts: Some(length as Millis), ..self }
+        } else {
+            Self { by: length, ..self }
+        }
+    }
+
     pub fn stops_a_node(self) -> bool {
         matches!(self.kind, FaultKind::Crash | FaultKind::PowerLoss | FaultKind::DiskLoss | FaultKind::Pause)
     }

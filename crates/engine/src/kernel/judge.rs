@@ -12,6 +12,11 @@ pub trait Judge: State {
     /// The promises that this scenario makes.
     fn promises(&self) -> Vec<Promise>;
 
+    /// Whether the run so far has had anything that could break this promise, such as a payment for `paid-kept`.
+    fn has_tested(&self, _promise: Promise) -> bool {
+        true
+    }
+
     /// Takes in something that happened; see [`super::Ctx::witness`].
     fn witness(&mut self, fact: &dyn Any, court: &mut Court);
 

@@ -99,6 +99,8 @@ pub(super) struct Machine {
     pub breaches: Vec<Breach>,
     /// The last input, fault, deadline or change to an order: `settle` counts from here.
     pub horizon: Millis,
+    /// For [`super::Ctx::expect_attempt`]: the highest attempt of each wait since the last input or fault.
+    pub attempts: Arc<Map<(Option<OrderId>, Role, &'static str), u32>>,
     /// The roles whose watchers must be asked again for work; empty between turns.
     pub touched: u32,
 }
@@ -132,6 +134,13 @@ impl Machine {
 
     pub fn expect_until(&mut self, instant: Millis) {
         self.horizon = self.horizon.max(instant);
+    }
+
+    /// An input or a fault may start a retry afresh. There are only so many of them, so the run still settles.
+    pub fn forget_attempts(&mut self) {
+        if !self.attempts.is_empty() {
+            self.attempts = Arc::default();
+        }
     }
 
     /// As it will be once it has `reached` its next turn. The judge has a key of its own. The horizon

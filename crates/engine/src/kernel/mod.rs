@@ -23,6 +23,7 @@ mod runner;
 mod scope;
 mod state;
 mod turn;
+mod turn_label;
 mod world;
 
 pub use blueprint::Blueprint;
@@ -39,4 +40,5 @@ pub use recorder::Recorder;
 pub use routine::{ActivationId, Exception, Finished, Locals, Routine, Step};
 pub use scope::Scope;
 pub use state::{Data, State, Unkeyed};
+pub use turn_label::TurnLabel;
 pub use world::{Ending, MOST_EVENTS, World};

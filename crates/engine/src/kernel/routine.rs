@@ -116,6 +116,12 @@ pub struct ActivationId {
     pub(super) rank: u32,
 }
 
+impl ActivationId {
+    pub fn started(self) -> Millis {
+        self.started
+    }
+}
+
 /// One wait of one routine. A late or repeated reply names a wait that is over, and is not taken for a later one's.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Call {

@@ -52,6 +52,9 @@ impl World {
             }
         };
         self.machine.turns += 1;
+        if slot.phase == Phase::Script {
+            self.machine.forget_attempts();
+        }
         self.machine.reached = self.machine.reached.max(slot);
         self.take_turn(slot.node, pending, recorder);
         self.book_periodic_work();
@@ -130,6 +133,11 @@ impl World {
         self.peek(node, self.now()).node(node)
     }
 
+    /// The judge, if it is a `T`.
+    pub fn judge<T: Any>(&self) -> Option<&T> {
+        (self.machine.judge.get() as &dyn Any).downcast_ref()
+    }
+
     pub fn scenario(&self) -> &Scenario {
         &self.machine.plan.scenario
     }
@@ -153,6 +161,10 @@ impl World {
 
     pub fn promises(&self) -> Vec<Promise> {
         self.machine.judge.get().promises()
+    }
+
+    pub fn has_tested(&self, promise: Promise) -> bool {
+        self.machine.judge.get().has_tested(promise)
     }
 
     /// In order of time.

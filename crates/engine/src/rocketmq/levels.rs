@@ -16,7 +16,7 @@ impl Broker {
         let delays = ctx.get(&DELAY_LEVELS);
         let index = (level as usize).min(delays.len()) - 1;
         self.put(Queue::Level(index as u8), message, ctx);
-        ctx.expect_until(ctx.now() + delays[index]);
+        ctx.expect_attempt("delay-level", message.retries, ctx.now() + delays[index]);
         delays[index]
     }
 

@@ -3,6 +3,7 @@
 
 use std::sync::{Mutex, MutexGuard};
 
+use crate::kernel::{Ending, World};
 use crate::promise::Promise;
 use crate::time::Millis;
 
@@ -18,6 +19,10 @@ impl Promises {
         Self(self.0 | other.0)
     }
 
+    pub fn bits(self) -> u64 {
+        self.0.into()
+    }
+
     pub fn covers(self, other: Self) -> bool {
         self.and(other) == self
     }
@@ -29,13 +34,19 @@ pub(super) struct Outcome {
     pub runs: u64,
     /// The latest instant that any reached; the end of time if one never went quiet.
     pub last_at: Millis,
-    /// The turns of the longest.
+    /// The most turns that any had taken while it was still to get a fault, less those of tight retry loops.
     pub turns: u32,
     pub broken: Promises,
     pub unfinished: bool,
 }
 
 impl Outcome {
+    /// Of a run that does not count as one, since it ended before it had all its faults.
+    pub fn ending(world: &World, ending: Ending) -> Self {
+        let last_at = if matches!(ending, Ending::Quiet | Ending::Until) { world.now() } else { Millis::MAX };
+        Self { last_at, ..Self::default() }
+    }
+
     pub fn add(&mut self, other: Self) {
         self.runs = self.runs.saturating_add(other.runs);
         self.last_at = self.last_at.max(other.last_at);

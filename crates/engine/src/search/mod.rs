@@ -1,14 +1,21 @@
 //! Looks for the fewest added faults that break each promise.
 //!
-//! A search goes in rounds: the scenario as it is, then every run with one more fault, then with two.
-//! A round is a list of [`Branch`]es, one for each first fault. What follows a world depends on nothing
-//! but that world, so it is remembered and not simulated twice; the report is that of a plain enumeration.
+//! A search goes in rounds: the scenario as it is, then with a payment or an order added, then every run with one more
+//! fault, then with two. A round is a list of [`Branch`]es of two kinds. A walk tries every combination of faults at the
+//! listed lengths, and remembers what follows each world. A sweep varies one length or instant.
 
 mod branch;
+mod interleaving;
 mod memo;
 mod moves;
+mod repeats;
 mod report;
+mod sampler;
 pub mod settings;
+mod survey;
+mod sweep;
+mod walk;
+mod workload;
 
 use std::sync::Arc;
 
@@ -18,14 +25,18 @@ pub use settings::Bounds;
 
 use crate::Scenario;
 use crate::kernel::{Blow, World};
-use crate::promise::Promise;
 use crate::scenario::fault::FAULTS;
+use crate::shop::inputs::Variation;
+use crate::time::Millis;
+use branch::{Counterexample, Work};
 use memo::{Memo, Outcome, Promises};
-use moves::{Move, Scout};
+use survey::Survey;
+use sweep::Sweep;
+use walk::Walk;
+use workload::{Depth, Workload};
 
-/// Once runs outlast [`Bounds::events`] no promise can be said to hold, and the search goes on only
-/// for the sake of failures. It then starts no round that it expects to take more events than this.
-const MOST_SPARE_EVENTS: u64 = 50_000_000;
+/// A round that is expected to take more events than this, because its runs are very long, is not begun.
+const MAX_EXPECTED_EVENTS: u64 = 50_000_000;
 
 /// What all branches read.
 struct Shared {
@@ -34,17 +45,28 @@ struct Shared {
     memo: Option<Memo>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Round {
+    AsGiven,
+    Inputs,
+    /// Each run has this many.
+    Faults(u32),
+}
+
 pub struct Search {
     shared: Arc<Shared>,
-    root: Arc<World>,
-    /// How many faults each run of this round has.
-    round: u32,
-    /// Earliest first fault first. There are none once the search is over.
+    /// The scenario as it was given comes first.
+    workloads: Vec<(Arc<Workload>, Depth)>,
+    round: Round,
+    /// The simplest failures first. There are none once the search is over.
     branches: Vec<Branch>,
     /// These are of the rounds before this one.
-    failures: Vec<(Promise, Vec<Move>)>,
+    counterexamples: Vec<Counterexample>,
     total: Outcome,
     turns_taken: u64,
+    /// The turns of the scenario as it was given, and when it ends.
+    own_turns: u64,
+    own_end: Millis,
     limit: Option<Limit>,
 }
 
@@ -62,24 +84,42 @@ pub struct Progress {
 }
 
 impl Search {
-    /// The scenario must have passed [`crate::scenario::part::check`].
+    /// Within the scenario's own bounds. The scenario must have passed [`crate::scenario::part::check`].
     pub fn new(scenario: &Scenario, faults: u32) -> Self {
-        Self::with_memo(scenario, faults, Some(Memo::new()))
+        Self::within(scenario, Bounds::new(scenario, faults))
+    }
+
+    pub fn within(scenario: &Scenario, bounds: Bounds) -> Self {
+        Self::with_memo(scenario, bounds, Some(Memo::new()))
     }
 
     /// Simulates every run to its end. Tests and benchmarks hold [`Search::new`] against this.
     pub fn plain(scenario: &Scenario, faults: u32) -> Self {
-        Self::with_memo(scenario, faults, None)
+        Self::with_memo(scenario, Bounds::new(scenario, faults), None)
     }
 
-    fn with_memo(scenario: &Scenario, faults: u32, memo: Option<Memo>) -> Self {
+    fn with_memo(scenario: &Scenario, mut bounds: Bounds, memo: Option<Memo>) -> Self {
         let room = FAULTS.most.saturating_sub(scenario.entries(&FAULTS).len() as u32);
-        let bounds = Bounds::new(scenario, faults.min(room));
+        bounds.faults = bounds.faults.min(room);
         let shared = Arc::new(Shared { blows: bounds.blows(), bounds, memo });
-        let root = Arc::new(crate::world(scenario));
-        let branches = vec![Branch::new(shared.clone(), (root.clone(), None, 0), Promises::default())];
-        let (failures, total) = Default::default();
-        Self { shared, root, round: 0, branches, failures, total, turns_taken: 0, limit: None }
+        let as_given = Workload::new(scenario, Vec::new());
+        let walk = Walk::new(shared.clone(), as_given.clone(), None, 0);
+        Self {
+            shared,
+            workloads: vec![(as_given, Depth::AllRounds)],
+            round: Round::AsGiven,
+            branches: vec![Branch::new(Work::Walk(walk), Promises::default())],
+            counterexamples: Vec::new(),
+            total: Outcome::default(),
+            turns_taken: 0,
+            own_turns: 0,
+            own_end: 0,
+            limit: None,
+        }
+    }
+
+    fn root(&self) -> &World {
+        &self.workloads[0].0.root
     }
 
     pub fn is_over(&self) -> bool {
@@ -94,7 +134,7 @@ impl Search {
             }
             events = branch.advance(events);
         }
-        if self.branches.last().is_some_and(Branch::is_done) {
+        if !self.is_over() && self.branches.iter().rev().all(Branch::is_done) {
             self.end_round();
         }
     }
@@ -113,51 +153,101 @@ impl Search {
 
     fn end_round(&mut self) {
         let mut round = Outcome::default();
-        for branch in std::mem::take(&mut self.branches) {
-            round.add(branch.total);
-            self.turns_taken += branch.turns_taken;
-            self.failures.extend(branch.failures);
+        let mut longest_endless = 0;
+        for Branch { work, found } in std::mem::take(&mut self.branches) {
+            round.add(found.total);
+            longest_endless = longest_endless.max(found.longest_endless.into());
+            self.turns_taken += found.turns_taken;
+            if self.round == Round::AsGiven {
+                self.own_turns = found.turns_taken;
+                self.own_end = found.ended_at;
+            }
+            self.counterexamples.extend(found.counterexamples);
+            if let Work::Sweep(sweep) = work {
+                self.workloads.extend(sweep.workloads());
+            }
         }
         self.total.add(round);
+        let events = self.shared.bounds.events;
         if round.unfinished {
             self.limit = Some(Limit::Unfinished);
+        } else if round.turns > events {
+            self.limit.get_or_insert(Limit::Events);
         }
-        let Bounds { faults, events, .. } = self.shared.bounds;
         let is_broken = |promise| self.total.broken.covers(Promises::of(promise));
-        if self.round == faults || self.root.promises().into_iter().all(is_broken) {
+        if self.root().promises().into_iter().all(is_broken) {
             return;
         }
-        if round.turns > events {
-            self.limit = self.limit.or(Some(Limit::Events));
-            if round.runs.saturating_mul(u64::from(round.turns) * u64::from(events)) > MOST_SPARE_EVENTS {
-                return;
-            }
+        let Some(next) = self.next_round() else { return };
+        let longest = self.own_turns.max(longest_endless);
+        let runs = if matches!(self.round, Round::Faults(_)) { round.runs } else { 1 };
+        if longest > events.into() && runs.saturating_mul(longest * u64::from(events)) > MAX_EXPECTED_EVENTS {
+            self.limit.get_or_insert(Limit::Events);
+            return;
         }
-        self.round += 1;
-        self.split();
+        self.round = next;
+        let work = match next {
+            Round::Faults(faults) => self.add_faults(faults),
+            _ => self.add_inputs(),
+        };
+        self.branches = work.into_iter().map(|work| Branch::new(work, self.total.broken)).collect();
     }
 
-    fn split(&mut self) {
-        let (mut world, mut scout, mut moves) = (World::clone(&self.root), Scout::new(), Vec::new());
-        while world.turns() < self.shared.bounds.events {
-            let fork = Arc::new(world.clone());
-            if scout.step(&mut world, &self.shared.blows, None, &mut moves).is_some() {
+    fn next_round(&self) -> Option<Round> {
+        let bounds = &self.shared.bounds;
+        match self.round {
+            Round::AsGiven if !self.variations().is_empty() => Some(Round::Inputs),
+            Round::AsGiven | Round::Inputs => (bounds.faults > 0).then_some(Round::Faults(1)),
+            Round::Faults(faults) => (faults < bounds.faults).then_some(Round::Faults(faults + 1)),
+        }
+    }
+
+    fn variations(&self) -> Vec<Variation> {
+        let mut variations = Vec::new();
+        if self.shared.bounds.payment {
+            variations.extend(Variation::payments(self.root().scenario()));
+        }
+        if self.shared.bounds.second_order {
+            variations.extend(Variation::orders(self.root().scenario()));
+        }
+        variations
+    }
+
+    fn add_inputs(&self) -> Vec<Work> {
+        let sweep = |variation| Work::Sweep(Box::new(Sweep::of_input(variation, self.own_end)));
+        self.variations().into_iter().map(sweep).collect()
+    }
+
+    fn add_faults(&mut self, faults: u32) -> Vec<Work> {
+        let Shared { bounds, blows, .. } = &*self.shared;
+        let mut work = Vec::new();
+        for (workload, depth) in self.workloads.iter().filter(|(_, depth)| faults == 1 || *depth == Depth::AllRounds) {
+            let survey = Survey::of(workload, bounds, blows);
+            let is_swept = faults == 1 && *depth >= Depth::OneFault && !survey.is_cut;
+            let groups = if is_swept { survey.groups(bounds) } else { Vec::new() };
+            for first in survey.first_faults {
+                work.push(Work::Walk(Walk::new(self.shared.clone(), workload.clone(), Some(first), faults - 1)));
+            }
+            for places in groups {
+                work.push(Work::Sweep(Box::new(Sweep::of_fault(workload.clone(), places, bounds))));
+            }
+            // No promise can hold any more, and the other workloads would only be longer.
+            if survey.is_cut {
+                self.limit.get_or_insert(Limit::Events);
                 break;
             }
-            for first in moves.drain(..) {
-                let start = (fork.clone(), Some(first), self.round - 1);
-                self.branches.push(Branch::new(self.shared.clone(), start, self.total.broken));
-            }
         }
+        work
     }
 
     pub fn progress(&self) -> Progress {
-        let (faults, of) = (self.round, self.branches.len());
+        let faults = if let Round::Faults(faults) = self.round { faults } else { 0 };
+        let of = self.branches.len();
         let mut progress = Progress { faults, done: 0, of, runs: self.total.runs, events: self.turns_taken };
         for branch in &self.branches {
             progress.done += usize::from(branch.is_done());
-            progress.runs = progress.runs.saturating_add(branch.total.runs);
-            progress.events += branch.turns_taken;
+            progress.runs = progress.runs.saturating_add(branch.found.total.runs);
+            progress.events += branch.found.turns_taken;
         }
         progress
     }
@@ -166,17 +256,18 @@ impl Search {
     pub fn report(&self) -> SearchReport {
         let limit = if self.is_over() { self.limit } else { Some(Limit::Stopped) };
         let verdict = |promise| {
-            let mut failures = self.failures.iter().chain(self.branches.iter().flat_map(|branch| &branch.failures));
-            match failures.find(|(broken, _)| *broken == promise) {
-                Some((_, moves)) => {
-                    let scenario = moves::scenario_with(&self.root, moves);
-                    Verdict::Broken(Failure { faults: moves.len() as u32, scenario })
-                }
+            let of_this_round = self.branches.iter().flat_map(|branch| &branch.found.counterexamples);
+            match self.counterexamples.iter().chain(of_this_round).find(|found| found.promise == promise) {
+                Some(Counterexample { workload, moves, .. }) => Verdict::Broken(Failure {
+                    faults: moves.len() as u32,
+                    inputs: workload.inputs.clone(),
+                    scenario: moves::scenario_with(&workload.root, moves),
+                }),
                 None if limit.is_some() => Verdict::Open,
                 None => Verdict::Holds,
             }
         };
-        let promises = self.root.promises().into_iter().map(|promise| (promise, verdict(promise))).collect();
+        let promises = self.root().promises().into_iter().map(|promise| (promise, verdict(promise))).collect();
         SearchReport { runs: self.progress().runs, bounds: self.shared.bounds.clone(), limit, promises }
     }
 }

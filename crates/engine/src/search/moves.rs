@@ -8,7 +8,7 @@ use crate::time::{LONGEST, Millis};
 use crate::trace::OpeningId;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+pub(super) enum Place {
     Opening(OpeningId),
     /// With the far side of a partition.
     Instant(Millis, NodeId, Option<NodeId>),
@@ -17,10 +17,10 @@ enum Place {
 /// One added fault.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Move {
-    place: Place,
-    blow: Blow,
+    pub place: Place,
+    pub blow: Blow,
     /// How many turns the run had taken when it was added.
-    turn: u32,
+    pub turn: u32,
 }
 
 impl Move {
@@ -29,6 +29,10 @@ impl Move {
             Place::Opening(opening) => world.inject(opening, self.blow),
             Place::Instant(at, node, other) => world.inject_at(at, node, other, self.blow),
         }
+    }
+
+    pub fn lasting(self, length: i64) -> Self {
+        Self { blow: self.blow.lasting(length), ..self }
     }
 
     /// Whether the turn that it was added to is still to be taken.
@@ -88,11 +92,14 @@ pub(super) struct Scout {
     recorder: Recorder,
     /// Whether a fault can say `after` this. The answer takes a look at every routine.
     stoppable: Vec<((Point, Role, &'static str), bool)>,
+    /// Of the last turn: the number of its first opening, and the node of each.
+    first_opening: OpeningId,
+    nodes: Vec<NodeId>,
 }
 
 impl Scout {
     pub fn new() -> Self {
-        Self { recorder: Recorder::openings_only(), stoppable: Vec::new() }
+        Self { recorder: Recorder::openings_only(), stoppable: Vec::new(), first_opening: 0, nodes: Vec::new() }
     }
 
     /// Adds to `moves`, earliest first, what can be played on the world as it was before the turn.
@@ -116,14 +123,14 @@ impl Scout {
 
         // An outage that begins while a node is idle does most harm if it begins just before the node is needed.
         if at > world.now() {
-            let is_needed = |visit: &Visit| matches!(visit.errand, Errand::Work | Errand::Call);
-            for Visit { node, from, .. } in world.visits().flatten().filter(is_needed) {
+            for Visit { node, from, errand } in world.visits().flatten() {
+                let is_needed = matches!(errand, Errand::Work | Errand::Call);
                 for &blow in blows.iter().filter(|_| can_strike(world, at, node)) {
                     match blow.kind {
                         FaultKind::Partition if from.is_some_and(|from| from != node) => {
                             offer(Place::Instant(at, node, from), blow)
                         }
-                        kind if kind == FaultKind::Clock || blow.stops_a_node() => {
+                        kind if is_needed && (kind == FaultKind::Clock || blow.stops_a_node()) => {
                             offer(Place::Instant(at, node, None), blow)
                         }
                         _ => {}
@@ -140,7 +147,10 @@ impl Scout {
             return Some(ending);
         }
         let mut openings = self.recorder.openings.take().unwrap_or_default();
+        self.first_opening = first_opening;
+        self.nodes.clear();
         for (opening, number) in openings.drain(..).zip(first_opening..) {
+            self.nodes.push(opening.node);
             let is_stoppable = self.is_stoppable(&opening);
             uncovered = uncovered.filter(|_| !is_stoppable);
             for &blow in blows {
@@ -159,6 +169,11 @@ impl Scout {
             outages.for_each(|&blow| offer(Place::Instant(at + 1, node, None), blow));
         }
         None
+    }
+
+    /// The node that a fault at this place strikes, for the openings of the last turn.
+    pub fn node_at(&self, opening: OpeningId) -> NodeId {
+        self.nodes[(opening - self.first_opening) as usize]
     }
 
     fn is_stoppable(&mut self, opening: &Opening) -> bool {

@@ -7,6 +7,7 @@ use crate::choices;
 use crate::promise::Promise;
 use crate::scenario::fault::FAULTS;
 use crate::scenario::{self, Entry, Scenario, duration};
+use crate::shop::inputs::AddedInput;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SearchReport {
@@ -29,6 +30,8 @@ pub enum Verdict {
 pub struct Failure {
     /// How many were added. They are the last of the scenario's.
     pub faults: u32,
+    /// The payment or order that was added, which `scenario` has too.
+    pub inputs: Vec<AddedInput>,
     pub scenario: Scenario,
 }
 
@@ -79,13 +82,21 @@ impl SearchReport {
             }
             entry
         };
-        let Bounds { faults, kinds, durations, events } = &self.bounds;
+        let Bounds { faults, kinds, durations, any_up_to, payment, second_order, events } = &self.bounds;
         let kinds: Vec<_> = kinds.iter().map(|kind| kind.name()).collect();
         let durations: Vec<_> = durations.iter().map(|&millis| duration::print(millis as i64)).collect();
         let report = json!({
             "format": 1,
             "runs": self.runs,
-            "bounds": { "faults": faults, "kinds": kinds, "durations": durations, "events": events },
+            "bounds": {
+                "faults": faults,
+                "kinds": kinds,
+                "durations": durations,
+                "any_up_to": any_up_to.map(|millis| duration::print(millis as i64)),
+                "payment": payment,
+                "second_order": second_order,
+                "events": events,
+            },
             "limit": self.limit.map(Limit::name),
             "promises": self.promises.iter().map(entry).collect::<Vec<_>>(),
         });

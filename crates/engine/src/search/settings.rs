@@ -3,14 +3,26 @@
 use crate::kernel::Blow;
 use crate::scenario::fault::FaultKind;
 use crate::scenario::{Part, Refusal, Scenario, Setting, Shape, Value};
+use crate::shop::inputs;
 use crate::time::{LONGEST, Millis, SECOND};
 
 /// More would not end in anyone's lifetime, on any scenario that has a place for them.
 pub const MOST_FAULTS: u32 = 8;
-const MOST_DURATIONS: usize = 8;
+pub const MOST_DURATIONS: usize = 8;
 
-const USUAL_KINDS: [FaultKind; 5] =
-    [FaultKind::Drop, FaultKind::Delay, FaultKind::Throw, FaultKind::Slow, FaultKind::Crash];
+/// With no `search.durations`, one fault is tried at any length up to this.
+pub const ANY_UP_TO: Millis = 90 * SECOND;
+
+const USUAL_KINDS: [FaultKind; 8] = [
+    FaultKind::Drop,
+    FaultKind::Delay,
+    FaultKind::Duplicate,
+    FaultKind::Throw,
+    FaultKind::Slow,
+    FaultKind::Crash,
+    FaultKind::Pause,
+    FaultKind::Partition,
+];
 
 // None of these changes a run, so the form of settings leaves them to the search's own controls.
 pub static KINDS: Setting<Vec<FaultKind>> = Setting::new("search.kinds", Shape::List(&Shape::Choice(FaultKind::NAMES)))
@@ -44,6 +56,11 @@ pub struct Bounds {
     pub kinds: Vec<FaultKind>,
     /// Shortest first.
     pub durations: Vec<Millis>,
+    /// A run with one fault also gets every length up to this that changes the order of events.
+    pub any_up_to: Option<Millis>,
+    /// Whether it may add a payment, and whether one more order. Neither counts as a fault.
+    pub payment: bool,
+    pub second_order: bool,
     /// Faults are added among this many first events of a run, which is what ends the search of an endless retry.
     pub events: u32,
 }
@@ -58,20 +75,32 @@ impl Bounds {
                 durations.insert(place, duration);
             }
         }
-        Self { faults: faults.min(MOST_FAULTS), kinds, durations, events: scenario.get(&EVENTS) }
+        Self {
+            faults: faults.min(MOST_FAULTS),
+            kinds,
+            durations,
+            any_up_to: scenario.keys.given(&DURATIONS.spec).is_none().then_some(ANY_UP_TO),
+            payment: inputs::takes_payments(scenario),
+            second_order: inputs::has_room_for_an_order(scenario),
+            events: scenario.get(&EVENTS),
+        }
     }
 
-    /// Every kind at every length, shortest first.
+    /// The longest that an added fault lasts.
+    pub fn longest(&self) -> Millis {
+        self.durations.last().copied().max(self.any_up_to).unwrap_or(0)
+    }
+
+    /// The faults with no length, and then every other kind at each of `durations`, shortest first.
     pub(super) fn blows(&self) -> Vec<Blow> {
-        let is_instant = |kind: &FaultKind| matches!(kind, FaultKind::Drop | FaultKind::Throw);
-        let mut blows: Vec<Blow> = self.kinds.iter().copied().filter(is_instant).map(Blow::new).collect();
+        let usual = || self.kinds.iter().copied().map(Blow::new);
+        let is_instant = |blow: &Blow| !blow.has_length() || blow.kind == FaultKind::Duplicate;
+        let mut blows: Vec<Blow> = usual().filter(is_instant).collect();
         for &duration in &self.durations {
-            for usual in self.kinds.iter().copied().filter(|kind| !is_instant(kind)).map(Blow::new) {
-                let by = duration as i64;
-                match usual.kind {
-                    FaultKind::Delay | FaultKind::Duplicate | FaultKind::Slow => blows.push(Blow { by, ..usual }),
-                    FaultKind::Clock => blows.extend([by, -by].map(|by| Blow { by, ..usual })),
-                    _ => blows.push(Blow { lasts: Some(duration), ..usual }),
+            for blow in usual().filter(|blow| blow.has_length()) {
+                blows.push(blow.lasting(duration as i64));
+                if blow.kind == FaultKind::Clock {
+                    blows.push(blow.lasting(-(duration as i64)));
                 }
             }
         }

@@ -1,10 +1,16 @@
 //! What a run costs, measured from outside while it runs.
 
-use crate::Scenario;
+use super::settings::is_shop;
 use crate::cast::Role;
 use crate::database::Database;
 use crate::kernel::{Point, Recorder};
+use crate::scenario::{Part, Scenario, Setting};
 use crate::time::Millis;
+
+/// Has the story end with the run's costs and each order's times.
+pub static MEASURE: Setting<bool> = Setting::flag("measure").when(is_shop);
+
+pub static PART: Part = Part { settings: &[&MEASURE.spec], ..Part::EMPTY };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cost {

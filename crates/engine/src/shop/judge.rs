@@ -1,13 +1,14 @@
 //! Judges the shop's promises from its databases, and keeps the figures of its report.
 
 use std::any::Any;
-use std::sync::Arc;
 
 use super::coordinated::{self, DRAFTS};
+use super::history::{History, OrderReport, Repeated};
 use super::orders::Plan;
+use super::release::{self, RETURNS};
 use super::settings::{PUBLISH, Publish, TOLERANCE, uses_delay};
-use super::stock::{Attempt, Outcome};
-use super::tables::{ORDERS, STOCK_LOG, Status};
+use super::stock::Outcome;
+use super::tables::{MoveStock, ORDERS, STOCK_LOG, Status};
 use crate::Scenario;
 use crate::cast::{OrderId, Role, Roster};
 use crate::collections::Map;
@@ -42,31 +43,16 @@ pub enum Fact {
     Deductions(i64),
     /// More stock was given back for it than it took.
     Surplus,
+    /// A Cancel or a compensation was run for it.
+    Undone,
+    /// It was paid for after its cancellation.
+    RefundDue,
 }
 
 impl Fact {
     pub fn of(self, order: OrderId, ctx: &mut Ctx) {
         ctx.witness(&(order, self));
     }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
-pub struct OrderReport {
-    pub id: String,
-    pub status: &'static str,
-    pub deliveries_ms: Vec<Millis>,
-    pub deductions: i64,
-    pub checks_ms: Vec<Millis>,
-    pub discarded_ms: Option<Millis>,
-    pub parked_ms: Option<Millis>,
-    pub due_ms: Option<Millis>,
-    pub fired_ms: Vec<Millis>,
-    pub cancelled_ms: Option<Millis>,
-    pub answered_ms: Option<Millis>,
-    /// Its first committed deduction.
-    pub deducted_ms: Option<Millis>,
-    pub emails: u32,
-    pub consume_log: Vec<Attempt>,
 }
 
 #[derive(Clone, Hash)]
@@ -78,15 +64,24 @@ pub(super) struct ShopJudge {
     undoes_blindly: bool,
     tolerance: Option<Millis>,
     parked: Map<OrderId, ()>,
-    /// Per order.
-    reports: Unkeyed<Vec<Arc<OrderReport>>>,
+    history: Unkeyed<History>,
+    seen: Unkeyed<Seen>,
+}
+
+/// What has happened to any order, which says whether a promise was put to the test.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    stored: u32,
+    paid: u32,
+    cancelled: bool,
+    deducted: bool,
+    undone: bool,
 }
 
 impl ShopJudge {
     pub fn new(scenario: &Scenario, roster: &Roster) -> Self {
         let has_delay = uses_delay(scenario);
         let due_ms = |order| has_delay.then(|| Plan::of(order, scenario, roster).due);
-        let report = |order| Arc::new(OrderReport { due_ms: due_ms(order), ..OrderReport::default() });
         Self {
             has_stock: scenario.get(&PUBLISH) != Publish::None,
             has_delay,
@@ -94,20 +89,80 @@ impl ShopJudge {
             undoes_blindly: coordinated::undoes_blindly(scenario),
             tolerance: scenario.get(&TOLERANCE).filter(|_| has_delay),
             parked: Map::default(),
-            reports: Unkeyed(roster.iter().map(report).collect()),
+            history: Unkeyed(History::new(roster.iter().map(due_ms))),
+            seen: Unkeyed::default(),
         }
     }
 
-    pub fn so_far(&self, order: OrderId) -> &OrderReport {
-        &self.reports[order.index()]
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    fn change_status(&mut self, order: OrderId, before: Status, after: Status, court: &mut Court) {
+        self.seen.stored += u32::from(before == Status::Absent);
+        if after == Status::Paid {
+            self.seen.paid += 1;
+            self.history.edit(order).was_paid = true;
+        }
+        if before == Status::Paid && matches!(after, Status::Cancelled | Status::Absent) {
+            court.breach(Promise::PaidKept, Some(order));
+        }
+        if after == Status::Cancelled && before != after {
+            self.seen.cancelled = true;
+            let history = self.history.edit(order);
+            history.cancelled_ms.get_or_insert(court.now);
+            let due = history.due_ms.unwrap_or(court.now);
+            if court.now < due {
+                court.breach(Promise::NotEarly, Some(order));
+            }
+            if self.tolerance.is_some_and(|tolerance| court.now > due + tolerance) {
+                court.breach(Promise::NotLate, Some(order));
+            }
+        }
+        court.progress();
+    }
+
+    fn change_deductions(&mut self, order: OrderId, deductions: i64, court: &mut Court) {
+        if deductions > 0 {
+            self.seen.deducted = true;
+            self.history.edit(order).deducted_ms.get_or_insert(court.now);
+        }
+        if deductions > 1 {
+            court.breach(Promise::NoDuplicate, Some(order));
+        }
+        // A loop that deducts again and again is not progress, or it would never get its verdict.
+        if (0..=2).contains(&deductions) {
+            court.progress();
+        }
     }
 }
 
-/// An order's status, deductions and reservations, as its databases have them.
-fn stored(order: OrderId, peek: &Peek) -> (Status, i64, i64) {
-    let row = |role: Role, table| peek.node::<Database>(role.first())?.row(table, order.key());
-    let [deductions, reserved, _] = row(Role::StockDb, &STOCK_LOG).unwrap_or_default().values;
-    (Status::of(row(Role::OrdersDb, &ORDERS)), deductions, reserved)
+/// An order as its databases have it.
+struct Stored {
+    status: Status,
+    deductions: i64,
+    reserved: i64,
+    returns: i64,
+    /// Its deduction came after its release.
+    was_skipped: bool,
+}
+
+impl Stored {
+    fn of(order: OrderId, peek: &Peek) -> Self {
+        let row = |role: Role, table| peek.node::<Database>(role.first())?.row(table, order.key());
+        let log = row(Role::StockDb, &STOCK_LOG).unwrap_or_default();
+        Self {
+            status: Status::of(row(Role::OrdersDb, &ORDERS)),
+            deductions: log.values[0],
+            reserved: log.values[1],
+            returns: release::returns(row(Role::StockDb, &RETURNS)),
+            was_skipped: MoveStock::was_skipped(log),
+        }
+    }
+
+    fn returns_due(&self) -> i64 {
+        if self.status == Status::Cancelled { self.deductions } else { 0 }
+    }
 }
 
 impl Judge for ShopJudge {
@@ -115,6 +170,7 @@ impl Judge for ShopJudge {
         let made = |promise: &Promise| match promise {
             Promise::NoGhost | Promise::NoLoss | Promise::NoDuplicate => self.has_stock,
             Promise::NoSurplus => self.undoes_blindly,
+            Promise::StockReturned => self.has_stock && self.has_delay,
             Promise::UnpaidCancelled | Promise::NotEarly => self.has_delay,
             Promise::PaidKept => self.has_delay || self.is_saga,
             Promise::NotLate => self.tolerance.is_some(),
@@ -124,79 +180,74 @@ impl Judge for ShopJudge {
         Promise::ALL.iter().copied().filter(made).collect()
     }
 
+    fn has_tested(&self, promise: Promise) -> bool {
+        let seen = *self.seen;
+        match promise {
+            Promise::NoLoss => seen.stored > 0,
+            Promise::NoDuplicate => seen.deducted,
+            Promise::NoSurplus => seen.undone,
+            Promise::UnpaidCancelled => seen.stored > seen.paid,
+            Promise::PaidKept => seen.paid > 0,
+            Promise::StockReturned | Promise::NotEarly | Promise::NotLate => seen.cancelled,
+            Promise::NoGhost | Promise::NothingStuck | Promise::Atomic | Promise::ExactlyOnce => true,
+        }
+    }
+
     fn witness(&mut self, fact: &dyn Any, court: &mut Court) {
         let Some(&(order, fact)) = fact.downcast_ref::<(OrderId, Fact)>() else { return };
-        let (report, now) = (Arc::make_mut(&mut self.reports[order.index()]), court.now);
-        let mut breach_if = |broken: bool, promise| {
-            if broken {
-                court.breach(promise, Some(order));
-            }
-        };
+        let now = court.now;
         match fact {
-            Fact::Delivered => report.deliveries_ms.push(now),
-            Fact::Attempt(by, outcome) => outcome.enter(&mut report.consume_log, by, now),
-            Fact::Emailed => report.emails += 1,
-            Fact::Replayed => _ = self.parked.remove(&order),
-            Fact::Fired => report.fired_ms.push(now),
-            Fact::Checked => report.checks_ms.push(now),
-            Fact::Discarded => _ = report.discarded_ms.get_or_insert(now),
-            Fact::Answered => _ = report.answered_ms.get_or_insert(now),
+            Fact::Delivered => self.history.add(order, Repeated::Delivery, now),
+            Fact::Fired => self.history.add(order, Repeated::Firing, now),
+            Fact::Checked => self.history.add(order, Repeated::Check, now),
+            Fact::Attempt(by, outcome) => self.history.log_attempt(order, by, outcome, now),
+            Fact::Emailed => self.history.edit(order).emails += 1,
+            Fact::RefundDue => self.history.edit(order).refund_due = true,
+            Fact::Discarded => _ = self.history.edit(order).discarded_ms.get_or_insert(now),
+            Fact::Answered => _ = self.history.edit(order).answered_ms.get_or_insert(now),
             Fact::Parked => {
-                report.parked_ms.get_or_insert(now);
+                self.history.edit(order).parked_ms.get_or_insert(now);
                 self.parked.insert(order, ());
             }
-            Fact::Deductions(deductions) => {
-                report.deducted_ms = report.deducted_ms.or((deductions > 0).then_some(now));
-                breach_if(deductions > 1, Promise::NoDuplicate);
-                // A loop that deducts again and again is not progress, or it would never get its verdict.
-                if (0..=2).contains(&deductions) {
-                    court.progress();
-                }
-            }
-            Fact::Surplus => breach_if(self.undoes_blindly, Promise::NoSurplus),
-            Fact::Status { before, after } => {
-                breach_if(
-                    before == Status::Paid && matches!(after, Status::Cancelled | Status::Absent),
-                    Promise::PaidKept,
-                );
-                if after == Status::Cancelled && before != after {
-                    report.cancelled_ms.get_or_insert(now);
-                    let due = report.due_ms.unwrap_or(now);
-                    breach_if(now < due, Promise::NotEarly);
-                    breach_if(self.tolerance.is_some_and(|tolerance| now > due + tolerance), Promise::NotLate);
-                }
-                court.progress();
-            }
+            Fact::Replayed => _ = self.parked.remove(&order),
+            Fact::Undone => self.seen.undone = true,
+            Fact::Surplus if self.undoes_blindly => court.breach(Promise::NoSurplus, Some(order)),
+            Fact::Surplus => {}
+            Fact::Deductions(deductions) => self.change_deductions(order, deductions, court),
+            Fact::Status { before, after } => self.change_status(order, before, after, court),
         }
     }
 
     fn assess(&self, peek: &Peek, findings: &mut Vec<Finding>) {
-        let mut locked = vec![false; self.reports.len()];
+        let mut locked = vec![false; peek.cast().orders.len() as usize];
         for database in [Role::OrdersDb, Role::StockDb].iter().filter_map(|role| peek.node::<Database>(role.first())) {
             let drafts = database.rows(&DRAFTS, 0).map(|(_, row)| row.order());
             database.locked_orders().chain(drafts).for_each(|order| locked[order.index()] = true);
         }
         for order in peek.cast().orders.iter() {
-            let (status, deductions, reserved) = stored(order, peek);
+            let stored = Stored::of(order, peek);
             let mut find = |found: bool, promise, standing| {
                 if found {
                     findings.push(Finding { promise, order: Some(order), standing });
                 }
             };
+            let exists = stored.status != Status::Absent;
+            let lacks_stock = self.has_stock && exists && stored.deductions <= 0 && !stored.was_skipped;
             let undeducted = if self.parked.contains(&order) { Standing::Parked } else { Standing::Waiting };
-            find(status == Status::Absent && deductions > 0, Promise::NoGhost, Standing::Waiting);
-            find(self.has_stock && status != Status::Absent && deductions <= 0, Promise::NoLoss, undeducted);
-            find(self.has_delay && status == Status::Unpaid, Promise::UnpaidCancelled, Standing::Waiting);
-            find(locked[order.index()] || reserved > 0, Promise::NothingStuck, Standing::Waiting);
+            find(!exists && stored.deductions > 0, Promise::NoGhost, Standing::Waiting);
+            find(lacks_stock, Promise::NoLoss, undeducted);
+            find(self.undoes_blindly && stored.returns > stored.deductions.max(0), Promise::NoSurplus, Standing::Waiting);
+            find(stored.returns != stored.returns_due(), Promise::StockReturned, Standing::Waiting);
+            find(self.has_delay && stored.status == Status::Unpaid, Promise::UnpaidCancelled, Standing::Waiting);
+            find(locked[order.index()] || stored.reserved > 0, Promise::NothingStuck, Standing::Waiting);
         }
     }
 
     fn details(&self, peek: &Peek) -> Details {
         let roster = &peek.cast().orders;
         let report = |order: OrderId| {
-            let (status, deductions, _) = stored(order, peek);
-            let so_far = OrderReport::clone(&self.reports[order.index()]);
-            OrderReport { id: roster.label(order), status: status.name(), deductions, ..so_far }
+            let Stored { status, deductions, returns, .. } = Stored::of(order, peek);
+            OrderReport { id: roster.label(order), status: status.name(), deductions, returns, ..self.history.report(order) }
         };
         Details::Shop(roster.iter().map(report).collect())
     }

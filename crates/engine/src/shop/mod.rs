@@ -9,12 +9,15 @@ pub mod cost;
 pub mod designs;
 pub mod feed;
 pub mod half_message;
+mod history;
+pub mod inputs;
 pub mod judge;
 pub mod local;
 pub mod orders;
 pub mod outbox;
 mod outside;
 pub mod reconcile;
+pub mod release;
 pub mod settings;
 pub mod stock;
 pub mod tables;
@@ -22,7 +25,7 @@ pub mod timeouts;
 pub mod two_writes;
 mod worklist;
 
-pub use judge::OrderReport;
+pub use history::OrderReport;
 
 use crate::Scenario;
 use crate::cast::Role;
@@ -53,6 +56,7 @@ pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
         (brokers::product(scenario).install)(&mut shop);
     }
     timeouts::install(&mut shop);
+    release::install(&mut shop);
 
     let Shop { mut blueprint, orders_tables, orders_ordering, stock_tables, .. } = shop;
     Database::install(&mut blueprint, Role::OrdersDb, &orders_tables, orders_ordering);

@@ -1,6 +1,7 @@
 //! The world outside the shop: customers who order and pay, and operators.
 
 use super::feed::Feed;
+use super::judge::Fact;
 use super::local::ORDERS_DB;
 use super::orders::{Plan, Request};
 use super::settings::{ORDERS, PAY_TAKES, uses_broker};
@@ -8,7 +9,7 @@ use super::tables::{SetStatus, Status};
 use crate::Scenario;
 use crate::cast::Role;
 use crate::database::{self, Answer};
-use crate::kernel::{Blueprint, Ctx, Input, Locals, Loss, Message, Node, Routine, Step};
+use crate::kernel::{Blueprint, Ctx, Input, Locals, Loss, Message, Node, Routine, Scope, Step};
 use crate::scenario::action::{self, ACTIONS, Action};
 use crate::time::Millis;
 use crate::trace::Arg;
@@ -62,6 +63,16 @@ impl Node for Outside {
     fn crash(&mut self, _: Loss) {}
 }
 
+/// The customer's money has moved by the time that the shop hears of a payment, so a late one must be paid back.
+fn refuse(scope: &mut Scope, status: Status) {
+    if status == Status::Cancelled {
+        scope.tell("payment.too-late").on(ORDERS_DB);
+        Fact::RefundDue.of(scope.order(), scope);
+    } else {
+        scope.tell("payment.refused").on(ORDERS_DB).with("status", status.word());
+    }
+}
+
 /// Payment goes straight to the database, so that it does not depend on the order service being up.
 static PAY: Routine = Routine {
     name: "pay",
@@ -77,7 +88,7 @@ static PAY: Routine = Routine {
         .then(|scope| {
             let answer: Answer = scope.reply();
             if answer.count == 0 {
-                scope.tell("payment.refused").on(ORDERS_DB).with("status", Status::of(answer.row()).word());
+                refuse(scope, Status::of(answer.row()));
                 scope.finish();
             } else if scope.var::<Pay>().takes == 0 {
                 scope.goto("paid");

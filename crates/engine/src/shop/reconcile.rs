@@ -8,7 +8,7 @@ use super::tables::{ORDERS, STOCK_LOG};
 use super::worklist::{self, Worklist};
 use super::{Shop, brokers};
 use crate::cast::Role;
-use crate::database::{self, Answer, Blocked, Database, Row, Sql, Table, Tx};
+use crate::database::{self, Answer, Database, ReadAll, Row};
 use crate::kernel::{Ctx, Input, Job, Locals, Loss, Node, Peek, Routine, Step, Unkeyed};
 use crate::scenario::{Part, Scenario, Setting};
 use crate::time::Millis;
@@ -64,19 +64,6 @@ impl Node for Reconciler {
     fn show(&self, view: &mut NodeView, peek: &Peek) {
         view.panels.extend(peek.countdown(COMPARE).map(|wait| Panel::in_memory("panel.reconcile-next", "", wait)));
         view.panels.push(self.missing.panel("panel.reconcile-missing"));
-    }
-}
-
-#[derive(Hash)]
-struct ReadAll(&'static Table);
-
-impl Sql for ReadAll {
-    fn name(&self) -> &'static str {
-        "select"
-    }
-
-    fn run(&self, tx: &mut Tx) -> Result<Answer, Blocked> {
-        Ok(Answer { count: 0, rows: tx.scan(self.0, 0).collect() })
     }
 }
 

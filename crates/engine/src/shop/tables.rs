@@ -1,7 +1,7 @@
 //! The tables that every shop has, and from which its promises are judged.
 
-use super::feed;
 use super::judge::Fact;
+use super::{feed, release};
 use crate::cast::OrderId;
 use crate::choices;
 use crate::database::{Answer, Blocked, Row, Sql, Table, Tx};
@@ -54,7 +54,7 @@ pub static STOCK: Table = Table {
     on_commit: |_, _| {},
 };
 
-/// The same two values per order. The judge and the reconciler read it.
+/// The same two values per order, and whether a deduction was skipped because the order had been released. The judge and the reconciler read it.
 pub static STOCK_LOG: Table = Table {
     name: "stock_log",
     title: "panel.stock-log",
@@ -106,6 +106,27 @@ pub struct MoveStock {
     pub units: Option<i64>,
 }
 
+impl MoveStock {
+    /// Whether the row of [`STOCK_LOG`] in an answer is that of a skipped deduction.
+    pub fn was_skipped(log: Row) -> bool {
+        log.values[2] > 0
+    }
+
+    /// A released order takes no stock. A Confirm still gives up the reservation that it would have used.
+    fn skip(&self, tx: &mut Tx) -> Result<Answer, Blocked> {
+        let id = self.order.key();
+        let mut stock = tx.lock(&STOCK, 0)?.unwrap_or_default();
+        let mut log = tx.lock(&STOCK_LOG, id)?.unwrap_or(Row::of(self.order, 0));
+        let freed = log.values[1].clamp(0, -self.reserved);
+        stock.values[1] -= freed;
+        log.values[1] -= freed;
+        log.values[2] = 1;
+        tx.write(&STOCK, 0, Some(stock))?;
+        tx.write(&STOCK_LOG, id, Some(log))?;
+        Ok(Answer { count: 1, ..Answer::found(id, Some(log)) })
+    }
+}
+
 impl Sql for MoveStock {
     fn name(&self) -> &'static str {
         "update"
@@ -115,6 +136,9 @@ impl Sql for MoveStock {
     fn run(&self, tx: &mut Tx) -> Result<Answer, Blocked> {
         let (id, taken) = (self.order.key(), self.sold + self.reserved);
         let mut stock = tx.lock(&STOCK, 0)?.unwrap_or_default();
+        if self.sold > 0 && release::row(tx, self.order).is_some() {
+            return self.skip(tx);
+        }
         if taken > 0 && self.units.is_some_and(|units| stock.values[0] + stock.values[1] + taken > units) {
             return Ok(Answer::changed(false));
         }

@@ -2,9 +2,8 @@
 
 use halfwheel_engine::Scenario;
 use halfwheel_engine::scenario::fault::FaultKind;
-use halfwheel_engine::scenario::{Setting, Value, part};
-use halfwheel_engine::search::settings::{DURATIONS, KINDS};
-use halfwheel_engine::search::{Bounds, Limit, Progress, SearchReport};
+use halfwheel_engine::search::settings::{ANY_UP_TO, MOST_DURATIONS};
+use halfwheel_engine::search::{Bounds, Limit, Progress, Search, SearchReport};
 use halfwheel_engine::time::{HOUR, MINUTE, Millis, SECOND};
 
 use super::{button, tab};
@@ -18,44 +17,47 @@ const LENGTHS: [Millis; 4] = [5 * SECOND, 90 * SECOND, 20 * MINUTE, 2 * HOUR];
 
 /// What the reader has asked to have searched.
 pub struct Question {
-    /// With the reader's choices as its `[search]` keys.
-    pub scenario: Scenario,
-    pub faults: u32,
+    scenario: Scenario,
+    bounds: Bounds,
     /// The usual ones and the scenario's own, shortest first.
     lengths: Vec<Millis>,
 }
 
+/// Adds an item to a sorted list, or takes it out. `None` if the list would be empty or longer than `most`.
+fn toggle<T: Ord>(items: &mut Vec<T>, item: T, most: usize) -> Option<()> {
+    match items.binary_search(&item) {
+        Ok(place) => (items.len() > 1).then(|| drop(items.remove(place))),
+        Err(place) => (items.len() < most).then(|| items.insert(place, item)),
+    }
+}
+
 impl Question {
     pub fn about(scenario: &Scenario) -> Self {
-        let mut lengths = Bounds::new(scenario, 0).durations;
+        let bounds = Bounds::new(scenario, USUAL_FAULTS);
+        let mut lengths = bounds.durations.clone();
         for usual in LENGTHS {
             if let Err(place) = lengths.binary_search(&usual) {
                 lengths.insert(place, usual);
             }
         }
-        Self { scenario: scenario.clone(), faults: USUAL_FAULTS, lengths }
+        Self { scenario: scenario.clone(), bounds, lengths }
+    }
+
+    pub fn search(&self) -> Search {
+        Search::within(&self.scenario, self.bounds.clone())
     }
 
     /// Takes a press of one of the choices. `None` if it is none, or would leave nothing to try.
     pub fn choose(&mut self, choice: &str, index: usize) -> Option<()> {
+        let bounds = &mut self.bounds;
         match choice {
-            "search-faults" => self.faults = index as u32,
-            "search-length" => self.toggle(&DURATIONS, Value::Duration(*self.lengths.get(index)? as i64))?,
-            "search-kind" => self.toggle(&KINDS, (*FaultKind::ALL.get(index)?).into())?,
+            "search-faults" => bounds.faults = index as u32,
+            "search-any-length" => bounds.any_up_to = bounds.any_up_to.xor(Some(ANY_UP_TO)),
+            "search-length" => toggle(&mut bounds.durations, *self.lengths.get(index)?, MOST_DURATIONS)?,
+            "search-kind" => toggle(&mut bounds.kinds, *FaultKind::ALL.get(index)?, FaultKind::ALL.len())?,
             _ => return None,
         }
         Some(())
-    }
-
-    fn toggle<T>(&mut self, setting: &'static Setting<T>, item: Value) -> Option<()> {
-        let Value::List(mut items) = self.scenario.value_in(&self.scenario.keys, &setting.spec)? else { return None };
-        if items.contains(&item) {
-            items.retain(|other| *other != item);
-        } else {
-            items.push(item);
-        }
-        let changed = self.scenario.clone().with(setting, Value::List(items));
-        part::check(&changed).ok().map(|()| self.scenario = changed)
     }
 
     /// `progress` is that of a search that is still going.
@@ -66,8 +68,10 @@ impl Question {
     fn choices(&self, words: &Words, bounds: &Bounds) -> String {
         let (mut faults, mut lengths, mut kinds) = (String::new(), String::new(), String::new());
         for count in 1..=MOST_FAULTS {
-            faults += &tab(&format!("search-faults:{count}"), "", &count.to_string(), count == self.faults);
+            faults += &tab(&format!("search-faults:{count}"), "", &count.to_string(), count == self.bounds.faults);
         }
+        let any = words.fill("search.choose.any-up-to", &[("length", &words.duration(ANY_UP_TO as i64))]);
+        lengths += &tab("search-any-length", "", &any, bounds.any_up_to.is_some());
         for (index, length) in self.lengths.iter().enumerate() {
             let label = words.duration(*length as i64);
             lengths += &tab(&format!("search-length:{index}"), "", &label, bounds.durations.contains(length));

@@ -14,7 +14,7 @@ const MOST_LISTED: usize = 8;
 
 /// Its class, which is also the end of its text key, and its sign.
 pub fn looks(standing: Standing) -> (&'static str, &'static str) {
-    [("holds", "✓"), ("parked", "!"), ("waiting", "…"), ("broken", "✕")][standing as usize]
+    [("untested", "–"), ("holds", "✓"), ("parked", "!"), ("waiting", "…"), ("broken", "✕")][standing as usize]
 }
 
 /// A promise and its sign, as plain text.

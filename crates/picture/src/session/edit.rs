@@ -67,7 +67,14 @@ impl Session {
 
     /// `failure` must have been found in the scenario that is running.
     pub fn add_failure(&self, failure: &Failure) -> Edited {
-        self.add_all(&FAULTS, failure.added(), Landing::Start)
+        if failure.inputs.is_empty() {
+            return self.add_all(&FAULTS, failure.added(), Landing::Start);
+        }
+        let mut document = self.document.clone();
+        for list in [&ORDERS, &FAULTS] {
+            *document.entries_mut(list) = failure.scenario.entries(list).into();
+        }
+        self.rewrite(&document, Landing::Start)
     }
 
     /// Where it can, it writes the entries at the end of the text, which keeps the author's comments and layout.
@@ -123,9 +130,7 @@ impl Session {
     }
 
     fn unused_label(&self) -> Value {
-        let orders = &self.run.cast().orders;
-        let is_free = |label: &String| orders.find(label).or(orders.find(&format!("{label}1"))).is_none();
-        Value::Text((0..).map(Roster::letters).find(is_free).unwrap_or_default())
+        Value::Text(self.run.cast().orders.unused_label())
     }
 
     pub fn place_order(&self, now: Millis) -> Edited {

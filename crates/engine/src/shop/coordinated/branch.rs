@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::{BEGIN, Verb, drafts_orders, saga, tcc, undoes_blindly};
 use crate::cast::{NodeId, Role};
-use crate::database::{self, Answer, Blocked, End, Sql, Tx};
+use crate::database::{self, Answer, Blocked, End, Row, Sql, Tx};
 use crate::kernel::{Caller, Ctx, Finished, Input, Locals, Loss, Message, Node, Routine, Scope, Step};
 use crate::scenario::Scenario;
 use crate::shop::judge::Fact;
 use crate::shop::local::ORDERS_DB;
 use crate::shop::orders::{Plan, Service};
+use crate::shop::release;
 use crate::shop::stock::{self, SOLD_OUT, STOCK_DB};
 use crate::shop::tables::{MoveStock, STOCK, STOCK_LOG};
 use crate::trace::Arg;
@@ -35,6 +36,7 @@ fn routine(role: Role, verb: Verb, scenario: &Scenario) -> &'static Routine {
 impl Node for Branch {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         self.0.handle(input, ctx);
+        release::receive(input, ctx);
         if let Input::Message(message) = input
             && let Some((&verb, order)) = Verb::ALL.iter().find(|verb| verb.name() == message.name).zip(message.order())
         {
@@ -108,11 +110,13 @@ pub(super) fn take_stock(scope: &mut Scope, sold: i64, reserved: i64) {
 }
 
 pub(super) fn tell_if_moved(scope: &mut Scope, key: &'static str) {
-    match scope.reply::<Answer>().row().map(|row| row.values[0]) {
-        None => scope.throw(SOLD_OUT),
-        Some(times @ 2..) => _ = scope.tell("stock.deducted-again").toward(STOCK_DB).with("times", times),
-        Some(_) => _ = scope.tell(key).toward(STOCK_DB),
+    let Some(log) = scope.reply::<Answer>().row() else { return scope.throw(SOLD_OUT) };
+    match log.values[0] {
+        _ if MoveStock::was_skipped(log) => scope.tell("release.skips-deduction"),
+        times @ 2.. => scope.tell("stock.deducted-again").with("times", times),
+        _ => scope.tell(key),
     }
+    .toward(STOCK_DB);
 }
 
 /// Gives back one unit that was sold or reserved. Unless it is blind, only if the order has one.
@@ -129,13 +133,25 @@ impl Sql for GiveBack {
 
     fn run(&self, tx: &mut Tx) -> Result<Answer, Blocked> {
         tx.lock(&STOCK, 0)?;
-        let [sold, reserved, _] = tx.read(&STOCK_LOG, self.change.order.key()).unwrap_or_default().values;
+        let [sold, reserved, skipped] = tx.read(&STOCK_LOG, self.change.order.key()).unwrap_or_default().values;
         let has_one = if self.change.sold < 0 { sold > 0 } else { reserved > 0 };
-        if has_one || self.blind { self.change.run(tx) } else { Ok(Answer::changed(false)) }
+        if !has_one && !self.blind {
+            return Ok(Answer::changed(false));
+        }
+        let order = self.change.order;
+        let returned = release::returns(release::row(tx, order));
+        if self.blind || self.change.sold == 0 || returned == 0 {
+            return self.change.run(tx);
+        }
+        // A release has put the unit back already, so only the books change: the deduction and its return cancel out.
+        tx.write(&STOCK_LOG, order.key(), Some(Row { order: Some(order), values: [sold - 1, reserved, skipped] }))?;
+        tx.write(&release::RETURNS, order.key(), Some(Row::of(order, returned - 1)))?;
+        Ok(Answer::changed(true))
     }
 }
 
 pub(super) fn give_back(scope: &mut Scope, sold: i64, reserved: i64) {
+    Fact::Undone.of(scope.order(), scope);
     write(scope, GiveBack { change: move_stock(scope, -sold, -reserved), blind: undoes_blindly(scope.scenario()) });
 }
 

@@ -11,8 +11,8 @@ use crate::database::{self, Answer, Blocked, End, Row, Sql, Tx};
 use crate::kernel::{
     ActivationId, Caller, Ctx, Exception, Finished, Input, Locals, Loss, Message, Node, Routine, Scope, Step,
 };
-use crate::shop::local;
 use crate::shop::orders::Service;
+use crate::shop::{local, release};
 use crate::time::{Millis, SECOND};
 use crate::trace::Arg;
 
@@ -65,6 +65,7 @@ impl Participant {
 impl Node for Participant {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         self.service.handle(input, ctx);
+        release::receive(input, ctx);
         match input {
             Input::Start if self.has_crashed => _ = ctx.start(&RECOVER, Locals::default()),
             Input::Message(message) => message.order().into_iter().for_each(|order| self.receive(message, order, ctx)),
@@ -79,7 +80,7 @@ impl Node for Participant {
 
     fn finished(&mut self, finished: &Finished, ctx: &mut Ctx) {
         self.service.finished(finished, ctx);
-        let Some(order) = finished.order else { return };
+        let Some(order) = finished.order.filter(|_| !finished.is(&release::RETURN_STOCK)) else { return };
         if !finished.is(&FINISH) {
             self.branches.remove(&order);
         } else if finished.exception.is_none() {

@@ -7,7 +7,7 @@ use crate::kernel::{Ctx, Finished, Input, Loss, Node, Peek};
 use crate::scenario::action::{self, Action};
 use crate::scenario::common::MOST_INSTANCES;
 use crate::scenario::{Entry, Value};
-use crate::shop::Shop;
+use crate::shop::{Shop, release};
 use crate::time::Millis;
 use crate::view::{Gauge, NodeView};
 
@@ -53,6 +53,7 @@ fn show_service(view: &mut NodeView, peek: &Peek) {
 impl<Client: Node + std::hash::Hash> Node for Instance<Client> {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         obey_operator(input, ctx);
+        release::receive(input, ctx);
         self.0.handle(input, ctx);
     }
 

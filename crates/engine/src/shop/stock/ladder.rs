@@ -41,7 +41,7 @@ pub(super) static LADDER: Routine = Routine {
                 let why = Arg::Word(scope.caught().map_or("", |exception| exception.0));
                 scope.tell("stock.backs-off").with("why", why).with("wait", Arg::duration(wait));
                 let until = scope.now() + wait;
-                scope.expect_until(until);
+                scope.expect_attempt("back-off", before, until);
                 scope.sleep(wait);
             }
         })

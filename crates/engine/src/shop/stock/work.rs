@@ -51,7 +51,7 @@ pub(super) static SEND_EMAIL: Routine = Routine {
     name: "send-email",
     role: Role::Stock,
     steps: &[Step::new("email", |scope| {
-        let is_repeat = scope.judge::<ShopJudge>().is_some_and(|judge| judge.so_far(scope.order()).emails > 0);
+        let is_repeat = scope.judge::<ShopJudge>().is_some_and(|judge| judge.history().of(scope.order()).emails > 0);
         scope.tell(if is_repeat { "stock.emailed-again" } else { "stock.emailed" });
         Fact::Emailed.of(scope.order(), scope);
     })],
@@ -63,10 +63,15 @@ pub(super) const DEDUCT: Step = Step::new("deduct", |scope| {
     database::submit(scope, STOCK_DB, Arc::new(deduct), End::CommitIfChanged);
 })
 .then(|scope| {
-    let Some(times) = scope.reply::<Answer>().row().map(|row| row.values[0]) else {
+    let Some(log) = scope.reply::<Answer>().row() else {
         scope.tell("stock.sold-out").toward(STOCK_DB);
         return scope.throw(SOLD_OUT);
     };
+    if MoveStock::was_skipped(log) {
+        scope.tell("release.skips-deduction").toward(STOCK_DB);
+        return Outcome::Skipped.log(scope);
+    }
+    let times = log.values[0];
     let key = if times == 1 { "stock.deducted" } else { "stock.deducted-again" };
     scope.tell(key).toward(STOCK_DB).with("times", times);
     Outcome::Deducted.log(scope);

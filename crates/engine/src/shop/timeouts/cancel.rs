@@ -9,7 +9,8 @@ use crate::kernel::{Ctx, Locals, Routine, Scope, Step};
 use crate::shop::judge::Fact;
 use crate::shop::local::ORDERS_DB;
 use crate::shop::orders::Plan;
-use crate::shop::tables::{ORDERS, SetStatus, Status};
+use crate::shop::release::{Cancel, START_RELEASE};
+use crate::shop::tables::{ORDERS, Status};
 use crate::trace::Arg;
 
 /// The listener for a timer that has fired. It needs only the order in hand, and throws if the cancellation fails.
@@ -48,7 +49,8 @@ const FIRED: Step = Step::plain("fired", |scope| {
 });
 
 fn cancel(scope: &mut Scope, from: Option<Status>) {
-    database::execute_and_commit(scope, ORDERS_DB, SetStatus { order: scope.order(), from, to: Status::Cancelled });
+    let statement = Cancel::new(scope.order(), from, scope);
+    database::execute_and_commit(scope, ORDERS_DB, statement);
 }
 
 fn tell_outcome(scope: &mut Scope) {
@@ -64,12 +66,15 @@ fn tell_outcome(scope: &mut Scope) {
     };
     let told = scope.tell(key).toward(ORDERS_DB).with("status", before.word());
     told.with("due", Arg::instant(firing.due)).with("by", Arg::Duration(firing.lateness().abs()));
+    if answer.count == 0 {
+        scope.finish();
+    }
 }
 
 pub(super) static CONDITIONAL: Routine = Routine {
     name: "cancel-if-unpaid",
     role: Role::Timeouts,
-    steps: &[FIRED, Step::new("cancel-order", |scope| cancel(scope, Some(Status::Unpaid))).then(tell_outcome)],
+    steps: &[FIRED, Step::new("cancel-order", |scope| cancel(scope, Some(Status::Unpaid))).then(tell_outcome), START_RELEASE],
 };
 
 const CANCEL_BY_ID: Step = Step::new("cancel-order", |scope| cancel(scope, None)).then(tell_outcome);
@@ -89,8 +94,9 @@ pub(super) static LOOK_THEN_WRITE: Routine = Routine {
                 }
             }),
         CANCEL_BY_ID,
+        START_RELEASE,
     ],
 };
 
 pub(super) static UNGUARDED: Routine =
-    Routine { name: "cancel-regardless", role: Role::Timeouts, steps: &[FIRED, CANCEL_BY_ID] };
+    Routine { name: "cancel-regardless", role: Role::Timeouts, steps: &[FIRED, CANCEL_BY_ID, START_RELEASE] };

@@ -15,6 +15,7 @@ mod wheel;
 mod zset;
 
 pub use cancel::{fire, handler};
+pub(super) use service::release_sender;
 pub use service::{arm_step, armed, install_service, remaining};
 
 use super::Shop;

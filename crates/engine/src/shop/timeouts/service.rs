@@ -10,6 +10,7 @@ use crate::shop::Shop;
 use crate::shop::brokers::Letter;
 use crate::shop::feed::News;
 use crate::shop::orders::Plan;
+use crate::shop::release::Sender;
 use crate::time::Millis;
 use crate::trace::Arg;
 use crate::view::{Body, NodeView, Panel, Row, Tone};
@@ -42,13 +43,14 @@ impl Firing {
 pub(super) struct Service {
     arm: &'static Routine,
     waiter: Box<dyn Waiter>,
+    releases: Sender,
     /// For the reader. The service never looks at it, so a crash leaves it.
     pub firings: Unkeyed<Log<Firing>>,
 }
 
 impl Clone for Service {
     fn clone(&self) -> Self {
-        Self { arm: self.arm, waiter: (*self.waiter).copy(), firings: self.firings.clone() }
+        Self { arm: self.arm, waiter: (*self.waiter).copy(), releases: self.releases.clone(), firings: self.firings.clone() }
     }
 }
 
@@ -57,6 +59,7 @@ impl Hash for Service {
         let mut key = KeyWriter::default();
         (*self.waiter).add_to_key(&mut key);
         hasher.write_u128(key.take_key());
+        self.releases.hash(hasher);
     }
 }
 
@@ -64,9 +67,13 @@ impl Hash for Service {
 /// and has an [`arm_step`]. The waiter gets every other input, and runs [`super::handler`] for each timer that fires.
 pub fn install_service<N: Node + Clone>(shop: &mut Shop, arm: &'static Routine, waiter: impl Fn(u32) -> N) {
     for instance in 0..shop.scenario.get(&INSTANCES) {
-        let service = Service { arm, waiter: Box::new(waiter(instance)), firings: Unkeyed::default() };
+        let service = Service { arm, waiter: Box::new(waiter(instance)), releases: Sender::default(), firings: Unkeyed::default() };
         shop.blueprint.add(Role::Timeouts, service);
     }
+}
+
+pub(in crate::shop) fn release_sender<'s>(scope: &'s mut Scope) -> &'s mut Sender {
+    &mut scope.node::<Service>().releases
 }
 
 /// The step `arm-timer`. If it is given another `then`, that must call [`armed`].
@@ -100,10 +107,12 @@ impl Node for Service {
             }
             _ => self.waiter.handle(input, ctx),
         }
+        self.releases.handle(input, ctx);
     }
 
     fn crash(&mut self, loss: Loss) {
         self.waiter.crash(loss);
+        self.releases = Sender::default();
     }
 
     fn finished(&mut self, finished: &Finished, ctx: &mut Ctx) {
@@ -111,10 +120,11 @@ impl Node for Service {
             News::Failed.send(ctx);
         }
         self.waiter.finished(finished, ctx);
+        self.releases.finished(finished);
     }
 
     fn next_work_at(&self, job: &'static str, peek: &Peek) -> Option<Millis> {
-        self.waiter.next_work_at(job, peek)
+        if Sender::owns(job) { self.releases.next_work_at(peek) } else { self.waiter.next_work_at(job, peek) }
     }
 
     fn show(&self, view: &mut NodeView, peek: &Peek) {
