@@ -14,10 +14,15 @@
   const LATER_MODULE = "later.wasm";
   /** The first arrow travels undisturbed. */
   const LATER_AFTER_MS = 800;
+  const BINDINGS = "bindings.js";
   const THEMES = ["light", "dark"];
 
   /** @type {Promise<void>} */
-  const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", () => resolve()));
+  const parsed = new Promise((resolve) => {
+    // After a retry this script may run in a page that has been parsed already.
+    if (document.readyState === "loading") addEventListener("DOMContentLoaded", () => resolve());
+    else resolve();
+  });
   /** The one-file build as it was before the app changed it. */
   const ownSource = fragmentTag && parsed.then(() => `<!doctype html>\n${root.outerHTML}`);
 
@@ -53,61 +58,54 @@
     root.toggleAttribute("data-linked", location.hash.length > 1 || Boolean(window.halfwheelFragment));
   }
 
+  /**
+   * 32-bit FNV-1a, which the build puts in each name. A plain-http host has no `crypto.subtle`, and `integrity` works
+   * with neither a progress bar nor a blocking request.
+   * @param {Uint8Array} bytes
+   */
+  function hashOf(bytes) {
+    let hash = 0x811c9dc5;
+    for (let index = 0; index < bytes.length; index++) hash = Math.imul(hash ^ bytes[index], 0x01000193);
+    return (hash >>> 0).toString(16).padStart(8, "0");
+  }
+
+  const fileList = script.dataset.files ?? "";
+  const build = hashOf(new TextEncoder().encode(fileList));
+  /** The hashed name of each file, by its plain name. Markup has `.txt` after its hash. */
+  const names = new Map(
+    fileList.split(" ").map((name) => [name.replace(/(?<=\.html)\..*|\.\w{8}(?=\.\w+$)/, ""), name]),
+  );
+  names.set(ONE_FILE, `${ONE_FILE}?v=${build}`);
+
   /** @param {string} path */
   function addressOf(path) {
-    return new URL(path + new URL(script.src).search, script.src).href;
+    const name = names.get(path);
+    if (!name) throw new Error(`${path} is not in this site`);
+    return new URL(name, script.src).href;
   }
 
   /**
-   * A file of the site. Its address names the build, so a cached copy is always right.
+   * Throws unless the bytes are the file that the build wrote. A host may add to a page, so the one-file build need
+   * only have the mark that the build put at its end.
    * @param {string} path
-   * @param {AbortSignal} [signal]
+   * @param {Uint8Array<ArrayBuffer>} bytes
    */
-  async function open(path, signal) {
-    if (fragmentTag) return unpack(path);
-    const response = await fetch(addressOf(path), { cache: "force-cache", signal });
-    const fresh = response.ok ? response : await fetch(addressOf(path), { cache: "reload", signal });
-    if (!fresh.ok) throw new Error(`${path}: HTTP ${fresh.status}`);
-    return fresh;
-  }
-
-  /** @param {string} path */
-  async function unpack(path) {
-    await parsed;
-    const packed = document.querySelector(`script[data-asset="${CSS.escape(path)}"]`)?.textContent;
-    if (!packed) throw new Error(`${path} is not in this file`);
-    const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
-  }
-
-  /** @type {Map<string, Promise<string>>} */
-  const assets = new Map();
-
-  /** @param {string} path */
-  function asset(path) {
-    const text = assets.get(path) ?? open(path).then((response) => response.text());
-    assets.set(path, text);
-    text.catch(() => assets.delete(path));
-    return text;
+  function checked(path, bytes) {
+    const isRight =
+      path === ONE_FILE
+        ? new TextDecoder().decode(bytes).includes(build)
+        : names.get(path)?.includes(`.${hashOf(bytes)}.`);
+    if (!isRight) throw new Error(`${names.get(path)} arrived cut short or changed`);
+    return bytes;
   }
 
   /**
-   * The whole app as one file that opens on `fragment`.
-   * @param {string} fragment
-   */
-  async function standalone(fragment) {
-    const source = await (ownSource ?? asset(ONE_FILE));
-    const content = fragment.replace(/[&"<>]/g, (character) => `&#${character.charCodeAt(0)};`);
-    return source.replace(/(<meta name="halfwheel-fragment" content=")[^"]*/, (_, start) => start + content);
-  }
-
-  /**
-   * Compiles while it downloads, under our own content type, since many servers give the wrong one.
    * @param {string} path
-   * @param {AbortSignal} [signal]
+   * @param {RequestInit} options
    */
-  async function compile(path, signal) {
-    const response = await open(path, signal);
+  async function download(path, options) {
+    const response = await fetch(addressOf(path), options);
+    if (!response.ok) throw new Error(`${names.get(path)}: HTTP ${response.status}`);
     const total = path === MODULE ? Number(script.dataset.bytes) : 0;
     let loaded = 0;
     const counter = new TransformStream({
@@ -117,8 +115,66 @@
         next.enqueue(chunk);
       },
     });
-    const headers = { "content-type": "application/wasm" };
-    return WebAssembly.compileStreaming(new Response(response.body?.pipeThrough(counter), { headers }));
+    return checked(path, new Uint8Array(await new Response(response.body?.pipeThrough(counter)).arrayBuffer()));
+  }
+
+  /**
+   * A file of the site: any cached copy if that is right, or else a fresh one, which replaces it in the cache.
+   * @param {string} path
+   * @param {AbortSignal} [signal]
+   */
+  function open(path, signal) {
+    if (fragmentTag) return unpack(path);
+    return download(path, { cache: "force-cache", signal }).catch(() => download(path, { cache: "reload", signal }));
+  }
+
+  /** @param {string} path */
+  async function unpack(path) {
+    await parsed;
+    const packed = document.querySelector(`script[data-asset="${CSS.escape(path)}"]`)?.textContent;
+    if (!packed) throw new Error(`${path} is not in this file`);
+    const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  }
+
+  /** @type {Map<string, Promise<string>>} */
+  const assets = new Map();
+
+  /** @param {string} path */
+  function asset(path) {
+    const text = assets.get(path) ?? open(path).then((bytes) => new TextDecoder().decode(bytes));
+    assets.set(path, text);
+    text.catch(() => assets.delete(path));
+    return text;
+  }
+
+  /**
+   * A file that the running app asks for. The app reports a failure, but trying again cannot bring back the files of
+   * a release that has been replaced.
+   * @param {string} path
+   */
+  function assetForApp(path) {
+    const text = asset(path);
+    text.catch(async () => (await window.halfwheelRetry?.isOutdated()) && fail(UPDATED, ""));
+    return text;
+  }
+
+  /**
+   * The whole app as one file that opens on `fragment`.
+   * @param {string} fragment
+   */
+  async function standalone(fragment) {
+    const source = await (ownSource ?? assetForApp(ONE_FILE));
+    const content = fragment.replace(/[&"<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+    return source.replace(/(<meta name="halfwheel-fragment" content=")[^"]*/, (_, start) => start + content);
+  }
+
+  /**
+   * @param {string} path
+   * @param {AbortSignal} [signal]
+   */
+  async function compile(path, signal) {
+    return WebAssembly.compile(await open(path, signal));
   }
 
   /** @type {WebAssembly.Imports} */
@@ -132,17 +188,31 @@
     isWhole = true;
   }
 
+  /** @param {boolean} afresh */
+  function downloadLaterNow(afresh) {
+    const request = new XMLHttpRequest();
+    request.open("GET", addressOf(LATER_MODULE), false);
+    if (afresh) request.setRequestHeader("Cache-Control", "no-cache");
+    // A request that blocks can only give text. In this character set each byte is one character.
+    request.overrideMimeType("text/plain; charset=x-user-defined");
+    request.send();
+    if (request.status !== 200) throw new Error(`${names.get(LATER_MODULE)}: HTTP ${request.status}`);
+    const bytes = Uint8Array.from(request.responseText, (character) => character.charCodeAt(0));
+    return checked(LATER_MODULE, bytes);
+  }
+
   /** The reader has outrun the download. WebAssembly cannot wait in the middle of a call, so the page has to. */
   function linkNow() {
     if (isWhole) return;
     laterDownload.abort();
     try {
-      const request = new XMLHttpRequest();
-      request.open("GET", addressOf(LATER_MODULE), false);
-      // A request that blocks can only give text. In this character set each byte is one character.
-      request.overrideMimeType("text/plain; charset=x-user-defined");
-      request.send();
-      link(new WebAssembly.Module(Uint8Array.from(request.responseText, (character) => character.charCodeAt(0))));
+      let bytes;
+      try {
+        bytes = downloadLaterNow(false);
+      } catch {
+        bytes = downloadLaterNow(true);
+      }
+      link(new WebAssembly.Module(bytes));
     } catch (error) {
       fail(NOT_LOADED, String(error));
       throw error;
@@ -150,14 +220,21 @@
   }
 
   /** The one-file build has them inline. */
-  function loadBindings() {
-    if (fragmentTag) return Promise.resolve();
-    return new Promise((onload, reject) => {
-      const onerror = () => reject(new Error("bindings.js did not load"));
-      document.head.append(
-        Object.assign(document.createElement("script"), { src: addressOf("bindings.js"), onload, onerror }),
-      );
-    });
+  async function loadBindings() {
+    if (fragmentTag) return;
+    const attributes = { src: addressOf(BINDINGS), integrity: script.dataset.bindings, crossOrigin: "anonymous" };
+    const add = () =>
+      new Promise((onload, reject) => {
+        const onerror = () => reject(new Error(`${names.get(BINDINGS)} did not load`));
+        document.head.append(Object.assign(document.createElement("script"), attributes, { onload, onerror }));
+      });
+    // A tag cannot bypass the cache, so a fetch replaces the cached copy first.
+    await add().catch(() => download(BINDINGS, { cache: "reload" }).then(add));
+  }
+
+  /** Mends the cached copies of the two files that the browser loads unchecked. The page works without either. */
+  function checkUncheckedFiles() {
+    if (!fragmentTag) Promise.allSettled(["retry.js", "icon.svg"].map(asset));
   }
 
   /** Lets a figure rest while its frame is scrolled out of view. */
@@ -205,6 +282,12 @@
     document.body.append(box);
   }
 
+  /** The message in `index.html` is still showing only if the style sheet is missing. */
+  function dropHiddenMessage() {
+    const message = document.querySelector(".not-loaded");
+    if (message && getComputedStyle(message).display === "none") message.remove();
+  }
+
   const NO_WASM = {
     en: "Halfwheel needs WebAssembly, which this browser lacks or has turned off. Try a current Chrome, Firefox or Safari.",
     zh: "Halfwheel 需要 WebAssembly，但这个浏览器不支持或已将其关闭。请换用新版 Chrome、Firefox 或 Safari。",
@@ -212,6 +295,10 @@
   const NOT_LOADED = {
     en: "Halfwheel could not load. Check the connection and reload. If this site has a content security policy, it must allow 'wasm-unsafe-eval'.",
     zh: "Halfwheel 加载失败，请检查网络后重新加载。如果站点设置了内容安全策略（CSP），需要允许 'wasm-unsafe-eval'。",
+  };
+  const UPDATED = {
+    en: "Halfwheel has been updated since this page was loaded. Reload to go on.",
+    zh: "本页加载之后 Halfwheel 已更新，请重新加载后继续。",
   };
   const PANICKED = {
     en: "Halfwheel hit a bug of its own and stopped. Your scenario is below: please include all of this when you report it.",
@@ -233,19 +320,17 @@
       forLater.first = await wasm_bindgen({ module_or_path: first });
       if (later) link(later);
       // If this fails, `linkNow` tries again when the code is needed.
-      else setTimeout(() => compile(LATER_MODULE, laterDownload.signal).then(link, () => {}), LATER_AFTER_MS);
+      const loadLater = async () => later || compile(LATER_MODULE, laterDownload.signal).then(link, () => {});
+      setTimeout(() => loadLater().then(checkUncheckedFiles), LATER_AFTER_MS);
       wasm_bindgen.start();
       root.removeAttribute("data-loading");
     } catch (error) {
-      // A file or a sandboxed frame may fetch nothing, but may go to the build that needs nothing.
-      const cutOff = !fragmentTag && error instanceof TypeError && (location.protocol === "file:" || origin === "null");
-      if (cutOff) location.replace(new URL(ONE_FILE + location.search + location.hash, script.src));
-      else await fail(NOT_LOADED, String(error));
+      if (!(await window.halfwheelRetry?.leave(error))) await fail(NOT_LOADED, String(error));
     }
   }
 
   window.halfwheelFragment = fragmentTag?.getAttribute("content") || undefined;
-  window.halfwheelAsset = asset;
+  window.halfwheelAsset = assetForApp;
   window.halfwheelStandalone = standalone;
   window.halfwheelLinkNow = linkNow;
   window.halfwheelPanic = (message, scenario) => void fail(PANICKED, `${message}\n\n${scenario}`);
@@ -253,6 +338,8 @@
   markRoot();
   watchVisibility();
   followHost();
+  parsed.then(dropHiddenMessage);
+  if (!window.halfwheelRetry) checkUncheckedFiles();
   // The host's other figures wait for this, and then find the files in the cache.
   start().then(() => parent.postMessage({ halfwheel: "loaded" }, "*"));
 })();

@@ -13,6 +13,11 @@ interface Window {
   halfwheelPanic(message: string, scenario: string): void;
 }
 
+/** What `public/retry.js` gives `boot.js`. The one-file build has none, nor has a page whose copy arrived bad. */
+interface Window {
+  halfwheelRetry?: { isOutdated(): Promise<boolean>; leave(error: unknown): Promise<boolean> };
+}
+
 /** What `src/browser/files.js` gives it. */
 interface Window {
   halfwheelSave(name: string, text: string): void;

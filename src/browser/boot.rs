@@ -37,7 +37,8 @@ pub fn link_later_code() {
     }
 }
 
-/// A text file of the site, whether that is a folder or one file.
+/// A text file of the site by its plain name, whether the site is a folder or one file. `boot.js` has checked it, and
+/// asks the host for no name that the build did not write.
 pub async fn asset(path: &str) -> Option<String> {
     JsFuture::from(load(path)).await.ok()?.as_string()
 }

@@ -35,8 +35,8 @@ test("a figure comes from text, a file, a link or a code fence", async ({ page, 
 test("ten figures download each module once", async ({ page, notes }) => {
   const requests = await notes('<half-wheel height="60"></half-wheel>'.repeat(10));
   for (let nth = 0; nth < 10; nth++) await figure(page, nth);
-  const modules = requests.filter((path) => path.endsWith(".wasm")).map((path) => path.split("/").at(-1));
-  expect(modules.sort()).toEqual(["halfwheel.wasm", "later.wasm"]);
+  const modules = requests.filter((path) => path.endsWith(".wasm")).map((path) => path.split(/[/.]/).at(-3));
+  expect(modules.sort()).toEqual(["halfwheel", "later"]);
 });
 
 test("a figure takes the host's language, and follows its theme without starting again", async ({ page, notes }) => {

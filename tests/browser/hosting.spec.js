@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 
-import { DIST, SUB_PATH } from "./support/host.js";
+import { DIST, SUB_PATH, builtName } from "./support/host.js";
 import { expect, expectAccessible, fragmentOf, ready, test } from "./support/test.js";
 
 const BUDGET = 400_000;
@@ -12,7 +12,7 @@ const BUDGET = 400_000;
 for (const lang of ["en", "zh"]) {
   test(`the controls work after at most 400 KB gzipped, in ${lang}`, async ({ page, serve }) => {
     const { site, requests } = await serve();
-    await page.route(/later\.wasm/, (route) => route.request().resourceType() === "xhr" && route.abort());
+    await page.route(/later\.\w+\.wasm/, (route) => route.request().resourceType() === "xhr" && route.abort());
     await page.goto(`${site}?lang=${lang}`);
     await ready(page);
     await page.keyboard.press("End");
@@ -25,13 +25,13 @@ for (const lang of ["en", "zh"]) {
     const files = requests.filter((path) => path.startsWith(SUB_PATH)).map((path) => path.slice(SUB_PATH.length));
     const sizes = files.map((file) => gzipSync(readFileSync(`${DIST}/${file || "index.html"}`), { level: 9 }).length);
     const total = sizes.reduce((sum, size) => sum + size);
-    expect(files).toContain("halfwheel.wasm");
+    expect(files).toContain(builtName("halfwheel.wasm"));
     expect(total, files.map((file, index) => `${file} ${sizes[index]}`).join(", ")).toBeLessThanOrEqual(BUDGET);
   });
 }
 
 test("a reader who outruns the download of the later code still gets it", async ({ page, open }) => {
-  await page.route(/later\.wasm/, (route) => route.request().resourceType() === "xhr" && route.continue());
+  await page.route(/later\.\w+\.wasm/, (route) => route.request().resourceType() === "xhr" && route.continue());
   await open();
   await page.locator('[data-act="starts"]').click();
   await page.getByRole("dialog").getByText("Kafka").first().click();

@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod hashed;
 mod one_file;
 mod setup;
 mod shell;

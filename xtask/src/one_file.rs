@@ -3,24 +3,26 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use crate::shell::{files_below, read, read_text};
-use crate::site::{BOOT, BOOT_TAG, EMBED, PAGE, STYLE, STYLE_TAG, replace_tag};
+use crate::site::{BOOT, BOOT_TAG, EMBED, ICON, PAGE, RETRY, SCHEMA, STYLE, STYLE_TAG, replace_tag};
 use crate::wasm::BINDINGS;
 
 pub const NAME: &str = "halfwheel.html";
 
 /// `boot.js` fills this in when the reader exports the page.
 const FRAGMENT_TAG: &str = r#"<meta name="halfwheel-fragment" content="">"#;
-const ICON: &str = "icon.svg";
-/// Written into the page as they are, or of use only to other sites.
-const NOT_PACKED: [&str; 7] = [PAGE, ICON, STYLE, BOOT, BINDINGS, EMBED, "schema.json"];
+/// Starts the message about files that did not load, which has no use where there are none.
+const MESSAGE_TAG: &str = r#"<div class="not-loaded""#;
+/// Written into the page as they are, or of use only to the hosted page or to other sites.
+const NOT_PACKED: [&str; 8] = [PAGE, ICON, STYLE, BOOT, BINDINGS, RETRY, EMBED, SCHEMA];
 
-pub fn of(page: &str, dist: &Path) -> Result<String> {
+/// `build` goes at the end, where `boot.js` looks for it to tell that a download of this file is whole and current.
+pub fn of(page: &str, dist: &Path, build: &str) -> Result<String> {
     let mut assets = String::new();
     for name in files_below(dist)?.iter().filter(|name| !NOT_PACKED.contains(&name.as_str())) {
         let packed = pack(&read(dist.join(name))?)?;
@@ -29,10 +31,19 @@ pub fn of(page: &str, dist: &Path) -> Result<String> {
     let scripts = [FRAGMENT_TAG.into(), inline_script(&dist.join(BINDINGS))?, inline_script(&dist.join(BOOT))?];
 
     // From the end backwards, so that no tag is looked for in text that was put in.
-    let page = replace_tag(page, "</body>", &format!("{assets}</body>"))?;
+    let page = replace_tag(
+        &without_message(page)?,
+        "</body>",
+        &format!("{assets}<template data-build=\"{build}\"></template>\n</body>"),
+    )?;
     let page = replace_tag(&page, BOOT_TAG, &scripts.join("\n"))?;
     let page = replace_tag(&page, STYLE_TAG, &format!("<style>{}</style>", read_text(dist.join(STYLE))?))?;
     replace_tag(&page, ICON, &format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(read(dist.join(ICON))?)))
+}
+
+fn without_message(page: &str) -> Result<String> {
+    let parts = page.split_once(MESSAGE_TAG).and_then(|(before, rest)| Some([before, rest.split_once("</div>")?.1]));
+    Ok(parts.with_context(|| format!("{PAGE} must have {MESSAGE_TAG}"))?.concat())
 }
 
 fn inline_script(path: &Path) -> Result<String> {

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use xxhash_rust::xxh3::Xxh3;
 
+use crate::hashed::{Names, hash, integrity};
 use crate::shell::{Run, cargo, files_below, npm_tool, read, read_text, write};
 use crate::{one_file, setup, wasm};
 
@@ -13,7 +13,10 @@ pub const DIST: &str = "dist";
 pub const PAGE: &str = "index.html";
 pub const STYLE: &str = "style.css";
 pub const BOOT: &str = "boot.js";
+pub const RETRY: &str = "retry.js";
+pub const ICON: &str = "icon.svg";
 pub const EMBED: &str = "embed.js";
+pub const SCHEMA: &str = "schema.json";
 
 /// What exported figures use too is inside the crate that writes them, where `cargo install` finds it.
 const STYLE_FOLDERS: [&str; 2] = ["style", "crates/picture/style"];
@@ -57,9 +60,10 @@ pub fn build(finish: Finish) -> Result<()> {
     }
 
     let page = read_text(dist.join(PAGE))?;
-    let hosted = versioned(&page, dist)?;
-    write(dist.join(one_file::NAME), one_file::of(&page, dist)?)?;
-    write(dist.join(PAGE), hosted)?;
+    let names = Names::of(dist)?;
+    write(dist.join(one_file::NAME), one_file::of(&page, dist, &hash(names.list().as_bytes()))?)?;
+    write(dist.join(PAGE), hosted(&page, dist, &names)?)?;
+    names.rename_files(dist)?;
     eprintln!("Wrote {}", fs::canonicalize(dist)?.display());
     Ok(())
 }
@@ -90,15 +94,19 @@ fn minify(dist: &Path) -> Result<()> {
         .run()
 }
 
-/// Puts a hash of the site in every address, so that a cache may keep each file for ever and never mixes two builds.
-/// The module's size is there for the progress bar: a server that compresses does not say it.
-fn versioned(page: &str, dist: &Path) -> Result<String> {
-    let mut hash = Xxh3::new();
-    for file in files_below(dist)? {
-        hash.update(&read(dist.join(file))?);
-    }
-    let version = format!("{:08x}", hash.digest() >> 32);
-    let bytes = fs::metadata(dist.join(wasm::MODULE))?.len();
-    let page = replace_tag(page, STYLE_TAG, &format!(r#"<link rel="stylesheet" href="{STYLE}?v={version}">"#))?;
-    replace_tag(&page, BOOT_TAG, &format!(r#"<script src="{BOOT}?v={version}" data-bytes="{bytes}"></script>"#))
+/// The page with the hashed names in it. The module's size is there for the progress bar: a server that compresses
+/// does not say it.
+fn hosted(page: &str, dist: &Path, names: &Names) -> Result<String> {
+    // A sandboxed frame may check `integrity` only on a request that is made with `crossorigin`.
+    let checked =
+        |file| integrity(&dist.join(file)).map(|hash| format!(r#"integrity="{hash}" crossorigin data-retry"#));
+    let (retry, style, boot) = (names.get(RETRY)?, names.get(STYLE)?, names.get(BOOT)?);
+    let (bytes, bindings) = (fs::metadata(dist.join(wasm::MODULE))?.len(), integrity(&dist.join(wasm::BINDINGS))?);
+    let data = format!(r#"data-bytes="{bytes}" data-bindings="{bindings}" data-files="{}""#, names.list());
+
+    // `retry.js` comes first, so that it hears of the others' errors.
+    let tags =
+        format!("<script src=\"{retry}\"></script>\n<link rel=\"stylesheet\" href=\"{style}\" {}>", checked(STYLE)?);
+    let page = replace_tag(&replace_tag(page, ICON, names.get(ICON)?)?, STYLE_TAG, &tags)?;
+    replace_tag(&page, BOOT_TAG, &format!(r#"<script src="{boot}" {} {data}></script>"#, checked(BOOT)?))
 }

@@ -1,0 +1,73 @@
+//! Names that carry a hash of the file's content, so that a cache may keep a file for ever and the page can check it.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use sha2::{Digest, Sha256};
+
+use crate::shell::{files_below, read};
+use crate::site::{EMBED, PAGE, SCHEMA};
+
+/// Other sites link to these. The one-file build is written later, and keeps its name too.
+const FIXED: [&str; 3] = [PAGE, EMBED, SCHEMA];
+
+/// The hashed name of each file, by its plain name.
+pub struct Names(BTreeMap<String, String>);
+
+impl Names {
+    pub fn of(dist: &Path) -> Result<Self> {
+        let mut names = BTreeMap::new();
+        for plain in files_below(dist)?.into_iter().filter(|name| !FIXED.contains(&name.as_str())) {
+            let hashed = name_with_hash(&plain, &read(dist.join(&plain))?)?;
+            names.insert(plain, hashed);
+        }
+        Ok(Self(names))
+    }
+
+    pub fn get(&self, plain: &str) -> Result<&str> {
+        self.0.get(plain).map(String::as_str).with_context(|| format!("the site has no {plain}"))
+    }
+
+    /// As `boot.js` reads it.
+    pub fn list(&self) -> String {
+        self.0.values().map(String::as_str).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn rename_files(&self, dist: &Path) -> Result<()> {
+        self.0.iter().try_for_each(|(plain, hashed)| {
+            fs::rename(dist.join(plain), dist.join(hashed)).with_context(|| format!("cannot rename {plain}"))
+        })
+    }
+}
+
+/// Some hosts add their own scripts to whatever they serve as HTML, so pieces of markup are served as text.
+fn name_with_hash(plain: &str, content: &[u8]) -> Result<String> {
+    let (stem, extension) = plain.rsplit_once('.').with_context(|| format!("{plain} needs an extension"))?;
+    let hash = hash(content);
+    Ok(if extension == "html" { format!("{plain}.{hash}.txt") } else { format!("{stem}.{hash}.{extension}") })
+}
+
+/// 32-bit FNV-1a, as in `boot.js`, which says why it is not SHA-256.
+pub fn hash(content: &[u8]) -> String {
+    let hash = content.iter().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193));
+    format!("{hash:08x}")
+}
+
+/// The value of a tag's `integrity` attribute.
+pub fn integrity(path: &Path) -> Result<String> {
+    Ok(format!("sha256-{}", BASE64_STANDARD.encode(Sha256::digest(read(path)?))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_carries_the_published_fnv_1a_hash_of_its_content() {
+        assert_eq!(name_with_hash("text/en.txt", b"foobar").unwrap(), "text/en.bf9cf968.txt");
+        assert_eq!(name_with_hash("compare/delays.zh.html", b"a").unwrap(), "compare/delays.zh.html.e40c292c.txt");
+    }
+}
