@@ -15,6 +15,8 @@
   /** The first arrow travels undisturbed. */
   const LATER_AFTER_MS = 800;
   const BINDINGS = "bindings.js";
+  /** The hashed names of the lessons and the Compare tables. */
+  const SECOND_LIST = "names.txt";
   const THEMES = ["light", "dark"];
 
   /** @type {Promise<void>} */
@@ -71,11 +73,14 @@
 
   const fileList = script.dataset.files ?? "";
   const build = hashOf(new TextEncoder().encode(fileList));
-  /** The hashed name of each file, by its plain name. Markup has `.txt` after its hash. */
-  const names = new Map(
-    fileList.split(" ").map((name) => [name.replace(/(?<=\.html)\..*|\.\w{8}(?=\.\w+$)/, ""), name]),
-  );
-  names.set(ONE_FILE, `${ONE_FILE}?v=${build}`);
+  /** The hashed name of each file, by its plain name. */
+  const names = new Map([[ONE_FILE, `${ONE_FILE}?v=${build}`]]);
+  addNames(fileList);
+
+  /** @param {string} list of names such as `text/en.0123abcd.txt` and, for markup, `a.html.0123abcd.txt` */
+  function addNames(list) {
+    for (const name of list.split(" ")) names.set(name.replace(/(?<=\.html)\..*|\.\w{8}(?=\.\w+$)/, ""), name);
+  }
 
   /** @param {string} path */
   function addressOf(path) {
@@ -123,8 +128,9 @@
    * @param {string} path
    * @param {AbortSignal} [signal]
    */
-  function open(path, signal) {
+  async function open(path, signal) {
     if (fragmentTag) return unpack(path);
+    if (!names.has(path) && path !== SECOND_LIST) addNames(await asset(SECOND_LIST));
     return download(path, { cache: "force-cache", signal }).catch(() => download(path, { cache: "reload", signal }));
   }
 
@@ -140,7 +146,10 @@
   /** @type {Map<string, Promise<string>>} */
   const assets = new Map();
 
-  /** @param {string} path */
+  /**
+   * @param {string} path
+   * @returns {Promise<string>}
+   */
   function asset(path) {
     const text = assets.get(path) ?? open(path).then((bytes) => new TextDecoder().decode(bytes));
     assets.set(path, text);

@@ -148,7 +148,7 @@ test("a lesson's text is fetched only when it is opened, also in an embed", asyn
   expect(fetched).toEqual([]);
   await open("?embed=1&lang=zh#lesson=lost-commit&part=break");
   await expect(page.locator("#step-title")).toContainText("没写完的监听器");
-  expect(fetched).toEqual(["course/zh/lost-commit.txt"]);
+  expect(fetched).toEqual([expect.stringMatching(/^course\/zh\/lost-commit\.\w{8}\.txt$/)]);
 });
 
 test("an address that names no lesson says so, as text", async ({ page, open }) => {

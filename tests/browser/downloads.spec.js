@@ -104,6 +104,10 @@ const USES = {
     address: "#page=compare",
     check: (page) => expect(page.locator("table.designs")).toBeVisible(),
   },
+  "names.txt": {
+    address: "#page=compare",
+    check: (page) => expect(page.locator("table.designs")).toBeVisible(),
+  },
   "pictures/light.css": {
     check: async (page) =>
       expect(await save(page, "svg")).toContain(readFileSync(`${DIST}/${builtName("pictures/light.css")}`, "utf8")),
@@ -118,8 +122,11 @@ test("every file but four has a hash in its name", () => {
   expect(plain.sort()).toEqual(["embed.js", "halfwheel.html", "index.html", "schema.json"]);
 });
 
+/** These are loaded in different ways, and meet every fault. The others share one of the ways, and meet the subtlest. */
+const WAYS = ["halfwheel.wasm", "text/en.txt", "bindings.js", "boot.js", "retry.js", "style.css", "halfwheel.html"];
+
 for (const [file, { address = "", check }] of Object.entries(USES)) {
-  for (const fault of Object.keys(FAULTS)) {
+  for (const fault of WAYS.includes(file) ? Object.keys(FAULTS) : ["stale"]) {
     test(`${file} that arrives once ${fault} is fetched afresh, which mends the cache`, async ({ page, badHost }) => {
       const { site, count } = await badHost([file], fault);
       for (const visit of ["first", "second"]) {
@@ -271,7 +278,7 @@ test.describe("the page of an earlier release", () => {
   });
 
   test("that is already running asks for a reload when a file has gone", async ({ page, serve, complaints }) => {
-    const { site } = await hostWithOldPage(serve, ["compare/designs.en.html"]);
+    const { site } = await hostWithOldPage(serve, ["names.txt"]);
     await page.goto(site);
     await ready(page);
     await page.getByRole("link", { name: "Compare" }).click();

@@ -8,32 +8,47 @@ use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
-use crate::shell::{files_below, read};
+use crate::shell::{files_below, read, write};
 use crate::site::{EMBED, PAGE, SCHEMA};
 
 /// Other sites link to these. The one-file build is written later, and keeps its name too.
 const FIXED: [&str; 3] = [PAGE, EMBED, SCHEMA];
+/// The names in these folders are listed in a file of their own, which keeps them out of the first download.
+const LISTED_APART: [&str; 2] = ["compare/", "course/"];
+pub const SECOND_LIST: &str = "names.txt";
 
 /// The hashed name of each file, by its plain name.
 pub struct Names(BTreeMap<String, String>);
 
 impl Names {
+    /// Also writes the second list into `dist`.
     pub fn of(dist: &Path) -> Result<Self> {
-        let mut names = BTreeMap::new();
-        for plain in files_below(dist)?.into_iter().filter(|name| !FIXED.contains(&name.as_str())) {
-            let hashed = name_with_hash(&plain, &read(dist.join(&plain))?)?;
-            names.insert(plain, hashed);
+        let mut names = Self(BTreeMap::new());
+        for plain in files_below(dist)?.iter().filter(|name| !FIXED.contains(&name.as_str())) {
+            names.add(dist, plain)?;
         }
-        Ok(Self(names))
+        write(dist.join(SECOND_LIST), names.list(true))?;
+        names.add(dist, SECOND_LIST)?;
+        Ok(names)
+    }
+
+    fn add(&mut self, dist: &Path, plain: &str) -> Result<()> {
+        self.0.insert(plain.into(), name_with_hash(plain, &read(dist.join(plain))?)?);
+        Ok(())
     }
 
     pub fn get(&self, plain: &str) -> Result<&str> {
         self.0.get(plain).map(String::as_str).with_context(|| format!("the site has no {plain}"))
     }
 
-    /// As `boot.js` reads it.
-    pub fn list(&self) -> String {
-        self.0.values().map(String::as_str).collect::<Vec<_>>().join(" ")
+    /// The list in the page. It has the second list's name, so it changes whenever any file does.
+    pub fn first_list(&self) -> String {
+        self.list(false)
+    }
+
+    fn list(&self, apart: bool) -> String {
+        let is_listed = |name: &&str| LISTED_APART.iter().any(|folder| name.starts_with(folder)) == apart;
+        self.0.values().map(String::as_str).filter(is_listed).collect::<Vec<_>>().join(" ")
     }
 
     pub fn rename_files(&self, dist: &Path) -> Result<()> {

@@ -8,6 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+use crate::hashed::SECOND_LIST;
 use crate::shell::{files_below, read, read_text};
 use crate::site::{BOOT, BOOT_TAG, EMBED, ICON, PAGE, RETRY, SCHEMA, STYLE, STYLE_TAG, replace_tag};
 use crate::wasm::BINDINGS;
@@ -19,7 +20,7 @@ const FRAGMENT_TAG: &str = r#"<meta name="halfwheel-fragment" content="">"#;
 /// Starts the message about files that did not load, which has no use where there are none.
 const MESSAGE_TAG: &str = r#"<div class="not-loaded""#;
 /// Written into the page as they are, or of use only to the hosted page or to other sites.
-const NOT_PACKED: [&str; 8] = [PAGE, ICON, STYLE, BOOT, BINDINGS, RETRY, EMBED, SCHEMA];
+const NOT_PACKED: [&str; 9] = [PAGE, ICON, STYLE, BOOT, BINDINGS, RETRY, SECOND_LIST, EMBED, SCHEMA];
 
 /// `build` goes at the end, where `boot.js` looks for it to tell that a download of this file is whole and current.
 pub fn of(page: &str, dist: &Path, build: &str) -> Result<String> {

@@ -61,7 +61,7 @@ pub fn build(finish: Finish) -> Result<()> {
 
     let page = read_text(dist.join(PAGE))?;
     let names = Names::of(dist)?;
-    write(dist.join(one_file::NAME), one_file::of(&page, dist, &hash(names.list().as_bytes()))?)?;
+    write(dist.join(one_file::NAME), one_file::of(&page, dist, &hash(names.first_list().as_bytes()))?)?;
     write(dist.join(PAGE), hosted(&page, dist, &names)?)?;
     names.rename_files(dist)?;
     eprintln!("Wrote {}", fs::canonicalize(dist)?.display());
@@ -102,7 +102,7 @@ fn hosted(page: &str, dist: &Path, names: &Names) -> Result<String> {
         |file| integrity(&dist.join(file)).map(|hash| format!(r#"integrity="{hash}" crossorigin data-retry"#));
     let (retry, style, boot) = (names.get(RETRY)?, names.get(STYLE)?, names.get(BOOT)?);
     let (bytes, bindings) = (fs::metadata(dist.join(wasm::MODULE))?.len(), integrity(&dist.join(wasm::BINDINGS))?);
-    let data = format!(r#"data-bytes="{bytes}" data-bindings="{bindings}" data-files="{}""#, names.list());
+    let data = format!(r#"data-bytes="{bytes}" data-bindings="{bindings}" data-files="{}""#, names.first_list());
 
     // `retry.js` comes first, so that it hears of the others' errors.
     let tags =
