@@ -60,7 +60,7 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         Format::Html => figure.slides(theme),
     })?;
     figure.omissions(Form::Terminal).iter().for_each(|omission| warn(omission));
-    warn_of_unused_faults(session.run.scenario(), &session.run.report);
+    warn_of_unused_faults(session.run.scenario(), &session.run.report.unused_faults);
     // A figure of a broken promise is a figure well made.
     Ok(Exit::Success)
 }

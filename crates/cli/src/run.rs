@@ -36,12 +36,12 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
 }
 
 fn conclude(scenario: &Scenario, report: &Report) -> Exit {
-    warn_of_unused_faults(scenario, report);
+    warn_of_unused_faults(scenario, &report.unused_faults);
     Exit::verdict(!report.broken.is_empty(), !report.ending.is_finished())
 }
 
-pub fn warn_of_unused_faults(scenario: &Scenario, report: &Report) {
-    for &index in &report.unused_faults {
+pub fn warn_of_unused_faults(scenario: &Scenario, unused: &[usize]) {
+    for &index in unused {
         let keys = scenario.entries(&FAULTS)[index].iter();
         let keys: Vec<_> =
             keys.map(|(spec, value)| format!("{} = {}", spec.name(), write_value(spec.shape, value))).collect();

@@ -20,7 +20,7 @@ use crate::run::warn_of_unused_faults;
 use crate::terminal::{harmless, print, print_json, warn};
 
 /// Between looks at the clock.
-const SLICE: u32 = 2_000;
+const SLICE: u32 = 50;
 
 #[derive(Args)]
 pub struct Options {
@@ -42,8 +42,8 @@ fn time_limit(text: &str) -> Result<Duration, String> {
 
 pub fn run(options: &Options) -> Result<Exit, Failure> {
     let scenario = options.subject.load()?;
-    warn_of_unused_faults(&scenario, &halfwheel_engine::report(&scenario));
     let report = search_on_all_cores(Search::new(&scenario, options.faults), Instant::now() + options.time_limit);
+    warn_of_unused_faults(&scenario, &report.unused_faults);
     if options.json { print_json(&report.to_json()) } else { print(&text(&report)) }?;
     if report.limit == Some(Limit::Stopped) {
         warn(&say("cli.out-of-time", &[]));

@@ -1,25 +1,36 @@
 //! A recorded run, which can be looked at from any point.
 
 use crate::cast::Cast;
+use crate::collections::Map;
 use crate::kernel::{Blow, Opening, Recorder, World, fault_entry};
-use crate::promise::Standing;
+use crate::promise::{Promise, Standing};
 use crate::report::Report;
 use crate::scenario::common::{KIND, Kind};
 use crate::scenario::fault::{FAULTS, NODE};
 use crate::scenario::{Entry, Scenario};
+use crate::shop::cost::{self, Cost, MEASURE};
 use crate::time::Millis;
-use crate::trace::{Event, EventId, OpeningId, What};
+use crate::trace::{Event, EventId, Omitted, OpeningId, What};
 use crate::view::Moment;
 
 /// When there are more, every other one goes, so memory grows with the run's state and not with its length.
 const MOST_CHECKPOINTS: usize = 32;
+/// Each holds a few hundred bytes for every order, so the largest shops keep fewer.
+const MAX_ORDERS_IN_CHECKPOINTS: usize = 120_000;
+/// Measuring compares the databases after every turn.
+const MAX_TURNS_MEASURED: u32 = 10_000;
 /// A guess, to save copying a long record as it grows.
 const EVENTS_PER_ORDER: usize = 28;
 
 pub struct Run {
     pub events: Vec<Event>,
+    /// The repeats of each event that were only counted. There are none in a short run.
+    pub omitted: Map<EventId, Omitted>,
+    /// Those of a very long run are left out at its end.
     pub openings: Vec<Opening>,
     pub report: Report,
+    /// With `measure`, unless the run is too long for it.
+    pub cost: Option<Cost>,
     /// The run was too long to record whole. The report still covers all of it.
     pub events_cut: bool,
     /// In order of turns, from turn 0.
@@ -34,10 +45,11 @@ impl Run {
         let orders = if scenario.get(&KIND) == Kind::Shop { world.cast().orders.len() } else { 0 };
         let mut recorder = Recorder::everything(orders as usize * EVENTS_PER_ORDER);
         let (mut checkpoints, mut spacing) = (Vec::new(), orders.max(64));
+        let most_checkpoints = MOST_CHECKPOINTS.min(MAX_ORDERS_IN_CHECKPOINTS / orders.max(1) as usize);
         let ending = loop {
             if world.turns().is_multiple_of(spacing) {
                 checkpoints.push(world.clone());
-                if checkpoints.len() > MOST_CHECKPOINTS {
+                if checkpoints.len() > most_checkpoints {
                     spacing *= 2;
                     checkpoints.retain(|kept: &World| kept.turns().is_multiple_of(spacing));
                 }
@@ -47,8 +59,11 @@ impl Run {
             }
         };
         let events_cut = recorder.is_full();
+        let omitted = recorder.take_omitted();
         let (events, openings) = (recorder.events.unwrap_or_default(), recorder.openings.unwrap_or_default());
-        Self { events, openings, report: world.report(ending), events_cut, checkpoints, end: world }
+        let is_measured = orders > 0 && scenario.get(&MEASURE) && world.turns() <= MAX_TURNS_MEASURED;
+        let cost = is_measured.then(|| cost::measure(scenario));
+        Self { events, omitted, openings, cost, report: world.report(ending), events_cut, checkpoints, end: world }
     }
 
     pub fn scenario(&self) -> &Scenario {
@@ -68,11 +83,19 @@ impl Run {
     pub fn moment(&self, turn: u32, at: Millis) -> Moment {
         let mut moment = self.replay(turn, at);
         for (promise, standing) in &mut moment.promises {
-            if *standing == Standing::Holds && !self.end.has_tested(*promise) {
+            if *standing == Standing::Holds && self.untested().any(|untested| untested == *promise) {
                 *standing = Standing::Untested;
             }
         }
         moment
+    }
+
+    /// The promises that nothing in this run could have broken.
+    pub fn untested(&self) -> impl Iterator<Item = Promise> {
+        self.end
+            .promises()
+            .into_iter()
+            .filter(|promise| !self.end.has_tested(*promise) && !self.report.breaks(*promise))
     }
 
     fn replay(&self, turn: u32, at: Millis) -> Moment {
@@ -110,7 +133,7 @@ impl Run {
                 What::Fault { index } => event.order.is_none() || event.order == order || self.stops_a_node(index),
                 _ => order.is_some() && event.order == order,
             };
-            if event.beat && (is_cause || related) {
+            if event.is_told() && (is_cause || related) {
                 let repeats = |later: &EventId| event.key.is_some() && self.event(*later).key == event.key;
                 if let Some((_, middle)) = chain.iter().zip(0..).filter(|(later, _)| repeats(later)).nth(1) {
                     chain.remove(middle);

@@ -8,6 +8,9 @@ use crate::time::Millis;
 /// An index into a run's events.
 pub type EventId = u32;
 
+/// Counts all the events of a run from 0, recorded or not.
+pub type EventNumber = u32;
+
 /// An index into a run's [`crate::kernel::Opening`]s: the places where a fault could have struck.
 pub type OpeningId = u32;
 
@@ -79,6 +82,23 @@ pub struct Event {
     pub code: Option<CodeLine>,
 }
 
+impl Event {
+    /// Whether the story tells it unasked: it is a beat, or a commit that its client never hears of.
+    pub fn is_told(&self) -> bool {
+        let is_lost = matches!(self.what, What::Message { fate: Fate::Lost(_), .. });
+        self.beat || (is_lost && self.key == Some(crate::database::COMMIT_REPLY))
+    }
+}
+
+/// The repeats of an event that were counted and not recorded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Omitted {
+    pub times: u32,
+    /// When the last of them was, and in which turn.
+    pub at: Millis,
+    pub turn: u32,
+}
+
 #[derive(Clone, Debug)]
 pub enum What {
     Message {
@@ -117,6 +137,8 @@ pub enum LostTo {
     Drop,
     Partition,
     ReceiverDown,
+    /// It is a store's reply to a caller that has restarted or given up meanwhile.
+    NobodyWaiting,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -126,13 +148,13 @@ pub enum Status {
     Down,
 }
 
-/// A line of a code listing.
+/// A line of a code listing. Most events have one, so its names are behind thin pointers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CodeLine {
-    pub routine: &'static str,
-    pub step: &'static str,
+    pub routine: &'static &'static str,
+    pub step: &'static &'static str,
     /// The routine that was started and its step, for when this one is library code with no listing.
-    pub outermost: (&'static str, &'static str),
+    pub outermost: (&'static &'static str, &'static &'static str),
     /// Where a fault could strike this step, or else the last step before it that one can name.
     pub opening: Option<OpeningId>,
 }
@@ -152,7 +174,10 @@ impl Telling<'_> {
     }
 
     pub fn with(self, name: &'static str, arg: impl Into<Arg>) -> Self {
-        self.edit(|event| event.args.push((name, arg.into())))
+        self.edit(|event| {
+            event.args.reserve_exact(1);
+            event.args.push((name, arg.into()));
+        })
     }
 
     /// Draws a note as an arrow to the store that it concerns.

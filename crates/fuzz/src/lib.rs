@@ -3,13 +3,17 @@
 //! Keys and values are drawn from the engine's table of settings, and faults from the places where a
 //! run is open to them, so a new setting, message or step is covered as soon as it exists.
 
+mod designs;
 mod dice;
 mod examine;
 mod faults;
 mod generate;
 mod shrink;
+mod sweep;
 
+pub use designs::design;
 pub use examine::{Depth, Flaw, Outcome, examine};
 pub use faults::Harm;
 pub use generate::{faulted, pairings, scenario, varied};
 pub use shrink::shrink;
+pub use sweep::{Miss, Swept, sweep};

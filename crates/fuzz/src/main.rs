@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use halfwheel_engine::scenario::write;
-use halfwheel_fuzz::{Depth, Flaw, Outcome, examine, scenario, shrink};
+use halfwheel_fuzz::{Depth, Flaw, Miss, Outcome, Swept, design, examine, scenario, shrink, sweep};
 use rayon::prelude::*;
 
 /// A scenario that takes this long is stuck inside one turn, where no limit of the engine's can stop it.
@@ -28,6 +28,18 @@ enum Command {
         #[arg(long, default_value_t = 1)]
         examples: usize,
     },
+    /// Sweep single faults over designs, and print each failure that the search missed
+    Sweep {
+        /// How many designs
+        #[arg(default_value_t = 2_000)]
+        count: u64,
+        /// The first seed
+        #[arg(long, default_value_t = 0)]
+        from: u64,
+        /// How many runs of each
+        #[arg(long, default_value_t = 4_000)]
+        runs: usize,
+    },
     /// Print them with their native reports, as a JSON array of {"seed", "scenario", "report"}
     Print {
         count: usize,
@@ -40,8 +52,30 @@ enum Command {
 fn main() -> ExitCode {
     match Command::parse() {
         Command::Check { count, from, examples } => check(from..from.saturating_add(count), examples),
+        Command::Sweep { count, from, runs } => sweep_designs(from..from.saturating_add(count), runs),
         Command::Print { count, from } => print(from, count),
     }
+}
+
+fn sweep_designs(seeds: Range<u64>, runs: usize) -> ExitCode {
+    let (count, started) = (seeds.end - seeds.start, Instant::now());
+    let sweep_one = |seed| {
+        let swept = sweep(&design(seed), runs, seed);
+        for Miss { promise, scenario } in &swept.misses {
+            println!("# Seed {seed}: the search says that {} holds\n{}", promise.name(), write(scenario));
+        }
+        swept
+    };
+    let all: Vec<Swept> = seeds.into_par_iter().map(sweep_one).collect();
+    let missed: usize = all.iter().map(|swept| swept.misses.len()).sum();
+    println!("{count} designs, {runs} runs of each, in {} s", started.elapsed().as_secs());
+    println!("{:>8} promises broken by the sweep", all.iter().map(|swept| swept.broken).sum::<usize>());
+    println!(
+        "{:>8} designs with a promise that the search left open",
+        all.iter().filter(|swept| swept.open > 0).count()
+    );
+    println!("{missed:>8} broken promises that the search says hold");
+    ExitCode::from(u8::from(missed > 0))
 }
 
 /// Each report is a string, so that it can be compared byte for byte.

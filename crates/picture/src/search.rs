@@ -8,7 +8,7 @@ use halfwheel_engine::shop::inputs::{AddedInput, InputKind};
 use halfwheel_engine::time::{HOUR, Millis, SECOND};
 use halfwheel_engine::trace::Arg;
 
-use crate::words::{Form, clock};
+use crate::words::{Form, clock, count};
 use crate::{Voice, Words};
 
 pub fn sign(verdict: &Verdict) -> &'static str {
@@ -32,14 +32,6 @@ pub fn verdict(words: &Words, verdict: &Verdict) -> String {
 /// What a search is doing while it adds this many faults to each run.
 pub fn round(words: &Words, faults: u32) -> String {
     words.fill(if faults == 0 { "search.first-round" } else { "search.round" }, &[("n", &faults.to_string())])
-}
-
-/// With its thousands apart.
-pub fn count(number: u64) -> String {
-    match number {
-        0..1_000 => number.to_string(),
-        _ => format!("{},{:03}", count(number / 1_000), number % 1_000),
-    }
 }
 
 pub fn kinds(words: &Words, bounds: &Bounds) -> String {

@@ -144,6 +144,14 @@ impl Words {
     }
 }
 
+/// With its thousands apart.
+pub fn count(number: u64) -> String {
+    match number {
+        0..1_000 => number.to_string(),
+        _ => format!("{},{:03}", count(number / 1_000), number % 1_000),
+    }
+}
+
 /// An instant as a stopwatch shows it: `00:31.0`, or `4:45:40` past an hour.
 pub fn clock(millis: i64) -> String {
     let (sign, time) = (if millis < 0 { "−" } else { "" }, millis.unsigned_abs());

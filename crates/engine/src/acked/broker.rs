@@ -1,10 +1,10 @@
 //! The broker's side: what is ready, who holds what, and what has been given up.
 
 use super::{BREAK_NOTICED, Rules, Tag, ToBroker, ToConsumer};
-use crate::cast::NodeId;
+use crate::cast::{NodeId, OrderId};
 use crate::clients::{Clients, Expiry};
 use crate::collections::Map;
-use crate::kernel::{Ctx, Input, Loss, Message, Node, Peek};
+use crate::kernel::{Ctx, Input, Loss, Message, Node, Peek, Unkeyed};
 use crate::scenario::action::Action;
 use crate::shop::brokers::Letter;
 use crate::time::{Millis, SECOND};
@@ -69,6 +69,8 @@ pub struct Broker {
     pub(super) next_id: u32,
     pub(super) dead_letters: Vec<Queued>,
     pub(super) memory: Memory,
+    /// For the story: the orders of the unacknowledged messages that the last failure took.
+    lost: Unkeyed<Vec<OrderId>>,
 }
 
 impl Broker {
@@ -77,7 +79,7 @@ impl Broker {
         for instance in 0..rules.group.members {
             memory.consumers.hear(rules.group.consumers.instance(instance as u8), 0);
         }
-        Self { rules, messages: Map::default(), next_id: 0, dead_letters: Vec::new(), memory }
+        Self { rules, messages: Map::default(), next_id: 0, dead_letters: Vec::new(), memory, lost: Unkeyed::default() }
     }
 
     /// Stores a message and, if a consumer has room, delivers it.
@@ -203,7 +205,13 @@ impl Broker {
 impl Node for Broker {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         match input {
-            Input::Start => ctx.watch(self.rules.group.consumers),
+            Input::Start => {
+                ctx.watch(self.rules.group.consumers);
+                for order in std::mem::take(&mut *self.lost) {
+                    ctx.about(order).tell("acked.lost");
+                }
+                ctx.about(None);
+            }
             Input::Message(message) => {
                 if let Some(request) = message.get() {
                     self.receive(*request, message, ctx);
@@ -238,6 +246,9 @@ impl Node for Broker {
     /// A message is synced before it is confirmed, so a power cut takes no more than a crash does.
     fn crash(&mut self, loss: Loss) {
         let survives = |queued: &Queued| queued.is_on_disk && loss < Loss::Disk;
+        let is_owed = |id: &u32| self.memory.is_ready(*id) || self.memory.unacked.contains(id);
+        let lost = self.messages.iter().filter(|(id, queued)| !survives(queued) && is_owed(id));
+        self.lost.extend(lost.map(|(_, queued)| queued.letter.order));
         self.messages.retain(|_, queued| survives(queued));
         self.dead_letters.retain(|_| self.rules.is_persistent && loss < Loss::Disk);
         self.memory = Memory::default();

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::{BREAK_NOTICED, Broker, Rules, Tag, ToBroker, ToConsumer};
 use crate::cast::{NodeId, Role};
 use crate::kernel::{Ctx, Finished, Input, Job, Locals, Loss, Message, Node, Peek, Routine, Step, Unkeyed};
+use crate::scenario::common::LATENCY;
 use crate::shop::brokers::Letter;
 use crate::shop::stock::THREADS;
 use crate::time::Millis;
@@ -128,7 +129,13 @@ impl Node for Consumer {
             None => _ = ctx.send(self.answer("ack", ToBroker::Ack(tag))).note("acked.ack"),
             Some(why) if rules.acks_itself => _ = ctx.tell("acked.failed-unheard").with("why", why),
             Some(why) if rules.nack_delay == 0 => {
-                ctx.send(self.answer("nack", ToBroker::Nack(tag))).tell(rules.words.failed).with("why", why);
+                // With no latency a nack and its redelivery would go round for ever within one instant.
+                if ctx.get(&LATENCY) == 0 {
+                    ctx.tell(rules.words.failed).with("why", why);
+                    ctx.after(1, Nack(tag));
+                } else {
+                    ctx.send(self.answer("nack", ToBroker::Nack(tag))).tell(rules.words.failed).with("why", why);
+                }
             }
             Some(why) => {
                 ctx.tell(rules.words.failed).with("why", why).with("wait", Arg::duration(rules.nack_delay));

@@ -7,6 +7,6 @@ mod table;
 mod transaction;
 
 pub use client::{End, commit, execute, execute_and_commit, query, submit};
-pub use server::Database;
+pub use server::{COMMIT_REPLY, Database};
 pub use table::{Change, Ordering, Row, Table};
 pub use transaction::{Answer, Blocked, Delete, Insert, Read, ReadAll, Sql, Tx};

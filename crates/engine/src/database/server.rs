@@ -9,6 +9,10 @@ use crate::collections::Map;
 use crate::kernel::{Blueprint, Caller, Ctx, Input, Loss, Node, Peek};
 use crate::view::{Body, Cell, Lane, NodeView, Panel, Tone};
 
+/// The text key of the reply to a commit that changed something. The client tells of the commit when this arrives, so if
+/// it never does, the story must tell of this instead.
+pub const COMMIT_REPLY: &str = "database.committed";
+
 #[derive(Clone, Default, Hash)]
 pub struct Database {
     tables: Vec<Contents>,
@@ -79,6 +83,12 @@ impl Database {
                 return Vec::new();
             }
         };
+        let commits = match request.end {
+            End::Commit => self.has_writes(id),
+            End::CommitIfChanged => answer.count > 0,
+            End::FinishPrepared { order, commit } => commit && self.transactions.contains(&TxId::Prepared(order)),
+            End::StayOpen | End::Prepare(_) => false,
+        };
         let freed = match request.end {
             End::StayOpen => Vec::new(),
             End::Commit => self.end(id, true, ctx),
@@ -92,8 +102,19 @@ impl Database {
                 self.end(TxId::Prepared(order), commit, ctx)
             }
         };
-        ctx.about(caller.order).send(caller.reply("result", answer));
+        let reply = ctx.about(caller.order).send(caller.reply("result", answer));
+        if commits {
+            reply.note(COMMIT_REPLY);
+        }
         freed
+    }
+
+    fn has_writes(&self, transaction: TxId) -> bool {
+        let is_written = |&(place, id): &Key| {
+            let contents = &self.tables[place];
+            contents.locks.get(&id).is_some_and(|lock| lock.row.as_ref() != contents.committed.get(&id))
+        };
+        self.transactions.get(&transaction).is_some_and(|held| held.iter().any(is_written))
     }
 
     fn detach(&mut self, session: TxId, prepared: TxId) {

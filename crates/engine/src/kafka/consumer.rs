@@ -306,8 +306,8 @@ fn retry(scope: &mut Scope) {
         let why = Arg::Word(scope.caught().map_or("", |exception| exception.0));
         scope.tell("kafka.retries-in-place").with("nth", failures).with("why", why);
         restart_poll_timer(&config, scope);
-        // Fetching it again takes a round trip.
-        scope.sleep(scope.get(&RETRY_INTERVAL) + 2 * scope.get(&LATENCY));
+        // Fetching it again takes a round trip, and some time even with no latency, or an endless retry would stop the clock.
+        scope.sleep((scope.get(&RETRY_INTERVAL) + 2 * scope.get(&LATENCY)).max(1));
     }
 }
 

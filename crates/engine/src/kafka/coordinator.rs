@@ -22,6 +22,8 @@ const FIRST_PRODUCER_ID: u32 = 7;
 pub struct Coordinator {
     pub(super) replicated: Replicated,
     pub(super) memory: Map<Name, Cached>,
+    /// The open transactions of `memory` by their start, since the next to time out is asked for after every turn.
+    ongoing: Map<(i64, Name), ()>,
 }
 
 /// It has three replicas, so no fault of one node takes any of it.
@@ -48,8 +50,8 @@ impl Coordinator {
     /// Replays the log. A decided transaction is finished, and an open one is left open.
     fn load(&mut self, ctx: &mut Ctx) {
         self.replicated.epoch += 1;
-        for (id, transaction) in self.replicated.log.iter() {
-            self.memory.get_or_default(id.clone()).transaction = Some(transaction.clone());
+        for (id, transaction) in self.replicated.log.clone().iter() {
+            self.cache(id, transaction.clone());
         }
         for (id, transaction) in self.transactions().map(|(id, known)| (id.clone(), known.clone())).collect::<Vec<_>>()
         {
@@ -65,16 +67,26 @@ impl Coordinator {
         ctx.every(Job::new(SCAN, ctx.get(&ABORT_SCAN)));
     }
 
+    fn cache(&mut self, id: &Name, next: Transaction) -> &mut Cached {
+        let cached = self.memory.get_or_default(id.clone());
+        if let Some(before) = cached.transaction.as_ref().filter(|before| before.phase == Phase::Ongoing) {
+            self.ongoing.remove(&(before.started, id.clone()));
+        }
+        if next.phase == Phase::Ongoing {
+            self.ongoing.insert((next.started, id.clone()), ());
+        }
+        cached.transaction = Some(next);
+        cached
+    }
+
     pub(super) fn transactions(&self) -> impl Iterator<Item = (&Name, &Transaction)> {
         self.memory.iter().filter_map(|(id, cached)| Some((id, cached.transaction.as_ref()?)))
     }
 
-    /// Each open transaction, with the first instant at which it counts as timed out.
+    /// Each open transaction, with the first instant at which it counts as timed out. The earliest comes first.
     pub(super) fn deadlines(&self, timeout: Millis) -> impl Iterator<Item = (&Name, i64)> {
-        self.memory.iter().filter(|(_, cached)| !cached.writing).filter_map(move |(id, cached)| {
-            let open = cached.transaction.as_ref().filter(|known| known.phase == Phase::Ongoing)?;
-            Some((id, open.started + timeout as i64 + 1))
-        })
+        let open = self.ongoing.iter().map(move |((started, id), ())| (id, started + timeout as i64 + 1));
+        open.filter(|(id, _)| self.memory.get(id).is_some_and(|cached| !cached.writing))
     }
 
     fn rule(&mut self, Request { transactional_id, ask }: &Request, ctx: &Ctx) -> Result<Ruling, Code> {
@@ -100,8 +112,8 @@ impl Coordinator {
     fn write(&mut self, id: &Name, mut next: Transaction, ctx: &Ctx) -> &mut Cached {
         next.updated = ctx.wall();
         self.replicated.log.push((id.clone(), next.clone()));
-        let cached = self.memory.get_or_default(id.clone());
-        (cached.transaction, cached.writing) = (Some(next), false);
+        let cached = self.cache(id, next);
+        cached.writing = false;
         cached
     }
 
@@ -131,7 +143,11 @@ impl Node for Coordinator {
             }
             Input::Job(SCAN) => {
                 let (timeout, now) = (ctx.get(&TRANSACTION_TIMEOUT), ctx.wall());
-                for (id, _) in self.deadlines(timeout).filter(|(_, deadline)| *deadline <= now) {
+                let mut overdue = Map::default();
+                for (id, _) in self.deadlines(timeout).take_while(|(_, deadline)| *deadline <= now) {
+                    overdue.insert(id, ());
+                }
+                for &(id, ()) in overdue.iter() {
                     ctx.about(self.memory.get(id).and_then(|cached| cached.order));
                     ctx.tell("kafka.timed-out").with("id", text(id)).with("timeout", Arg::duration(timeout));
                     ctx.start(&SERVE, Locals::of(Request { transactional_id: id.clone(), ask: Ask::Expire }));
@@ -143,10 +159,11 @@ impl Node for Coordinator {
 
     fn crash(&mut self, _: Loss) {
         self.memory.clear();
+        self.ongoing.clear();
     }
 
     fn next_work_at(&self, _scan: &'static str, peek: &Peek) -> Option<Millis> {
-        self.deadlines(peek.get(&TRANSACTION_TIMEOUT)).map(|(_, deadline)| peek.when_wall_reads(deadline)).min()
+        self.deadlines(peek.get(&TRANSACTION_TIMEOUT)).next().map(|(_, deadline)| peek.when_wall_reads(deadline))
     }
 
     fn show(&self, view: &mut NodeView, peek: &Peek) {

@@ -2,13 +2,13 @@
 
 use super::fetch::Fetch;
 use super::group::{Group, Position};
-use super::log::{PartitionLog, Stored};
+use super::log::{Entry, PartitionLog, Stored};
 use super::offsets::{FetchOffset, GroupOffsets};
 use super::settings::{PROTOCOL, REPLICAS};
 use super::wire::*;
 use crate::Scenario;
-use crate::cast::Role;
-use crate::kernel::{Caller, Ctx, Input, Job, Locals, Loss, Message, Node, Peek, Routine, Scope, Step};
+use crate::cast::{OrderId, Role};
+use crate::kernel::{Caller, Ctx, Input, Job, Locals, Loss, Message, Node, Peek, Routine, Scope, Step, Unkeyed};
 use crate::scenario::action::Action;
 use crate::time::{Millis, SECOND};
 use crate::view::NodeView;
@@ -48,6 +48,15 @@ pub struct Leader {
     pub groups: Vec<Group>,
     /// The offsets of the dead letters that an operator has sent on.
     pub replayed: Vec<u32>,
+    /// For the story: what the last failure took.
+    lost: Unkeyed<Option<LostRecords>>,
+}
+
+#[derive(Clone, Copy)]
+struct LostRecords {
+    loss: Loss,
+    count: u32,
+    first_order: Option<OrderId>,
 }
 
 impl Leader {
@@ -154,7 +163,14 @@ fn acknowledge(produce: &Produce, answer: Answer, caller: Caller, ctx: &mut Ctx)
 impl Node for Leader {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         match input {
-            Input::Start => ctx.every(Job::new(FLUSH, WRITEBACK).in_background()),
+            Input::Start => {
+                ctx.every(Job::new(FLUSH, WRITEBACK).in_background());
+                if let Some(LostRecords { loss, count, first_order }) = self.lost.take() {
+                    let key = if loss == Loss::Disk { "kafka.lost-disk" } else { "kafka.lost-tail" };
+                    ctx.about(first_order).tell(key).with("records", count);
+                    ctx.about(None);
+                }
+            }
             Input::Message(message) => self.receive(message, ctx),
             Input::Job(FLUSH) => {
                 for Hosted { log, flushed, .. } in &mut self.partitions {
@@ -172,6 +188,12 @@ impl Node for Leader {
         for Hosted { name, log, flushed, cuts } in &mut self.partitions {
             if let Some(flushed) = flushed.as_mut().filter(|_| loss >= Loss::Power) {
                 *flushed = if loss == Loss::Disk { 0 } else { *flushed };
+                for entry in log.entries().iter().skip(*flushed as usize) {
+                    let Entry::Record(record) = entry else { continue };
+                    let lost = self.lost.get_or_insert(LostRecords { loss, count: 0, first_order: None });
+                    lost.count += 1;
+                    lost.first_order = lost.first_order.or(record.payload.order());
+                }
                 log.truncate(*flushed);
                 cuts.push(*flushed);
                 self.replayed.clear();

@@ -64,6 +64,8 @@ pub struct PartitionLog {
     producers: Map<ProducerId, ProducerState>,
     /// The first offset of each open transaction.
     open: Map<ProducerId, u32>,
+    /// The same offsets in order, for the last stable offset.
+    open_offsets: Map<u32, ()>,
     aborted: Log<Aborted>,
 }
 
@@ -77,7 +79,7 @@ impl PartitionLog {
     }
 
     pub fn last_stable_offset(&self) -> u32 {
-        self.open.iter().map(|(_, first)| *first).min().unwrap_or(self.high_watermark())
+        self.open_offsets.first().map_or(self.high_watermark(), |(first, ())| *first)
     }
 
     pub fn end_for(&self, isolation: Isolation) -> u32 {
@@ -191,12 +193,16 @@ impl PartitionLog {
                 }
                 if record.transaction.is_some() && !self.open.contains(&producer) {
                     self.open.insert(producer, offset);
+                    self.open_offsets.insert(offset, ());
                 }
             }
             Entry::Marker(marker) => {
                 (state.coordinator_epoch, state.last_marker) = (marker.coordinator_epoch, Some(offset));
-                if let (Some(first), Verdict::Abort) = (self.open.remove(&producer), marker.verdict) {
-                    self.aborted.push(Aborted { producer, first, marker: offset });
+                if let Some(first) = self.open.remove(&producer) {
+                    self.open_offsets.remove(&first);
+                    if marker.verdict == Verdict::Abort {
+                        self.aborted.push(Aborted { producer, first, marker: offset });
+                    }
                 }
             }
         }

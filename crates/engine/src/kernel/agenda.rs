@@ -9,7 +9,7 @@ use super::routine::Call;
 use super::{ActivationId, Data, Exception, Message, PeerChange, Unkeyed};
 use crate::cast::{NodeId, OrderId};
 use crate::time::Millis;
-use crate::trace::EventId;
+use crate::trace::EventNumber;
 
 /// The order of things within one instant.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -71,11 +71,11 @@ pub(super) struct Pending {
     pub order: Option<OrderId>,
     /// It happens if the run lasts that long, but does not keep the run going.
     pub background: bool,
-    pub cause: Unkeyed<Option<EventId>>,
+    pub cause: Unkeyed<Option<EventNumber>>,
 }
 
 impl Pending {
-    pub fn new(task: Task, order: Option<OrderId>, cause: Option<EventId>) -> Self {
+    pub fn new(task: Task, order: Option<OrderId>, cause: Option<EventNumber>) -> Self {
         Self { task, order, background: false, cause: Unkeyed(cause) }
     }
 }

@@ -11,7 +11,7 @@ use crate::cast::{Cast, NodeId, OrderId, Role};
 use crate::promise::{Breach, Promise};
 use crate::scenario::{FromValue, Scenario, Setting};
 use crate::time::Millis;
-use crate::trace::{CodeLine, Event, EventId, OpeningId, Status, Telling, What};
+use crate::trace::{CodeLine, Event, EventNumber, OpeningId, Status, Telling, What};
 
 pub struct Ctx<'a> {
     pub me: NodeId,
@@ -19,10 +19,10 @@ pub struct Ctx<'a> {
     pub(super) recorder: &'a mut Recorder,
     /// The order in hand.
     pub(super) order: Option<OrderId>,
-    pub(super) cause: Option<EventId>,
+    pub(super) cause: Option<EventNumber>,
     pub(super) code: Option<CodeLine>,
     /// Routines to run in this turn, once the node's handler has returned.
-    pub(super) ready: Vec<(ActivationId, Option<Data>, Option<EventId>)>,
+    pub(super) ready: Vec<(ActivationId, Option<Data>, Option<EventNumber>)>,
 }
 
 impl<'a> Ctx<'a> {
@@ -157,7 +157,8 @@ impl<'a> Ctx<'a> {
     }
 
     /// What follows in this turn has the new event as its cause.
-    pub(super) fn record(&mut self, what: What, beat: bool) -> Option<EventId> {
+    pub(super) fn record(&mut self, what: What, beat: bool) -> Option<EventNumber> {
+        let number = self.machine.events;
         self.machine.events += 1;
         if !self.recorder.is_recording() {
             self.cause = None;
@@ -165,8 +166,9 @@ impl<'a> Ctx<'a> {
         }
         let (at, turn, node) = (self.now(), self.machine.turns, self.me);
         let Self { order, cause, code, .. } = *self;
-        self.cause =
-            self.recorder.add(Event { at, turn, node, order, cause, what, key: None, args: Vec::new(), beat, code });
+        self.recorder
+            .add(number, Event { at, turn, node, order, cause, what, key: None, args: Vec::new(), beat, code });
+        self.cause = Some(number);
         self.cause
     }
 

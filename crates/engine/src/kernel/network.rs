@@ -6,7 +6,7 @@ use super::message::Link;
 use super::{Ctx, Exception, Message, Opening, Point};
 use crate::scenario::fault::FaultKind;
 use crate::time::Millis;
-use crate::trace::{EventId, Fate, LostTo, OpeningId, Status, Telling, What};
+use crate::trace::{EventNumber, Fate, LostTo, OpeningId, Status, Telling, What};
 
 impl Ctx<'_> {
     /// Sends a message. It is a detail of the story unless it is told.
@@ -52,7 +52,7 @@ impl Ctx<'_> {
         self.recorder.telling(sent)
     }
 
-    fn record_send(&mut self, message: &Message, opening: Option<OpeningId>) -> Option<EventId> {
+    fn record_send(&mut self, message: &Message, opening: Option<OpeningId>) -> Option<EventNumber> {
         if message.link == Link::Feed {
             return None;
         }

@@ -1,17 +1,27 @@
 //! What is kept of a run beside the world's state. A search or a bare report keeps no events.
 
 use super::Opening;
-use crate::trace::{Event, EventId, Fate, Telling, What};
+use super::repeat_counter::RepeatCounter;
+use crate::collections::Map;
+use crate::trace::{Event, EventId, EventNumber, Fate, Omitted, Telling, What};
 
+/// Past this many events, repeats are only counted.
+const RECORDED_IN_FULL: usize = 50_000;
 /// Past this a run goes on unrecorded, so that the largest scenarios fit in a phone's memory.
-const MOST_RECORDED: usize = 1_000_000;
+pub const MAX_RECORDED: usize = 600_000;
 
 #[derive(Default)]
 pub struct Recorder {
     pub events: Option<Vec<Event>>,
+    /// Up to [`MAX_RECORDED`], those of repeats too, since a fault names an opening by counting those before it.
     pub openings: Option<Vec<Opening>>,
+    /// Of each event. A world knows causes by these, since it cannot know which events are left out.
+    numbers: Vec<EventNumber>,
+    /// Where the events of the turn under way begin. Until it ends their causes are numbers.
+    turn_start: usize,
     /// Per order.
     latest: Vec<Option<EventId>>,
+    repeats: RepeatCounter,
 }
 
 impl Recorder {
@@ -25,40 +35,67 @@ impl Recorder {
 
     /// Whether events were left out at the end.
     pub fn is_full(&self) -> bool {
-        self.events.as_ref().is_some_and(|events| events.len() >= MOST_RECORDED)
+        self.numbers.len() >= MAX_RECORDED
+    }
+
+    /// By the last recorded event of their kind before them.
+    pub fn take_omitted(&mut self) -> Map<EventId, Omitted> {
+        self.repeats.take_omitted()
     }
 
     pub(super) fn is_recording(&self) -> bool {
         self.events.is_some() && !self.is_full()
     }
 
-    /// An event without a cause gets the latest event of its order.
-    pub(super) fn add(&mut self, mut event: Event) -> Option<EventId> {
-        let events = self.events.as_mut()?;
-        let id = events.len() as EventId;
-        if let Some(order) = event.order {
-            self.latest.resize(self.latest.len().max(order.index() + 1), None);
-            event.cause = event.cause.or(self.latest[order.index()].replace(id));
+    pub(super) fn add(&mut self, number: EventNumber, event: Event) {
+        if let Some(events) = &mut self.events {
+            events.push(event);
+            self.numbers.push(number);
         }
-        events.push(event);
-        Some(id)
+    }
+
+    /// Keeps the turn's events, unless they are all repeats. An event without a cause gets the latest event of its order.
+    pub(super) fn end_turn(&mut self) {
+        let start = self.turn_start;
+        let Some(events) = self.events.as_mut().filter(|events| events.len() > start) else { return };
+        if start >= RECORDED_IN_FULL && self.repeats.omits(&events[start..], start as EventId) {
+            events.truncate(start);
+            self.numbers.truncate(start);
+            return;
+        }
+        for (event, id) in events[start..].iter_mut().zip(start as EventId..) {
+            event.cause = event.cause.and_then(|number| find(&self.numbers, number)).map(|index| index as EventId);
+            if let Some(order) = event.order {
+                self.latest.resize(self.latest.len().max(order.index() + 1), None);
+                event.cause = event.cause.or(self.latest[order.index()].replace(id));
+            }
+        }
+        self.turn_start = events.len();
     }
 
     pub(super) fn add_opening(&mut self, opening: Opening) {
-        if !self.is_full()
-            && let Some(openings) = &mut self.openings
-        {
+        if let Some(openings) = self.openings.as_mut().filter(|openings| openings.len() < MAX_RECORDED) {
             openings.push(opening);
         }
     }
 
-    pub(super) fn telling(&mut self, event: Option<EventId>) -> Telling<'_> {
-        Telling(event.and_then(|id| self.events.as_mut()?.get_mut(id as usize)))
+    pub(super) fn telling(&mut self, event: Option<EventNumber>) -> Telling<'_> {
+        Telling(event.and_then(|number| self.events.as_mut()?.get_mut(find(&self.numbers, number)?)))
     }
 
-    pub(super) fn settle_fate(&mut self, message: Option<EventId>, outcome: Fate) {
+    pub(super) fn settle_fate(&mut self, message: Option<EventNumber>, outcome: Fate) {
         if let Some(Event { what: What::Message { fate, .. }, .. }) = self.telling(message).0 {
             *fate = outcome;
         }
     }
+}
+
+/// Most look-ups are for a recent event, with none left out since.
+fn find(numbers: &[EventNumber], number: EventNumber) -> Option<usize> {
+    let since = numbers.last()?.checked_sub(number)? as usize;
+    let earliest = (numbers.len() - 1).saturating_sub(since);
+    if numbers[earliest] == number {
+        return Some(earliest);
+    }
+    Some(earliest + numbers[earliest..].binary_search(&number).ok()?)
 }

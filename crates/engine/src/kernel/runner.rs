@@ -152,9 +152,12 @@ impl Scope<'_, '_> {
     }
 
     fn current_step(&mut self) -> &'static Step {
-        let (routine, step) = (self.frame().routine.name, self.frame().step());
-        let outermost = (self.activation.stack[0].routine.name, self.activation.stack[0].step().name);
-        self.ctx.code = Some(CodeLine { routine, step: step.name, outermost, opening: *self.activation.opening });
+        let step = self.frame().step();
+        if self.ctx.recorder.is_recording() {
+            let routine = &self.frame().routine.name;
+            let outermost = (&self.activation.stack[0].routine.name, &self.activation.stack[0].step().name);
+            self.ctx.code = Some(CodeLine { routine, step: &step.name, outermost, opening: *self.activation.opening });
+        }
         step
     }
 

@@ -7,7 +7,7 @@ use super::message::Link;
 use super::state::Shared;
 use super::{Ctx, Input, Message, Node, Opening, Point, Recorder, World};
 use crate::cast::NodeId;
-use crate::trace::Status;
+use crate::trace::{Fate, LostTo, Status};
 
 impl World {
     pub(super) fn take_turn(&mut self, me: NodeId, mut pending: Pending, recorder: &mut Recorder) {
@@ -80,6 +80,9 @@ fn receive(node: &mut dyn Node, ctx: &mut Ctx, message: &Message) -> Vec<Strike>
     match message.answers.filter(|call| ctx.is_awaited(*call)) {
         Some(call) => ctx.resume(node, call.activation, Ok(Some(message.body.clone())), strikes),
         None => {
+            if message.link == Link::Connection && message.answers.is_some() {
+                ctx.settle_fate(message, Fate::Lost(LostTo::NobodyWaiting));
+            }
             node.handle(Input::Message(message), ctx);
             strikes
         }

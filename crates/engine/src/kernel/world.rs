@@ -48,6 +48,7 @@ impl World {
             Ok(next) => next,
             Err(ending) => {
                 self.conclude(ending, recorder);
+                recorder.end_turn();
                 return Some(ending);
             }
         };
@@ -57,6 +58,7 @@ impl World {
         }
         self.machine.reached = self.machine.reached.max(slot);
         self.take_turn(slot.node, pending, recorder);
+        recorder.end_turn();
         self.book_periodic_work();
         None
     }
@@ -191,15 +193,20 @@ impl World {
         Moment { at, nodes: nodes.collect(), promises: promises.collect(), findings }
     }
 
+    /// The index of each `[[fault]]` that has not struck.
+    pub fn unused_faults(&self) -> Vec<usize> {
+        let unused = self.machine.faults.struck.iter().enumerate().filter(|(_, struck)| !**struck);
+        unused.map(|(index, _)| index).collect()
+    }
+
     pub fn report(&self, ending: Ending) -> Report {
         let label = |breach: &Breach| (*breach, breach.order.map(|order| self.cast().orders.label(order)));
-        let unused = self.machine.faults.struck.iter().enumerate().filter(|(_, struck)| !**struck);
         Report {
             ending,
             end_ms: self.now(),
             details: self.machine.judge.get().details(&self.peek(self.cast().nodes[0].id, self.now())),
             broken: self.breaches().iter().map(label).collect(),
-            unused_faults: unused.map(|(index, _)| index).collect(),
+            unused_faults: self.unused_faults(),
         }
     }
 }

@@ -7,9 +7,8 @@ use super::moves::Move;
 use super::sweep::Sweep;
 use super::walk::Walk;
 use super::workload::Workload;
-use crate::kernel::{Ending, World};
+use crate::kernel::{Ending, Recorder, World};
 use crate::promise::Promise;
-use crate::time::Millis;
 
 /// Branches can be searched in any order, or all at once.
 pub struct Branch {
@@ -18,6 +17,8 @@ pub struct Branch {
 }
 
 pub(super) enum Work {
+    /// The scenario as it was given, and whether its run has ended.
+    AsGiven(Arc<Workload>, Box<World>, bool),
     Walk(Walk),
     Sweep(Box<Sweep>),
 }
@@ -39,18 +40,20 @@ pub(super) struct Found {
     pub turns_taken: u64,
     /// The turns of the longest run that never went quiet. The memo keeps no such run, so threads cannot change this.
     pub longest_endless: u32,
-    /// When its last run ended.
-    pub ended_at: Millis,
 }
 
 impl Found {
     /// Takes in a run that has all its faults and has ended.
-    pub fn judge(&mut self, world: &World, ending: Ending, made_by: &dyn Fn() -> (Arc<Workload>, Vec<Move>)) -> Outcome {
+    pub fn judge(
+        &mut self,
+        world: &World,
+        ending: Ending,
+        made_by: &dyn Fn() -> (Arc<Workload>, Vec<Move>),
+    ) -> Outcome {
         let mut outcome = Outcome { runs: 1, unfinished: !ending.is_finished(), ..Outcome::ending(world, ending) };
         if matches!(ending, Ending::Settled | Ending::TooManyEvents) {
             self.longest_endless = self.longest_endless.max(world.turns());
         }
-        self.ended_at = world.now();
         for breach in world.breaches() {
             let broken = Promises::of(breach.promise);
             outcome.broken = outcome.broken.and(broken);
@@ -71,14 +74,26 @@ impl Branch {
 
     pub fn is_done(&self) -> bool {
         match &self.work {
+            Work::AsGiven(.., is_done) => *is_done,
             Work::Walk(walk) => walk.is_done(),
             Work::Sweep(sweep) => sweep.is_done(),
         }
     }
 
     /// Simulates up to this many events, and returns how many it did not need.
-    pub fn advance(&mut self, events: u32) -> u32 {
+    pub fn advance(&mut self, mut events: u32) -> u32 {
         match &mut self.work {
+            Work::AsGiven(workload, world, is_done) => {
+                while events > 0 && !*is_done {
+                    events -= 1;
+                    self.found.turns_taken += 1;
+                    if let Some(ending) = world.step(&mut Recorder::default()) {
+                        self.found.total = self.found.judge(world, ending, &|| (workload.clone(), Vec::new()));
+                        *is_done = true;
+                    }
+                }
+                events
+            }
             Work::Walk(walk) => walk.advance(events, &mut self.found),
             Work::Sweep(sweep) => sweep.advance(events, &mut self.found),
         }

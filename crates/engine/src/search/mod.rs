@@ -67,6 +67,7 @@ pub struct Search {
     /// The turns of the scenario as it was given, and when it ends.
     own_turns: u64,
     own_end: Millis,
+    unused_faults: Vec<usize>,
     limit: Option<Limit>,
 }
 
@@ -103,17 +104,18 @@ impl Search {
         bounds.faults = bounds.faults.min(room);
         let shared = Arc::new(Shared { blows: bounds.blows(), bounds, memo });
         let as_given = Workload::new(scenario, Vec::new());
-        let walk = Walk::new(shared.clone(), as_given.clone(), None, 0);
+        let work = Work::AsGiven(as_given.clone(), Box::new(as_given.root.clone()), false);
         Self {
             shared,
             workloads: vec![(as_given, Depth::AllRounds)],
             round: Round::AsGiven,
-            branches: vec![Branch::new(Work::Walk(walk), Promises::default())],
+            branches: vec![Branch::new(work, Promises::default())],
             counterexamples: Vec::new(),
             total: Outcome::default(),
             turns_taken: 0,
             own_turns: 0,
             own_end: 0,
+            unused_faults: Vec::new(),
             limit: None,
         }
     }
@@ -158,13 +160,15 @@ impl Search {
             round.add(found.total);
             longest_endless = longest_endless.max(found.longest_endless.into());
             self.turns_taken += found.turns_taken;
-            if self.round == Round::AsGiven {
-                self.own_turns = found.turns_taken;
-                self.own_end = found.ended_at;
-            }
             self.counterexamples.extend(found.counterexamples);
-            if let Work::Sweep(sweep) = work {
-                self.workloads.extend(sweep.workloads());
+            match work {
+                Work::AsGiven(_, world, _) => {
+                    self.own_turns = world.turns().into();
+                    self.own_end = world.now();
+                    self.unused_faults = world.unused_faults();
+                }
+                Work::Sweep(sweep) => self.workloads.extend(sweep.workloads()),
+                Work::Walk(_) => {}
             }
         }
         self.total.add(round);
@@ -226,7 +230,7 @@ impl Search {
             let is_swept = faults == 1 && *depth >= Depth::OneFault && !survey.is_cut;
             let groups = if is_swept { survey.groups(bounds) } else { Vec::new() };
             for first in survey.first_faults {
-                work.push(Work::Walk(Walk::new(self.shared.clone(), workload.clone(), Some(first), faults - 1)));
+                work.push(Work::Walk(Walk::new(self.shared.clone(), workload.clone(), first, faults - 1)));
             }
             for places in groups {
                 work.push(Work::Sweep(Box::new(Sweep::of_fault(workload.clone(), places, bounds))));
@@ -268,6 +272,7 @@ impl Search {
             }
         };
         let promises = self.root().promises().into_iter().map(|promise| (promise, verdict(promise))).collect();
-        SearchReport { runs: self.progress().runs, bounds: self.shared.bounds.clone(), limit, promises }
+        let (bounds, unused_faults) = (self.shared.bounds.clone(), self.unused_faults.clone());
+        SearchReport { runs: self.progress().runs, bounds, limit, promises, unused_faults }
     }
 }

@@ -16,6 +16,8 @@ pub struct SearchReport {
     pub bounds: Bounds,
     pub limit: Option<Limit>,
     pub promises: Vec<(Promise, Verdict)>,
+    /// The scenario's own faults that never strike in it as it is. Empty until that run has ended.
+    pub unused_faults: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

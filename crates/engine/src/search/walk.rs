@@ -28,7 +28,7 @@ struct Mark {
 struct Frame {
     world: World,
     /// The fault that began it.
-    began: Option<Move>,
+    began: Move,
     /// Every run that counts has exactly this many more. Those with fewer were an earlier round's.
     faults_left: u32,
     /// The turns that count towards [`super::Bounds::events`].
@@ -47,14 +47,14 @@ pub(super) struct Walk {
     shared: Arc<Shared>,
     workload: Arc<Workload>,
     /// Until it starts: the fault to add, and how many more follow.
-    start: Option<(Option<FirstFault>, u32)>,
+    start: Option<(FirstFault, u32)>,
     stack: Vec<Frame>,
     marks: Vec<Mark>,
     scout: Scout,
 }
 
 impl Walk {
-    pub fn new(shared: Arc<Shared>, workload: Arc<Workload>, first: Option<FirstFault>, faults_left: u32) -> Self {
+    pub fn new(shared: Arc<Shared>, workload: Arc<Workload>, first: FirstFault, faults_left: u32) -> Self {
         let start = Some((first, faults_left));
         Self { shared, workload, start, stack: Vec::new(), marks: Vec::new(), scout: Scout::new() }
     }
@@ -64,10 +64,8 @@ impl Walk {
     }
 
     pub fn advance(&mut self, mut events: u32, found: &mut Found) -> u32 {
-        match self.start.take() {
-            Some((Some(first), left)) => self.begin(first.fork.world.clone(), Some(first.fault), left, first.turns),
-            Some((None, left)) => self.begin(self.workload.root.clone(), None, left, 0),
-            None => {}
+        if let Some((first, faults_left)) = self.start.take() {
+            self.begin(first.fork.world.clone(), first.fault, faults_left, first.turns);
         }
         while events > 0
             && let Some(frame) = self.stack.last_mut()
@@ -75,7 +73,7 @@ impl Walk {
             if let Some(next) = frame.moves.pop() {
                 let fork = if frame.moves.is_empty() { frame.fork.take() } else { frame.fork.clone() };
                 let (faults_left, turns) = (frame.faults_left - 1, frame.turns - 1);
-                self.begin(fork.expect("moves come with their world"), Some(next), faults_left, turns);
+                self.begin(fork.expect("moves come with their world"), next, faults_left, turns);
                 continue;
             }
             events -= 1;
@@ -90,10 +88,8 @@ impl Walk {
         events
     }
 
-    fn begin(&mut self, mut world: World, began: Option<Move>, faults_left: u32, turns: u32) {
-        if let Some(fault) = began {
-            fault.play(&mut world);
-        }
+    fn begin(&mut self, mut world: World, began: Move, faults_left: u32, turns: u32) {
+        began.play(&mut world);
         self.stack.push(Frame {
             world,
             began,
@@ -112,7 +108,7 @@ impl Walk {
     fn recall(&mut self, found: &Found) -> Option<Outcome> {
         let (memo, frame) = (self.shared.memo.as_ref()?, self.stack.last_mut()?);
         let Frame { world, faults_left, turns, .. } = frame;
-        if world.next_at()? - world.now() < PAUSE || frame.began.is_some_and(|began| began.is_due(world)) {
+        if world.next_at()? - world.now() < PAUSE || frame.began.is_due(world) {
             return None;
         }
         let key = world.key();
@@ -144,13 +140,13 @@ impl Walk {
         } else {
             frame.turns += 1;
             frame.fork = Some(world.clone());
-            let ending = self.scout.step(world, &self.shared.blows, frame.began, &mut frame.moves);
+            let ending = self.scout.step(world, &self.shared.blows, Some(frame.began), &mut frame.moves);
             frame.moves.reverse();
             ending?
         };
         let frame = self.stack.last()?;
         let outcome = if frame.faults_left == 0 {
-            let moves = || self.stack.iter().filter_map(|frame| frame.began).collect();
+            let moves = || self.stack.iter().map(|frame| frame.began).collect();
             found.judge(&frame.world, ending, &|| (self.workload.clone(), moves()))
         } else {
             Outcome::ending(&frame.world, ending)

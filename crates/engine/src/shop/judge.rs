@@ -236,7 +236,11 @@ impl Judge for ShopJudge {
             let undeducted = if self.parked.contains(&order) { Standing::Parked } else { Standing::Waiting };
             find(!exists && stored.deductions > 0, Promise::NoGhost, Standing::Waiting);
             find(lacks_stock, Promise::NoLoss, undeducted);
-            find(self.undoes_blindly && stored.returns > stored.deductions.max(0), Promise::NoSurplus, Standing::Waiting);
+            find(
+                self.undoes_blindly && stored.returns > stored.deductions.max(0),
+                Promise::NoSurplus,
+                Standing::Waiting,
+            );
             find(stored.returns != stored.returns_due(), Promise::StockReturned, Standing::Waiting);
             find(self.has_delay && stored.status == Status::Unpaid, Promise::UnpaidCancelled, Standing::Waiting);
             find(locked[order.index()] || stored.reserved > 0, Promise::NothingStuck, Standing::Waiting);
@@ -247,7 +251,13 @@ impl Judge for ShopJudge {
         let roster = &peek.cast().orders;
         let report = |order: OrderId| {
             let Stored { status, deductions, returns, .. } = Stored::of(order, peek);
-            OrderReport { id: roster.label(order), status: status.name(), deductions, returns, ..self.history.report(order) }
+            OrderReport {
+                id: roster.label(order),
+                status: status.name(),
+                deductions,
+                returns,
+                ..self.history.report(order)
+            }
         };
         Details::Shop(roster.iter().map(report).collect())
     }

@@ -168,7 +168,7 @@ impl Player {
             (Outcome::Untried, _) => ("", String::new(), ""),
             (Outcome::Playing(_), _) => ("waiting", say(words, "outcome.playing"), "last"),
             (Outcome::Searching, _) => {
-                let runs = crate::search::count(self.trial.as_ref().map_or(0, |trial| trial.progress().runs));
+                let runs = crate::words::count(self.trial.as_ref().map_or(0, |trial| trial.progress().runs));
                 ("waiting", words.html("course.outcome.searching", &[("runs", &runs)]), "")
             }
             (Outcome::Beaten(_), _) => ("parked", say(words, "outcome.beaten"), "face"),

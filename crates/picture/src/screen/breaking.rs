@@ -30,7 +30,7 @@ fn handling(event: &Event, run: &Run) -> Option<OpeningId> {
     let What::Message { name, to, fate: Fate::Arrived { at, .. }, opening: Some(sent) } = event.what else {
         return None;
     };
-    let orders = run.openings[sent as usize].orders.as_slice();
+    let orders = run.openings.get(sent as usize)?.orders.as_slice();
     let first = run.openings.partition_point(|opening| opening.at < at).max(sent as usize);
     let mut then = run.openings[first..].iter().take_while(|opening| opening.at == at);
     let found = then.position(|opening| {

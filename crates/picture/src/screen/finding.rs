@@ -7,7 +7,7 @@ use halfwheel_engine::search::{Bounds, Limit, Progress, Search, SearchReport};
 use halfwheel_engine::time::{HOUR, MINUTE, Millis, SECOND};
 
 use super::{button, tab};
-use crate::words::Form;
+use crate::words::{Form, count};
 use crate::{Words, put, search};
 
 const USUAL_FAULTS: u32 = 2;
@@ -96,7 +96,7 @@ impl Question {
 }
 
 fn status(words: &Words, report: &SearchReport, progress: Option<Progress>) -> String {
-    let runs = words.html("search.runs", &[("runs", &search::count(report.runs))]);
+    let runs = words.html("search.runs", &[("runs", &count(report.runs))]);
     let broken = report.promises.iter().filter(|(_, verdict)| verdict.failure().is_some()).count();
     let (headline, rest) = match progress {
         Some(Progress { faults, done, of, .. }) => {

@@ -17,7 +17,7 @@ const KEYWORDS: [&str; 16] = [
 /// An event's listing and step: the innermost routine's, or if that is library code the outermost's.
 fn line_of(event: &Event, teller: &Teller) -> Option<(&'static str, &'static str)> {
     let code = event.code?;
-    let listed = |(routine, step)| Some((teller.voice.words.find(&format!("code.{routine}"))?, step));
+    let listed = |(routine, &step)| Some((teller.voice.words.find(&format!("code.{routine}"))?, step));
     listed((code.routine, code.step)).or_else(|| listed(code.outermost))
 }
 

@@ -7,7 +7,7 @@ use halfwheel_engine::view::Moment;
 use super::{button, chip};
 use crate::markup::escape;
 use crate::put;
-use crate::story::{Beat, Teller};
+use crate::story::{self, Teller};
 use crate::words::{Form, clock};
 
 const MOST_LISTED: usize = 8;
@@ -39,19 +39,28 @@ fn describe(finding: &Finding, teller: &Teller) -> String {
     }
 }
 
+fn nothing_broken(teller: &Teller, moment: &Moment) -> String {
+    let is_over = moment.at >= teller.run.report.end_ms;
+    match teller.repeated_email().filter(|_| is_over) {
+        Some(args) => teller.voice.say("verdict.emailed-again", Form::Html, &args),
+        None if teller.run.untested().next().is_some() => teller.voice.words.html("verdict.none-broken", &[]),
+        None => teller.voice.words.html("verdict.holds", &[]),
+    }
+}
+
 /// Empty for a scenario that promises nothing.
 pub fn line(teller: &Teller, moment: &Moment) -> String {
     let Some(worst) = moment.promises.iter().map(|(_, standing)| *standing).max() else { return String::new() };
     let finding = moment.findings.iter().find(|finding| finding.standing == worst);
-    let summary =
-        finding.map_or_else(|| teller.voice.words.html("verdict.holds", &[]), |finding| describe(finding, teller));
+    let summary = finding.map_or_else(|| nothing_broken(teller, moment), |finding| describe(finding, teller));
     let (class, sign) = looks(worst);
     let mut html = format!(
         r#"<button type="button" class="verdict {class}" data-act="promises"><span class="sign" aria-hidden="true">{sign}</span><span class="summary">{summary}</span><span class="pills">"#
     );
     for &(promise, standing) in &moment.promises {
         let (class, sign) = looks(standing);
-        put!(html, r#"<span class="pill {class}">{sign} {}</span>"#, name(promise, teller));
+        let state = teller.voice.words.html(&format!("standing.{class}"), &[]);
+        put!(html, r#"<span class="pill {class}" title="{state}">{sign} {}</span>"#, name(promise, teller));
     }
     html + "</span>" + &super::icon("up") + "</button>"
 }
@@ -91,8 +100,8 @@ pub fn promises(teller: &Teller, moment: &Moment) -> String {
 /// The beats that led to an event, each of which goes there by `event:<id>`.
 pub fn causes(teller: &Teller, event: EventId) -> String {
     let (run, mut html) = (teller.run, String::from(r#"<ol class="causes">"#));
-    for id in run.explain(event) {
-        let beat = Beat::of(run, id);
+    for beat in story::causes(run, event) {
+        let id = beat.event;
         let (class, time) = (if beat.is_harm(run) { "harm" } else { "" }, escape(&clock(beat.at as i64)));
         put!(
             html,

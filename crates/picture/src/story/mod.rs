@@ -1,5 +1,7 @@
 //! A run as beats: the few events that a reader needs, with the rest folded away.
 
+mod causal_order;
+mod ending;
 mod narration;
 pub mod pace;
 mod repeats;
@@ -8,7 +10,7 @@ pub use narration::Teller;
 
 use halfwheel_engine::Run;
 use halfwheel_engine::cast::{NodeId, OrderId};
-use halfwheel_engine::scenario::common::{KIND, Kind, LATENCY};
+use halfwheel_engine::scenario::common::{KIND, Kind};
 use halfwheel_engine::scenario::fault::{self, FAULTS, FaultKind};
 use halfwheel_engine::scenario::figure::{CAPTION_AT, CAPTIONS, FROM};
 use halfwheel_engine::shop::OrderReport;
@@ -20,6 +22,9 @@ use halfwheel_engine::view::Moment;
 pub const MOST_ORDERS_TOLD: u32 = 5;
 /// A shorter wait is not drawn as a gap.
 const SHORTEST_GAP: Millis = 400;
+
+/// How far from the order of its event a beat is looked for.
+const REORDERED: usize = 8;
 
 /// What the reader has chosen to see.
 #[derive(Clone, Default, PartialEq)]
@@ -58,10 +63,11 @@ impl Focus {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Act {
     Event,
-    /// The beats before it come round `times` more. `last` is the last round's counterpart of this beat's event.
+    /// The beats before it come round `times` more, the last time at `until`. `last` is the last round's counterpart of this beat's event.
     Repeat {
         times: u32,
         last: EventId,
+        until: Millis,
     },
     /// The `[[caption]]` with this index.
     Caption(u32),
@@ -96,7 +102,7 @@ impl Story {
     pub fn new(run: &Run, focus: &Focus) -> Self {
         let from = run.scenario().get(&FROM);
         let mut beats = repeats::fold(choose(run, focus, from), run, focus);
-        put_breaches_after_their_writes(&mut beats, run);
+        causal_order::restore(&mut beats, run);
         add_captions(&mut beats, run, from);
         let (begins, end) = (beats.last().map_or(from, |last| last.at), run.events.len() as EventId);
         beats.push(Beat { begins, turn: u32::MAX, ..Beat::new(Act::End, end, run.report.end_ms.max(begins)) });
@@ -154,9 +160,9 @@ impl Story {
     /// The beat that shows an event, or that it is folded into.
     pub fn step_of(&self, event: EventId) -> usize {
         let near = self.beats.partition_point(|beat| beat.event <= event).saturating_sub(1);
-        // A breach may have changed places with its neighbour.
+        // A call and a breach may have changed places with their neighbours.
         let is_it = |step: &usize| self.beats[*step].event == event && self.beats[*step].act == Act::Event;
-        (near.saturating_sub(1)..self.beats.len().min(near + 3)).find(is_it).unwrap_or(near)
+        (near.saturating_sub(REORDERED)..self.beats.len().min(near + REORDERED)).find(is_it).unwrap_or(near)
     }
 
     /// The first beat that is not before an instant.
@@ -210,6 +216,13 @@ impl Beat {
     }
 }
 
+/// The beats that led to an event, in the order of the story.
+pub fn causes(run: &Run, event: EventId) -> Vec<Beat> {
+    let mut beats: Vec<Beat> = run.explain(event).into_iter().map(|id| Beat::of(run, id)).collect();
+    causal_order::restore(&mut beats, run);
+    beats
+}
+
 /// The index of a fault that strikes messages.
 fn message_fault(event: &Event, run: &Run) -> Option<u32> {
     let What::Fault { index } = event.what else { return None };
@@ -227,7 +240,7 @@ fn choose(run: &Run, focus: &Focus, from: Millis) -> Vec<Beat> {
             continue;
         }
         let struck_by = run.events.get(id as usize + 1).and_then(|next| message_fault(next, run));
-        let is_detail = !event.beat && struck_by.is_none();
+        let is_detail = !event.is_told() && struck_by.is_none();
         if !is_detail {
             is_unfolded = focus.unfolded.contains(&id);
         }
@@ -238,20 +251,6 @@ fn choose(run: &Run, focus: &Focus, from: Millis) -> Vec<Beat> {
         }
     }
     beats
-}
-
-/// The judge sees a commit one hop before the service that made it can tell of it.
-fn put_breaches_after_their_writes(beats: &mut [Beat], run: &Run) {
-    let hop = run.scenario().get(&LATENCY);
-    for step in (1..beats.len()).rev() {
-        let (breach, write) = (run.event(beats[step - 1].event), run.event(beats[step].event));
-        if matches!((&breach.what, &write.what), (What::Broken(_), What::Note { toward: Some(_) }))
-            && (beats[step].act, write.order, write.at) == (Act::Event, breach.order, breach.at + hop)
-        {
-            beats[step - 1] = Beat { begins: write.at, at: write.at, turn: write.turn, ..beats[step - 1] };
-            beats.swap(step - 1, step);
-        }
-    }
 }
 
 /// A caption comes before the beats of its instant.

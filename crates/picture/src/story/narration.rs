@@ -2,7 +2,7 @@
 
 use halfwheel_engine::Run;
 use halfwheel_engine::cast::{NodeId, OrderId};
-use halfwheel_engine::kernel::{Blow, Ending};
+use halfwheel_engine::kernel::Blow;
 use halfwheel_engine::promise::Promise;
 use halfwheel_engine::scenario::fault::{self, FAULTS};
 use halfwheel_engine::scenario::figure::{CAPTION_TEXT, CAPTIONS};
@@ -10,7 +10,7 @@ use halfwheel_engine::trace::{Arg, Event, Fate, LostTo, What};
 
 use super::{Act, Beat};
 use crate::markup::escape;
-use crate::words::Form;
+use crate::words::{Form, count};
 use crate::{Voice, Words};
 
 /// Puts the beats of one run into one language.
@@ -29,7 +29,7 @@ impl<'a> Teller<'a> {
     pub fn label(&self, beat: &Beat) -> String {
         match beat.act {
             Act::Event => self.event_label(self.run.event(beat.event)),
-            Act::Repeat { times, last } => {
+            Act::Repeat { times, last, .. } => {
                 let [first, last] = [beat.event, last].map(|id| self.event_label(self.run.event(id)));
                 if first == last { format!("{first} ×{times}") } else { format!("{first} … {last}") }
             }
@@ -46,38 +46,25 @@ impl<'a> Teller<'a> {
                 Some(index) => self.fault_sentence(self.run.event(beat.event), index, form),
                 None => self.event_sentence(self.run.event(beat.event), form),
             },
-            Act::Repeat { times, .. } => {
-                voice.say("story.repeats", form, &[("times", times.into()), ("until", Arg::instant(beat.at))])
-            }
+            Act::Repeat { times, until, .. } => voice.say(
+                "story.repeats",
+                form,
+                &[("times", count(times.into()).into()), ("until", Arg::instant(until))],
+            ),
             Act::Caption(index) => {
                 let text = scenario.get_in(&scenario.entries(&CAPTIONS)[index as usize], &CAPTION_TEXT);
                 if form == Form::Html { escape(&text) } else { text }
             }
-            Act::End => {
-                voice.say(&format!("{}.say", self.ending()), form, &[("count", self.run.report.broken.len().into())])
-            }
-        }
-    }
-
-    /// The text key for how the run ended.
-    pub fn ending(&self) -> &'static str {
-        let report = &self.run.report;
-        let is_parked = report.orders().iter().any(|order| order.parked_ms.is_some() && order.deductions == 0);
-        match report.ending {
-            _ if !report.broken.is_empty() => "ending.broken",
-            Ending::Until => "ending.until",
-            Ending::TooManyEvents => "ending.too-many-events",
-            _ if self.run.events_cut => "ending.untold",
-            _ if is_parked => "ending.parked",
-            Ending::Settled => "ending.settled",
-            Ending::Quiet if !report.tasks().is_empty() => "ending.timers",
-            Ending::Quiet => "ending.holds",
+            Act::End => self.last_sentences(form),
         }
     }
 
     pub fn breach(&self, promise: Promise, order: Option<OrderId>, form: Form) -> String {
+        let report = order.and_then(|order| self.run.report.orders().get(order.index()));
+        let is_kept_sold = report.is_some_and(|order| order.status == "cancelled" && order.returns < order.deductions);
+        let what = if promise == Promise::StockReturned && is_kept_sold { "kept-sold" } else { "broken" };
         let order: Vec<_> = order.map(|order| ("order", order.into())).into_iter().collect();
-        self.voice.say(&format!("promise.{}.broken", promise.name()), form, &order)
+        self.voice.say(&format!("promise.{}.{what}", promise.name()), form, &order)
     }
 
     /// The node that an event's arrow points at.
@@ -128,12 +115,13 @@ impl<'a> Teller<'a> {
         let loss = match event.what {
             What::Message { fate: Fate::Lost(LostTo::ReceiverDown), .. } => "story.receiver-down",
             What::Message { fate: Fate::Lost(LostTo::Partition), .. } => "story.cut-off",
+            What::Message { fate: Fate::Lost(LostTo::NobodyWaiting), .. } => "story.nobody-waiting",
             _ => return self.voice.say(&key, form, &args),
         };
         self.join(self.voice.say(&key, form, &args), &self.voice.say(loss, form, &args))
     }
 
-    fn join(&self, first: String, second: &str) -> String {
+    pub(super) fn join(&self, first: String, second: &str) -> String {
         first + self.voice.words.lang.pick(" ", "") + second
     }
 

@@ -1,7 +1,7 @@
 //! Folds beats that come round again and again, such as checks 3 to 15, into one.
 
 use halfwheel_engine::Run;
-use halfwheel_engine::trace::{Fate, What};
+use halfwheel_engine::trace::{Fate, Omitted, What};
 
 use super::{Act, Beat, Focus};
 
@@ -36,27 +36,53 @@ fn find_round(beats: &[Beat], run: &Run) -> Option<(usize, usize)> {
 
 /// The first round is kept as it is. Outside the shop the reader scripts each call, so it takes more repeats to fold them.
 pub(super) fn fold(beats: Vec<Beat>, run: &Run, focus: &Focus) -> Vec<Beat> {
-    if focus.everything {
-        return beats;
-    }
     let fewest = if run.report.orders().is_empty() { 6 } else { FEWEST_FOLDED };
     let (mut folded, mut rest) = (Vec::new(), &beats[..]);
-    while let Some(first) = rest.first() {
-        let Some((length, times)) = find_round(rest, run) else {
-            folded.push(*first);
-            rest = &rest[1..];
-            continue;
-        };
-        let (rounds, after) = rest.split_at(length * (times + 1));
-        let (again, end) = (rounds[length], rounds[rounds.len() - 1]);
-        if times < fewest || focus.unfolded.contains(&again.event) {
-            folded.extend_from_slice(rounds);
+    while !rest.is_empty() {
+        let round = if focus.everything { None } else { find_round(rest, run) };
+        let (length, times) = round.unwrap_or((1, 0));
+        let taken = if times < fewest || focus.unfolded.contains(&rest[length].event) {
+            let taken = length * (times + 1);
+            rest[..taken].iter().for_each(|beat| push_with_omitted(&mut folded, *beat, run));
+            taken
         } else {
-            let act = Act::Repeat { times: times as u32, last: rounds[length * times].event };
-            folded.extend_from_slice(&rounds[..length]);
-            folded.push(Beat { act, turn: end.turn, at: end.at, folded: (length * times) as u32, ..again });
+            fold_rounds(&mut folded, rest, length, times, run)
+        };
+        rest = &rest[taken..];
+    }
+    // Other orders' beats may have been recorded while this one's repeats were only counted.
+    for step in (1..folded.len()).rev() {
+        let next = folded[step];
+        if folded[step - 1].at > next.begins {
+            folded[step - 1].at = next.begins;
+            folded[step - 1].turn = run.event(next.event).turn;
         }
-        rest = after;
     }
     folded
+}
+
+fn push_with_omitted(folded: &mut Vec<Beat>, beat: Beat, run: &Run) {
+    folded.push(beat);
+    if let Some(&Omitted { times, at, turn }) = run.omitted.get(&beat.event) {
+        folded.push(Beat { act: Act::Repeat { times, last: beat.event, until: at }, at, turn, folded: 0, ..beat });
+    }
+}
+
+/// Adds the first round and a beat for the others, and returns how many beats these stand for.
+fn fold_rounds(folded: &mut Vec<Beat>, beats: &[Beat], length: usize, times: usize, run: &Run) -> usize {
+    let omitted = |beat: &Beat| run.omitted.get(&beat.event);
+    let whole = length * (times + 1);
+    // Recording may have stopped in the middle of a round, whose first beats then belong to the loop too.
+    let part = beats[whole..].iter().zip(beats).take_while(|(one, other)| are_alike(one, other, run)).count();
+    let taken = if beats[..whole + part].iter().any(|beat| omitted(beat).is_some()) { whole + part } else { whole };
+    let rounds = &beats[..taken];
+
+    let firsts = rounds.iter().step_by(length);
+    let times = firsts.map(|beat| 1 + omitted(beat).map_or(0, |omitted| omitted.times)).sum::<u32>() - 1;
+    let ends = rounds.iter().map(|beat| omitted(beat).map_or((beat.at, beat.turn), |last| (last.at, last.turn)));
+    let (at, turn) = ends.max().unwrap_or_default();
+    let act = Act::Repeat { times, last: rounds[whole - length].event, until: at };
+    folded.extend_from_slice(&rounds[..length]);
+    folded.push(Beat { act, turn, at, folded: (taken - length) as u32, ..rounds[length] });
+    taken
 }

@@ -2,6 +2,7 @@
 
 use super::broker::partition_of;
 use crate::cast::Role;
+use crate::collections::Map;
 use crate::kafka::client::{Call, Client};
 use crate::kafka::coordinator::Coordinator;
 use crate::kafka::sender::{Handle, call, calling, client};
@@ -18,8 +19,9 @@ use crate::view::NodeView;
 #[derive(Clone, Hash)]
 struct OrderService {
     service: Service,
-    /// Each with whether an order has it.
-    pool: Vec<(Client, bool)>,
+    pool: Vec<Client>,
+    /// The places in the pool that no order has.
+    free: Map<usize, ()>,
 }
 
 pub fn install(shop: &mut Shop) {
@@ -28,7 +30,8 @@ pub fn install(shop: &mut Shop) {
         CommitOrder::KafkaFirst => &KAFKA_FIRST,
     };
     for _ in 0..shop.scenario.get(&ORDERS_INSTANCES) {
-        shop.blueprint.add(Role::Orders, OrderService { service: Service { place }, pool: Vec::new() });
+        shop.blueprint
+            .add(Role::Orders, OrderService { service: Service { place }, pool: Vec::new(), free: Map::default() });
     }
     shop.blueprint.add(Role::Coordinator, Coordinator::default()).system = "kafka";
 }
@@ -40,13 +43,14 @@ impl Node for OrderService {
 
     fn crash(&mut self, _: Loss) {
         self.pool.clear();
+        self.free.clear();
     }
 
     fn finished(&mut self, finished: &Finished, ctx: &mut Ctx) {
         self.service.finished(finished, ctx);
         if let Some(handle) = finished.locals.find::<Handle>().filter(|_| finished.is(self.service.place)) {
-            let (client, taken) = &mut self.pool[handle.slot];
-            *taken = false;
+            let client = &mut self.pool[handle.slot];
+            self.free.insert(handle.slot, ());
             if !client.is_ready() {
                 client.replace();
             }
@@ -54,23 +58,22 @@ impl Node for OrderService {
     }
 
     fn show(&self, view: &mut NodeView, _: &Peek) {
-        view.panels.extend(self.pool.first().map(|(client, _)| crate::kafka::panels::client(client)));
+        view.panels.extend(self.pool.first().map(crate::kafka::panels::client));
     }
 }
 
 fn take_producer(scope: &mut Scope) {
-    let (OrderService { pool, .. }, ctx) = scope.split();
-    let slot = pool.iter().position(|(_, taken)| !taken).unwrap_or(pool.len());
+    let (OrderService { pool, free, .. }, ctx) = scope.split();
+    let slot = free.pop_first().map_or(pool.len(), |(slot, ())| slot);
     if slot == pool.len() {
         let id = format!("{}-tx{slot}", ctx.me.usual_name());
-        pool.push((Client::new(Some(id.into()), ctx.get(&PROTOCOL)), false));
+        pool.push(Client::new(Some(id.into()), ctx.get(&PROTOCOL)));
     }
-    pool[slot].1 = true;
     scope.set(Handle {
         slot,
         reach: |scope, slot| {
             let (service, ctx) = scope.split::<OrderService>();
-            (&mut service.pool[slot].0, ctx)
+            (&mut service.pool[slot], ctx)
         },
     });
     if client(scope).0.is_ready() {

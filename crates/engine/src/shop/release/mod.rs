@@ -3,7 +3,7 @@
 mod receiver;
 mod sender;
 
-pub(super) use receiver::{RETURNS, RETURN_STOCK, receive, returns, row};
+pub(super) use receiver::{RETURN_STOCK, RETURNS, receive, returns, row};
 pub(super) use sender::{Cancel, START_RELEASE, Sender};
 
 use super::Shop;

@@ -74,7 +74,11 @@ fn tell_outcome(scope: &mut Scope) {
 pub(super) static CONDITIONAL: Routine = Routine {
     name: "cancel-if-unpaid",
     role: Role::Timeouts,
-    steps: &[FIRED, Step::new("cancel-order", |scope| cancel(scope, Some(Status::Unpaid))).then(tell_outcome), START_RELEASE],
+    steps: &[
+        FIRED,
+        Step::new("cancel-order", |scope| cancel(scope, Some(Status::Unpaid))).then(tell_outcome),
+        START_RELEASE,
+    ],
 };
 
 const CANCEL_BY_ID: Step = Step::new("cancel-order", |scope| cancel(scope, None)).then(tell_outcome);

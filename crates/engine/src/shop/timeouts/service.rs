@@ -50,7 +50,12 @@ pub(super) struct Service {
 
 impl Clone for Service {
     fn clone(&self) -> Self {
-        Self { arm: self.arm, waiter: (*self.waiter).copy(), releases: self.releases.clone(), firings: self.firings.clone() }
+        Self {
+            arm: self.arm,
+            waiter: (*self.waiter).copy(),
+            releases: self.releases.clone(),
+            firings: self.firings.clone(),
+        }
     }
 }
 
@@ -67,7 +72,12 @@ impl Hash for Service {
 /// and has an [`arm_step`]. The waiter gets every other input, and runs [`super::handler`] for each timer that fires.
 pub fn install_service<N: Node + Clone>(shop: &mut Shop, arm: &'static Routine, waiter: impl Fn(u32) -> N) {
     for instance in 0..shop.scenario.get(&INSTANCES) {
-        let service = Service { arm, waiter: Box::new(waiter(instance)), releases: Sender::default(), firings: Unkeyed::default() };
+        let service = Service {
+            arm,
+            waiter: Box::new(waiter(instance)),
+            releases: Sender::default(),
+            firings: Unkeyed::default(),
+        };
         shop.blueprint.add(Role::Timeouts, service);
     }
 }

@@ -1,0 +1,167 @@
+//! An oracle for the search. It writes single faults, payments and second orders into a design as a person would, runs
+//! each with the plain engine, and requires the search to have broken every promise that any of them breaks.
+//!
+//! It shares nothing with the search but the engine. Its instants and lengths are random, with a bias towards the times
+//! of the design's own events and the gaps between them, where races are.
+
+use halfwheel_engine::cast::Role;
+use halfwheel_engine::kernel::{Blow, Point};
+use halfwheel_engine::promise::Promise;
+use halfwheel_engine::scenario::fault::{
+    AFTER, AT, BETWEEN, BY, FAULTS, FOR, FaultKind, KIND, MESSAGE, NODE, NTH, STEP,
+};
+use halfwheel_engine::scenario::{Entry, Value};
+use halfwheel_engine::search::settings::{ANY_UP_TO, KINDS};
+use halfwheel_engine::search::{Search, Verdict};
+use halfwheel_engine::shop::settings::{ORDER_AT, ORDER_ID, ORDERS, PAY_AT, is_shop};
+use halfwheel_engine::time::Millis;
+use halfwheel_engine::{Run, Scenario};
+
+use crate::dice::Dice;
+use crate::generate::is_valid;
+
+/// A run that breaks a promise which the search says holds.
+pub struct Miss {
+    pub promise: Promise,
+    pub scenario: Scenario,
+}
+
+#[derive(Default)]
+pub struct Swept {
+    pub misses: Vec<Miss>,
+    /// The promises that some run of the sweep broke, and those that the search left open.
+    pub broken: usize,
+    pub open: usize,
+}
+
+pub fn sweep(design: &Scenario, runs: usize, seed: u64) -> Swept {
+    let found = Search::new(design, 1).finish();
+    let dice = &mut Dice::new(seed);
+    let mut broken = Vec::new();
+    let mut misses = Vec::new();
+    let own_run = Run::new(design);
+    for batch in 0..runs.div_ceil(BATCH) {
+        // Each batch aims at the run of one set of inputs, which every other batch leaves as they are.
+        let base = if batch % 2 == 0 { design.clone() } else { with_inputs(&own_run, dice) };
+        let run = Run::new(&base);
+        for _ in 0..BATCH {
+            let mut scenario = base.clone();
+            scenario.entries_mut(&FAULTS).extend(fault(&run, dice));
+            if !is_valid(&scenario) {
+                continue;
+            }
+            for (breach, _) in halfwheel_engine::report(&scenario).broken {
+                if !broken.contains(&breach.promise) {
+                    broken.push(breach.promise);
+                    if found.verdict(breach.promise) == Some(&Verdict::Holds) {
+                        misses.push(Miss { promise: breach.promise, scenario: scenario.clone() });
+                    }
+                }
+            }
+        }
+    }
+    let open = found.promises.iter().filter(|(_, verdict)| *verdict == Verdict::Open).count();
+    Swept { misses, broken: broken.len(), open }
+}
+
+const BATCH: usize = 20;
+
+fn duration(millis: Millis) -> Value {
+    Value::Duration(millis as i64)
+}
+
+fn event_time(run: &Run, dice: &mut Dice) -> Millis {
+    if run.events.is_empty() { 0 } else { dice.pick(&run.events).at }
+}
+
+/// Within a few hops, or within a piece of work and its hops.
+fn near(time: Millis, dice: &mut Dice) -> Millis {
+    let reach = *dice.pick(&[0, 1, 6, 12, 80, 200, 1_100]);
+    (time + dice.below(2 * reach + 1) as Millis).saturating_sub(reach as Millis)
+}
+
+fn instant(run: &Run, dice: &mut Dice) -> Millis {
+    let time = event_time(run, dice);
+    match dice.below(6) {
+        0 => dice.below(time as usize + 1) as Millis,
+        1 => time.saturating_sub(dice.below(ANY_UP_TO as usize) as Millis),
+        _ => near(time, dice),
+    }
+}
+
+/// Of a fault that begins at `from`.
+fn length(run: &Run, from: Millis, dice: &mut Dice) -> Millis {
+    let length = match dice.below(6) {
+        0 => dice.below(ANY_UP_TO as usize + 1) as Millis,
+        1 => dice.below(200) as Millis,
+        2 => near(dice.duration(), dice),
+        3 => near(dice.duration().saturating_sub(from % 1_000), dice),
+        _ => near(event_time(run, dice).saturating_sub(from), dice),
+    };
+    length.min(ANY_UP_TO)
+}
+
+fn with_inputs(run: &Run, dice: &mut Dice) -> Scenario {
+    let mut scenario = run.scenario().clone();
+    if !is_shop(&scenario) {
+        return scenario;
+    }
+    let orders = scenario.entries_mut(&ORDERS);
+    if orders.is_empty() {
+        orders.push(Entry::default());
+    }
+    if dice.one_in(2) && orders[0].given(&PAY_AT.spec).is_none() {
+        orders[0].set(&PAY_AT.spec, duration(instant(run, dice)));
+    } else {
+        let order = Entry::default().with(&ORDER_ID, Value::Text("second".into()));
+        orders.push(order.with(&ORDER_AT, duration(instant(run, dice))));
+    }
+    scenario
+}
+
+fn fault(run: &Run, dice: &mut Dice) -> Option<Entry> {
+    let kind = *dice.pick(&run.scenario().get(&KINDS));
+    let blow = Blow::new(kind);
+    let nodes: Vec<_> = run.cast().nodes.iter().filter(|member| member.id.role != Role::Outside).collect();
+    let node = |dice: &mut Dice| Value::Text(dice.pick(&nodes).name.clone());
+    let mut fault = Entry::default().with(&KIND, kind.into());
+    let begins = if kind == FaultKind::Partition || kind == FaultKind::Clock || (blow.stops_a_node() && dice.one_in(2))
+    {
+        let at = instant(run, dice);
+        fault.set(&AT.spec, duration(at));
+        match kind {
+            FaultKind::Partition => fault.set(&BETWEEN.spec, Value::List(vec![node(dice), node(dice)])),
+            _ => fault.set(&NODE.spec, node(dice)),
+        }
+        at
+    } else {
+        let (key, point) = match kind {
+            FaultKind::Drop | FaultKind::Delay | FaultKind::Duplicate => (&MESSAGE.spec, Some(Point::Send)),
+            FaultKind::Throw | FaultKind::Slow => (&STEP.spec, Some(Point::Step)),
+            _ => (&AFTER.spec, None),
+        };
+        let openings: Vec<_> =
+            run.openings.iter().filter(|opening| point.is_none_or(|point| point == opening.point)).collect();
+        let index = (!openings.is_empty()).then(|| dice.below(openings.len()))?;
+        let opening = openings[index];
+        let nth = openings[..=index].iter().filter(|other| (other.point, other.name) == (opening.point, opening.name));
+        fault.set(key, Value::Text(opening.name.into()));
+        fault.set(&NTH.spec, Value::List(vec![Value::Number(nth.count() as i64)]));
+        if blow.stops_a_node() {
+            // A node can also be stopped after another's step.
+            let victim = if dice.one_in(3) { node(dice) } else { Value::Text(run.cast().name(opening.node)) };
+            fault.set(&NODE.spec, victim);
+        }
+        opening.at
+    };
+    let length = length(run, begins, dice) as i64;
+    match kind {
+        FaultKind::Drop | FaultKind::Throw => {}
+        FaultKind::Clock if dice.one_in(2) => fault.set(&BY.spec, Value::Duration(-length)),
+        FaultKind::Delay | FaultKind::Duplicate | FaultKind::Slow | FaultKind::Clock => {
+            fault.set(&BY.spec, Value::Duration(length));
+        }
+        _ => fault.set(&FOR.spec, Value::Duration(length)),
+    }
+    Some(fault)
+}

@@ -1,0 +1,92 @@
+//! What the last beat says: the verdict, what the promises do not cover, and any measurements.
+
+use halfwheel_engine::cast::OrderId;
+use halfwheel_engine::kernel::{Ending, MAX_RECORDED};
+use halfwheel_engine::shop::OrderReport;
+use halfwheel_engine::shop::cost::{Cost, MEASURE};
+use halfwheel_engine::shop::orders::Plan;
+use halfwheel_engine::trace::Arg;
+
+use super::{MOST_ORDERS_TOLD, Teller};
+use crate::words::{Form, count};
+
+impl Teller<'_> {
+    /// The text key for how the run ended.
+    pub fn ending(&self) -> &'static str {
+        let report = &self.run.report;
+        let is_parked = report.orders().iter().any(|order| order.parked_ms.is_some() && order.deductions == 0);
+        match report.ending {
+            _ if !report.broken.is_empty() => "ending.broken",
+            Ending::Until => "ending.until",
+            Ending::TooManyEvents => "ending.too-many-events",
+            _ if self.run.events_cut => "ending.untold",
+            _ if is_parked => "ending.parked",
+            Ending::Settled => "ending.settled",
+            Ending::Quiet if !report.tasks().is_empty() => "ending.timers",
+            Ending::Quiet if self.repeated_email().is_some() => "ending.emailed-again",
+            Ending::Quiet if self.run.untested().next().is_some() => "ending.untested",
+            Ending::Quiet => "ending.holds",
+        }
+    }
+
+    fn orders(&self) -> impl Iterator<Item = (OrderId, &OrderReport)> {
+        (0..).map(OrderId).zip(self.run.report.orders())
+    }
+
+    /// The first order whose customer got more than one email, and how many. No promise covers this.
+    pub fn repeated_email(&self) -> Option<[(&'static str, Arg); 2]> {
+        let (order, report) = self.orders().find(|(_, report)| report.emails > 1)?;
+        Some([("order", order.into()), ("times", count(report.emails.into()).into())])
+    }
+
+    pub(super) fn last_sentences(&self, form: Form) -> String {
+        let words = self.voice.words;
+        let untested = self.run.untested().map(|promise| words.get(&format!("promise.{}.name", promise.name())));
+        let args = [
+            ("count", self.run.report.broken.len().into()),
+            ("untested", untested.collect::<Vec<_>>().join(words.lang.pick(", ", "、")).into()),
+            ("events", count(MAX_RECORDED as u64).into()),
+        ];
+        let mut sentences = vec![self.voice.say(&format!("{}.say", self.ending()), form, &args)];
+        sentences.extend(self.repeated_email().map(|args| self.voice.say("ending.emails", form, &args)));
+        sentences.extend(self.endless_retry(form));
+        if self.run.scenario().get(&MEASURE) {
+            sentences.extend(self.run.cost.map(|cost| self.cost(cost, form)));
+            let orders = self.orders().take(MOST_ORDERS_TOLD as usize);
+            sentences.extend(orders.filter_map(|(order, report)| self.times(order, report, form)));
+        }
+        sentences.into_iter().reduce(|said, next| self.join(said, &next)).unwrap_or_default()
+    }
+
+    /// The report's count of the retry that kept the run going.
+    fn endless_retry(&self, form: Form) -> Option<String> {
+        let counts = self.orders().flat_map(|(order, report)| {
+            [("ending.delivered", order, &report.deliveries_ms), ("ending.fired", order, &report.fired_ms)]
+        });
+        let (key, order, times) = counts.min_by_key(|(_, _, times)| std::cmp::Reverse(times.len()))?;
+        let args = [("order", order.into()), ("times", count(times.len() as u64).into())];
+        (self.run.report.ending == Ending::Settled && times.len() > 2).then(|| self.voice.say(key, form, &args))
+    }
+
+    fn cost(&self, Cost { messages, rows_written, locked }: Cost, form: Form) -> String {
+        let args = [("messages", messages.into()), ("rows", rows_written.into()), ("locked", Arg::duration(locked))];
+        self.voice.say("measure.cost", form, &args)
+    }
+
+    /// Each counts from when the order was placed.
+    fn times(&self, order: OrderId, report: &OrderReport, form: Form) -> Option<String> {
+        let placed = Plan::of(order, self.run.scenario(), &self.run.cast().orders).at;
+        let times = [
+            ("measure.answered", report.answered_ms),
+            ("measure.deducted", report.deducted_ms),
+            ("measure.parked", report.parked_ms),
+        ];
+        let say = |(key, at): (&str, Option<u64>)| {
+            let args = [("after", Arg::duration(at?.saturating_sub(placed))), ("n", report.deliveries_ms.len().into())];
+            Some(self.voice.say(key, Form::Plain, &args))
+        };
+        let parts: Vec<String> = times.into_iter().filter_map(say).collect();
+        let args = [("order", order.into()), ("times", parts.join(self.voice.words.lang.pick(", ", "，")).into())];
+        (!parts.is_empty()).then(|| self.voice.say("measure.order", form, &args))
+    }
+}
