@@ -12,15 +12,19 @@ const MOST_DURATIONS: usize = 8;
 const USUAL_KINDS: [FaultKind; 5] =
     [FaultKind::Drop, FaultKind::Delay, FaultKind::Throw, FaultKind::Slow, FaultKind::Crash];
 
-// None of these changes a run, so the form of settings leaves them to the search's own controls.
+/// A bare timer makes no promises, so a search of it has nothing to look for.
+fn has_promises(scenario: &Scenario) -> bool {
+    !crate::timers::settings::is_timers(scenario)
+}
+
 pub static KINDS: Setting<Vec<FaultKind>> = Setting::new("search.kinds", Shape::List(&Shape::Choice(FaultKind::NAMES)))
     .or_else(|_| Value::List(USUAL_KINDS.map(Value::from).into()))
-    .when(|_| false);
+    .when(has_promises);
 pub static DURATIONS: Setting<Vec<Millis>> =
     Setting::new("search.durations", Shape::List(&Shape::Duration { min: 1, max: LONGEST as i64 }))
         .or_else(|_| Value::List([5, 90].map(|seconds| Value::Duration(seconds * SECOND as i64)).into()))
-        .when(|_| false);
-pub static EVENTS: Setting<u32> = Setting::number("search.events", 1, 10_000).or(1_000).when(|_| false);
+        .when(has_promises);
+pub static EVENTS: Setting<u32> = Setting::number("search.events", 1, 10_000).or(1_000).when(has_promises);
 
 pub static PART: Part = Part { settings: &[&KINDS.spec, &DURATIONS.spec, &EVENTS.spec], check, ..Part::EMPTY };
 

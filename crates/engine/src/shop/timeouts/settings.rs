@@ -45,7 +45,8 @@ pub static LEASE: Setting<Millis> = Setting::period("timeouts.lease")
 /// Each counts from the order's `at`.
 pub static ADD_AGAIN: Setting<Vec<Millis>> =
     Setting::new("timeouts.add_again", Shape::List(&Shape::Duration { min: 0, max: LONGEST as i64 })).when(polls_redis);
-pub static MEMBER: Setting<Member> = Setting::choice("timeouts.member", Member::NAMES).when(polls_redis);
+pub static MEMBER: Setting<Member> = Setting::choice("timeouts.member", Member::NAMES)
+    .when(|scenario| polls_redis(scenario) && !scenario.get(&ADD_AGAIN).is_empty());
 /// Absent means the shortest that is not early. The client takes any `int`.
 pub static LEVEL: Setting<Option<i64>> = Setting::number("timeouts.level", i32::MIN as i64, i32::MAX as i64)
     .real("setDelayTimeLevel")
