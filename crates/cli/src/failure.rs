@@ -1,11 +1,12 @@
 //! Why the command cannot do what was asked.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Snippet};
+use annotate_snippets::{Group, Level};
 use halfwheel_engine::scenario::{Place, Problem};
 use halfwheel_picture::words::Form;
+use halfwheel_picture::{Lang, Words, labels};
 
 use crate::language::{WORDS, say};
-use crate::terminal::{complain, harmless};
+use crate::terminal::{complain, harmless, snippet};
 
 pub struct Failure {
     message: String,
@@ -19,6 +20,10 @@ impl Failure {
     }
 
     pub fn in_input(name: &str, problem: Problem) -> Self {
+        // The file may have been written from a figure in the other language.
+        let other_language = Words::built_in(WORDS.lang.pick(Lang::Zh, Lang::En));
+        let explained = labels::explain(&problem, &WORDS).or_else(|| labels::explain(&problem, &other_language));
+        let problem = explained.unwrap_or(problem);
         Self {
             message: WORDS.problem(&problem, Form::Terminal),
             place: problem.place.map(|place| (name.into(), place)),
@@ -29,12 +34,6 @@ impl Failure {
         let level = Level::ERROR.with_name(say("cli.error", &[]));
         let group = Group::with_title(level.primary_title(harmless(&self.message)));
         let Some((name, place)) = &self.place else { return complain(group) };
-
-        // The snippet counts the column itself, so spaces stand for what was clipped from the start of the line.
-        let clipped = " ".repeat((place.column - 1).saturating_sub(place.excerpt[..place.mark.start].chars().count()));
-        let up_to = |end: usize| clipped.clone() + &harmless(&place.excerpt[..end]);
-        let mark = AnnotationKind::Primary.span(up_to(place.mark.start).len()..up_to(place.mark.end).len());
-        let snippet = Snippet::source(up_to(place.excerpt.len())).path(harmless(name)).line_start(place.line);
-        complain(group.element(snippet.annotation(mark)));
+        complain(group.element(snippet(name, place)));
     }
 }

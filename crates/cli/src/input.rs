@@ -8,11 +8,13 @@ use clap::Args;
 use halfwheel_engine::Scenario;
 use halfwheel_engine::link::{self, Fragment};
 use halfwheel_engine::scenario::{self, MOST_BYTES, Problem};
-use halfwheel_picture::starts;
+use halfwheel_picture::words::Form;
+use halfwheel_picture::{starts, warnings};
 
 use crate::failure::Failure;
-use crate::language::help;
+use crate::language::{WORDS, help};
 use crate::lessons;
+use crate::terminal::{warn, warn_at};
 
 #[derive(Args)]
 pub struct Source {
@@ -36,6 +38,7 @@ pub struct Input {
 }
 
 impl Source {
+    /// Warns of the keys that have no effect, so a command must call it only once.
     pub fn load(&self) -> Result<Input, Failure> {
         let given = self.file.to_string_lossy();
         let (name, input) = if given == "-" {
@@ -47,7 +50,25 @@ impl Source {
         } else {
             (&*given, from_bytes(&read_start(&given, File::open(&self.file))?))
         };
-        input.map_err(|problem| Failure::in_input(name, problem))
+        let input = input.map_err(|problem| Failure::in_input(name, problem))?;
+        input.warn_of_idle_keys(name);
+        Ok(input)
+    }
+}
+
+impl Input {
+    fn warn_of_idle_keys(&self, name: &str) {
+        let found = scenario::warnings(&self.scenario, &self.text);
+        for warning in &found.listed {
+            let sentence = warnings::sentence(&WORDS, warning, Form::Terminal);
+            match &warning.place {
+                Some(place) => warn_at(&sentence, name, place),
+                None => warn(&sentence),
+            }
+        }
+        if found.unlisted > 0 {
+            warn(&warnings::unlisted(&WORDS, found.unlisted, Form::Terminal));
+        }
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::io::{ErrorKind, Write};
 
-use annotate_snippets::{Group, Level, Renderer};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use halfwheel_engine::scenario::Place;
 
 use crate::failure::Failure;
 use crate::language::say;
@@ -30,8 +31,26 @@ pub fn print_json(json: &str) -> Result<(), Failure> {
 }
 
 pub fn warn(message: &str) {
+    complain(warning(message));
+}
+
+/// `name` is that of the input.
+pub fn warn_at(message: &str, name: &str, place: &Place) {
+    complain(warning(message).element(snippet(name, place)));
+}
+
+fn warning(message: &str) -> Group<'static> {
     let level = Level::WARNING.with_name(say("cli.warning", &[]));
-    complain(Group::with_title(level.primary_title(harmless(message))));
+    Group::with_title(level.primary_title(harmless(message)))
+}
+
+/// A line of an input, with a part of it underlined.
+pub fn snippet(name: &str, place: &Place) -> Snippet<'static, Annotation<'static>> {
+    // The snippet counts the column itself, so spaces stand for what was clipped from the start of the line.
+    let clipped = " ".repeat((place.column - 1).saturating_sub(place.excerpt[..place.mark.start].chars().count()));
+    let up_to = |end: usize| clipped.clone() + &harmless(&place.excerpt[..end]);
+    let mark = AnnotationKind::Primary.span(up_to(place.mark.start).len()..up_to(place.mark.end).len());
+    Snippet::source(up_to(place.excerpt.len())).path(harmless(name)).line_start(place.line).annotation(mark)
 }
 
 /// To standard error, in colour if that is a terminal.

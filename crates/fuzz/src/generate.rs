@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use halfwheel_engine::Scenario;
-use halfwheel_engine::scenario::common::{KIND, Kind, LATENCY, SETTLE, UNTIL};
+use halfwheel_engine::scenario::common::{FORMAT, KIND, Kind, LATENCY, SETTLE, UNTIL};
 use halfwheel_engine::scenario::fault::FAULTS;
 use halfwheel_engine::scenario::variant::VARIANTS;
 use halfwheel_engine::scenario::{self, Entry, List, Spec, Value, part};
@@ -69,7 +69,9 @@ pub fn varied(mut base: Scenario, seed: u64) -> Scenario {
     // The second round reaches the settings that the first has made relevant.
     for spec in part::settings().chain(part::settings()).filter(|spec| list_of(spec).is_none()) {
         let is_drastic = [&KIND.spec, &UNTIL.spec, &LATENCY.spec].iter().any(|known| known.key == spec.key);
-        if (spec.applies)(&base)
+        let changes_runs = spec.key != FORMAT.spec.key && spec.table() != "search";
+        if changes_runs
+            && (spec.applies)(&base)
             && base.keys.given(spec).is_none()
             && dice.one_in(if is_drastic { 30 } else { 2 * odds })
         {

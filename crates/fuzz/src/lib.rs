@@ -9,6 +9,7 @@ mod faults;
 mod generate;
 mod shrink;
 
+pub use dice::Dice;
 pub use examine::{Depth, Flaw, Outcome, examine};
 pub use faults::Harm;
 pub use generate::{faulted, pairings, scenario, varied};

@@ -4,6 +4,7 @@
 pub mod course;
 pub mod diagram;
 pub mod export;
+pub mod labels;
 pub mod markup;
 pub mod screen;
 pub mod search;
@@ -12,6 +13,7 @@ pub mod starts;
 pub mod story;
 pub mod timer;
 pub mod voice;
+pub mod warnings;
 pub mod words;
 
 pub use voice::Voice;

@@ -71,6 +71,8 @@ impl Voice<'_> {
 impl Words {
     /// Why a text or a link was refused, without the place.
     pub fn problem(&self, problem: &Problem, form: Form) -> String {
+        let explained = crate::labels::explain(problem, self);
+        let problem = explained.as_ref().unwrap_or(problem);
         Voice { words: self, scenario: &Scenario::default(), cast: &Cast::default() }.say(
             problem.key,
             form,

@@ -61,3 +61,44 @@ fn a_variant_is_picked_by_name() {
     assert_eq!([run("plain").code, run("keyed").code, run("other").code], [1, 0, 2]);
     assert!(run("other").errors.contains("plain, keyed"));
 }
+
+#[test]
+fn every_command_warns_once_of_an_idle_key_and_otherwise_does_the_same() {
+    let expected = r#"warning: `timeouts.after` has no effect here. It needs `delay` set to a value such as `"wheel"`.
+ --> <stdin>:2:1
+  |
+2 | after = "30s"
+  | ^^^^^
+"#;
+    let commands: [&[&str]; 5] = [
+        &["run", "-"],
+        &["run", "-", "--json"],
+        &["search", "-", "--faults", "0", "--json"],
+        &["export", "-", "--to", "mermaid"],
+        &["link", "-"],
+    ];
+    for arguments in commands {
+        let warned = halfwheel(arguments, "[timeouts]\nafter = \"30s\"");
+        let plain = halfwheel(arguments, "");
+        assert_eq!((warned.code, &*warned.errors), (plain.code, expected), "{arguments:?}");
+        assert!(warned.out == plain.out || arguments[0] == "link", "{arguments:?}");
+    }
+    let chinese = halfwheel(&["run", "-", "--lang", "zh"], "kind = 'timers'\n[[order]]").errors;
+    assert!(chinese.starts_with("警告: `[[order]]` 在这个场景里不起作用。生效条件：`kind = \"shop\"`。"), "{chinese}");
+}
+
+#[test]
+fn warnings_are_few_and_cannot_command_the_terminal() {
+    let text = "[[action]]\ndo = 'replay'\norder = \"\\u001b[2J\\u202e\"\n".repeat(1_000);
+    let errors = halfwheel(&["link", "-"], text).errors;
+    assert!(errors.ends_with("warning: 997 more keys have no effect.\n"), "{errors}");
+    assert!(errors.lines().count() < 20 && !errors.contains(['\u{1b}', '\u{202e}']), "{errors}");
+}
+
+#[test]
+fn a_label_in_either_language_leads_to_its_name() {
+    for (label, name) in [("commit", "`end`, which the figure calls COMMIT"), ("半消息", "`half`")] {
+        let ran = halfwheel(&["run", "-"], format!("fault = [{{ kind = 'drop', message = '{label}' }}]"));
+        assert!(ran.code == 2 && ran.errors.contains(name), "{}", ran.errors);
+    }
+}

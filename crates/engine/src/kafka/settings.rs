@@ -63,8 +63,9 @@ pub static MAX_POLL_RECORDS: Setting<u32> =
     Setting::number("kafka.max_poll_records", 1, 10_000).or(500).real("max.poll.records").when(has_consumers);
 pub static RETRY_INTERVAL: Setting<Millis> =
     Setting::duration("kafka.retry_interval").or(0).real("FixedBackOff").when(has_consumers);
-pub static ISOLATION: Setting<Isolation> =
-    Setting::choice("stock.isolation", Isolation::NAMES).real("isolation.level").when(shop_uses_kafka);
+pub static ISOLATION: Setting<Isolation> = Setting::choice("stock.isolation", Isolation::NAMES)
+    .real("isolation.level")
+    .when(|scenario| publishes_by(scenario, Publish::KafkaTransaction));
 pub static LADDER_RELAY: Setting<Relay> = Setting::choice("ladder.relay", Relay::NAMES).when(uses_ladder);
 pub static REPUBLISH_EVERY: Setting<Millis> = Setting::period("ladder.republish_every")
     .or(SECOND)

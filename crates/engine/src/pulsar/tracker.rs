@@ -20,14 +20,19 @@ choices! {
 pub static SUBSCRIPTION: Setting<Subscription> =
     Setting::choice("timeouts.subscription", Subscription::NAMES).real("subscriptionType").when(is_used);
 pub static TICK: Setting<Millis> =
-    Setting::period("pulsar.delay_tick").or(SECOND).real("delayedDeliveryTickTimeMillis").when(is_used);
+    Setting::period("pulsar.delay_tick").or(SECOND).real("delayedDeliveryTickTimeMillis").when(tracks_delays);
 pub static STRICT: Setting<bool> =
-    Setting::flag("pulsar.delay_strict").real("isDelayedDeliveryDeliverAtTimeStrict").when(is_used);
+    Setting::flag("pulsar.delay_strict").real("isDelayedDeliveryDeliverAtTimeStrict").when(tracks_delays);
 
 pub static PART: Part = Part { settings: &[&SUBSCRIPTION.spec, &TICK.spec, &STRICT.spec], check, ..Part::EMPTY };
 
 fn is_used(scenario: &Scenario) -> bool {
     waits_by(scenario, Delay::DeliverAfter)
+}
+
+/// An exclusive subscription ignores delays.
+fn tracks_delays(scenario: &Scenario) -> bool {
+    is_used(scenario) && scenario.get(&SUBSCRIPTION) == Subscription::Shared
 }
 
 fn check(scenario: &Scenario) -> Result<(), Refusal> {

@@ -35,8 +35,13 @@ fn is_classic(scenario: &Scenario) -> bool {
     is_used(scenario) && scenario.get(&QUEUE_TYPE) == QueueType::Classic
 }
 
-fn acks_by_hand(scenario: &Scenario) -> bool {
+pub fn acks_by_hand(scenario: &Scenario) -> bool {
     is_used(scenario) && scenario.get(&ACK) == Ack::Manual
+}
+
+/// A classic queue has no delivery limit of its own.
+fn can_run_out_of_retries(scenario: &Scenario) -> bool {
+    acks_by_hand(scenario) && (!is_classic(scenario) || scenario.get(&MAX_RETRIES).is_some())
 }
 
 pub static CONFIRMS: Setting<bool> = Setting::flag("rabbitmq.confirms").or(1).real("confirm.select").when(is_used);
@@ -50,7 +55,7 @@ pub static PREFETCH: Setting<u32> =
     Setting::number("rabbitmq.prefetch", 1, 65_535).or(USUAL_PREFETCH as u64).real("basic.qos").when(acks_by_hand);
 const USUAL_PREFETCH: u32 = 250;
 pub static DEAD_LETTER_EXCHANGE: Setting<bool> =
-    Setting::flag("rabbitmq.dead_letter_exchange").or(1).real("x-dead-letter-exchange").when(acks_by_hand);
+    Setting::flag("rabbitmq.dead_letter_exchange").or(1).real("x-dead-letter-exchange").when(can_run_out_of_retries);
 
 pub static PART: Part = Part {
     settings: &[

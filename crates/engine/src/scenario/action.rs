@@ -4,15 +4,19 @@ use super::common::MOST_INSTANCES;
 use super::{Entry, List, Part, Refusal, Scenario, Setting, Shape, Value, Vocabulary};
 use crate::cast::{Cast, OrderId};
 use crate::kernel::Input;
+use crate::rocketmq::settings::{REPLICATION, Replication, is_used as uses_rocketmq};
+use crate::shop::settings::{Delay, delays_in_broker, is_shop, uses_broker};
+use crate::shop::timeouts::settings::waits_by;
 use crate::time::Millis;
 
 pub static ACTIONS: List = List { name: "action", most: 1_000 };
-pub static AT: Setting<Millis> = Setting::duration("action.at").or(0);
-pub static DO: Setting<String> = Setting::new("action.do", Shape::Name(Vocabulary::Action));
+pub static AT: Setting<Millis> = Setting::duration("action.at").or(0).when(is_shop);
+pub static DO: Setting<String> =
+    Setting::new("action.do", Shape::Name(Vocabulary::Action)).when(is_shop).when_entry(has_target);
 /// Absent means every order that the action could apply to.
-pub static ORDER: Setting<Option<String>> = Setting::text("action.order");
+pub static ORDER: Setting<Option<String>> = Setting::text("action.order").when(is_shop);
 /// For `scale`: how many instances of the stock service are to run.
-pub static INSTANCES: Setting<Option<u32>> = Setting::number("action.instances", 1, MOST_INSTANCES);
+pub static INSTANCES: Setting<Option<u32>> = Setting::number("action.instances", 1, MOST_INSTANCES).when(is_shop);
 
 pub static PART: Part =
     Part { settings: &[&AT.spec, &DO.spec, &ORDER.spec, &INSTANCES.spec], lists: &[&ACTIONS], check, ..Part::EMPTY };
@@ -25,8 +29,11 @@ pub struct Action {
 }
 
 impl Action {
-    /// `None` if it names an order that the run lacks.
+    /// `None` if it names an order that the run lacks, or if no node could act on it. It must not prolong the run then.
     pub fn read(scenario: &Scenario, entry: &Entry, cast: &Cast) -> Option<Self> {
+        if !has_target(scenario, entry) {
+            return None;
+        }
         let order = match scenario.get_in(entry, &ORDER) {
             Some(label) => Some(cast.orders.find(&label)?),
             None => None,
@@ -47,6 +54,17 @@ impl Action {
     /// The entry that a panel offers for one order.
     pub fn offer(name: &str, order: OrderId, cast: &Cast) -> Entry {
         Entry::default().with(&DO, Value::Text(name.into())).with(&ORDER, Value::Text(cast.orders.label(order)))
+    }
+}
+
+/// Whether the shop has a node that acts on this entry.
+fn has_target(scenario: &Scenario, entry: &Entry) -> bool {
+    match scenario.get_in(entry, &DO).as_str() {
+        "replay" => uses_broker(scenario) || delays_in_broker(scenario),
+        "fail-over" => uses_rocketmq(scenario) && scenario.get(&REPLICATION) != Replication::None,
+        "recall" => waits_by(scenario, Delay::TimerMessage),
+        "scale" => uses_broker(scenario),
+        _ => true,
     }
 }
 

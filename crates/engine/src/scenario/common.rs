@@ -11,7 +11,7 @@ choices! {
 pub const MOST_INSTANCES: i64 = 32;
 pub const NEWEST_FORMAT: i64 = 1;
 
-pub static FORMAT: Setting<u32> = Setting::number("format", 1, NEWEST_FORMAT).or(1).when(|_| false);
+pub static FORMAT: Setting<u32> = Setting::number("format", 1, NEWEST_FORMAT).or(1);
 pub static TITLE: Setting<Option<String>> = Setting::text("title");
 pub static KIND: Setting<Kind> = Setting::choice("kind", Kind::NAMES);
 pub static UNTIL: Setting<Option<Millis>> = Setting::duration("until");

@@ -36,7 +36,8 @@ pub static TO: Setting<Option<String>> = Setting::new("fault.to", A_NODE);
 pub static NTH: Setting<Vec<u32>> =
     Setting::new("fault.nth", Shape::Nth).or_else(|_| Value::List(vec![Value::Number(1)]));
 /// Absent means 5 s, or 0 for a duplicate.
-pub static BY: Setting<Option<i64>> = Setting::offset("fault.by");
+pub static BY: Setting<Option<i64>> = Setting::offset("fault.by")
+    .when_entry(|scenario, fault| !matches!(scenario.get_in(fault, &KIND), FaultKind::Drop | FaultKind::Throw));
 /// Absent means for ever.
 pub static FOR: Setting<Option<Millis>> = Setting::duration("fault.for");
 

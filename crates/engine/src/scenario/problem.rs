@@ -61,7 +61,7 @@ impl From<Refusal> for Problem {
 }
 
 impl Place {
-    fn new(text: &str, span: Range<usize>) -> Self {
+    pub(super) fn new(text: &str, span: Range<usize>) -> Self {
         let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end.max(span.start));
         let line = line_around(text, span.start);
         let marked_end = span.end.min(line.end);
@@ -83,7 +83,7 @@ pub(super) fn line_around(text: &str, offset: usize) -> Range<usize> {
     start..text[offset..].find(['\r', '\n']).map_or(text.len(), |length| offset + length)
 }
 
-fn clip_end(words: &str) -> String {
+pub(super) fn clip_end(words: &str) -> String {
     words.char_indices().nth(REACH).map_or_else(|| words.into(), |(cut, _)| format!("{}…", &words[..cut]))
 }
 

@@ -12,10 +12,7 @@ use super::{Entry, List, Problem, Refusal, Scenario, Shape, Spec, Value, Vocabul
 
 /// The scenario that a text describes, checked so that it and each of its variants can run.
 pub fn read(text: &str) -> Result<Scenario, Problem> {
-    let tree = syntax::parse(text)?;
-    let mut reader = Reader { text, scenario: Scenario::default(), sources: Vec::new() };
-    reader.check_format(&tree)?;
-    reader.scenario.keys = reader.read_entry(&tree, None)?;
+    let mut reader = Reader::read(text)?;
     reader.check()?;
     if reader.look_up_nodes()? {
         reader.check()?;
@@ -24,14 +21,32 @@ pub fn read(text: &str) -> Result<Scenario, Problem> {
 }
 
 /// An entry of a list, by the list's name and its place there. `None` is the top level with its tables.
-type Home = Option<(&'static str, usize)>;
+pub(super) type Home = Option<(&'static str, usize)>;
 
 /// Where something was written.
 struct Source {
     home: Home,
     /// Empty for the heading of an entry.
     key: &'static str,
+    /// Of the value.
     span: Range<usize>,
+    key_span: Range<usize>,
+}
+
+/// Where each key and each entry of a text was written.
+pub(super) struct Sources(Vec<Source>);
+
+impl Sources {
+    /// Empty if the text cannot be read.
+    pub fn of(text: &str) -> Self {
+        Self(Reader::read(text).map(|reader| reader.sources).unwrap_or_default())
+    }
+
+    /// An empty `key` stands for the heading of the entry.
+    pub fn key_span(&self, home: Home, key: &str) -> Option<Range<usize>> {
+        let source = self.0.iter().find(|source| source.home == home && source.key == key)?;
+        Some(source.key_span.clone())
+    }
 }
 
 type Item<'a> = (&'a Spanned<DeString<'a>>, &'a Spanned<DeValue<'a>>);
@@ -53,7 +68,16 @@ fn is_list(table: &str) -> bool {
     part::lists().any(|list| list.name == table)
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    /// Reads each key by itself. Nothing is checked against the other keys yet.
+    fn read(text: &'a str) -> Result<Self, Problem> {
+        let tree = syntax::parse(text)?;
+        let mut reader = Reader { text, scenario: Scenario::default(), sources: Vec::new() };
+        reader.check_format(&tree)?;
+        reader.scenario.keys = reader.read_entry(&tree, None)?;
+        Ok(reader)
+    }
+
     /// Comes first, since a newer file is likely to have keys that would be refused for a less useful reason.
     fn check_format(&self, tree: &DeTable) -> Result<(), Problem> {
         let Some((_, given)) = tree.iter().find(|(key, _)| names::same(key.get_ref(), FORMAT.spec.key)) else {
@@ -91,7 +115,7 @@ impl Reader<'_> {
                 return Err(Problem::new("problem.syntax-duplicate"));
             }
             into.set(spec, read_value(self.text, spec.key, spec.shape, given)?);
-            self.sources.push(Source { home, key: spec.key, span: given.span() });
+            self.sources.push(Source { home, key: spec.key, span: given.span(), key_span: item.0.span() });
             return Ok(());
         }
         let tables = || part::settings().map(Spec::table).filter(|name| at_top && !name.is_empty());
@@ -121,7 +145,7 @@ impl Reader<'_> {
                 return Err(Problem::new("problem.needs-entries").with("key", list.name).at(self.text, given.span()));
             };
             let home = Some((list.name, index));
-            self.sources.push(Source { home, key: "", span: given.span() });
+            self.sources.push(Source { home, key: "", span: given.span(), key_span: given.span() });
             let entry = self.read_entry(table, home)?;
             self.scenario.entries_mut(list).push(entry);
         }

@@ -4,7 +4,7 @@ use toml::Spanned;
 use toml::de::DeValue;
 
 use super::duration::{self, Mistake};
-use super::{Problem, Shape, Spec, Value, Vocabulary, names, syntax};
+use super::{Problem, Shape, Spec, Value, Vocabulary, names, slips, syntax};
 use crate::time::{DAY, LONGEST};
 
 const MOST_ITEMS: usize = 1_000;
@@ -56,13 +56,14 @@ fn read_list(text: &str, key: &'static str, shape: Shape, items: &[Spanned<DeVal
 
 fn read_word(key: &'static str, shape: Shape, word: &str) -> Result<Value, Problem> {
     let unreadable = || syntax::lookalike_in(word).unwrap_or_else(|| wrong_shape(key, shape));
+    let unreadable_number = || slips::in_digits(word).unwrap_or_else(unreadable);
     match shape {
         Shape::Flag if names::same(word, "true") => Ok(Value::Flag(true)),
         Shape::Flag if names::same(word, "false") => Ok(Value::Flag(false)),
         Shape::Flag => Err(unreadable()),
         Shape::Number { min, max } => match word.trim().parse() {
             Ok(number) if (min..=max).contains(&number) => Ok(Value::Number(number)),
-            _ => Err(unreadable()),
+            _ => Err(unreadable_number()),
         },
         Shape::Duration { min, max } => match duration::parse(word) {
             Ok(millis) if (min..=max).contains(&millis) => Ok(Value::Duration(millis)),
@@ -71,7 +72,7 @@ fn read_word(key: &'static str, shape: Shape, word: &str) -> Result<Value, Probl
                 Err(Problem::new("problem.bare-number").with("key", key).quoting("number", word.trim()))
             }
             Err(Mistake::TooFine) => Err(Problem::new("problem.too-fine").with("key", key)),
-            Err(Mistake::Malformed) => Err(unreadable()),
+            Err(Mistake::Malformed) => Err(unreadable_number()),
         },
         // Which nodes there are depends on the rest of the scenario, so their names are looked up last.
         Shape::Text | Shape::Name(Vocabulary::Node) => Ok(Value::Text(word.into())),

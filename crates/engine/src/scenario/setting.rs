@@ -3,7 +3,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Scenario, Value};
+use super::{Entry, Scenario, Value};
 use crate::time::{LONGEST, Millis};
 
 /// What a key may hold.
@@ -53,8 +53,11 @@ pub struct Spec {
     pub shape: Shape,
     /// What the real product calls it, or nothing.
     pub real_name: &'static str,
-    /// Whether it has any effect in this scenario. The form shows only those that do.
+    /// Whether it can have any effect in this scenario. The form shows only those that can, and the others get a
+    /// warning. A setting that matters only under some fault or load still applies.
     pub applies: fn(&Scenario) -> bool,
+    /// For a key of a list: what the other keys of its entry must be, on top of `applies`.
+    entry_condition: fn(&Scenario, &Entry) -> bool,
     fallback: Fallback,
 }
 
@@ -66,6 +69,11 @@ impl Spec {
 
     pub fn name(&self) -> &'static str {
         self.key.split_once('.').map_or(self.key, |(_, name)| name)
+    }
+
+    /// Whether it can have any effect in this entry of the scenario. A key outside the lists ignores the entry.
+    pub fn applies_in(&self, scenario: &Scenario, entry: &Entry) -> bool {
+        (self.applies)(scenario) && (self.entry_condition)(scenario, entry)
     }
 
     /// The value in force when the scenario does not give one.
@@ -90,7 +98,14 @@ pub struct Setting<T> {
 
 impl<T> Setting<T> {
     pub const fn new(key: &'static str, shape: Shape) -> Self {
-        let spec = Spec { key, shape, real_name: "", applies: |_| true, fallback: Fallback::Absent };
+        let spec = Spec {
+            key,
+            shape,
+            real_name: "",
+            applies: |_| true,
+            entry_condition: |_, _| true,
+            fallback: Fallback::Absent,
+        };
         Self { spec, reads_as: PhantomData }
     }
 
@@ -146,6 +161,11 @@ impl<T> Setting<T> {
 
     pub const fn when(mut self, applies: fn(&Scenario) -> bool) -> Self {
         self.spec.applies = applies;
+        self
+    }
+
+    pub const fn when_entry(mut self, condition: fn(&Scenario, &Entry) -> bool) -> Self {
+        self.spec.entry_condition = condition;
         self
     }
 }

@@ -4,8 +4,8 @@ use toml::de::DeTable;
 use toml_parser::Source;
 use toml_parser::lexer::{Token, TokenKind};
 
-use super::Problem;
 use super::problem::line_around;
+use super::{Problem, slips};
 
 pub const MOST_BYTES: usize = 1 << 20;
 const MOST_DEPTH: usize = 8;
@@ -115,6 +115,9 @@ fn explain(text: &str, error: &toml::de::Error) -> Problem {
     let line = line_around(text, span.start);
     if text[line.clone()].trim_start().starts_with("```") {
         return Problem::new("problem.code-fence").at(text, line);
+    }
+    if let Some(slip) = slips::in_value_at(text, span.start).filter(|_| key != "problem.syntax-duplicate") {
+        return slip;
     }
     let on_line = |token: &Token| token.span().start() < line.end && token.span().end() > line.start;
     let stray = Source::new(text).lex().filter(on_line).find_map(|token| {

@@ -3,6 +3,7 @@
 use crate::cast::Roster;
 use crate::choices;
 use crate::collections::Map;
+use crate::kafka::settings::{PROTOCOL, is_kafka};
 use crate::scenario::common::{KIND, Kind, MOST_INSTANCES};
 use crate::scenario::{List, Part, Refusal, Scenario, Setting, Value};
 use crate::time::{LONGEST, MINUTE, Millis, SECOND};
@@ -56,9 +57,10 @@ choices! {
 pub const MOST_ORDERS: u32 = 10_000;
 
 pub static PUBLISH: Setting<Publish> = Setting::choice("publish", Publish::NAMES).when(is_shop);
-pub static BROKER: Setting<Broker> = Setting::choice("broker", Broker::NAMES).when(uses_broker).or_else(|scenario| {
-    if scenario.get(&PUBLISH) == Publish::KafkaTransaction { Broker::Kafka } else { Broker::RocketMq5 }.into()
-});
+pub static BROKER: Setting<Broker> =
+    Setting::choice("broker", Broker::NAMES).when(broker_applies).or_else(|scenario| {
+        if scenario.get(&PUBLISH) == Publish::KafkaTransaction { Broker::Kafka } else { Broker::RocketMq5 }.into()
+    });
 pub static DELAY: Setting<Delay> = Setting::choice("delay", Delay::NAMES).when(is_shop);
 pub static ORDERS_INSTANCES: Setting<u32> = Setting::number("orders.instances", 1, MOST_INSTANCES).or(1).when(is_shop);
 pub static TIMEOUT_AFTER: Setting<Millis> = Setting::duration("timeouts.after").or(15 * MINUTE).when(uses_delay);
@@ -66,18 +68,22 @@ pub static TOLERANCE: Setting<Option<Millis>> = Setting::duration("timeouts.tole
 
 pub static ORDERS: List = List { name: "order", most: MOST_ORDERS };
 /// Absent means the entry's letter: A for the first, B for the second.
-pub static ORDER_ID: Setting<Option<String>> = Setting::text("order.id");
-pub static ORDER_AT: Setting<Millis> = Setting::duration("order.at").or(0);
-pub static PAY_AT: Setting<Option<Millis>> = Setting::duration("order.pay_at");
-pub static PAY_TAKES: Setting<Millis> = Setting::duration("order.pay_takes").or(0).when(uses_delay);
+pub static ORDER_ID: Setting<Option<String>> = Setting::text("order.id").when(is_shop);
+pub static ORDER_AT: Setting<Millis> = Setting::duration("order.at").or(0).when(is_shop);
+pub static PAY_AT: Setting<Option<Millis>> = Setting::duration("order.pay_at").when(is_shop);
+pub static PAY_TAKES: Setting<Millis> =
+    Setting::duration("order.pay_takes").or(0).when(is_shop).when_entry(|_, order| order.given(&PAY_AT.spec).is_some());
 pub static TIMEOUT: Setting<Millis> = Setting::duration("order.timeout")
     .when(uses_delay)
     .or_else(|scenario| Value::Duration(scenario.get(&TIMEOUT_AFTER) as i64));
-pub static TAKES: Setting<Millis> = Setting::duration("order.takes").or(50);
-pub static LOCAL: Setting<Local> = Setting::choice("order.local", Local::NAMES);
+pub static TAKES: Setting<Millis> = Setting::duration("order.takes").or(50).when(is_shop);
+pub static LOCAL: Setting<Local> = Setting::choice("order.local", Local::NAMES).when(is_shop);
 pub static RESEND_AT: Setting<Option<Millis>> = Setting::duration("order.resend_at").when(uses_broker);
-pub static COUNT: Setting<Option<u32>> = Setting::number("order.count", 1, MOST_ORDERS as i64);
-pub static EVERY: Setting<Millis> = Setting::duration("order.every").or(SECOND);
+pub static COUNT: Setting<Option<u32>> = Setting::number("order.count", 1, MOST_ORDERS as i64).when(is_shop);
+pub static EVERY: Setting<Millis> = Setting::duration("order.every")
+    .or(SECOND)
+    .when(is_shop)
+    .when_entry(|scenario, order| scenario.get_in(order, &COUNT) > Some(1));
 
 pub static PART: Part = Part {
     settings: &[
@@ -129,6 +135,28 @@ pub fn uses_broker(scenario: &Scenario) -> bool {
 
 pub fn uses_delay(scenario: &Scenario) -> bool {
     is_shop(scenario) && scenario.get(&DELAY) != Delay::None
+}
+
+/// Whether the delay store is a broker, from which the timeout service consumes.
+pub fn delays_in_broker(scenario: &Scenario) -> bool {
+    uses_delay(scenario)
+        && !matches!(scenario.get(&DELAY), Delay::Wheel | Delay::WheelAndZset | Delay::RedisZset | Delay::DbPolling)
+}
+
+/// Where no broker carries the orders, a `broker` that is given can still choose the version of a RocketMQ delay
+/// store, or the default of `kafka.protocol`.
+fn broker_applies(scenario: &Scenario) -> bool {
+    if uses_broker(scenario) {
+        return true;
+    }
+    if scenario.keys.given(&BROKER.spec).is_none() {
+        return false;
+    }
+    match scenario.get(&BROKER) {
+        Broker::RocketMq5 | Broker::RocketMq4 => crate::rocketmq::settings::is_used(scenario),
+        Broker::Kafka | Broker::Pulsar => is_kafka(scenario) && scenario.keys.given(&PROTOCOL.spec).is_none(),
+        Broker::RabbitMq => false,
+    }
 }
 
 /// With no `[[order]]` there is one, A.

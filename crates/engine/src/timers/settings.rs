@@ -38,7 +38,10 @@ pub static CANCEL_AT: Setting<Option<Millis>> = Setting::duration("task.cancel_a
 pub static RUNS_FOR: Setting<Millis> = Setting::duration("task.runs_for").or(0).when(is_timers);
 pub static COUNT: Setting<Option<u32>> = Setting::number("task.count", 1, MOST_TASKS as i64).when(is_timers);
 /// Task i of n, counting from 0, waits `delay + spread · i / n`.
-pub static SPREAD: Setting<Millis> = Setting::duration("task.spread").or(0).when(is_timers);
+pub static SPREAD: Setting<Millis> = Setting::duration("task.spread")
+    .or(0)
+    .when(is_timers)
+    .when_entry(|scenario, task| scenario.get_in(task, &COUNT) > Some(1));
 
 pub static PART: Part = Part {
     settings: &[

@@ -1,11 +1,11 @@
 //! What surrounds the figure: the site's header, the toolbar, the narration and the controls.
 
 use halfwheel_engine::Scenario;
-use halfwheel_engine::scenario::Shape;
 use halfwheel_engine::scenario::common::{KIND, Kind};
 use halfwheel_engine::scenario::fault::FAULTS;
 use halfwheel_engine::scenario::figure::Panel;
 use halfwheel_engine::scenario::variant::VARIANTS;
+use halfwheel_engine::scenario::{Shape, Warnings};
 use halfwheel_engine::view::Moment;
 
 use super::{button, icon, state, tab, timer_in};
@@ -14,7 +14,7 @@ use crate::session::Session;
 use crate::story::{Beat, Story, Teller};
 use crate::timer::{self, Size};
 use crate::words::Form;
-use crate::{Lang, Voice, Words, put};
+use crate::{Lang, Voice, Words, put, warnings};
 
 /// The site's pages, by the `page` of their address.
 pub const PAGES: [&str; 4] = ["lessons", "playground", "compare", "timers"];
@@ -63,6 +63,22 @@ fn variant_label(words: &Words, session: &Session, index: usize, name: &str) -> 
     });
     let translated = named.and_then(|(spec, _)| words.find(&format!("choice.{}.{name}", spec.key)));
     translated.filter(|_| words.lang == Lang::Zh).map_or_else(|| name.into(), |label| label.replace('`', ""))
+}
+
+/// The first warning, as a button that opens the editor, where all of them are listed.
+/// Not inlined, so that the page downloads it later: most scenarios never need it.
+#[inline(never)]
+pub fn first_warning(words: &Words, found: &Warnings) -> String {
+    let Some(first) = found.listed.first() else { return String::new() };
+    let sentence = warnings::sentence(words, first, Form::Html);
+    let hint = words.html("warning.show", &[]);
+    let mut html =
+        format!(r#"<button type="button" class="first" data-act="edit" title="{hint}"><span>{sentence}</span>"#);
+    let others = found.listed.len() - 1 + found.unlisted;
+    if others > 0 {
+        put!(html, "<b>+{others}</b>");
+    }
+    html + "</button>" + &button("dismiss-warnings", "quiet bare", "close", &words.get("page.dismiss"))
 }
 
 pub fn sentence(teller: &Teller, beat: &Beat) -> String {

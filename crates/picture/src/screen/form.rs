@@ -2,7 +2,7 @@
 
 use halfwheel_engine::Scenario;
 use halfwheel_engine::scenario::action::ACTIONS;
-use halfwheel_engine::scenario::common::{KIND, LATENCY, SETTLE, TITLE, UNTIL};
+use halfwheel_engine::scenario::common::{FORMAT, KIND, LATENCY, SETTLE, TITLE, UNTIL};
 use halfwheel_engine::scenario::figure::{FROM, PANELS};
 use halfwheel_engine::scenario::{Entry, List, Shape, Spec, Value, part, write_value};
 use halfwheel_engine::shop::settings::{ORDERS, is_shop};
@@ -25,13 +25,13 @@ pub fn settings(words: &Words, session: &Session) -> String {
     let scenario = session.run.scenario();
     let of_the_run = [&TITLE.spec, &UNTIL.spec, &FROM.spec, &SETTLE.spec, &LATENCY.spec].map(|spec| spec.key);
     let fields = |wanted: &dyn Fn(&Spec) -> bool, entry: &Entry, suffix: &str| -> String {
-        let specs = part::settings().filter(|spec| wanted(spec) && (spec.applies)(scenario));
+        let specs = part::settings().filter(|spec| wanted(spec) && is_shown(spec, scenario, entry));
         specs.map(|spec| field(words, scenario, entry, spec, suffix)).collect()
     };
     let is_design = |spec: &Spec| {
         spec.table().is_empty()
             && !of_the_run.contains(&spec.key)
-            && ![KIND.spec.key, PANELS.spec.key].contains(&spec.key)
+            && ![FORMAT.spec.key, KIND.spec.key, PANELS.spec.key].contains(&spec.key)
     };
     let mut html = fields(&is_design, &scenario.keys, "");
 
@@ -65,6 +65,11 @@ pub fn settings(words: &Words, session: &Session) -> String {
         &words.html("form.advanced", &[]),
         &(everything + &fields(&|spec| of_the_run.contains(&spec.key), &scenario.keys, "")),
     )
+}
+
+/// An action keeps its `do` even if nothing can act on it, since that field says what the entry is.
+fn is_shown(spec: &Spec, scenario: &Scenario, entry: &Entry) -> bool {
+    if spec.table() == ACTIONS.name { (spec.applies)(scenario) } else { spec.applies_in(scenario, entry) }
 }
 
 fn heading(words: &Words, table: &str) -> String {

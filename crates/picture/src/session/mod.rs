@@ -12,7 +12,7 @@ use halfwheel_engine::link::Fragment;
 use halfwheel_engine::scenario::common::TITLE;
 use halfwheel_engine::scenario::fault::FAULTS;
 use halfwheel_engine::scenario::figure::{PANELS, Panel};
-use halfwheel_engine::scenario::{self, Entry, Problem};
+use halfwheel_engine::scenario::{self, Entry, Problem, Warnings};
 use halfwheel_engine::time::Millis;
 use halfwheel_engine::trace::{EventId, What};
 use halfwheel_engine::{Run, Scenario};
@@ -54,6 +54,7 @@ pub struct Session {
     /// The panels that the run has a use for.
     useful: Vec<Panel>,
     backlog: OnceCell<Backlog>,
+    warnings: OnceCell<Warnings>,
     /// When each fault first struck in the run before this one.
     earlier_strikes: Vec<(Entry, Millis)>,
     undos: Vec<Undo>,
@@ -90,6 +91,7 @@ impl Session {
             story,
             useful,
             backlog,
+            warnings: OnceCell::new(),
             earlier_strikes,
             undos,
         }
@@ -149,6 +151,14 @@ impl Session {
         self.backlog.get_or_init(|| Backlog::of(&self.run, &self.story))
     }
 
+    /// The keys of the text that have no effect. A text that cannot be read has none.
+    pub fn warnings(&self) -> &Warnings {
+        self.warnings.get_or_init(|| match self.problem {
+            Some(_) => Warnings::default(),
+            None => scenario::warnings(&self.document, &self.text),
+        })
+    }
+
     /// Takes a new text, leaving `step` to come back to. One that cannot be read leaves the run as it is.
     pub fn retype(&mut self, text: String, step: usize) {
         if self.undos.len() == MOST_UNDOS {
@@ -184,6 +194,7 @@ impl Session {
 
     fn read(&mut self, text: String) {
         self.text = text;
+        self.warnings.take();
         self.problem = match scenario::read(&self.text) {
             Ok(document) if document == self.document => None,
             Ok(document) => return self.rerun(document, self.variant),

@@ -1,8 +1,10 @@
 //! The story and the screen, without a browser.
 
 mod edits;
+mod labels;
 mod story;
 mod text;
+mod warnings;
 
 use halfwheel_picture::screen::{Look, REGIONS, Stage};
 use halfwheel_picture::session::{Origin, Position, Session};

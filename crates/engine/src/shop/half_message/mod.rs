@@ -52,17 +52,20 @@ pub fn is_used(scenario: &Scenario) -> bool {
 pub static CHECK: Setting<Check> =
     Setting::choice("orders.check", Check::NAMES).real("checkLocalTransaction").when(is_used);
 pub static ON_EXCEPTION: Setting<OnException> =
-    Setting::choice("orders.on_exception", OnException::NAMES).when(is_used);
+    Setting::choice("orders.on_exception", OnException::NAMES).when(answers_after_commit);
 pub static ANSWER: Setting<Answer> =
     Setting::choice("orders.answer", Answer::NAMES).real("executeLocalTransaction").when(is_used);
 pub static STRANGER: Setting<Stranger> =
     Setting::choice("orders.stranger", Stranger::NAMES).real("producerGroup").when(is_used);
 pub static LOG: Setting<Log> = Setting::choice("orders.log", Log::NAMES).real("@Transactional").when(can_log);
 
+/// A listener that answers first has nothing left to say when its transaction throws.
+fn answers_after_commit(scenario: &Scenario) -> bool {
+    is_used(scenario) && scenario.get(&ANSWER) == Answer::AfterCommit
+}
+
 fn can_log(scenario: &Scenario) -> bool {
-    is_used(scenario)
-        && scenario.get(&ANSWER) == Answer::AfterCommit
-        && matches!(scenario.get(&CHECK), Check::RowOrUnknown | Check::RowOrRollback)
+    answers_after_commit(scenario) && matches!(scenario.get(&CHECK), Check::RowOrUnknown | Check::RowOrRollback)
 }
 
 fn log(scenario: &Scenario) -> Log {

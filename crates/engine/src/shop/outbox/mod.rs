@@ -37,6 +37,16 @@ pub fn wants_receipts(scenario: &Scenario) -> bool {
     selects_by_status(scenario) && scenario.get(&CONFIRM)
 }
 
+/// A relay that marks a row first does not come back to it when the send fails.
+fn retries_failed_sends(scenario: &Scenario) -> bool {
+    is_used(scenario) && scenario.get(&MARK) == Mark::AfterSend
+}
+
+/// A row is sent again after a failed send, or for want of a receipt.
+fn counts_retries(scenario: &Scenario) -> bool {
+    selects_by_status(scenario) && (retries_failed_sends(scenario) || wants_receipts(scenario))
+}
+
 pub static RELAYS: Setting<u32> = Setting::number("outbox.relays", 1, MOST_INSTANCES).or(1).when(is_used);
 pub static EVERY: Setting<Millis> = Setting::period("outbox.every").or(5 * SECOND).when(is_used);
 pub static BATCH: Setting<u32> = Setting::number("outbox.batch", 1, 10_000).or(100).real("LIMIT").when(is_used);
@@ -45,10 +55,9 @@ pub static MARK: Setting<Mark> = Setting::choice("outbox.mark", Mark::NAMES).whe
 pub static CLAIM: Setting<bool> = Setting::flag("outbox.claim").when(is_used);
 pub static LEASE: Setting<Millis> =
     Setting::period("outbox.lease").or(30 * SECOND).when(|scenario| is_used(scenario) && scenario.get(&CLAIM));
-pub static BACKOFF: Setting<Millis> = Setting::duration("outbox.backoff").or(0).when(is_used);
+pub static BACKOFF: Setting<Millis> = Setting::duration("outbox.backoff").or(0).when(retries_failed_sends);
 /// Absent means for ever.
-pub static MAX_RETRIES: Setting<Option<u32>> =
-    Setting::number("outbox.max_retries", 0, 1_000_000).when(selects_by_status);
+pub static MAX_RETRIES: Setting<Option<u32>> = Setting::number("outbox.max_retries", 0, 1_000_000).when(counts_retries);
 pub static CONFIRM: Setting<bool> = Setting::flag("outbox.confirm").when(selects_by_status);
 pub static CONFIRM_WITHIN: Setting<Millis> =
     Setting::period("outbox.confirm_within").or(60 * SECOND).when(wants_receipts);

@@ -2,9 +2,11 @@
 
 use super::{dedupe, ladder, scaling, work};
 use crate::choices;
+use crate::kafka::settings::uses_ladder;
+use crate::rabbitmq;
 use crate::scenario::common::MOST_INSTANCES;
 use crate::scenario::{Part, Scenario, Setting, Shape, Value};
-use crate::shop::settings::{BROKER, Broker, has_stock, uses_broker};
+use crate::shop::settings::{BROKER, Broker, delays_in_broker, has_stock, uses_broker};
 use crate::time::{LONGEST, MINUTE, Millis};
 
 choices! {
@@ -44,6 +46,23 @@ pub(super) fn has_ladder(scenario: &Scenario) -> bool {
     uses_broker(scenario) && scenario.get(&RETRY) == Retry::Ladder
 }
 
+/// On RabbitMQ and Pulsar, all instances share one queue.
+fn has_queues(scenario: &Scenario) -> bool {
+    uses_broker(scenario) && !matches!(scenario.get(&BROKER), Broker::RabbitMq | Broker::Pulsar)
+}
+
+/// The timeout service's consumers have the same number of threads, so a `threads` that is given applies to them too.
+fn has_thread_pool(scenario: &Scenario) -> bool {
+    let is_given = scenario.keys.given(&THREADS.spec).is_some();
+    (uses_broker(scenario) && scenario.get(&BROKER) != Broker::Kafka)
+        || (is_given && delays_in_broker(scenario) && !uses_ladder(scenario))
+}
+
+/// RabbitMQ forgets a message that is acknowledged automatically, and so never sends it again.
+fn broker_retries(scenario: &Scenario) -> bool {
+    uses_broker(scenario) && (scenario.get(&BROKER) != Broker::RabbitMq || rabbitmq::acks_by_hand(scenario))
+}
+
 pub static DEDUPE: Setting<Dedupe> = Setting::choice("stock.dedupe", Dedupe::NAMES).when(uses_broker);
 pub static DEDUPE_BY: Setting<DedupeBy> = Setting::choice("stock.dedupe_by", DedupeBy::NAMES)
     .when(|scenario| uses_broker(scenario) && scenario.get(&DEDUPE) != Dedupe::None);
@@ -53,12 +72,10 @@ pub static REDIS_TTL: Setting<Millis> = Setting::period("stock.redis_ttl").or(5 
 pub static DELETE_ON_ERROR: Setting<bool> = Setting::flag("stock.delete_on_error")
     .when(|scenario| dedupes_by(scenario, &[Dedupe::RedisFirst, Dedupe::RedisThenUniqueKey]));
 pub static INSTANCES: Setting<u32> = Setting::number("stock.instances", 1, MOST_INSTANCES).or(1).when(uses_broker);
-pub static QUEUES: Setting<u32> = Setting::number("stock.queues", 1, 64).or(4).when(uses_broker);
+pub static QUEUES: Setting<u32> = Setting::number("stock.queues", 1, 64).or(4).when(has_queues);
 /// A Kafka consumer has one.
-pub static THREADS: Setting<u32> = Setting::number("stock.threads", 1, 1_000)
-    .or(20)
-    .real("consumeThreadMin")
-    .when(|scenario| uses_broker(scenario) && scenario.get(&BROKER) != Broker::Kafka);
+pub static THREADS: Setting<u32> =
+    Setting::number("stock.threads", 1, 1_000).or(20).real("consumeThreadMin").when(has_thread_pool);
 pub static TAKES: Setting<Millis> = Setting::duration("stock.takes").or(50).when(has_stock);
 pub static LOOK_UP: Setting<bool> = Setting::flag("stock.look_up").when(uses_broker);
 pub static EMAIL: Setting<bool> = Setting::flag("stock.email").when(uses_broker);
@@ -66,7 +83,7 @@ pub static EMAIL: Setting<bool> = Setting::flag("stock.email").when(uses_broker)
 pub static UNITS: Setting<Option<i64>> = Setting::number("stock.units", 0, 1_000_000).when(has_stock);
 /// Absent means the broker's own default.
 pub static MAX_RETRIES: Setting<Option<u32>> =
-    Setting::number("stock.max_retries", 0, 1_000_000).real("maxReconsumeTimes").when(uses_broker);
+    Setting::number("stock.max_retries", 0, 1_000_000).real("maxReconsumeTimes").when(broker_retries);
 pub static RETRY: Setting<Retry> = Setting::choice("stock.retry", Retry::NAMES).when(uses_broker);
 pub static WAITS: Setting<Vec<Millis>> =
     Setting::new("stock.ladder", Shape::List(&Shape::Duration { min: 1, max: LONGEST as i64 }))

@@ -7,6 +7,8 @@ pub mod fuzz;
 mod limits;
 mod links;
 mod mistakes;
+mod slips;
+mod warnings;
 mod writing;
 
 use halfwheel_engine::Scenario;

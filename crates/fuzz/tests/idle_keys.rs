@@ -1,0 +1,121 @@
+//! A warning that a key has no effect must be true, and must say what would make the key apply.
+
+use halfwheel_engine::kernel::{Ending, Recorder};
+use halfwheel_engine::scenario::action::{self, ACTIONS};
+use halfwheel_engine::scenario::common::{KIND, Kind};
+use halfwheel_engine::scenario::{Entry, Reason, Spec, fault, part, warnings, write};
+use halfwheel_engine::shop::settings::{ORDERS, is_shop};
+use halfwheel_engine::{Report, Scenario};
+use halfwheel_fuzz::{Dice, pairings, scenario, shrink, varied};
+use rayon::prelude::*;
+
+const SEEDS: u64 = 150;
+const MOST_TURNS: u32 = 2_000;
+
+fn is_in_list(spec: &Spec) -> bool {
+    part::lists().any(|list| list.name == spec.table())
+}
+
+/// Adds, with random values, the keys and entries that would be warned of.
+fn with_idle_keys(base: &Scenario, seed: u64) -> Scenario {
+    let mut dice = Dice::new(seed);
+    let mut scenario = base.clone();
+    for spec in part::settings().filter(|spec| !is_in_list(spec) && base.keys.given(spec).is_none()) {
+        let mut edited = scenario.clone();
+        edited.keys.set(spec, dice.value(spec.shape));
+        let is_idle = |spec: &Spec| base.keys.given(spec).is_some() || !(spec.applies)(&edited);
+        if edited.keys.iter().all(|(spec, _)| is_idle(spec)) && part::check(&edited).is_ok() {
+            scenario = edited;
+        }
+    }
+    for list in part::lists() {
+        for (index, entry) in base.entries(list).iter().enumerate() {
+            for spec in part::settings().filter(|spec| spec.table() == list.name && entry.given(spec).is_none()) {
+                let mut edited = scenario.clone();
+                edited.entries_mut(list)[index].set(spec, dice.value(spec.shape));
+                if !spec.applies_in(base, entry) && part::check(&edited).is_ok() {
+                    scenario = edited;
+                }
+            }
+        }
+    }
+    let action = Entry::default().with(&action::DO, dice.value(action::DO.spec.shape));
+    if !action::DO.spec.applies_in(base, &action) && scenario.get_in(&action, &action::DO) != "scale" {
+        scenario.entries_mut(&ACTIONS).push(action.with(&action::AT, dice.value(action::AT.spec.shape)));
+    }
+    if !is_shop(base) {
+        scenario.entries_mut(&ORDERS).push(Entry::default());
+    }
+    scenario
+}
+
+/// Removes the keys and entries that would be warned of.
+fn without_idle_keys(scenario: &Scenario) -> Scenario {
+    let applying = |entry: &Entry| {
+        let mut kept = Entry::default();
+        // An idle `by` changes nothing that happens, but the kernel adds it to the wait for a run that never settles.
+        let stays = |spec: &Spec| spec.applies_in(scenario, entry) || spec.key == fault::BY.spec.key;
+        for (spec, value) in entry.iter().filter(|(spec, _)| stays(spec)) {
+            kept.set(spec, value.clone());
+        }
+        kept
+    };
+    let mut bare = Scenario::default();
+    bare.keys = applying(&scenario.keys);
+    for list in part::lists() {
+        *bare.entries_mut(list) = scenario.entries(list).iter().map(applying).collect();
+    }
+    bare.entries_mut(&ACTIONS).retain(|entry| entry.given(&action::DO.spec).is_some());
+    if !is_shop(scenario) {
+        bare.entries_mut(&ORDERS).clear();
+    }
+    bare
+}
+
+/// Of a long run, the report so far.
+fn report(scenario: &Scenario) -> Report {
+    let mut world = halfwheel_engine::world(scenario);
+    let ending = (0..MOST_TURNS).find_map(|_| world.step(&mut Recorder::default()));
+    world.report(ending.unwrap_or(Ending::TooManyEvents))
+}
+
+fn idle_keys_change_the_report(scenario: &Scenario) -> bool {
+    report(scenario) != report(&without_idle_keys(scenario))
+}
+
+#[test]
+fn keys_that_are_warned_of_never_change_the_report() {
+    let mut bases: Vec<_> = pairings().into_iter().zip(0..).map(|(pairing, seed)| varied(pairing, seed)).collect();
+    bases.extend((0..SEEDS).map(scenario));
+    bases.into_par_iter().enumerate().for_each(|(seed, base)| {
+        let cluttered = with_idle_keys(&base, seed as u64);
+        assert!(cluttered.keys.iter().count() > base.keys.iter().count() + 20, "too few keys were added to\n{base:?}");
+        if idle_keys_change_the_report(&cluttered) {
+            panic!("an idle key changes the report of\n{}", write(&shrink(cluttered, idle_keys_change_the_report)));
+        }
+    });
+}
+
+#[test]
+fn every_idle_key_has_a_remedy_that_works() {
+    let mut dice = Dice::new(0);
+    for kind in Kind::ALL {
+        for spec in part::settings().filter(|spec| !is_in_list(spec)) {
+            let mut scenario = Scenario::default().with(&KIND, *kind);
+            scenario.keys.set(spec, dice.value(spec.shape));
+            if (spec.applies)(&scenario) || part::check(&scenario).is_err() {
+                continue;
+            }
+            let found = warnings(&scenario, "");
+            let Reason::DoesNotApply(remedies) = &found.listed[0].reason else { panic!("{scenario:?}") };
+            assert!(!remedies.is_empty(), "{scenario:?}");
+            for remedy in remedies {
+                let mut mended = scenario.clone();
+                for change in remedy {
+                    mended.keys.set(change.spec, change.values[0].clone());
+                }
+                assert!(part::check(&mended).is_ok() && (spec.applies)(&mended), "{mended:?}");
+            }
+        }
+    }
+}
