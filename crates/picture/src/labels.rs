@@ -41,6 +41,8 @@ const SYNONYMS: &[(&str, &str, &[&str])] = &[
 const DATABASE_CALLS: [&str; 4] = ["insert", "select", "update", "delete"];
 
 /// A better explanation of an unknown value, if that value is a label in the language of `words`.
+/// Not inlined, so that the page downloads it later.
+#[inline(never)]
 pub fn explain(problem: &Problem, words: &Words) -> Option<Problem> {
     if problem.key != "problem.unknown-value" {
         return None;

@@ -64,7 +64,7 @@ fn a_variant_is_picked_by_name() {
 
 #[test]
 fn every_command_warns_once_of_an_idle_key_and_otherwise_does_the_same() {
-    let expected = r#"warning: `timeouts.after` has no effect here. It needs `delay` set to a value such as `"wheel"`.
+    let expected = r#"warning: `timeouts.after` has no effect here. It would apply with `delay` set to a value such as `"wheel"`.
  --> <stdin>:2:1
   |
 2 | after = "30s"
@@ -97,7 +97,7 @@ fn warnings_are_few_and_cannot_command_the_terminal() {
 
 #[test]
 fn a_label_in_either_language_leads_to_its_name() {
-    for (label, name) in [("commit", "`end`, which the figure calls COMMIT"), ("半消息", "`half`")] {
+    for (label, name) in [("commit", "`end`, which the figure calls “COMMIT”"), ("半消息", "`half`")] {
         let ran = halfwheel(&["run", "-"], format!("fault = [{{ kind = 'drop', message = '{label}' }}]"));
         assert!(ran.code == 2 && ran.errors.contains(name), "{}", ran.errors);
     }

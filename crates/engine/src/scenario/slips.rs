@@ -34,6 +34,8 @@ pub(super) fn in_value_at(text: &str, offset: usize) -> Option<Problem> {
 }
 
 /// The cause, if a number or a duration that could not be read has a separator among its digits.
+/// Not inlined, so that the page downloads it later.
+#[inline(never)]
 pub(super) fn in_digits(word: &str) -> Option<Problem> {
     let word = word.trim();
     thousands_separators(word).or_else(|| decimal_comma(word)).map(|(problem, _)| problem)
@@ -71,7 +73,8 @@ impl<'a> Assignment<'a> {
         let is_one_of = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
         let is_flag = is_one_of(&TRUE_WORDS) || is_one_of(&FALSE_WORDS);
         let is_number = self.may_be(|shape| matches!(shape, Shape::Number { .. }));
-        if let Some(found) = thousands_separators(rest) {
+        let takes_digits = self.may_be(|shape| !matches!(shape, Shape::Text | Shape::Choice(_) | Shape::Name(_)));
+        if let Some(found) = thousands_separators(rest).filter(|_| takes_digits) {
             return Some(found);
         }
         let problem =

@@ -96,6 +96,8 @@ const EXPLANATIONS: &[(&str, &str)] = &[
     ("unexpected key or value", "problem.syntax-one-per-line"),
 ];
 
+/// Not inlined, so that the page downloads it later.
+#[inline(never)]
 fn explain(text: &str, error: &toml::de::Error) -> Problem {
     if let Some(offset) = text.find('\0') {
         return Problem::new("problem.not-utf8").at(text, offset..offset + 1);

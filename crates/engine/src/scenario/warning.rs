@@ -49,8 +49,6 @@ pub fn warnings(document: &Scenario, text: &str) -> Warnings {
     if idle.is_empty() { Warnings::default() } else { explain(&idle, document, text) }
 }
 
-/// Not inlined, so that the page downloads it later: most scenarios never need it.
-#[inline(never)]
 fn explain(idle: &[IdleKey], document: &Scenario, text: &str) -> Warnings {
     let sources = Sources::of(text);
     let mut listed: Vec<Warning> = Vec::new();

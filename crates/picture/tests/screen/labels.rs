@@ -15,8 +15,8 @@ fn refusal(words: &Words, spec: &Spec, typed: &str) -> String {
 #[test]
 fn a_label_leads_to_its_name() {
     let cases = [
-        (Lang::En, &MESSAGE.spec, "commit", "Write `end`, which the figure calls COMMIT."),
-        (Lang::En, &MESSAGE.spec, "ROLLBACK", "Write `end`, which the figure calls ROLLBACK."),
+        (Lang::En, &MESSAGE.spec, "commit", "Write `end`, which the figure calls “COMMIT”."),
+        (Lang::En, &MESSAGE.spec, "ROLLBACK", "Write `end`, which the figure calls “ROLLBACK”."),
         (Lang::En, &MESSAGE.spec, "UNKNOW", "Write `end`"),
         (Lang::En, &MESSAGE.spec, "check back", "Write `check`"),
         (Lang::En, &MESSAGE.spec, "half stored", "Write `half-ack`"),

@@ -29,8 +29,8 @@ fn a_remedy_reads_as_a_sentence_in_both_languages() {
     assert_eq!(
         sentences(text, Lang::En),
         [
-            r#"`rocketmq.flush` has no effect here. It needs `broker = "rocketmq-5"` or `"rocketmq-4"`, or else `delay = "delay-level"` or `"timer-message"`."#,
-            r#"`timeouts.lease` has no effect here. It needs `delay = "redis-zset"` and `timeouts.claim = "lease"`."#,
+            r#"`rocketmq.flush` has no effect here. It would apply with `broker = "rocketmq-5"` or `"rocketmq-4"`, or else `delay = "delay-level"` or `"timer-message"`."#,
+            r#"`timeouts.lease` has no effect here. It would apply with `delay = "redis-zset"` and `timeouts.claim = "lease"`."#,
         ]
     );
     assert_eq!(
