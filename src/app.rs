@@ -27,6 +27,9 @@ pub struct App {
     pub is_editing: Local<bool>,
     /// A passing message, as markup.
     pub notice: Local<Option<String>>,
+    /// The keys whose warnings the reader has closed, with spaces between them. A signal of another type
+    /// would add its own copy of Leptos's machinery to the first download.
+    pub dismissed_warnings: Local<Option<String>>,
     pub clock: StoredValue<Clock>,
 }
 
@@ -51,6 +54,7 @@ impl App {
             sheet: Local::new_local(None),
             is_editing: Local::new_local(false),
             notice: Local::new_local(None),
+            dismissed_warnings: Local::new_local(None),
             clock: StoredValue::new(Clock::default()),
         }
     }
@@ -106,6 +110,7 @@ impl App {
     /// Shows another scenario, paused at a step.
     pub fn open(self, session: Session, step: usize) {
         self.play(false);
+        self.dismissed_warnings.set(None);
         self.change(|old| {
             *old = session;
             step

@@ -11,6 +11,7 @@ use crate::app::App;
 use crate::browser::morph::morph;
 use crate::browser::{boot, dom, files};
 use crate::sheets::share;
+use crate::warnings;
 use crate::widgets::{Later, watch};
 
 /// A pause in the typing, after which the text runs.
@@ -43,6 +44,7 @@ pub fn mount(app: App) {
 pub fn perform(app: App, act: &str) -> Option<()> {
     match act {
         "edit" => app.is_editing.update(|is_open| *is_open = !*is_open),
+        "dismiss-warnings" => warnings::dismiss(app),
         "open-file" => dom::fixed(".editor input").click(),
         "save-file" => share::save(app, "scenario", Default::default()),
         "to-mistake" => {

@@ -13,6 +13,7 @@ mod playback;
 mod routing;
 mod sheets;
 mod stage;
+mod warnings;
 mod widgets;
 
 use halfwheel_engine::scenario;
@@ -41,6 +42,7 @@ pub fn start() {
             keys::listen(app);
             pages::mount(app);
             editor::mount(app);
+            warnings::mount(app);
             sheets::mount(app);
             widgets::watch(|| _ = dom::performance().mark("halfwheel:ready"));
         });

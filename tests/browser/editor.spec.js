@@ -89,3 +89,46 @@ test("a dropped file opens in the editor, on a phone too", async ({ page, open }
   await expect(page.locator(".mistake")).toBeInViewport();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
 });
+
+test("a key without effect is named above the figure, and at its line in the editor", async ({ page, open }) => {
+  await page.setViewportSize(PHONE);
+  await open(`${fragmentOf('# Mine\ntimeouts.after = "30s"\noutbox.batch = 5\n')}&step=2`);
+  const warnings = page.locator(".warnings");
+  await expect(warnings).toContainText("timeouts.after has no effect here. It would apply with delay");
+  await expect(warnings).toContainText("+1");
+  const [above, below] = [await warnings.boundingBox(), await page.locator(".narration").boundingBox()];
+  expect(above.y + above.height).toBeLessThanOrEqual(below.y);
+  await expectAccessible(page);
+
+  await warnings.getByRole("button", { name: /timeouts.after/ }).click();
+  await expect(page.locator(".editor-status .caution")).toHaveText([/^Line 2: timeouts/, /^Line 3: outbox/]);
+  await expect(page.locator(".editor pre mark")).toHaveText(["2", "3"]);
+  await expect(warnings).toBeEmpty();
+  await page.getByLabel("The scenario's text").fill('kind = "timers"\n[[order]]');
+  await expect(page.locator(".editor-status .caution")).toHaveText([/^Line 2: \[\[order\]\].*kind = "shop"/]);
+});
+
+test("a key left over by a change in Settings is named until it is dismissed", async ({ page, open }) => {
+  await open(`${fragmentOf('orders.check = "fence-row"')}&step=2`);
+  const warnings = page.locator(".warnings");
+  await expect(warnings).toBeEmpty();
+  await page.getByRole("button", { name: "Settings" }).click();
+  await page.locator('select[name="publish"]').selectOption("outbox");
+  await expect(warnings).toContainText('orders.check has no effect here. It would apply with publish = "half-message"');
+  await page.keyboard.press("Escape");
+  await warnings.locator('[data-act="dismiss-warnings"]').click();
+  await page.getByRole("button", { name: "Order", exact: true }).click();
+  await expect(page).toHaveURL(/#s=/);
+  await expect(warnings).toBeEmpty();
+});
+
+test("a lever that leaves a key without effect brings no warning into its lesson", async ({ page, open }) => {
+  await open(`${fragmentOf('timeouts.after = "30s"')}&step=2`);
+  await expect(page.locator(".warnings")).toContainText("timeouts.after");
+  await page.evaluate(() => (location.hash = "#lesson=two-phase-commit&part=mend"));
+  const [twoPhase, halfMessage] = [0, 1].map((index) => page.locator(".lever button").nth(index));
+  await halfMessage.click();
+  await twoPhase.click();
+  await expect(twoPhase).toHaveAttribute("aria-pressed", "true");
+  await expect(page.locator(".warnings")).toBeEmpty();
+});

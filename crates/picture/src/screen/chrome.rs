@@ -66,8 +66,6 @@ fn variant_label(words: &Words, session: &Session, index: usize, name: &str) -> 
 }
 
 /// The first warning, as a button that opens the editor, where all of them are listed.
-/// Not inlined, so that the page downloads it later: most scenarios never need it.
-#[inline(never)]
 pub fn first_warning(words: &Words, found: &Warnings) -> String {
     let Some(first) = found.listed.first() else { return String::new() };
     let sentence = warnings::sentence(words, first, Form::Html);

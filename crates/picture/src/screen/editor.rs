@@ -18,6 +18,8 @@ pub fn head(words: &Words) -> String {
 }
 
 /// A number for each line of the text, with the line at fault and those with a warning marked.
+/// Not inlined, so that the page downloads it later.
+#[inline(never)]
 pub fn line_numbers(lines: usize, session: &Session) -> String {
     let at_fault = session.problem.as_ref().and_then(|problem| problem.place.as_ref()).map(|place| place.line);
     let places = session.warnings().listed.iter().filter_map(|warning| warning.place.as_ref());
@@ -36,6 +38,8 @@ pub fn line_numbers(lines: usize, session: &Session) -> String {
 }
 
 /// Why the text cannot run, or else what looks like a slip in it.
+/// Not inlined, so that the page downloads it later.
+#[inline(never)]
 pub fn status(words: &Words, session: &Session) -> String {
     if let Some(problem) = &session.problem {
         let go = problem.place.as_ref().map(|_| button("to-mistake", "small", "", &words.get("editor.to-mistake")));
@@ -55,7 +59,7 @@ fn idle_keys(words: &Words, found: &Warnings) -> String {
     for warning in &found.listed {
         let line = warning.place.as_ref().map(|place| words.html("warning.line", &[("line", &place.line.to_string())]));
         let sentence = warnings::sentence(words, warning, Form::Html);
-        put!(html, r#"<p class="caution">{} {sentence}</p>"#, line.unwrap_or_default());
+        put!(html, r#"<p class="caution">{}{sentence}</p>"#, line.unwrap_or_default());
     }
     if found.unlisted > 0 {
         put!(html, r#"<p class="caution">{}</p>"#, warnings::unlisted(words, found.unlisted, Form::Html));

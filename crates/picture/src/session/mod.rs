@@ -194,7 +194,7 @@ impl Session {
 
     fn read(&mut self, text: String) {
         self.text = text;
-        self.warnings.take();
+        self.warnings = OnceCell::new();
         self.problem = match scenario::read(&self.text) {
             Ok(document) if document == self.document => None,
             Ok(document) => return self.rerun(document, self.variant),
