@@ -12,6 +12,7 @@ mod shrink;
 mod sweep;
 
 pub use designs::design;
+pub use dice::Dice;
 pub use examine::{Depth, Flaw, Outcome, examine};
 pub use faults::Harm;
 pub use generate::{faulted, pairings, scenario, varied};
