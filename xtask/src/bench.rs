@@ -15,6 +15,8 @@ pub enum Suite {
     Native,
     /// 100,000 random scenarios, checked for panics and for runs that differ
     Scenarios,
+    /// Random single faults over 2,000 designs, none of which may break what the search says holds
+    Sweep,
     /// The release build of the page, in Chromium
     Browser,
 }
@@ -23,6 +25,7 @@ pub fn run(suites: &[Suite]) -> Result<()> {
     chosen_or_all(suites).iter().try_for_each(|suite| match suite {
         Suite::Native => cargo("bench --workspace --exclude halfwheel-page --exclude xtask --bench *").run(),
         Suite::Scenarios => cargo("run --profile checked --package halfwheel-fuzz -- check").run(),
+        Suite::Sweep => cargo("run --profile checked --package halfwheel-fuzz -- sweep").run(),
         Suite::Browser => browser(),
     })
 }

@@ -26,8 +26,15 @@ pub fn print(text: &str) -> Result<(), Failure> {
 
 /// JSON escapes most control characters already, but not those above ASCII, which some terminals obey.
 pub fn print_json(json: &str) -> Result<(), Failure> {
-    let escape = |c: char| if c.is_control() && c != '\n' { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-    print(&json.chars().map(escape).collect::<String>())
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        if c.is_control() && c != '\n' {
+            escaped += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
+    }
+    print(&escaped)
 }
 
 pub fn warn(message: &str) {

@@ -14,10 +14,8 @@ use halfwheel_picture::screen::{Look, REGIONS, Stage};
 use halfwheel_picture::session::{Origin, Position, Session};
 use halfwheel_picture::{Lang, Words};
 
-/// A longer run is only checked for panics this far, and for standing still.
-const MOST_TURNS: u32 = 6_000;
-/// The same, for a run whose turns grow ever longer.
-const MOST_EVENTS: u32 = 200_000;
+/// A longer run is not compared with a run of every tick, nor drawn.
+const MAX_TURNS_IN_DEPTH: u32 = 6_000;
 /// A longer run has too many ticks to run them all.
 const LONGEST_TICKED: Millis = 20 * MINUTE;
 /// On a slower network an idle poll is still on its way at the next tick, and parking it shifts the polls after it.
@@ -27,8 +25,8 @@ const SLOWEST_TICKED: Millis = 100;
 pub enum Flaw {
     /// With its place in the source.
     Panic(String),
-    /// Turn follows turn and time stands still, although a message takes time.
-    EndlessInstant,
+    /// It went on to the limit on events, and so has no verdict.
+    NeverSettles,
     /// Its text does not read back as the same scenario.
     Unwritable,
     /// A second run, recorded, gave another report.
@@ -52,17 +50,11 @@ impl Depth {
     }
 }
 
-pub enum Outcome {
-    Checked(Box<Report>),
-    /// It was still going after [`MOST_TURNS`] or [`MOST_EVENTS`], as a retry loop with no back-off is.
-    TooLong,
-}
-
 thread_local! {
     static LAST_PANIC: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
-pub fn examine(scenario: &Scenario, depth: Depth) -> Result<Outcome, Flaw> {
+pub fn examine(scenario: &Scenario, depth: Depth) -> Result<Report, Flaw> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let print = panic::take_hook();
@@ -75,37 +67,27 @@ pub fn examine(scenario: &Scenario, depth: Depth) -> Result<Outcome, Flaw> {
         .unwrap_or_else(|_| Err(Flaw::Panic(LAST_PANIC.take())))
 }
 
-fn check(scenario: &Scenario, depth: Depth) -> Result<Outcome, Flaw> {
-    let Some(report) = run_within_bounds(scenario)? else { return Ok(Outcome::TooLong) };
+fn check(scenario: &Scenario, depth: Depth) -> Result<Report, Flaw> {
+    let mut world = halfwheel_engine::world(scenario);
+    let ending = world.run(&mut Recorder::default());
+    require(ending != Ending::TooManyEvents, Flaw::NeverSettles)?;
+    let report = world.report(ending);
     let session = Session::new(&scenario::write(scenario), Origin::Own, 0);
     require(session.problem.is_none() && session.document == *scenario, Flaw::Unwritable)?;
     require(session.run.report == report, Flaw::ReplayDiffers)?;
     static WORDS: LazyLock<[Words; 2]> = LazyLock::new(|| Lang::ALL.map(Words::built_in));
     let words = &WORDS[session.run.events.len() % 2];
     check_text(&session, words)?;
-    if depth == Depth::Everything {
+    if depth == Depth::Everything && world.turns() <= MAX_TURNS_IN_DEPTH {
         let is_comparable = report.end_ms <= LONGEST_TICKED && scenario.get(&LATENCY) <= SLOWEST_TICKED;
         require(!is_comparable || agrees_with_every_tick(scenario, &report), Flaw::TicksDiffer)?;
         draw(&session, words);
     }
-    Ok(Outcome::Checked(Box::new(report)))
+    Ok(report)
 }
 
 fn require(holds: bool, flaw: Flaw) -> Result<(), Flaw> {
     if holds { Ok(()) } else { Err(flaw) }
-}
-
-fn run_within_bounds(scenario: &Scenario) -> Result<Option<Report>, Flaw> {
-    let (mut world, mut halfway) = (halfwheel_engine::world(scenario), 0);
-    while world.turns() < MOST_TURNS && world.events() < MOST_EVENTS {
-        if let Some(ending) = world.step(&mut Recorder::default()) {
-            return Ok(Some(world.report(ending)));
-        }
-        if world.turns() == MOST_TURNS / 2 {
-            halfway = world.now();
-        }
-    }
-    require(world.now() > halfway || scenario.get(&LATENCY) == 0, Flaw::EndlessInstant).map(|()| None)
 }
 
 /// An idle poll may still be in flight at the end, so the two can end at different times.

@@ -19,6 +19,22 @@ const MOST_ORDERS: u32 = 40;
 /// How often a random entry is drawn before its list is left as it is.
 const TRIES: usize = 12;
 
+/// Shops in which something can never succeed, and is retried by a layer that has no limit.
+const ENDLESS_RETRIES: [&str; 8] = [
+    "stock.units = 0\nreconcile.every = '1m'",
+    "stock.units = 0\npublish = 'outbox'\noutbox.confirm = true",
+    "stock.units = 0\npublish = 'write-then-send'\nbroker = 'pulsar'",
+    "stock.units = 0\npublish = 'outbox'\nbroker = 'kafka'\noutbox.confirm = true",
+    "publish = 'none'\ndelay = 'ttl-dlx'\ntimeouts.after = '5s'\nfault = [{ kind = 'crash', node = 'orders-db', at = '1s' }]",
+    "publish = 'write-then-send'\nbroker = 'rabbitmq'\nrabbitmq.queue_type = 'classic'\nfault = [{ kind = 'crash', node = 'stock-db' }]",
+    "delay = 'wheel'\ntimeouts.after = '5s'\nfault = [{ kind = 'crash', node = 'stock', at = '1s' }]",
+    "publish = 'tcc'\nfault = [{ kind = 'drop', message = 'confirm', nth = 'all' }]",
+];
+
+pub fn endless_retries() -> Vec<Scenario> {
+    ENDLESS_RETRIES.iter().map(|text| scenario::read(text).expect("an endless retry is valid")).collect()
+}
+
 /// Every design with every broker and delay that it can have.
 pub fn pairings() -> Vec<Scenario> {
     let mut pairings = Vec::new();
@@ -51,10 +67,12 @@ fn starting_points() -> Vec<Scenario> {
 pub fn scenario(seed: u64) -> Scenario {
     static PAIRINGS: LazyLock<Vec<Scenario>> = LazyLock::new(pairings);
     static STARTING_POINTS: LazyLock<Vec<Scenario>> = LazyLock::new(starting_points);
+    static ENDLESS: LazyLock<Vec<Scenario>> = LazyLock::new(endless_retries);
     let mut dice = Dice::new(!seed);
     let base = match dice.below(10) {
         0..3 => dice.pick(&PAIRINGS).clone(),
-        3..5 => Scenario::default(),
+        3 => Scenario::default(),
+        4 => dice.pick(&ENDLESS).clone(),
         5 => Scenario::default().with(&KIND, *dice.pick(Kind::ALL)),
         _ => dice.pick(&STARTING_POINTS).clone(),
     };

@@ -13,8 +13,8 @@ mod sweep;
 
 pub use designs::design;
 pub use dice::Dice;
-pub use examine::{Depth, Flaw, Outcome, examine};
+pub use examine::{Depth, Flaw, examine};
 pub use faults::Harm;
-pub use generate::{faulted, pairings, scenario, varied};
+pub use generate::{endless_retries, faulted, pairings, scenario, varied};
 pub use shrink::shrink;
 pub use sweep::{Miss, Swept, sweep};

@@ -7,8 +7,9 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
+use halfwheel_engine::kernel::Ending;
 use halfwheel_engine::scenario::write;
-use halfwheel_fuzz::{Depth, Flaw, Miss, Outcome, Swept, design, examine, scenario, shrink, sweep};
+use halfwheel_fuzz::{Depth, Flaw, Miss, Swept, design, examine, scenario, shrink, sweep};
 use rayon::prelude::*;
 
 /// A scenario that takes this long is stuck inside one turn, where no limit of the engine's can stop it.
@@ -82,7 +83,7 @@ fn sweep_designs(seeds: Range<u64>, runs: usize) -> ExitCode {
 fn print(from: u64, count: usize) -> ExitCode {
     let sample = (from..).filter_map(|seed| {
         let scenario = scenario(seed);
-        let Ok(Outcome::Checked(report)) = examine(&scenario, Depth::Replay) else { return None };
+        let report = examine(&scenario, Depth::Replay).ok()?;
         Some(serde_json::json!({ "seed": seed, "scenario": write(&scenario), "report": report.to_json() }))
     });
     println!("{}", serde_json::Value::from_iter(sample.take(count)));
@@ -94,7 +95,7 @@ struct Tally {
     running: BTreeMap<u64, Instant>,
     checked: u64,
     with_broken_promise: u64,
-    too_long: u64,
+    settled: u64,
     flaws: BTreeMap<Flaw, BTreeSet<u64>>,
 }
 
@@ -128,20 +129,20 @@ fn check(seeds: Range<u64>, examples: usize) -> ExitCode {
         tally(|tally| {
             tally.running.remove(&seed);
             match outcome {
-                Ok(Outcome::Checked(report)) => {
+                Ok(report) => {
+ tally.settled += u64::from(report.ending == Ending::Settled);
                     tally.checked += 1;
                     tally.with_broken_promise += u64::from(!report.broken.is_empty());
                 }
-                Ok(Outcome::TooLong) => tally.too_long += 1,
                 Err(flaw) => _ = tally.flaws.entry(flaw).or_default().insert(seed),
             }
         });
     });
-    let Tally { checked, with_broken_promise, too_long, flaws, .. } = tally(std::mem::take);
+    let Tally { checked, with_broken_promise, settled, flaws, .. } = tally(std::mem::take);
     println!("{count} random scenarios in {} s", started.elapsed().as_secs());
     println!("{checked:>8} passed every check, of which {with_broken_promise} break a promise");
-    println!("{too_long:>8} were cut short, with no panic so far");
-    println!("{:>8} have a flaw", count - checked - too_long);
+    println!("{settled:>8} of them retry for ever, and got their verdict after `settle`");
+    println!("{:>8} have a flaw", count - checked);
     for (flaw, seeds) in &flaws {
         for seed in seeds.iter().take(examples) {
             let small = shrink(scenario(*seed), |smaller| {

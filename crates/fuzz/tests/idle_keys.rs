@@ -3,7 +3,7 @@
 use halfwheel_engine::kernel::{Ending, Recorder};
 use halfwheel_engine::scenario::action::{self, ACTIONS};
 use halfwheel_engine::scenario::common::{KIND, Kind};
-use halfwheel_engine::scenario::{Entry, Reason, Spec, fault, part, warnings, write};
+use halfwheel_engine::scenario::{Entry, Reason, Spec, part, warnings, write};
 use halfwheel_engine::shop::settings::{ORDERS, is_shop};
 use halfwheel_engine::{Report, Scenario};
 use halfwheel_fuzz::{Dice, pairings, scenario, shrink, varied};
@@ -53,9 +53,7 @@ fn with_idle_keys(base: &Scenario, seed: u64) -> Scenario {
 fn without_idle_keys(scenario: &Scenario) -> Scenario {
     let applying = |entry: &Entry| {
         let mut kept = Entry::default();
-        // An idle `by` changes nothing that happens, but the kernel adds it to the wait for a run that never settles.
-        let stays = |spec: &Spec| spec.applies_in(scenario, entry) || spec.key == fault::BY.spec.key;
-        for (spec, value) in entry.iter().filter(|(spec, _)| stays(spec)) {
+        for (spec, value) in entry.iter().filter(|(spec, _)| spec.applies_in(scenario, entry)) {
             kept.set(spec, value.clone());
         }
         kept

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use halfwheel_engine::Scenario;
 use halfwheel_engine::scenario::{read, write};
-use halfwheel_fuzz::{Depth, Harm, examine, faulted, pairings, scenario, shrink, varied};
+use halfwheel_fuzz::{Depth, Harm, endless_retries, examine, faulted, pairings, scenario, shrink, varied};
 use rayon::prelude::*;
 
 fn assert_flawless(scenario: Scenario, depth: Depth) {
@@ -25,6 +25,13 @@ fn every_pairing_takes_random_settings_and_faults() {
 #[test]
 fn random_scenarios_of_every_kind_have_no_flaw() {
     (0..40).into_par_iter().for_each(|seed| assert_flawless(scenario(seed), Depth::Everything));
+}
+
+#[test]
+fn endless_retries_get_a_verdict_under_random_settings_and_faults() {
+    endless_retries().into_par_iter().for_each(|shop| {
+        (0..3).for_each(|seed| assert_flawless(varied(shop.clone(), seed), Depth::Replay));
+    });
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The course as it ships, and the checks that guard it.
 
+mod accepted;
 mod mistakes;
 mod taking;
 

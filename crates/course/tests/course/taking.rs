@@ -67,6 +67,22 @@ fn a_mend_replays_the_learners_fault_and_must_survive_others_too() {
 }
 
 #[test]
+fn a_design_that_was_beaten_is_not_accepted_after_another_failure_has_been_played() {
+    let mut breaking = Player::new(script("clocks"), 2, None);
+    let broken = with_fault(&breaking, "kind = 'clock'\nnode = 'timeouts'\nat = '1s'\nby = '40s'");
+    attempt(&mut breaking, &broken);
+    let mut mending = Player::new(script("clocks"), 3, breaking.winner());
+    for delay in ["timer-message", "redis-zset"] {
+        let design = with_lever(&mending, delay);
+        attempt(&mut mending, &design);
+        assert!(!mending.is_done && mending.face_failure().is_some(), "{delay}");
+    }
+    let wheel = with_lever(&mending, "wheel");
+    attempt(&mut mending, &wheel);
+    assert!(mending.is_done);
+}
+
+#[test]
 fn a_challenge_counts_only_when_it_was_not_given_away() {
     let (mut player, mut progress) = (Player::new(script("make-a-ghost"), 0, None), Progress::default());
     let solution = player.give_up();

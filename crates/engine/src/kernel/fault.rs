@@ -113,7 +113,7 @@ impl Fault {
     /// `None` if it names a node or an order that this run lacks, and so can never strike.
     pub fn compile(scenario: &Scenario, entry: &Entry, index: u32, cast: &Cast) -> Option<Self> {
         let usual = Blow::new(scenario.get_in(entry, &KIND));
-        let by = scenario.get_in(entry, &BY).unwrap_or(usual.by);
+        let by = scenario.get_in(entry, &BY).filter(|_| BY.spec.applies_in(scenario, entry)).unwrap_or(usual.by);
         let blow = Blow { by, lasts: scenario.get_in(entry, &FOR), ..usual };
         let victim = optional(scenario.get_in(entry, &NODE), |name| cast.find(name))?;
         let (point, name, node) = if let Some(message) = scenario.get_in(entry, &MESSAGE) {

@@ -4,6 +4,7 @@ use halfwheel_engine::promise::Promise;
 use halfwheel_engine::scenario::Value;
 use halfwheel_engine::search::settings::DURATIONS;
 use halfwheel_engine::search::{Bounds, Failure, Search, Verdict};
+use halfwheel_engine::shop::cost::MEASURE;
 use halfwheel_engine::time::{MINUTE, Millis};
 use halfwheel_engine::trace::Arg;
 use halfwheel_engine::{Scenario, scenario};
@@ -39,7 +40,12 @@ impl Cell {
     }
 
     pub fn figure(value: Arg, run: &Scenario) -> Self {
-        Self::new(Tone::Plain, Text::value(value), run)
+        Self::new(Tone::Plain, Text::value(value), run).measured()
+    }
+
+    /// Its run ends by telling the costs and times, so that a reader finds the cell's number there.
+    pub fn measured(self) -> Self {
+        Self { run: self.run.with(&MEASURE, true), ..self }
     }
 
     pub fn noting(self, note: Text) -> Self {
@@ -83,11 +89,16 @@ pub fn verdicts(scenario: &Scenario, promises: &[Promise]) -> Vec<Cell> {
     promises.iter().map(cell).collect()
 }
 
-/// What [`verdicts`] tries.
-pub fn bounds() -> Text {
-    let bounds = Bounds::new(&Scenario::default(), FAULTS);
+/// What [`verdicts`] tries for this scenario.
+pub fn bounds(scenario: &Scenario) -> Text {
+    let bounds = Bounds::new(scenario, FAULTS);
     Text::from_fn(|words, form| {
-        let (usual, length) = (search::bounds(words, &bounds), words.duration(LONG_OUTAGE as i64));
-        words.render("compare.bounds", form, &|name| Some(if name == "bounds" { &*usual } else { &*length }.into()))
+        let args = [
+            ("bounds", search::bounds(words, &bounds)),
+            ("finer", search::finer_bounds(words, &bounds).join(words.lang.pick(" ", ""))),
+            ("length", words.duration(LONG_OUTAGE as i64)),
+        ];
+        let filler = |name: &str| args.iter().find(|(known, _)| *known == name).map(|(_, text)| text.as_str().into());
+        words.render("compare.bounds", form, &filler)
     })
 }

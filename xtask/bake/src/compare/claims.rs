@@ -21,6 +21,8 @@ struct Question {
 
 const ROCKETMQ: &str = "publish = 'write-then-send'\nbroker = 'rocketmq-5'";
 const KAFKA: &str = "publish = 'write-then-send'\nbroker = 'kafka'";
+const ROCKETMQ_ONE_QUEUE: &str = "publish = 'write-then-send'\nbroker = 'rocketmq-5'\nstock.queues = 1";
+const KAFKA_ONE_PARTITION: &str = "publish = 'write-then-send'\nbroker = 'kafka'\nstock.queues = 1";
 const RABBITMQ: &str = "publish = 'write-then-send'\nbroker = 'rabbitmq'";
 const PULSAR: &str = "publish = 'write-then-send'\nbroker = 'pulsar'";
 const HALF_MESSAGE: &str = "publish = 'half-message'";
@@ -42,9 +44,9 @@ const BROKERS: &[Question] = &[
     ] },
     Question {
         id: "slow-consumer",
-        keys: "stock.queues = 1\norder = [{}, { at = '1s' }]\nfault = [{ kind = 'slow', step = 'deduct', by = '1m' }]",
+        keys: "order = [{}, { at = '1s' }]\nfault = [{ kind = 'slow', step = 'deduct', by = '1m' }]",
         read: wait_of_the_second,
-        answers: &[(ROCKETMQ, "thread-pool", Good), (KAFKA, "in-order", Wary), (RABBITMQ, "one-by-one", Good), (PULSAR, "one-by-one", Good)],
+        answers: &[(ROCKETMQ_ONE_QUEUE, "thread-pool", Good), (KAFKA_ONE_PARTITION, "in-order", Wary), (RABBITMQ, "one-by-one", Good), (PULSAR, "one-by-one", Good)],
     },
     Question {
         id: "power-loss",
@@ -138,7 +140,7 @@ fn fate(scenario: &Scenario) -> Cell {
     };
     let after = Arg::duration(order.parked_ms.or(order.deducted_ms).unwrap_or(0));
     let args = [("n", order.deliveries_ms.len().into()), ("after", after)];
-    Cell::new(tone, Text::with(&format!("compare.fate.{key}"), &args), scenario)
+    Cell::new(tone, Text::with(&format!("compare.fate.{key}"), &args), scenario).measured()
 }
 
 fn is_still_going(report: &Report) -> bool {
@@ -150,7 +152,7 @@ fn wait_of_the_second(scenario: &Scenario) -> Cell {
     const PLACED_AT: u64 = 1_000;
     let wait = report(scenario).orders()[1].deducted_ms.expect("the second order goes through") - PLACED_AT;
     let (tone, key) = if wait > PLACED_AT { (Wary, "compare.fate.held-up") } else { (Good, "compare.fate.overtakes") };
-    Cell::new(tone, Text::with(key, &[("after", Arg::duration(wait))]), scenario)
+    Cell::new(tone, Text::with(key, &[("after", Arg::duration(wait))]), scenario).measured()
 }
 
 fn promises_kept(scenario: &Scenario) -> Cell {

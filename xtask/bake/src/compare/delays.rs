@@ -45,7 +45,7 @@ pub fn table() -> Table {
             Band { id: "probes", columns: probes },
         ],
         rows: MECHANISMS.par_iter().map(row).collect(),
-        method: vec![cell::bounds(), Text::of("compare.delays.method")],
+        method: vec![cell::bounds(&cell::read("publish = 'none'\ndelay = 'wheel'")), Text::of("compare.delays.method")],
     }
 }
 
@@ -68,15 +68,16 @@ fn row(&(group, delay, detail, keys): &(&'static str, &str, &str, &str)) -> Row 
     Row { group: Some(group), name: Text::of(&name), detail: Text::of(&detail), cells }
 }
 
-/// Of the order that is furthest from its time.
+/// Of the timer that fires furthest from its time, which is the number that the story tells.
 pub fn lateness(scenario: &Scenario) -> Cell {
     let report = report(scenario);
-    let errors = report.orders().iter().map(|order| Some(order.cancelled_ms? as i64 - order.due_ms? as i64));
-    let errors: Vec<i64> = errors.collect::<Option<_>>().expect("without a fault every unpaid order is cancelled");
+    let errors = report.orders().iter().map(|order| Some(*order.fired_ms.first()? as i64 - order.due_ms? as i64));
+    let errors: Vec<i64> = errors.collect::<Option<_>>().expect("without a fault every timer fires");
     let worst = errors.into_iter().max_by_key(|error| error.abs()).unwrap_or(0);
     let (tone, key) = match worst {
         ..0 => (Tone::Wary, "compare.early"),
-        0..NOTICEABLE => (Tone::Plain, "compare.late"),
+        0 => (Tone::Plain, "compare.on-time"),
+        1..NOTICEABLE => (Tone::Plain, "compare.late"),
         _ => (Tone::Wary, "compare.late"),
     };
     Cell::new(tone, Text::with(key, &[("length", Arg::Duration(worst.abs()))]), scenario)

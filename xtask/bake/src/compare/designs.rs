@@ -1,11 +1,15 @@
 //! The ways to keep order and stock in step, against the promises and with their costs.
 
 use halfwheel_engine::promise::Promise::{self, *};
+use halfwheel_engine::kernel::Blow;
+use halfwheel_engine::scenario::fault::{FAULTS, FaultKind};
+use halfwheel_engine::search::settings::ANY_UP_TO;
 use halfwheel_engine::shop::cost;
+use halfwheel_engine::{Run, Scenario};
 use halfwheel_engine::trace::Arg;
 use rayon::prelude::*;
 
-use super::cell::{self, Cell};
+use super::cell::{self, Cell, Tone};
 use super::{Band, Row, Table, Text};
 
 const PROMISES: [Promise; 4] = [NoGhost, NoLoss, NoDuplicate, NothingStuck];
@@ -41,7 +45,7 @@ pub fn table() -> Table {
             Band { id: "costs", columns: costs },
         ],
         rows: DESIGNS.par_iter().map(row).collect(),
-        method: vec![cell::bounds(), Text::of("compare.designs.method")],
+        method: vec![cell::bounds(&Scenario::default()), Text::of("compare.designs.method")],
     }
 }
 
@@ -56,7 +60,29 @@ fn row(&(group, publish, detail, keys): &(&'static str, &str, &str, &str)) -> Ro
     let costs = [cost.messages.into(), cost.rows_written.into(), answered, deducted, Arg::duration(cost.locked)];
 
     let mut cells = cell::verdicts(&scenario, &PROMISES);
+    for (cell, promise) in cells.iter_mut().zip(PROMISES) {
+        if promise == NothingStuck
+            && cell.tone == Tone::Good
+            && let Some(blocked) = blocking(&scenario)
+        {
+            *cell = blocked;
+        }
+    }
     cells.extend(costs.map(|value| Cell::figure(value, &scenario)));
     let (name, detail) = (format!("choice.publish.{publish}"), format!("compare.detail.{detail}"));
     Row { group: Some(group), name: Text::of(&name), detail: Text::of(&detail), cells }
+}
+
+/// A design that gets unstuck in the end still blocks, if some crash keeps a row locked for as long as the node is down.
+fn blocking(scenario: &Scenario) -> Option<Cell> {
+    let run = Run::new(scenario);
+    let crash = Blow::new(FaultKind::Crash).lasting(ANY_UP_TO as i64);
+    let places = (0..).zip(&run.openings).filter(|(_, opening)| opening.admits(FaultKind::Crash));
+    places.into_iter().find_map(|(place, _)| {
+        let mut crashed = scenario.clone();
+        crashed.entries_mut(&FAULTS).push(run.fault_at(place, crash));
+        let locked = cost::measure(&crashed).locked;
+        let headline = Text::with("compare.blocks", &[("length", Arg::duration(locked))]);
+        (locked >= ANY_UP_TO).then(|| Cell::new(Tone::Wary, headline, &crashed).measured())
+    })
 }

@@ -40,8 +40,12 @@ struct Row {
     cells: Vec<Cell>,
 }
 
+fn tables() -> [Table; 4] {
+    [designs::table(), delays::table(), claims::brokers(), claims::transactions()]
+}
+
 pub fn bake(dist: &Folder) -> Result<()> {
-    let tables = [designs::table(), delays::table(), claims::brokers(), claims::transactions()];
+    let tables = tables();
     for table in &tables {
         for lang in Lang::ALL {
             dist.write(&format!("compare/{}.{}.html", table.id, lang.code()), &html::page(table, &tables, lang))?;
@@ -51,23 +55,4 @@ pub fn bake(dist: &Folder) -> Result<()> {
 }
 
 #[cfg(test)]
-mod tests {
-    use halfwheel_engine::{link, scenario};
-
-    use super::*;
-
-    #[test]
-    fn every_cell_has_its_words_and_opens_a_run_in_which_every_fault_strikes() {
-        let tables = [designs::table(), delays::table(), claims::brokers(), claims::transactions()];
-        for (table, lang) in tables.iter().flat_map(|table| Lang::ALL.map(|lang| (table, lang))) {
-            let page = html::page(table, &tables, lang);
-            assert!(!page.contains("compare.") && !page.contains('{'), "a text is missing from\n{page}");
-            let links: Vec<_> = page.split('"').filter(|part| part.starts_with("#s=")).collect();
-            let columns: usize = table.bands.iter().map(|band| band.columns.len()).sum();
-            assert_eq!(links.len(), table.rows.len() * columns);
-            for text in links.iter().map(|link| link::decode(link).unwrap()) {
-                assert_eq!(halfwheel_engine::report(&scenario::read(&text).unwrap()).unused_faults, [0; 0], "{text}");
-            }
-        }
-    }
-}
+mod tests;

@@ -1,0 +1,82 @@
+use std::sync::LazyLock;
+
+use halfwheel_engine::{link, report, scenario};
+use halfwheel_picture::Words;
+use halfwheel_picture::session::{Origin, Session};
+use halfwheel_picture::words::Form;
+
+use super::cell::Tone;
+use super::*;
+
+static TABLES: LazyLock<[Table; 4]> = LazyLock::new(tables);
+
+fn cells() -> impl Iterator<Item = &'static Cell> {
+    TABLES.iter().flat_map(|table| &table.rows).flat_map(|row| &row.cells)
+}
+
+fn cell(table: &str, row: &str, column: usize) -> &'static Cell {
+    let rows = &TABLES.iter().find(|known| known.id == table).unwrap().rows;
+    &rows.iter().find(|known| known.name.plain(Lang::En).contains(row)).unwrap().cells[column]
+}
+
+/// Each number of a text, with its unit of time if it has one.
+fn quantities(text: &str) -> Vec<String> {
+    let words: Vec<&str> = text.split_whitespace().map(|word| word.trim_end_matches([',', '.', ':', ';'])).collect();
+    let numbers = words.iter().enumerate().filter(|(_, word)| word.parse::<f64>().is_ok());
+    let with_unit = |(index, number): (usize, &&str)| match words.get(index + 1) {
+        Some(unit @ &("ms" | "s" | "min" | "h" | "d")) => format!("{number} {unit}"),
+        _ => number.to_string(),
+    };
+    numbers.map(with_unit).collect()
+}
+
+#[test]
+fn every_cell_has_its_words_and_opens_a_run_with_no_warning() {
+    for (table, lang) in TABLES.iter().flat_map(|table| Lang::ALL.map(|lang| (table, lang))) {
+        let page = html::page(table, &*TABLES, lang);
+        assert!(!page.contains("compare.") && !page.contains('{'), "a text is missing from\n{page}");
+        let links: Vec<_> = page.split('"').filter(|part| part.starts_with("#s=")).collect();
+        let columns: usize = table.bands.iter().map(|band| band.columns.len()).sum();
+        assert_eq!(links.len(), table.rows.len() * columns);
+        for text in links.iter().map(|link| link::decode(link).unwrap()) {
+            assert_eq!(report(&scenario::read(&text).unwrap()).unused_faults, [0; 0], "{text}");
+            assert!(Session::new(&text, Origin::Own, 0).warnings().is_empty(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn every_measured_cell_opens_a_story_that_tells_its_number() {
+    let words = Words::built_in(Lang::En);
+    let mut untold = Vec::new();
+    let mut checked = 0;
+    // A count of faults is the search's, and the run shows those faults themselves.
+    for cell in cells().filter(|cell| !cell.headline.plain(Lang::En).contains("fault")) {
+        let session = Session::new(&scenario::write(&cell.run), Origin::Own, 0);
+        let teller = session.teller(&words);
+        let sentences = session.story.beats.iter().map(|beat| teller.sentence(beat, Form::Plain));
+        let told: Vec<String> = sentences.flat_map(|sentence| quantities(&sentence)).collect();
+        for quantity in quantities(cell.headline.plain(Lang::En)) {
+            checked += 1;
+            if !told.contains(&quantity) {
+                untold.push(format!("{quantity} in\n{}", session.text));
+            }
+        }
+    }
+    assert!(untold.is_empty(), "{}", untold.join("\n"));
+    assert!(checked > 100, "only {checked} numbers were found");
+}
+
+#[test]
+fn pulsar_can_be_early_with_no_fault() {
+    assert_eq!(cell("delays", "Pulsar", 1).headline.plain(Lang::En), "no fault needed");
+}
+
+#[test]
+fn two_phase_commit_blocks_and_tcc_does_not() {
+    let stuck = cell("designs", "Two-phase", 3);
+    assert_eq!(stuck.tone, Tone::Wary);
+    assert!(stuck.headline.plain(Lang::En).starts_with("blocks"));
+    let blocked = cells().filter(|cell| cell.headline.plain(Lang::En).starts_with("blocks"));
+    assert_eq!(blocked.count(), 1);
+}
