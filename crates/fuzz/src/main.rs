@@ -130,7 +130,7 @@ fn check(seeds: Range<u64>, examples: usize) -> ExitCode {
             tally.running.remove(&seed);
             match outcome {
                 Ok(report) => {
- tally.settled += u64::from(report.ending == Ending::Settled);
+                    tally.settled += u64::from(report.ending == Ending::Settled);
                     tally.checked += 1;
                     tally.with_broken_promise += u64::from(!report.broken.is_empty());
                 }

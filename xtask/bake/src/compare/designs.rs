@@ -1,12 +1,12 @@
 //! The ways to keep order and stock in step, against the promises and with their costs.
 
-use halfwheel_engine::promise::Promise::{self, *};
 use halfwheel_engine::kernel::Blow;
+use halfwheel_engine::promise::Promise::{self, *};
 use halfwheel_engine::scenario::fault::{FAULTS, FaultKind};
 use halfwheel_engine::search::settings::ANY_UP_TO;
 use halfwheel_engine::shop::cost;
-use halfwheel_engine::{Run, Scenario};
 use halfwheel_engine::trace::Arg;
+use halfwheel_engine::{Run, Scenario};
 use rayon::prelude::*;
 
 use super::cell::{self, Cell, Tone};
