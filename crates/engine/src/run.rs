@@ -17,6 +17,8 @@ use crate::view::Moment;
 const MOST_CHECKPOINTS: usize = 32;
 /// Each holds a few hundred bytes for every order, so the largest shops keep fewer.
 const MAX_ORDERS_IN_CHECKPOINTS: usize = 120_000;
+/// Retries add to the state of each order, so a checkpoint counts once more for each this many events before it.
+const EVENTS_PER_EXTRA_WEIGHT: usize = 150_000;
 /// Measuring compares the databases after every turn.
 const MAX_TURNS_MEASURED: u32 = 10_000;
 /// A guess, to save copying a long record as it grows.
@@ -38,6 +40,11 @@ pub struct Run {
     end: World,
 }
 
+fn max_checkpoints(orders: u32, world: &World) -> usize {
+    let weight = orders.max(1) as usize * (1 + world.events() as usize / EVENTS_PER_EXTRA_WEIGHT);
+    (MAX_ORDERS_IN_CHECKPOINTS / weight).clamp(1, MOST_CHECKPOINTS)
+}
+
 impl Run {
     pub fn new(scenario: &Scenario) -> Self {
         let mut world = crate::world(scenario);
@@ -45,11 +52,10 @@ impl Run {
         let orders = if scenario.get(&KIND) == Kind::Shop { world.cast().orders.len() } else { 0 };
         let mut recorder = Recorder::everything(orders as usize * EVENTS_PER_ORDER);
         let (mut checkpoints, mut spacing) = (Vec::new(), orders.max(64));
-        let most_checkpoints = MOST_CHECKPOINTS.min(MAX_ORDERS_IN_CHECKPOINTS / orders.max(1) as usize);
         let ending = loop {
-            if world.turns().is_multiple_of(spacing) {
+            if world.turns().is_multiple_of(spacing) && !recorder.is_cut() {
                 checkpoints.push(world.clone());
-                if checkpoints.len() > most_checkpoints {
+                while checkpoints.len() > max_checkpoints(orders, &world) {
                     spacing *= 2;
                     checkpoints.retain(|kept: &World| kept.turns().is_multiple_of(spacing));
                 }
@@ -58,7 +64,7 @@ impl Run {
                 break ending;
             }
         };
-        let events_cut = recorder.is_full();
+        let events_cut = recorder.is_cut();
         let omitted = recorder.take_omitted();
         let (events, openings) = (recorder.events.unwrap_or_default(), recorder.openings.unwrap_or_default());
         let is_measured = orders > 0 && scenario.get(&MEASURE) && world.turns() <= MAX_TURNS_MEASURED;

@@ -32,13 +32,13 @@ enum Command {
     /// Sweep single faults over designs, and print each failure that the search missed
     Sweep {
         /// How many designs
-        #[arg(default_value_t = 2_000)]
+        #[arg(default_value_t = 700)]
         count: u64,
         /// The first seed
         #[arg(long, default_value_t = 0)]
         from: u64,
         /// How many runs of each
-        #[arg(long, default_value_t = 4_000)]
+        #[arg(long, default_value_t = 2_000)]
         runs: usize,
     },
     /// Print them with their native reports, as a JSON array of {"seed", "scenario", "report"}

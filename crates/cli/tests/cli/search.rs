@@ -21,7 +21,7 @@ fn a_failure_in_the_report_breaks_its_promise_when_run() {
 #[test]
 fn the_text_gives_the_bounds_and_a_link_that_replays() {
     let ran = halfwheel(&["search", "-", "--faults", "1"], "");
-    assert!(ran.out.contains("broken by 1 fault") && ran.out.contains("each lasting 5 s or"), "{}", ran.out);
+    assert!(ran.out.contains("broken by 1 fault") && ran.out.contains("any length up to 90 s"), "{}", ran.out);
     let link = ran.out.split('\'').find(|part| part.starts_with('#')).unwrap();
     assert_eq!(halfwheel(&["run", link], "").code, 1);
 }

@@ -111,7 +111,7 @@ fn accepted(lesson: &str) -> Vec<String> {
 
 #[test]
 fn survive_one_needs_a_guard_that_commits_with_the_work() {
-    assert_eq!(accepted("survive-one"), ["outbox redis-then-unique-key", "outbox unique-key"]);
+    assert_eq!(accepted("survive-one"), ["outbox unique-key"]);
 }
 
 #[test]

@@ -37,7 +37,7 @@ pub use message::{Caller, Message, Orders};
 pub use node::{Input, Loss, Node, PeerChange};
 pub use peek::Peek;
 pub use periodic::Job;
-pub use recorder::{MAX_RECORDED, Recorder};
+pub use recorder::{KEPT_WHEN_CUT, Recorder};
 pub use routine::{ActivationId, Exception, Finished, Locals, Routine, Step};
 pub use scope::Scope;
 pub use state::{Data, State, Unkeyed};

@@ -8,7 +8,9 @@ use crate::trace::{Event, EventId, EventNumber, Fate, Omitted, Telling, What};
 /// Past this many events, repeats are only counted.
 const RECORDED_IN_FULL: usize = 50_000;
 /// Past this a run goes on unrecorded, so that the largest scenarios fit in a phone's memory.
-pub const MAX_RECORDED: usize = 600_000;
+const MAX_RECORDED: usize = 600_000;
+/// A run that outgrows its record goes on to build a large state, so the record is cut back to this to make room.
+pub const KEPT_WHEN_CUT: usize = 150_000;
 
 #[derive(Default)]
 pub struct Recorder {
@@ -22,6 +24,7 @@ pub struct Recorder {
     /// Per order.
     latest: Vec<Option<EventId>>,
     repeats: RepeatCounter,
+    is_cut: bool,
 }
 
 impl Recorder {
@@ -34,8 +37,8 @@ impl Recorder {
     }
 
     /// Whether events were left out at the end.
-    pub fn is_full(&self) -> bool {
-        self.numbers.len() >= MAX_RECORDED
+    pub fn is_cut(&self) -> bool {
+        self.is_cut
     }
 
     /// By the last recorded event of their kind before them.
@@ -44,7 +47,7 @@ impl Recorder {
     }
 
     pub(super) fn is_recording(&self) -> bool {
-        self.events.is_some() && !self.is_full()
+        self.events.is_some() && !self.is_cut && self.numbers.len() < MAX_RECORDED
     }
 
     pub(super) fn add(&mut self, number: EventNumber, event: Event) {
@@ -71,10 +74,27 @@ impl Recorder {
             }
         }
         self.turn_start = events.len();
+        if self.turn_start >= MAX_RECORDED {
+            self.cut();
+        }
+    }
+
+    fn cut(&mut self) {
+        fn keep_start<T>(list: &mut Vec<T>) {
+            list.truncate(KEPT_WHEN_CUT);
+            list.shrink_to_fit();
+        }
+        self.events.iter_mut().for_each(keep_start);
+        self.openings.iter_mut().for_each(keep_start);
+        keep_start(&mut self.numbers);
+        // Counts of repeats that stop part of the way through would disagree with the report.
+        self.repeats = RepeatCounter::default();
+        self.is_cut = true;
     }
 
     pub(super) fn add_opening(&mut self, opening: Opening) {
-        if let Some(openings) = self.openings.as_mut().filter(|openings| openings.len() < MAX_RECORDED) {
+        if let Some(openings) = self.openings.as_mut().filter(|openings| !self.is_cut && openings.len() < MAX_RECORDED)
+        {
             openings.push(opening);
         }
     }

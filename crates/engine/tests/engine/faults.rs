@@ -41,6 +41,14 @@ fn a_crash_or_a_partition_rolls_back_the_open_transaction() {
 }
 
 #[test]
+fn a_crash_after_a_message_comes_after_an_immediate_reply_and_before_one_that_needs_work() {
+    let broker = run("fault = [{ kind = 'crash', node = 'broker', after = 'half' }]");
+    assert_eq!(first(&broker).answered_ms, first(&run("")).answered_ms, "the half was acknowledged");
+    let stock = run("fault = [{ kind = 'crash', node = 'stock', after = 'deliver', for = '5s' }]");
+    assert_eq!((first(&stock).deliveries_ms.len(), first(&stock).deductions), (2, 1), "the delivery was not");
+}
+
+#[test]
 fn a_service_paused_for_good_keeps_its_lock() {
     let report = run("order = [{ takes = '5s' }]\nfault = [{ kind = 'pause', node = 'orders', at = '1s' }]");
     assert_eq!(broken(&report), ["nothing-stuck A"]);

@@ -7,13 +7,13 @@ use halfwheel_engine::{report, scenario};
 
 use crate::support::read;
 
-const UNIQUE_KEY: &str = "stock.dedupe = 'unique-key'\n";
+pub const UNIQUE_KEY: &str = "stock.dedupe = 'unique-key'\n";
 const EVERY_KIND: &str = "search.kinds = ['drop', 'delay', 'duplicate', 'throw', 'slow', 'crash', 'power-loss', \
                           'disk-loss', 'pause', 'partition', 'clock']\n";
 
 /// Also asserts that each failure, written out and read back, breaks its promise and that every fault strikes.
 #[track_caller]
-fn search(text: &str, faults: u32) -> SearchReport {
+pub fn search(text: &str, faults: u32) -> SearchReport {
     let found = Search::new(&read(text), faults).finish();
     for (promise, verdict) in &found.promises {
         let Some(failure) = verdict.failure() else { continue };
@@ -26,17 +26,17 @@ fn search(text: &str, faults: u32) -> SearchReport {
 
 /// The fewest faults that break a promise; `None` if it holds.
 #[track_caller]
-fn fewest(found: &SearchReport, promise: Promise) -> Option<u32> {
+pub fn fewest(found: &SearchReport, promise: Promise) -> Option<u32> {
     assert_ne!(found.verdict(promise), Some(&Verdict::Open), "{found:?}");
     found.verdict(promise).expect("the promise is made").failure().map(|failure| failure.faults)
 }
 
-fn failure_text(found: &SearchReport, promise: Promise) -> String {
+pub fn failure_text(found: &SearchReport, promise: Promise) -> String {
     scenario::write(&found.verdict(promise).and_then(Verdict::failure).expect("it is broken").scenario)
 }
 
 #[track_caller]
-fn assert_all_hold(found: &SearchReport) {
+pub fn assert_all_hold(found: &SearchReport) {
     assert!(found.promises.iter().all(|(_, verdict)| *verdict == Verdict::Holds), "{found:?}");
 }
 
@@ -101,8 +101,13 @@ fn one_late_message_breaks_tcc_and_a_saga_unless_they_have_a_fence() {
     for (design, promise) in [("tcc", NothingStuck), ("saga", NoGhost)] {
         let text = format!("publish = '{design}'\nsearch.kinds = ['delay']\n");
         assert_eq!(fewest(&search(&text, 1), promise), Some(1));
-        assert_all_hold(&search(&format!("{text}{design}.fence = true"), 2));
+        assert_all_hold(&search(&format!("{text}{design}.fence = true\nsaga.pending = true"), 2));
     }
+}
+
+#[test]
+fn a_saga_can_undo_a_paid_order_unless_it_is_pending() {
+    assert_eq!(fewest(&search("publish = 'saga'\nsaga.fence = true", 1), PaidKept), Some(1));
 }
 
 #[test]

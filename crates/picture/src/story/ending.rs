@@ -1,7 +1,7 @@
 //! What the last beat says: the verdict, what the promises do not cover, and any measurements.
 
 use halfwheel_engine::cast::OrderId;
-use halfwheel_engine::kernel::{Ending, MAX_RECORDED};
+use halfwheel_engine::kernel::{Ending, KEPT_WHEN_CUT};
 use halfwheel_engine::shop::OrderReport;
 use halfwheel_engine::shop::cost::{Cost, MEASURE};
 use halfwheel_engine::shop::orders::Plan;
@@ -45,9 +45,11 @@ impl Teller<'_> {
         let args = [
             ("count", self.run.report.broken.len().into()),
             ("untested", untested.collect::<Vec<_>>().join(words.lang.pick(", ", "、")).into()),
-            ("events", count(MAX_RECORDED as u64).into()),
         ];
         let mut sentences = vec![self.voice.say(&format!("{}.say", self.ending()), form, &args)];
+        if self.run.events_cut {
+            sentences.push(self.voice.say("ending.cut", form, &[("events", count(KEPT_WHEN_CUT as u64).into())]));
+        }
         sentences.extend(self.repeated_email().map(|args| self.voice.say("ending.emails", form, &args)));
         sentences.extend(self.endless_retry(form));
         if self.run.scenario().get(&MEASURE) {
@@ -79,6 +81,7 @@ impl Teller<'_> {
         let times = [
             ("measure.answered", report.answered_ms),
             ("measure.deducted", report.deducted_ms),
+            ("measure.cancelled", report.cancelled_ms),
             ("measure.parked", report.parked_ms),
         ];
         let say = |(key, at): (&str, Option<u64>)| {

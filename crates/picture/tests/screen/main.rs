@@ -2,6 +2,7 @@
 
 mod edits;
 mod labels;
+mod sentences;
 mod story;
 mod text;
 mod warnings;

@@ -45,7 +45,7 @@ impl Cell {
 
     /// Its run ends by telling the costs and times, so that a reader finds the cell's number there.
     pub fn measured(self) -> Self {
-        Self { run: self.run.with(&MEASURE, true), ..self }
+        Self { run: self.run.with(&MEASURE, Value::Flag(true)), ..self }
     }
 
     pub fn noting(self, note: Text) -> Self {

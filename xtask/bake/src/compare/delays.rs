@@ -97,7 +97,7 @@ fn longest(shop: &str) -> Cell {
     let run = waiting(MOST_HOURS.min(hours + 1)).or_else(|| waiting(hours)).expect("every mechanism can wait an hour");
     let (tone, key) =
         if hours == MOST_HOURS { (Tone::Plain, "compare.at-least") } else { (Tone::Wary, "compare.at-most") };
-    Cell::new(tone, Text::with(key, &[("length", Arg::duration(hours * HOUR))]), &run)
+    Cell::new(tone, Text::with(key, &[("length", Arg::duration(hours * HOUR))]), &run).measured()
 }
 
 fn once_paid(scenario: &Scenario) -> Cell {

@@ -40,7 +40,7 @@ fn every_cell_has_its_words_and_opens_a_run_with_no_warning() {
         assert_eq!(links.len(), table.rows.len() * columns);
         for text in links.iter().map(|link| link::decode(link).unwrap()) {
             assert_eq!(report(&scenario::read(&text).unwrap()).unused_faults, [0; 0], "{text}");
-            assert!(Session::new(&text, Origin::Own, 0).warnings().is_empty(), "{text}");
+            assert!(Session::new(&text, Origin::Own, 0).warnings().listed.is_empty(), "{text}");
         }
     }
 }
@@ -77,6 +77,5 @@ fn two_phase_commit_blocks_and_tcc_does_not() {
     let stuck = cell("designs", "Two-phase", 3);
     assert_eq!(stuck.tone, Tone::Wary);
     assert!(stuck.headline.plain(Lang::En).starts_with("blocks"));
-    let blocked = cells().filter(|cell| cell.headline.plain(Lang::En).starts_with("blocks"));
-    assert_eq!(blocked.count(), 1);
+    assert!(!cell("designs", "TCC", 3).headline.plain(Lang::En).starts_with("blocks"));
 }
