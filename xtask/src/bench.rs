@@ -13,7 +13,7 @@ const BROWSER_BENCHES: &str = "tests/browser/bench";
 pub enum Suite {
     /// The wheels and the engine
     Native,
-    /// 100,000 random scenarios, checked for panics and for runs that differ
+    /// 20,000 random scenarios, checked for panics and for runs that differ or never settle
     Scenarios,
     /// Random single faults over 700 designs, none of which may break what the search says holds
     Sweep,

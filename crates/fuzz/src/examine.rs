@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{LazyLock, Once};
 
-use halfwheel_engine::kernel::{Ending, Recorder};
+use halfwheel_engine::kernel::{Ending, Recorder, World};
 use halfwheel_engine::scenario::common::LATENCY;
 use halfwheel_engine::scenario::figure::Panel;
 use halfwheel_engine::time::{MINUTE, Millis};
@@ -14,6 +14,9 @@ use halfwheel_picture::screen::{Look, REGIONS, Stage};
 use halfwheel_picture::session::{Origin, Position, Session};
 use halfwheel_picture::{Lang, Words};
 
+/// Each change to an order and each new retry with a limit puts off the end, and a random shop has far fewer.
+const MAX_POSTPONEMENTS: u32 = 5_000;
+const MAX_EVENTS_PER_INSTANT: u32 = 500_000;
 /// A longer run is not compared with a run of every tick, nor drawn.
 const MAX_TURNS_IN_DEPTH: u32 = 6_000;
 /// A longer run has too many ticks to run them all.
@@ -25,7 +28,7 @@ const SLOWEST_TICKED: Millis = 100;
 pub enum Flaw {
     /// With its place in the source.
     Panic(String),
-    /// It went on to the limit on events, and so has no verdict.
+    /// It reached the limit on events, and would have reached any higher one.
     NeverSettles,
     /// Its text does not read back as the same scenario.
     Unwritable,
@@ -69,8 +72,7 @@ pub fn examine(scenario: &Scenario, depth: Depth) -> Result<Report, Flaw> {
 
 fn check(scenario: &Scenario, depth: Depth) -> Result<Report, Flaw> {
     let mut world = halfwheel_engine::world(scenario);
-    let ending = world.run(&mut Recorder::default());
-    require(ending != Ending::TooManyEvents, Flaw::NeverSettles)?;
+    let ending = run_to_the_end(&mut world)?;
     let report = world.report(ending);
     let session = Session::new(&scenario::write(scenario), Origin::Own, 0);
     require(session.problem.is_none() && session.document == *scenario, Flaw::Unwritable)?;
@@ -84,6 +86,24 @@ fn check(scenario: &Scenario, depth: Depth) -> Result<Report, Flaw> {
         draw(&session, words);
     }
     Ok(report)
+}
+
+/// A retry every few milliseconds can use up the limit on events on its way to an end that is fixed. That is a stated
+/// limit. It is a flaw if the end kept moving away, or the clock stood still.
+fn run_to_the_end(world: &mut World) -> Result<Ending, Flaw> {
+    let (mut postponements, mut events_at_last_tick) = (0, 0);
+    loop {
+        let (now, end) = (world.now(), world.settles_at());
+        if let Some(ending) = world.step(&mut Recorder::default()) {
+            let is_endless =
+                postponements > MAX_POSTPONEMENTS || world.events() - events_at_last_tick > MAX_EVENTS_PER_INSTANT;
+            return require(ending != Ending::TooManyEvents || !is_endless, Flaw::NeverSettles).map(|()| ending);
+        }
+        postponements += u32::from(world.settles_at() > end);
+        if world.now() > now {
+            events_at_last_tick = world.events();
+        }
+    }
 }
 
 fn require(holds: bool, flaw: Flaw) -> Result<(), Flaw> {

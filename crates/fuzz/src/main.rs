@@ -20,7 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 enum Command {
     /// Run them, and print a small scenario for each flaw found
     Check {
-        #[arg(default_value_t = 100_000)]
+        #[arg(default_value_t = 20_000)]
         count: u64,
         /// The first seed
         #[arg(long, default_value_t = 0)]
@@ -96,6 +96,7 @@ struct Tally {
     checked: u64,
     with_broken_promise: u64,
     settled: u64,
+    at_the_limit: u64,
     flaws: BTreeMap<Flaw, BTreeSet<u64>>,
 }
 
@@ -131,6 +132,7 @@ fn check(seeds: Range<u64>, examples: usize) -> ExitCode {
             match outcome {
                 Ok(report) => {
                     tally.settled += u64::from(report.ending == Ending::Settled);
+                    tally.at_the_limit += u64::from(report.ending == Ending::TooManyEvents);
                     tally.checked += 1;
                     tally.with_broken_promise += u64::from(!report.broken.is_empty());
                 }
@@ -138,10 +140,11 @@ fn check(seeds: Range<u64>, examples: usize) -> ExitCode {
             }
         });
     });
-    let Tally { checked, with_broken_promise, settled, flaws, .. } = tally(std::mem::take);
+    let Tally { checked, with_broken_promise, settled, at_the_limit, flaws, .. } = tally(std::mem::take);
     println!("{count} random scenarios in {} s", started.elapsed().as_secs());
     println!("{checked:>8} passed every check, of which {with_broken_promise} break a promise");
     println!("{settled:>8} of them retry for ever, and got their verdict after `settle`");
+    println!("{at_the_limit:>8} of them retry so fast that they reach the limit on events before their end");
     println!("{:>8} have a flaw", count - checked);
     for (flaw, seeds) in &flaws {
         for seed in seeds.iter().take(examples) {

@@ -62,6 +62,9 @@ pub(super) struct Host {
     pub backlog: Vec<Pending>,
     /// One is taken out of its place while it runs.
     pub activations: Map<ActivationId, Option<Arc<Activation>>>,
+    /// The last routine started, even if it has ended: one with the same id would be handed its late replies. Keys are
+    /// compared only between instants, where this no longer matters.
+    pub last_started: Unkeyed<Option<ActivationId>>,
     pub alarms: Unkeyed<Vec<(&'static str, Slot)>>,
     /// Messages on their way here that may change it.
     pub inbound: Unkeyed<u32>,

@@ -32,10 +32,11 @@ impl Ctx<'_> {
         let (node, started) = (self.me, self.now());
         let activation =
             Activation { stack: vec![Frame::at_start(routine)], order: self.order, locals, ..Activation::default() };
-        let activations = &mut self.machine.host_mut(node).activations;
-        let rank = activations.last().filter(|(last, _)| last.started == started).map_or(0, |(last, _)| last.rank + 1);
+        let host = self.machine.host_mut(node);
+        let rank = host.last_started.filter(|last| last.started == started).map_or(0, |last| last.rank + 1);
         let id = ActivationId { node, started, rank };
-        activations.insert(id, Some(Arc::new(activation)));
+        *host.last_started = Some(id);
+        host.activations.insert(id, Some(Arc::new(activation)));
         self.ready.push((id, None, self.cause));
         id
     }

@@ -48,6 +48,19 @@ fn a_crash_after_a_message_comes_after_an_immediate_reply_and_before_one_that_ne
     assert_eq!((first(&stock).deliveries_ms.len(), first(&stock).deductions), (2, 1), "the delivery was not");
 }
 
+/// On waking, the consumer starts a poll, ends it with the waiting copy and starts its listener, all in one instant.
+#[test]
+fn a_late_reply_does_not_reach_a_routine_that_starts_in_the_same_instant() {
+    let report = run("publish = 'kafka-transaction'
+        stock = { dedupe = 'unique-key', isolation = 'read-committed' }
+        fault = [
+          { kind = 'duplicate', message = 'deliver', by = '5s' },
+          { kind = 'pause', node = 'stock', after = 'deduct', for = '90s' },
+        ]");
+    assert_holds(&report);
+    assert_eq!(first(&report).deductions, 1);
+}
+
 #[test]
 fn a_service_paused_for_good_keeps_its_lock() {
     let report = run("order = [{ takes = '5s' }]\nfault = [{ kind = 'pause', node = 'orders', at = '1s' }]");
