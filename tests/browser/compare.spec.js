@@ -8,12 +8,16 @@ test("each cell of the designs opens a run that ends as the cell says", async ({
   const promises = ["no-ghost", "no-loss", "no-duplicate", "nothing-stuck"];
   const cells = await page
     .locator("td.of-promises a")
-    .evaluateAll((links) => links.map((link) => ({ tone: link.className, address: link.getAttribute("href") ?? "" })));
+    .evaluateAll((links) =>
+      links.map((link) => ({ tone: link.className, text: link.textContent, address: link.getAttribute("href") ?? "" })),
+    );
   expect(cells.map(({ tone }) => tone)).toEqual(expect.arrayContaining(["holds", "parked", "broken"]));
-  cells.forEach(({ tone, address }, index) => {
+  cells.forEach(({ tone, text, address }, index) => {
     const { broken } = JSON.parse(halfwheel(["run", address, "--json"]).stdout);
     const isBroken = JSON.stringify(broken).includes(promises[index % promises.length]);
-    expect(isBroken, address).toBe(tone === "broken" || tone === "parked");
+    const blocks = text.includes("blocks");
+    expect(isBroken, address).toBe(tone === "broken" || (tone === "parked" && !blocks));
+    if (blocks) expect(halfwheel(["run", address, "--lang", "en"]).stdout).toMatch(/longest lock lasted \d\d(\.\d)? s/);
   });
 });
 

@@ -135,7 +135,7 @@ test("the exported page steps back and forth, plays, and asks for nothing", asyn
   await page.getByRole("button", { name: "Play" }).click();
   await expect(sentence).toContainText("is lost");
   await slider.press("End");
-  await expect(sentence).toContainText("every promise holds");
+  await expect(sentence).toContainText("no promise is broken");
   expect(asked).toHaveLength(1);
   await expectAccessible(page);
 });

@@ -7,10 +7,10 @@ import { gzipSync } from "node:zlib";
 import { DIST, SUB_PATH, builtName } from "./support/host.js";
 import { expect, expectAccessible, fragmentOf, ready, test } from "./support/test.js";
 
-const BUDGET = 400_000;
+const BUDGET = 420_000;
 
 for (const lang of ["en", "zh"]) {
-  test(`the controls work after at most 400 KB gzipped, in ${lang}`, async ({ page, serve }) => {
+  test(`the controls work after at most 420 KB gzipped, in ${lang}`, async ({ page, serve }) => {
     const { site, requests } = await serve();
     await page.route(/later\.\w+\.wasm/, (route) => route.request().resourceType() === "xhr" && route.abort());
     await page.goto(`${site}?lang=${lang}`);

@@ -23,7 +23,7 @@ test("it finds what the command finds, and the failure plays and can be undone",
   await sheet.press("1");
   await sheet.finished();
   const report = JSON.parse(halfwheel(["search", "-", "--faults", "1", "--json"], text).stdout);
-  await expect(sheet.status).toContainText(`${report.runs} runs`);
+  await expect(sheet.status).toContainText(`${report.runs.toLocaleString("en")} runs`);
   for (const { promise, verdict } of report.promises) await expect(sheet.promise(promise)).toHaveClass(verdict);
   await expectAccessible(page, ".sheet");
 
@@ -38,6 +38,15 @@ test("it finds what the command finds, and the failure plays and can be undone",
   await page.keyboard.press("Escape");
   await page.locator("[data-act=undo]").click();
   await expect.poll(() => halfwheel(["run", page.url()]).status).toBe(0);
+});
+
+test("a failure that needs only a payment plays with that payment", async ({ page, open }) => {
+  await open(`?lang=en${fragmentOf("delay = 'timer-message'\ntimeouts.guard = 'none'")}`);
+  const sheet = sheetOf(page);
+  await sheet.open();
+  await expect(sheet.promise("paid-kept")).toContainText("broken with no fault", SEARCH);
+  await sheet.promise("paid-kept").getByRole("button", { name: "Play this failure" }).click();
+  await expect.poll(() => halfwheel(["run", page.url(), "--json"]).stdout).toContain('"promise":"paid-kept"');
 });
 
 test("a 20-minute outage loses a half message that shorter ones do not", async ({ page, open }) => {

@@ -15,7 +15,7 @@ pub enum Suite {
     Native,
     /// 20,000 random scenarios, checked for panics and for runs that differ or never settle
     Scenarios,
-    /// Random single faults over 700 designs, none of which may break what the search says holds
+    /// Random single faults over hundreds of designs, none of which may break what the search says holds
     Sweep,
     /// The release build of the page, in Chromium
     Browser,

@@ -31,8 +31,8 @@ enum Command {
     },
     /// Sweep single faults over designs, and print each failure that the search missed
     Sweep {
-        /// How many designs
-        #[arg(default_value_t = 700)]
+        /// How many designs. The default takes each pairing of design, broker and delay three times
+        #[arg(default_value_t = 876)]
         count: u64,
         /// The first seed
         #[arg(long, default_value_t = 0)]
@@ -69,7 +69,8 @@ fn sweep_designs(seeds: Range<u64>, runs: usize) -> ExitCode {
     };
     let all: Vec<Swept> = seeds.into_par_iter().map(sweep_one).collect();
     let missed: usize = all.iter().map(|swept| swept.misses.len()).sum();
-    println!("{count} designs, {runs} runs of each, in {} s", started.elapsed().as_secs());
+    let runs: usize = all.iter().map(|swept| swept.runs).sum();
+    println!("{count} designs and {runs} runs in {} s", started.elapsed().as_secs());
     println!("{:>8} promises broken by the sweep", all.iter().map(|swept| swept.broken).sum::<usize>());
     println!(
         "{:>8} designs with a promise that the search left open",

@@ -5,7 +5,7 @@
 //! of the design's own events and the gaps between them, where races are.
 
 use halfwheel_engine::cast::Role;
-use halfwheel_engine::kernel::{Blow, Point};
+use halfwheel_engine::kernel::{Blow, Point, Recorder};
 use halfwheel_engine::promise::Promise;
 use halfwheel_engine::scenario::fault::{
     AFTER, AT, BETWEEN, BY, FAULTS, FOR, FaultKind, KIND, MESSAGE, NODE, NTH, STEP,
@@ -29,18 +29,27 @@ pub struct Miss {
 #[derive(Default)]
 pub struct Swept {
     pub misses: Vec<Miss>,
+    pub runs: usize,
     /// The promises that some run of the sweep broke, and those that the search left open.
     pub broken: usize,
     pub open: usize,
 }
 
 pub fn sweep(design: &Scenario, runs: usize, seed: u64) -> Swept {
-    let found = Search::new(design, 1).finish();
+    let mut search = Search::new(design, 1);
+    while !search.is_over() && search.progress().events < MAX_EVENTS {
+        search.advance(1_000_000);
+    }
+    let found = search.report();
+    let (mut events, mut runs_made) = (0, 0);
     let dice = &mut Dice::new(seed);
     let mut broken = Vec::new();
     let mut misses = Vec::new();
     let own_run = Run::new(design);
     for batch in 0..runs.div_ceil(BATCH) {
+        if events > MAX_EVENTS {
+            break;
+        }
         // Each batch aims at the run of one set of inputs, which every other batch leaves as they are.
         let base = if batch % 2 == 0 { design.clone() } else { with_inputs(&own_run, dice) };
         let run = Run::new(&base);
@@ -50,7 +59,11 @@ pub fn sweep(design: &Scenario, runs: usize, seed: u64) -> Swept {
             if !is_valid(&scenario) {
                 continue;
             }
-            for (breach, _) in halfwheel_engine::report(&scenario).broken {
+            let mut world = halfwheel_engine::world(&scenario);
+            world.run(&mut Recorder::default());
+            events += u64::from(world.events());
+            runs_made += 1;
+            for breach in world.breaches() {
                 if !broken.contains(&breach.promise) {
                     broken.push(breach.promise);
                     if found.verdict(breach.promise) == Some(&Verdict::Holds) {
@@ -61,10 +74,12 @@ pub fn sweep(design: &Scenario, runs: usize, seed: u64) -> Swept {
         }
     }
     let open = found.promises.iter().filter(|(_, verdict)| *verdict == Verdict::Open).count();
-    Swept { misses, broken: broken.len(), open }
+    Swept { misses, runs: runs_made, broken: broken.len(), open }
 }
 
 const BATCH: usize = 20;
+/// For the search, and again for the runs. A few random designs retry so fast that either would take hours.
+const MAX_EVENTS: u64 = 30_000_000;
 
 fn duration(millis: Millis) -> Value {
     Value::Duration(millis as i64)

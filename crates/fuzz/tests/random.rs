@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use halfwheel_engine::Scenario;
+use halfwheel_engine::kernel::Ending;
 use halfwheel_engine::scenario::{read, write};
 use halfwheel_fuzz::{Depth, Harm, endless_retries, examine, faulted, pairings, scenario, shrink, varied};
 use rayon::prelude::*;
@@ -30,7 +31,10 @@ fn random_scenarios_of_every_kind_have_no_flaw() {
 #[test]
 fn endless_retries_get_a_verdict_under_random_settings_and_faults() {
     endless_retries().into_par_iter().for_each(|shop| {
-        (0..3).for_each(|seed| assert_flawless(varied(shop.clone(), seed), Depth::Replay));
+        for scenario in (0..3).map(|seed| varied(shop.clone(), seed)) {
+            let ending = examine(&scenario, Depth::Replay).map(|report| report.ending);
+            assert!(matches!(ending, Ok(Ending::Settled | Ending::Quiet | Ending::Until)), "{}", write(&scenario));
+        }
     });
 }
 

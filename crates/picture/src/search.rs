@@ -136,7 +136,8 @@ fn added_fault(voice: Voice, entry: &Entry, form: Form) -> String {
     let mut details: Vec<_> = order.iter().map(|order| words.fill("search.of-order", &[("order", order)])).collect();
     details.extend(nth.map(|nth| words.fill("search.nth", &[("nth", &nth.to_string())])));
     let which = match details.join(words.lang.pick(", ", "，")) {
-        details if details.is_empty() => details,
+        // Chinese has a space between a name in Latin letters and what follows, unless that is a bracket.
+        details if details.is_empty() => words.lang.pick("", " ").into(),
         details => words.fill("search.which", &[("details", &details)]),
     };
     args.push(("which", Arg::Text(which)));

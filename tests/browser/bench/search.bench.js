@@ -44,6 +44,7 @@ const server = await host();
 const browser = await chromium.launch(launchOptions());
 console.log("Finding a failure, in a fresh page");
 console.table({
+  "1 fault": await measure(browser, server.site, 1),
   "2 faults": await measure(browser, server.site, 2),
   "3 faults": await measure(browser, server.site, 3),
 });
