@@ -7,6 +7,7 @@ use super::{Answer, Blocked, End, Ordering, Row, Table, Tx};
 use crate::cast::{OrderId, Role};
 use crate::collections::Map;
 use crate::kernel::{Blueprint, Caller, Ctx, Input, Loss, Node, Peek};
+use crate::time::Millis;
 use crate::view::{Body, Cell, Lane, NodeView, Panel, Tone};
 
 /// The text key of the reply to a commit that changed something. The client tells of the commit when this arrives, so if
@@ -60,9 +61,10 @@ impl Database {
         self.tables.iter().zip(&earlier.tables).filter(|(new, _)| !new.table.columns.is_empty()).map(changed).sum()
     }
 
-    /// The orders whose rows are locked now. One may come more than once.
-    pub fn locked_orders(&self) -> impl Iterator<Item = OrderId> {
-        self.tables.iter().flat_map(|contents| contents.locks.iter()).filter_map(|(_, lock)| lock.row?.order)
+    /// The orders whose rows are locked now, each with when its row was last written. One may come more than once.
+    pub fn locked_orders(&self) -> impl Iterator<Item = (OrderId, Millis)> {
+        let locks = self.tables.iter().flat_map(|contents| contents.locks.iter());
+        locks.filter_map(|(_, lock)| Some((lock.row?.order?, *lock.written_at)))
     }
 
     /// Returns the rows that this has unlocked.
@@ -70,7 +72,8 @@ impl Database {
         let id = TxId::Session(caller.activation().expect("a routine makes every database call"));
         let mut held = self.transactions.remove(&id).unwrap_or_default();
         let (tables, others) = (&mut self.tables, &self.transactions);
-        let outcome = request.sql.run(&mut Tx { id, tables, held: &mut held, others, now: ctx.wall() });
+        let outcome =
+            request.sql.run(&mut Tx { id, tables, held: &mut held, others, true_time: ctx.now(), now: ctx.wall() });
         if !held.is_empty() {
             self.transactions.insert(id, held);
         }

@@ -1,5 +1,6 @@
 //! Tables and their rows.
 
+use crate::time::Millis;
 use std::hash::{Hash, Hasher};
 
 use super::transaction::TxId;
@@ -69,6 +70,8 @@ pub struct Change {
 pub(super) struct Lock {
     pub holder: TxId,
     pub row: Option<Row>,
+    /// In true time. Only a run that settles is judged by this, and the search remembers no such run.
+    pub written_at: Unkeyed<Millis>,
 }
 
 #[derive(Clone, Hash)]

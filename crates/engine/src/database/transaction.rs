@@ -4,7 +4,8 @@ use super::table::{Contents, Lock};
 use super::{Row, Table};
 use crate::cast::OrderId;
 use crate::collections::Map;
-use crate::kernel::{ActivationId, State};
+use crate::kernel::{ActivationId, State, Unkeyed};
+use crate::time::Millis;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum TxId {
@@ -59,6 +60,7 @@ pub struct Tx<'a> {
     pub(super) tables: &'a mut [Contents],
     pub(super) held: &'a mut Vec<Key>,
     pub(super) others: &'a Map<TxId, Vec<Key>>,
+    pub(super) true_time: Millis,
     /// The database's wall clock.
     pub now: i64,
 }
@@ -112,7 +114,11 @@ impl Tx<'_> {
         if self.is_locked_by_another(table, id) {
             return Err(Blocked((place, id)));
         }
-        if self.tables[place].locks.insert(id, Lock { holder: self.id, row }).is_none() {
+        if self.tables[place]
+            .locks
+            .insert(id, Lock { holder: self.id, row, written_at: Unkeyed(self.true_time) })
+            .is_none()
+        {
             self.held.push((place, id));
         }
         Ok(())

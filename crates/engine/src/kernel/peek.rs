@@ -39,6 +39,14 @@ impl<'a> Peek<'a> {
         (self.now as i64 + wall - self.wall()).max(0) as Millis
     }
 
+    /// If `settle` has cut the run off in the middle of an endless retry, the instant after which work is taken to belong
+    /// to a round of that retry: halfway through the wait.
+    pub fn retrying_since(&self) -> Option<Millis> {
+        let settles_at = self.world.settles_at();
+        let is_cut_off = self.world.now() >= settles_at && self.world.next_at().is_some();
+        is_cut_off.then(|| settles_at - self.world.machine.plan.settle / 2)
+    }
+
     pub fn status(&self, node: NodeId) -> Status {
         self.world.machine.host(node).status()
     }

@@ -220,9 +220,12 @@ impl Judge for ShopJudge {
 
     fn assess(&self, peek: &Peek, findings: &mut Vec<Finding>) {
         let mut locked = vec![false; peek.cast().orders.len() as usize];
+        let retrying_since = peek.retrying_since();
         for database in [Role::OrdersDb, Role::StockDb].iter().filter_map(|role| peek.node::<Database>(role.first())) {
             let drafts = database.rows(&DRAFTS, 0).map(|(_, row)| row.order());
-            database.locked_orders().chain(drafts).for_each(|order| locked[order.index()] = true);
+            // A retry that takes a lock and gives it up again has not left it for good.
+            let lasting = database.locked_orders().filter(|(_, at)| retrying_since.is_none_or(|since| *at <= since));
+            lasting.map(|(order, _)| order).chain(drafts).for_each(|order| locked[order.index()] = true);
         }
         for order in peek.cast().orders.iter() {
             let stored = Stored::of(order, peek);

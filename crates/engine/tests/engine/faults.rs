@@ -45,7 +45,7 @@ fn a_crash_after_a_message_comes_after_an_immediate_reply_and_before_one_that_ne
     let broker = run("fault = [{ kind = 'crash', node = 'broker', after = 'half' }]");
     assert_eq!(first(&broker).answered_ms, first(&run("")).answered_ms, "the half was acknowledged");
     let stock = run("fault = [{ kind = 'crash', node = 'stock', after = 'deliver', for = '5s' }]");
-    assert_eq!((first(&stock).deliveries_ms.len(), first(&stock).deductions), (2, 1), "the delivery was not");
+    assert!(first(&stock).deducted_ms > Some(5_000), "the delivery was not, so it came again after the restart");
 }
 
 /// On waking, the consumer starts a poll, ends it with the waiting copy and starts its listener, all in one instant.

@@ -36,3 +36,20 @@ fn a_thousand_orders_that_pulsar_retries_for_ever_are_recorded_to_the_end() {
     assert_eq!((run.report.ending, run.report.broken.len()), (Ending::Settled, 1_000));
     assert!(run.events.len() < 100_000 && !run.events_cut, "{} events are kept", run.events.len());
 }
+
+#[test]
+fn a_lock_that_a_retry_holds_as_the_run_ends_is_not_stuck() {
+    let shop = "publish = 'write-then-send'\nbroker = 'rabbitmq'\nrabbitmq.queue_type = 'classic'";
+    // One round of the retry takes less than this.
+    for extra in 0..100 {
+        let text = format!("{shop}\nstock = {{ units = 0, dedupe = 'unique-key' }}\nsettle = '{}ms'", 5_000 + extra);
+        assert_eq!(broken(&run_lazily(&text)), ["no-loss A"], "{text}");
+    }
+}
+
+#[test]
+fn a_lock_that_is_never_released_is_stuck_while_a_retry_goes_on() {
+    let report =
+        run_lazily("publish = '2pc'\nfault = [{ kind = 'crash', node = 'coordinator', after = 'collect-votes' }]");
+    assert_eq!((report.ending, broken(&report)), (Ending::Settled, vec!["nothing-stuck A".into()]));
+}
