@@ -51,7 +51,9 @@ impl Run {
         // A checkpoint costs as much as the orders are many, and each order brings some turns and events.
         let orders = if scenario.get(&KIND) == Kind::Shop { world.cast().orders.len() } else { 0 };
         let mut recorder = Recorder::everything(orders as usize * EVENTS_PER_ORDER);
-        let (mut checkpoints, mut spacing) = (Vec::new(), orders.max(64));
+        let mut checkpoints = Vec::new();
+        // A large shop keeps few checkpoints, so most of those that it took early on would only be dropped again.
+        let mut spacing = orders.max(64) * (MOST_CHECKPOINTS / max_checkpoints(orders, &world)).pow(2) as u32;
         let ending = loop {
             if world.turns().is_multiple_of(spacing) && !recorder.is_cut() {
                 checkpoints.push(world.clone());

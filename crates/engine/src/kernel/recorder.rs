@@ -52,7 +52,7 @@ impl Recorder {
 
     pub(super) fn add(&mut self, number: EventNumber, event: Event) {
         if let Some(events) = &mut self.events {
-            events.push(event);
+            push_bounded(events, event);
             self.numbers.push(number);
         }
     }
@@ -95,7 +95,7 @@ impl Recorder {
     pub(super) fn add_opening(&mut self, opening: Opening) {
         if let Some(openings) = self.openings.as_mut().filter(|openings| !self.is_cut && openings.len() < MAX_RECORDED)
         {
-            openings.push(opening);
+            push_bounded(openings, opening);
         }
     }
 
@@ -108,6 +108,14 @@ impl Recorder {
             *fate = outcome;
         }
     }
+}
+
+/// Doubling would overshoot the limit by nearly as much again, so a long list grows straight to it.
+fn push_bounded<T>(list: &mut Vec<T>, item: T) {
+    if list.len() == list.capacity() && list.len() > MAX_RECORDED / 4 {
+        list.reserve_exact(MAX_RECORDED - list.len());
+    }
+    list.push(item);
 }
 
 /// Most look-ups are for a recent event, with none left out since.
