@@ -47,6 +47,9 @@ pub(super) struct Script {
     pub data: Data,
 }
 
+/// The order that a wait is for, who waits, and the wait's name.
+type WaitKey = (Option<OrderId>, Role, &'static str);
+
 /// What the kernel keeps about one node.
 #[derive(Clone, Default, Hash)]
 pub(super) struct Host {
@@ -103,7 +106,7 @@ pub(super) struct Machine {
     /// The last input, fault, deadline or change to an order: `settle` counts from here.
     pub horizon: Millis,
     /// For [`super::Ctx::expect_attempt`]: the highest attempt of each wait since the last input or fault.
-    pub attempts: Arc<Map<(Option<OrderId>, Role, &'static str), u32>>,
+    pub attempts: Arc<Map<WaitKey, u32>>,
     /// The roles whose watchers must be asked again for work; empty between turns.
     pub touched: u32,
 }

@@ -19,7 +19,7 @@ pub struct Branch {
 pub(super) enum Work {
     /// The scenario as it was given, and whether its run has ended.
     AsGiven(Arc<Workload>, Box<World>, bool),
-    Walk(Walk),
+    Walk(Box<Walk>),
     Sweep(Box<Sweep>),
 }
 

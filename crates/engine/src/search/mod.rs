@@ -230,7 +230,7 @@ impl Search {
             let is_swept = faults == 1 && *depth >= Depth::OneFault && !survey.is_cut;
             let groups = if is_swept { survey.groups(bounds) } else { Vec::new() };
             for first in survey.first_faults {
-                work.push(Work::Walk(Walk::new(self.shared.clone(), workload.clone(), first, faults - 1)));
+                work.push(Work::Walk(Box::new(Walk::new(self.shared.clone(), workload.clone(), first, faults - 1))));
             }
             for places in groups {
                 work.push(Work::Sweep(Box::new(Sweep::of_fault(workload.clone(), places, bounds))));

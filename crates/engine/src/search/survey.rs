@@ -6,7 +6,7 @@ use super::Bounds;
 use super::interleaving::Interleaving;
 use super::moves::{Move, Place, Scout};
 use super::repeats::RepeatFilter;
-use super::sweep::Fork;
+use super::sweep::{Fork, Places};
 use super::workload::Workload;
 use crate::cast::{NodeId, Role};
 use crate::collections::Map;
@@ -89,8 +89,8 @@ impl Survey {
 
     /// Every place for a fault that has a length, in groups whose runs are much alike: those of one kind on one node,
     /// link, message or step.
-    pub fn groups(&self, bounds: &Bounds) -> Vec<Vec<(Arc<Fork>, Move)>> {
-        let mut groups: Map<(FaultKind, Target, u32), Vec<(Arc<Fork>, Move)>> = Map::default();
+    pub fn groups(&self, bounds: &Bounds) -> Vec<Places> {
+        let mut groups: Map<(FaultKind, Target, u32), Places> = Map::default();
         for (first, victim) in self.first_faults.iter().zip(&self.victims) {
             let Move { place: place @ Place::Opening(opening), blow, .. } = first.fault else { continue };
             if blow.has_length() {

@@ -21,9 +21,12 @@ pub(super) struct Fork {
     pub so_far: Interleaving,
 }
 
+/// Faults of one kind, each with the run that it is added to.
+pub(super) type Places = Vec<(Arc<Fork>, Move)>;
+
 enum Subject {
     /// The length of one kind of fault, at each of these places. The first is last.
-    Fault { workload: Arc<Workload>, places: Vec<(Arc<Fork>, Move)>, bounds: Bounds },
+    Fault { workload: Arc<Workload>, places: Places, bounds: Bounds },
     /// The instant of an input, with those at which it was accepted and gave something new.
     Input { variation: Variation, accepted: Map<Millis, ()> },
 }
@@ -49,7 +52,7 @@ fn lengths(kind: FaultKind, bounds: &Bounds) -> Sampler {
 
 impl Sweep {
     /// The places must have one kind of fault, and there must be some.
-    pub fn of_fault(workload: Arc<Workload>, mut places: Vec<(Arc<Fork>, Move)>, bounds: &Bounds) -> Self {
+    pub fn of_fault(workload: Arc<Workload>, mut places: Places, bounds: &Bounds) -> Self {
         let sampler = lengths(places[0].1.blow.kind, bounds);
         places.reverse();
         Self::new(Subject::Fault { workload, places, bounds: bounds.clone() }, sampler)

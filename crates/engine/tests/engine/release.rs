@@ -12,7 +12,7 @@ fn shop(text: &str) -> Report {
 }
 
 fn deducted_and_returned(report: &Report) -> (i64, i64) {
-    (first(report).deductions.into(), first(report).returns.into())
+    (first(report).deductions, first(report).returns)
 }
 
 #[test]
