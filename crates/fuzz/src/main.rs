@@ -128,6 +128,10 @@ fn check(seeds: Range<u64>, examples: usize) -> ExitCode {
     seeds.into_par_iter().for_each(|seed| {
         tally(|tally| tally.running.insert(seed, Instant::now()));
         let outcome = examine(&scenario(seed), Depth::for_seed(seed));
+        if let Err(flaw) = &outcome {
+            // Shrinking a long run takes minutes, so the seed is given at once.
+            eprintln!("Seed {seed}: {flaw:?}");
+        }
         tally(|tally| {
             tally.running.remove(&seed);
             match outcome {
