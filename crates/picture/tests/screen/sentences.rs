@@ -74,8 +74,14 @@ fn the_count_of_repeats_agrees_with_the_report() {
 
 #[test]
 fn a_story_that_is_cut_short_says_so_beside_its_verdict() {
-    let shop = "stock.units = 0\norder = [{ count = 10000, every = '10ms' }]";
-    let session = open(&format!("{shop}\npublish = 'outbox'\nbroker = 'kafka'\noutbox.confirm = true\nsettle = '1h'"));
+    let session = open(
+        "publish = 'write-then-send'
+        broker = 'rabbitmq'
+        delay = 'redis-zset'
+        rabbitmq.dead_letter_exchange = false
+        stock.units = 0
+        order = [{ count = 10000, every = '10ms' }]",
+    );
     assert!(session.run.events_cut);
     assert!(told(&session).contains("broken promises. The run is too long to tell in full"), "{}", told(&session));
 }
