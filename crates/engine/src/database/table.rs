@@ -1,12 +1,12 @@
 //! Tables and their rows.
 
-use crate::time::Millis;
 use std::hash::{Hash, Hasher};
 
 use super::transaction::TxId;
 use crate::cast::OrderId;
 use crate::collections::Map;
 use crate::kernel::{Ctx, Unkeyed};
+use crate::time::Millis;
 use crate::trace::Arg;
 use crate::view::{self, Body, MOST_SHOWN, Panel, Tone};
 

@@ -137,7 +137,7 @@ impl World {
 
     /// The judge, if it is a `T`.
     pub fn judge<T: Any>(&self) -> Option<&T> {
-        (self.machine.judge.get() as &dyn Any).downcast_ref()
+        self.peek(self.cast().nodes[0].id, self.now()).judge()
     }
 
     pub fn scenario(&self) -> &Scenario {
