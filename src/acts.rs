@@ -1,4 +1,5 @@
-//! What each `data-act` and each named field does. An act is a name and its arguments, with `:` between them.
+//! What each `data-act` and each named field does. An act is a name and its arguments, with `:`
+//! between them.
 
 use halfwheel_engine::cast::OrderId;
 use halfwheel_engine::link::Fragment;
@@ -27,15 +28,19 @@ pub fn listen(app: App) {
         let pressed = dom::around(event, "button[data-act], a[href^='#']")?;
         match pressed.get_attribute("href") {
             Some(_)
-                if event.dyn_ref::<web_sys::MouseEvent>().is_some_and(|click| click.ctrl_key() || click.meta_key()) => {
-            }
+                if event
+                    .dyn_ref::<web_sys::MouseEvent>()
+                    .is_some_and(|click| click.ctrl_key() || click.meta_key()) => {}
             Some(href) => {
                 event.prevent_default();
                 routing::navigate(app, &Fragment::parse(&href));
             }
             None => {
-                // The buttons under a row go once they are used, and would take the focus with them.
-                if let Some(row) = dom::around(event, ".bar").and_then(|bar| bar.previous_element_sibling()) {
+                // The buttons under a row go once they are used, and would take the focus with
+                // them.
+                if let Some(row) =
+                    dom::around(event, ".bar").and_then(|bar| bar.previous_element_sibling())
+                {
                     let _ = row.unchecked_ref::<HtmlElement>().focus();
                 }
                 perform(app, &pressed.get_attribute("data-act")?);
@@ -44,20 +49,28 @@ pub fn listen(app: App) {
         Some(())
     });
     // Nobody has to hit a moving target.
-    on("pointerdown", |app, event| dom::around(event, "[data-region=rows] .row").map(|_| app.play(false)));
+    on("pointerdown", |app, event| {
+        dom::around(event, "[data-region=rows] .row").map(|_| app.play(false))
+    });
     on("input", |app, event| {
-        dom::value_of(&dom::around(event, ".scrubber input")?).parse().ok().map(|step| app.seek(step))
+        dom::value_of(&dom::around(event, ".scrubber input")?)
+            .parse()
+            .ok()
+            .map(|step| app.seek(step))
     });
     on("change", |app, event| change(app, &dom::around(event, "[name]")?));
     on("submit", |app, event| {
         event.prevent_default();
-        let delay = dom::value_of(&dom::around(event, "[data-act=add-task]")?.query_selector("input").ok()??);
+        let delay = dom::value_of(
+            &dom::around(event, "[data-act=add-task]")?.query_selector("input").ok()??,
+        );
         app.edit(|session, now| session.add_task(&delay, now)).then(|| app.sheet.set(None))
     });
 }
 
 fn change(app: App, field: &Element) -> Option<()> {
-    let (name, typed) = (field.get_attribute("name")?, dom::value_of(field));
+    let name = field.get_attribute("name")?;
+    let typed = dom::value_of(field);
     match name.as_str() {
         "outage" => app.look.write().outage = typed.parse().ok().filter(|length| *length > 0),
         "everything" => app.refocus(&|focus| focus.everything = typed == "true"),
@@ -71,7 +84,11 @@ fn change(app: App, field: &Element) -> Option<()> {
         _ => {
             let (spec, entry) = form::field_named(&name)?;
             if !app.edit(|session, _| session.set(spec, entry, &typed)) {
-                field.query_selector("option[selected]").ok()??.unchecked_ref::<HtmlOptionElement>().set_selected(true);
+                field
+                    .query_selector("option[selected]")
+                    .ok()??
+                    .unchecked_ref::<HtmlOptionElement>()
+                    .set_selected(true);
             }
         }
     }
@@ -100,7 +117,8 @@ pub fn perform(app: App, act: &str) {
         return client::perform(app, &act.arguments).unwrap_or_default();
     }
     let keeps_the_sheet = matches!(act.name, "remove" | "dismiss");
-    let is_done = steer(app, &act).or_else(|| edit(app, &act)).or_else(|| prefer(app, &act)).is_some();
+    let is_done =
+        steer(app, &act).or_else(|| edit(app, &act)).or_else(|| prefer(app, &act)).is_some();
     if is_done && !keeps_the_sheet && app.sheet.read_untracked().is_some() {
         app.sheet.set(None);
     }
@@ -121,18 +139,29 @@ fn sheet_for(app: App, act: &Act) -> Option<Sheet> {
         "node" => Sheet::Nodes(vec![act.number(0)?]),
         "column" => Sheet::Nodes(app.on_stage(|stage| {
             let nodes = stage.diagram().columns.into_iter().nth(act.number(0)?)?.nodes;
-            nodes.into_iter().map(|node| stage.session.run.cast().position(node)).collect::<Option<_>>()
+            nodes
+                .into_iter()
+                .map(|node| stage.session.run.cast().position(node))
+                .collect::<Option<_>>()
         })?),
-        "pay" if act.arguments.is_empty() && app.session.read_untracked().payable(app.now()).len() > 1 => Sheet::Pay,
+        "pay"
+            if act.arguments.is_empty()
+                && app.session.read_untracked().payable(app.now()).len() > 1 =>
+        {
+            Sheet::Pay
+        }
         _ => return None,
     })
 }
 
 /// Moving about in the run.
 fn steer(app: App, act: &Act) -> Option<()> {
-    let (step, cursor) = (app.step(), app.position.read_untracked().cursor);
+    let step = app.step();
+    let cursor = app.position.read_untracked().cursor;
     match act.name {
-        "start" => routing::navigate(app, &Fragment::default().with("start", act.arguments.first()?)),
+        "start" => {
+            routing::navigate(app, &Fragment::default().with("start", act.arguments.first()?))
+        }
         "play" => playback::toggle(app),
         "first" => app.seek(0),
         "last" => app.seek(usize::MAX),
@@ -140,7 +169,8 @@ fn steer(app: App, act: &Act) -> Option<()> {
         "next" => app.seek(step + 1),
         "seek" | "beat" => {
             app.seek(act.number(0)?);
-            app.position.write().cursor.is_selected = !(cursor.is_selected && act.number(0)? == step);
+            app.position.write().cursor.is_selected =
+                !(cursor.is_selected && act.number(0)? == step);
         }
         "event" => {
             let event = act.number(0)? as u32;
@@ -154,15 +184,20 @@ fn steer(app: App, act: &Act) -> Option<()> {
             *speed = SPEEDS[(SPEEDS.iter().position(|known| known == speed)? + 1) % SPEEDS.len()];
         }
         "tab" => app.look.write().tab = *Panel::ALL.get(act.number(0)?)?,
-        "follow" => app.refocus(&|focus| focus.follow = act.number(0).map(|order| OrderId(order as u32))),
+        "follow" => {
+            app.refocus(&|focus| focus.follow = act.number(0).map(|order| OrderId(order as u32)))
+        }
         "fold" => {
             let beat = app.session.read_untracked().story.beats[step];
-            app.refocus(&|focus| match focus.unfolded.iter().position(|event| *event == beat.event) {
-                Some(place) => _ = focus.unfolded.remove(place),
-                None => focus.unfolded.push(beat.event),
-            });
+            app.refocus(
+                &|focus| match focus.unfolded.iter().position(|event| *event == beat.event) {
+                    Some(place) => _ = focus.unfolded.remove(place),
+                    None => focus.unfolded.push(beat.event),
+                },
+            );
             let cursor = &mut app.position.write().cursor;
-            cursor.furthest = (cursor.step + beat.folded as usize).min(app.session.read_untracked().story.last_step());
+            cursor.furthest = (cursor.step + beat.folded as usize)
+                .min(app.session.read_untracked().story.last_step());
             cursor.is_selected = true;
         }
         "variant" => {
@@ -198,16 +233,20 @@ fn edit(app: App, act: &Act) -> Option<()> {
             app.edit(|session, now| session.pay(order, now))
         }
         "offer" => {
-            let offer = app.on_stage(|stage| stage.state().offers).into_iter().nth(act.number(0)?)?;
+            let offer =
+                app.on_stage(|stage| stage.state().offers).into_iter().nth(act.number(0)?)?;
             app.edit(|session, now| session.operate(offer, now))
         }
         "operate" => {
             let index = act.number(0)?;
-            let offer = app.on_stage(|stage| Some(console::offers(&stage.position.moment).nth(index)?.1.clone()))?;
+            let offer = app.on_stage(|stage| {
+                Some(console::offers(&stage.position.moment).nth(index)?.1.clone())
+            })?;
             app.edit(|session, now| session.operate(offer, now))
         }
         "blow" => {
-            let (kind, opening) = (kind(act.arguments.first()?)?, act.number(1)? as u32);
+            let kind = kind(act.arguments.first()?)?;
+            let opening = act.number(1)? as u32;
             app.edit(|session, _| session.strike_at(opening, kind, outage))
         }
         "strike" => {
@@ -218,13 +257,15 @@ fn edit(app: App, act: &Act) -> Option<()> {
                 name => (kind(name)?, length),
             };
             app.edit(|session, now| {
-                let nodes =
-                    (1..).map_while(|index| session.run.cast().nodes.get(act.number(index)?)).map(|member| member.id);
+                let nodes = (1..)
+                    .map_while(|index| session.run.cast().nodes.get(act.number(index)?))
+                    .map(|member| member.id);
                 session.strike_node(kind, &nodes.collect::<Vec<_>>(), length, now)
             })
         }
         "remove" => {
-            let (list, index) = (part::lists().find(|list| Some(&list.name) == act.arguments.first())?, act.number(1)?);
+            let list = part::lists().find(|list| Some(&list.name) == act.arguments.first())?;
+            let index = act.number(1)?;
             app.edit(|session, now| session.remove(list, index, now))
         }
         _ => false,
@@ -253,7 +294,8 @@ fn prefer(app: App, act: &Act) -> Option<()> {
             });
         }
         "open-full" => {
-            let fragment = app.session.read_untracked().fragment().with("step", &(app.step() + 1).to_string());
+            let fragment =
+                app.session.read_untracked().fragment().with("step", &(app.step() + 1).to_string());
             let query = Fragment::default().with("lang", app.words().lang.code());
             let _ = window().open_with_url_and_target(&address::with(&query, &fragment), "_blank");
         }

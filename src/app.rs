@@ -27,8 +27,8 @@ pub struct App {
     pub is_editing: Local<bool>,
     /// A passing message, as markup.
     pub notice: Local<Option<String>>,
-    /// The keys whose warnings the reader has closed, with spaces between them. A signal of another type
-    /// would add its own copy of Leptos's machinery to the first download.
+    /// The keys whose warnings the reader has closed, with spaces between them. A signal of another
+    /// type would add its own copy of Leptos's machinery to the first download.
     pub dismissed_warnings: Local<Option<String>>,
     pub clock: StoredValue<Clock>,
 }
@@ -68,7 +68,9 @@ impl App {
     }
 
     pub fn on_stage<T>(self, draw: impl FnOnce(&Stage) -> T) -> T {
-        let (session, position, look) = (self.session.read(), self.position.read(), self.look.read());
+        let session = self.session.read();
+        let position = self.position.read();
+        let look = self.look.read();
         draw(&Stage { words: self.words(), session: &session, position: &position, look: &look })
     }
 
@@ -78,7 +80,8 @@ impl App {
 
     /// The simulated time on screen.
     pub fn now(self) -> Millis {
-        let (session, position) = (self.session.read_untracked(), self.position.read_untracked());
+        let session = self.session.read_untracked();
+        let position = self.position.read_untracked();
         match position.crossing(&session).filter(|_| position.cursor.is_crossing) {
             Some(crossing) => crossing.time_after(self.clock.get_value().crossed as u32),
             None => session.story.beats[position.cursor.step].at,
@@ -132,18 +135,24 @@ impl App {
 
     /// Makes an edit and plays on from where it takes effect, or says why it cannot be made.
     pub fn edit(self, edit: impl FnOnce(&Session, Millis) -> Edited) -> bool {
-        // An edit starts from the last text that could be read, and would overwrite the one being mended.
-        if self.session.with_untracked(|session| session.problem.is_some() && !session.text.is_empty()) {
+        // An edit starts from the last text that could be read, and would overwrite the one being
+        // mended.
+        if self
+            .session
+            .with_untracked(|session| session.problem.is_some() && !session.text.is_empty())
+        {
             self.say(self.words().html("editor.mend-first", &[]));
             return false;
         }
-        let (now, step) = (self.now(), self.step());
+        let now = self.now();
+        let step = self.step();
         let edited = edit(&self.session.read_untracked(), now);
         self.apply(edited, now, step)
     }
 
     fn apply(self, edited: Edited, now: Millis, step: usize) -> bool {
-        let Ok(Edit { text, landing }) = edited.map_err(|problem| self.say(self.words().problem(&problem, Form::Html)))
+        let Ok(Edit { text, landing }) =
+            edited.map_err(|problem| self.say(self.words().problem(&problem, Form::Html)))
         else {
             return false;
         };
@@ -160,11 +169,20 @@ impl App {
     }
 
     pub fn tell_of_disarmed_faults(self) {
-        let (session, words) = (self.session.read_untracked(), self.words());
-        let faults: Vec<_> =
-            session.disarmed_faults().take(5).map(|fault| session.teller(words).describe_fault(fault)).collect();
+        let session = self.session.read_untracked();
+        let words = self.words();
+        let faults: Vec<_> = session
+            .disarmed_faults()
+            .take(5)
+            .map(|fault| session.teller(words).describe_fault(fault))
+            .collect();
         if !faults.is_empty() {
-            self.say(words.html("page.no-longer", &[("faults", &faults.join(words.lang.pick("; ", "；")))]));
+            self.say(
+                words.html(
+                    "page.no-longer",
+                    &[("faults", &faults.join(words.lang.pick("; ", "；")))],
+                ),
+            );
         }
     }
 
@@ -172,7 +190,8 @@ impl App {
     pub fn refocus(self, change: &dyn Fn(&mut Focus)) {
         let step = self.step();
         self.change(|session| {
-            let (event, mut focus) = (session.story.beats[step].event, session.focus.clone());
+            let event = session.story.beats[step].event;
+            let mut focus = session.focus.clone();
             change(&mut focus);
             session.refocus(focus);
             session.story.step_of(event)

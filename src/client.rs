@@ -1,4 +1,5 @@
-//! The reader as a Kafka client: each call is an edit, which plays until things have settled and then waits for the next.
+//! The reader as a Kafka client: each call is an edit, which plays until things have settled and
+//! then waits for the next.
 
 use halfwheel_engine::kafka::settings::{PRODUCERS, is_kafka};
 use halfwheel_engine::scenario::figure::Panel;
@@ -13,15 +14,23 @@ const INVITATION: Origin = Origin::Start("kafka-client");
 
 /// Does what follows `client` in an act. Alone, it opens or closes the controls.
 pub fn perform(app: App, arguments: &[&str]) -> Option<()> {
-    let (chosen, step) = (app.look.read_untracked().producer, app.step());
+    let chosen = app.look.read_untracked().producer;
+    let step = app.step();
     match *arguments {
         [] if chosen.is_some() => app.look.write().producer = None,
         [] => open(app),
         ["choose", index] => app.look.write().producer = index.parse().ok(),
         ["call", index] => {
-            let call = app.session.read_untracked().offered_calls().into_iter().nth(index.parse().ok()?)?;
-            app.edit(|session, now| session.call(chosen.unwrap_or(0), &call, step, now)).then_some(())?;
-            // Coming from the step before marks what the call has changed, which brings its partition into view.
+            let call = app
+                .session
+                .read_untracked()
+                .offered_calls()
+                .into_iter()
+                .nth(index.parse().ok()?)?;
+            app.edit(|session, now| session.call(chosen.unwrap_or(0), &call, step, now))
+                .then_some(())?;
+            // Coming from the step before marks what the call has changed, which brings its
+            // partition into view.
             let first = app.step();
             app.go(first.saturating_sub(1));
             app.go(first);
@@ -49,20 +58,24 @@ fn open(app: App) {
     let handover = app.session.read_untracked().handover();
     app.seek(handover);
     let mut look = app.look.write();
-    (look.producer, look.tab) = (Some(0), Panel::State);
+    look.producer = Some(0);
+    look.tab = Panel::State;
 }
 
-/// The controls close when another scenario is opened, and never point at a producer that an undo has removed.
+/// The controls close when another scenario is opened, and never point at a producer that an undo
+/// has removed.
 pub fn follow_scenario(app: App) {
     let mut shown = Origin::Own;
     watch(move || {
-        let (origin, is_edited) = app.session.with(|session| (session.origin.clone(), session.can_undo()));
+        let (origin, is_edited) =
+            app.session.with(|session| (session.origin.clone(), session.can_undo()));
         let chosen = app.look.read_untracked().producer;
         let has_arrived = std::mem::replace(&mut shown, origin.clone()) != origin && !is_edited;
         if has_arrived && origin == INVITATION && app.step() == 0 {
             open(app);
         } else if chosen.is_some() {
-            let stays = is_kafka(app.session.read_untracked().run.scenario()) && !(has_arrived && app.step() == 0);
+            let stays = is_kafka(app.session.read_untracked().run.scenario())
+                && !(has_arrived && app.step() == 0);
             app.look.write().producer = chosen.min(last_producer(app)).filter(|_| stays);
         }
     });

@@ -24,9 +24,11 @@ fn field() -> HtmlTextAreaElement {
 pub fn mount(app: App) {
     let mut shown = String::new();
     watch(move || {
-        let (session, is_open) = (app.session.read(), app.is_editing.get());
+        let session = app.session.read();
+        let is_open = app.is_editing.get();
         dom::fixed(".editor").set_hidden(!is_open);
-        // Only a new text is written, so that nothing else that changes the session disturbs the typing.
+        // Only a new text is written, so that nothing else that changes the session disturbs the
+        // typing.
         if shown != session.text && field().value() != session.text {
             field().set_value(&session.text);
         }
@@ -51,8 +53,10 @@ pub fn perform(app: App, act: &str) -> Option<()> {
             let session = app.session.read_untracked();
             let place = session.problem.as_ref()?.place.as_ref()?;
             // A text box counts in UTF-16, and has no carriage returns.
-            let [start, end] = [place.span.start, place.span.end]
-                .map(|end| session.text[..end].encode_utf16().filter(|unit| *unit != u16::from(b'\r')).count() as u32);
+            let [start, end] = [place.span.start, place.span.end].map(|end| {
+                session.text[..end].encode_utf16().filter(|unit| *unit != u16::from(b'\r')).count()
+                    as u32
+            });
             field().focus().and(field().set_selection_range(start, end)).ok()?;
             let line_height = dom::fixed(".editor mark").offset_top();
             field().set_scroll_top(line_height - field().client_height() / 2);
@@ -63,7 +67,8 @@ pub fn perform(app: App, act: &str) -> Option<()> {
 }
 
 fn number_lines(app: App) {
-    let (numbers, lines) = (dom::fixed(".editor pre"), field().value().split('\n').count());
+    let numbers = dom::fixed(".editor pre");
+    let lines = field().value().split('\n').count();
     numbers.set_inner_html(&editor::line_numbers(lines, &app.session.read_untracked()));
     numbers.set_scroll_top(field().scroll_top());
 }
@@ -82,15 +87,22 @@ fn listen_to_typing(app: App) {
     dom::listen(&field(), "input", Box::new(typed));
     // Whatever is pressed next acts on the text as it stands.
     dom::listen(&field(), "blur", Box::new(move |_| run_now()));
-    dom::listen(&field(), "scroll", Box::new(|_| dom::fixed(".editor pre").set_scroll_top(field().scroll_top())));
+    dom::listen(
+        &field(),
+        "scroll",
+        Box::new(|_| dom::fixed(".editor pre").set_scroll_top(field().scroll_top())),
+    );
 }
 
-/// The figure stays at its instant, or at the end if it was there, so that the effect of a change is seen at once.
+/// The figure stays at its instant, or at the end if it was there, so that the effect of a change
+/// is seen at once.
 fn retype(app: App, text: String) {
-    let (now, step) = (app.now(), app.step());
+    let now = app.now();
+    let step = app.step();
     boot::remember_scenario(&text);
     app.change(|session| {
-        let (before, was_over) = (session.document.clone(), step == session.story.last_step());
+        let before = session.document.clone();
+        let was_over = step == session.story.last_step();
         session.retype(text, step);
         match session.document == before {
             true => step,

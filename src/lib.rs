@@ -1,5 +1,5 @@
-//! The page. `halfwheel_picture` decides what is drawn and what a click does to the scenario; this crate holds the
-//! signals, plays the story, and talks to the browser.
+//! The page. `halfwheel_picture` decides what is drawn and what a click does to the scenario; this
+//! crate holds the signals, plays the story, and talks to the browser.
 
 mod acts;
 mod app;
@@ -31,7 +31,8 @@ pub fn start() {
     wasm_bindgen_futures::spawn_local(async {
         let lang = Lang::from_tag(&dom::root().get_attribute("lang").unwrap_or_default());
         let words = boot::words(lang).await.expect("boot.js has loaded the text");
-        // Everything is mounted into the elements of `index.html`, which already show the first picture.
+        // Everything is mounted into the elements of `index.html`, which already show the first
+        // picture.
         mount_to_body(move || {
             let app = App::new(words);
             routing::follow_address(app);
@@ -49,7 +50,8 @@ pub fn start() {
     });
 }
 
-/// The JSON that `halfwheel run --json` prints, or nothing for a text that cannot be read. Tests hold the two equal.
+/// The JSON that `halfwheel run --json` prints, or nothing for a text that cannot be read. Tests
+/// hold the two equal.
 #[wasm_bindgen]
 pub fn report(text: &str) -> Option<String> {
     Some(halfwheel_engine::report(&scenario::read(text).ok()?.with_variant(0)).to_json())

@@ -11,7 +11,8 @@ const LINGERS_MS: u32 = 9_000;
 /// An open sheet covers the page, so it has a place of its own for the notice.
 pub fn notice(app: App, is_in_sheet: bool) -> AnyView {
     let markup = painted("", move || {
-        let Some(notice) = app.notice.get().filter(|_| app.sheet.read().is_some() == is_in_sheet) else {
+        let Some(notice) = app.notice.get().filter(|_| app.sheet.read().is_some() == is_in_sheet)
+        else {
             return String::new();
         };
         let dismiss = button("dismiss", "quiet bare", "close", &app.words().get("page.dismiss"));
@@ -32,14 +33,16 @@ pub fn expire(app: App) {
 
 pub fn refusal(app: App) -> AnyView {
     painted("refusals", move || {
-        let (session, words) = (app.session.read(), app.words());
+        let session = app.session.read();
+        let words = app.words();
         let Some(problem) = &session.problem else { return String::new() };
         let mend = if session.text.is_empty() {
             String::new()
         } else {
             button("edit", "small", "edit", &words.get("page.fix"))
         };
-        let (title, cause) = (words.html("page.not-opened", &[]), menus::problem(words, problem));
+        let title = words.html("page.not-opened", &[]);
+        let cause = menus::problem(words, problem);
         format!(r#"<div class="refusal" role="alert"><b>{title}</b>{cause}{mend}</div>"#)
     })
 }

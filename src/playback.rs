@@ -1,4 +1,5 @@
-//! Plays the story: a beat waits on a timer, and only a gap in time asks for frames. Paused or unseen, it does nothing.
+//! Plays the story: a beat waits on a timer, and only a gap in time asks for frames. Paused or
+//! unseen, it does nothing.
 
 use std::rc::{Rc, Weak};
 
@@ -17,10 +18,15 @@ pub const LONGEST_FRAME: f64 = 250.0;
 pub fn run(app: App) {
     dom::listen(&window(), "halfwheel:visibility", Box::new(move |_| app.look.notify()));
     // Dropping either of these stops what it stands for.
-    let (mut doing, mut dwelling, mut crossing) = (None, None, None);
+    let mut doing = None;
+    let mut dwelling = None;
+    let mut crossing = None;
     watch(move || {
-        let (look, cursor) = (app.look.read(), app.position.read().cursor);
-        let is_seen = !document().hidden() && !dom::root().has_attribute("data-offscreen") && stage::is_shown();
+        let look = app.look.read();
+        let cursor = app.position.read().cursor;
+        let is_seen = !document().hidden()
+            && !dom::root().has_attribute("data-offscreen")
+            && stage::is_shown();
         let is_covered = app.sheet.read().as_ref().is_some_and(|sheet| sheet.halts_playback());
         let to_do = (look.is_playing && is_seen && !is_covered).then_some((cursor, look.speed));
         if std::mem::replace(&mut doing, to_do) == to_do {
@@ -31,15 +37,20 @@ pub fn run(app: App) {
             next_frame(app, Rc::downgrade(crossing.insert(Rc::new(()))), dom::performance().now());
         } else if to_do.is_some() {
             let session = app.session.read_untracked();
-            let sentence = session.teller(app.words()).sentence(&session.story.beats[cursor.step], Form::Plain);
-            dwelling = Some(Later::new(dwell(&sentence) * 100 / look.speed, move || leave_beat(app)));
+            let sentence = session
+                .teller(app.words())
+                .sentence(&session.story.beats[cursor.step], Form::Plain);
+            dwelling =
+                Some(Later::new(dwell(&sentence) * 100 / look.speed, move || leave_beat(app)));
         }
     });
 }
 
-/// At the end it starts again. Otherwise the sentence on screen has been read, so it moves on at once.
+/// At the end it starts again. Otherwise the sentence on screen has been read, so it moves on at
+/// once.
 pub fn toggle(app: App) {
-    let (cursor, last) = (app.position.read_untracked().cursor, app.session.read_untracked().story.last_step());
+    let cursor = app.position.read_untracked().cursor;
+    let last = app.session.read_untracked().story.last_step();
     let was_playing = app.look.read_untracked().is_playing;
     app.play(!was_playing);
     if !was_playing && cursor.step == last {
@@ -50,7 +61,8 @@ pub fn toggle(app: App) {
 }
 
 fn leave_beat(app: App) {
-    let (session, position) = (app.session.read_untracked(), app.position.get_untracked());
+    let session = app.session.read_untracked();
+    let position = app.position.get_untracked();
     if position.crossing(&session).is_none() || dom::prefers_stillness() {
         return reach_next_beat(app);
     }
@@ -60,8 +72,11 @@ fn leave_beat(app: App) {
 
 fn reach_next_beat(app: App) {
     app.go(app.step() + 1);
-    let (step, session) = (Some(app.step()), app.session.read_untracked());
-    if [app.clock.get_value().pause_at, session.invitation(), Some(session.story.last_step())].contains(&step) {
+    let step = Some(app.step());
+    let session = app.session.read_untracked();
+    if [app.clock.get_value().pause_at, session.invitation(), Some(session.story.last_step())]
+        .contains(&step)
+    {
         app.play(false);
     }
 }
@@ -71,7 +86,8 @@ fn next_frame(app: App, wanted: Weak<()>, last_frame: f64) {
         if wanted.upgrade().is_none() {
             return;
         }
-        let (frame, speed) = (dom::performance().now(), f64::from(app.look.read_untracked().speed) / 100.0);
+        let frame = dom::performance().now();
+        let speed = f64::from(app.look.read_untracked().speed) / 100.0;
         app.clock.write_value().crossed += (frame - last_frame).min(LONGEST_FRAME) * speed;
         let crossing = app.position.read_untracked().crossing(&app.session.read_untracked());
         if crossing.is_none_or(|crossing| app.clock.get_value().crossed >= crossing.takes.into()) {

@@ -1,6 +1,7 @@
 //! The address and the page, each following the other.
 //!
-//! The fragment holds a scenario (`s`, `t` or `start`, with `variant` and `step`) and a route (the rest).
+//! The fragment holds a scenario (`s`, `t` or `start`, with `variant` and `step`) and a route (the
+//! rest).
 
 use halfwheel_engine::link::Fragment;
 use halfwheel_engine::scenario::figure::PANELS;
@@ -58,8 +59,13 @@ fn autoplays(fragment: &Fragment) -> bool {
 }
 
 fn arrive(app: App, fragment: &Fragment) {
-    let number =
-        |name| fragment.get(name).and_then(|number| number.parse::<usize>().ok()).unwrap_or(1).saturating_sub(1);
+    let number = |name| {
+        fragment
+            .get(name)
+            .and_then(|number| number.parse::<usize>().ok())
+            .unwrap_or(1)
+            .saturating_sub(1)
+    };
     let named = match (fragment.text(), fragment.get("start")) {
         (Ok(Some(text)), _) => Some(Ok((text, Origin::Own))),
         (Ok(None), Some(id)) => Some(
@@ -78,7 +84,9 @@ fn arrive(app: App, fragment: &Fragment) {
             Session::new(&text, origin, number("variant"))
         }
         Some(Err(problem)) => Session::refused("", problem),
-        None if *fragment == Fragment::default() && app.session.read_untracked().invitation().is_none() => {
+        None if *fragment == Fragment::default()
+            && app.session.read_untracked().invitation().is_none() =>
+        {
             Session::opening()
         }
         None => return,
@@ -94,19 +102,25 @@ fn step_parameter(app: App) -> Option<String> {
 }
 
 fn write_address(app: App) {
-    let (session, route) = (app.session.read_untracked(), app.route.get_untracked());
+    let session = app.session.read_untracked();
+    let route = app.route.get_untracked();
     let is_playground = crate::pages::name_of(&route) == "playground";
     // A link that could not be read stays as it came, to be mended or sent back.
     let is_unread = session.problem.is_some() && session.text.is_empty();
-    let belongs_to_the_page = !is_playground && (session.origin != Origin::Own || !crate::stage::is_shown());
-    let (step, route) = (step_parameter(app), if is_playground { route.without("page") } else { route });
+    let belongs_to_the_page =
+        !is_playground && (session.origin != Origin::Own || !crate::stage::is_shown());
+    let step = step_parameter(app);
+    let route = if is_playground { route.without("page") } else { route };
     let fragment = match session.origin {
         _ if is_unread => return,
         _ if belongs_to_the_page => route,
         Origin::Start(id) if id == STARTS[0].id && step.is_none() => route,
         _ => {
-            let both =
-                Fragment::parse(&format!("{}&{}", session.fragment(), route.to_string().trim_start_matches('#')));
+            let both = Fragment::parse(&format!(
+                "{}&{}",
+                session.fragment(),
+                route.to_string().trim_start_matches('#')
+            ));
             step.map_or(both.clone(), |step| both.with("step", &step))
         }
     };

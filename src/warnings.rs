@@ -22,7 +22,8 @@ pub fn mount(app: App) {
     });
 }
 
-/// A link, the editor and Settings can. No click on the figure does, so the opening story never loads the check.
+/// A link, the editor and Settings can. No click on the figure does, so the opening story never
+/// loads the check.
 fn may_bring_idle_keys(app: App) -> bool {
     let session = app.session.read();
     let is_from_link = session.origin == Origin::Own && !session.can_undo();
@@ -39,8 +40,8 @@ fn paint(app: App, shown: &mut String) {
     }
 }
 
-/// Only someone who can mend the scenario is told: a lesson chose its own keys, and an embed has no editor.
-/// The editor lists the warnings itself.
+/// Only someone who can mend the scenario is told: a lesson chose its own keys, and an embed has no
+/// editor. The editor lists the warnings itself.
 fn markup(app: App) -> String {
     let session = app.session.read();
     let is_own = session.origin == Origin::Own && pages::name_of(&app.route.read()) == "playground";
@@ -49,7 +50,8 @@ fn markup(app: App) -> String {
     }
     let warnings = session.warnings();
     let dismissed = app.dismissed_warnings.get().unwrap_or_default();
-    if warnings.listed.iter().all(|warning| dismissed.split(' ').any(|key| key == warning.spec.key)) {
+    if warnings.listed.iter().all(|warning| dismissed.split(' ').any(|key| key == warning.spec.key))
+    {
         return String::new();
     }
     chrome::first_warning(app.words(), warnings)
@@ -59,6 +61,7 @@ fn markup(app: App) -> String {
 #[inline(never)]
 pub fn dismiss(app: App) {
     let session = app.session.read_untracked();
-    let keys: Vec<&str> = session.warnings().listed.iter().map(|warning| warning.spec.key).collect();
+    let keys: Vec<&str> =
+        session.warnings().listed.iter().map(|warning| warning.spec.key).collect();
     app.dismissed_warnings.set(Some(keys.join(" ")));
 }

@@ -1,5 +1,5 @@
-//! The pieces that components are made of. Each boxes its closures: Leptos would otherwise add a copy of its
-//! machinery to the download for every use.
+//! The pieces that components are made of. Each boxes its closures: Leptos would otherwise add a
+//! copy of its machinery to the download for every use.
 
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -15,10 +15,12 @@ pub fn watch(effect: impl FnMut() + 'static) {
     boxed(Box::new(effect));
 }
 
-/// A `<div>` that holds some escaped markup, and follows it as it changes. Its buttons work by their `data-act`.
+/// A `<div>` that holds some escaped markup, and follows it as it changes. Its buttons work by
+/// their `data-act`.
 pub fn painted(class: &'static str, markup: impl Fn() -> String + 'static) -> AnyView {
     fn boxed(class: &'static str, markup: Box<dyn Fn() -> String>) -> AnyView {
-        let (node, mut shown) = (NodeRef::<Div>::new(), String::new());
+        let node = NodeRef::<Div>::new();
+        let mut shown = String::new();
         watch(move || {
             if let Some((element, markup)) = node.get().map(|element| (element, markup()))
                 && markup != shown
@@ -33,10 +35,15 @@ pub fn painted(class: &'static str, markup: impl Fn() -> String + 'static) -> An
 }
 
 /// Keeps a view in an element, and builds it afresh whenever its key changes.
-pub fn fill(slot: HtmlElement, key: impl Fn() -> String + 'static, build: impl Fn(&str) -> AnyView + 'static) {
+pub fn fill(
+    slot: HtmlElement,
+    key: impl Fn() -> String + 'static,
+    build: impl Fn(&str) -> AnyView + 'static,
+) {
     fn boxed(slot: HtmlElement, key: Box<dyn Fn() -> String>, build: Box<dyn Fn(&str) -> AnyView>) {
         // The effect's own owner is cleaned at every run, whether or not the key has changed.
-        let (owner, mut shown) = (Owner::new(), None);
+        let owner = Owner::new();
+        let mut shown = None;
         watch(move || {
             let key = key();
             if shown.as_ref().is_none_or(|(built_for, _)| *built_for != key) {

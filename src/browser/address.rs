@@ -27,9 +27,9 @@ pub fn with(query: &Fragment, fragment: &Fragment) -> String {
 }
 
 pub fn replace(query: &Fragment, fragment: &Fragment) {
-    let _ = window()
-        .history()
-        .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&with(query, fragment))));
+    let _ = window().history().and_then(|history| {
+        history.replace_state_with_url(&JsValue::NULL, "", Some(&with(query, fragment)))
+    });
 }
 
 /// An embedded figure leaves its host's Back button alone.
@@ -37,7 +37,7 @@ pub fn push(fragment: &Fragment) {
     if boot::is_embedded() {
         return replace(&query(), fragment);
     }
-    let _ = window()
-        .history()
-        .and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(&with(&query(), fragment))));
+    let _ = window().history().and_then(|history| {
+        history.push_state_with_url(&JsValue::NULL, "", Some(&with(&query(), fragment)))
+    });
 }

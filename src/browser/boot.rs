@@ -37,8 +37,8 @@ pub fn link_later_code() {
     }
 }
 
-/// A text file of the site by its plain name, whether the site is a folder or one file. `boot.js` has checked it, and
-/// asks the host for no name that the build did not write.
+/// A text file of the site by its plain name, whether the site is a folder or one file. `boot.js`
+/// has checked it, and asks the host for no name that the build did not write.
 pub async fn asset(path: &str) -> Option<String> {
     JsFuture::from(load(path)).await.ok()?.as_string()
 }
@@ -69,5 +69,7 @@ pub fn remember_scenario(text: &str) {
 }
 
 pub fn report_panics() {
-    std::panic::set_hook(Box::new(|panic| SCENARIO.with_borrow(|scenario| show_panic(&panic.to_string(), scenario))));
+    std::panic::set_hook(Box::new(|panic| {
+        SCENARIO.with_borrow(|scenario| show_panic(&panic.to_string(), scenario))
+    }));
 }

@@ -39,17 +39,25 @@ pub fn value_of(field: &Element) -> String {
 
 /// For as long as the page lives.
 pub fn listen(target: &EventTarget, name: &str, handle: Box<dyn Fn(Event)>) {
-    let _ = target.add_event_listener_with_callback(name, Closure::wrap(handle).into_js_value().unchecked_ref());
+    let _ = target.add_event_listener_with_callback(
+        name,
+        Closure::wrap(handle).into_js_value().unchecked_ref(),
+    );
 }
 
 pub fn prefers_stillness() -> bool {
-    window().match_media("(prefers-reduced-motion: reduce)").ok().flatten().is_some_and(|query| query.matches())
+    window()
+        .match_media("(prefers-reduced-motion: reduce)")
+        .ok()
+        .flatten()
+        .is_some_and(|query| query.matches())
 }
 
 /// Scrolls one box, and never the page around an embedded figure as `scrollIntoView` would.
 pub fn reveal(scroller: &Element, first: &Element, last: &Element) {
     const MARGIN: f64 = 12.0;
     let [room, first, last] = [scroller, first, last].map(Element::get_bounding_client_rect);
-    let by = (last.bottom() + MARGIN - room.bottom()).max(0.0).min(first.top() - MARGIN - room.top());
+    let by =
+        (last.bottom() + MARGIN - room.bottom()).max(0.0).min(first.top() - MARGIN - room.top());
     scroller.set_scroll_top(scroller.scroll_top() + by as i32);
 }

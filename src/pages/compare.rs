@@ -12,7 +12,8 @@ use crate::widgets::watch;
 const TABLES: [&str; 4] = ["designs", "delays", "brokers", "transactions"];
 
 thread_local! {
-    /// The file that was showing when a link was last followed, and how far down, for coming back to.
+    /// The file that was showing when a link was last followed, and how far down, for coming back
+    /// to.
     static LEFT_AT: RefCell<(String, i32)> = const { RefCell::new((String::new(), 0)) };
 }
 
@@ -28,12 +29,20 @@ pub fn page(app: App) -> AnyView {
         wasm_bindgen_futures::spawn_local(async move {
             let markup = boot::asset(&wanted).await;
             // The reader may have moved on while it loaded.
-            let Some(page) = dom::find(".compare").filter(|_| untrack(|| file(app)) == wanted) else { return };
-            let Some(markup) = markup else { return app.say(untrack(|| app.words()).html("page.not-loaded", &[])) };
+            let Some(page) = dom::find(".compare").filter(|_| untrack(|| file(app)) == wanted)
+            else {
+                return;
+            };
+            let Some(markup) = markup else {
+                return app.say(untrack(|| app.words()).html("page.not-loaded", &[]));
+            };
             crate::browser::morph::morph(&page, &markup);
-            page.set_scroll_top(LEFT_AT.with_borrow(|(file, top)| if *file == wanted { *top } else { 0 }));
+            page.set_scroll_top(
+                LEFT_AT.with_borrow(|(file, top)| if *file == wanted { *top } else { 0 }),
+            );
         });
     });
-    let remember = move |_| LEFT_AT.set((untrack(|| file(app)), dom::fixed(".compare").scroll_top()));
+    let remember =
+        move |_| LEFT_AT.set((untrack(|| file(app)), dom::fixed(".compare").scroll_top()));
     view! { <div class="page compare" on:click=remember></div> }.into_any()
 }

@@ -13,7 +13,8 @@ use crate::app::{App, Local};
 use crate::browser::dom;
 use crate::widgets::{Later, painted};
 
-/// Short enough for a tap to feel prompt, and long beside the 4 ms that a browser waits between timers.
+/// Short enough for a tap to feel prompt, and long beside the 4 ms that a browser waits between
+/// timers.
 const SLICE_MS: f64 = 30.0;
 const EVENTS_PER_LOOK: u32 = 100;
 const REPAINT_MS: f64 = 200.0;
@@ -54,12 +55,19 @@ pub fn body(app: App) -> AnyView {
     };
     let finder = FINDER.take().filter(is_about_the_stage).unwrap_or_else(|| {
         let question = Question::about(session.run.scenario());
-        let (subject, work) = ((session.text.clone(), session.variant), panel.begin(&question));
+        let subject = (session.text.clone(), session.variant);
+        let work = panel.begin(&question);
         Finder { question, subject, played: None, report: work.search.report(), work: Some(work) }
     });
     FINDER.set(Some(finder));
     panel.update(&|_| {});
-    on_cleanup(|| FINDER.with_borrow_mut(|finder| finder.iter_mut().for_each(Finder::stop)));
+    on_cleanup(|| {
+        FINDER.with_borrow_mut(|finder| {
+            if let Some(finder) = finder {
+                finder.stop();
+            }
+        })
+    });
     let contents = painted("search", move || panel.markup.get().unwrap_or_default());
     view! { <div on:click=move |event| _ = panel.press(&event)>{contents}</div> }.into_any()
 }
@@ -84,7 +92,8 @@ impl Panel {
     fn work_a_slice(self) {
         let is_news = FINDER.with_borrow_mut(|finder| {
             let finder = finder.as_mut()?;
-            let (work, clock) = (finder.work.as_mut()?, dom::performance());
+            let work = finder.work.as_mut()?;
+            let clock = dom::performance();
             let started = clock.now();
             while !work.search.is_over() && clock.now() - started < SLICE_MS {
                 work.search.advance(EVENTS_PER_LOOK);
@@ -109,7 +118,11 @@ impl Panel {
                 finder.report = work.search.report();
             }
             let progress = finder.work.as_ref().map(|work| work.search.progress());
-            self.markup.set(Some(finder.question.sheet(untrack(|| self.app.words()), &finder.report, progress)));
+            self.markup.set(Some(finder.question.sheet(
+                untrack(|| self.app.words()),
+                &finder.report,
+                progress,
+            )));
         });
     }
 
@@ -143,8 +156,15 @@ impl Panel {
             finder.played = Some(app.session.read_untracked().text.clone());
             Some(*promise)
         })?;
-        let is_its_breach = |what: &What| matches!(what, What::Broken(broken) if *broken == promise);
-        let breach = app.session.read_untracked().run.events.iter().position(|event| is_its_breach(&event.what));
+        let is_its_breach =
+            |what: &What| matches!(what, What::Broken(broken) if *broken == promise);
+        let breach = app
+            .session
+            .read_untracked()
+            .run
+            .events
+            .iter()
+            .position(|event| is_its_breach(&event.what));
         app.sheet.set(breach.filter(|_| explains).map(|event| Sheet::Causes(event as u32)));
         Some(())
     }

@@ -57,16 +57,25 @@ impl Sheet {
     }
 
     fn body(self, app: App) -> AnyView {
-        let drawn = move |draw: Box<dyn Fn(&Stage) -> String>| painted("", move || app.on_stage(&draw));
+        let drawn =
+            move |draw: Box<dyn Fn(&Stage) -> String>| painted("", move || app.on_stage(&draw));
         match self {
-            Self::Starts => drawn(Box::new(|stage| menus::starts(stage.words, &stage.session.origin))),
+            Self::Starts => {
+                drawn(Box::new(|stage| menus::starts(stage.words, &stage.session.origin)))
+            }
             Self::Settings => painted("", move || form::settings(app.words(), &app.session.read())),
             Self::Share => share::body(app),
             Self::Break => drawn(Box::new(move |stage| breaking::menu(stage, app.now()))),
             Self::Find => find::body(app),
-            Self::Nodes(places) => drawn(Box::new(move |stage| breaking::node_menu(stage, &places))),
-            Self::Promises => drawn(Box::new(|stage| verdict::promises(&stage.teller(), &stage.position.moment))),
-            Self::Causes(event) => drawn(Box::new(move |stage| verdict::causes(&stage.teller(), event))),
+            Self::Nodes(places) => {
+                drawn(Box::new(move |stage| breaking::node_menu(stage, &places)))
+            }
+            Self::Promises => {
+                drawn(Box::new(|stage| verdict::promises(&stage.teller(), &stage.position.moment)))
+            }
+            Self::Causes(event) => {
+                drawn(Box::new(move |stage| verdict::causes(&stage.teller(), event)))
+            }
             Self::Pay => drawn(Box::new(move |stage| {
                 menus::orders("pay", &stage.session.payable(app.now()), &stage.teller().voice)
             })),
@@ -86,15 +95,23 @@ pub fn mount(app: App) {
         move |title| {
             let Some(sheet) = app.sheet.get() else { return ().into_any() };
             // It takes the focus, so that a keyboard can scroll a sheet that has nothing to press.
-            let body = view! { <div class="sheet-body" tabindex="0">{sheet.body(app)}</div> }.into_any();
+            let body =
+                view! { <div class="sheet-body" tabindex="0">{sheet.body(app)}</div> }.into_any();
             vec![head(app, title.into()), notices::notice(app, true), body].into_any()
         },
     );
 
-    // The dialog's own box is all covered by its content, so only a click on the backdrop has it as its target.
-    let click = move |event: Event| _ = (event.target() == event.current_target()).then(|| app.sheet.set(None));
+    // The dialog's own box is all covered by its content, so only a click on the backdrop has it as
+    // its target.
+    let click = move |event: Event| {
+        _ = (event.target() == event.current_target()).then(|| app.sheet.set(None))
+    };
     dom::listen(&dialog, "click", Box::new(click));
-    dom::listen(&dialog, "close", Box::new(move |_| _ = dom::find(".sheet:not([open])").map(|_| app.sheet.set(None))));
+    dom::listen(
+        &dialog,
+        "close",
+        Box::new(move |_| _ = dom::find(".sheet:not([open])").map(|_| app.sheet.set(None))),
+    );
     watch(move || match app.sheet.read().is_some() {
         true => {
             _ = (!dialog.open()).then(|| dialog.show_modal());
@@ -106,7 +123,8 @@ pub fn mount(app: App) {
 
 fn head(app: App, title: String) -> AnyView {
     painted("sheet-head", move || {
-        let (words, time) = (app.words(), clock(app.now() as i64));
+        let words = app.words();
+        let time = clock(app.now() as i64);
         let close = button("close", "quiet bare", "close", &words.get("page.close"));
         format!(r#"<h2 id="sheet-title">{}</h2>{close}"#, words.html(&title, &[("time", &time)]))
     })

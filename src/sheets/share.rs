@@ -11,15 +11,18 @@ use crate::widgets::painted;
 
 pub fn body(app: App) -> AnyView {
     let choices = Local::new_local(Choices::default());
-    let markup = painted("share", move || with_share(app, &choices.read(), &|share| share.markup()));
+    let markup =
+        painted("share", move || with_share(app, &choices.read(), &|share| share.markup()));
     let tick = move |event: Event| {
-        if let Some(choice) = dom::around(&event, "[data-choice]").and_then(|field| field.get_attribute("data-choice"))
+        if let Some(choice) = dom::around(&event, "[data-choice]")
+            .and_then(|field| field.get_attribute("data-choice"))
         {
             choices.write().flip(choice);
         }
     };
     let press = move |event: web_sys::MouseEvent| {
-        let act = dom::around(&event, "[data-act]").and_then(|button| button.get_attribute("data-act"));
+        let act =
+            dom::around(&event, "[data-act]").and_then(|button| button.get_attribute("data-act"));
         match act.as_ref().and_then(|act| act.split_once(':')) {
             Some(("copy", name)) => copy(app, name),
             Some(("save", file)) => save(app, file, choices.get_untracked()),
@@ -30,12 +33,23 @@ pub fn body(app: App) -> AnyView {
 }
 
 fn theme() -> &'static str {
-    if dom::root().get_attribute("data-theme").as_deref() == Some("dark") { "dark" } else { "light" }
+    if dom::root().get_attribute("data-theme").as_deref() == Some("dark") {
+        "dark"
+    } else {
+        "light"
+    }
 }
 
 fn with_share(app: App, choices: &Choices, write: &dyn Fn(&Share) -> String) -> String {
     let site = address::with(&Default::default(), &Default::default());
-    write(&Share { words: app.words(), session: &app.session.read(), step: app.step(), site, theme: theme(), choices })
+    write(&Share {
+        words: app.words(),
+        session: &app.session.read(),
+        step: app.step(),
+        site,
+        theme: theme(),
+        choices,
+    })
 }
 
 fn copy(app: App, name: &str) {
@@ -67,9 +81,15 @@ async fn download(app: App, file: &str, choices: &Choices) -> Option<()> {
             let style = boot::asset(&format!("pictures/{}.css", theme())).await?;
             match file {
                 "svg" => ("svg", write(&|share| share.figure().svg(&style))),
-                "animated-svg" => ("animated.svg", write(&|share| share.figure().animated_svg(&style))),
+                "animated-svg" => {
+                    ("animated.svg", write(&|share| share.figure().animated_svg(&style)))
+                }
                 _ => {
-                    files::save_png(&format!("{name}.png"), &write(&|share| share.figure().svg("")), &style);
+                    files::save_png(
+                        &format!("{name}.png"),
+                        &write(&|share| share.figure().svg("")),
+                        &style,
+                    );
                     return Some(());
                 }
             }

@@ -29,20 +29,30 @@ pub fn paint(app: App) {
     let mut shown: Option<Vec<String>> = None;
     watch(move || {
         lay_out(app);
-        let markup: Vec<_> = app.on_stage(|stage| REGIONS.iter().map(|name| stage.region(name)).collect());
-        let has_changed = |index: &usize| shown.as_ref().is_none_or(|shown| shown[*index] != markup[*index]);
+        let markup: Vec<_> =
+            app.on_stage(|stage| REGIONS.iter().map(|name| stage.region(name)).collect());
+        let has_changed =
+            |index: &usize| shown.as_ref().is_none_or(|shown| shown[*index] != markup[*index]);
         let changed: Vec<_> = (0..REGIONS.len()).filter(has_changed).collect();
-        changed.iter().for_each(|index| morph(&region(REGIONS[*index]), &markup[*index]));
-        dom::fixed(".scrubber input").unchecked_ref::<HtmlInputElement>().set_value(&app.step().to_string());
+        for index in changed.iter() {
+            morph(&region(REGIONS[*index]), &markup[*index]);
+        }
+        dom::fixed(".scrubber input")
+            .unchecked_ref::<HtmlInputElement>()
+            .set_value(&app.step().to_string());
         time::show(app);
-        changed.iter().for_each(|index| reveal_news(REGIONS[*index]));
+        for index in changed.iter() {
+            reveal_news(REGIONS[*index]);
+        }
         shown = Some(markup);
     });
     watch(move || {
         let words = app.words();
         for element in dom::find_all("[data-label]") {
-            let _ = element
-                .set_attribute("aria-label", &words.get(&element.get_attribute("data-label").unwrap_or_default()));
+            let _ = element.set_attribute(
+                "aria-label",
+                &words.get(&element.get_attribute("data-label").unwrap_or_default()),
+            );
         }
     });
 }
@@ -53,7 +63,8 @@ fn lay_out(app: App) {
     app.look.write_untracked().stage_width = stage_width;
     dom::fixed(".stage").set_class_name(&app.on_stage(|stage| stage.class()));
     let diagram_width = region("rows").client_width();
-    app.look.write_untracked().diagram_width = if diagram_width > 0 { diagram_width } else { stage_width };
+    app.look.write_untracked().diagram_width =
+        if diagram_width > 0 { diagram_width } else { stage_width };
 }
 
 /// Scrolls a pane to what has just happened in it.
@@ -61,7 +72,9 @@ fn reveal_news(name: &str) {
     let (scroller, news) = match name {
         "rows" => ("[data-region=rows]", ":is(.current, .bar)"),
         // Whoever works the client is watching the partitions.
-        "state" if dom::find(".client > *").is_some() => ("[data-region=state]", ".of-log:has(.changed)"),
+        "state" if dom::find(".client > *").is_some() => {
+            ("[data-region=state]", ".of-log:has(.changed)")
+        }
         "state" => ("[data-region=state]", ".changed"),
         "code" => ("[data-region=code] pre", "mark"),
         _ => return,

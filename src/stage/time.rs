@@ -27,16 +27,20 @@ pub fn turn_pointer(within: &str, view: &TimerView, now: Millis) {
 }
 
 pub fn show(app: App) {
-    let (now, position) = (app.now(), app.position.read_untracked());
+    let now = app.now();
+    let position = app.position.read_untracked();
     write(&super::region("clock"), &clock(now as i64));
     if let Some((_, view)) = timer_in(&position.moment) {
         turn_pointer(".stage", view, now);
     }
     for countdown in dom::find_all(".stage .countdown") {
-        let [ends, span] = ["data-ends", "data-span"]
-            .map(|name| countdown.get_attribute(name).and_then(|number| number.parse().ok()).unwrap_or(1));
+        let [ends, span] = ["data-ends", "data-span"].map(|name| {
+            countdown.get_attribute(name).and_then(|number| number.parse().ok()).unwrap_or(1)
+        });
         let left = time_left(ends, span, now);
-        if let (Some(bar), Some(text)) = (countdown.first_element_child(), countdown.last_element_child()) {
+        if let (Some(bar), Some(text)) =
+            (countdown.first_element_child(), countdown.last_element_child())
+        {
             let _ = bar.set_attribute("value", &left.to_string());
             write(&text, &untrack(|| app.words()).duration(left as i64));
         }

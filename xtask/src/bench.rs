@@ -15,7 +15,8 @@ pub enum Suite {
     Native,
     /// 20,000 random scenarios, checked for panics and for runs that differ or never settle
     Scenarios,
-    /// Random single faults over hundreds of designs, none of which may break what the search says holds
+    /// Random single faults over hundreds of designs, none of which may break what the search says
+    /// holds
     Sweep,
     /// The release build of the page, in Chromium
     Browser,
@@ -23,7 +24,9 @@ pub enum Suite {
 
 pub fn run(suites: &[Suite]) -> Result<()> {
     chosen_or_all(suites).iter().try_for_each(|suite| match suite {
-        Suite::Native => cargo("bench --workspace --exclude halfwheel-page --exclude xtask --bench *").run(),
+        Suite::Native => {
+            cargo("bench --workspace --exclude halfwheel-page --exclude xtask --bench *").run()
+        }
         Suite::Scenarios => cargo("run --profile checked --package halfwheel-fuzz -- check").run(),
         Suite::Sweep => cargo("run --profile checked --package halfwheel-fuzz -- sweep").run(),
         Suite::Browser => browser(),

@@ -1,4 +1,5 @@
-//! Names that carry a hash of the file's content, so that a cache may keep a file for ever and the page can check it.
+//! Names that carry a hash of the file's content, so that a cache may keep a file for ever and the
+//! page can check it.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -13,7 +14,8 @@ use crate::site::{EMBED, PAGE, SCHEMA};
 
 /// Other sites link to these. The one-file build is written later, and keeps its name too.
 const FIXED: [&str; 3] = [PAGE, EMBED, SCHEMA];
-/// The names in these folders are listed in a file of their own, which keeps them out of the first download.
+/// The names in these folders are listed in a file of their own, which keeps them out of the first
+/// download.
 const LISTED_APART: [&str; 2] = ["compare/", "course/"];
 pub const SECOND_LIST: &str = "names.txt";
 
@@ -47,27 +49,37 @@ impl Names {
     }
 
     fn list(&self, apart: bool) -> String {
-        let is_listed = |name: &&str| LISTED_APART.iter().any(|folder| name.starts_with(folder)) == apart;
+        let is_listed =
+            |name: &&str| LISTED_APART.iter().any(|folder| name.starts_with(folder)) == apart;
         self.0.values().map(String::as_str).filter(is_listed).collect::<Vec<_>>().join(" ")
     }
 
     pub fn rename_files(&self, dist: &Path) -> Result<()> {
         self.0.iter().try_for_each(|(plain, hashed)| {
-            fs::rename(dist.join(plain), dist.join(hashed)).with_context(|| format!("cannot rename {plain}"))
+            fs::rename(dist.join(plain), dist.join(hashed))
+                .with_context(|| format!("cannot rename {plain}"))
         })
     }
 }
 
-/// Some hosts add their own scripts to whatever they serve as HTML, so pieces of markup are served as text.
+/// Some hosts add their own scripts to whatever they serve as HTML, so pieces of markup are served
+/// as text.
 fn name_with_hash(plain: &str, content: &[u8]) -> Result<String> {
-    let (stem, extension) = plain.rsplit_once('.').with_context(|| format!("{plain} needs an extension"))?;
+    let (stem, extension) =
+        plain.rsplit_once('.').with_context(|| format!("{plain} needs an extension"))?;
     let hash = hash(content);
-    Ok(if extension == "html" { format!("{plain}.{hash}.txt") } else { format!("{stem}.{hash}.{extension}") })
+    Ok(if extension == "html" {
+        format!("{plain}.{hash}.txt")
+    } else {
+        format!("{stem}.{hash}.{extension}")
+    })
 }
 
 /// 32-bit FNV-1a, as in `boot.js`, which says why it is not SHA-256.
 pub fn hash(content: &[u8]) -> String {
-    let hash = content.iter().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193));
+    let hash = content
+        .iter()
+        .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193));
     format!("{hash:08x}")
 }
 
@@ -83,6 +95,9 @@ mod tests {
     #[test]
     fn a_name_carries_the_published_fnv_1a_hash_of_its_content() {
         assert_eq!(name_with_hash("text/en.txt", b"foobar").unwrap(), "text/en.bf9cf968.txt");
-        assert_eq!(name_with_hash("compare/delays.zh.html", b"a").unwrap(), "compare/delays.zh.html.e40c292c.txt");
+        assert_eq!(
+            name_with_hash("compare/delays.zh.html", b"a").unwrap(),
+            "compare/delays.zh.html.e40c292c.txt"
+        );
     }
 }

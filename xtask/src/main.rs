@@ -17,7 +17,11 @@ use shell::{Run, cargo, npm_tool};
 use site::Finish;
 
 #[derive(Parser)]
-#[command(name = "cargo xtask", bin_name = "cargo xtask", about = "Serves, builds, tests and measures Halfwheel")]
+#[command(
+    name = "cargo xtask",
+    bin_name = "cargo xtask",
+    about = "Serves, builds, tests and measures Halfwheel"
+)]
 enum Task {
     /// Write the site to dist/
     Build {
@@ -68,6 +72,8 @@ fn main() -> Result<()> {
         Task::Test { stages } => check::run(&stages),
         Task::Docs => cargo("run --quiet --package halfwheel-bake -- docs docs").run(),
         Task::Bench { suites } => bench::run(&suites),
-        Task::Conform { arguments } => cargo("run --package halfwheel-conformance --").args(arguments).run(),
+        Task::Conform { arguments } => {
+            cargo("run --package halfwheel-conformance --").args(arguments).run()
+        }
     }
 }

@@ -10,7 +10,9 @@ use flate2::write::GzEncoder;
 
 use crate::hashed::SECOND_LIST;
 use crate::shell::{files_below, read, read_text};
-use crate::site::{BOOT, BOOT_TAG, EMBED, ICON, PAGE, RETRY, SCHEMA, STYLE, STYLE_TAG, replace_tag};
+use crate::site::{
+    BOOT, BOOT_TAG, EMBED, ICON, PAGE, RETRY, SCHEMA, STYLE, STYLE_TAG, replace_tag,
+};
 use crate::wasm::BINDINGS;
 
 pub const NAME: &str = "halfwheel.html";
@@ -20,16 +22,23 @@ const FRAGMENT_TAG: &str = r#"<meta name="halfwheel-fragment" content="">"#;
 /// Starts the message about files that did not load, which has no use where there are none.
 const MESSAGE_TAG: &str = r#"<div class="not-loaded""#;
 /// Written into the page as they are, or of use only to the hosted page or to other sites.
-const NOT_PACKED: [&str; 9] = [PAGE, ICON, STYLE, BOOT, BINDINGS, RETRY, SECOND_LIST, EMBED, SCHEMA];
+const NOT_PACKED: [&str; 9] =
+    [PAGE, ICON, STYLE, BOOT, BINDINGS, RETRY, SECOND_LIST, EMBED, SCHEMA];
 
-/// `build` goes at the end, where `boot.js` looks for it to tell that a download of this file is whole and current.
+/// `build` goes at the end, where `boot.js` looks for it to tell that a download of this file is
+/// whole and current.
 pub fn of(page: &str, dist: &Path, build: &str) -> Result<String> {
     let mut assets = String::new();
     for name in files_below(dist)?.iter().filter(|name| !NOT_PACKED.contains(&name.as_str())) {
         let packed = pack(&read(dist.join(name))?)?;
-        assets += &format!("<script type=\"application/gzip\" data-asset=\"{name}\">{packed}</script>\n");
+        assets +=
+            &format!("<script type=\"application/gzip\" data-asset=\"{name}\">{packed}</script>\n");
     }
-    let scripts = [FRAGMENT_TAG.into(), inline_script(&dist.join(BINDINGS))?, inline_script(&dist.join(BOOT))?];
+    let scripts = [
+        FRAGMENT_TAG.into(),
+        inline_script(&dist.join(BINDINGS))?,
+        inline_script(&dist.join(BOOT))?,
+    ];
 
     // From the end backwards, so that no tag is looked for in text that was put in.
     let page = replace_tag(
@@ -38,12 +47,19 @@ pub fn of(page: &str, dist: &Path, build: &str) -> Result<String> {
         &format!("{assets}<template data-build=\"{build}\"></template>\n</body>"),
     )?;
     let page = replace_tag(&page, BOOT_TAG, &scripts.join("\n"))?;
-    let page = replace_tag(&page, STYLE_TAG, &format!("<style>{}</style>", read_text(dist.join(STYLE))?))?;
-    replace_tag(&page, ICON, &format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(read(dist.join(ICON))?)))
+    let page =
+        replace_tag(&page, STYLE_TAG, &format!("<style>{}</style>", read_text(dist.join(STYLE))?))?;
+    replace_tag(
+        &page,
+        ICON,
+        &format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(read(dist.join(ICON))?)),
+    )
 }
 
 fn without_message(page: &str) -> Result<String> {
-    let parts = page.split_once(MESSAGE_TAG).and_then(|(before, rest)| Some([before, rest.split_once("</div>")?.1]));
+    let parts = page
+        .split_once(MESSAGE_TAG)
+        .and_then(|(before, rest)| Some([before, rest.split_once("</div>")?.1]));
     Ok(parts.with_context(|| format!("{PAGE} must have {MESSAGE_TAG}"))?.concat())
 }
 

@@ -9,7 +9,8 @@ use crate::shell::{Run, cargo, program, read, write};
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 pub fn wasm_target() -> Result<()> {
-    let libraries = program("rustc")?.args(["--print", "target-libdir", "--target", WASM_TARGET]).text()?;
+    let libraries =
+        program("rustc")?.args(["--print", "target-libdir", "--target", WASM_TARGET]).text()?;
     if Path::new(libraries.trim()).is_dir() {
         return Ok(());
     }
@@ -43,5 +44,6 @@ pub fn browser() -> Result<()> {
 
 fn rustup(arguments: &[&str]) -> Result<()> {
     let install = || program("rustup")?.args(arguments).run();
-    install().with_context(|| format!("this Rust lacks {}, and rustup could not add it", arguments[2]))
+    install()
+        .with_context(|| format!("this Rust lacks {}, and rustup could not add it", arguments[2]))
 }

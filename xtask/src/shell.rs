@@ -8,9 +8,11 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use walkdir::WalkDir;
 
-/// The top of the checkout. Cargo names it at run time, which stays right when a checkout is moved or copied.
+/// The top of the checkout. Cargo names it at run time, which stays right when a checkout is moved
+/// or copied.
 pub fn root() -> PathBuf {
-    let xtask = std::env::var("CARGO_MANIFEST_DIR").unwrap_or_else(|_| env!("CARGO_MANIFEST_DIR").into());
+    let xtask =
+        std::env::var("CARGO_MANIFEST_DIR").unwrap_or_else(|_| env!("CARGO_MANIFEST_DIR").into());
     Path::new(&xtask).parent().expect("the xtask is inside the checkout").into()
 }
 
@@ -22,13 +24,18 @@ pub fn cargo(arguments: &str) -> Command {
 
 /// A program on the `PATH`. Windows needs the search to find `npm.cmd`.
 pub fn program(name: &str) -> Result<Command> {
-    Ok(Command::new(which::which(name).with_context(|| format!("`{name}` is not installed, or not on the PATH"))?))
+    Ok(Command::new(
+        which::which(name)
+            .with_context(|| format!("`{name}` is not installed, or not on the PATH"))?,
+    ))
 }
 
 /// A program from `package.json`.
 pub fn npm_tool(name: &str) -> Result<Command> {
     let found = which::which_in(name, Some(root().join("node_modules/.bin")), root());
-    Ok(Command::new(found.with_context(|| format!("`{name}` is missing from node_modules: run `npm ci`"))?))
+    Ok(Command::new(
+        found.with_context(|| format!("`{name}` is missing from node_modules: run `npm ci`"))?,
+    ))
 }
 
 pub trait Run {
@@ -47,14 +54,18 @@ impl Run for Command {
     }
 
     fn text(&mut self) -> Result<String> {
-        let output = self.stderr(Stdio::inherit()).output().with_context(|| format!("cannot start {self:?}"))?;
+        let output = self
+            .stderr(Stdio::inherit())
+            .output()
+            .with_context(|| format!("cannot start {self:?}"))?;
         ensure!(output.status.success(), "{self:?} failed ({})", output.status);
         Ok(String::from_utf8_lossy(&output.stdout).into())
     }
 
     #[cfg(unix)]
     fn become_it(&mut self) -> Result<()> {
-        Err(std::os::unix::process::CommandExt::exec(self)).with_context(|| format!("cannot start {self:?}"))
+        Err(std::os::unix::process::CommandExt::exec(self))
+            .with_context(|| format!("cannot start {self:?}"))
     }
 
     #[cfg(not(unix))]
@@ -73,7 +84,8 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<u8>> {
 }
 
 pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
-    String::from_utf8(read(&path)?).with_context(|| format!("{} is not UTF-8", path.as_ref().display()))
+    String::from_utf8(read(&path)?)
+        .with_context(|| format!("{} is not UTF-8", path.as_ref().display()))
 }
 
 pub fn write(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<()> {

@@ -18,7 +18,8 @@ pub const ICON: &str = "icon.svg";
 pub const EMBED: &str = "embed.js";
 pub const SCHEMA: &str = "schema.json";
 
-/// What exported figures use too is inside the crate that writes them, where `cargo install` finds it.
+/// What exported figures use too is inside the crate that writes them, where `cargo install` finds
+/// it.
 const STYLE_FOLDERS: [&str; 2] = ["style", "crates/picture/style"];
 
 /// How `index.html` must load its style and its script, since the build rewrites both.
@@ -53,7 +54,9 @@ pub fn build(finish: Finish) -> Result<()> {
     write(dist.join(PAGE), read(PAGE)?)?;
     // Optimised, the Compare page's searches go a fault deeper.
     let profile = if finish == Finish::Shipped { "release" } else { "dev" };
-    cargo(&format!("run --quiet --package halfwheel-bake --profile {profile} -- site")).arg(dist).run()?;
+    cargo(&format!("run --quiet --package halfwheel-bake --profile {profile} -- site"))
+        .arg(dist)
+        .run()?;
     wasm::write_modules(module, dist, finish)?;
     if finish == Finish::Shipped {
         minify(dist)?;
@@ -61,7 +64,10 @@ pub fn build(finish: Finish) -> Result<()> {
 
     let page = read_text(dist.join(PAGE))?;
     let names = Names::of(dist)?;
-    write(dist.join(one_file::NAME), one_file::of(&page, dist, &hash(names.first_list().as_bytes()))?)?;
+    write(
+        dist.join(one_file::NAME),
+        one_file::of(&page, dist, &hash(names.first_list().as_bytes()))?,
+    )?;
     write(dist.join(PAGE), hosted(&page, dist, &names)?)?;
     names.rename_files(dist)?;
     eprintln!("Wrote {}", fs::canonicalize(dist)?.display());
@@ -77,16 +83,22 @@ pub fn replace_tag(page: &str, tag: &str, with: &str) -> Result<String> {
 fn joined_styles() -> Result<String> {
     let mut sheets = Vec::new();
     for folder in STYLE_FOLDERS.map(Path::new) {
-        sheets
-            .extend(files_below(folder)?.into_iter().filter(|name| name.ends_with(".css")).map(|name| (name, folder)));
+        sheets.extend(
+            files_below(folder)?
+                .into_iter()
+                .filter(|name| name.ends_with(".css"))
+                .map(|name| (name, folder)),
+        );
     }
     sheets.sort();
     sheets.iter().map(|(name, folder)| read_text(folder.join(name))).collect()
 }
 
-/// The styles of exported pictures stay as they are, so that the page and the command write the same files.
+/// The styles of exported pictures stay as they are, so that the page and the command write the
+/// same files.
 fn minify(dist: &Path) -> Result<()> {
-    let files = files_below(dist)?.into_iter().filter(|name| name.ends_with(".js") || name == STYLE);
+    let files =
+        files_below(dist)?.into_iter().filter(|name| name.ends_with(".js") || name == STYLE);
     npm_tool("esbuild")?
         .args(files.map(|name| dist.join(name)))
         .args(["--minify", "--charset=utf8", "--allow-overwrite", "--log-level=warning"])
@@ -94,19 +106,33 @@ fn minify(dist: &Path) -> Result<()> {
         .run()
 }
 
-/// The page with the hashed names in it. The module's size is there for the progress bar: a server that compresses
-/// does not say it.
+/// The page with the hashed names in it. The module's size is there for the progress bar: a server
+/// that compresses does not say it.
 fn hosted(page: &str, dist: &Path, names: &Names) -> Result<String> {
     // A sandboxed frame may check `integrity` only on a request that is made with `crossorigin`.
-    let checked =
-        |file| integrity(&dist.join(file)).map(|hash| format!(r#"integrity="{hash}" crossorigin data-retry"#));
-    let (retry, style, boot) = (names.get(RETRY)?, names.get(STYLE)?, names.get(BOOT)?);
-    let (bytes, bindings) = (fs::metadata(dist.join(wasm::MODULE))?.len(), integrity(&dist.join(wasm::BINDINGS))?);
-    let data = format!(r#"data-bytes="{bytes}" data-bindings="{bindings}" data-files="{}""#, names.first_list());
+    let checked = |file| {
+        integrity(&dist.join(file))
+            .map(|hash| format!(r#"integrity="{hash}" crossorigin data-retry"#))
+    };
+    let retry = names.get(RETRY)?;
+    let style = names.get(STYLE)?;
+    let boot = names.get(BOOT)?;
+    let bytes = fs::metadata(dist.join(wasm::MODULE))?.len();
+    let bindings = integrity(&dist.join(wasm::BINDINGS))?;
+    let data = format!(
+        r#"data-bytes="{bytes}" data-bindings="{bindings}" data-files="{}""#,
+        names.first_list()
+    );
 
     // `retry.js` comes first, so that it hears of the others' errors.
-    let tags =
-        format!("<script src=\"{retry}\"></script>\n<link rel=\"stylesheet\" href=\"{style}\" {}>", checked(STYLE)?);
+    let tags = format!(
+        "<script src=\"{retry}\"></script>\n<link rel=\"stylesheet\" href=\"{style}\" {}>",
+        checked(STYLE)?
+    );
     let page = replace_tag(&replace_tag(page, ICON, names.get(ICON)?)?, STYLE_TAG, &tags)?;
-    replace_tag(&page, BOOT_TAG, &format!(r#"<script src="{boot}" {} {data}></script>"#, checked(BOOT)?))
+    replace_tag(
+        &page,
+        BOOT_TAG,
+        &format!(r#"<script src="{boot}" {} {data}></script>"#, checked(BOOT)?),
+    )
 }

@@ -18,11 +18,20 @@ pub const BINDINGS: &str = "bindings.js";
 /// The JavaScript that the module calls and that is written by hand.
 const OWN_BINDINGS: &str = "src/browser/files.js";
 
-/// What Rust's WebAssembly target may use. The section that says so is stripped before `wasm-opt` sees the module.
-const FEATURES: [&str; 6] =
-    ["bulk-memory", "multivalue", "mutable-globals", "nontrapping-float-to-int", "reference-types", "sign-ext"];
-/// A second round finds what the first one opened up. The low addresses are the far end of Rust's stack.
-const SHRINKING: [&str; 5] = ["--low-memory-unused", "--zero-filled-memory", "-Oz", "-Oz", "--strip-debug"];
+/// What Rust's WebAssembly target may use. The section that says so is stripped before `wasm-opt`
+/// sees the module.
+const FEATURES: [&str; 6] = [
+    "bulk-memory",
+    "multivalue",
+    "mutable-globals",
+    "nontrapping-float-to-int",
+    "reference-types",
+    "sign-ext",
+];
+/// A second round finds what the first one opened up. The low addresses are the far end of Rust's
+/// stack.
+const SHRINKING: [&str; 5] =
+    ["--low-memory-unused", "--zero-filled-memory", "-Oz", "-Oz", "--strip-debug"];
 
 /// Writes the bindings, and returns the module.
 pub fn build(dist: &Path, finish: Finish) -> Result<Vec<u8>> {
@@ -57,14 +66,19 @@ pub fn write_modules(whole: Vec<u8>, dist: &Path, finish: Finish) -> Result<()> 
 }
 
 fn compile(profile: &str) -> Result<PathBuf> {
-    let mut build = cargo(&format!("build --package halfwheel-page --target {WASM_TARGET} --profile {profile}"));
-    // Panic messages name their source files, and a site should not publish its builder's home folder.
+    let mut build = cargo(&format!(
+        "build --package halfwheel-page --target {WASM_TARGET} --profile {profile}"
+    ));
+    // Panic messages name their source files, and a site should not publish its builder's home
+    // folder.
     if let Ok(home) = std::env::var("CARGO_HOME") {
         let flags = json!([format!("--remap-path-prefix={home}=")]);
         build.arg("--config").arg(format!("target.{WASM_TARGET}.rustflags={flags}"));
     }
     build.run()?;
-    let metadata: Value = serde_json::from_str(&cargo("metadata --no-deps --format-version 1").text()?)?;
-    let target = metadata["target_directory"].as_str().context("cargo names no target directory")?;
+    let metadata: Value =
+        serde_json::from_str(&cargo("metadata --no-deps --format-version 1").text()?)?;
+    let target =
+        metadata["target_directory"].as_str().context("cargo names no target directory")?;
     Ok([target, WASM_TARGET, profile, "halfwheel_page.wasm"].iter().collect())
 }

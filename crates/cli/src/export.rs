@@ -39,7 +39,9 @@ pub struct Options {
 
 fn site(address: &str) -> Result<String, String> {
     let without_fragment = address.split('#').next().unwrap_or_default();
-    export::is_on_the_web(address).then(|| without_fragment.into()).ok_or_else(|| say("cli.bad-site", &[]))
+    export::is_on_the_web(address)
+        .then(|| without_fragment.into())
+        .ok_or_else(|| say("cli.bad-site", &[]))
 }
 
 pub fn run(options: &Options) -> Result<Exit, Failure> {
@@ -49,7 +51,11 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
     if let Some(step) = options.step {
         figure.stop_at(step as usize - 1);
     }
-    if options.site.as_ref().is_some_and(|site| !figure.link_to(&format!("{site}{}", session.fragment()))) {
+    if options
+        .site
+        .as_ref()
+        .is_some_and(|site| !figure.link_to(&format!("{site}{}", session.fragment())))
+    {
         warn(&say("cli.link-left-out", &[]));
     }
     let theme = if options.theme == Theme::Dark.name() { Theme::Dark } else { Theme::Light };
@@ -59,7 +65,9 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         Format::AnimatedSvg => figure.animated_svg(&style::for_pictures(theme)),
         Format::Html => figure.slides(theme),
     })?;
-    figure.omissions(Form::Terminal).iter().for_each(|omission| warn(omission));
+    for omission in figure.omissions(Form::Terminal).iter() {
+        warn(omission);
+    }
     warn_of_unused_faults(session.run.scenario(), &session.run.report.unused_faults);
     // A figure of a broken promise is a figure well made.
     Ok(Exit::Success)

@@ -22,7 +22,8 @@ impl Failure {
     pub fn in_input(name: &str, problem: Problem) -> Self {
         // The file may have been written from a figure in the other language.
         let other_language = Words::built_in(WORDS.lang.pick(Lang::Zh, Lang::En));
-        let explained = labels::explain(&problem, &WORDS).or_else(|| labels::explain(&problem, &other_language));
+        let explained = labels::explain(&problem, &WORDS)
+            .or_else(|| labels::explain(&problem, &other_language));
         let problem = explained.unwrap_or(problem);
         Self {
             message: WORDS.problem(&problem, Form::Terminal),

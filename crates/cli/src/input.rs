@@ -78,15 +78,22 @@ impl Subject {
         Ok(input.scenario.with_variant(variant))
     }
 
-    /// The input, and the index of its variant: the one that is named, or the link's, or as on the page the first.
+    /// The input, and the index of its variant: the one that is named, or the link's, or as on the
+    /// page the first.
     pub fn choose(&self) -> Result<(Input, usize), Failure> {
         let input = self.source.load()?;
-        let (names, linked) = (input.scenario.variants(), input.linked_variant);
-        let Some(name) = &self.variant else { return Ok((input, linked.min(names.len().saturating_sub(1)))) };
+        let names = input.scenario.variants();
+        let linked = input.linked_variant;
+        let Some(name) = &self.variant else {
+            return Ok((input, linked.min(names.len().saturating_sub(1))));
+        };
         match names.iter().position(|known| known == name) {
             Some(index) => Ok((input, index)),
             None if names.is_empty() => Err(Failure::new("cli.no-variants", &[])),
-            None => Err(Failure::new("cli.no-such-variant", &[("name", name), ("names", &names.join(", "))])),
+            None => Err(Failure::new(
+                "cli.no-such-variant",
+                &[("name", name), ("names", &names.join(", "))],
+            )),
         }
     }
 }
@@ -105,15 +112,21 @@ fn read_start(name: &str, reader: io::Result<impl Read>) -> Result<Vec<u8>, Fail
     let mut bytes = Vec::new();
     match reader.and_then(|reader| reader.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)) {
         Ok(_) => Ok(bytes),
-        Err(error) if error.kind() == ErrorKind::NotFound => Err(Failure::new("cli.no-such-file", &[("file", name)])),
-        Err(error) => Err(Failure::new("cli.cannot-read", &[("file", name), ("why", &error.to_string())])),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            Err(Failure::new("cli.no-such-file", &[("file", name)]))
+        }
+        Err(error) => {
+            Err(Failure::new("cli.cannot-read", &[("file", name), ("why", &error.to_string())]))
+        }
     }
 }
 
-/// The input may itself be a link. TOML would take a fragment for a comment, and run the empty scenario.
+/// The input may itself be a link. TOML would take a fragment for a comment, and run the empty
+/// scenario.
 fn from_bytes(bytes: &[u8]) -> Result<Input, Problem> {
     let text = scenario::decode(bytes)?;
-    let is_link = !text.trim().contains(|c: char| c.is_whitespace() || c == '"') && holds_scenario(text);
+    let is_link =
+        !text.trim().contains(|c: char| c.is_whitespace() || c == '"') && holds_scenario(text);
     if is_link { from_link(text) } else { from_text(text.into()) }
 }
 
@@ -121,10 +134,16 @@ fn from_bytes(bytes: &[u8]) -> Result<Input, Problem> {
 fn from_link(address: &str) -> Result<Input, Problem> {
     let fragment = Fragment::parse(address);
     let text = match fragment.get("start") {
-        Some(id) => starts::find(id).ok_or_else(|| Problem::new("page.unknown-start").quoting("id", id))?.text.into(),
+        Some(id) => starts::find(id)
+            .ok_or_else(|| Problem::new("page.unknown-start").quoting("id", id))?
+            .text
+            .into(),
         None => link::decode(address)?,
     };
-    let linked_variant = fragment.get("variant").and_then(|nth| nth.parse::<usize>().ok()?.checked_sub(1)).unwrap_or(0);
+    let linked_variant = fragment
+        .get("variant")
+        .and_then(|nth| nth.parse::<usize>().ok()?.checked_sub(1))
+        .unwrap_or(0);
     Ok(Input { linked_variant, ..from_text(text)? })
 }
 

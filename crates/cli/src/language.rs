@@ -13,12 +13,14 @@ pub static WORDS: LazyLock<Words> = LazyLock::new(|| {
 
 fn asked_for() -> Option<String> {
     let mut arguments = std::env::args_os().map(|argument| argument.to_string_lossy().into_owned());
-    let option = arguments.find(|argument| argument == "--lang" || argument.starts_with("--lang="))?;
+    let option =
+        arguments.find(|argument| argument == "--lang" || argument.starts_with("--lang="))?;
     option.split_once('=').map(|(_, tag)| tag.into()).or_else(|| arguments.next())
 }
 
 pub fn say(key: &str, args: &[(&str, &str)]) -> String {
-    let filler = |name: &str| args.iter().find(|(known, _)| *known == name).map(|&(_, text)| text.into());
+    let filler =
+        |name: &str| args.iter().find(|(known, _)| *known == name).map(|&(_, text)| text.into());
     WORDS.render(key, Form::Terminal, &filler)
 }
 

@@ -32,14 +32,15 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<Exit, Failure> {
     let files = options.check.as_deref().map_or_else(|| Ok(Files::new(FILES)), Files::in_folder);
-    let course = files
-        .and_then(|files| Course::read(&files))
-        .map_err(|error| Failure::new("cli.lessons.unreadable", &[("why", &format!("{error:#}"))]))?;
+    let course = files.and_then(|files| Course::read(&files)).map_err(|error| {
+        Failure::new("cli.lessons.unreadable", &[("why", &format!("{error:#}"))])
+    })?;
     if let Some(folder) = &options.check {
         return check(&course, folder, &options.only);
     }
     if let Some(folder) = &options.copy_to {
-        copy(folder).map_err(|error| Failure::new("cli.cannot-write", &[("why", &error.to_string())]))?;
+        copy(folder)
+            .map_err(|error| Failure::new("cli.cannot-write", &[("why", &error.to_string())]))?;
     }
     if options.json {
         print_json(&as_json(&course, options.copy_to.as_deref().unwrap_or(Path::new(FOLDER))))?;
@@ -61,7 +62,8 @@ fn is_lesson(lesson: &&Lesson) -> bool {
 
 fn as_json(course: &Course, folder: &Path) -> String {
     let entry = |lesson: &Lesson| {
-        let path = |name| folder.join(format!("{}{name}.toml", lesson.folder)).display().to_string();
+        let path =
+            |name| folder.join(format!("{}{name}.toml", lesson.folder)).display().to_string();
         let scenarios: Vec<String> = lesson.scenarios.iter().map(|(name, _)| path(name)).collect();
         json!({ "id": lesson.id, "title": { "en": lesson.title(Lang::En), "zh": lesson.title(Lang::Zh) }, "scenarios": scenarios })
     };
@@ -71,7 +73,11 @@ fn as_json(course: &Course, folder: &Path) -> String {
 fn as_text(course: &Course) -> String {
     let width = course.lessons().filter(is_lesson).map(|lesson| lesson.id.len()).max().unwrap_or(0);
     let mut text = String::new();
-    for chapter in course.chapters.iter().filter(|chapter| chapter.lessons.iter().any(|lesson| is_lesson(&lesson))) {
+    for chapter in course
+        .chapters
+        .iter()
+        .filter(|chapter| chapter.lessons.iter().any(|lesson| is_lesson(&lesson)))
+    {
         text += &format!("{}\n", chapter.prose.get(WORDS.lang).title.plain());
         for lesson in chapter.lessons.iter().filter(is_lesson) {
             let minutes = say("cli.lessons.minutes", &[("count", &lesson.minutes.to_string())]);
@@ -93,22 +99,27 @@ fn copy(folder: &Path) -> io::Result<()> {
 }
 
 fn check(course: &Course, folder: &Path, only: &[String]) -> Result<Exit, Failure> {
-    let is_known = |id: &&String| course.find(id).is_some() || course.chapters.iter().any(|chapter| chapter.id == **id);
+    let is_known = |id: &&String| {
+        course.find(id).is_some() || course.chapters.iter().any(|chapter| chapter.id == **id)
+    };
     if let Some(id) = only.iter().find(|id| !is_known(id)) {
         return Err(Failure::new("cli.lessons.unknown", &[("id", id)]));
     }
     let mut lessons = Vec::new();
     for chapter in &course.chapters {
-        let is_asked_for =
-            |lesson: &&Lesson| only.is_empty() || only.contains(&lesson.id) || only.contains(&chapter.id);
+        let is_asked_for = |lesson: &&Lesson| {
+            only.is_empty() || only.contains(&lesson.id) || only.contains(&chapter.id)
+        };
         lessons.extend(chapter.lessons.iter().filter(is_asked_for));
     }
     if lessons.is_empty() {
         return Err(Failure::new("cli.lessons.none", &[("folder", &folder.display().to_string())]));
     }
-    let mistakes: Vec<String> = lessons.par_iter().flat_map(|lesson| check::mistakes(course, lesson)).collect();
+    let mistakes: Vec<String> =
+        lessons.par_iter().flat_map(|lesson| check::mistakes(course, lesson)).collect();
     mistakes.iter().try_for_each(|mistake| print(&harmless(mistake)))?;
-    let (count, found) = (lessons.len().to_string(), mistakes.len().to_string());
+    let count = lessons.len().to_string();
+    let found = mistakes.len().to_string();
     print(&say("cli.lessons.checked", &[("count", &count), ("mistakes", &found)]))?;
     Ok(Exit::verdict(!mistakes.is_empty(), false))
 }

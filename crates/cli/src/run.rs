@@ -43,8 +43,12 @@ fn conclude(scenario: &Scenario, report: &Report) -> Exit {
 pub fn warn_of_unused_faults(scenario: &Scenario, unused: &[usize]) {
     for &index in unused {
         let keys = scenario.entries(&FAULTS)[index].iter();
-        let keys: Vec<_> =
-            keys.map(|(spec, value)| format!("{} = {}", spec.name(), write_value(spec.shape, value))).collect();
-        warn(&say("cli.unused-fault", &[("nth", &(index + 1).to_string()), ("fault", &keys.join(", "))]));
+        let keys: Vec<_> = keys
+            .map(|(spec, value)| format!("{} = {}", spec.name(), write_value(spec.shape, value)))
+            .collect();
+        warn(&say(
+            "cli.unused-fault",
+            &[("nth", &(index + 1).to_string()), ("fault", &keys.join(", "))],
+        ));
     }
 }

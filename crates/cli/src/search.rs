@@ -42,7 +42,10 @@ fn time_limit(text: &str) -> Result<Duration, String> {
 
 pub fn run(options: &Options) -> Result<Exit, Failure> {
     let scenario = options.subject.load()?;
-    let report = search_on_all_cores(Search::new(&scenario, options.faults), Instant::now() + options.time_limit);
+    let report = search_on_all_cores(
+        Search::new(&scenario, options.faults),
+        Instant::now() + options.time_limit,
+    );
     warn_of_unused_faults(&scenario, &report.unused_faults);
     if options.json { print_json(&report.to_json()) } else { print(&text(&report)) }?;
     if report.limit == Some(Limit::Stopped) {
@@ -54,7 +57,8 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
 }
 
 fn search_on_all_cores(mut search: Search, deadline: Instant) -> SearchReport {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}").expect("the template is valid");
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}")
+        .expect("the template is valid");
     let bar = ProgressBar::no_length().with_style(style);
     bar.enable_steady_tick(Duration::from_millis(200));
     while !search.is_over() && Instant::now() < deadline {
@@ -79,10 +83,17 @@ fn text(report: &SearchReport) -> String {
     let mut lines = Vec::new();
     for (promise, verdict) in &report.promises {
         let name = WORDS.get(&format!("promise.{}.name", promise.name()));
-        lines.push(format!("{} {name} ({}): {}", tell::sign(verdict), promise.name(), tell::verdict(&WORDS, verdict)));
+        lines.push(format!(
+            "{} {name} ({}): {}",
+            tell::sign(verdict),
+            promise.name(),
+            tell::verdict(&WORDS, verdict)
+        ));
         if let Some(failure) = verdict.failure() {
             let faults = tell::added_faults(&WORDS, failure, Form::Terminal);
-            lines.extend(faults.iter().zip(1..).map(|(fault, number)| format!("    {number}. {fault}")));
+            lines.extend(
+                faults.iter().zip(1..).map(|(fault, number)| format!("    {number}. {fault}")),
+            );
             let link = link::encode(&scenario::write(&failure.scenario));
             lines.push(format!("    halfwheel run '{link}'"));
         }

@@ -29,7 +29,9 @@ impl Telling {
         let mut session = Session::new(text, Origin::Own, variant);
         if self.follow.is_some() || self.everything {
             let orders = &session.run.cast().orders;
-            let find = |id: &String| orders.find(id).ok_or_else(|| Failure::new("cli.no-such-order", &[("id", id)]));
+            let find = |id: &String| {
+                orders.find(id).ok_or_else(|| Failure::new("cli.no-such-order", &[("id", id)]))
+            };
             let follow = self.follow.as_ref().map(find).transpose()?;
             session.refocus(Focus { follow, everything: self.everything, ..Focus::default() });
         }
@@ -39,20 +41,25 @@ impl Telling {
 
 pub fn tell(session: &Session) -> String {
     let figure = Figure::new(session, &WORDS);
-    let mut omissions = if session.focus.everything { Vec::new() } else { figure.omissions(Form::Terminal) };
+    let mut omissions =
+        if session.focus.everything { Vec::new() } else { figure.omissions(Form::Terminal) };
     if !omissions.is_empty() {
         omissions.push(say("cli.see-more", &[]));
     }
-    let told = if session.focus.everything { session.story.beats.len() } else { figure.steps().len() };
+    let told =
+        if session.focus.everything { session.story.beats.len() } else { figure.steps().len() };
     let title = figure.title().map(String::from).into_iter().collect();
     let paragraphs = [title, beats(session, told), omissions, promises(session), variants(session)];
-    let join = |lines: &Vec<String>| lines.iter().map(|line| harmless(line) + "\n").collect::<String>();
+    let join =
+        |lines: &Vec<String>| lines.iter().map(|line| harmless(line) + "\n").collect::<String>();
     paragraphs.iter().filter(|lines| !lines.is_empty()).map(join).collect::<Vec<_>>().join("\n")
 }
 
 /// The first few, and always the end.
 fn beats(session: &Session, count: usize) -> Vec<String> {
-    let (story, teller, mut lines) = (&session.story, session.teller(&WORDS), Vec::new());
+    let story = &session.story;
+    let teller = session.teller(&WORDS);
+    let mut lines = Vec::new();
     let digits = story.beats.len().to_string().len();
     for step in (0..count.min(story.last_step())).chain([story.last_step()]) {
         if step > count {
@@ -61,20 +68,35 @@ fn beats(session: &Session, count: usize) -> Vec<String> {
             lines.push(format!("{:digits$}  ┄┄┄┄┄┄┄   {gap}", ""));
         }
         let beat = &story.beats[step];
-        let (time, mark) = (clock(beat.at as i64), if beat.is_harm(&session.run) { '✕' } else { ' ' });
-        lines.push(format!("{:digits$}  {time} {mark} {}", step + 1, teller.sentence(beat, Form::Terminal)));
+        let time = clock(beat.at as i64);
+        let mark = if beat.is_harm(&session.run) { '✕' } else { ' ' };
+        lines.push(format!(
+            "{:digits$}  {time} {mark} {}",
+            step + 1,
+            teller.sentence(beat, Form::Terminal)
+        ));
     }
     lines
 }
 
 fn promises(session: &Session) -> Vec<String> {
-    let (teller, mut lines) = (session.teller(&WORDS), Vec::new());
-    for (promise, standing) in session.story.moment(&session.run, session.story.last_step()).promises {
+    let teller = session.teller(&WORDS);
+    let mut lines = Vec::new();
+    for (promise, standing) in
+        session.story.moment(&session.run, session.story.last_step()).promises
+    {
         let is_open = standing == Standing::Holds && !session.run.report.ending.is_finished();
-        let state =
-            WORDS.get(&format!("standing.{}", if is_open { "holds-so-far" } else { verdict::looks(standing).0 }));
-        lines.push(format!("{} ({}): {state}", verdict::pill_text((promise, standing), &WORDS), promise.name()));
-        let breaches = session.run.report.broken.iter().filter(|(breach, _)| breach.promise == promise);
+        let state = WORDS.get(&format!(
+            "standing.{}",
+            if is_open { "holds-so-far" } else { verdict::looks(standing).0 }
+        ));
+        lines.push(format!(
+            "{} ({}): {state}",
+            verdict::pill_text((promise, standing), &WORDS),
+            promise.name()
+        ));
+        let breaches =
+            session.run.report.broken.iter().filter(|(breach, _)| breach.promise == promise);
         for (breach, _) in breaches.take(MOST_BREACHES) {
             lines.push(format!(
                 "    {}  {}",
@@ -100,8 +122,13 @@ fn variants(session: &Session) -> Vec<String> {
 }
 
 fn outcome(session: &Session) -> String {
-    let promises = session.story.moment(&session.run, session.story.last_step()).promises.into_iter();
+    let promises =
+        session.story.moment(&session.run, session.story.last_step()).promises.into_iter();
     let broken = promises.filter(|(_, standing)| *standing == Standing::Broken);
     let pills: Vec<_> = broken.map(|promise| verdict::pill_text(promise, &WORDS)).collect();
-    if pills.is_empty() { WORDS.get(&format!("{}.label", session.teller(&WORDS).ending())) } else { pills.join("  ") }
+    if pills.is_empty() {
+        WORDS.get(&format!("{}.label", session.teller(&WORDS).ending()))
+    } else {
+        pills.join("  ")
+    }
 }

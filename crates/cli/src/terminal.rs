@@ -8,13 +8,15 @@ use halfwheel_engine::scenario::Place;
 use crate::failure::Failure;
 use crate::language::say;
 
-/// One line that cannot move the cursor, change colours or reverse the text around it. A scenario may come from anyone.
+/// One line that cannot move the cursor, change colours or reverse the text around it. A scenario
+/// may come from anyone.
 pub fn harmless(text: &str) -> String {
     let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars().map(|c| if c.is_control() || reorders(c) { ' ' } else { c }).collect()
 }
 
-/// Writes text and a line ending to standard output. A reader that has seen enough, such as `head`, is no failure.
+/// Writes text and a line ending to standard output. A reader that has seen enough, such as `head`,
+/// is no failure.
 pub fn print(text: &str) -> Result<(), Failure> {
     match writeln!(std::io::stdout(), "{}", text.trim_end_matches('\n')) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
@@ -24,7 +26,8 @@ pub fn print(text: &str) -> Result<(), Failure> {
     }
 }
 
-/// JSON escapes most control characters already, but not those above ASCII, which some terminals obey.
+/// JSON escapes most control characters already, but not those above ASCII, which some terminals
+/// obey.
 pub fn print_json(json: &str) -> Result<(), Failure> {
     let mut escaped = String::with_capacity(json.len());
     for c in json.chars() {
@@ -53,11 +56,18 @@ fn warning(message: &str) -> Group<'static> {
 
 /// A line of an input, with a part of it underlined.
 pub fn snippet(name: &str, place: &Place) -> Snippet<'static, Annotation<'static>> {
-    // The snippet counts the column itself, so spaces stand for what was clipped from the start of the line.
-    let clipped = " ".repeat((place.column - 1).saturating_sub(place.excerpt[..place.mark.start].chars().count()));
+    // The snippet counts the column itself, so spaces stand for what was clipped from the start of
+    // the line.
+    let clipped = " ".repeat(
+        (place.column - 1).saturating_sub(place.excerpt[..place.mark.start].chars().count()),
+    );
     let up_to = |end: usize| clipped.clone() + &harmless(&place.excerpt[..end]);
-    let mark = AnnotationKind::Primary.span(up_to(place.mark.start).len()..up_to(place.mark.end).len());
-    Snippet::source(up_to(place.excerpt.len())).path(harmless(name)).line_start(place.line).annotation(mark)
+    let mark =
+        AnnotationKind::Primary.span(up_to(place.mark.start).len()..up_to(place.mark.end).len());
+    Snippet::source(up_to(place.excerpt.len()))
+        .path(harmless(name))
+        .line_start(place.line)
+        .annotation(mark)
 }
 
 /// To standard error, in colour if that is a terminal.

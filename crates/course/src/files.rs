@@ -19,7 +19,8 @@ impl Files {
         for entry in WalkDir::new(folder).min_depth(2).max_depth(3) {
             let path = entry?.into_path();
             if path.extension().is_some_and(|extension| extension == "md" || extension == "toml") {
-                let text = std::fs::read_to_string(&path).with_context(|| path.display().to_string())?;
+                let text =
+                    std::fs::read_to_string(&path).with_context(|| path.display().to_string())?;
                 files.insert(path.strip_prefix(folder)?.to_string_lossy().replace('\\', "/"), text);
             }
         }
@@ -36,16 +37,22 @@ impl Files {
         self.0.keys().filter_map(move |path| path.strip_prefix(folder))
     }
 
-    /// The path, ending in `/`, and the id of each folder in a folder. They are in order of their numbers.
+    /// The path, ending in `/`, and the id of each folder in a folder. They are in order of their
+    /// numbers.
     pub(crate) fn folders(&self, parent: &str) -> Result<Vec<(String, String)>> {
-        let names: BTreeSet<&str> = self.below(parent).filter_map(|rest| Some(rest.split_once('/')?.0)).collect();
-        let is_id = |id: &str| !id.is_empty() && id.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-'));
+        let names: BTreeSet<&str> =
+            self.below(parent).filter_map(|rest| Some(rest.split_once('/')?.0)).collect();
+        let is_id = |id: &str| {
+            !id.is_empty() && id.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-'))
+        };
         let mut folders = Vec::new();
         for name in names {
-            let parts = name.split_once('-').and_then(|(number, id)| Some((number.parse::<u32>().ok()?, id)));
-            let (number, id) = parts
-                .filter(|(_, id)| is_id(id))
-                .with_context(|| format!("{parent}{name}: a folder is named like `10-two-writes`"))?;
+            let parts = name
+                .split_once('-')
+                .and_then(|(number, id)| Some((number.parse::<u32>().ok()?, id)));
+            let (number, id) = parts.filter(|(_, id)| is_id(id)).with_context(|| {
+                format!("{parent}{name}: a folder is named like `10-two-writes`")
+            })?;
             folders.push((number, format!("{parent}{name}/"), id.to_string()));
         }
         folders.sort();

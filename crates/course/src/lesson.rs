@@ -30,16 +30,30 @@ impl Lesson {
         same_steps(&prose).context(folder.clone())?;
 
         let mut scenarios = Vec::new();
-        for name in
-            files.below(&folder).filter(|name| *name != plan::FILE).filter_map(|name| name.strip_suffix(".toml"))
+        for name in files
+            .below(&folder)
+            .filter(|name| *name != plan::FILE)
+            .filter_map(|name| name.strip_suffix(".toml"))
         {
             let path = format!("{folder}{name}.toml");
             scenarios.push((name.into(), read_scenario(files.text(&path)?).context(path)?));
         }
-        let (kind, minutes, is_on_short_path) = (plan.kind, plan.minutes, plan.short_path);
-        let mut lesson = Self { id, folder, kind, minutes, is_on_short_path, prose, steps: Vec::new(), scenarios };
+        let kind = plan.kind;
+        let minutes = plan.minutes;
+        let is_on_short_path = plan.short_path;
+        let mut lesson = Self {
+            id,
+            folder,
+            kind,
+            minutes,
+            is_on_short_path,
+            prose,
+            steps: Vec::new(),
+            scenarios,
+        };
         for section in &lesson.prose.get(Lang::En).sections {
-            let step = Step::new(&lesson, section, plan.step.remove(&section.id).unwrap_or_default());
+            let step =
+                Step::new(&lesson, section, plan.step.remove(&section.id).unwrap_or_default());
             lesson.steps.push(step.with_context(|| format!("{path}, step `{}`", section.id))?);
         }
         if let Some(id) = plan.step.keys().next() {
@@ -48,19 +62,26 @@ impl Lesson {
         Ok(lesson)
     }
 
-    /// `name` is a file of this folder or `start:<id>`, with `/<variant>` if it has variants. The result has none.
+    /// `name` is a file of this folder or `start:<id>`, with `/<variant>` if it has variants. The
+    /// result has none.
     pub fn scenario(&self, name: &str) -> Result<Scenario> {
-        let (file, variant) = name.split_once('/').map_or((name, None), |(file, variant)| (file, Some(variant)));
+        let (file, variant) =
+            name.split_once('/').map_or((name, None), |(file, variant)| (file, Some(variant)));
         let document = match file.strip_prefix("start:") {
-            Some(id) => read_scenario(starts::find(id).with_context(|| format!("there is no start `{id}`"))?.text)?,
+            Some(id) => read_scenario(
+                starts::find(id).with_context(|| format!("there is no start `{id}`"))?.text,
+            )?,
             None => {
                 let found = self.scenarios.iter().find(|(known, _)| known == file);
                 found.with_context(|| format!("there is no file {file}.toml"))?.1.clone()
             }
         };
         let names = document.variants();
-        let index = variant.map_or(Some(usize::MAX), |variant| names.iter().position(|known| known == variant));
-        Ok(document.with_variant(index.with_context(|| format!("`{file}` has only the variants {names:?}"))?))
+        let index = variant
+            .map_or(Some(usize::MAX), |variant| names.iter().position(|known| known == variant));
+        Ok(document.with_variant(
+            index.with_context(|| format!("`{file}` has only the variants {names:?}"))?,
+        ))
     }
 
     pub fn title(&self, lang: Lang) -> String {
@@ -70,21 +91,34 @@ impl Lesson {
 
 pub(crate) fn read_scenario(text: &str) -> Result<Scenario> {
     scenario::read(text).map_err(|problem| {
-        let place = problem.place.as_ref().map(|place| format!(" At: {}", place.excerpt)).unwrap_or_default();
+        let place = problem
+            .place
+            .as_ref()
+            .map(|place| format!(" At: {}", place.excerpt))
+            .unwrap_or_default();
         anyhow!("{}{place}", Words::built_in(Lang::En).problem(&problem, Form::Terminal))
     })
 }
 
 fn same_steps(prose: &Both<Prose>) -> Result<()> {
     let [english, chinese] = Lang::ALL.map(|lang| &prose.get(lang).sections);
-    let ids = |sections: &[Section]| sections.iter().map(|section| section.id.clone()).collect::<Vec<_>>();
-    ensure!(ids(english) == ids(chinese), "en.md has the steps {:?}, but zh.md has {:?}", ids(english), ids(chinese));
+    let ids = |sections: &[Section]| {
+        sections.iter().map(|section| section.id.clone()).collect::<Vec<_>>()
+    };
+    ensure!(
+        ids(english) == ids(chinese),
+        "en.md has the steps {:?}, but zh.md has {:?}",
+        ids(english),
+        ids(chinese)
+    );
     let shape = |section: &Section| {
         let marks: Vec<bool> = section.answers.iter().map(|answer| answer.is_right).collect();
         (marks, section.hints.len(), section.after.is_some())
     };
     match english.iter().zip(chinese).find(|(one, other)| shape(one) != shape(other)) {
-        Some((section, _)) => bail!("step `{}` has other answers, hints or `---` in zh.md than in en.md", section.id),
+        Some((section, _)) => {
+            bail!("step `{}` has other answers, hints or `---` in zh.md than in en.md", section.id)
+        }
         None => Ok(()),
     }
 }

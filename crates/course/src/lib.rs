@@ -46,7 +46,10 @@ impl Course {
     pub fn read(files: &Files) -> Result<Self> {
         let mut chapters = Vec::new();
         for (folder, id) in files.folders("")? {
-            let lessons = files.folders(&folder)?.into_iter().map(|(folder, id)| Lesson::read(files, folder, id));
+            let lessons = files
+                .folders(&folder)?
+                .into_iter()
+                .map(|(folder, id)| Lesson::read(files, folder, id));
             chapters.push(Chapter {
                 id,
                 prose: Prose::read(files, &folder)?,

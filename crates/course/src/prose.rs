@@ -49,7 +49,9 @@ impl Prose {
         let events = events(markdown);
         for block in blocks(&events) {
             match (&block[0], prose.sections.last_mut()) {
-                (Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }), _) => prose.title = inside(block).into(),
+                (Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }), _) => {
+                    prose.title = inside(block).into()
+                }
                 (Event::Start(Tag::Heading { level: HeadingLevel::H2, id, .. }), _) => {
                     let title = Passage::from(inside(block));
                     let Some(id) = id.as_deref() else {
@@ -58,14 +60,20 @@ impl Prose {
                             title.plain()
                         )
                     };
-                    ensure!(prose.sections.iter().all(|section| section.id != id), "two headings have the id `{id}`");
+                    ensure!(
+                        prose.sections.iter().all(|section| section.id != id),
+                        "two headings have the id `{id}`"
+                    );
                     prose.sections.push(Section { id: id.into(), title, ..Section::default() });
                 }
                 (_, Some(section)) => section.add(block),
                 (_, None) => prose.introduction.0.extend_from_slice(block),
             }
         }
-        ensure!(!prose.title.is_empty() && !prose.introduction.is_empty(), "it needs a `# Title` and an introduction");
+        ensure!(
+            !prose.title.is_empty() && !prose.introduction.is_empty(),
+            "it needs a `# Title` and an introduction"
+        );
         Ok(prose)
     }
 }
@@ -82,7 +90,9 @@ impl Section {
                 self.hints.push(Passage([&opening, rest].concat()));
             }
             _ if block.iter().any(|event| matches!(event, Event::TaskListMarker(_))) => {
-                self.answers.extend(blocks(inside(block)).into_iter().map(|item| Answer::new(inside(item))));
+                self.answers.extend(
+                    blocks(inside(block)).into_iter().map(|item| Answer::new(inside(item))),
+                );
             }
             _ => self.before.0.extend_from_slice(block),
         }
@@ -96,10 +106,16 @@ impl Section {
 
 impl Answer {
     fn new(item: &[Event<'static>]) -> Self {
-        let quotation = item.iter().position(|event| matches!(event, Event::Start(Tag::BlockQuote(_))));
+        let quotation =
+            item.iter().position(|event| matches!(event, Event::Start(Tag::BlockQuote(_))));
         let (text, why) = item.split_at(quotation.unwrap_or(item.len()));
         let is_inline = |event: &&Event| {
-            !matches!(event, Event::TaskListMarker(_) | Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph))
+            !matches!(
+                event,
+                Event::TaskListMarker(_)
+                    | Event::Start(Tag::Paragraph)
+                    | Event::End(TagEnd::Paragraph)
+            )
         };
         Self {
             is_right: item.contains(&Event::TaskListMarker(true)),
@@ -141,10 +157,13 @@ impl Passage {
 
     /// Its stretches of text outside code.
     pub(crate) fn words(&self) -> Vec<&str> {
-        let (mut words, mut is_code) = (Vec::new(), false);
+        let mut words = Vec::new();
+        let mut is_code = false;
         for event in &self.0 {
             match event {
-                Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => is_code = !is_code,
+                Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
+                    is_code = !is_code
+                }
                 Event::Text(text) if !is_code => words.push(&**text),
                 _ => {}
             }
@@ -154,7 +173,9 @@ impl Passage {
 
     pub(crate) fn links(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(|event| match event {
-            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => Some(&**dest_url),
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                Some(&**dest_url)
+            }
             _ => None,
         })
     }
@@ -164,9 +185,11 @@ impl Passage {
     }
 }
 
-/// With HTML as text, without the alignments that would need a `style`, and with no space where a Chinese line wraps.
+/// With HTML as text, without the alignments that would need a `style`, and with no space where a
+/// Chinese line wraps.
 fn events(markdown: &str) -> Vec<Event<'static>> {
-    let options = Options::ENABLE_HEADING_ATTRIBUTES | Options::ENABLE_TASKLISTS | Options::ENABLE_TABLES;
+    let options =
+        Options::ENABLE_HEADING_ATTRIBUTES | Options::ENABLE_TASKLISTS | Options::ENABLE_TABLES;
     let mut events: Vec<Event> = Vec::new();
     for event in Parser::new_ext(markdown, options).map(Event::into_static) {
         let event = match event {
@@ -187,7 +210,8 @@ fn events(markdown: &str) -> Vec<Event<'static>> {
 fn blocks<'a>(events: &'a [Event<'static>]) -> Vec<&'a [Event<'static>]> {
     let mut depth = 0;
     let ends_block = |event: &Event| {
-        depth += i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
+        depth +=
+            i32::from(matches!(event, Event::Start(_))) - i32::from(matches!(event, Event::End(_)));
         depth == 0
     };
     events.split_inclusive(ends_block).collect()

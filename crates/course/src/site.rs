@@ -11,7 +11,11 @@ use halfwheel_picture::{Words, put};
 use crate::{Chapter, Course, Kind, Lesson, Passage, Section, Step, Task};
 
 pub fn scripts(course: &Course, words: &Words) -> Vec<Script> {
-    course.lessons().map(|lesson| script(course, lesson, words)).chain([map(course, words)]).collect()
+    course
+        .lessons()
+        .map(|lesson| script(course, lesson, words))
+        .chain([map(course, words)])
+        .collect()
 }
 
 fn say(words: &Words, key: &str) -> String {
@@ -28,7 +32,11 @@ fn script(course: &Course, lesson: &Lesson, words: &Words) -> Script {
         title: lesson.title(words.lang),
         page: if lesson.kind == Kind::Cards { cards(lesson, words) } else { String::new() },
         next: onward(later.first().copied(), "", words),
-        next_on_path: onward(later.iter().copied().find(|other| other.is_on_short_path), "&amp;path=short", words),
+        next_on_path: onward(
+            later.iter().copied().find(|other| other.is_on_short_path),
+            "&amp;path=short",
+            words,
+        ),
         cues: lesson.steps.iter().zip(sections).map(|(step, section)| cue(step, section)).collect(),
     }
 }
@@ -65,11 +73,14 @@ fn onward(next: Option<&Lesson>, route: &str, words: &Words) -> String {
             (format!("lesson={}{route}", next.id), label)
         },
     );
-    format!(r##"<a class="button small primary onward" href="#{address}"><span>{label}</span></a>"##)
+    format!(
+        r##"<a class="button small primary onward" href="#{address}"><span>{label}</span></a>"##
+    )
 }
 
 fn cards(lesson: &Lesson, words: &Words) -> String {
-    let (prose, filter) = (lesson.prose.get(words.lang), say(words, "filter"));
+    let prose = lesson.prose.get(words.lang);
+    let filter = say(words, "filter");
     let mut html = format!(
         r##"<div class="cards prose" data-id="{}"><a class="button quiet up" href="#page=lessons">{}{}</a><h2>{}</h2>{}<input type="search" placeholder="{filter}" aria-label="{filter}">"##,
         lesson.id,
@@ -79,11 +90,20 @@ fn cards(lesson: &Lesson, words: &Words) -> String {
         prose.introduction.html()
     );
     for (step, section) in lesson.steps.iter().zip(&prose.sections) {
-        let (id, title) = (&step.id, section.title.html());
-        put!(html, r#"<details class="card" data-id="{id}"><summary>{title}</summary>{}"#, section.before.html());
+        let id = &step.id;
+        let title = section.title.html();
+        put!(
+            html,
+            r#"<details class="card" data-id="{id}"><summary>{title}</summary>{}"#,
+            section.before.html()
+        );
         if step.scenario.is_some() {
             let label = icon("play") + &say(words, "run");
-            put!(html, r##"<a class="button primary" href="#lesson={}&amp;part={id}">{label}</a>"##, lesson.id);
+            put!(
+                html,
+                r##"<a class="button primary" href="#lesson={}&amp;part={id}">{label}</a>"##,
+                lesson.id
+            );
         }
         html += "</details>";
     }
@@ -91,7 +111,8 @@ fn cards(lesson: &Lesson, words: &Words) -> String {
 }
 
 fn map(course: &Course, words: &Words) -> Script {
-    let lessons: Vec<&Lesson> = course.lessons().filter(|lesson| lesson.kind == Kind::Lesson).collect();
+    let lessons: Vec<&Lesson> =
+        course.lessons().filter(|lesson| lesson.kind == Kind::Lesson).collect();
     let mut html = format!(
         r#"<div class="map" data-id="map"><div class="welcome"><h2>{}</h2><p>{}</p><div class="buttons">{}</div></div><section class="path"><h3>{}</h3><ol>"#,
         say(words, "title"),
@@ -100,11 +121,22 @@ fn map(course: &Course, words: &Words) -> Script {
         say(words, "path")
     );
     for lesson in lessons.iter().filter(|lesson| lesson.is_on_short_path) {
-        let (title, tick) = (lesson.prose.get(words.lang).title.html(), tick(&lesson.id, "✓", &say(words, "done")));
-        put!(html, r##"<li><a href="#lesson={}&amp;path=short">{tick}{title}</a></li>"##, lesson.id);
+        let title = lesson.prose.get(words.lang).title.html();
+        let tick = tick(&lesson.id, "✓", &say(words, "done"));
+        put!(
+            html,
+            r##"<li><a href="#lesson={}&amp;path=short">{tick}{title}</a></li>"##,
+            lesson.id
+        );
     }
     html += "</ol></section>";
-    html.extend(course.chapters.iter().filter(|chapter| !chapter.lessons.is_empty()).map(|one| chapter(one, words)));
+    html.extend(
+        course
+            .chapters
+            .iter()
+            .filter(|chapter| !chapter.lessons.is_empty())
+            .map(|one| chapter(one, words)),
+    );
     put!(
         html,
         r#"<div class="keeping"><p>{}</p><div class="buttons">{}<label class="button small">{}<input type="file" class="unseen" accept=".txt,text/plain"></label></div></div></div>"#,
@@ -117,18 +149,31 @@ fn map(course: &Course, words: &Words) -> Script {
         title: lesson.prose.get(words.lang).title.html(),
         ..Cue::default()
     };
-    Script { id: Script::MAP.into(), page: html, cues: lessons.iter().map(cue).collect(), ..Script::default() }
+    Script {
+        id: Script::MAP.into(),
+        page: html,
+        cues: lessons.iter().map(cue).collect(),
+        ..Script::default()
+    }
 }
 
 fn chapter(chapter: &Chapter, words: &Words) -> String {
     let prose = chapter.prose.get(words.lang);
-    let mut html =
-        format!(r#"<section class="chapter"><h3>{}</h3>{}<ol>"#, prose.title.html(), prose.introduction.html());
+    let mut html = format!(
+        r#"<section class="chapter"><h3>{}</h3>{}<ol>"#,
+        prose.title.html(),
+        prose.introduction.html()
+    );
     for lesson in &chapter.lessons {
-        let (id, prose) = (&lesson.id, lesson.prose.get(words.lang));
+        let id = &lesson.id;
+        let prose = lesson.prose.get(words.lang);
         let size = match lesson.kind {
-            Kind::Lesson => words.html("baked.course.minutes", &[("count", &lesson.minutes.to_string())]),
-            Kind::Cards => words.html("baked.course.cards", &[("count", &lesson.steps.len().to_string())]),
+            Kind::Lesson => {
+                words.html("baked.course.minutes", &[("count", &lesson.minutes.to_string())])
+            }
+            Kind::Cards => {
+                words.html("baked.course.cards", &[("count", &lesson.steps.len().to_string())])
+            }
             Kind::Challenge | Kind::Symptom => String::new(),
         };
         put!(
@@ -146,5 +191,7 @@ fn chapter(chapter: &Chapter, words: &Words) -> String {
 
 /// Hidden until the page finds this mark in the learner's progress.
 fn tick(mark: &str, sign: &str, meaning: &str) -> String {
-    format!(r#"<span class="tick" role="img" aria-label="{meaning}" data-mark="{mark}" hidden>{sign}</span>"#)
+    format!(
+        r#"<span class="tick" role="img" aria-label="{meaning}" data-mark="{mark}" hidden>{sign}</span>"#
+    )
 }

@@ -18,7 +18,8 @@ use crate::{Kind, Lesson, Section, Task};
 pub struct Step {
     pub id: String,
     pub task: Task,
-    /// Without one of its own, a step goes on from the outcome of the one before. A card then has none.
+    /// Without one of its own, a step goes on from the outcome of the one before. A card then has
+    /// none.
     pub scenario: Option<Scenario>,
     /// A mend that goes on from a break starts from the learner's own faults, if there are any.
     pub replays_faults: bool,
@@ -35,7 +36,8 @@ pub struct Step {
 impl Step {
     /// The steps before it are already in `lesson`.
     pub(crate) fn new(lesson: &Lesson, section: &Section, plan: StepPlan) -> Result<Self> {
-        let previous = lesson.steps.last().filter(|_| lesson.kind != Kind::Cards && plan.scenario.is_none());
+        let previous =
+            lesson.steps.last().filter(|_| lesson.kind != Kind::Cards && plan.scenario.is_none());
         let own = plan.scenario.as_deref().map(|name| lesson.scenario(name)).transpose()?;
         let broken = previous.filter(|step| plan.task == Task::Mend && step.only_adds_faults());
         let mut step = Self {
@@ -44,14 +46,21 @@ impl Step {
             scenario: own.or_else(|| previous?.outcome().cloned()),
             replays_faults: broken.is_some(),
             at: plan.at.as_deref().map(instant).transpose()?,
-            panel: plan.panel.as_deref().map(|name| named(name, Panel::NAMES, Panel::ALL)).transpose()?,
+            panel: plan
+                .panel
+                .as_deref()
+                .map(|name| named(name, Panel::NAMES, Panel::ALL))
+                .transpose()?,
             goal: None,
             solution: None,
             par: plan.par,
             breaks: plan.breaks.as_deref().map(promise).transpose()?,
             plan,
         };
-        ensure!(step.scenario.is_some() || lesson.kind == Kind::Cards, "the first step needs a `scenario`");
+        ensure!(
+            step.scenario.is_some() || lesson.kind == Kind::Cards,
+            "the first step needs a `scenario`"
+        );
         ensure!(
             step.task.has_goal() == step.plan.solution.is_some(),
             "a break or a mend has a `solution`; no other step"
@@ -64,7 +73,9 @@ impl Step {
     }
 
     fn only_adds_faults(&self) -> bool {
-        self.goal.as_ref().is_some_and(|goal| goal.faults > 0 && goal.levers.is_empty() && goal.may_add.is_empty())
+        self.goal.as_ref().is_some_and(|goal| {
+            goal.faults > 0 && goal.levers.is_empty() && goal.may_add.is_empty()
+        })
     }
 
     /// What is on screen when the step is done.
@@ -73,12 +84,17 @@ impl Step {
     }
 }
 
-/// The mend of a break must stand up to whatever that break allowed, since the learner brings faults of their own.
+/// The mend of a break must stand up to whatever that break allowed, since the learner brings
+/// faults of their own.
 fn goal(plan: &StepPlan, given: &Scenario, broken: Option<&Step>) -> Result<Goal> {
-    ensure!(broken.is_none() || plan.goal.is_none(), "a `goal` after a break needs a `scenario` with its own faults");
+    ensure!(
+        broken.is_none() || plan.goal.is_none(),
+        "a `goal` after a break needs a `scenario` with its own faults"
+    );
     let survives = plan.survives.max(broken.map_or(0, |step| step.plan.faults));
     let unbroken = broken.and_then(|step| step.scenario.as_ref()).unwrap_or(given);
-    let mut keeps: Vec<Promise> = plan.keeps.iter().map(|name| promise(name)).collect::<Result<_>>()?;
+    let mut keeps: Vec<Promise> =
+        plan.keeps.iter().map(|name| promise(name)).collect::<Result<_>>()?;
     if survives > 0 && keeps.is_empty() {
         keeps = Promise::ALL.into();
     }
@@ -90,11 +106,15 @@ fn goal(plan: &StepPlan, given: &Scenario, broken: Option<&Step>) -> Result<Goal
         parts.push("finished = true".into());
     }
     for name in &plan.may_add {
-        ensure!(part::lists().any(|list| list.name == name), "`may_add`: a scenario has no `[[{name}]]`");
+        ensure!(
+            part::lists().any(|list| list.name == name),
+            "`may_add`: a scenario has no `[[{name}]]`"
+        );
     }
     let lever = |written: &String| {
-        Lever::read(&written.replace(' ', ""))
-            .with_context(|| format!("`{written}` is not a key and values that it takes, as in `key = one, other`"))
+        Lever::read(&written.replace(' ', "")).with_context(|| {
+            format!("`{written}` is not a key and values that it takes, as in `key = one, other`")
+        })
     };
     Ok(Goal {
         claim: parts.join(" and "),
@@ -113,15 +133,20 @@ fn changed(given: &Scenario, changes: &Table) -> Result<Scenario> {
     read_scenario(&table.to_string())
 }
 
-/// Entries are added to a list, and a table in the place of a list changes its last entry, as a lever does.
+/// Entries are added to a list, and a table in the place of a list changes its last entry, as a
+/// lever does.
 fn merge(table: &mut Table, changes: &Table) {
     for (key, change) in changes {
         match (table.get_mut(key), change) {
             (Some(Value::Table(inner)), Value::Table(changes)) => merge(inner, changes),
             (Some(Value::Array(entries)), Value::Table(changes)) => {
-                entries.last_mut().and_then(Value::as_table_mut).into_iter().for_each(|last| merge(last, changes));
+                if let Some(last) = entries.last_mut().and_then(Value::as_table_mut) {
+                    merge(last, changes);
+                }
             }
-            (Some(Value::Array(entries)), Value::Array(added)) if added.iter().all(Value::is_table) => {
+            (Some(Value::Array(entries)), Value::Array(added))
+                if added.iter().all(Value::is_table) =>
+            {
                 entries.extend_from_slice(added);
             }
             _ => _ = table.insert(key.clone(), change.clone()),

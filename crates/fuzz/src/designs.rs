@@ -1,4 +1,5 @@
-//! Fault-free shops for the sweep: every pairing, with the settings that decide which faults it survives.
+//! Fault-free shops for the sweep: every pairing, with the settings that decide which faults it
+//! survives.
 
 use halfwheel_engine::Scenario;
 use halfwheel_engine::scenario::common::{KIND, LATENCY, SETTLE, UNTIL};
@@ -11,7 +12,8 @@ use halfwheel_engine::time::{MINUTE, SECOND};
 use crate::dice::Dice;
 use crate::generate::{pairings, try_edit};
 
-/// Seeds take the pairings in turn. The first pass has the defaults and a unique key, and later passes random settings.
+/// Seeds take the pairings in turn. The first pass has the defaults and a unique key, and later
+/// passes random settings.
 pub fn design(seed: u64) -> Scenario {
     static PAIRINGS: std::sync::LazyLock<Vec<Scenario>> = std::sync::LazyLock::new(pairings);
     let dice = &mut Dice::new(seed);
@@ -19,7 +21,11 @@ pub fn design(seed: u64) -> Scenario {
     let is_first_pass = (seed as usize) < PAIRINGS.len();
     // A shop with no dedupe fails so easily that it would hide every subtler miss.
     if (DEDUPE.spec.applies)(&design) {
-        let dedupe = if is_first_pass || dice.one_in(2) { Dedupe::UniqueKey } else { *dice.pick(Dedupe::ALL) };
+        let dedupe = if is_first_pass || dice.one_in(2) {
+            Dedupe::UniqueKey
+        } else {
+            *dice.pick(Dedupe::ALL)
+        };
         design.keys.set(&DEDUPE.spec, dedupe.into());
     }
     if is_first_pass {
@@ -27,12 +33,22 @@ pub fn design(seed: u64) -> Scenario {
     }
     design.keys.set(&SETTLE.spec, Value::Duration(5 * MINUTE as i64));
     if (TIMEOUT_AFTER.spec.applies)(&design) && dice.one_in(2) {
-        design.keys.set(&TIMEOUT_AFTER.spec, Value::Duration((*dice.pick(&[1, 5, 30, 45]) * SECOND) as i64));
+        design.keys.set(
+            &TIMEOUT_AFTER.spec,
+            Value::Duration((*dice.pick(&[1, 5, 30, 45]) * SECOND) as i64),
+        );
     }
-    let is_fixed =
-        |key: &str| key.starts_with("search.") || [KIND.spec.key, UNTIL.spec.key, LATENCY.spec.key].contains(&key);
-    for spec in part::settings().filter(|spec| part::lists().all(|list| list.name != spec.table())) {
-        if (spec.applies)(&design) && !is_fixed(spec.key) && design.keys.given(spec).is_none() && dice.one_in(8) {
+    let is_fixed = |key: &str| {
+        key.starts_with("search.")
+            || [KIND.spec.key, UNTIL.spec.key, LATENCY.spec.key].contains(&key)
+    };
+    for spec in part::settings().filter(|spec| part::lists().all(|list| list.name != spec.table()))
+    {
+        if (spec.applies)(&design)
+            && !is_fixed(spec.key)
+            && design.keys.given(spec).is_none()
+            && dice.one_in(8)
+        {
             let value = dice.value(spec.shape);
             try_edit(&mut design, |design| design.keys.set(spec, value));
         }

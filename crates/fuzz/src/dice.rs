@@ -5,7 +5,8 @@ use halfwheel_engine::time::Millis;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{RngCore, SeedableRng};
 
-/// Round figures and network hops, because it is when two things fall on one instant that models go wrong.
+/// Round figures and network hops, because it is when two things fall on one instant that models go
+/// wrong.
 #[rustfmt::skip]
 const DURATIONS: [i64; 20] = [
     0, 1, 5, 10, 50, 100, 500, 1_000, 1_000, 2_000, 3_000, 5_000, 5_000, 10_000, 10_000, 20_000, 30_000, 60_000, 90_000, 300_000,
@@ -52,7 +53,9 @@ impl Dice {
             Shape::Choice(names) => Value::Choice(self.below(names.len()) as u8),
             Shape::Name(vocabulary) => Value::Text((*self.pick(&vocabulary.names())).into()),
             Shape::Nth => Value::List((1..=self.below(4) as i64).map(Value::Number).collect()),
-            Shape::List(item) => Value::List((0..=self.below(3)).map(|_| self.value(*item)).collect()),
+            Shape::List(item) => {
+                Value::List((0..=self.below(3)).map(|_| self.value(*item)).collect())
+            }
         }
     }
 }

@@ -14,14 +14,16 @@ use halfwheel_picture::screen::{Look, REGIONS, Stage};
 use halfwheel_picture::session::{Origin, Position, Session};
 use halfwheel_picture::{Lang, Words};
 
-/// Each change to an order and each new retry with a limit puts off the end, and a random shop has far fewer.
+/// Each change to an order and each new retry with a limit puts off the end, and a random shop has
+/// far fewer.
 const MAX_POSTPONEMENTS: u32 = 5_000;
 const MAX_EVENTS_PER_INSTANT: u32 = 500_000;
 /// A longer run is not compared with a run of every tick, nor drawn.
 const MAX_TURNS_IN_DEPTH: u32 = 6_000;
 /// A longer run has too many ticks to run them all.
 const LONGEST_TICKED: Millis = 20 * MINUTE;
-/// On a slower network an idle poll is still on its way at the next tick, and parking it shifts the polls after it.
+/// On a slower network an idle poll is still on its way at the next tick, and parking it shifts the
+/// polls after it.
 const SLOWEST_TICKED: Millis = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,23 +83,28 @@ fn check(scenario: &Scenario, depth: Depth) -> Result<Report, Flaw> {
     let words = &WORDS[session.run.events.len() % 2];
     check_text(&session, words)?;
     if depth == Depth::Everything && world.turns() <= MAX_TURNS_IN_DEPTH {
-        let is_comparable = report.end_ms <= LONGEST_TICKED && scenario.get(&LATENCY) <= SLOWEST_TICKED;
+        let is_comparable =
+            report.end_ms <= LONGEST_TICKED && scenario.get(&LATENCY) <= SLOWEST_TICKED;
         require(!is_comparable || agrees_with_every_tick(scenario, &report), Flaw::TicksDiffer)?;
         draw(&session, words);
     }
     Ok(report)
 }
 
-/// A retry every few milliseconds can use up the limit on events on its way to an end that is fixed. That is a stated
-/// limit. It is a flaw if the end kept moving away, or the clock stood still.
+/// A retry every few milliseconds can use up the limit on events on its way to an end that is
+/// fixed. That is a stated limit. It is a flaw if the end kept moving away, or the clock stood
+/// still.
 fn run_to_the_end(world: &mut World) -> Result<Ending, Flaw> {
-    let (mut postponements, mut events_at_last_tick) = (0, 0);
+    let mut postponements = 0;
+    let mut events_at_last_tick = 0;
     loop {
-        let (now, end) = (world.now(), world.settles_at());
+        let now = world.now();
+        let end = world.settles_at();
         if let Some(ending) = world.step(&mut Recorder::default()) {
-            let is_endless =
-                postponements > MAX_POSTPONEMENTS || world.events() - events_at_last_tick > MAX_EVENTS_PER_INSTANT;
-            return require(ending != Ending::TooManyEvents || !is_endless, Flaw::NeverSettles).map(|()| ending);
+            let is_endless = postponements > MAX_POSTPONEMENTS
+                || world.events() - events_at_last_tick > MAX_EVENTS_PER_INSTANT;
+            return require(ending != Ending::TooManyEvents || !is_endless, Flaw::NeverSettles)
+                .map(|()| ending);
         }
         postponements += u32::from(world.settles_at() > end);
         if world.now() > now {
@@ -113,18 +120,22 @@ fn require(holds: bool, flaw: Flaw) -> Result<(), Flaw> {
 /// An idle poll may still be in flight at the end, so the two can end at different times.
 fn agrees_with_every_tick(scenario: &Scenario, parked: &Report) -> bool {
     let ticked = halfwheel_engine::report_of_every_tick(scenario);
-    let verdict =
-        |report: &Report| report.broken.iter().map(|(breach, _)| (breach.promise, breach.order)).collect::<Vec<_>>();
+    let verdict = |report: &Report| {
+        report.broken.iter().map(|(breach, _)| (breach.promise, breach.order)).collect::<Vec<_>>()
+    };
     let both_finished = ticked.ending.is_finished() && parked.ending.is_finished();
     ticked.ending == Ending::TooManyEvents
-        || (ticked.details == parked.details && (!both_finished || verdict(&ticked) == verdict(parked)))
+        || (ticked.details == parked.details
+            && (!both_finished || verdict(&ticked) == verdict(parked)))
 }
 
 fn check_text(session: &Session, words: &Words) -> Result<(), Flaw> {
     let need = |key: String| require(words.find(&key).is_some(), Flaw::MissingText(key));
     for event in &session.run.events {
         match (event.key, &event.what) {
-            (Some(key), _) => ["label", "say"].iter().try_for_each(|part| need(format!("{key}.{part}")))?,
+            (Some(key), _) => {
+                ["label", "say"].iter().try_for_each(|part| need(format!("{key}.{part}")))?
+            }
             (None, What::Message { name, .. }) => need(format!("message.{name}"))?,
             (None, _) => {}
         }
@@ -145,6 +156,8 @@ fn draw(session: &Session, words: &Words) {
         let position = Position::new(session, step.saturating_sub(1)).go(session, step);
         let look = Look { tab, stage_width: 1_280, diagram_width: 640, ..Look::default() };
         let stage = Stage { words, session, position: &position, look: &look };
-        REGIONS.iter().for_each(|name| drop(stage.region(name)));
+        for name in REGIONS.iter() {
+            drop(stage.region(name));
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! Random faults, each aimed at the run that the earlier ones have made, so that most of them strike.
+//! Random faults, each aimed at the run that the earlier ones have made, so that most of them
+//! strike.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -25,7 +26,9 @@ pub enum Harm {
 pub(crate) fn add(mut scenario: Scenario, harm: Harm, dice: &mut Dice) -> Scenario {
     for _ in 0..dice.below(MOST_FAULTS + 1) {
         // A scenario that panics is a find as it stands.
-        let Ok((openings, cast)) = catch_unwind(AssertUnwindSafe(|| survey(&scenario))) else { break };
+        let Ok((openings, cast)) = catch_unwind(AssertUnwindSafe(|| survey(&scenario))) else {
+            break;
+        };
         let fault = fault(&openings, &cast, harm, dice);
         try_edit(&mut scenario, |scenario| scenario.entries_mut(&FAULTS).push(fault));
     }
@@ -33,20 +36,26 @@ pub(crate) fn add(mut scenario: Scenario, harm: Harm, dice: &mut Dice) -> Scenar
 }
 
 fn survey(scenario: &Scenario) -> (Vec<Opening>, Cast) {
-    let (mut world, mut recorder) = (halfwheel_engine::world(scenario), Recorder::openings_only());
+    let mut world = halfwheel_engine::world(scenario);
+    let mut recorder = Recorder::openings_only();
     while world.turns() < TURNS_SURVEYED && world.step(&mut recorder).is_none() {}
     (recorder.openings.unwrap_or_default(), world.cast().clone())
 }
 
 fn fault(openings: &[Opening], cast: &Cast, harm: Harm, dice: &mut Dice) -> Entry {
     let takes_data = |kind: &&FaultKind| matches!(kind, FaultKind::PowerLoss | FaultKind::DiskLoss);
-    let kinds: Vec<_> = FaultKind::ALL.iter().filter(|kind| harm == Harm::Any || !takes_data(kind)).collect();
+    let kinds: Vec<_> =
+        FaultKind::ALL.iter().filter(|kind| harm == Harm::Any || !takes_data(kind)).collect();
     let kind = **dice.pick(&kinds);
     let lasts = (harm == Harm::Passing || !dice.one_in(6)).then(|| dice.duration());
     let blow = Blow { kind, by: dice.duration() as i64, lasts };
     let open: Vec<_> = (0..openings.len()).filter(|&index| openings[index].admits(kind)).collect();
     if open.is_empty() || (blow.stops_a_node() && dice.one_in(2)) {
-        let near = if openings.is_empty() || dice.one_in(4) { dice.duration() } else { dice.pick(openings).at };
+        let near = if openings.is_empty() || dice.one_in(4) {
+            dice.duration()
+        } else {
+            dice.pick(openings).at
+        };
         return timed(blow, near + dice.pick(&[0, 0, 1, 5, 7, 1_000]), cast, dice);
     }
     let mut fault = fault_entry(&openings[..=*dice.pick(&open)], blow, cast);
@@ -59,9 +68,11 @@ fn fault(openings: &[Opening], cast: &Cast, harm: Harm, dice: &mut Dice) -> Entr
 
 /// A kind that needs a message or a step comes out invalid, and is dropped by the caller.
 fn timed(blow: Blow, at: u64, cast: &Cast, dice: &mut Dice) -> Entry {
-    let nodes: Vec<_> = cast.nodes.iter().filter(|member| member.id.role != Role::Outside).collect();
+    let nodes: Vec<_> =
+        cast.nodes.iter().filter(|member| member.id.role != Role::Outside).collect();
     let mut node = || Value::Text(dice.pick(&nodes).name.clone());
-    let mut fault = Entry::default().with(&KIND, blow.kind.into()).with(&AT, Value::Duration(at as i64));
+    let mut fault =
+        Entry::default().with(&KIND, blow.kind.into()).with(&AT, Value::Duration(at as i64));
     fault = match blow.kind {
         FaultKind::Partition => fault.with(&BETWEEN, Value::List(vec![node(), node()])),
         _ => fault.with(&NODE, node()),

@@ -7,7 +7,9 @@ use halfwheel_engine::scenario::common::{FORMAT, KIND, Kind, LATENCY, SETTLE, UN
 use halfwheel_engine::scenario::fault::FAULTS;
 use halfwheel_engine::scenario::variant::VARIANTS;
 use halfwheel_engine::scenario::{self, Entry, List, Spec, Value, part};
-use halfwheel_engine::shop::settings::{BROKER, Broker, DELAY, Delay, PUBLISH, Publish, uses_broker};
+use halfwheel_engine::shop::settings::{
+    BROKER, Broker, DELAY, Delay, PUBLISH, Publish, uses_broker,
+};
 use halfwheel_engine::time::MINUTE;
 use halfwheel_picture::starts::STARTS;
 
@@ -32,7 +34,10 @@ const ENDLESS_RETRIES: [&str; 8] = [
 ];
 
 pub fn endless_retries() -> Vec<Scenario> {
-    ENDLESS_RETRIES.iter().map(|text| scenario::read(text).expect("an endless retry is valid")).collect()
+    ENDLESS_RETRIES
+        .iter()
+        .map(|text| scenario::read(text).expect("an endless retry is valid"))
+        .collect()
 }
 
 /// Every design with every broker and delay that it can have.
@@ -42,7 +47,8 @@ pub fn pairings() -> Vec<Scenario> {
         for delay in Delay::ALL {
             let shop = Scenario::default().with(&PUBLISH, *publish).with(&DELAY, *delay);
             if uses_broker(&shop) {
-                pairings.extend(Broker::ALL.iter().map(|broker| shop.clone().with(&BROKER, *broker)));
+                pairings
+                    .extend(Broker::ALL.iter().map(|broker| shop.clone().with(&BROKER, *broker)));
             } else {
                 pairings.push(shop);
             }
@@ -54,9 +60,11 @@ pub fn pairings() -> Vec<Scenario> {
 
 /// These reach states that chance seldom does, such as a well-formed Kafka transaction.
 fn starting_points() -> Vec<Scenario> {
-    let documents = STARTS.iter().map(|start| scenario::read(start.text).expect("a starting point is valid"));
-    let variants =
-        |document: Scenario| (0..document.variants().len().max(1)).map(move |index| document.with_variant(index));
+    let documents =
+        STARTS.iter().map(|start| scenario::read(start.text).expect("a starting point is valid"));
+    let variants = |document: Scenario| {
+        (0..document.variants().len().max(1)).map(move |index| document.with_variant(index))
+    };
     documents
         .flat_map(variants)
         .filter(|start| halfwheel_engine::world(start).cast().orders.len() <= MOST_ORDERS)
@@ -86,7 +94,8 @@ pub fn varied(mut base: Scenario, seed: u64) -> Scenario {
     let odds = *dice.pick(&[2, 4, 8]);
     // The second round reaches the settings that the first has made relevant.
     for spec in part::settings().chain(part::settings()).filter(|spec| list_of(spec).is_none()) {
-        let is_drastic = [&KIND.spec, &UNTIL.spec, &LATENCY.spec].iter().any(|known| known.key == spec.key);
+        let is_drastic =
+            [&KIND.spec, &UNTIL.spec, &LATENCY.spec].iter().any(|known| known.key == spec.key);
         let changes_runs = spec.key != FORMAT.spec.key && spec.table() != "search";
         if changes_runs
             && (spec.applies)(&base)
@@ -101,7 +110,8 @@ pub fn varied(mut base: Scenario, seed: u64) -> Scenario {
         for _ in 0..dice.below(4) {
             (0..TRIES).any(|_| {
                 let entry = entry(list, &base, dice);
-                entry.iter().next().is_some() && try_edit(&mut base, |scenario| scenario.entries_mut(list).push(entry))
+                entry.iter().next().is_some()
+                    && try_edit(&mut base, |scenario| scenario.entries_mut(list).push(entry))
             });
         }
     }
@@ -119,7 +129,9 @@ fn list_of(spec: &Spec) -> Option<&'static List> {
 
 fn entry(list: &List, scenario: &Scenario, dice: &mut Dice) -> Entry {
     let mut entry = Entry::default();
-    for spec in part::settings().filter(|spec| spec.table() == list.name && (spec.applies)(scenario)) {
+    for spec in
+        part::settings().filter(|spec| spec.table() == list.name && (spec.applies)(scenario))
+    {
         if dice.one_in(2) {
             entry.set(spec, dice.value(spec.shape));
         }

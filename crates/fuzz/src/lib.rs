@@ -1,7 +1,8 @@
-//! Seeded random scenarios, and what must be true of every run. Nothing that is shipped depends on this crate.
+//! Seeded random scenarios, and what must be true of every run. Nothing that is shipped depends on
+//! this crate.
 //!
-//! Keys and values are drawn from the engine's table of settings, and faults from the places where a
-//! run is open to them, so a new setting, message or step is covered as soon as it exists.
+//! Keys and values are drawn from the engine's table of settings, and faults from the places where
+//! a run is open to them, so a new setting, message or step is covered as soon as it exists.
 
 mod designs;
 mod dice;

@@ -12,7 +12,8 @@ use halfwheel_engine::scenario::write;
 use halfwheel_fuzz::{Depth, Flaw, Miss, Swept, design, examine, scenario, shrink, sweep};
 use rayon::prelude::*;
 
-/// A scenario that takes this long is stuck inside one turn, where no limit of the engine's can stop it.
+/// A scenario that takes this long is stuck inside one turn, where no limit of the engine's can
+/// stop it.
 const PATIENCE: Duration = Duration::from_secs(120);
 
 #[derive(Parser)]
@@ -52,18 +53,27 @@ enum Command {
 
 fn main() -> ExitCode {
     match Command::parse() {
-        Command::Check { count, from, examples } => check(from..from.saturating_add(count), examples),
-        Command::Sweep { count, from, runs } => sweep_designs(from..from.saturating_add(count), runs),
+        Command::Check { count, from, examples } => {
+            check(from..from.saturating_add(count), examples)
+        }
+        Command::Sweep { count, from, runs } => {
+            sweep_designs(from..from.saturating_add(count), runs)
+        }
         Command::Print { count, from } => print(from, count),
     }
 }
 
 fn sweep_designs(seeds: Range<u64>, runs: usize) -> ExitCode {
-    let (count, started) = (seeds.end - seeds.start, Instant::now());
+    let count = seeds.end - seeds.start;
+    let started = Instant::now();
     let sweep_one = |seed| {
         let swept = sweep(&design(seed), runs, seed);
         for Miss { promise, scenario } in &swept.misses {
-            println!("# Seed {seed}: the search says that {} holds\n{}", promise.name(), write(scenario));
+            println!(
+                "# Seed {seed}: the search says that {} holds\n{}",
+                promise.name(),
+                write(scenario)
+            );
         }
         swept
     };
@@ -71,7 +81,10 @@ fn sweep_designs(seeds: Range<u64>, runs: usize) -> ExitCode {
     let missed: usize = all.iter().map(|swept| swept.misses.len()).sum();
     let runs: usize = all.iter().map(|swept| swept.runs).sum();
     println!("{count} designs and {runs} runs in {} s", started.elapsed().as_secs());
-    println!("{:>8} promises broken by the sweep", all.iter().map(|swept| swept.broken).sum::<usize>());
+    println!(
+        "{:>8} promises broken by the sweep",
+        all.iter().map(|swept| swept.broken).sum::<usize>()
+    );
     println!(
         "{:>8} designs with a promise that the search left open",
         all.iter().filter(|swept| swept.open > 0).count()
@@ -110,8 +123,13 @@ fn tally<T>(change: impl FnOnce(&mut Tally) -> T) -> T {
 fn watch_for_hangs() {
     loop {
         std::thread::sleep(PATIENCE / 10);
-        let stuck =
-            tally(|tally| tally.running.iter().find(|(_, since)| since.elapsed() > PATIENCE).map(|(seed, _)| *seed));
+        let stuck = tally(|tally| {
+            tally
+                .running
+                .iter()
+                .find(|(_, since)| since.elapsed() > PATIENCE)
+                .map(|(seed, _)| *seed)
+        });
         if let Some(seed) = stuck {
             println!("Seed {seed} does not end.");
             println!("{}", write(&scenario(seed)));
@@ -124,7 +142,8 @@ fn check(seeds: Range<u64>, examples: usize) -> ExitCode {
     // Each panic is reported once, at the end.
     std::panic::set_hook(Box::new(|_| {}));
     std::thread::spawn(watch_for_hangs);
-    let (count, started) = (seeds.end - seeds.start, Instant::now());
+    let count = seeds.end - seeds.start;
+    let started = Instant::now();
     seeds.into_par_iter().for_each(|seed| {
         tally(|tally| tally.running.insert(seed, Instant::now()));
         let outcome = examine(&scenario(seed), Depth::for_seed(seed));
@@ -145,18 +164,25 @@ fn check(seeds: Range<u64>, examples: usize) -> ExitCode {
             }
         });
     });
-    let Tally { checked, with_broken_promise, settled, at_the_limit, flaws, .. } = tally(std::mem::take);
+    let Tally { checked, with_broken_promise, settled, at_the_limit, flaws, .. } =
+        tally(std::mem::take);
     println!("{count} random scenarios in {} s", started.elapsed().as_secs());
     println!("{checked:>8} passed every check, of which {with_broken_promise} break a promise");
     println!("{settled:>8} of them retry for ever, and got their verdict after `settle`");
-    println!("{at_the_limit:>8} of them retry so fast that they reach the limit on events before their end");
+    println!(
+        "{at_the_limit:>8} of them retry so fast that they reach the limit on events before their end"
+    );
     println!("{:>8} have a flaw", count - checked);
     for (flaw, seeds) in &flaws {
         for seed in seeds.iter().take(examples) {
             let small = shrink(scenario(*seed), |smaller| {
                 examine(smaller, Depth::for_seed(*seed)).is_err_and(|found| found == *flaw)
             });
-            println!("\n# {flaw:?} in {} scenarios, such as seed {seed}\n{}", seeds.len(), write(&small));
+            println!(
+                "\n# {flaw:?} in {} scenarios, such as seed {seed}\n{}",
+                seeds.len(),
+                write(&small)
+            );
         }
     }
     ExitCode::from(u8::from(!flaws.is_empty()))

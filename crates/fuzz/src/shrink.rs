@@ -8,7 +8,8 @@ use crate::generate::is_valid;
 
 /// Removes entries and keys for as long as the scenario stays flawed.
 pub fn shrink(mut scenario: Scenario, is_flawed: impl Fn(&Scenario) -> bool) -> Scenario {
-    while let Some(smaller) = reductions(&scenario).into_iter().find(|smaller| is_valid(smaller) && is_flawed(smaller))
+    while let Some(smaller) =
+        reductions(&scenario).into_iter().find(|smaller| is_valid(smaller) && is_flawed(smaller))
     {
         scenario = smaller;
     }
@@ -22,7 +23,10 @@ fn reductions(scenario: &Scenario) -> Vec<Scenario> {
         edit(&mut smaller);
         reductions.push(smaller);
     };
-    let entries = || part::lists().flat_map(|list| (0..scenario.entries(list).len()).map(move |index| (list, index)));
+    let entries = || {
+        part::lists()
+            .flat_map(|list| (0..scenario.entries(list).len()).map(move |index| (list, index)))
+    };
     for (list, index) in entries() {
         add(&|scenario| drop(scenario.entries_mut(list).remove(index)));
     }

@@ -1,8 +1,9 @@
-//! An oracle for the search. It writes single faults, payments and second orders into a design as a person would, runs
-//! each with the plain engine, and requires the search to have broken every promise that any of them breaks.
+//! An oracle for the search. It writes single faults, payments and second orders into a design as a
+//! person would, runs each with the plain engine, and requires the search to have broken every
+//! promise that any of them breaks.
 //!
-//! It shares nothing with the search but the engine. Its instants and lengths are random, with a bias towards the times
-//! of the design's own events and the gaps between them, where races are.
+//! It shares nothing with the search but the engine. Its instants and lengths are random, with a
+//! bias towards the times of the design's own events and the gaps between them, where races are.
 
 use halfwheel_engine::cast::Role;
 use halfwheel_engine::kernel::{Blow, Point, Recorder};
@@ -41,7 +42,8 @@ pub fn sweep(design: &Scenario, runs: usize, seed: u64) -> Swept {
         search.advance(1_000_000);
     }
     let found = search.report();
-    let (mut events, mut runs_made) = (0, 0);
+    let mut events = 0;
+    let mut runs_made = 0;
     let dice = &mut Dice::new(seed);
     let mut broken = Vec::new();
     let mut misses = Vec::new();
@@ -50,7 +52,8 @@ pub fn sweep(design: &Scenario, runs: usize, seed: u64) -> Swept {
         if events > MAX_EVENTS {
             break;
         }
-        // Each batch aims at the run of one set of inputs, which every other batch leaves as they are.
+        // Each batch aims at the run of one set of inputs, which every other batch leaves as they
+        // are.
         let base = if batch % 2 == 0 { design.clone() } else { with_inputs(&own_run, dice) };
         let run = Run::new(&base);
         for _ in 0..BATCH {
@@ -78,7 +81,8 @@ pub fn sweep(design: &Scenario, runs: usize, seed: u64) -> Swept {
 }
 
 const BATCH: usize = 20;
-/// For the search, and again for the runs. A few random designs retry so fast that either would take hours.
+/// For the search, and again for the runs. A few random designs retry so fast that either would
+/// take hours.
 const MAX_EVENTS: u64 = 30_000_000;
 
 fn duration(millis: Millis) -> Value {
@@ -137,34 +141,50 @@ fn with_inputs(run: &Run, dice: &mut Dice) -> Scenario {
 fn fault(run: &Run, dice: &mut Dice) -> Option<Entry> {
     let kind = *dice.pick(&run.scenario().get(&KINDS));
     let blow = Blow::new(kind);
-    let nodes: Vec<_> = run.cast().nodes.iter().filter(|member| member.id.role != Role::Outside).collect();
+    let nodes: Vec<_> =
+        run.cast().nodes.iter().filter(|member| member.id.role != Role::Outside).collect();
     let node = |dice: &mut Dice| Value::Text(dice.pick(&nodes).name.clone());
     let mut fault = Entry::default().with(&KIND, kind.into());
-    let begins = if kind == FaultKind::Partition || kind == FaultKind::Clock || (blow.stops_a_node() && dice.one_in(2))
+    let begins = if kind == FaultKind::Partition
+        || kind == FaultKind::Clock
+        || (blow.stops_a_node() && dice.one_in(2))
     {
         let at = instant(run, dice);
         fault.set(&AT.spec, duration(at));
         match kind {
-            FaultKind::Partition => fault.set(&BETWEEN.spec, Value::List(vec![node(dice), node(dice)])),
+            FaultKind::Partition => {
+                fault.set(&BETWEEN.spec, Value::List(vec![node(dice), node(dice)]))
+            }
             _ => fault.set(&NODE.spec, node(dice)),
         }
         at
     } else {
         let (key, point) = match kind {
-            FaultKind::Drop | FaultKind::Delay | FaultKind::Duplicate => (&MESSAGE.spec, Some(Point::Send)),
+            FaultKind::Drop | FaultKind::Delay | FaultKind::Duplicate => {
+                (&MESSAGE.spec, Some(Point::Send))
+            }
             FaultKind::Throw | FaultKind::Slow => (&STEP.spec, Some(Point::Step)),
             _ => (&AFTER.spec, None),
         };
-        let openings: Vec<_> =
-            run.openings.iter().filter(|opening| point.is_none_or(|point| point == opening.point)).collect();
+        let openings: Vec<_> = run
+            .openings
+            .iter()
+            .filter(|opening| point.is_none_or(|point| point == opening.point))
+            .collect();
         let index = (!openings.is_empty()).then(|| dice.below(openings.len()))?;
         let opening = openings[index];
-        let nth = openings[..=index].iter().filter(|other| (other.point, other.name) == (opening.point, opening.name));
+        let nth = openings[..=index]
+            .iter()
+            .filter(|other| (other.point, other.name) == (opening.point, opening.name));
         fault.set(key, Value::Text(opening.name.into()));
         fault.set(&NTH.spec, Value::List(vec![Value::Number(nth.count() as i64)]));
         if blow.stops_a_node() {
             // A node can also be stopped after another's step.
-            let victim = if dice.one_in(3) { node(dice) } else { Value::Text(run.cast().name(opening.node)) };
+            let victim = if dice.one_in(3) {
+                node(dice)
+            } else {
+                Value::Text(run.cast().name(opening.node))
+            };
             fault.set(&NODE.spec, victim);
         }
         opening.at

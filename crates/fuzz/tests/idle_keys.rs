@@ -20,7 +20,8 @@ fn is_in_list(spec: &Spec) -> bool {
 fn with_idle_keys(base: &Scenario, seed: u64) -> Scenario {
     let mut dice = Dice::new(seed);
     let mut scenario = base.clone();
-    for spec in part::settings().filter(|spec| !is_in_list(spec) && base.keys.given(spec).is_none()) {
+    for spec in part::settings().filter(|spec| !is_in_list(spec) && base.keys.given(spec).is_none())
+    {
         let mut edited = scenario.clone();
         edited.keys.set(spec, dice.value(spec.shape));
         let is_idle = |spec: &Spec| base.keys.given(spec).is_some() || !(spec.applies)(&edited);
@@ -30,7 +31,9 @@ fn with_idle_keys(base: &Scenario, seed: u64) -> Scenario {
     }
     for list in part::lists() {
         for (index, entry) in base.entries(list).iter().enumerate() {
-            for spec in part::settings().filter(|spec| spec.table() == list.name && entry.given(spec).is_none()) {
+            for spec in part::settings()
+                .filter(|spec| spec.table() == list.name && entry.given(spec).is_none())
+            {
                 let mut edited = scenario.clone();
                 edited.entries_mut(list)[index].set(spec, dice.value(spec.shape));
                 if !spec.applies_in(base, entry) && part::check(&edited).is_ok() {
@@ -40,8 +43,12 @@ fn with_idle_keys(base: &Scenario, seed: u64) -> Scenario {
         }
     }
     let action = Entry::default().with(&action::DO, dice.value(action::DO.spec.shape));
-    if !action::DO.spec.applies_in(base, &action) && scenario.get_in(&action, &action::DO) != "scale" {
-        scenario.entries_mut(&ACTIONS).push(action.with(&action::AT, dice.value(action::AT.spec.shape)));
+    if !action::DO.spec.applies_in(base, &action)
+        && scenario.get_in(&action, &action::DO) != "scale"
+    {
+        scenario
+            .entries_mut(&ACTIONS)
+            .push(action.with(&action::AT, dice.value(action::AT.spec.shape)));
     }
     if !is_shop(base) {
         scenario.entries_mut(&ORDERS).push(Entry::default());
@@ -83,13 +90,20 @@ fn idle_keys_change_the_report(scenario: &Scenario) -> bool {
 
 #[test]
 fn keys_that_are_warned_of_never_change_the_report() {
-    let mut bases: Vec<_> = pairings().into_iter().zip(0..).map(|(pairing, seed)| varied(pairing, seed)).collect();
+    let mut bases: Vec<_> =
+        pairings().into_iter().zip(0..).map(|(pairing, seed)| varied(pairing, seed)).collect();
     bases.extend((0..SEEDS).map(scenario));
     bases.into_par_iter().enumerate().for_each(|(seed, base)| {
         let cluttered = with_idle_keys(&base, seed as u64);
-        assert!(cluttered.keys.iter().count() > base.keys.iter().count() + 20, "too few keys were added to\n{base:?}");
+        assert!(
+            cluttered.keys.iter().count() > base.keys.iter().count() + 20,
+            "too few keys were added to\n{base:?}"
+        );
         if idle_keys_change_the_report(&cluttered) {
-            panic!("an idle key changes the report of\n{}", write(&shrink(cluttered, idle_keys_change_the_report)));
+            panic!(
+                "an idle key changes the report of\n{}",
+                write(&shrink(cluttered, idle_keys_change_the_report))
+            );
         }
     });
 }
@@ -105,7 +119,9 @@ fn every_idle_key_has_a_remedy_that_works() {
                 continue;
             }
             let found = warnings(&scenario, "");
-            let Reason::DoesNotApply(remedies) = &found.listed[0].reason else { panic!("{scenario:?}") };
+            let Reason::DoesNotApply(remedies) = &found.listed[0].reason else {
+                panic!("{scenario:?}")
+            };
             assert!(!remedies.is_empty(), "{scenario:?}");
             for remedy in remedies {
                 let mut mended = scenario.clone();

@@ -5,22 +5,24 @@ use std::collections::BTreeSet;
 use halfwheel_engine::Scenario;
 use halfwheel_engine::kernel::Ending;
 use halfwheel_engine::scenario::{read, write};
-use halfwheel_fuzz::{Depth, Harm, endless_retries, examine, faulted, pairings, scenario, shrink, varied};
+use halfwheel_fuzz::{
+    Depth, Harm, endless_retries, examine, faulted, pairings, scenario, shrink, varied,
+};
 use rayon::prelude::*;
 
 fn assert_flawless(scenario: Scenario, depth: Depth) {
     if let Err(flaw) = examine(&scenario, depth) {
-        let small = shrink(scenario, |smaller| examine(smaller, depth).is_err_and(|found| found == flaw));
+        let small =
+            shrink(scenario, |smaller| examine(smaller, depth).is_err_and(|found| found == flaw));
         panic!("{flaw:?} in\n{}", write(&small));
     }
 }
 
 #[test]
 fn every_pairing_takes_random_settings_and_faults() {
-    pairings()
-        .into_par_iter()
-        .enumerate()
-        .for_each(|(seed, pairing)| assert_flawless(varied(pairing, seed as u64), Depth::for_seed(seed as u64)));
+    pairings().into_par_iter().enumerate().for_each(|(seed, pairing)| {
+        assert_flawless(varied(pairing, seed as u64), Depth::for_seed(seed as u64))
+    });
 }
 
 #[test]
@@ -33,7 +35,11 @@ fn endless_retries_get_a_verdict_under_random_settings_and_faults() {
     endless_retries().into_par_iter().for_each(|shop| {
         for scenario in (0..3).map(|seed| varied(shop.clone(), seed)) {
             let ending = examine(&scenario, Depth::Replay).map(|report| report.ending);
-            assert!(matches!(ending, Ok(Ending::Settled | Ending::Quiet | Ending::Until)), "{}", write(&scenario));
+            assert!(
+                matches!(ending, Ok(Ending::Settled | Ending::Quiet | Ending::Until)),
+                "{}",
+                write(&scenario)
+            );
         }
     });
 }
@@ -47,10 +53,13 @@ fn a_seed_always_gives_the_same_scenario_and_seeds_differ() {
 
 #[test]
 fn shrinking_keeps_only_what_the_flaw_needs() {
-    let large =
-        read("publish = 'tcc'\nlatency = '9ms'\norder = [{ at = '1s' }, { local = 'throw', at = '2s' }]").unwrap();
-    let has_absent_order =
-        |scenario: &Scenario| halfwheel_engine::report(scenario).orders().iter().any(|order| order.status == "absent");
+    let large = read(
+        "publish = 'tcc'\nlatency = '9ms'\norder = [{ at = '1s' }, { local = 'throw', at = '2s' }]",
+    )
+    .unwrap();
+    let has_absent_order = |scenario: &Scenario| {
+        halfwheel_engine::report(scenario).orders().iter().any(|order| order.status == "absent")
+    };
     assert_eq!(shrink(large, has_absent_order), read("order = [{ local = 'throw' }]").unwrap());
 }
 
@@ -68,7 +77,8 @@ fn sound_designs_keep_every_promise_through_faults_that_pass() {
     ] {
         let base = read(&format!("{design}\n{orders}")).unwrap();
         let breaks = |scenario: &Scenario| !halfwheel_engine::report(scenario).broken.is_empty();
-        let scenarios = (0..60).into_par_iter().map(|seed| faulted(base.clone(), Harm::Passing, seed));
+        let scenarios =
+            (0..60).into_par_iter().map(|seed| faulted(base.clone(), Harm::Passing, seed));
         if let Some(broken) = scenarios.find_first(breaks) {
             panic!("a promise is broken by\n{}", write(&broken));
         }

@@ -9,17 +9,27 @@ use rayon::prelude::*;
 fn assert_no_miss(design: &Scenario, runs: usize, seed: u64) -> usize {
     let Swept { misses, broken, .. } = sweep(design, runs, seed);
     if let Some(miss) = misses.first() {
-        panic!("the search says that {} holds, but it is broken by\n{}", miss.promise.name(), write(&miss.scenario));
+        panic!(
+            "the search says that {} holds, but it is broken by\n{}",
+            miss.promise.name(),
+            write(&miss.scenario)
+        );
     }
     broken
 }
 
-/// The stride reaches every design, broker and delay, first with their defaults and then with random settings.
+/// The stride reaches every design, broker and delay, first with their defaults and then with
+/// random settings.
 #[test]
 fn the_search_finds_whatever_a_sweep_of_single_faults_breaks() {
     let seeds: Vec<u64> = (0..2 * pairings().len() as u64).step_by(17).collect();
-    let broken: usize = seeds.par_iter().map(|&seed| assert_no_miss(&design(seed), 300, seed)).sum();
-    assert!(broken >= seeds.len(), "the sweep broke only {broken} promises of {} designs", seeds.len());
+    let broken: usize =
+        seeds.par_iter().map(|&seed| assert_no_miss(&design(seed), 300, seed)).sum();
+    assert!(
+        broken >= seeds.len(),
+        "the sweep broke only {broken} promises of {} designs",
+        seeds.len()
+    );
 }
 
 #[test]

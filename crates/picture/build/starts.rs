@@ -6,7 +6,9 @@ pub fn list(folder: &Path, out: &Path) {
     let mut items = String::new();
     for group in crate::children(folder) {
         for file in crate::children(&group) {
-            let (group, id, text) = (name(&group), name(&file), crate::read(&file));
+            let group = name(&group);
+            let id = name(&file);
+            let text = crate::read(&file);
             items += &format!("Start {{ group: {group:?}, id: {id:?}, text: {text:?} }},\n");
         }
     }
@@ -15,5 +17,7 @@ pub fn list(folder: &Path, out: &Path) {
 
 fn name(path: &Path) -> &str {
     let stem = path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
-    stem.split_once('-').unwrap_or_else(|| panic!("{} needs a number and a dash in front", path.display())).1
+    stem.split_once('-')
+        .unwrap_or_else(|| panic!("{} needs a number and a dash in front", path.display()))
+        .1
 }

@@ -1,4 +1,5 @@
-//! Splits `text/*.toml` into a file per language. A missing translation or placeholder fails the build.
+//! Splits `text/*.toml` into a file per language. A missing translation or placeholder fails the
+//! build.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -11,18 +12,24 @@ pub fn pack(folder: &Path, out: &Path) {
     let mut texts = BTreeMap::new();
     for file in crate::children(folder) {
         let source = crate::read(&file);
-        let table = DeTable::parse(&source).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
+        let table =
+            DeTable::parse(&source).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
         if let Err(problem) = flatten("", table.get_ref(), &mut texts) {
             panic!("{}: {problem}", file.display());
         }
     }
     for (index, language) in LANGUAGES.iter().enumerate() {
-        let records: String = texts.iter().map(|(key, pair)| format!("{key}\t{}\u{1e}", pair[index])).collect();
+        let records: String =
+            texts.iter().map(|(key, pair)| format!("{key}\t{}\u{1e}", pair[index])).collect();
         std::fs::write(out.join(format!("{language}.txt")), records).expect("OUT_DIR is writable");
     }
 }
 
-fn flatten(prefix: &str, table: &DeTable, texts: &mut BTreeMap<String, [String; 2]>) -> Result<(), String> {
+fn flatten(
+    prefix: &str,
+    table: &DeTable,
+    texts: &mut BTreeMap<String, [String; 2]>,
+) -> Result<(), String> {
     for (name, value) in table {
         let key = format!("{prefix}{}", name.get_ref());
         let pair = match value.get_ref() {
@@ -30,11 +37,15 @@ fn flatten(prefix: &str, table: &DeTable, texts: &mut BTreeMap<String, [String; 
                 flatten(&format!("{key}."), inner, texts)?;
                 continue;
             }
-            DeValue::String(listing) if key.starts_with("code.") => [listing.to_string(), listing.to_string()],
-            DeValue::Array(items) => match items.iter().map(|item| item.get_ref().as_str()).collect::<Vec<_>>()[..] {
-                [Some(english), Some(chinese)] => [english.into(), chinese.into()],
-                _ => return Err(format!("{key} needs one English and one Chinese text")),
-            },
+            DeValue::String(listing) if key.starts_with("code.") => {
+                [listing.to_string(), listing.to_string()]
+            }
+            DeValue::Array(items) => {
+                match items.iter().map(|item| item.get_ref().as_str()).collect::<Vec<_>>()[..] {
+                    [Some(english), Some(chinese)] => [english.into(), chinese.into()],
+                    _ => return Err(format!("{key} needs one English and one Chinese text")),
+                }
+            }
             _ => return Err(format!("{key} needs one English and one Chinese text")),
         };
         if !key.starts_with("code.") && placeholders(&pair[0]) != placeholders(&pair[1]) {

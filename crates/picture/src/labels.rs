@@ -11,11 +11,24 @@ use crate::Words;
 const OTHER_LABELS: &[(&str, &[&str])] = &[
     ("end", &["end.commit.label", "end.rollback.label", "end.unknown.label", "kafka.abort.label"]),
     ("half-ack", &["rocketmq.half-stored.label", "replica.acknowledged.label"]),
-    ("deliver", &["rocketmq.redeliver.label", "rocketmq.deliver-retry.label", "acked.deliver-and-forget.label"]),
+    (
+        "deliver",
+        &[
+            "rocketmq.redeliver.label",
+            "rocketmq.deliver-retry.label",
+            "acked.deliver-and-forget.label",
+        ],
+    ),
     ("ack", &["rocketmq.offsets-committed.label"]),
     (
         "send",
-        &["rabbitmq.publish.label", "level.sent.label", "tracker.sent.label", "plugin.sent.label", "ttl.sent.label"],
+        &[
+            "rabbitmq.publish.label",
+            "level.sent.label",
+            "tracker.sent.label",
+            "plugin.sent.label",
+            "ttl.sent.label",
+        ],
     ),
     ("send-back", &["rocketmq.reconsume-later.label"]),
     ("end-ack", &["kafka.answers-early.label", "kafka.answers-late.label"]),
@@ -23,7 +36,10 @@ const OTHER_LABELS: &[(&str, &[&str])] = &[
     ("vote", &["xa.votes-yes.label"]),
     ("inquiry", &["xa.in-doubt.label"]),
     ("decision", &["message.xa-commit", "message.xa-rollback"]),
-    ("redis-command", &["message.redis-set", "message.redis-get", "message.redis-del", "message.redis-eval"]),
+    (
+        "redis-command",
+        &["message.redis-set", "message.redis-get", "message.redis-del", "message.redis-eval"],
+    ),
     ("redis-command", &["message.redis-zadd", "message.redis-zrange", "message.redis-zrem"]),
 ];
 
@@ -52,7 +68,9 @@ pub fn explain(problem: &Problem, words: &Words) -> Option<Problem> {
     let spec = part::settings().find(|spec| spec.key == key)?;
     let explained = |reason| Problem { place: problem.place.clone(), ..Problem::new(reason) };
     let better = match name_labelled(typed, spec, words) {
-        Some((name, label)) => explained("problem.value-is-label").with("nearest", name).with("label", label),
+        Some((name, label)) => {
+            explained("problem.value-is-label").with("nearest", name).with("label", label)
+        }
         None if is_database_call(typed, spec) => explained("problem.database-call"),
         None => return None,
     };
@@ -68,7 +86,8 @@ fn text_of<'a>(problem: &'a Problem, name: &str) -> Option<&'a str> {
 }
 
 fn is_database_call(typed: &str, spec: &Spec) -> bool {
-    matches!(spec.shape, Shape::Name(Vocabulary::Message)) && DATABASE_CALLS.contains(&letters(typed).as_str())
+    matches!(spec.shape, Shape::Name(Vocabulary::Message))
+        && DATABASE_CALLS.contains(&letters(typed).as_str())
 }
 
 /// The name that a key takes for what was typed, and its label.
@@ -78,8 +97,10 @@ fn name_labelled(typed: &str, spec: &Spec, words: &Words) -> Option<(&'static st
         Shape::Choice(names) | Shape::List(&Shape::Choice(names)) => names.to_vec(),
         _ => return None,
     };
-    // Digits tell `rocketmq-4` from `rocketmq-5` and `stock-2` from `stock`, and there the spelling is the better guide.
-    let is_message = matches!(spec.shape, Shape::Name(Vocabulary::Message | Vocabulary::StepOrMessage));
+    // Digits tell `rocketmq-4` from `rocketmq-5` and `stock-2` from `stock`, and there the spelling
+    // is the better guide.
+    let is_message =
+        matches!(spec.shape, Shape::Name(Vocabulary::Message | Vocabulary::StepOrMessage));
     if !is_message && typed.contains(|c: char| c.is_ascii_digit()) {
         return None;
     }
@@ -92,7 +113,10 @@ fn name_labelled(typed: &str, spec: &Spec, words: &Words) -> Option<(&'static st
     }
     names.into_iter().find_map(|name| {
         let keys = label_keys(spec, name);
-        let found = keys.iter().filter_map(|key| label(words, key)).find(|label| letters(label) == typed)?;
+        let found = keys
+            .iter()
+            .filter_map(|key| label(words, key))
+            .find(|label| letters(label) == typed)?;
         Some((name, found.replace('`', "")))
     })
 }
@@ -105,13 +129,16 @@ fn label(words: &Words, key: &str) -> Option<&'static str> {
 /// The text keys that may hold the label of a name.
 fn label_keys(spec: &Spec, name: &str) -> Vec<String> {
     let of_message = || {
-        let others = OTHER_LABELS.iter().filter(|(known, _)| *known == name).flat_map(|(_, keys)| *keys);
+        let others =
+            OTHER_LABELS.iter().filter(|(known, _)| *known == name).flat_map(|(_, keys)| *keys);
         others.map(|key| String::from(*key)).chain([format!("message.{name}")])
     };
     match spec.shape {
         Shape::Name(Vocabulary::Message) => of_message().collect(),
         Shape::Name(Vocabulary::Step) => vec![format!("step.{name}")],
-        Shape::Name(Vocabulary::StepOrMessage) => of_message().chain([format!("step.{name}")]).collect(),
+        Shape::Name(Vocabulary::StepOrMessage) => {
+            of_message().chain([format!("step.{name}")]).collect()
+        }
         Shape::Name(Vocabulary::Action) => vec![format!("action.{name}")],
         Shape::Name(_) | Shape::List(Shape::Name(_)) => {
             vec![format!("role.{name}.name"), format!("role.{name}.phrase")]
@@ -134,7 +161,8 @@ mod tests {
     fn the_tables_hold_only_names_and_texts_that_exist() {
         let words = Words::built_in(Lang::En);
         let names = Vocabulary::StepOrMessage.names();
-        let others = OTHER_LABELS.iter().flat_map(|&(name, keys)| keys.iter().map(move |&key| (name, key)));
+        let others =
+            OTHER_LABELS.iter().flat_map(|&(name, keys)| keys.iter().map(move |&key| (name, key)));
         for (name, key) in others.chain(SYNONYMS.iter().map(|&(name, key, _)| (name, key))) {
             assert!(names.contains(&name) && words.find(key).is_some(), "{name} {key}");
         }

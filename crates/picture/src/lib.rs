@@ -1,5 +1,5 @@
-//! Turns a run into beats, sentences and shapes. It knows no UI framework: the page and every export
-//! use the same strings of escaped SVG and HTML.
+//! Turns a run into beats, sentences and shapes. It knows no UI framework: the page and every
+//! export use the same strings of escaped SVG and HTML.
 
 pub mod course;
 pub mod diagram;

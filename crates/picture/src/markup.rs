@@ -2,7 +2,8 @@
 
 use halfwheel_engine::cast::OrderId;
 
-/// Appends formatted markup to a `String`. Anything that a user wrote must go through [`escape`] first.
+/// Appends formatted markup to a `String`. Anything that a user wrote must go through [`escape`]
+/// first.
 #[macro_export]
 macro_rules! put {
     ($out:expr, $($format:tt)*) => {{
@@ -10,7 +11,8 @@ macro_rules! put {
     }};
 }
 
-/// Safe as text and inside a quoted attribute, in HTML and in XML, which allows almost no control character.
+/// Safe as text and inside a quoted attribute, in HTML and in XML, which allows almost no control
+/// character.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
@@ -57,7 +59,8 @@ pub fn text_width(text: &str, size: i32) -> i32 {
 
 /// The text on one line, cut with an ellipsis if it is wider than `room`.
 pub fn clip(text: &str, size: i32, room: i32) -> String {
-    let mut line: String = text.chars().take(200).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let mut line: String =
+        text.chars().take(200).map(|c| if c.is_control() { ' ' } else { c }).collect();
     if text_width(&line, size) <= room {
         return line;
     }
@@ -65,15 +68,21 @@ pub fn clip(text: &str, size: i32, room: i32) -> String {
     line + "…"
 }
 
-/// Breaks text into lines no wider than `room`: at spaces, between wide characters, or inside a word that is too long.
+/// Breaks text into lines no wider than `room`: at spaces, between wide characters, or inside a
+/// word that is too long.
 pub fn wrap(text: &str, size: i32, room: i32) -> Vec<String> {
-    let (mut lines, mut line, mut last_break) = (Vec::new(), String::new(), 0);
+    let mut lines = Vec::new();
+    let mut line = String::new();
+    let mut last_break = 0;
     for c in text.chars().map(|c| if c.is_control() { ' ' } else { c }) {
         let may_start_line = !"，。；：、？！）” ".contains(c);
         if may_start_line && (is_wide(c) || line.ends_with(|last| last == ' ' || is_wide(last))) {
             last_break = line.len();
         }
-        if may_start_line && !line.is_empty() && text_width(&line, size) + advance(c) * size / 100 > room {
+        if may_start_line
+            && !line.is_empty()
+            && text_width(&line, size) + advance(c) * size / 100 > room
+        {
             let rest = line.split_off(if last_break > 0 { last_break } else { line.len() });
             lines.push(std::mem::replace(&mut line, rest).trim_end().into());
             last_break = 0;

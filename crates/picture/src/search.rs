@@ -1,7 +1,9 @@
 //! Puts what a search found into words, for the page and the command alike.
 
 use halfwheel_engine::cast::Cast;
-use halfwheel_engine::scenario::fault::{AFTER, AT, BETWEEN, BY, FOR, KIND, MESSAGE, NODE, NTH, ORDER, STEP};
+use halfwheel_engine::scenario::fault::{
+    AFTER, AT, BETWEEN, BY, FOR, KIND, MESSAGE, NODE, NTH, ORDER, STEP,
+};
 use halfwheel_engine::scenario::{Entry, Scenario};
 use halfwheel_engine::search::{Bounds, Failure, SearchReport, Verdict};
 use halfwheel_engine::shop::inputs::{AddedInput, InputKind};
@@ -22,27 +24,40 @@ pub fn sign(verdict: &Verdict) -> &'static str {
 /// "broken by 2 faults", "holds" or "open".
 pub fn verdict(words: &Words, verdict: &Verdict) -> String {
     match verdict.failure() {
-        Some(Failure { faults: 0, inputs, .. }) if !inputs.is_empty() => words.get("search.verdict.no-fault-needed"),
+        Some(Failure { faults: 0, inputs, .. }) if !inputs.is_empty() => {
+            words.get("search.verdict.no-fault-needed")
+        }
         Some(Failure { faults: 0, .. }) => words.get("search.verdict.already-broken"),
-        Some(Failure { faults, .. }) => words.fill("search.verdict.broken", &[("n", &faults.to_string())]),
+        Some(Failure { faults, .. }) => {
+            words.fill("search.verdict.broken", &[("n", &faults.to_string())])
+        }
         None => words.get(&format!("search.verdict.{}", verdict.name())),
     }
 }
 
 /// What a search is doing while it adds this many faults to each run.
 pub fn round(words: &Words, faults: u32) -> String {
-    words.fill(if faults == 0 { "search.first-round" } else { "search.round" }, &[("n", &faults.to_string())])
+    words.fill(
+        if faults == 0 { "search.first-round" } else { "search.round" },
+        &[("n", &faults.to_string())],
+    )
 }
 
 pub fn kinds(words: &Words, bounds: &Bounds) -> String {
-    let kinds: Vec<_> = bounds.kinds.iter().map(|kind| words.get(&format!("search.kind.{}", kind.name()))).collect();
+    let kinds: Vec<_> = bounds
+        .kinds
+        .iter()
+        .map(|kind| words.get(&format!("search.kind.{}", kind.name())))
+        .collect();
     kinds.join(words.lang.pick(", ", "、"))
 }
 
 /// The lengths in words. Those that `any_up_to` takes in are not named.
 fn lengths(words: &Words, bounds: &Bounds) -> String {
     let duration = |millis: u64| words.duration(millis as i64);
-    let any = bounds.any_up_to.map(|most| words.fill("search.any-length", &[("length", &duration(most))]));
+    let any = bounds
+        .any_up_to
+        .map(|most| words.fill("search.any-length", &[("length", &duration(most))]));
     let listed = bounds.durations.iter().filter(|millis| Some(**millis) > bounds.any_up_to);
     let lengths: Vec<_> = any.into_iter().chain(listed.map(|millis| duration(*millis))).collect();
     lengths.join(words.lang.pick(" or ", "或 "))
@@ -51,7 +66,8 @@ fn lengths(words: &Words, bounds: &Bounds) -> String {
 /// The bounds in a sentence.
 pub fn bounds(words: &Words, bounds: &Bounds) -> String {
     let key = if bounds.faults == 0 { "search.no-bounds" } else { "search.bounds" };
-    let (kinds, lengths) = (kinds(words, bounds), lengths(words, bounds));
+    let kinds = kinds(words, bounds);
+    let lengths = lengths(words, bounds);
     words.fill(key, &[("n", &bounds.faults.to_string()), ("kinds", &kinds), ("lengths", &lengths)])
 }
 
@@ -71,18 +87,27 @@ pub fn finer_bounds(words: &Words, bounds: &Bounds) -> Vec<String> {
         _ => None,
     };
     let listed = lengths(words, &Bounds { any_up_to: None, ..bounds.clone() });
-    inputs.into_iter().chain(listed_for).map(|key| words.fill(key, &[("lengths", &listed)])).collect()
+    inputs
+        .into_iter()
+        .chain(listed_for)
+        .map(|key| words.fill(key, &[("lengths", &listed)]))
+        .collect()
 }
 
 /// Sentences that say what was tried, and why any promise is left open.
 pub fn coverage(words: &Words, report: &SearchReport, form: Form) -> Vec<String> {
-    let (runs, events) = (count(report.runs), count(report.bounds.events.into()));
+    let runs = count(report.runs);
+    let events = count(report.bounds.events.into());
     let limits = bounds(words, &report.bounds);
     let args = [("runs", &runs), ("events", &events), ("bounds", &limits)];
-    let filler = |name: &str| args.iter().find(|(known, _)| *known == name).map(|(_, text)| text.as_str().into());
+    let filler = |name: &str| {
+        args.iter().find(|(known, _)| *known == name).map(|(_, text)| text.as_str().into())
+    };
     let mut sentences = vec![words.render("search.covered", form, &filler)];
     sentences.extend(finer_bounds(words, &report.bounds));
-    let is_any = |wanted: Verdict| report.promises.iter().any(|(_, verdict)| verdict.name() == wanted.name());
+    let is_any = |wanted: Verdict| {
+        report.promises.iter().any(|(_, verdict)| verdict.name() == wanted.name())
+    };
     match report.limit {
         _ if report.promises.is_empty() => return vec![words.get("search.no-promises")],
         Some(limit) if is_any(Verdict::Open) => {
@@ -100,7 +125,11 @@ pub fn added_faults(words: &Words, failure: &Failure, form: Form) -> Vec<String>
     let world = halfwheel_engine::world(scenario);
     let voice = Voice { words, scenario, cast: world.cast() };
     let input = |input: &AddedInput| {
-        let key = if input.kind == InputKind::Payment { "search.input.payment" } else { "search.input.order" };
+        let key = if input.kind == InputKind::Payment {
+            "search.input.payment"
+        } else {
+            "search.input.order"
+        };
         voice.say(key, form, &[("order", input.order.into()), ("at", exact_instant(input.at))])
     };
     let faults = failure.added().iter().map(|entry| added_fault(voice, entry, form));
@@ -120,23 +149,27 @@ fn exact_length(words: &Words, length: i64) -> Arg {
         return Arg::Duration(length);
     }
     let sign = if length < 0 { "−" } else { "" };
-    let (seconds, millis) = (length.unsigned_abs() / SECOND, length.unsigned_abs() % SECOND);
+    let seconds = length.unsigned_abs() / SECOND;
+    let millis = length.unsigned_abs() % SECOND;
     Arg::Text(format!("{sign}{seconds}.{millis:03} {}", words.get("unit.s")))
 }
 
 fn added_fault(voice: Voice, entry: &Entry, form: Form) -> String {
     let Voice { words, scenario, cast } = voice;
     let mut args = nodes(scenario, entry, cast);
-    let length = scenario.get_in(entry, &FOR).map(|lasts| lasts as i64).or(scenario.get_in(entry, &BY));
+    let length =
+        scenario.get_in(entry, &FOR).map(|lasts| lasts as i64).or(scenario.get_in(entry, &BY));
     args.push(("length", exact_length(words, length.unwrap_or(0))));
 
     let named = [&MESSAGE, &STEP, &AFTER].into_iter().find_map(|key| scenario.get_in(entry, key));
     let nth = scenario.get_in(entry, &NTH).first().copied().filter(|nth| *nth > 1);
     let order = scenario.get_in(entry, &ORDER).filter(|_| cast.orders.len() > 1);
-    let mut details: Vec<_> = order.iter().map(|order| words.fill("search.of-order", &[("order", order)])).collect();
+    let mut details: Vec<_> =
+        order.iter().map(|order| words.fill("search.of-order", &[("order", order)])).collect();
     details.extend(nth.map(|nth| words.fill("search.nth", &[("nth", &nth.to_string())])));
     let which = match details.join(words.lang.pick(", ", "，")) {
-        // Chinese has a space between a name in Latin letters and what follows, unless that is a bracket.
+        // Chinese has a space between a name in Latin letters and what follows, unless that is a
+        // bracket.
         details if details.is_empty() => words.lang.pick("", " ").into(),
         details => words.fill("search.which", &[("details", &details)]),
     };
@@ -145,7 +178,9 @@ fn added_fault(voice: Voice, entry: &Entry, form: Form) -> String {
     let kind = scenario.get_in(entry, &KIND).name();
     let key = match (&named, scenario.get_in(entry, &NODE)) {
         (Some(_), Some(_)) => format!("search.after.{kind}"),
-        _ if kind == "duplicate" && length.unwrap_or(0) == 0 => "search.fault.duplicate-at-once".into(),
+        _ if kind == "duplicate" && length.unwrap_or(0) == 0 => {
+            "search.fault.duplicate-at-once".into()
+        }
         _ => format!("search.fault.{kind}"),
     };
     args.push(("name", Arg::Text(named.unwrap_or_default())));
@@ -155,5 +190,8 @@ fn added_fault(voice: Voice, entry: &Entry, form: Form) -> String {
 
 fn nodes(scenario: &Scenario, entry: &Entry, cast: &Cast) -> Vec<(&'static str, Arg)> {
     let names = scenario.get_in(entry, &NODE).into_iter().chain(scenario.get_in(entry, &BETWEEN));
-    ["node", "other"].into_iter().zip(names.filter_map(|name| cast.find(&name)).map(Arg::Node)).collect()
+    ["node", "other"]
+        .into_iter()
+        .zip(names.filter_map(|name| cast.find(&name)).map(Arg::Node))
+        .collect()
 }

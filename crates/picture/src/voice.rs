@@ -19,9 +19,15 @@ pub struct Voice<'a> {
 impl Voice<'_> {
     /// The name that the scenario or a part of the engine gave a node, if it is not the usual one.
     fn own_name(&self, node: NodeId) -> Option<String> {
-        let (name, scenario) = (self.cast.name(node), self.scenario);
-        let renamed = scenario.entries(&RENAMES).iter().rfind(|entry| scenario.get_in(entry, &RENAME_NODE) == name);
-        renamed.map(|entry| scenario.get_in(entry, &RENAME_TO)).or((name != node.usual_name()).then_some(name))
+        let name = self.cast.name(node);
+        let scenario = self.scenario;
+        let renamed = scenario
+            .entries(&RENAMES)
+            .iter()
+            .rfind(|entry| scenario.get_in(entry, &RENAME_NODE) == name);
+        renamed
+            .map(|entry| scenario.get_in(entry, &RENAME_TO))
+            .or((name != node.usual_name()).then_some(name))
     }
 
     fn has_siblings(&self, node: NodeId) -> bool {
@@ -32,7 +38,11 @@ impl Voice<'_> {
     pub fn node_name(&self, node: NodeId) -> String {
         self.own_name(node).unwrap_or_else(|| {
             let name = self.words.get(&format!("role.{}.name", node.role.name()));
-            if self.has_siblings(node) { format!("{name} {}", u32::from(node.instance) + 1) } else { name }
+            if self.has_siblings(node) {
+                format!("{name} {}", u32::from(node.instance) + 1)
+            } else {
+                name
+            }
         })
     }
 
@@ -63,8 +73,9 @@ impl Voice<'_> {
     }
 
     pub fn say(&self, key: &str, form: Form, args: &[(&str, Arg)]) -> String {
-        self.words
-            .render(key, form, &|name| args.iter().find(|(known, _)| *known == name).map(|(_, arg)| self.filler(arg)))
+        self.words.render(key, form, &|name| {
+            args.iter().find(|(known, _)| *known == name).map(|(_, arg)| self.filler(arg))
+        })
     }
 }
 

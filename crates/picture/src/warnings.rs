@@ -17,7 +17,8 @@ struct Writer<'a> {
 /// The key that has no effect, and what would make it apply. It leaves out the place.
 pub fn sentence(words: &Words, warning: &Warning, form: Form) -> String {
     let writer = Writer { words, form };
-    let args = [("key", warning.spec.key), ("list", warning.spec.table()), ("value", &warning.value)];
+    let args =
+        [("key", warning.spec.key), ("list", warning.spec.table()), ("value", &warning.value)];
     let say = |key| writer.say(key, &args);
     match &warning.reason {
         Reason::DoesNotApply(remedies) if warning.spec.key == DO.spec.key => {
@@ -43,7 +44,9 @@ pub fn unlisted(words: &Words, count: usize, form: Form) -> String {
 
 impl Writer<'_> {
     fn say(&self, key: &str, args: &[(&str, &str)]) -> String {
-        let filler = |name: &str| args.iter().find(|(known, _)| *known == name).map(|&(_, text)| text.into());
+        let filler = |name: &str| {
+            args.iter().find(|(known, _)| *known == name).map(|&(_, text)| text.into())
+        };
         self.words.render(key, self.form, &filler)
     }
 
@@ -62,7 +65,9 @@ impl Writer<'_> {
     }
 
     fn change(&self, Change { spec, values }: &Change) -> String {
-        let say = |key, value| self.say(key, &[("key", spec.key), ("value", &write_value(spec.shape, value))]);
+        let say = |key, value| {
+            self.say(key, &[("key", spec.key), ("value", &write_value(spec.shape, value))])
+        };
         if values.len() > MOST_VALUES || !matches!(spec.shape, Shape::Flag | Shape::Choice(_)) {
             return say("warning.such-as", &values[0]);
         }

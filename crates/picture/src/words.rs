@@ -16,7 +16,11 @@ impl Lang {
 
     /// `zh`, `zh-CN` and `ZH_tw` are Chinese, and anything else is English.
     pub fn from_tag(tag: &str) -> Self {
-        if tag.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("zh")) { Self::Zh } else { Self::En }
+        if tag.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("zh")) {
+            Self::Zh
+        } else {
+            Self::En
+        }
     }
 
     pub fn code(self) -> &'static str {
@@ -70,7 +74,10 @@ pub struct Words {
 impl Words {
     /// From a [`source`].
     pub fn parse(lang: Lang, source: &'static str) -> Self {
-        Self { lang, entries: source.split('\u{1e}').filter_map(|record| record.split_once('\t')).collect() }
+        Self {
+            lang,
+            entries: source.split('\u{1e}').filter_map(|record| record.split_once('\t')).collect(),
+        }
     }
 
     pub fn built_in(lang: Lang) -> Self {
@@ -79,7 +86,10 @@ impl Words {
 
     /// The text as written, with its backticks and placeholders.
     pub fn find(&self, key: &str) -> Option<&'static str> {
-        self.entries.binary_search_by(|(known, _)| (*known).cmp(key)).ok().map(|index| self.entries[index].1)
+        self.entries
+            .binary_search_by(|(known, _)| (*known).cmp(key))
+            .ok()
+            .map(|index| self.entries[index].1)
     }
 
     /// Plain text. A missing key shows as itself; the tests see to it that none is.
@@ -119,11 +129,14 @@ impl Words {
 
     /// A length of time in its two largest units: `50 ms`, `1.5 s`, `4 min 30 s`, `70 h`.
     pub fn duration(&self, millis: i64) -> String {
-        let (sign, length) = (if millis < 0 { "−" } else { "" }, millis.unsigned_abs());
-        let amount = |count: &dyn ToString, unit: &str| format!("{} {}", count.to_string(), self.get(unit));
+        let sign = if millis < 0 { "−" } else { "" };
+        let length = millis.unsigned_abs();
+        let amount =
+            |count: &dyn ToString, unit: &str| format!("{} {}", count.to_string(), self.get(unit));
         let two = |large: u64, large_name, small: u64, small_name| {
             let rounded = (length + small / 2) / small * small;
-            let (whole, part) = (rounded / large, rounded % large / small);
+            let whole = rounded / large;
+            let part = rounded % large / small;
             let whole = amount(&whole, large_name);
             if part == 0 { whole } else { format!("{whole} {}", amount(&part, small_name)) }
         };
@@ -135,7 +148,9 @@ impl Words {
                 0 => amount(&(tenths / 10), "unit.s"),
                 tenth => amount(&format!("{}.{tenth}", tenths / 10), "unit.s"),
             },
-            _ if length < HOUR && (length + 500) % MINUTE < SECOND => two(MINUTE, "unit.minutes", SECOND, "unit.s"),
+            _ if length < HOUR && (length + 500) % MINUTE < SECOND => {
+                two(MINUTE, "unit.minutes", SECOND, "unit.s")
+            }
             _ if length < HOUR => two(MINUTE, "unit.min", SECOND, "unit.s"),
             _ if length < 4 * DAY => two(HOUR, "unit.h", MINUTE, "unit.min"),
             _ => two(DAY, "unit.d", HOUR, "unit.h"),
@@ -154,8 +169,10 @@ pub fn count(number: u64) -> String {
 
 /// An instant as a stopwatch shows it: `00:31.0`, or `4:45:40` past an hour.
 pub fn clock(millis: i64) -> String {
-    let (sign, time) = (if millis < 0 { "−" } else { "" }, millis.unsigned_abs());
-    let (minutes, seconds) = (time % HOUR / MINUTE, time % MINUTE / SECOND);
+    let sign = if millis < 0 { "−" } else { "" };
+    let time = millis.unsigned_abs();
+    let minutes = time % HOUR / MINUTE;
+    let seconds = time % MINUTE / SECOND;
     match time / HOUR {
         0 => format!("{sign}{minutes:02}:{seconds:02}.{}", time % SECOND / 100),
         hours => format!("{sign}{hours}:{minutes:02}:{seconds:02}"),
@@ -167,7 +184,10 @@ fn look_up(args: &[(&str, &str)], name: &str) -> Option<Filler> {
 }
 
 /// Reads `name}` or `name|one|many}`, and returns what it stands for and the text after it.
-fn placeholder<'t>(text: &'t str, args: &dyn Fn(&str) -> Option<Filler>) -> Option<(Filler, &'t str)> {
+fn placeholder<'t>(
+    text: &'t str,
+    args: &dyn Fn(&str) -> Option<Filler>,
+) -> Option<(Filler, &'t str)> {
     let (inside, after) = text.split_once('}')?;
     let Some((name, forms)) = inside.split_once('|') else { return Some((args(inside)?, after)) };
     let (one, many) = forms.split_once('|')?;
@@ -208,15 +228,25 @@ impl Line {
         }
     }
 
-    /// A placeholder may turn out Chinese or Latin, so the spaces around it are settled here. Returns what is left of `after`.
-    fn insert<'t>(&mut self, Filler { mut text, class, is_phrase }: Filler, after: &'t str) -> &'t str {
-        let (first, last) = (text.chars().next(), text.chars().next_back());
-        if is_phrase && (self.last.is_none() || self.text.ends_with(". ")) {
-            text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    /// A placeholder may turn out Chinese or Latin, so the spaces around it are settled here.
+    /// Returns what is left of `after`.
+    fn insert<'t>(
+        &mut self,
+        Filler { mut text, class, is_phrase }: Filler,
+        after: &'t str,
+    ) -> &'t str {
+        let first = text.chars().next();
+        let last = text.chars().next_back();
+        if is_phrase
+            && (self.last.is_none() || self.text.ends_with(". "))
+            && let Some(initial) = text.get_mut(..1)
+        {
+            initial.make_ascii_uppercase();
         }
         if needs_space(self.last, first) {
             self.push(" ");
-        } else if first.is_some_and(is_han) && self.text.strip_suffix(' ').is_some_and(|start| start.ends_with(is_wide))
+        } else if first.is_some_and(is_han)
+            && self.text.strip_suffix(' ').is_some_and(|start| start.ends_with(is_wide))
         {
             self.text.pop();
         }
@@ -229,7 +259,10 @@ impl Line {
         if needs_space(last, after.chars().next()) {
             self.push(" ");
         }
-        after.strip_prefix(' ').filter(|rest| last.is_some_and(is_han) && rest.starts_with(is_wide)).unwrap_or(after)
+        after
+            .strip_prefix(' ')
+            .filter(|rest| last.is_some_and(is_han) && rest.starts_with(is_wide))
+            .unwrap_or(after)
     }
 }
 
@@ -250,13 +283,17 @@ mod tests {
     #[test]
     fn chinese_gets_spaces_only_next_to_latin() {
         let words = words("k\t于是{a}回查 {b} 一次");
-        assert_eq!(words.fill("k", &[("a", "Broker"), ("b", "订单服务")]), "于是 Broker 回查订单服务一次");
+        assert_eq!(
+            words.fill("k", &[("a", "Broker"), ("b", "订单服务")]),
+            "于是 Broker 回查订单服务一次"
+        );
     }
 
     #[test]
     fn durations_read_as_people_say_them() {
         let english = Words::built_in(Lang::En);
-        let read = [50, 1_500, 60_000, 90_000, 270_000, 17_140_000, -2_000].map(|millis| english.duration(millis));
+        let read = [50, 1_500, 60_000, 90_000, 270_000, 17_140_000, -2_000]
+            .map(|millis| english.duration(millis));
         assert_eq!(read, ["50 ms", "1.5 s", "1 min", "90 s", "4 min 30 s", "4 h 46 min", "−2 s"]);
         assert_eq!(Words::built_in(Lang::Zh).duration(900_000), "15 分钟");
     }

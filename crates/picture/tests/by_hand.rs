@@ -29,8 +29,10 @@ fn kafka_client() -> (Session, usize) {
 
 #[test]
 fn the_reader_takes_over_with_the_record_written_and_held_back() {
-    let ((session, step), words) = (kafka_client(), Words::built_in(Lang::En));
-    let html = state(session.teller(&words).voice, &session.story.moment(&session.run, step), None).html;
+    let (session, step) = kafka_client();
+    let words = Words::built_in(Lang::En);
+    let html =
+        state(session.teller(&words).voice, &session.story.moment(&session.run, step), None).html;
     assert!(html.contains(r#"held" colspan="1">LSO 0"#) && html.contains("HW 1"), "{html}");
 }
 
@@ -38,7 +40,9 @@ fn the_reader_takes_over_with_the_record_written_and_held_back() {
 fn a_second_instance_fences_the_first() {
     let (mut session, mut step) = kafka_client();
     apply(&mut session, |session| session.start_producer(Some(0), 0));
-    for (producer, verb) in [(1, Verb::Init), (0, Verb::Commit), (1, Verb::Begin), (1, Verb::Send), (1, Verb::Commit)] {
+    for (producer, verb) in
+        [(1, Verb::Init), (0, Verb::Commit), (1, Verb::Begin), (1, Verb::Send), (1, Verb::Commit)]
+    {
         step = call(&mut session, step, producer, verb);
     }
     let Details::Kafka(report) = &session.run.report.details else { panic!() };
@@ -50,8 +54,17 @@ fn a_second_instance_fences_the_first() {
 /// What each side has made of a task, as plain text.
 fn fates(bench: &Bench, id: &str) -> Vec<String> {
     let html = bench.markup(&Words::built_in(Lang::En), false);
-    let row = html.split(&format!(r#"<tr data-id="{id}">"#)).nth(1).unwrap().split("</tr>").next().unwrap();
-    row.split("<td class=").skip(1).map(|cell| cell.split(['>', '<']).nth(1).unwrap().into()).collect()
+    let row = html
+        .split(&format!(r#"<tr data-id="{id}">"#))
+        .nth(1)
+        .unwrap()
+        .split("</tr>")
+        .next()
+        .unwrap();
+    row.split("<td class=")
+        .skip(1)
+        .map(|cell| cell.split(['>', '<']).nth(1).unwrap().into())
+        .collect()
 }
 
 #[test]
@@ -69,9 +82,13 @@ fn the_same_tasks_run_on_both_sides() {
 
 #[test]
 fn a_refused_setting_changes_nothing() {
-    let (mut bench, words) = (Bench::default(), Words::built_in(Lang::En));
+    let mut bench = Bench::default();
+    let words = Words::built_in(Lang::En);
     let before = bench.markup(&words, false);
-    assert_eq!(bench.set("wheel.buckets@side1", "1").unwrap_err().key, "problem.kafka-wheel-needs-two");
+    assert_eq!(
+        bench.set("wheel.buckets@side1", "1").unwrap_err().key,
+        "problem.kafka-wheel-needs-two"
+    );
     assert!(bench.set("wheel.tick@side0", "0").is_err());
     assert_eq!(bench.markup(&words, false), before);
 }

@@ -32,7 +32,8 @@ const OUTCOMES: &[(&str, &[&str])] = &[
 fn outcome(run: &Run) -> String {
     let orders = run.report.orders();
     let deliveries: usize = orders.iter().map(|order| order.deliveries_ms.len()).sum();
-    let mut line = format!("{deliveries} {}", orders.iter().map(|order| order.deductions).sum::<i64>());
+    let mut line =
+        format!("{deliveries} {}", orders.iter().map(|order| order.deductions).sum::<i64>());
     for order in orders {
         line += &" email".repeat(order.emails as usize);
         line += order.parked_ms.map_or("", |_| " parked");

@@ -33,7 +33,10 @@ const OUTCOMES: &[(&str, &[&str])] = &[
 
 fn outcome(run: &Run) -> String {
     let firings: usize = run.report.orders().iter().map(|order| order.fired_ms.len()).sum();
-    run.report.broken.iter().fold(firings.to_string(), |line, (breach, _)| line + " " + breach.promise.name())
+    run.report
+        .broken
+        .iter()
+        .fold(firings.to_string(), |line, (breach, _)| line + " " + breach.promise.name())
 }
 
 #[test]

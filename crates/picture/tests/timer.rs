@@ -14,15 +14,19 @@ fn run(text: &str) -> Run {
 }
 
 fn view(run: &Run, at: u64) -> TimerView {
-    let Body::Timer(view) = run.moment(u32::MAX, at).nodes.remove(0).panels.remove(0).body else { panic!("no timer") };
+    let Body::Timer(view) = run.moment(u32::MAX, at).nodes.remove(0).panels.remove(0).body else {
+        panic!("no timer")
+    };
     *view
 }
 
 /// The drawing and its caption at `at`, moving on from how things stood at `since`.
 fn shown(text: &str, since: u64, at: u64) -> String {
-    let (run, words) = (run(text), Words::built_in(Lang::En));
+    let run = run(text);
+    let words = Words::built_in(Lang::En);
     let voice = Voice { words: &words, scenario: run.scenario(), cast: run.cast() };
-    let (before, now) = (view(&run, since), view(&run, at));
+    let before = view(&run, since);
+    let now = view(&run, at);
     draw(&now, Some(&before), &voice, Size::Full).layers() + &caption(&now, &voice)
 }
 
@@ -38,7 +42,9 @@ fn a_task_shows_its_arithmetic_and_then_how_late_it_was() {
 
 #[test]
 fn the_pointer_is_on_a_tasks_bucket_when_it_fires() {
-    for (kind, fires_at, angle) in [("textbook", 45_000, 5.0 * 18.0), ("netty", 46_000, 13.0 * 11.25)] {
+    for (kind, fires_at, angle) in
+        [("textbook", 45_000, 5.0 * 18.0), ("netty", 46_000, 13.0 * 11.25)]
+    {
         let run = run(&format!("wheel.type = '{kind}'\ntask = [{{ delay = '45s' }}]"));
         assert_eq!(run.report.tasks()[0].fired_ms, Some(fires_at));
         assert_eq!(pointer_angle(&view(&run, 0), fires_at), angle);
@@ -47,7 +53,8 @@ fn the_pointer_is_on_a_tasks_bucket_when_it_fires() {
 
 #[test]
 fn a_slow_task_holds_the_pointer_on_its_own_bucket() {
-    let stalled = view(&run("wheel.type = 'netty'\ntask = [{ delay = '3s', runs_for = '9s' }]"), 5_000);
+    let stalled =
+        view(&run("wheel.type = 'netty'\ntask = [{ delay = '3s', runs_for = '9s' }]"), 5_000);
     assert_eq!([5_000, 12_000].map(|at| pointer_angle(&stalled, at)), [3.0 * 11.25; 2]);
 }
 
@@ -61,7 +68,11 @@ fn only_a_task_that_cascades_or_sifts_is_animated() {
 
 #[test]
 fn the_drawing_does_not_grow_with_the_tasks() {
-    let html = shown("wheel.buckets = 65536\ntask = [{ count = 50000, delay = '1s', spread = '1d' }]", 0, 0);
+    let html = shown(
+        "wheel.buckets = 65536\ntask = [{ count = 50000, delay = '1s', spread = '1d' }]",
+        0,
+        0,
+    );
     assert_eq!(html.matches("class=\"heat\"").count(), 128);
     assert!(html.matches('<').count() < 250);
 }
@@ -69,14 +80,23 @@ fn the_drawing_does_not_grow_with_the_tasks() {
 #[test]
 fn a_tasks_name_stays_text_in_every_structure() {
     for kind in ["textbook", "netty", "kafka", "heap"] {
-        let html = shown(&format!("wheel.type = '{kind}'\ntask = [{{ id = '<u>', delay = '9s' }}]"), 0, 2_000);
-        assert!(html.contains("&lt;u&gt;") && !html.contains("<u>") && !html.contains("style="), "{html}");
+        let html = shown(
+            &format!("wheel.type = '{kind}'\ntask = [{{ id = '<u>', delay = '9s' }}]"),
+            0,
+            2_000,
+        );
+        assert!(
+            html.contains("&lt;u&gt;") && !html.contains("<u>") && !html.contains("style="),
+            "{html}"
+        );
     }
 }
 
-/// The first four scores, which are for a thousand timers. The clock moves 1 ms each time it is read.
+/// The first four scores, which are for a thousand timers. The clock moves 1 ms each time it is
+/// read.
 fn first_round(cancelled_percent: u32) -> Vec<Score> {
-    let (mut race, time) = (Race::new(cancelled_percent), Cell::new(0));
+    let mut race = Race::new(cancelled_percent);
+    let time = Cell::new(0);
     while race.scores.len() < 4 {
         race.step(&|| time.replace(time.get() + 1_000));
     }
@@ -95,7 +115,8 @@ fn in_a_race_every_structure_fires_every_timer_within_its_own_rounding() {
 
 #[test]
 fn cancelling_saves_a_wheel_work_and_the_heap_none() {
-    let (kept, cancelled) = (first_round(0), first_round(90));
+    let kept = first_round(0);
+    let cancelled = first_round(90);
     assert!(cancelled.iter().all(|score| (100..130).contains(&score.fired)));
     assert!(cancelled[0].operations < kept[0].operations);
     assert_eq!(cancelled[3].operations, kept[3].operations);

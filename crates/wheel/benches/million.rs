@@ -1,8 +1,10 @@
-//! A million timers in each structure, beside tokio-util's `DelayQueue` and the standard `BinaryHeap`.
+//! A million timers in each structure, beside tokio-util's `DelayQueue` and the standard
+//! `BinaryHeap`.
 //!
-//! Delays are random, from 1 ms to a minute, and every wheel has a tick of 1 ms. Time is virtual. Cancelling
-//! goes in order of adding, and includes running the clock out, so a structure that only marks pays for the sweep.
-//! It comes before the first tick, so Netty's wheel drops the timers from its queue and never fills a bucket.
+//! Delays are random, from 1 ms to a minute, and every wheel has a tick of 1 ms. Time is virtual.
+//! Cancelling goes in order of adding, and includes running the clock out, so a structure that only
+//! marks pays for the sweep. It comes before the first tick, so Netty's wheel drops the timers from
+//! its queue and never fills a bucket.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -27,8 +29,12 @@ type Runner = fn(&[u64], bool) -> Lap;
 const RUNNERS: [(&str, Runner); 8] = [
     ("tokio-util DelayQueue", delay_queue),
     ("std BinaryHeap", binary_heap),
-    ("textbook, 65,536 buckets", |delays, cancel| ours(|| TextbookWheel::new(1, 65_536), delays, cancel)),
-    ("textbook, 8,192 buckets", |delays, cancel| ours(|| TextbookWheel::new(1, 8_192), delays, cancel)),
+    ("textbook, 65,536 buckets", |delays, cancel| {
+        ours(|| TextbookWheel::new(1, 65_536), delays, cancel)
+    }),
+    ("textbook, 8,192 buckets", |delays, cancel| {
+        ours(|| TextbookWheel::new(1, 8_192), delays, cancel)
+    }),
     ("Netty, 65,536 buckets", |delays, cancel| ours(|| NettyWheel::new(1, 65_536), delays, cancel)),
     ("Kafka, 256 buckets", |delays, cancel| ours(|| KafkaWheel::new(1, 256), delays, cancel)),
     ("Kafka, 20 buckets", |delays, cancel| ours(|| KafkaWheel::new(1, 20), delays, cancel)),
@@ -38,16 +44,22 @@ const RUNNERS: [(&str, Runner); 8] = [
 fn ours<T: Timer>(make: fn() -> T, delays: &[u64], cancel: bool) -> Lap {
     let start = Instant::now();
     let mut timer = make();
-    let handles: Vec<_> =
-        delays.iter().zip(0..).map(|(&delay, id)| timer.add(0, delay as i64, id, &mut |_| {})).collect();
-    // Netty moves new tasks into buckets during its first ten ticks, which is part of scheduling them.
+    let handles: Vec<_> = delays
+        .iter()
+        .zip(0..)
+        .map(|(&delay, id)| timer.add(0, delay as i64, id, &mut |_| {}))
+        .collect();
+    // Netty moves new tasks into buckets during its first ten ticks, which is part of scheduling
+    // them.
     let mut fired = 0;
     if !cancel {
         timer.advance_to(10, &mut |_, _| fired += 1);
     }
     let scheduled = start.elapsed();
     if cancel {
-        handles.into_iter().for_each(|handle| _ = timer.cancel(handle));
+        for handle in handles {
+            timer.cancel(handle);
+        }
     }
     timer.advance_to(LONGEST + 1, &mut |_, _| fired += 1);
     (scheduled, start.elapsed() - scheduled, fired)
@@ -56,24 +68,34 @@ fn ours<T: Timer>(make: fn() -> T, delays: &[u64], cancel: bool) -> Lap {
 fn binary_heap(delays: &[u64], cancel: bool) -> Lap {
     let start = Instant::now();
     let mut heap = BinaryHeap::new();
-    delays.iter().zip(0_u32..).for_each(|(&delay, id)| heap.push(Reverse((delay, id))));
+    for (&delay, id) in delays.iter().zip(0_u32..) {
+        heap.push(Reverse((delay, id)));
+    }
     let scheduled = start.elapsed();
     let cancelled = std::hint::black_box(vec![cancel; delays.len()]);
-    let fired = std::iter::from_fn(|| heap.pop()).filter(|&Reverse((_, id))| !cancelled[id as usize]).count();
+    let fired = std::iter::from_fn(|| heap.pop())
+        .filter(|&Reverse((_, id))| !cancelled[id as usize])
+        .count();
     (scheduled, start.elapsed() - scheduled, fired as u32)
 }
 
 fn delay_queue(delays: &[u64], cancel: bool) -> Lap {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
-    // Unconstrained, and with the clock moved in one step, so that it pays nothing for the runtime's scheduling.
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
+    // Unconstrained, and with the clock moved in one step, so that it pays nothing for the
+    // runtime's scheduling.
     runtime.expect("a runtime can be built").block_on(tokio::task::unconstrained(async {
-        let (start, now) = (Instant::now(), tokio::time::Instant::now());
+        let start = Instant::now();
+        let now = tokio::time::Instant::now();
         let mut queue = DelayQueue::with_capacity(delays.len());
-        let insert = |(&delay, id): (&u64, u32)| queue.insert_at(id, now + Duration::from_millis(delay));
+        let insert =
+            |(&delay, id): (&u64, u32)| queue.insert_at(id, now + Duration::from_millis(delay));
         let keys: Vec<_> = delays.iter().zip(0..).map(insert).collect();
         let scheduled = start.elapsed();
         if cancel {
-            keys.iter().for_each(|key| _ = queue.remove(key));
+            for key in keys.iter() {
+                queue.remove(key);
+            }
         }
         tokio::time::advance(Duration::from_millis(LONGEST + 1)).await;
         let mut fired = 0;
@@ -97,23 +119,42 @@ fn main() {
     let mut laps: [(Vec<Lap>, Vec<Lap>); RUNNERS.len()] = Default::default();
     for _ in 0..RUNS {
         for ((name, run), (cancelling, expiring)) in RUNNERS.iter().zip(&mut laps) {
-            let (cancelled, expired) = (run(&delays, true), run(&delays, false));
-            assert_eq!((cancelled.2, expired.2), (0, TIMERS), "{name} fired the wrong number of timers");
+            let cancelled = run(&delays, true);
+            let expired = run(&delays, false);
+            assert_eq!(
+                (cancelled.2, expired.2),
+                (0, TIMERS),
+                "{name} fired the wrong number of timers"
+            );
             cancelling.push(cancelled);
             expiring.push(expired);
         }
     }
     let figures = laps.map(|(cancelling, expiring)| {
         let whole = |lap: &Lap| lap.0 + lap.1;
-        [median_ms(&cancelling, whole), median_ms(&expiring, whole), median_ms(&expiring, |lap| lap.1)]
+        [
+            median_ms(&cancelling, whole),
+            median_ms(&expiring, whole),
+            median_ms(&expiring, |lap| lap.1),
+        ]
     });
     let baselines = [figures[0][0], figures[0][1], figures[1][2]];
     println!("A million timers: median of {RUNS} runs in ms, and times faster than the baseline");
-    println!("{:26}{:>20}{:>20}{:>20}", "", "schedule + cancel", "schedule + expire", "expire alone");
+    println!(
+        "{:26}{:>20}{:>20}{:>20}",
+        "", "schedule + cancel", "schedule + expire", "expire alone"
+    );
     println!("{:26}{:>20}{:>20}{:>20}", "baseline", "DelayQueue", "DelayQueue", "BinaryHeap");
-    println!("{:26}{}", "target for a wheel", TARGETS.map(|times| format!("{times:19.1}×")).concat());
+    println!(
+        "{:26}{}",
+        "target for a wheel",
+        TARGETS.map(|times| format!("{times:19.1}×")).concat()
+    );
     for ((name, _), row) in RUNNERS.iter().zip(figures) {
-        let cells = row.iter().zip(baselines).map(|(ms, baseline)| format!("{ms:12.1} {:6.1}×", baseline / ms));
+        let cells = row
+            .iter()
+            .zip(baselines)
+            .map(|(ms, baseline)| format!("{ms:12.1} {:6.1}×", baseline / ms));
         println!("{name:26}{}", cells.collect::<String>());
     }
 }

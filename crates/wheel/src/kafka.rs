@@ -7,10 +7,12 @@ use crate::min_heap::MinHeap;
 use crate::timer::Count;
 use crate::{Millis, OnPlace, Operations, Place, Placement, Timeout, Timer};
 
-/// Wheels inside wheels, like the hands of a clock: a tick of one level is a whole turn of the level below.
+/// Wheels inside wheels, like the hands of a clock: a tick of one level is a whole turn of the
+/// level below.
 ///
-/// There are no rounds, and the pointer does not step. Buckets in use wait in a small heap; the clock jumps
-/// to the first that is due, and its tasks are added again, which runs them or moves them to a finer level.
+/// There are no rounds, and the pointer does not step. Buckets in use wait in a small heap; the
+/// clock jumps to the first that is due, and its tasks are added again, which runs them or moves
+/// them to a finer level.
 #[derive(Clone, Debug, Hash)]
 pub struct KafkaWheel {
     levels: Vec<Level>,
@@ -44,7 +46,8 @@ pub struct DueBucket {
 
 impl KafkaWheel {
     /// # Panics
-    /// If `tick` is 0, or there are fewer than 2 buckets: no level would then reach further than the one below.
+    /// If `tick` is 0, or there are fewer than 2 buckets: no level would then reach further than
+    /// the one below.
     pub fn new(tick: Millis, buckets: u32) -> Self {
         assert!(tick > 0 && buckets > 1, "a hierarchy needs a tick and two buckets");
         Self {
@@ -104,7 +107,11 @@ impl KafkaWheel {
             level += 1;
             if level == self.levels.len() {
                 let tick = tick * size;
-                self.levels.push(Level { tick, pointer: self.clock / tick, buckets: vec![Vec::new(); size as usize] });
+                self.levels.push(Level {
+                    tick,
+                    pointer: self.clock / tick,
+                    buckets: vec![Vec::new(); size as usize],
+                });
             }
         }
     }
@@ -113,7 +120,9 @@ impl KafkaWheel {
     fn cascade(&mut self, DueBucket { due, level, bucket }: DueBucket, on_place: OnPlace) {
         self.jumps.0 += 1;
         self.clock = self.clock.max(due);
-        self.levels.iter_mut().for_each(|level| level.pointer = self.clock / level.tick);
+        for level in self.levels.iter_mut() {
+            level.pointer = self.clock / level.tick;
+        }
         for timeout in std::mem::take(&mut self.levels[level as usize].buckets[bucket as usize]) {
             if self.ledger.is_open(timeout) {
                 self.moves.0 += 1;
@@ -136,7 +145,11 @@ impl Timer for KafkaWheel {
 
     /// With a stale clock this can be in the past, which means at once.
     fn next_due(&self) -> Option<Millis> {
-        if self.ready.is_empty() { self.queue.peek().map(|first| first.due) } else { Some(self.clock) }
+        if self.ready.is_empty() {
+            self.queue.peek().map(|first| first.due)
+        } else {
+            Some(self.clock)
+        }
     }
 
     /// `SystemTimer.advanceClock`.
@@ -152,7 +165,9 @@ impl Timer for KafkaWheel {
     }
 
     fn inspect(&self, _: Millis, visit: &mut dyn FnMut(Timeout, Place)) {
-        self.ready.iter().for_each(|&timeout| visit(timeout, Place::Ready));
+        for &timeout in self.ready.iter() {
+            visit(timeout, Place::Ready);
+        }
         for &DueBucket { level, bucket, .. } in self.queue.items() {
             let tasks = &self.levels[level as usize].buckets[bucket as usize];
             for &timeout in tasks.iter().filter(|&&timeout| self.ledger.is_open(timeout)) {

@@ -1,7 +1,8 @@
 //! Which timeouts are still waiting, at one bit each.
 //!
-//! Netty and Kafka cancel in O(1) by unlinking a node from a linked list. Here a bucket is an array,
-//! which is several times quicker to walk, so cancelling clears a bit and the entry goes when it is next met.
+//! Netty and Kafka cancel in O(1) by unlinking a node from a linked list. Here a bucket is an
+//! array, which is several times quicker to walk, so cancelling clears a bit and the entry goes
+//! when it is next met.
 
 use crate::Timeout;
 

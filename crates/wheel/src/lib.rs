@@ -7,8 +7,9 @@
 //! | [`KafkaWheel`] | O(levels) | sits in a coarser wheel, then moves inward | at the start of that tick |
 //! | [`HeapTimer`] | O(log n) | | at its deadline |
 //!
-//! Each is a [`Timer`]. None has a thread or a clock: time is an argument, in milliseconds since the
-//! timer started. A [`Service`] adds the thread that runs the tasks, and so shows what a slow one does.
+//! Each is a [`Timer`]. None has a thread or a clock: time is an argument, in milliseconds since
+//! the timer started. A [`Service`] adds the thread that runs the tasks, and so shows what a slow
+//! one does.
 //!
 //! ```
 //! use halfwheel_wheel::{TextbookWheel, Timer};

@@ -43,7 +43,8 @@ impl<T: Copy + Ord> MinHeap<T> {
         self.items[hole] = item;
     }
 
-    /// Takes the least item if it is `wanted`. The last leaf takes its place and sinks past every lesser child.
+    /// Takes the least item if it is `wanted`. The last leaf takes its place and sinks past every
+    /// lesser child.
     pub fn pop_if(&mut self, wanted: impl FnOnce(T) -> bool) -> Option<T> {
         let least = self.peek().filter(|&least| wanted(least))?;
         self.items.swap_remove(0);
@@ -54,10 +55,16 @@ impl<T: Copy + Ord> MinHeap<T> {
     }
 
     fn sink(&mut self, item: T) {
-        let (mut hole, len) = (0, self.items.len());
+        let mut hole = 0;
+        let len = self.items.len();
         while hole < len / 2 {
-            let (left, right) = (2 * hole + 1, 2 * hole + 2);
-            let child = if right < len && self.less(self.items[right], self.items[left]) { right } else { left };
+            let left = 2 * hole + 1;
+            let right = 2 * hole + 2;
+            let child = if right < len && self.less(self.items[right], self.items[left]) {
+                right
+            } else {
+                left
+            };
             if !self.less(self.items[child], item) {
                 break;
             }

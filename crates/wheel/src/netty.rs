@@ -14,20 +14,27 @@ const MOST_TRANSFERS_PER_TICK: usize = 100_000;
 #[derive(Clone, Debug, Hash)]
 pub struct NettyWheel {
     tick: Millis,
-    /// Only the worker touches the buckets, which is why they need no lock. New tasks wait here for it.
+    /// Only the worker touches the buckets, which is why they need no lock. New tasks wait here for
+    /// it.
     pending: VecDeque<Timeout>,
     ring: Ring,
     transfers: Count,
 }
 
 impl NettyWheel {
-    /// Rounds `buckets` up to a power of two, as Netty does to find a bucket with a mask: 20 becomes 32.
+    /// Rounds `buckets` up to a power of two, as Netty does to find a bucket with a mask: 20
+    /// becomes 32.
     ///
     /// # Panics
     /// If `tick` is 0.
     pub fn new(tick: Millis, buckets: u32) -> Self {
         assert!(tick > 0, "a tick must take time");
-        Self { tick, pending: VecDeque::new(), ring: Ring::new(buckets.next_power_of_two(), 0), transfers: Count(0) }
+        Self {
+            tick,
+            pending: VecDeque::new(),
+            ring: Ring::new(buckets.next_power_of_two(), 0),
+            transfers: Count(0),
+        }
     }
 
     pub fn buckets(&self) -> u32 {
@@ -36,7 +43,11 @@ impl NettyWheel {
 
     /// The tick that the worker will be waiting to run at `now`, if no work falls due before.
     pub fn pointer(&self, now: Millis) -> u64 {
-        if self.pending.is_empty() { self.ring.after_idling(now / self.tick) } else { self.ring.next_tick() }
+        if self.pending.is_empty() {
+            self.ring.after_idling(now / self.tick)
+        } else {
+            self.ring.next_tick()
+        }
     }
 
     /// `Worker.transferTimeoutsToBuckets`.
@@ -49,7 +60,14 @@ impl NettyWheel {
                 self.ring.insert(timeout);
                 self.transfers.0 += 1;
                 let bucket = self.ring.bucket(timeout);
-                on_place(Placement { timeout, level: 0, bucket, rounds, tick: calculated, pointer });
+                on_place(Placement {
+                    timeout,
+                    level: 0,
+                    bucket,
+                    rounds,
+                    tick: calculated,
+                    pointer,
+                });
             }
         }
     }
@@ -59,7 +77,8 @@ impl Timer for NettyWheel {
     fn add(&mut self, now: Millis, delay: i64, task: u32, _: OnPlace) -> Timeout {
         let deadline = now as i64 + delay;
         // A task whose tick has gone by when it leaves the queue is put in the current bucket.
-        let transferred_at = self.ring.next_tick() + (self.pending.len() / MOST_TRANSFERS_PER_TICK) as u64;
+        let transferred_at =
+            self.ring.next_tick() + (self.pending.len() / MOST_TRANSFERS_PER_TICK) as u64;
         let due = (deadline.max(0) as Millis / self.tick).max(transferred_at);
         let timeout = self.ring.ledger.issue(task, deadline, due);
         self.pending.push_back(timeout);
@@ -73,11 +92,16 @@ impl Timer for NettyWheel {
 
     fn next_due(&self) -> Option<Millis> {
         let transfer = (!self.pending.is_empty()).then_some(self.ring.next_tick());
-        let tick = [self.ring.busy_tick(), transfer].into_iter().flatten().min().filter(|_| self.waiting() > 0)?;
+        let tick = [self.ring.busy_tick(), transfer]
+            .into_iter()
+            .flatten()
+            .min()
+            .filter(|_| self.waiting() > 0)?;
         Some((tick + 1) * self.tick)
     }
 
-    /// `Worker.run`. A worker that was held up finishes its bucket, then runs the ticks it missed back to back.
+    /// `Worker.run`. A worker that was held up finishes its bucket, then runs the ticks it missed
+    /// back to back.
     fn poll(&mut self, now: Millis, on_place: OnPlace) -> Option<Timeout> {
         loop {
             if let Some(timeout) = self.ring.take_ready() {

@@ -1,8 +1,9 @@
 //! The ring of buckets under the textbook wheel and Netty's.
 //!
-//! Tick k visits bucket k mod N. The real wheels keep `remainingRounds` in each task and take one off
-//! at each visit. This ring keeps the number of the tick at which that count runs out. It says the same
-//! thing (see [`Ring::rounds`]), and stays true when the pointer skips ticks at which nothing would fire.
+//! Tick k visits bucket k mod N. The real wheels keep `remainingRounds` in each task and take one
+//! off at each visit. This ring keeps the number of the tick at which that count runs out. It says
+//! the same thing (see [`Ring::rounds`]), and stays true when the pointer skips ticks at which
+//! nothing would fire.
 
 use std::collections::VecDeque;
 
@@ -12,8 +13,9 @@ use crate::soonest::Soonest;
 use crate::timer::Count;
 use crate::{Operations, Place, Timeout};
 
-/// A task with this many rounds or more is set aside until it has fewer. A real wheel would look at it
-/// once a turn, which for a million tasks on a small wheel could take days. It is counted as if it did.
+/// A task with this many rounds or more is set aside until it has fewer. A real wheel would look at
+/// it once a turn, which for a million tasks on a small wheel could take days. It is counted as if
+/// it did.
 const FAR_ROUNDS: u64 = 64;
 
 /// On a large wheel, growing each bucket from nothing is most of the cost of adding.
@@ -115,9 +117,11 @@ impl Ring {
         }
     }
 
-    /// Runs the next tick: walks its whole bucket, takes out the tasks with no rounds left, and keeps the others.
+    /// Runs the next tick: walks its whole bucket, takes out the tasks with no rounds left, and
+    /// keeps the others.
     pub fn visit(&mut self) {
-        let (tick, index) = (self.next_tick, (self.next_tick % self.size()) as usize);
+        let tick = self.next_tick;
+        let index = (self.next_tick % self.size()) as usize;
         let bucket = &mut self.buckets[index];
         bucket.retain(|&timeout| {
             if timeout.due == tick {
@@ -142,12 +146,15 @@ impl Ring {
     /// Lists the waiting tasks as they stand just before tick `next_tick`.
     pub fn inspect(&self, next_tick: u64, visit: &mut dyn FnMut(Timeout, Place)) {
         let in_buckets = self.buckets.iter().flatten().chain(self.far.items());
-        for &timeout in self.ready.iter().chain(in_buckets).filter(|&&timeout| self.ledger.is_open(timeout)) {
-            let place = timeout.due.checked_sub(next_tick).map_or(Place::Ready, |ticks| Place::Bucket {
-                level: 0,
-                bucket: self.bucket(timeout),
-                rounds: ticks / self.size(),
-            });
+        for &timeout in
+            self.ready.iter().chain(in_buckets).filter(|&&timeout| self.ledger.is_open(timeout))
+        {
+            let place =
+                timeout.due.checked_sub(next_tick).map_or(Place::Ready, |ticks| Place::Bucket {
+                    level: 0,
+                    bucket: self.bucket(timeout),
+                    rounds: ticks / self.size(),
+                });
             visit(timeout, place);
         }
     }
@@ -159,6 +166,10 @@ impl Ring {
                 visits -= rounds + 1;
             }
         });
-        Operations { touches: self.ledger.issued() + visits + self.ledger.closed(), comparisons: 0, ticks }
+        Operations {
+            touches: self.ledger.issued() + visits + self.ledger.closed(),
+            comparisons: 0,
+            ticks,
+        }
     }
 }

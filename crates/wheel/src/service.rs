@@ -3,9 +3,13 @@
 use std::collections::VecDeque;
 use std::ops::{Deref, DerefMut};
 
-use crate::{HeapTimer, KafkaWheel, Millis, NettyWheel, OnPlace, Operations, Place, TextbookWheel, Timeout, Timer};
+use crate::{
+    HeapTimer, KafkaWheel, Millis, NettyWheel, OnPlace, Operations, Place, TextbookWheel, Timeout,
+    Timer,
+};
 
-/// Any of the four timers, chosen at run time. Unlike a `Box<dyn Timer>` it can be cloned and hashed.
+/// Any of the four timers, chosen at run time. Unlike a `Box<dyn Timer>` it can be cloned and
+/// hashed.
 #[derive(Clone, Debug, Hash)]
 pub enum Structure {
     Textbook(TextbookWheel),
@@ -41,7 +45,8 @@ impl DerefMut for Structure {
 /// Who runs a task that has fired.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Executor {
-    /// The thread that turns the wheel, as in Netty by default. While a task runs, the pointer stands still.
+    /// The thread that turns the wheel, as in Netty by default. While a task runs, the pointer
+    /// stands still.
     Worker,
     /// One other thread, as in Kafka. A slow task holds up other tasks, but not the wheel.
     Separate,
@@ -49,7 +54,8 @@ pub enum Executor {
     Pool,
 }
 
-/// A [`Timer`] whose tasks take time. After polling a task, say how long it runs with [`Service::occupy`].
+/// A [`Timer`] whose tasks take time. After polling a task, say how long it runs with
+/// [`Service::occupy`].
 #[derive(Clone, Debug, Hash)]
 pub struct Service {
     structure: Structure,
@@ -120,7 +126,9 @@ impl Timer for Service {
     }
 
     fn inspect(&self, now: Millis, visit: &mut dyn FnMut(Timeout, Place)) {
-        self.handed_over.iter().for_each(|&timeout| visit(timeout, Place::Ready));
+        for &timeout in self.handed_over.iter() {
+            visit(timeout, Place::Ready);
+        }
         self.structure.inspect(if self.is_stalled() { 0 } else { now }, visit);
     }
 

@@ -1,4 +1,5 @@
-//! The first tick at which any bucket has a task due. Real wheels need no such thing, since they take every tick.
+//! The first tick at which any bucket has a task due. Real wheels need no such thing, since they
+//! take every tick.
 
 const NEVER: u64 = u64::MAX;
 

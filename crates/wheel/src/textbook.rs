@@ -35,8 +35,16 @@ impl Timer for TextbookWheel {
         let due = (now + delay.max(1) as Millis).div_ceil(self.tick).max(self.ring.next_tick());
         let timeout = self.ring.ledger.issue(task, deadline, due);
         self.ring.insert(timeout);
-        let (bucket, rounds) = (self.ring.bucket(timeout), self.ring.rounds(timeout) as i64);
-        on_place(Placement { timeout, level: 0, bucket, rounds, tick: due as i64, pointer: self.ring.next_tick() - 1 });
+        let bucket = self.ring.bucket(timeout);
+        let rounds = self.ring.rounds(timeout) as i64;
+        on_place(Placement {
+            timeout,
+            level: 0,
+            bucket,
+            rounds,
+            tick: due as i64,
+            pointer: self.ring.next_tick() - 1,
+        });
         timeout
     }
 

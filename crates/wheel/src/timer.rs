@@ -11,16 +11,19 @@ pub type OnPlace<'a> = &'a mut dyn FnMut(Placement);
 pub trait Timer {
     /// Schedules `task`, a number of the caller's choosing. The delay may be negative.
     ///
-    /// Poll up to `now` first. A timer that has not been polled behaves as if its thread were held up.
+    /// Poll up to `now` first. A timer that has not been polled behaves as if its thread were held
+    /// up.
     fn add(&mut self, now: Millis, delay: i64, task: u32, on_place: OnPlace) -> Timeout;
 
     /// Returns false if it is too late, or the timeout was cancelled before.
     fn cancel(&mut self, timeout: Timeout) -> bool;
 
-    /// When polling is next worth while. There may turn out to be only tasks to move, or cancelled ones to drop.
+    /// When polling is next worth while. There may turn out to be only tasks to move, or cancelled
+    /// ones to drop.
     fn next_due(&self) -> Option<Millis>;
 
-    /// Does the timer's work up to `now`, and stops at the first task to run. Idle ticks cost nothing.
+    /// Does the timer's work up to `now`, and stops at the first task to run. Idle ticks cost
+    /// nothing.
     fn poll(&mut self, now: Millis, on_place: OnPlace) -> Option<Timeout>;
 
     /// How many timeouts can still be cancelled.
@@ -46,10 +49,12 @@ pub trait Timer {
     }
 }
 
-/// A scheduled task, and the handle that cancels it. Timeouts sort by when they are due, then by order of adding.
+/// A scheduled task, and the handle that cancels it. Timeouts sort by when they are due, then by
+/// order of adding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Timeout {
-    /// The deadline in the structure's own terms: a tick's number in a wheel with rounds, otherwise an instant.
+    /// The deadline in the structure's own terms: a tick's number in a wheel with rounds, otherwise
+    /// an instant.
     pub(crate) due: u64,
     pub(crate) serial: u32,
     pub task: u32,

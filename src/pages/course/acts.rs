@@ -21,7 +21,9 @@ pub fn listen(room: Room) {
         }
         Some(())
     });
-    on("input", |_, event| dom::around(event, "[type=search]").map(|field| cards::filter(&dom::value_of(&field))));
+    on("input", |_, event| {
+        dom::around(event, "[type=search]").map(|field| cards::filter(&dom::value_of(&field)))
+    });
     on("change", |room, event| keeping::import(room, &dom::around(event, "[type=file]")?));
 }
 

@@ -17,7 +17,9 @@ pub fn filter(words: &str) {
 pub fn open_named(room: Room) {
     let route = room.app.route.read_untracked();
     let named = route.get("card").or(route.get("part"));
-    if let Some(card) = dom::find_all(".course .card").find(|card| card.get_attribute("data-id").as_deref() == named) {
+    if let Some(card) = dom::find_all(".course .card")
+        .find(|card| card.get_attribute("data-id").as_deref() == named)
+    {
         let _ = card.set_attribute("open", "");
         dom::reveal(&dom::fixed(".course"), &card, &card);
     }

@@ -1,4 +1,5 @@
-//! The learner's progress: in memory for this visit, in the browser's storage if it allows, and in a file.
+//! The learner's progress: in memory for this visit, in the browser's storage if it allows, and in
+//! a file.
 
 use std::cell::RefCell;
 
@@ -19,7 +20,8 @@ thread_local! {
 
 /// Another tab may have added to what is stored.
 pub fn progress() -> Progress {
-    let mut progress = storage::load(NAME).and_then(|text| Progress::read(&text).ok()).unwrap_or_default();
+    let mut progress =
+        storage::load(NAME).and_then(|text| Progress::read(&text).ok()).unwrap_or_default();
     progress.merge(THIS_VISIT.with_borrow(Progress::clone));
     progress
 }
@@ -28,7 +30,9 @@ pub fn progress() -> Progress {
 pub fn update(change: &mut dyn FnMut(&mut Progress)) {
     let mut progress = progress();
     change(&mut progress);
-    if storage::load(NAME).is_none_or(|text| Progress::read(&text).is_ok_and(|stored| stored != progress)) {
+    if storage::load(NAME)
+        .is_none_or(|text| Progress::read(&text).is_ok_and(|stored| stored != progress))
+    {
         storage::save(NAME, &progress.to_string());
     }
     THIS_VISIT.set(progress);
@@ -41,7 +45,8 @@ pub fn export() {
 /// Adds to what has been done here, and never takes from it.
 pub fn import(room: Room, field: &Element) -> Option<()> {
     let field: &HtmlInputElement = field.unchecked_ref();
-    let (file, words) = (field.files()?.get(0)?, untrack(|| room.app.words()));
+    let file = field.files()?.get(0)?;
+    let words = untrack(|| room.app.words());
     field.set_value("");
     wasm_bindgen_futures::spawn_local(async move {
         let bytes = files::read_start(&file, Progress::MOST_BYTES + 1).await.unwrap_or_default();

@@ -51,19 +51,26 @@ pub fn page(app: App) -> AnyView {
 }
 
 fn paint(room: Room) {
-    let (mut painted, mut last_news) = (String::new(), None);
+    let mut painted = String::new();
+    let mut last_news = None;
     watch(move || {
-        let (words, progress) = (room.app.words(), keeping::progress());
+        let words = room.app.words();
+        let progress = keeping::progress();
         let (class, markup) = match &*room.shown.read() {
             Shown::Loading => ("course page", String::new()),
             Shown::Missing(id) => {
-                let (why, map) = (words.html("course.missing", &[("id", id)]), words.html("course.map", &[]));
-                ("course page", format!(r##"<p role="alert">{why}</p><a href="#page=lessons">{map}</a>"##))
+                let why = words.html("course.missing", &[("id", id)]);
+                let map = words.html("course.map", &[]);
+                (
+                    "course page",
+                    format!(r##"<p role="alert">{why}</p><a href="#page=lessons">{map}</a>"##),
+                )
             }
             Shown::Page(script) => ("course page", script.page(words, &progress)),
-            Shown::Lesson(player) => {
-                ("course guide", player.panel(words, room.app.session.read().run.scenario(), &progress))
-            }
+            Shown::Lesson(player) => (
+                "course guide",
+                player.panel(words, room.app.session.read().run.scenario(), &progress),
+            ),
         };
         let Some(root) = dom::find(".course").filter(|_| markup != painted) else { return };
         let had_focus = dom::find(".course :focus").is_some();
@@ -74,7 +81,9 @@ fn paint(room: Room) {
         if let Some(script) = dom::find(".player .script") {
             let news: Vec<_> = dom::find_all(".player .news").collect();
             let said = news.iter().map(|news| news.inner_text()).collect::<String>();
-            if let Some((first, last)) = news.first().zip(news.last()).filter(|_| last_news.as_ref() != Some(&said)) {
+            if let Some((first, last)) =
+                news.first().zip(news.last()).filter(|_| last_news.as_ref() != Some(&said))
+            {
                 dom::reveal(&script, first, last);
             }
             last_news = Some(said);
@@ -88,7 +97,8 @@ fn paint(room: Room) {
 
 fn follow_stage(room: Room) {
     watch(move || {
-        let (session, cursor) = (room.app.session.read(), room.app.position.read().cursor);
+        let session = room.app.session.read();
+        let cursor = room.app.position.read().cursor;
         let mut has_changed = false;
         if let Shown::Lesson(player) = &mut *room.shown.write_untracked() {
             has_changed = player.observe(&session, cursor.step);
@@ -103,7 +113,8 @@ fn run_trial(room: Room) {
     let mut pending = None;
     watch(move || {
         pending.take();
-        if matches!(&*room.shown.read(), Shown::Lesson(player) if player.outcome == Outcome::Searching) {
+        if matches!(&*room.shown.read(), Shown::Lesson(player) if player.outcome == Outcome::Searching)
+        {
             pending = Some(Later::new(0, move || room.change(&mut search_a_slice)));
         }
     });

@@ -17,12 +17,15 @@ use crate::widgets::watch;
 pub fn follow_route(room: Room) {
     let mut last_route = None;
     watch(move || {
-        let (app, route, lang) = (room.app, room.app.route.get(), room.app.words().lang);
+        let app = room.app;
+        let route = room.app.route.get();
+        let lang = room.app.words().lang;
         let is_same_place = last_route.replace(route.clone()).as_ref() == Some(&route);
         wasm_bindgen_futures::spawn_local(async move {
             let id = route.get("lesson").unwrap_or(Script::MAP);
             let text = boot::asset(&Script::path(id, lang)).await;
-            let is_wanted = *app.route.read_untracked() == route && untrack(|| app.words()).lang == lang;
+            let is_wanted =
+                *app.route.read_untracked() == route && untrack(|| app.words()).lang == lang;
             let Some(mut shown) = room.shown.try_write().filter(|_| is_wanted) else { return };
             match (text.as_deref().map(Script::read), &mut *shown) {
                 (None, shown) => *shown = Shown::Missing(id.into()),
@@ -43,13 +46,18 @@ fn open(app: App, script: Script, route: &Fragment, before: &Shown) -> Shown {
     let step = Player::first_step(&script, part, &keeping::progress());
     let session = app.session.read();
     // A page that was reloaded has the learner's attempt in its address.
-    let reloaded = (matches!(before, Shown::Loading) && session.origin == Origin::Own).then(|| session.run.scenario());
+    let reloaded = (matches!(before, Shown::Loading) && session.origin == Origin::Own)
+        .then(|| session.run.scenario());
     let inherited = match before {
-        Shown::Lesson(last) if last.script.id == script.id && last.step + 1 == step => last.winner(),
+        Shown::Lesson(last) if last.script.id == script.id && last.step + 1 == step => {
+            last.winner()
+        }
         _ => None,
     };
     let mut player = Player::new(script.clone(), step, inherited.or(reloaded));
-    let goes_on = reloaded.is_some() && player.has_goal() && player.judge(&session) != Judgement::ChangedTooMuch;
+    let goes_on = reloaded.is_some()
+        && player.has_goal()
+        && player.judge(&session) != Judgement::ChangedTooMuch;
     if reloaded.is_some() && !goes_on {
         player = Player::new(script, step, None);
     }
@@ -71,8 +79,13 @@ fn open(app: App, script: Script, route: &Fragment, before: &Shown) -> Shown {
 /// Brings the step's panel to the front, and makes a new fault as long as the step allows.
 fn set_controls(app: App, player: &Player) {
     let mut look = app.look.write();
-    look.tab = Panel::ALL.iter().copied().find(|panel| panel.name() == player.cue().panel).unwrap_or(Panel::Diagram);
+    look.tab = Panel::ALL
+        .iter()
+        .copied()
+        .find(|panel| panel.name() == player.cue().panel)
+        .unwrap_or(Panel::Diagram);
     let longest = Bounds::new(&player.given, 0).durations.last().copied();
-    look.outage = OUTAGES.iter().flatten().copied().rfind(|length| Some(*length) <= longest).or(longest);
+    look.outage =
+        OUTAGES.iter().flatten().copied().rfind(|length| Some(*length) <= longest).or(longest);
     app.notice.set(None);
 }

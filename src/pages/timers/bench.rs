@@ -40,7 +40,9 @@ pub fn mount(app: App, root: HtmlElement) -> Box<dyn Fn()> {
         dom::listen(&part.root, name, Box::new(listener));
     };
     on("click", |bench, event| {
-        Some(bench.press(dom::around(event, "[data-act]")?.get_attribute("data-act")?.strip_prefix("bench:")?))
+        Some(bench.press(
+            dom::around(event, "[data-act]")?.get_attribute("data-act")?.strip_prefix("bench:")?,
+        ))
     });
     on("submit", |bench, _| Some(bench.press("add")));
     on("change", |bench, event| {
@@ -57,7 +59,10 @@ pub fn mount(app: App, root: HtmlElement) -> Box<dyn Fn()> {
 
 impl Part {
     fn paint(self: &Rc<Self>) {
-        morph(&self.root, &self.bench.borrow().markup(self.app.words(), self.root.client_width() < WIDE));
+        morph(
+            &self.root,
+            &self.bench.borrow().markup(self.app.words(), self.root.client_width() < WIDE),
+        );
         self.show_time();
         if !self.awaits_frame.get() {
             self.await_frame(dom::performance().now());
@@ -66,7 +71,8 @@ impl Part {
 
     fn show_time(&self) {
         let bench = self.bench.borrow();
-        dom::find(".bench .clock").inspect(|face| face.set_text_content(Some(&clock(bench.now as i64))));
+        dom::find(".bench .clock")
+            .inspect(|face| face.set_text_content(Some(&clock(bench.now as i64))));
         for (side, view) in bench.views().enumerate() {
             turn_pointer(&format!(".side-{side}"), view, bench.now);
         }
@@ -82,8 +88,10 @@ impl Part {
     }
 
     fn frame(self: &Rc<Self>, played: f64) {
-        let (now, mut bench) = (dom::performance().now(), self.bench.borrow_mut());
-        let (played, rate) = (played.max(now - LONGEST_FRAME), bench.pace() as f64 / 1_000.0);
+        let now = dom::performance().now();
+        let mut bench = self.bench.borrow_mut();
+        let played = played.max(now - LONGEST_FRAME);
+        let rate = bench.pace() as f64 / 1_000.0;
         let by = ((now - played) * rate) as u64;
         let has_news = bench.is_running() && bench.advance(by);
         drop(bench);

@@ -24,16 +24,26 @@ struct Part {
 }
 
 pub fn mount(app: App, root: HtmlElement) -> Box<dyn Fn()> {
-    let part = Rc::new(Part { app, root, race: Race::new(USUAL_CANCELLED_PERCENT).into(), next_slice: None.into() });
+    let part = Rc::new(Part {
+        app,
+        root,
+        race: Race::new(USUAL_CANCELLED_PERCENT).into(),
+        next_slice: None.into(),
+    });
     let weak = Rc::downgrade(&part);
-    dom::listen(&part.root, "click", Box::new(move |event| _ = weak.upgrade().and_then(|part| part.press(&event))));
+    dom::listen(
+        &part.root,
+        "click",
+        Box::new(move |event| _ = weak.upgrade().and_then(|part| part.press(&event))),
+    );
     Box::new(move || part.paint())
 }
 
 impl Part {
     fn press(self: &Rc<Self>, event: &Event) -> Option<()> {
         let act = dom::around(event, "[data-act]")?.get_attribute("data-act")?;
-        let (act, was_running) = (act.strip_prefix("race:")?, self.next_slice.take().is_some());
+        let act = act.strip_prefix("race:")?;
+        let was_running = self.next_slice.take().is_some();
         let percent = self.race.borrow().cancelled_percent;
         match act.parse() {
             Ok(percent) => _ = self.race.replace(Race::new(percent)),
@@ -49,17 +59,21 @@ impl Part {
 
     fn run_soon(self: &Rc<Self>) {
         let weak = Rc::downgrade(self);
-        self.next_slice.replace(Some(Later::new(0, move || _ = weak.upgrade().inspect(Self::run_slice))));
+        self.next_slice
+            .replace(Some(Later::new(0, move || _ = weak.upgrade().inspect(Self::run_slice))));
     }
 
     fn run_slice(self: &Rc<Self>) {
         let performance = dom::performance();
-        let (micros, mut race) = (|| (performance.now() * 1_000.0) as u64, self.race.borrow_mut());
-        let (end, scored) = (micros() + SLICE_MICROS, race.scores.len());
+        let micros = || (performance.now() * 1_000.0) as u64;
+        let mut race = self.race.borrow_mut();
+        let end = micros() + SLICE_MICROS;
+        let scored = race.scores.len();
         while micros() < end && race.current().is_some() {
             race.step(&micros);
         }
-        let (has_news, is_over) = (race.scores.len() > scored, race.current().is_none());
+        let has_news = race.scores.len() > scored;
+        let is_over = race.current().is_none();
         drop(race);
         if is_over {
             _ = self.next_slice.take()
@@ -72,6 +86,9 @@ impl Part {
     }
 
     fn paint(&self) {
-        morph(&self.root, &track(&self.race.borrow(), self.next_slice.borrow().is_some(), self.app.words()));
+        morph(
+            &self.root,
+            &track(&self.race.borrow(), self.next_slice.borrow().is_some(), self.app.words()),
+        );
     }
 }

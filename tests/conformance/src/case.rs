@@ -1,7 +1,8 @@
 //! The scenarios that are compared: those named in `scenarios/<system>.toml`, then the seeded ones.
 //!
-//! Each table of such a file is a scenario, laid over the table `every-case`. Two keys belong to the harness:
-//! `within_ms` narrows the tolerance, and `each` maps a dotted key to a list of values, making one case for each.
+//! Each table of such a file is a scenario, laid over the table `every-case`. Two keys belong to
+//! the harness: `within_ms` narrows the tolerance, and `each` maps a dotted key to a list of
+//! values, making one case for each.
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::{Map, Value};
@@ -35,9 +36,12 @@ impl Case {
             let each = take(&mut scenario, "each");
             let mut variants = vec![Self::new(system, name, scenario)];
             for (key, values) in each.as_object().into_iter().flatten() {
-                let values = values.as_array().with_context(|| format!("each.{key} is not a list"))?;
-                variants =
-                    variants.iter().flat_map(|case| values.iter().map(|value| case.variant(key, value))).collect();
+                let values =
+                    values.as_array().with_context(|| format!("each.{key} is not a list"))?;
+                variants = variants
+                    .iter()
+                    .flat_map(|case| values.iter().map(|value| case.variant(key, value)))
+                    .collect();
             }
             cases.extend(variants);
         }
@@ -48,8 +52,13 @@ impl Case {
     /// The same case with one setting changed.
     pub fn variant(&self, dotted_key: &str, value: &Value) -> Self {
         let mut case = self.clone();
-        *dotted_key.split('.').fold(&mut case.scenario, |table, key| &mut table[key]) = value.clone();
-        case.name = format!("{}/{}", self.name, value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+        *dotted_key.split('.').fold(&mut case.scenario, |table, key| &mut table[key]) =
+            value.clone();
+        case.name = format!(
+            "{}/{}",
+            self.name,
+            value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+        );
         case
     }
 
@@ -79,7 +88,11 @@ fn take(table: &mut Value, key: &str) -> Value {
 
 fn lay_over(base: &mut Value, top: Value) {
     match top {
-        Value::Object(table) => table.into_iter().for_each(|(key, value)| lay_over(&mut base[key], value)),
+        Value::Object(table) => {
+            for (key, value) in table {
+                lay_over(&mut base[key], value);
+            }
+        }
         value => *base = value,
     }
 }

@@ -4,8 +4,9 @@ use serde_json::Value;
 
 /// Every place where `report` departs from `observed`, as a line for a person.
 ///
-/// Fields that were not observed are ignored. Lists must match in length and order. A number under a key that ends
-/// in `_ms` may be `within_ms` away. Where the real system races, `{"one_of": […]}` lists what it may do.
+/// Fields that were not observed are ignored. Lists must match in length and order. A number under
+/// a key that ends in `_ms` may be `within_ms` away. Where the real system races, `{"one_of": […]}`
+/// lists what it may do.
 pub fn differences(observed: &Value, report: &Value, within_ms: u64) -> Vec<String> {
     let mut comparison = Comparison { within_ms, found: Vec::new() };
     comparison.walk("", observed, report);
@@ -20,11 +21,17 @@ struct Comparison {
 impl Comparison {
     fn walk(&mut self, path: &str, real: &Value, engine: &Value) {
         match (real, engine) {
-            (Value::Object(fields), Value::Object(engine_fields)) if !fields.contains_key("one_of") => {
+            (Value::Object(fields), Value::Object(engine_fields))
+                if !fields.contains_key("one_of") =>
+            {
                 for (key, value) in fields {
                     match engine_fields.get(key) {
-                        Some(engine_value) => self.walk(&format!("{path}.{key}"), value, engine_value),
-                        None => self.found.push(format!("{path}.{key}: real {value}, not in the engine's report")),
+                        Some(engine_value) => {
+                            self.walk(&format!("{path}.{key}"), value, engine_value)
+                        }
+                        None => self.found.push(format!(
+                            "{path}.{key}: real {value}, not in the engine's report"
+                        )),
                     }
                 }
             }
@@ -46,7 +53,10 @@ fn agree(real: &Value, engine: &Value, slack: u64) -> bool {
         return allowed.iter().any(|outcome| agree(outcome, engine, slack));
     }
     if let (Some(items), Some(others)) = (real.as_array(), engine.as_array()) {
-        return items.len() == others.len() && items.iter().zip(others).all(|(item, other)| agree(item, other, slack));
+        return items.len() == others.len()
+            && items.iter().zip(others).all(|(item, other)| agree(item, other, slack));
     }
-    real.as_i64().zip(engine.as_i64()).map_or(real == engine, |(real, engine)| real.abs_diff(engine) <= slack)
+    real.as_i64()
+        .zip(engine.as_i64())
+        .map_or(real == engine, |(real, engine)| real.abs_diff(engine) <= slack)
 }

@@ -33,12 +33,21 @@ pub fn driver(driver: Driver) -> Result<String> {
 /// Installs RabbitMQ, Redis and PostgreSQL, and returns their prefix. Nothing is started.
 pub fn servers() -> Result<PathBuf> {
     let prefix = folder("")?.join("servers");
-    let (stamp, wanted) = (prefix.join("installed"), SERVERS.join("\n"));
+    let stamp = prefix.join("installed");
+    let wanted = SERVERS.join("\n");
     if fs::read_to_string(&stamp).ok().as_ref() != Some(&wanted) {
         eprintln!("Installing {}", SERVERS.join(", "));
         let mut micromamba = Command::new("micromamba");
         micromamba
-            .args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"])
+            .args([
+                "create",
+                "--yes",
+                "--quiet",
+                "--override-channels",
+                "--channel",
+                "conda-forge",
+                "--prefix",
+            ])
             .arg(&prefix);
         run(micromamba.args(SERVERS), "micromamba")?;
         fs::write(stamp, wanted)?;
@@ -48,21 +57,25 @@ pub fn servers() -> Result<PathBuf> {
 
 fn jars(profile: &str) -> Result<String> {
     let pom = here("drivers/pom.xml");
-    let list = folder("jars")?.join(format!("{profile}-{:x}", xxhash_rust::xxh3::xxh3_64(&fs::read(&pom)?)));
+    let list = folder("jars")?
+        .join(format!("{profile}-{:x}", xxhash_rust::xxh3::xxh3_64(&fs::read(&pom)?)));
     let is_present = |jars: &String| std::env::split_paths(jars).all(|jar| jar.exists());
     if let Some(jars) = fs::read_to_string(&list).ok().filter(is_present) {
         return Ok(jars);
     }
     eprintln!("Fetching the jars of {profile}");
     let mut maven = Command::new("mvn");
-    maven.args(["--batch-mode", "--quiet", "--activate-profiles", profile, LIST_JARS, "--file"]).arg(pom);
+    maven
+        .args(["--batch-mode", "--quiet", "--activate-profiles", profile, LIST_JARS, "--file"])
+        .arg(pom);
     run(maven.arg(format!("-Dmdep.outputFile={}", list.display())), "Maven")?;
     Ok(fs::read_to_string(list)?)
 }
 
 fn run(command: &mut Command, needs: &str) -> Result<()> {
     let program = command.get_program().display().to_string();
-    let status = command.status().with_context(|| format!("cannot run {program}; install {needs}"))?;
+    let status =
+        command.status().with_context(|| format!("cannot run {program}; install {needs}"))?;
     ensure!(status.success(), "{program} failed ({status})");
     Ok(())
 }

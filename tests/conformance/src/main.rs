@@ -42,13 +42,16 @@ fn main() -> ExitCode {
 fn run(options: &Options) -> Result<bool> {
     let systems = if options.systems.is_empty() { &System::ALL[..] } else { &options.systems };
     let only = options.only.as_deref().unwrap_or_default();
-    let (mut any_chosen, mut all_agree) = (false, true);
+    let mut any_chosen = false;
+    let mut all_agree = true;
     for &system in systems {
         let mut cases = Case::all(system)?;
         cases.retain(|case| case.name.contains(only));
         any_chosen |= !cases.is_empty();
         if options.show {
-            cases.iter().for_each(|case| println!("# {} {}\n{}", system.name(), case.name, case.text()));
+            for case in cases.iter() {
+                println!("# {} {}\n{}", system.name(), case.name, case.text());
+            }
         } else if !cases.is_empty() {
             all_agree &= conform(system, &cases, options)?;
         }
@@ -66,10 +69,15 @@ fn conform(system: System, cases: &[Case], options: &Options) -> Result<bool> {
     let recording = Recording::read(system)?;
     let mut agreeing = 0;
     for case in cases {
-        let differences =
-            if void.contains(&case.name) { vec!["every run was void".to_owned()] } else { recording.differences(case) };
+        let differences = if void.contains(&case.name) {
+            vec!["every run was void".to_owned()]
+        } else {
+            recording.differences(case)
+        };
         agreeing += usize::from(differences.is_empty());
-        differences.iter().for_each(|difference| println!("{} {}: {difference}", system.name(), case.name));
+        for difference in differences.iter() {
+            println!("{} {}: {difference}", system.name(), case.name);
+        }
     }
     let versions = Vec::from_iter(recording.versions()).join(", ");
     println!("{}: {agreeing} of {} scenarios agree ({versions})", system.name(), cases.len());

@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 use crate::system::Driver;
 use crate::{Case, Recording, System, install, sandbox};
 
-/// Only a void run is repeated. The engine is never consulted here, so a disagreement cannot be retried away.
+/// Only a void run is repeated. The engine is never consulted here, so a disagreement cannot be
+/// retried away.
 const ATTEMPTS: usize = 5;
 
 /// A line of a driver's `results.jsonl`.
@@ -22,7 +23,8 @@ enum Outcome {
     Void { name: String, void: String },
 }
 
-/// Records `wanted` anew, and returns the names of those that had no valid run. These keep their old recording.
+/// Records `wanted` anew, and returns the names of those that had no valid run. These keep their
+/// old recording.
 pub fn record(system: System, wanted: &[Case]) -> Result<Vec<String>> {
     let all_cases = Case::all(system)?;
     let mut recording = Recording::read(system)?;
@@ -32,10 +34,17 @@ pub fn record(system: System, wanted: &[Case]) -> Result<Vec<String>> {
     let class_paths: BTreeMap<_, _> = drivers.into_iter().map(install).collect::<Result<_>>()?;
     for _ in 0..ATTEMPTS {
         for (driver, batch) in batches(system, &left) {
-            eprintln!("{}: playing {} of the {} cases left", system.name(), batch.len(), left.len());
+            eprintln!(
+                "{}: playing {} of the {} cases left",
+                system.name(),
+                batch.len(),
+                left.len()
+            );
             for outcome in play(system, driver, &class_paths[&driver], &batch)? {
                 match outcome {
-                    Outcome::Void { name, void } => eprintln!("{}: {name} is void: {void}", system.name()),
+                    Outcome::Void { name, void } => {
+                        eprintln!("{}: {name} is void: {void}", system.name())
+                    }
                     Outcome::Observed { name, version, observed } => {
                         if let Some(index) = left.iter().position(|case| case.name == name) {
                             recording.insert(left.remove(index), version, observed);
@@ -64,7 +73,8 @@ fn batches<'a>(system: System, cases: &[&'a Case]) -> Vec<(Driver, Vec<&'a Case>
 fn play(system: System, driver: Driver, class_path: &str, batch: &[&Case]) -> Result<Vec<Outcome>> {
     let folder = install::folder(&format!("runs/{}", system.name()))?;
     clear(&folder)?;
-    let cases: Vec<_> = batch.iter().map(|case| json!({ "name": case.name, "scenario": case.scenario })).collect();
+    let cases: Vec<_> =
+        batch.iter().map(|case| json!({ "name": case.name, "scenario": case.scenario })).collect();
     fs::write(folder.join("job.json"), json!({ "cases": cases }).to_string())?;
     let ending = sandbox::run(driver, class_path, &folder);
     let results = fs::read_to_string(folder.join("results.jsonl")).unwrap_or_default();

@@ -32,8 +32,12 @@ impl Recording {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
             text => text?,
         };
-        let runs = text.lines().map(|line| serde_json::from_str(line).map(|run: RealRun| (run.name.clone(), run)));
-        let runs = runs.collect::<Result<_, _>>().with_context(|| format!("{} is damaged", path.display()))?;
+        let runs = text
+            .lines()
+            .map(|line| serde_json::from_str(line).map(|run: RealRun| (run.name.clone(), run)));
+        let runs = runs
+            .collect::<Result<_, _>>()
+            .with_context(|| format!("{} is damaged", path.display()))?;
         Ok(Self { path, runs })
     }
 
@@ -43,11 +47,17 @@ impl Recording {
         for run in cases.iter().filter_map(|case| self.run_of(case)) {
             text += &(serde_json::to_string(run)? + "\n");
         }
-        std::fs::write(&self.path, text).with_context(|| format!("cannot write {}", self.path.display()))
+        std::fs::write(&self.path, text)
+            .with_context(|| format!("cannot write {}", self.path.display()))
     }
 
     pub(crate) fn insert(&mut self, case: &Case, version: String, observed: Value) {
-        let run = RealRun { name: case.name.clone(), version, scenario_hash: case.fingerprint(), observed };
+        let run = RealRun {
+            name: case.name.clone(),
+            version,
+            scenario_hash: case.fingerprint(),
+            observed,
+        };
         self.runs.insert(case.name.clone(), run);
     }
 
@@ -66,7 +76,9 @@ impl Recording {
 
     /// Holds the engine's run of one case against the real run of another.
     pub fn differences_with(&self, real: &Case, simulated: &Case) -> Result<Vec<String>> {
-        let run = self.run_of(real).context("this scenario has no recording; run `cargo xtask conform --missing`")?;
+        let run = self
+            .run_of(real)
+            .context("this scenario has no recording; run `cargo xtask conform --missing`")?;
         Ok(differences(&run.observed, &simulated.engine_report()?, real.within_ms))
     }
 

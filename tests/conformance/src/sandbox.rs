@@ -1,7 +1,8 @@
 //! Runs a driver in network and process namespaces of its own.
 //!
-//! RocketMQ and Erlang listen on every interface whatever their settings, and here loopback is the only one.
-//! The driver is the namespace's first process, so when it ends the kernel ends every server that it started.
+//! RocketMQ and Erlang listen on every interface whatever their settings, and here loopback is the
+//! only one. The driver is the namespace's first process, so when it ends the kernel ends every
+//! server that it started.
 
 use std::fs::File;
 use std::path::Path;
@@ -14,7 +15,8 @@ use crate::install;
 use crate::system::Driver;
 
 const TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
-const ISOLATE: &str = "--pdeathsig KILL unshare --map-root-user --net --ipc --pid --mount-proc --kill-child";
+const ISOLATE: &str =
+    "--pdeathsig KILL unshare --map-root-user --net --ipc --pid --mount-proc --kill-child";
 /// Data stays in memory: a busy disk would make runs late, and `kill -9` loses the same either way.
 /// The JVM looks up its own host name, and there is no name server in here.
 const PREPARE_AND_RUN: &str = r#"
@@ -37,19 +39,28 @@ pub fn run(driver: Driver, class_path: &str, folder: &Path) -> Result<()> {
     command.args(ISOLATE.split(' '));
     command.args(["sh", "-ec", PREPARE_AND_RUN, "driver"]);
     command.args(JVM_FLAGS.split_whitespace());
-    command.args(OPENED_PACKAGES.map(|package| format!("--add-opens=java.base/{package}=ALL-UNNAMED")));
+    command.args(
+        OPENED_PACKAGES.map(|package| format!("--add-opens=java.base/{package}=ALL-UNNAMED")),
+    );
     if driver.needs_servers() {
         command.arg(format!("-Dservers={}", install::servers()?.display()));
     }
-    command.arg(format!("halfwheel.{}.Main", driver.package)).env("CLASSPATH", format!(".:{class_path}"));
+    command
+        .arg(format!("halfwheel.{}.Main", driver.package))
+        .env("CLASSPATH", format!(".:{class_path}"));
     command.current_dir(folder).stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
-    let mut child = command.spawn().context("cannot run setpriv; recording needs Linux with util-linux")?;
+    let mut child =
+        command.spawn().context("cannot run setpriv; recording needs Linux with util-linux")?;
 
     let started = Instant::now();
     while child.try_wait()?.is_none() && started.elapsed() < TIME_LIMIT {
         std::thread::sleep(Duration::from_millis(100));
     }
     child.kill()?;
-    ensure!(child.wait()?.success(), "the driver failed or ran out of time; see {}", log_path.display());
+    ensure!(
+        child.wait()?.success(),
+        "the driver failed or ran out of time; see {}",
+        log_path.display()
+    );
     Ok(())
 }

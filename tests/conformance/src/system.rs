@@ -30,15 +30,23 @@ impl Driver {
 }
 
 impl System {
-    pub const ALL: [Self; 7] =
-        [Self::Rocketmq, Self::Kafka, Self::Netty, Self::KafkaWheel, Self::Rabbitmq, Self::Redis, Self::Postgresql];
+    pub const ALL: [Self; 7] = [
+        Self::Rocketmq,
+        Self::Kafka,
+        Self::Netty,
+        Self::KafkaWheel,
+        Self::Rabbitmq,
+        Self::Redis,
+        Self::Postgresql,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["rocketmq", "kafka", "netty", "kafka-wheel", "rabbitmq", "redis", "postgresql"][self as usize]
+        ["rocketmq", "kafka", "netty", "kafka-wheel", "rabbitmq", "redis", "postgresql"]
+            [self as usize]
     }
 
-    /// How far a time may be from the engine's, unless the case says otherwise. The wheels run on a virtual clock,
-    /// and Kafka's observations hold no times.
+    /// How far a time may be from the engine's, unless the case says otherwise. The wheels run on a
+    /// virtual clock, and Kafka's observations hold no times.
     pub fn tolerance_ms(self) -> u64 {
         match self {
             Self::Kafka | Self::Netty | Self::KafkaWheel => 0,
@@ -65,18 +73,27 @@ impl System {
         let driver = |package, profile, most_cases| Driver { package, profile, most_cases };
         let scenario = &case.scenario;
         match self {
-            _ if scenario["broker"] == "rocketmq-4" => (driver("rocketmq", "rocketmq-4", 5), String::new()),
-            _ if scenario["broker"] == "rocketmq-5" => (driver("rocketmq", "rocketmq-5", 5), String::new()),
+            _ if scenario["broker"] == "rocketmq-4" => {
+                (driver("rocketmq", "rocketmq-4", 5), String::new())
+            }
+            _ if scenario["broker"] == "rocketmq-5" => {
+                (driver("rocketmq", "rocketmq-5", 5), String::new())
+            }
             Self::Kafka => {
                 let settings = &scenario["kafka"];
-                (driver("kafka", "kafka", 100), format!("{} {}", settings["protocol"], settings["abort_scan"]))
+                (
+                    driver("kafka", "kafka", 100),
+                    format!("{} {}", settings["protocol"], settings["abort_scan"]),
+                )
             }
             Self::Netty | Self::KafkaWheel => (driver("wheels", "wheels", 100), String::new()),
             _ => {
                 // A case that kills a shared server gets a start of its own.
                 let waits_in_rabbitmq = scenario["delay"] == "ttl-dlx";
                 let is_shared = |node: &str| {
-                    node == "broker" || node.ends_with("-db") || node == "delay-store" && waits_in_rabbitmq
+                    node == "broker"
+                        || node.ends_with("-db")
+                        || node == "delay-store" && waits_in_rabbitmq
                 };
                 let mut faults = scenario["fault"].as_array().into_iter().flatten();
                 let kills = faults.any(|fault| fault["node"].as_str().is_some_and(is_shared));

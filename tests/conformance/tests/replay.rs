@@ -3,18 +3,25 @@
 use halfwheel_conformance::{Case, Recording, System, differences, here};
 use serde_json::{Value, json};
 
-/// Requires every case to agree, and then that the comparison notices an engine run with one wrong setting.
+/// Requires every case to agree, and then that the comparison notices an engine run with one wrong
+/// setting.
 fn holds(system: System, at_least: usize, wrong_key: &str, wrong_value: impl Into<Value>) {
-    let (cases, recording) = (Case::all(system).unwrap(), Recording::read(system).unwrap());
-    let named =
-        |case: &Case| Vec::from_iter(recording.differences(case).iter().map(|line| format!("{}: {line}", case.name)));
+    let cases = Case::all(system).unwrap();
+    let recording = Recording::read(system).unwrap();
+    let named = |case: &Case| {
+        Vec::from_iter(
+            recording.differences(case).iter().map(|line| format!("{}: {line}", case.name)),
+        )
+    };
     let found: Vec<_> = cases.iter().flat_map(named).collect();
     assert!(found.is_empty(), "{}", found.join("\n"));
     assert!(cases.len() >= at_least, "only {} cases", cases.len());
 
     let wrong_value = wrong_value.into();
     let is_caught = |case: &Case| {
-        recording.differences_with(case, &case.variant(wrong_key, &wrong_value)).is_ok_and(|found| !found.is_empty())
+        recording
+            .differences_with(case, &case.variant(wrong_key, &wrong_value))
+            .is_ok_and(|found| !found.is_empty())
     };
     assert!(cases.iter().any(is_caught), "{wrong_key} = {wrong_value} went unnoticed");
 }
@@ -61,8 +68,13 @@ fn the_docs_give_the_true_counts() {
     for system in System::ALL {
         let cases = Case::all(system).unwrap();
         let seeded = cases.iter().filter(|case| case.name.starts_with("seed-")).count();
-        let row = docs.lines().find(|line| line.contains(&format!("| `{}` |", system.name()))).unwrap();
-        assert!(row.contains(&format!("| {} | {seeded} |", cases.len())), "{} and {seeded} in {row}", cases.len());
+        let row =
+            docs.lines().find(|line| line.contains(&format!("| `{}` |", system.name()))).unwrap();
+        assert!(
+            row.contains(&format!("| {} | {seeded} |", cases.len())),
+            "{} and {seeded} in {row}",
+            cases.len()
+        );
         total += cases.len();
     }
     assert!(total >= 200, "only {total} cases");
@@ -80,7 +92,10 @@ fn a_changed_scenario_does_not_pass_on_its_old_recording() {
 #[test]
 fn only_times_have_a_tolerance() {
     let real = json!({ "checks_ms": [1000], "deductions": 1 });
-    assert!(differences(&real, &json!({ "checks_ms": [1100], "deductions": 1, "other": 5 }), 100).is_empty());
+    assert!(
+        differences(&real, &json!({ "checks_ms": [1100], "deductions": 1, "other": 5 }), 100)
+            .is_empty()
+    );
     assert_eq!(differences(&real, &json!({ "checks_ms": [1101], "deductions": 2 }), 100).len(), 2);
 }
 

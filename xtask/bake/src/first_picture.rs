@@ -1,4 +1,5 @@
-//! Draws the opening story's first beat into `index.html`, so that it shows before any WebAssembly has arrived.
+//! Draws the opening story's first beat into `index.html`, so that it shows before any WebAssembly
+//! has arrived.
 
 use std::fs;
 
@@ -9,13 +10,15 @@ use halfwheel_picture::{Lang, Words};
 
 use crate::Folder;
 
-/// The class that shows each, with the stage's width and the diagram's: those of a 375 px phone and a 1280 px window.
+/// The class that shows each, with the stage's width and the diagram's: those of a 375 px phone and
+/// a 1280 px window.
 const LAYOUTS: [(&str, i32, i32); 2] = [("narrow", 375, 357), ("wide", 1_280, 616)];
 
 pub fn bake(dist: &Folder) -> Result<()> {
     let mut page = fs::read_to_string(dist.0.join("index.html"))?;
     let session = Session::opening();
-    let (position, words) = (Position::new(&session, 0), Lang::ALL.map(Words::built_in));
+    let position = Position::new(&session, 0);
+    let words = Lang::ALL.map(Words::built_in);
     let looks = LAYOUTS.map(|(_, stage_width, diagram_width)| Look {
         stage_width,
         diagram_width,
@@ -31,15 +34,22 @@ pub fn bake(dist: &Folder) -> Result<()> {
                 "header" => chrome::header(words, "playground"),
                 _ => stage(words, look).region(name),
             });
-            let each =
-                if narrow == wide { vec![("", wide)] } else { vec![(LAYOUTS[0].0, narrow), (LAYOUTS[1].0, wide)] };
+            let each = if narrow == wide {
+                vec![("", wide)]
+            } else {
+                vec![(LAYOUTS[0].0, narrow), (LAYOUTS[1].0, wide)]
+            };
             for (class, markup) in each.iter().filter(|(_, markup)| !markup.is_empty()) {
-                pictures +=
-                    &format!(r#"<first-picture lang="{}" class="{class}">{markup}</first-picture>"#, words.lang.code());
+                pictures += &format!(
+                    r#"<first-picture lang="{}" class="{class}">{markup}</first-picture>"#,
+                    words.lang.code()
+                );
             }
         }
         let opening_tag = format!(r#"data-region="{name}">"#);
-        let end = page.find(&opening_tag).with_context(|| format!("index.html must have {opening_tag}"))?;
+        let end = page
+            .find(&opening_tag)
+            .with_context(|| format!("index.html must have {opening_tag}"))?;
         page.insert_str(end + opening_tag.len(), &pictures);
     }
     // A phone's class: a wider stage shows the state in its place until the page takes over.

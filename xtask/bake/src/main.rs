@@ -1,5 +1,5 @@
-//! Writes what the site needs from our own crates. It is apart from the xtask so that the xtask still compiles, and
-//! can say what is wrong, when they do not.
+//! Writes what the site needs from our own crates. It is apart from the xtask so that the xtask
+//! still compiles, and can say what is wrong, when they do not.
 
 mod compare;
 mod course;
@@ -18,8 +18,14 @@ use folder::Folder;
 type Step = fn(&Folder) -> Result<()>;
 
 /// Each writes its files into `dist/`, which by then has `index.html`.
-const SITE: &[Step] =
-    &[first_picture::bake, text::bake, course::bake, schema::bake, pictures::bake_styles, compare::bake];
+const SITE: &[Step] = &[
+    first_picture::bake,
+    text::bake,
+    course::bake,
+    schema::bake,
+    pictures::bake_styles,
+    compare::bake,
+];
 
 /// Each rewrites what is generated in `docs/`.
 const DOCS: &[Step] = &[reference::bake, pictures::bake_opening];

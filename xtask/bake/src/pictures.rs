@@ -9,18 +9,22 @@ use halfwheel_picture::{Lang, Words};
 use crate::Folder;
 
 pub fn bake_styles(dist: &Folder) -> Result<()> {
-    Theme::ALL
-        .iter()
-        .try_for_each(|theme| dist.write(&format!("pictures/{}.css", theme.name()), &style::for_pictures(*theme)))
+    Theme::ALL.iter().try_for_each(|theme| {
+        dist.write(&format!("pictures/{}.css", theme.name()), &style::for_pictures(*theme))
+    })
 }
 
 /// The opening story, with the commit dropped that the page invites its reader to drop.
 pub fn bake_opening(docs: &Folder) -> Result<()> {
     let opening = Session::opening();
-    let text = format!("{}fault = [{{ kind = \"drop\", message = \"end\", order = \"B\" }}]\n", opening.text);
+    let text = format!(
+        "{}fault = [{{ kind = \"drop\", message = \"end\", order = \"B\" }}]\n",
+        opening.text
+    );
     let session = Session::new(&text, opening.origin, 0);
     for lang in Lang::ALL {
-        let picture = Figure::new(&session, &Words::built_in(lang)).animated_svg(&style::for_pictures(Theme::Light));
+        let picture = Figure::new(&session, &Words::built_in(lang))
+            .animated_svg(&style::for_pictures(Theme::Light));
         docs.write(&format!("opening.{}.svg", lang.code()), &picture)?;
     }
     Ok(())

@@ -11,14 +11,16 @@ use crate::Folder;
 use crate::settings::{list_named, tables};
 
 const PAGE: &str = "scenarios.md";
-const MARK: &str = "<!-- `cargo xtask docs` writes the rest of this page from the table of settings. -->";
+const MARK: &str =
+    "<!-- `cargo xtask docs` writes the rest of this page from the table of settings. -->";
 
 pub fn bake(docs: &Folder) -> Result<()> {
     docs.write(PAGE, &updated(&fs::read_to_string(docs.0.join(PAGE))?)?)
 }
 
 fn updated(page: &str) -> Result<String> {
-    let (by_hand, _) = page.split_once(MARK).with_context(|| format!("{PAGE} must have the line {MARK}"))?;
+    let (by_hand, _) =
+        page.split_once(MARK).with_context(|| format!("{PAGE} must have the line {MARK}"))?;
     let words = Words::built_in(Lang::En);
     let mut page = format!("{by_hand}{MARK}\n\n## Keys\n");
     for table in tables() {
@@ -28,24 +30,36 @@ fn updated(page: &str) -> Result<String> {
             None => put!(page, "\n### `[{table}]`\n"),
         }
         page += "\n| Key | Values | Default | Meaning |\n|---|---|---|---|\n";
-        page.extend(part::settings().filter(|spec| spec.table() == table).map(|spec| row(spec, &words)));
+        page.extend(
+            part::settings().filter(|spec| spec.table() == table).map(|spec| row(spec, &words)),
+        );
     }
     page += "\n## Names\n\n| Of | Names |\n|---|---|\n";
-    for (of, vocabulary) in
-        [("Nodes", Vocabulary::Node), ("Messages", Vocabulary::Message), ("Steps", Vocabulary::Step)]
-    {
+    for (of, vocabulary) in [
+        ("Nodes", Vocabulary::Node),
+        ("Messages", Vocabulary::Message),
+        ("Steps", Vocabulary::Step),
+    ] {
         put!(page, "| {of} | {} |\n", in_code(&vocabulary.names()));
     }
     Ok(page)
 }
 
 fn row(spec: &Spec, words: &Words) -> String {
-    let default = spec.default(&Scenario::default()).map(|value| format!("`{}`", write_value(spec.shape, &value)));
-    let mut meaning = words.find(&format!("setting.{}.help", spec.key)).unwrap_or_default().replace('|', "\\|");
+    let default = spec
+        .default(&Scenario::default())
+        .map(|value| format!("`{}`", write_value(spec.shape, &value)));
+    let mut meaning =
+        words.find(&format!("setting.{}.help", spec.key)).unwrap_or_default().replace('|', "\\|");
     if !spec.real_name.is_empty() {
         put!(meaning, " Real name: `{}`.", spec.real_name);
     }
-    format!("| `{}` | {} | {} | {meaning} |\n", spec.name(), values(spec.shape), default.unwrap_or_default())
+    format!(
+        "| `{}` | {} | {} | {meaning} |\n",
+        spec.name(),
+        values(spec.shape),
+        default.unwrap_or_default()
+    )
 }
 
 fn values(shape: Shape) -> String {
@@ -85,8 +99,11 @@ mod tests {
 
     #[test]
     fn every_example_is_a_scenario() {
-        let examples: Vec<_> =
-            COMMITTED.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+        let examples: Vec<_> = COMMITTED
+            .split("```toml\n")
+            .skip(1)
+            .filter_map(|rest| rest.split("```").next())
+            .collect();
         assert!(!examples.is_empty());
         for example in examples {
             assert_eq!(halfwheel_engine::scenario::read(example).err(), None, "{example}");

@@ -1,4 +1,5 @@
-//! A JSON Schema of scenario files, for editors. It offers the usual spelling of each name, and the reader takes more.
+//! A JSON Schema of scenario files, for editors. It offers the usual spelling of each name, and the
+//! reader takes more.
 
 use anyhow::Result;
 use halfwheel_engine::Scenario;
@@ -32,7 +33,9 @@ fn schema() -> Json {
 /// The top level and its tables, which is also what a variant may override.
 fn plain_keys(words: &[Words]) -> Map<String, Json> {
     let mut properties = keys_of("", words);
-    for table in tables().into_iter().filter(|table| !table.is_empty() && list_named(table).is_none()) {
+    for table in
+        tables().into_iter().filter(|table| !table.is_empty() && list_named(table).is_none())
+    {
         properties.insert(table.into(), object(keys_of(table, words)));
     }
     properties
@@ -51,11 +54,15 @@ fn object(properties: Map<String, Json>) -> Json {
 }
 
 fn keys_of(table: &str, words: &[Words]) -> Map<String, Json> {
-    part::settings().filter(|spec| spec.table() == table).map(|spec| (spec.name().into(), key(spec, words))).collect()
+    part::settings()
+        .filter(|spec| spec.table() == table)
+        .map(|spec| (spec.name().into(), key(spec, words)))
+        .collect()
 }
 
 fn key(spec: &Spec, words: &[Words]) -> Json {
-    let mut lines: Vec<_> = words.iter().map(|words| words.get(&format!("setting.{}.help", spec.key))).collect();
+    let mut lines: Vec<_> =
+        words.iter().map(|words| words.get(&format!("setting.{}.help", spec.key))).collect();
     lines.extend((!spec.real_name.is_empty()).then(|| spec.real_name.into()));
     let mut schema = of_shape(spec.shape);
     schema["description"] = lines.join("\n").into();
@@ -69,11 +76,15 @@ fn of_shape(shape: Shape) -> Json {
     match shape {
         Shape::Flag => json!({ "type": "boolean" }),
         Shape::Number { min, max } => json!({ "type": "integer", "minimum": min, "maximum": max }),
-        Shape::Duration { .. } => json!({ "anyOf": [{ "type": "string", "pattern": DURATION }, { "const": 0 }] }),
+        Shape::Duration { .. } => {
+            json!({ "anyOf": [{ "type": "string", "pattern": DURATION }, { "const": 0 }] })
+        }
         Shape::Text => json!({ "type": ["string", "integer"] }),
         Shape::Choice(names) => json!({ "enum": names }),
         // A scenario may have more instances, and nodes of its own.
-        Shape::Name(Vocabulary::Node) => json!({ "type": "string", "examples": Vocabulary::Node.names() }),
+        Shape::Name(Vocabulary::Node) => {
+            json!({ "type": "string", "examples": Vocabulary::Node.names() })
+        }
         Shape::Name(vocabulary) => json!({ "enum": vocabulary.names() }),
         Shape::Nth => {
             let ordinal = json!({ "type": "integer", "minimum": 1 });
@@ -91,7 +102,9 @@ fn of_value(shape: Shape, value: &Value) -> Json {
         (Value::Number(number), _) => json!(number),
         (Value::Duration(millis), _) => json!(duration::print(*millis)),
         (Value::Text(text), _) => json!(text),
-        (Value::List(items), Shape::List(item)) => items.iter().map(|value| of_value(*item, value)).collect(),
+        (Value::List(items), Shape::List(item)) => {
+            items.iter().map(|value| of_value(*item, value)).collect()
+        }
         (Value::List(items), _) => items.iter().map(|value| of_value(shape, value)).collect(),
     }
 }

@@ -12,8 +12,9 @@ const NOT_FOR_THE_PAGE: [&str; 3] = ["baked.", "cli.", "compare."];
 pub fn bake(dist: &Folder) -> Result<()> {
     for lang in Lang::ALL {
         let records = words::source(lang).split_inclusive(END_OF_RECORD);
-        let for_page: String =
-            records.filter(|record| !NOT_FOR_THE_PAGE.iter().any(|part| record.starts_with(part))).collect();
+        let for_page: String = records
+            .filter(|record| !NOT_FOR_THE_PAGE.iter().any(|part| record.starts_with(part)))
+            .collect();
         dist.write(&format!("text/{}.txt", lang.code()), &for_page)?;
     }
     Ok(())

@@ -23,24 +23,30 @@ impl Choice {
         });
         let roots = exported.chain(module.start).chain(in_table.iter().copied());
         let can_wait = |function: FunctionId| match &module.funcs.get(function).kind {
-            FunctionKind::Local(body) => body.size() >= SMALLEST_MOVED && !used.contains(&function.index()),
+            FunctionKind::Local(body) => {
+                body.size() >= SMALLEST_MOVED && !used.contains(&function.index())
+            }
             _ => false,
         };
         let (staying, entrances) = reach(module, roots, &can_wait);
         let is_lent = |function| {
-            staying.contains(&function) || matches!(module.funcs.get(function).kind, FunctionKind::Import(_))
+            staying.contains(&function)
+                || matches!(module.funcs.get(function).kind, FunctionKind::Import(_))
         };
         Self { lent: reach(module, entrances.iter().copied(), &is_lent).1, entrances }
     }
 }
 
-/// The functions that calls lead to from `roots` without passing the border, and those on the border.
+/// The functions that calls lead to from `roots` without passing the border, and those on the
+/// border.
 fn reach(
     module: &Module,
     roots: impl Iterator<Item = FunctionId>,
     is_border: &dyn Fn(FunctionId) -> bool,
 ) -> (BTreeSet<FunctionId>, BTreeSet<FunctionId>) {
-    let (mut inside, mut border, mut waiting) = (BTreeSet::new(), BTreeSet::new(), Callees(roots.collect()));
+    let mut inside = BTreeSet::new();
+    let mut border = BTreeSet::new();
+    let mut waiting = Callees(roots.collect());
     while let Some(function) = waiting.0.pop() {
         if inside.contains(&function) || border.contains(&function) {
             continue;

@@ -1,8 +1,9 @@
-//! Splits the page's WebAssembly in two, so that the opening story plays while the rest is still on its way.
+//! Splits the page's WebAssembly in two, so that the opening story plays while the rest is still on
+//! its way.
 //!
-//! The first module keeps the memory, the data and the function table. Where it refers to a function that has moved, it
-//! has a stub, which has `boot.js` link the later module and then calls through the table. So any split is correct, and a
-//! poor one only makes the reader wait.
+//! The first module keeps the memory, the data and the function table. Where it refers to a
+//! function that has moved, it has a stub, which has `boot.js` link the later module and then calls
+//! through the table. So any split is correct, and a poor one only makes the reader wait.
 
 mod choose;
 mod rehearse;
@@ -13,8 +14,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use walrus::ir::Value;
 use walrus::{
-    ConstExpr, ElementItems, ElementKind, FunctionBuilder, FunctionId, FunctionKind, GlobalKind, ImportedFunction,
-    Module, ModuleConfig, TableId,
+    ConstExpr, ElementItems, ElementKind, FunctionBuilder, FunctionId, FunctionKind, GlobalKind,
+    ImportedFunction, Module, ModuleConfig, TableId,
 };
 
 use choose::Choice;
@@ -29,7 +30,8 @@ pub fn split(whole: &[u8], dist: &Path) -> Result<[Vec<u8>; 2]> {
     // Reading the same bytes again gives everything the same index.
     let read = || ModuleConfig::new().generate_producers_section(false).parse(whole);
     let used = rehearse::functions_used(read()?, dist)?;
-    let (mut first, mut later) = (read()?, read()?);
+    let mut first = read()?;
+    let mut later = read()?;
     make_first(&mut first, &used)?;
     make_later(&mut later, &used)?;
     Ok([first, later].map(|mut module| {
@@ -41,85 +43,104 @@ pub fn split(whole: &[u8], dist: &Path) -> Result<[Vec<u8>; 2]> {
 struct Plan {
     choice: Choice,
     table: TableId,
-    /// The table from its slot 1: what it held, and then the moved functions that were only called by name.
+    /// The table from its slot 1: what it held, and then the moved functions that were only called
+    /// by name.
     slots: Vec<FunctionId>,
 }
 
 impl Plan {
     /// Takes the table's contents out of the module.
     fn take(module: &mut Module, used: &BTreeSet<usize>) -> Result<Self> {
-        let table = module.tables.main_function_table()?.context("the module has no function table")?;
+        let table =
+            module.tables.main_function_table()?.context("the module has no function table")?;
         let segments: Vec<_> = module.tables.get_mut(table).elem_segments.drain().collect();
         let [segment] = segments[..] else { bail!("the table should be filled by one segment") };
-        let mut slots = match (&module.elements.get(segment).kind, &module.elements.get(segment).items) {
-            (ElementKind::Active { offset: ConstExpr::Value(Value::I32(1)), .. }, ElementItems::Functions(all)) => {
-                all.clone()
-            }
-            _ => bail!("the table should be filled from slot 1"),
-        };
+        let mut slots =
+            match (&module.elements.get(segment).kind, &module.elements.get(segment).items) {
+                (
+                    ElementKind::Active { offset: ConstExpr::Value(Value::I32(1)), .. },
+                    ElementItems::Functions(all),
+                ) => all.clone(),
+                _ => bail!("the table should be filled from slot 1"),
+            };
         module.elements.delete(segment);
         let choice = Choice::of(module, &slots, used);
         let in_table: BTreeSet<_> = slots.iter().copied().collect();
         slots.extend(choice.entrances.difference(&in_table));
         let size = slots.len() as u64 + 1;
-        (module.tables.get_mut(table).initial, module.tables.get_mut(table).maximum) = (size, Some(size));
+        let limits = module.tables.get_mut(table);
+        limits.initial = size;
+        limits.maximum = Some(size);
         Ok(Self { choice, table, slots })
     }
 
     fn entrances(&self) -> impl Iterator<Item = (FunctionId, i32)> {
-        self.slots.iter().copied().zip(1..).filter(|(function, _)| self.choice.entrances.contains(function))
+        self.slots
+            .iter()
+            .copied()
+            .zip(1..)
+            .filter(|(function, _)| self.choice.entrances.contains(function))
     }
 
     fn fill(&self, module: &mut Module, from: i32, functions: Vec<FunctionId>) {
-        let place = ElementKind::Active { table: self.table, offset: ConstExpr::Value(Value::I32(from)) };
+        let place =
+            ElementKind::Active { table: self.table, offset: ConstExpr::Value(Value::I32(from)) };
         let segment = module.elements.add(place, ElementItems::Functions(functions));
         module.tables.get_mut(self.table).elem_segments.insert(segment);
     }
 }
 
 fn make_first(module: &mut Module, used: &BTreeSet<usize>) -> Result<()> {
-    let (plan, link) = (Plan::take(module, used)?, module.exports.get_func(LINK)?);
+    let plan = Plan::take(module, used)?;
+    let link = module.exports.get_func(LINK)?;
     plan.fill(module, 1, plan.slots.clone());
     for (function, slot) in plan.entrances() {
         let signature = module.funcs.get(function).ty();
-        let (takes, gives) = (module.types.params(signature).to_vec(), module.types.results(signature).to_vec());
+        let takes = module.types.params(signature).to_vec();
+        let gives = module.types.results(signature).to_vec();
         let arguments: Vec<_> = takes.iter().map(|kind| module.locals.add(*kind)).collect();
         let mut stub = FunctionBuilder::new(&mut module.types, &takes, &gives);
         let mut body = stub.func_body();
         body.call(link);
-        arguments.iter().for_each(|argument| _ = body.local_get(*argument));
+        for argument in arguments.iter() {
+            body.local_get(*argument);
+        }
         body.i32_const(slot).call_indirect(signature, plan.table);
         module.funcs.get_mut(function).kind = FunctionKind::Local(stub.local_func(arguments));
     }
     let exports = &mut module.exports;
-    plan.choice.lent.iter().for_each(|function| _ = exports.add(&function.index().to_string(), *function));
-    module.tables.iter().for_each(|table| _ = exports.add(&format!("t{}", table.id().index()), table.id()));
-    module.globals.iter().for_each(|global| _ = exports.add(&format!("g{}", global.id().index()), global.id()));
+    for function in plan.choice.lent.iter() {
+        exports.add(&function.index().to_string(), *function);
+    }
+    for table in module.tables.iter() {
+        exports.add(&format!("t{}", table.id().index()), table.id());
+    }
+    for global in module.globals.iter() {
+        exports.add(&format!("g{}", global.id().index()), global.id());
+    }
     Ok(())
 }
 
 fn make_later(module: &mut Module, used: &BTreeSet<usize>) -> Result<()> {
     let plan = Plan::take(module, used)?;
-    plan.entrances().for_each(|(function, slot)| plan.fill(module, slot, vec![function]));
+    for (function, slot) in plan.entrances() {
+        plan.fill(module, slot, vec![function]);
+    }
     module.start = None;
-    module
-        .exports
-        .iter()
-        .map(|export| export.id())
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|id| module.exports.delete(id));
-    module
-        .imports
-        .iter()
-        .map(|import| import.id())
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|id| module.imports.delete(id));
-    module.data.iter().map(|data| data.id()).collect::<Vec<_>>().into_iter().for_each(|id| module.data.delete(id));
+    for id in module.exports.iter().map(|export| export.id()).collect::<Vec<_>>() {
+        module.exports.delete(id);
+    }
+    for id in module.imports.iter().map(|import| import.id()).collect::<Vec<_>>() {
+        module.imports.delete(id);
+    }
+    for id in module.data.iter().map(|data| data.id()).collect::<Vec<_>>() {
+        module.data.delete(id);
+    }
 
     let imports = &mut module.imports;
-    for function in module.funcs.iter_mut().filter(|function| plan.choice.lent.contains(&function.id())) {
+    for function in
+        module.funcs.iter_mut().filter(|function| plan.choice.lent.contains(&function.id()))
+    {
         let import = imports.add(FIRST, &function.id().index().to_string(), function.id());
         function.kind = FunctionKind::Import(ImportedFunction { import, ty: function.ty() });
     }

@@ -15,7 +15,8 @@ const PROBE: &str = "ran ";
 /// The indices of the functions that ran.
 pub fn functions_used(mut module: Module, dist: &Path) -> Result<BTreeSet<usize>> {
     for (function, body) in module.funcs.iter_local_mut() {
-        let probe = module.globals.add_local(ValType::I32, true, false, ConstExpr::Value(Value::I32(0)));
+        let probe =
+            module.globals.add_local(ValType::I32, true, false, ConstExpr::Value(Value::I32(0)));
         module.exports.add(&format!("{PROBE}{}", function.index()), probe);
         body.builder_mut().func_body().const_at(0, Value::I32(1)).global_set_at(1, probe);
     }

@@ -1,4 +1,5 @@
-//! What a scenario says of its figure reaches every format. The browser tests judge whether the files are valid.
+//! What a scenario says of its figure reaches every format. The browser tests judge whether the
+//! files are valid.
 
 use super::halfwheel;
 
@@ -16,8 +17,13 @@ fn export(format: &str, text: &str, more: &[&str]) -> String {
 fn mermaid_shows_a_lost_message_and_the_wait_after_it() {
     let text = export("mermaid", r#"fault = [{ kind = "drop", message = "end" }]"#, &[]);
     let place = |part| text.find(part).unwrap_or_else(|| panic!("{part} is not in {text}"));
-    let parts =
-        ["sequenceDiagram\n", "orders ->> broker: [A]", "orders -x broker: ⚡ [A]", " s later", "broker ->> orders"];
+    let parts = [
+        "sequenceDiagram\n",
+        "orders ->> broker: [A]",
+        "orders -x broker: ⚡ [A]",
+        " s later",
+        "broker ->> orders",
+    ];
     assert!(parts.map(place).is_sorted());
 }
 
@@ -30,7 +36,9 @@ fn the_title_new_names_and_captions_are_carried() {
     for format in FORMATS {
         let file = export(format, text, &["--lang", "zh"]);
         assert!(
-            ["Week three", "Till", "Watch the broker", "库存服务"].iter().all(|part| file.contains(part)),
+            ["Week three", "Till", "Watch the broker", "库存服务"]
+                .iter()
+                .all(|part| file.contains(part)),
             "{format}"
         );
     }
@@ -44,7 +52,10 @@ fn only_the_span_of_time_is_drawn() {
         order = [{ id = "Early" }, { id = "Middle", at = "10s" }, { id = "Late", at = "20s" }]
         panels = ["diagram"]"#;
     for format in FORMATS {
-        assert_eq!(["Early", "Middle", "Late"].map(|id| export(format, text, &[]).contains(id)), [false, true, false]);
+        assert_eq!(
+            ["Early", "Middle", "Late"].map(|id| export(format, text, &[]).contains(id)),
+            [false, true, false]
+        );
     }
 }
 
@@ -71,7 +82,8 @@ fn a_figure_stops_at_the_step_asked_for() {
 
 #[test]
 fn a_long_run_is_cut_and_says_so() {
-    let calls = (0..250).map(|second| format!("[[caption]]\nat = \"{second}s\"\ntext = \"Note {second}\"\n"));
+    let calls = (0..250)
+        .map(|second| format!("[[caption]]\nat = \"{second}s\"\ntext = \"Note {second}\"\n"));
     let ran = halfwheel(&["export", "-", "--to", "mermaid"], calls.collect::<String>());
     assert!(ran.out.contains("Note 150") && !ran.out.contains("Note 249"));
     assert!(ran.out.contains("steps are left out") && ran.errors.contains("steps are left out"));
@@ -80,10 +92,13 @@ fn a_long_run_is_cut_and_says_so() {
 #[test]
 fn pictures_need_no_script_and_no_style_variable() {
     for format in ["svg", "animated-svg"] {
-        let [light, dark] = ["light", "dark"].map(|theme| export(format, WHEEL, &["--theme", theme]));
+        let [light, dark] =
+            ["light", "dark"].map(|theme| export(format, WHEEL, &["--theme", theme]));
         assert!(
             light != dark
-                && !["<script", "var(", "foreignObject"].iter().any(|part| (light.clone() + &dark).contains(part))
+                && !["<script", "var(", "foreignObject"]
+                    .iter()
+                    .any(|part| (light.clone() + &dark).contains(part))
         );
     }
 }
@@ -92,7 +107,13 @@ fn pictures_need_no_script_and_no_style_variable() {
 fn the_link_back_opens_the_same_scenario() {
     let address = format!("https://example.org/hw/{}", halfwheel(&["link", "-"], WHEEL).out.trim());
     for format in FORMATS {
-        assert!(export(format, WHEEL, &["--site", "https://example.org/hw/"]).contains(&address), "{format}");
+        assert!(
+            export(format, WHEEL, &["--site", "https://example.org/hw/"]).contains(&address),
+            "{format}"
+        );
     }
-    assert_eq!(halfwheel(&["export", "-", "--to", "svg", "--site", "javascript:alert(1)"], "").code, 2);
+    assert_eq!(
+        halfwheel(&["export", "-", "--to", "svg", "--site", "javascript:alert(1)"], "").code,
+        2
+    );
 }

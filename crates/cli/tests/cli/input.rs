@@ -14,8 +14,13 @@ fn a_file_standard_input_and_a_link_give_the_same_report() {
     let fragment = halfwheel(&["link", &file], "").out;
     assert!(fragment.starts_with("#s="));
     let address = format!("https://example.org/halfwheel/?lang=zh{fragment}");
-    for (file, input) in [(&*file, ""), (fragment.trim(), ""), (address.trim(), ""), ("-", &fragment), ("-", &address)]
-    {
+    for (file, input) in [
+        (&*file, ""),
+        (fragment.trim(), ""),
+        (address.trim(), ""),
+        ("-", &fragment),
+        ("-", &address),
+    ] {
         assert_eq!(halfwheel(&["run", file, "--json"], input).out, expected, "{file} {input}");
     }
 }
@@ -31,7 +36,9 @@ fn a_mistake_is_shown_at_its_line_in_the_readers_language() {
 ";
     assert_eq!((english.code, &*english.out, &*english.errors), (2, "", expected));
     for arguments in [&["--lang", "zh", "link", "-"][..], &["run", "-", "--lang=ZH"]] {
-        assert!(halfwheel(arguments, "pubilsh = 1").errors.starts_with("错误: 没有 `pubilsh` 这个键"));
+        assert!(
+            halfwheel(arguments, "pubilsh = 1").errors.starts_with("错误: 没有 `pubilsh` 这个键")
+        );
     }
 }
 
@@ -84,7 +91,11 @@ fn every_command_warns_once_of_an_idle_key_and_otherwise_does_the_same() {
         assert!(warned.out == plain.out || arguments[0] == "link", "{arguments:?}");
     }
     let chinese = halfwheel(&["run", "-", "--lang", "zh"], "kind = 'timers'\n[[order]]").errors;
-    assert!(chinese.starts_with("警告: `[[order]]` 在这个场景里不起作用。生效条件：`kind = \"shop\"`。"), "{chinese}");
+    assert!(
+        chinese
+            .starts_with("警告: `[[order]]` 在这个场景里不起作用。生效条件：`kind = \"shop\"`。"),
+        "{chinese}"
+    );
 }
 
 #[test]
@@ -97,8 +108,11 @@ fn warnings_are_few_and_cannot_command_the_terminal() {
 
 #[test]
 fn a_label_in_either_language_leads_to_its_name() {
-    for (label, name) in [("commit", "`end`, which the figure calls “COMMIT”"), ("半消息", "`half`")] {
-        let ran = halfwheel(&["run", "-"], format!("fault = [{{ kind = 'drop', message = '{label}' }}]"));
+    for (label, name) in
+        [("commit", "`end`, which the figure calls “COMMIT”"), ("半消息", "`half`")]
+    {
+        let ran =
+            halfwheel(&["run", "-"], format!("fault = [{{ kind = 'drop', message = '{label}' }}]"));
         assert!(ran.code == 2 && ran.errors.contains(name), "{}", ran.errors);
     }
 }

@@ -14,7 +14,10 @@ fn listing(arguments: &[&str]) -> Vec<Value> {
 #[test]
 fn every_listed_scenario_runs_outside_the_repository() {
     let lessons = listing(&["lessons", "--json"]);
-    assert_eq!((&lessons[0]["id"], &lessons[0]["title"]["zh"]), (&"two-writes".into(), &"双写问题".into()));
+    assert_eq!(
+        (&lessons[0]["id"], &lessons[0]["title"]["zh"]),
+        (&"two-writes".into(), &"双写问题".into())
+    );
     for path in lessons.iter().flat_map(|lesson| lesson["scenarios"].as_array().unwrap()) {
         let ran = halfwheel(&["run", "--json", path.as_str().unwrap()], "");
         assert_ne!(ran.code, 2, "{path}: {}", ran.errors);

@@ -17,7 +17,16 @@ struct Ran {
 /// Runs the command in English, unless the arguments say otherwise.
 fn halfwheel(arguments: &[&str], input: impl Into<Vec<u8>>) -> Ran {
     let mut command = cargo_bin_cmd!("halfwheel");
-    let output = command.env_clear().args(arguments).write_stdin(input).output().expect("the command starts");
+    let output = command
+        .env_clear()
+        .args(arguments)
+        .write_stdin(input)
+        .output()
+        .expect("the command starts");
     let text = |bytes| String::from_utf8(bytes).expect("the command writes UTF-8");
-    Ran { code: output.status.code().expect("it exits"), out: text(output.stdout), errors: text(output.stderr) }
+    Ran {
+        code: output.status.code().expect("it exits"),
+        out: text(output.stdout),
+        errors: text(output.stderr),
+    }
 }

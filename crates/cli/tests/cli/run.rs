@@ -7,9 +7,11 @@ const GHOST: &str = "orders.answer = \"before-commit\"\norder = [{ local = \"rol
 
 #[test]
 fn the_exit_code_is_the_verdict() {
-    let doubled = "stock.dedupe = \"none\"\nfault = [{ kind = \"duplicate\", message = \"deliver\" }]\n";
+    let doubled =
+        "stock.dedupe = \"none\"\nfault = [{ kind = \"duplicate\", message = \"deliver\" }]\n";
     let cut_short = "until = \"5s\"\norder = [{}, { at = \"1m\" }]\n";
-    for (text, code) in [("", 0), (GHOST, 1), (cut_short, 3), (&format!("{doubled}{cut_short}"), 1)] {
+    for (text, code) in [("", 0), (GHOST, 1), (cut_short, 3), (&format!("{doubled}{cut_short}"), 1)]
+    {
         for arguments in [&["run", "-"][..], &["run", "-", "--json"]] {
             assert_eq!(halfwheel(arguments, text).code, code, "{text}");
         }
@@ -32,10 +34,16 @@ fn an_action_on_the_whole_system_takes_no_order() {
 
 #[test]
 fn a_fault_that_never_struck_is_warned_of_apart_from_the_report() {
-    let ran = halfwheel(&["run", "-", "--json"], r#"fault = [{ kind = "drop", message = "end", order = "Z" }]"#);
+    let ran = halfwheel(
+        &["run", "-", "--json"],
+        r#"fault = [{ kind = "drop", message = "end", order = "Z" }]"#,
+    );
     let report: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
     assert_eq!((ran.code, report["unused_faults"].to_string()), (0, "[0]".into()));
-    assert!(ran.errors.starts_with("warning: Fault 1 never struck") && ran.errors.contains("order = \"Z\""));
+    assert!(
+        ran.errors.starts_with("warning: Fault 1 never struck")
+            && ran.errors.contains("order = \"Z\"")
+    );
 }
 
 #[test]
@@ -52,7 +60,10 @@ fn a_scenario_cannot_command_the_terminal() {
         for arguments in [&["run", "-"][..], &["run", "-", "--json"]] {
             let ran = halfwheel(arguments, text.clone());
             let written = ran.out + &ran.errors;
-            assert!(written.contains("31m") && !written.contains(|c: char| c.is_control() && c != '\n'), "{written:?}");
+            assert!(
+                written.contains("31m") && !written.contains(|c: char| c.is_control() && c != '\n'),
+                "{written:?}"
+            );
         }
     }
 }
@@ -72,18 +83,27 @@ fn a_reader_that_leaves_early_changes_neither_the_exit_code_nor_the_errors() {
 fn the_story_names_the_fault_the_wait_and_the_verdict_in_either_language() {
     let lost = r#"fault = [{ kind = "drop", message = "end" }]"#;
     let english = halfwheel(&["run", "-"], lost).out;
-    for part in
-        ["00:00.0 ✕ ", "is lost on its way to the broker", " s later\n", "00:30.0", "✓ no loss (no-loss): holds"]
-    {
+    for part in [
+        "00:00.0 ✕ ",
+        "is lost on its way to the broker",
+        " s later\n",
+        "00:30.0",
+        "✓ no loss (no-loss): holds",
+    ] {
         assert!(english.contains(part), "{part} is not in {english}");
     }
     let chinese = halfwheel(&["run", "-", "--lang", "zh"], GHOST).out;
-    assert!(chinese.contains("✕ 不凭空扣 (no-ghost)") && chinese.contains("订单 A 并不存在"), "{chinese}");
+    assert!(
+        chinese.contains("✕ 不凭空扣 (no-ghost)") && chinese.contains("订单 A 并不存在"),
+        "{chinese}"
+    );
 }
 
 #[test]
 fn a_crowd_is_told_one_order_at_a_time_unless_everything_is_asked_for() {
-    let told = |more: &[&str]| halfwheel(&[&["run", "-"], more].concat(), r#"order = [{ id = "N", count = 8 }]"#);
+    let told = |more: &[&str]| {
+        halfwheel(&[&["run", "-"], more].concat(), r#"order = [{ id = "N", count = 8 }]"#)
+    };
     let mentions = |more| ["N1", "N7"].map(|id| told(more).out.contains(id));
     assert!(told(&[]).out.contains("Only order N1 is shown, of 8"));
     assert_eq!([mentions(&[]), mentions(&["--follow", "N7"])], [[true, false], [false, true]]);
@@ -97,13 +117,21 @@ fn the_first_variant_is_told_and_all_are_judged() {
         fault = [{ kind = "duplicate", message = "deliver" }]
         variant = [{ name = "plain", stock.dedupe = "none" }, { name = "keyed", stock.dedupe = "unique-key" }]"#;
     let ran = halfwheel(&["run", "-"], text);
-    assert!(ran.out.ends_with("▸ plain: ✕ no duplicate\n  keyed: every promise holds\n"), "{}", ran.out);
+    assert!(
+        ran.out.ends_with("▸ plain: ✕ no duplicate\n  keyed: every promise holds\n"),
+        "{}",
+        ran.out
+    );
     let second = format!("{}&variant=2", halfwheel(&["link", "-"], text).out.trim());
     assert_eq!((ran.code, halfwheel(&["run", &second], "").code), (1, 0));
 }
 
 #[test]
 fn a_link_to_a_starting_point_runs_it() {
-    assert!(halfwheel(&["run", "https://example.org/#start=commit-lost&step=3"], "").out.contains("is lost"));
+    assert!(
+        halfwheel(&["run", "https://example.org/#start=commit-lost&step=3"], "")
+            .out
+            .contains("is lost")
+    );
     assert_eq!(halfwheel(&["run", "#start=nowhere"], "").code, 2);
 }

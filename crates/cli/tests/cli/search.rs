@@ -15,13 +15,20 @@ fn a_failure_in_the_report_breaks_its_promise_when_run() {
     assert_eq!(report["bounds"]["faults"], 1);
 
     let replayed = halfwheel(&["run", "-", "--json"], found["scenario"].as_str().unwrap());
-    assert_eq!(serde_json::from_str::<Value>(&replayed.out).unwrap()["broken"][0]["promise"], "no-duplicate");
+    assert_eq!(
+        serde_json::from_str::<Value>(&replayed.out).unwrap()["broken"][0]["promise"],
+        "no-duplicate"
+    );
 }
 
 #[test]
 fn the_text_gives_the_bounds_and_a_link_that_replays() {
     let ran = halfwheel(&["search", "-", "--faults", "1"], "");
-    assert!(ran.out.contains("broken by 1 fault") && ran.out.contains("any length up to 90 s"), "{}", ran.out);
+    assert!(
+        ran.out.contains("broken by 1 fault") && ran.out.contains("any length up to 90 s"),
+        "{}",
+        ran.out
+    );
     let link = ran.out.split('\'').find(|part| part.starts_with('#')).unwrap();
     assert_eq!(halfwheel(&["run", link], "").code, 1);
 }
@@ -29,7 +36,10 @@ fn the_text_gives_the_bounds_and_a_link_that_replays() {
 #[test]
 fn the_exit_code_tells_holding_from_open() {
     assert_eq!(halfwheel(&["search", "-", "--faults", "1"], UNIQUE_KEY).code, 0);
-    assert_eq!(halfwheel(&["search", "-", "--faults", "1"], format!("{UNIQUE_KEY}until = \"20s\"")).code, 3);
+    assert_eq!(
+        halfwheel(&["search", "-", "--faults", "1"], format!("{UNIQUE_KEY}until = \"20s\"")).code,
+        3
+    );
     let stopped = halfwheel(&["search", "-", "--time-limit", "0s"], UNIQUE_KEY);
     assert!(stopped.code == 3 && stopped.errors.contains("ran out of time"), "{}", stopped.errors);
     for bad in [["--faults", "9"], ["--faults", "two"], ["--time-limit", "30"]] {

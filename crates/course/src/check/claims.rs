@@ -1,4 +1,5 @@
-//! Tries claims on runs. Beside the report, a lesson's claims can be about settings, events and searches.
+//! Tries claims on runs. Beside the report, a lesson's claims can be about settings, events and
+//! searches.
 
 use anyhow::{Context, Result, anyhow, ensure};
 use halfwheel_engine::goal::claim::{self, Facts};
@@ -18,15 +19,26 @@ pub fn holds(lesson: &Lesson, step: &Step, written: &str) -> Result<()> {
 
 /// The marked answer is the one that the engine gives, and the only one.
 pub fn answers(lesson: &Lesson, index: usize) -> Result<()> {
-    let (step, answers) = (&lesson.steps[index], &lesson.prose.get(Lang::En).sections[index].answers);
+    let step = &lesson.steps[index];
+    let answers = &lesson.prose.get(Lang::En).sections[index].answers;
     if step.task != Task::Predict && step.plan.answers.is_empty() {
-        ensure!(step.task != Task::Ask || !step.plan.claims.is_empty(), "it needs `answers` or `claims` to back it");
+        ensure!(
+            step.task != Task::Ask || !step.plan.claims.is_empty(),
+            "it needs `answers` or `claims` to back it"
+        );
         return Ok(());
     }
-    ensure!(step.plan.answers.len() == answers.len(), "`answers` needs a claim for each of its {}", answers.len());
+    ensure!(
+        step.plan.answers.len() == answers.len(),
+        "`answers` needs a claim for each of its {}",
+        answers.len()
+    );
     for (written, answer) in step.plan.answers.iter().zip(answers) {
         let (is_true, found) = try_claim(lesson, step, written)?;
-        ensure!(is_true == answer.is_right, "`{written}` is {is_true}, but its answer is not marked so: {found}");
+        ensure!(
+            is_true == answer.is_right,
+            "`{written}` is {is_true}, but its answer is not marked so: {found}"
+        );
     }
     Ok(())
 }
@@ -44,10 +56,15 @@ fn try_claim(lesson: &Lesson, step: &Step, written: &str) -> Result<(bool, Strin
         Some("given") => step.scenario.clone(),
         Some(name) => Some(lesson.scenario(name)?),
     };
-    let paths: Vec<&str> = claim.split(" and ").filter_map(claim::split).map(|(path, ..)| path).collect();
+    let paths: Vec<&str> =
+        claim.split(" and ").filter_map(claim::split).map(|(path, ..)| path).collect();
     let facts = facts(&scenario.context("a claim needs a scenario")?, &paths);
-    let is_true = facts.support(claim).map_err(|part| anyhow!("`{}` has no operator, or an unknown path", part.0))?;
-    let found = paths.iter().map(|path| format!("{path} is [{}]", facts.find(path).unwrap_or_default().join(", ")));
+    let is_true = facts
+        .support(claim)
+        .map_err(|part| anyhow!("`{}` has no operator, or an unknown path", part.0))?;
+    let found = paths
+        .iter()
+        .map(|path| format!("{path} is [{}]", facts.find(path).unwrap_or_default().join(", ")));
     Ok((is_true, found.collect::<Vec<_>>().join("; ")))
 }
 
@@ -59,7 +76,9 @@ fn facts(scenario: &Scenario, paths: &[&str]) -> Facts {
         let (depth, found) = match names[..] {
             ["setting", ..] => setting(scenario, &names),
             ["event", ..] => event(&run, &names),
-            ["search", faults, _] => (2, faults.parse().ok().map(|faults| search(scenario, faults))),
+            ["search", faults, _] => {
+                (2, faults.parse().ok().map(|faults| search(scenario, faults)))
+            }
             _ => continue,
         };
         if let Some(found) = found {
@@ -73,7 +92,8 @@ fn facts(scenario: &Scenario, paths: &[&str]) -> Facts {
 fn setting(scenario: &Scenario, names: &[&str]) -> (usize, Option<Json>) {
     let depth = without_index(names);
     let value = part::settings().find(|spec| spec.key == names[1..depth].join(".")).map(|spec| {
-        let written = scenario.value_in(&scenario.keys, spec).map(|value| write_value(spec.shape, &value));
+        let written =
+            scenario.value_in(&scenario.keys, spec).map(|value| write_value(spec.shape, &value));
         written.and_then(|written| serde_json::from_str(&written).ok()).unwrap_or_default()
     });
     (depth, value)
@@ -84,7 +104,8 @@ fn event(run: &Run, names: &[&str]) -> (usize, Option<Json>) {
     let depth = without_index(names);
     let key = names[1..depth].join(".");
     let times = run.events.iter().filter(|event| event.key == Some(&key)).map(|event| event.at);
-    let is_known = halfwheel_picture::Words::built_in(Lang::En).find(&format!("{key}.label")).is_some();
+    let is_known =
+        halfwheel_picture::Words::built_in(Lang::En).find(&format!("{key}.label")).is_some();
     (depth, is_known.then(|| times.collect()))
 }
 

@@ -11,13 +11,23 @@ pub fn of_lesson(lesson: &Lesson) -> Result<()> {
     let has = |task| lesson.steps.iter().any(|step| step.task == task);
     match lesson.kind {
         Kind::Lesson => {
-            ensure!(has(Task::Predict) && has(Task::Break) && has(Task::Mend), "a lesson predicts, breaks and mends");
-            ensure!(lesson.steps.last().is_some_and(|last| last.task == Task::Explain), "a lesson ends by explaining");
+            ensure!(
+                has(Task::Predict) && has(Task::Break) && has(Task::Mend),
+                "a lesson predicts, breaks and mends"
+            );
+            ensure!(
+                lesson.steps.last().is_some_and(|last| last.task == Task::Explain),
+                "a lesson ends by explaining"
+            );
             ensure!(lesson.minutes > 0, "a lesson needs `minutes`");
         }
-        Kind::Challenge => ensure!(has(Task::Break) || has(Task::Mend), "a challenge has a break or a mend"),
+        Kind::Challenge => {
+            ensure!(has(Task::Break) || has(Task::Mend), "a challenge has a break or a mend")
+        }
         Kind::Symptom => ensure!(has(Task::Ask), "a symptom asks for a diagnosis"),
-        Kind::Cards => ensure!(lesson.steps.iter().all(|step| step.task == Task::Read), "a card has no `do`"),
+        Kind::Cards => {
+            ensure!(lesson.steps.iter().all(|step| step.task == Task::Read), "a card has no `do`")
+        }
     }
     Ok(())
 }
@@ -26,19 +36,32 @@ pub fn of_step(course: &Course, lesson: &Lesson, index: usize) -> Result<()> {
     let step = &lesson.steps[index];
     for lang in Lang::ALL {
         let section = &lesson.prose.get(lang).sections[index];
-        let (answers, task) = (&section.answers, step.task);
+        let answers = &section.answers;
+        let task = step.task;
         if task.is_question() {
             let right = answers.iter().filter(|answer| answer.is_right).count();
-            ensure!(answers.len() > 1 && right == 1, "a question needs several `- [ ]` answers, of which one is `[x]`");
+            ensure!(
+                answers.len() > 1 && right == 1,
+                "a question needs several `- [ ]` answers, of which one is `[x]`"
+            );
             ensure!(
                 answers.iter().all(|answer| answer.is_right || !answer.why.is_empty()),
                 "a wrong answer needs a `>`"
             );
         }
         ensure!(task.is_question() || answers.is_empty(), "only `predict` and `ask` have answers");
-        ensure!(task.has_goal() != section.hints.is_empty(), "a break or a mend has `> ? ` hints; no other step");
-        ensure!(task != Task::Explain || section.before.has_quotation(), "it needs a `>` with the answer to say aloud");
-        ensure!(section.after.is_none() || task.is_question() || task.has_goal(), "nothing here waits for a `---`");
+        ensure!(
+            task.has_goal() != section.hints.is_empty(),
+            "a break or a mend has `> ? ` hints; no other step"
+        );
+        ensure!(
+            task != Task::Explain || section.before.has_quotation(),
+            "it needs a `>` with the answer to say aloud"
+        );
+        ensure!(
+            section.after.is_none() || task.is_question() || task.has_goal(),
+            "nothing here waits for a `---`"
+        );
         for passage in section.passages() {
             ensure!(
                 !passage.words().concat().contains("**"),
@@ -57,8 +80,9 @@ pub fn of_step(course: &Course, lesson: &Lesson, index: usize) -> Result<()> {
 
 fn leads_somewhere(course: &Course, link: &str) -> bool {
     let fragment = Fragment::parse(link);
-    let has_part =
-        |lesson: &Lesson| fragment.get("part").is_none_or(|id| lesson.steps.iter().any(|step| step.id == id));
+    let has_part = |lesson: &Lesson| {
+        fragment.get("part").is_none_or(|id| lesson.steps.iter().any(|step| step.id == id))
+    };
     link.starts_with("https://")
         || fragment.get("lesson").and_then(|id| course.find(id)).is_some_and(has_part)
         || fragment.get("page").is_some_and(|page| PAGES.contains(&page))

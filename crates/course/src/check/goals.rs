@@ -8,14 +8,26 @@ use halfwheel_engine::{Scenario, report, scenario};
 use crate::{Step, Task};
 
 pub fn solvable(step: &Step) -> Result<()> {
-    if let Some(shown) = step.outcome().filter(|_| step.task != Task::Mend && step.plan.scenario.is_some()) {
+    if let Some(shown) =
+        step.outcome().filter(|_| step.task != Task::Mend && step.plan.scenario.is_some())
+    {
         ensure!(report(shown).unused_faults.is_empty(), "one of its faults never strikes");
     }
-    let (Some(goal), Some(given), Some(solution)) = (&step.goal, &step.scenario, &step.solution) else { return Ok(()) };
+    let (Some(goal), Some(given), Some(solution)) = (&step.goal, &step.scenario, &step.solution)
+    else {
+        return Ok(());
+    };
     for lever in &goal.levers {
-        ensure!(lever.position(given).is_some(), "the lever `{}` must offer the value in force", lever.spec.key);
+        ensure!(
+            lever.position(given).is_some(),
+            "the lever `{}` must offer the value in force",
+            lever.spec.key
+        );
     }
-    ensure!(unmet(goal, given, given).is_some(), "its goal is met before the learner does anything");
+    ensure!(
+        unmet(goal, given, given).is_some(),
+        "its goal is met before the learner does anything"
+    );
     if let Some(why) = unmet(goal, given, solution) {
         bail!("its solution fails: {why}");
     }
@@ -42,7 +54,11 @@ fn unmet(goal: &Goal, given: &Scenario, attempt: &Scenario) -> Option<String> {
     }
     Some(match goal.doubt(&goal.trial(attempt)?.finish())? {
         (promise, Verdict::Broken(failure)) => {
-            format!("the search breaks {} by {}", promise.name(), scenario::write(&failure.scenario).replace('\n', " "))
+            format!(
+                "the search breaks {} by {}",
+                promise.name(),
+                scenario::write(&failure.scenario).replace('\n', " ")
+            )
         }
         (promise, _) => format!("the search leaves {} open", promise.name()),
     })

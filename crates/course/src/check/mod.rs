@@ -21,7 +21,9 @@ pub fn mistakes(course: &Course, lesson: &Lesson) -> Vec<String> {
         let place = format!("#{}", step.id);
         note(&place, form::of_step(course, lesson, index));
         note(&place, claims::answers(lesson, index));
-        step.plan.claims.iter().for_each(|claim| note(&place, claims::holds(lesson, step, claim)));
+        for claim in step.plan.claims.iter() {
+            note(&place, claims::holds(lesson, step, claim));
+        }
         note(&place, numbers::in_step(lesson, index));
         note(&place, goals::solvable(step));
     }

@@ -1,4 +1,5 @@
-//! Every number in the text must come from a claim, a scenario or a cited fact, so none goes stale unseen.
+//! Every number in the text must come from a claim, a scenario or a cited fact, so none goes stale
+//! unseen.
 
 use std::collections::BTreeSet;
 
@@ -19,36 +20,53 @@ pub fn in_introduction(lesson: &Lesson) -> Result<()> {
 /// A step may repeat what an earlier one has shown. A card stands alone.
 pub fn in_step(lesson: &Lesson, index: usize) -> Result<()> {
     let first = if lesson.kind == Kind::Cards { index } else { 0 };
-    backed(|lang| lesson.prose.get(lang).sections[index].passages().collect(), &lesson.steps[first..=index])
+    backed(
+        |lang| lesson.prose.get(lang).sections[index].passages().collect(),
+        &lesson.steps[first..=index],
+    )
 }
 
 fn backed<'a>(passages: impl Fn(Lang) -> Vec<&'a Passage>, steps: &[Step]) -> Result<()> {
     let known: BTreeSet<String> = steps.iter().flat_map(known).collect();
     for lang in Lang::ALL {
         let stated = passages(lang).into_iter().flat_map(Passage::words).flat_map(numbers);
-        let loose: Vec<&str> = stated.filter(|number| !known.contains(&number.replace(',', ""))).collect();
-        ensure!(loose.is_empty(), "{}.md states {loose:?}, which no claim, scenario or `cited` has", lang.code());
+        let loose: Vec<&str> =
+            stated.filter(|number| !known.contains(&number.replace(',', ""))).collect();
+        ensure!(
+            loose.is_empty(),
+            "{}.md states {loose:?}, which no claim, scenario or `cited` has",
+            lang.code()
+        );
     }
     Ok(())
 }
 
 fn known(step: &Step) -> Vec<String> {
     let plan = &step.plan;
-    let mut sources: Vec<String> = step.scenario.iter().chain(&step.solution).map(scenario::write).collect();
-    sources.extend(plan.claims.iter().chain(&plan.answers).map(|written| subject(written).1.into()));
-    sources.extend(plan.goal.iter().chain(&plan.levers).cloned());
+    let mut sources: Vec<String> =
+        step.scenario.iter().chain(&step.solution).map(scenario::write).collect();
     sources
-        .extend([plan.faults, plan.survives].iter().filter(|count| **count > 0).chain(&plan.par).map(u32::to_string));
+        .extend(plan.claims.iter().chain(&plan.answers).map(|written| subject(written).1.into()));
+    sources.extend(plan.goal.iter().chain(&plan.levers).cloned());
+    sources.extend(
+        [plan.faults, plan.survives]
+            .iter()
+            .filter(|count| **count > 0)
+            .chain(&plan.par)
+            .map(u32::to_string),
+    );
 
     let words = sources.iter().flat_map(|source| source.split([' ', ',', '"', '\n', '[', ']']));
-    let cited = plan.cited.iter().flat_map(|fact| numbers(fact)).map(|number| number.replace(',', ""));
+    let cited =
+        plan.cited.iter().flat_map(|fact| numbers(fact)).map(|number| number.replace(',', ""));
     words.flat_map(spellings).chain(cited).collect()
 }
 
 /// A duration may be told in any unit.
 fn spellings(word: &str) -> Vec<String> {
     let Some(number) = claim::number(word).map(i64::unsigned_abs) else { return Vec::new() };
-    let units: &[u64] = if word.parse::<i64>().is_ok() { &[1] } else { &[1, SECOND, MINUTE, HOUR, DAY] };
+    let units: &[u64] =
+        if word.parse::<i64>().is_ok() { &[1] } else { &[1, SECOND, MINUTE, HOUR, DAY] };
     units.iter().map(|&unit| (number as f64 / unit as f64).to_string()).collect()
 }
 
@@ -59,8 +77,11 @@ fn numbers(text: &str) -> Vec<&str> {
             && word.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',')
             && word.matches('.').count() < 2
     };
-    let words: Vec<&str> = text.split(|c: char| !(c.is_ascii_alphanumeric() || ".,_".contains(c))).collect();
-    let is_version = |index: usize| index > 0 && ["RocketMQ", "Kafka", "RabbitMQ", "Netty"].contains(&words[index - 1]);
+    let words: Vec<&str> =
+        text.split(|c: char| !(c.is_ascii_alphanumeric() || ".,_".contains(c))).collect();
+    let is_version = |index: usize| {
+        index > 0 && ["RocketMQ", "Kafka", "RabbitMQ", "Netty"].contains(&words[index - 1])
+    };
     let plain = (0..words.len()).filter(|&index| !is_version(index)).map(|index| words[index]);
     plain.map(|word| word.trim_end_matches(['.', ','])).filter(is_number).collect()
 }

@@ -21,7 +21,10 @@ fn designs(goal: &Goal, given: &Scenario) -> Vec<Scenario> {
             design
         };
         let positions = || 0..lever.values.len();
-        designs = designs.iter().flat_map(|design| positions().map(move |at| pulled(design, at))).collect();
+        designs = designs
+            .iter()
+            .flat_map(|design| positions().map(move |at| pulled(design, at)))
+            .collect();
     }
     designs.retain(|design| scenario::part::check(design).is_ok());
     designs
@@ -32,10 +35,17 @@ fn is_accepted(goal: &Goal, given: &Scenario, design: &Scenario) -> bool {
         && goal.trial(design).is_none_or(|trial| goal.doubt(&trial.finish()).is_none())
 }
 
-/// The scenario after each press of a button of these kinds, at each step of its story and for each length on offer.
+/// The scenario after each press of a button of these kinds, at each step of its story and for each
+/// length on offer.
 fn presses(design: &Scenario, kinds: &[FaultKind]) -> Vec<Scenario> {
     let session = Session::new(&scenario::write(design), Origin::Own, 0);
-    let nodes = session.run.cast().nodes.iter().map(|member| member.id).filter(|node| node.role != Role::Outside);
+    let nodes = session
+        .run
+        .cast()
+        .nodes
+        .iter()
+        .map(|member| member.id)
+        .filter(|node| node.role != Role::Outside);
     let nodes: Vec<_> = nodes.collect();
     let mut instants: Vec<_> = session.story.beats.iter().map(|beat| beat.at).collect();
     instants.dedup_by_key(|at| halfwheel_picture::session::edit::next_instant(*at));
@@ -44,13 +54,19 @@ fn presses(design: &Scenario, kinds: &[FaultKind]) -> Vec<Scenario> {
         let openings = (0..).zip(&session.run.openings).filter(|(_, opening)| opening.admits(kind));
         edits.extend(openings.map(|(id, _)| session.strike_at(id, kind, length)));
         let length = length.map(|length| length as i64);
-        for (&at, &node) in instants.iter().flat_map(|at| nodes.iter().map(move |node| (at, node))) {
+        for (&at, &node) in instants.iter().flat_map(|at| nodes.iter().map(move |node| (at, node)))
+        {
             let strike = |nodes: &[_], length| session.strike_node(kind, nodes, length, at);
             match kind {
-                FaultKind::Crash | FaultKind::Pause | FaultKind::PowerLoss | FaultKind::DiskLoss => {
+                FaultKind::Crash
+                | FaultKind::Pause
+                | FaultKind::PowerLoss
+                | FaultKind::DiskLoss => {
                     edits.push(strike(&[node], length));
                 }
-                FaultKind::Clock => edits.extend([length, length.map(|by| -by)].map(|by| strike(&[node], by))),
+                FaultKind::Clock => {
+                    edits.extend([length, length.map(|by| -by)].map(|by| strike(&[node], by)))
+                }
                 FaultKind::Partition => {
                     let others = nodes.iter().filter(|other| **other > node);
                     edits.extend(others.map(|other| strike(&[node, *other], length)));
@@ -70,7 +86,9 @@ fn play_accepted_designs(name: &str, step: &Step) -> usize {
     }
     let one_fault = Goal { faults: 1, ..Goal::default() };
     let mut runs = 0;
-    for mut design in designs(goal, given).into_iter().filter(|design| is_accepted(goal, given, design)) {
+    for mut design in
+        designs(goal, given).into_iter().filter(|design| is_accepted(goal, given, design))
+    {
         design.entries_mut(&FAULTS).truncate(goal.scripted as usize);
         let healthy = report(&design);
         for faulted in presses(&design, &design.get(&halfwheel_engine::search::settings::KINDS)) {
@@ -89,8 +107,11 @@ fn play_accepted_designs(name: &str, step: &Step) -> usize {
 #[test]
 fn no_button_breaks_a_design_that_a_lesson_accepts() {
     let course = course();
-    let named = |lesson: &halfwheel_course::Lesson, step: &Step| format!("{}/{}", lesson.id, step.id);
-    let steps = course.lessons().flat_map(|lesson| lesson.steps.iter().map(move |step| (named(lesson, step), step)));
+    let named =
+        |lesson: &halfwheel_course::Lesson, step: &Step| format!("{}/{}", lesson.id, step.id);
+    let steps = course
+        .lessons()
+        .flat_map(|lesson| lesson.steps.iter().map(move |step| (named(lesson, step), step)));
     let steps: Vec<_> = steps.collect();
     let runs: usize = steps.par_iter().map(|(name, step)| play_accepted_designs(name, step)).sum();
     assert!(runs > 2_000, "only {runs} runs were played");
@@ -101,12 +122,18 @@ fn accepted(lesson: &str) -> Vec<String> {
     let course = course();
     let lesson = course.lessons().find(|known| known.id == lesson).unwrap();
     let step = lesson.steps.iter().find(|step| step.id == "mend").unwrap();
-    let (goal, given) = (step.goal.as_ref().unwrap(), step.scenario.as_ref().unwrap());
+    let goal = step.goal.as_ref().unwrap();
+    let given = step.scenario.as_ref().unwrap();
     let words = |design: Scenario| {
-        let words: Vec<_> = goal.levers.iter().map(|lever| lever.word(lever.position(&design).unwrap())).collect();
+        let words: Vec<_> =
+            goal.levers.iter().map(|lever| lever.word(lever.position(&design).unwrap())).collect();
         words.join(" ")
     };
-    designs(goal, given).into_iter().filter(|design| is_accepted(goal, given, design)).map(words).collect()
+    designs(goal, given)
+        .into_iter()
+        .filter(|design| is_accepted(goal, given, design))
+        .map(words)
+        .collect()
 }
 
 #[test]

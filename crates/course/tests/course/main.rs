@@ -16,12 +16,17 @@ fn course() -> Course {
 #[test]
 fn the_engine_bears_out_every_lesson() {
     let course = course();
-    let mistakes: Vec<String> = course.lessons().flat_map(|lesson| check::mistakes(&course, lesson)).collect();
+    let mistakes: Vec<String> =
+        course.lessons().flat_map(|lesson| check::mistakes(&course, lesson)).collect();
     assert!(mistakes.is_empty(), "{}", mistakes.join("\n"));
 }
 
 #[test]
 fn the_short_path_takes_the_20_minutes_that_the_map_says() {
-    let minutes = course().lessons().filter(|lesson| lesson.is_on_short_path).map(|lesson| lesson.minutes).sum::<u32>();
+    let minutes = course()
+        .lessons()
+        .filter(|lesson| lesson.is_on_short_path)
+        .map(|lesson| lesson.minutes)
+        .sum::<u32>();
     assert_eq!(minutes, 20);
 }

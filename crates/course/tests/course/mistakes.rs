@@ -56,12 +56,23 @@ fn mistakes(ending: &str, from: &str, to: &str) -> String {
         ("1-chapter/1-sample/en.md", PROSE),
         ("1-chapter/1-sample/zh.md", PROSE),
         ("1-chapter/1-sample/lesson.toml", PLAN),
-        ("1-chapter/1-sample/shop.toml", "orders.check = 'always-unknown'\nsearch.kinds = ['drop']"),
+        (
+            "1-chapter/1-sample/shop.toml",
+            "orders.check = 'always-unknown'\nsearch.kinds = ['drop']",
+        ),
     ];
-    let texts = files.map(|(path, text)| if path.ends_with(ending) { text.replacen(from, to, 1) } else { text.into() });
-    let files: Vec<(&str, &str)> = files.iter().zip(&texts).map(|((path, _), text)| (*path, text.as_str())).collect();
+    let texts =
+        files.map(
+            |(path, text)| {
+                if path.ends_with(ending) { text.replacen(from, to, 1) } else { text.into() }
+            },
+        );
+    let files: Vec<(&str, &str)> =
+        files.iter().zip(&texts).map(|((path, _), text)| (*path, text.as_str())).collect();
     match Course::read(&Files::new(&files)) {
-        Ok(course) => course.lessons().flat_map(|lesson| check::mistakes(&course, lesson)).collect(),
+        Ok(course) => {
+            course.lessons().flat_map(|lesson| check::mistakes(&course, lesson)).collect()
+        }
         Err(error) => format!("{error:#}"),
     }
 }

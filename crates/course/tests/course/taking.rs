@@ -9,7 +9,10 @@ use halfwheel_picture::{Lang, Words};
 use crate::course;
 
 fn script(id: &str) -> Script {
-    site::scripts(&course(), &Words::built_in(Lang::En)).into_iter().find(|script| script.id == id).unwrap()
+    site::scripts(&course(), &Words::built_in(Lang::En))
+        .into_iter()
+        .find(|script| script.id == id)
+        .unwrap()
 }
 
 /// Plays a scenario to its end, and lets any trial finish.
@@ -26,8 +29,12 @@ fn with_fault(player: &Player, fault: &str) -> Scenario {
 }
 
 fn with_lever(player: &Player, word: &str) -> Scenario {
-    let (lever, mut design) = (&player.goal.levers[0], player.given.clone());
-    lever.pull(&mut design, (0..lever.values.len()).find(|position| lever.word(*position) == word).unwrap());
+    let lever = &player.goal.levers[0];
+    let mut design = player.given.clone();
+    lever.pull(
+        &mut design,
+        (0..lever.values.len()).find(|position| lever.word(*position) == word).unwrap(),
+    );
     design
 }
 
@@ -37,10 +44,14 @@ fn every_script_reads_back_and_every_panel_has_its_words() {
     for words in Lang::ALL.map(Words::built_in) {
         for script in site::scripts(&course, &words) {
             assert_eq!(Script::read(&script.write()), script);
-            for step in (0..script.cues.len()).filter(|step| !script.cues[*step].scenario.is_empty()) {
+            for step in
+                (0..script.cues.len()).filter(|step| !script.cues[*step].scenario.is_empty())
+            {
                 let player = Player::new(script.clone(), step, None);
                 let panel = player.panel(&words, &player.given, &Progress::default());
-                let bare_key = [">course.", ">choice.", ">setting."].iter().find(|start| panel.contains(**start));
+                let bare_key = [">course.", ">choice.", ">setting."]
+                    .iter()
+                    .find(|start| panel.contains(**start));
                 assert_eq!(bare_key, None, "{}: {panel}", script.id);
             }
         }
@@ -84,14 +95,16 @@ fn a_design_that_was_beaten_is_not_accepted_after_another_failure_has_been_playe
 
 #[test]
 fn a_challenge_counts_only_when_it_was_not_given_away() {
-    let (mut player, mut progress) = (Player::new(script("make-a-ghost"), 0, None), Progress::default());
+    let mut player = Player::new(script("make-a-ghost"), 0, None);
+    let mut progress = Progress::default();
     let solution = player.give_up();
     attempt(&mut player, &solution);
     player.record(&mut progress);
     assert!(player.outcome == Outcome::Judged(Judgement::Met) && !progress.has("make-a-ghost"));
 
     let mut player = Player::new(script("make-a-ghost"), 0, None);
-    let another_way = with_fault(&player, "kind = 'crash'\nnode = 'orders'\nafter = 'half-ack'\nfor = '5s'");
+    let another_way =
+        with_fault(&player, "kind = 'crash'\nnode = 'orders'\nafter = 'half-ack'\nfor = '5s'");
     attempt(&mut player, &another_way);
     player.record(&mut progress);
     assert!(progress.has("make-a-ghost") && progress.has("make-a-ghost+par"));
@@ -102,7 +115,10 @@ fn progress_of_format_1_stays_readable() {
     let saved = include_str!("../format-1/progress.txt");
     let progress = Progress::read(saved).unwrap();
     assert_eq!(progress.to_string(), saved);
-    assert_eq!(Progress::read(&format!("\u{feff}{}", saved.replace('\n', "\r\n"))).as_ref(), Ok(&progress));
+    assert_eq!(
+        Progress::read(&format!("\u{feff}{}", saved.replace('\n', "\r\n"))).as_ref(),
+        Ok(&progress)
+    );
     assert_eq!(Player::first_step(&script("lost-commit"), None, &progress), 1);
 }
 

@@ -1,4 +1,5 @@
-//! Taking a lesson: its script as the build wrote it, the learner's state, and the panel that shows both.
+//! Taking a lesson: its script as the build wrote it, the learner's state, and the panel that shows
+//! both.
 
 mod panel;
 mod player;

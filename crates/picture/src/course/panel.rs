@@ -1,4 +1,5 @@
-//! The lesson's panel, and the course map. The newest thing that the panel says has the class `news`.
+//! The lesson's panel, and the course map. The newest thing that the panel says has the class
+//! `news`.
 
 use halfwheel_engine::Scenario;
 use halfwheel_engine::goal::{Judgement, Lever};
@@ -30,9 +31,17 @@ impl Script {
         let mut resume = String::new();
         if let Some(cue) = self.cues.iter().find(|cue| !progress.has(&cue.id)) {
             let verb = say(words, if done == 0 { "begin" } else { "resume" });
-            put!(resume, r##"<a class="button primary" href="#lesson={}">{verb}{}</a>"##, cue.id, cue.title);
+            put!(
+                resume,
+                r##"<a class="button primary" href="#lesson={}">{verb}{}</a>"##,
+                cue.id,
+                cue.title
+            );
         }
-        let tally = words.html("course.tally", &[("done", &done.to_string()), ("all", &self.cues.len().to_string())]);
+        let tally = words.html(
+            "course.tally",
+            &[("done", &done.to_string()), ("all", &self.cues.len().to_string())],
+        );
         put!(resume, r#"<span class="tally">{tally}</span>"#);
         progress.show_in(&self.page).replacen(Self::RESUME, &resume, 1)
     }
@@ -42,7 +51,11 @@ impl Player {
     /// `scenario` is the one on the stage.
     pub fn panel(&self, words: &Words, scenario: &Scenario, progress: &Progress) -> String {
         let cue = self.cue();
-        let task = if self.script.kind == "cards" { String::new() } else { say(words, &format!("task.{}", cue.task)) };
+        let task = if self.script.kind == "cards" {
+            String::new()
+        } else {
+            say(words, &format!("task.{}", cue.task))
+        };
         let mut html = format!(
             r#"<section class="{}" aria-labelledby="step-title">{}<div class="script prose" tabindex="0" data-id="{}/{}"><h3 id="step-title"><span class="task">{task}</span>{}</h3>{}"#,
             self.classes(),
@@ -61,10 +74,21 @@ impl Player {
         }
         html += r#"<div aria-live="polite">"#;
         if let Some(chosen) = self.chosen {
-            let (class, key) = if cue.right == Some(chosen as u64) { ("holds", "right") } else { ("parked", "wrong") };
-            put!(html, r#"<div class="reply news {class}"><b>{}</b>{}</div>"#, say(words, key), cue.replies[chosen]);
+            let (class, key) = if cue.right == Some(chosen as u64) {
+                ("holds", "right")
+            } else {
+                ("parked", "wrong")
+            };
+            put!(
+                html,
+                r#"<div class="reply news {class}"><b>{}</b>{}</div>"#,
+                say(words, key),
+                cue.replies[chosen]
+            );
         }
-        for (hint, number) in cue.hints.iter().take(if self.is_done { 0 } else { self.hints }).zip(1..) {
+        for (hint, number) in
+            cue.hints.iter().take(if self.is_done { 0 } else { self.hints }).zip(1..)
+        {
             let news = if number == self.hints as u64 { " news" } else { "" };
             put!(
                 html,
@@ -81,14 +105,19 @@ impl Player {
     /// `style/course.css` hides the controls of the stage that the step does not allow.
     fn classes(&self) -> String {
         let mut classes = format!("player to-{}", self.cue().task);
-        for (is_so, class) in
-            [(self.is_folded, " folded"), (!self.is_done, " undone"), (self.goal.faults > 0, " may-fault")]
-        {
+        for (is_so, class) in [
+            (self.is_folded, " folded"),
+            (!self.is_done, " undone"),
+            (self.goal.faults > 0, " may-fault"),
+        ] {
             classes += if is_so { class } else { "" };
         }
-        self.goal.may_add.iter().for_each(|list| put!(classes, " may-{list}"));
+        for list in self.goal.may_add.iter() {
+            put!(classes, " may-{list}");
+        }
         let allowed = Bounds::new(&self.given, 0).kinds;
-        for kind in FaultKind::ALL.iter().filter(|kind| self.has_goal() && !allowed.contains(kind)) {
+        for kind in FaultKind::ALL.iter().filter(|kind| self.has_goal() && !allowed.contains(kind))
+        {
             put!(classes, " no-{}", kind.name());
         }
         classes
@@ -126,16 +155,21 @@ impl Player {
             }
             html += "</ol>";
         }
-        let (symbol, label) = if self.is_folded { ("down", "course.unfold") } else { ("up", "course.fold") };
+        let (symbol, label) =
+            if self.is_folded { ("down", "course.unfold") } else { ("up", "course.fold") };
         html + &button("fold-text", "quiet bare", symbol, &words.get(label)) + "</div>"
     }
 
     fn answers(&self, words: &Words) -> String {
-        let (cue, mut html) = (self.cue(), String::new());
+        let cue = self.cue();
+        let mut html = String::new();
         for (index, answer) in cue.answers.iter().enumerate() {
             let is_chosen = self.chosen == Some(index);
             let (class, sign) = match (self.is_done && cue.right == Some(index as u64), is_chosen) {
-                (true, _) => ("holds", format!(r#"✓<span class="unseen">{}</span>"#, say(words, "the-answer"))),
+                (true, _) => (
+                    "holds",
+                    format!(r#"✓<span class="unseen">{}</span>"#, say(words, "the-answer")),
+                ),
                 (false, true) => ("parked", "✕".into()),
                 (false, false) => ("", String::new()),
             };
@@ -151,11 +185,14 @@ impl Player {
     fn rules(&self, words: &Words) -> String {
         let longest = Bounds::new(&self.given, 0).durations.last().copied().unwrap_or(0);
         let mut rules = Vec::new();
-        for (key, count) in [("course.rule.faults", self.goal.faults), ("course.rule.survives", self.goal.survives)] {
+        for (key, count) in
+            [("course.rule.faults", self.goal.faults), ("course.rule.survives", self.goal.survives)]
+        {
             if count > 0 {
-                rules.push(
-                    words.html(key, &[("count", &count.to_string()), ("longest", &words.duration(longest as i64))]),
-                );
+                rules.push(words.html(
+                    key,
+                    &[("count", &count.to_string()), ("longest", &words.duration(longest as i64))],
+                ));
             }
         }
         rules.extend(self.cue().par.map(|par| say_count(words, "rule.par", par)));
@@ -168,7 +205,9 @@ impl Player {
             (Outcome::Untried, _) => ("", String::new(), ""),
             (Outcome::Playing(_), _) => ("waiting", say(words, "outcome.playing"), "last"),
             (Outcome::Searching, _) => {
-                let runs = crate::words::count(self.trial.as_ref().map_or(0, |trial| trial.progress().runs));
+                let runs = crate::words::count(
+                    self.trial.as_ref().map_or(0, |trial| trial.progress().runs),
+                );
                 ("waiting", words.html("course.outcome.searching", &[("runs", &runs)]), "")
             }
             (Outcome::Beaten(_), _) => ("parked", say(words, "outcome.beaten"), "face"),
@@ -179,28 +218,42 @@ impl Player {
             (Outcome::Judged(Judgement::Met), Some(par)) if self.faults_used() > par => {
                 ("holds", say_count(words, "outcome.over-par", par), "again")
             }
-            (Outcome::Judged(Judgement::Met), Some(_)) => ("holds", say(words, "outcome.at-par"), ""),
+            (Outcome::Judged(Judgement::Met), Some(_)) => {
+                ("holds", say(words, "outcome.at-par"), "")
+            }
             (Outcome::Judged(Judgement::Met), None) => ("holds", say(words, "outcome.met"), ""),
-            (Outcome::Judged(other), _) => ("parked", say(words, &format!("outcome.{}", other.name())), "again"),
+            (Outcome::Judged(other), _) => {
+                ("parked", say(words, &format!("outcome.{}", other.name())), "again")
+            }
         }
     }
 
     fn foot(&self, words: &Words, progress: &Progress) -> String {
-        let (script, (class, status, act)) = (&self.script, self.status(words));
-        let mut html =
-            format!(r#"<div class="foot"><p class="status {class}" role="status">{status}</p><div class="buttons">"#);
+        let script = &self.script;
+        let (class, status, act) = self.status(words);
+        let mut html = format!(
+            r#"<div class="foot"><p class="status {class}" role="status">{status}</p><div class="buttons">"#
+        );
         if !act.is_empty() {
             html += &press(words, act, if act == "face" { "small primary" } else { "small" });
         }
         if self.has_goal() && !self.is_done && !matches!(act, "last" | "face") {
-            html += &press(words, if self.hints < self.cue().hints.len() { "hint" } else { "solution" }, "small");
+            html += &press(
+                words,
+                if self.hints < self.cue().hints.len() { "hint" } else { "solution" },
+                "small",
+            );
         }
         if self.cue().task == "explain" && !self.is_done {
             html += &press(words, "reveal", "small primary");
         } else if script.kind != "cards" && self.has_done(self.step, progress) {
             let unfinished = (0..script.cues.len()).find(|step| !self.has_done(*step, progress));
             let onward = |step, key| {
-                format!(r#"<a class="button small primary" href="{}">{}</a>"#, self.address(step), say(words, key))
+                format!(
+                    r#"<a class="button small primary" href="{}">{}</a>"#,
+                    self.address(step),
+                    say(words, key)
+                )
             };
             html += &match unfinished {
                 _ if self.step + 1 < script.cues.len() => onward(self.step + 1, "next"),
@@ -214,7 +267,8 @@ impl Player {
 }
 
 fn lever_buttons(words: &Words, index: usize, lever: &Lever, scenario: &Scenario) -> String {
-    let (key, in_force) = (lever.spec.key, lever.position(scenario));
+    let key = lever.spec.key;
+    let in_force = lever.position(scenario);
     let name = words.html(&format!("setting.{key}.label"), &[]);
     let mut html = format!(r#"<fieldset class="lever"><legend>{name}</legend>"#);
     for (position, value) in lever.values.iter().enumerate() {

@@ -71,7 +71,9 @@ impl Player {
     /// The step that an address names, or else the first that is not done.
     pub fn first_step(script: &Script, part: Option<&str>, progress: &Progress) -> usize {
         let named = script.cues.iter().position(|cue| Some(&*cue.id) == part);
-        named.or_else(|| script.cues.iter().position(|cue| !progress.has(&mark(script, cue)))).unwrap_or(0)
+        named
+            .or_else(|| script.cues.iter().position(|cue| !progress.has(&mark(script, cue))))
+            .unwrap_or(0)
     }
 
     pub fn cue(&self) -> &Cue {
@@ -94,7 +96,8 @@ impl Player {
 
     /// A session of a scenario, and the step of its story at which this step of the lesson opens.
     pub fn session(&self, scenario: &Scenario) -> (Session, usize) {
-        let session = Session::new(&scenario::write(scenario), Origin::Lent(self.script.title.clone()), 0);
+        let session =
+            Session::new(&scenario::write(scenario), Origin::Lent(self.script.title.clone()), 0);
         let step = session.story.step_at(self.cue().at.unwrap_or(0));
         (session, step)
     }
@@ -133,7 +136,8 @@ impl Player {
     pub fn observe(&mut self, session: &Session, step: usize) -> bool {
         let is_new = self.has_goal() && self.attempt != *session.run.scenario();
         if is_new {
-            (self.attempt, self.trial) = (session.run.scenario().clone(), None);
+            self.attempt = session.run.scenario().clone();
+            self.trial = None;
             self.outcome = match self.judge(session) {
                 Judgement::NotYet if self.attempt == self.given => Outcome::Untried,
                 judgement @ (Judgement::Met | Judgement::NotYet) => Outcome::Playing(judgement),
@@ -141,7 +145,9 @@ impl Player {
             };
         }
         match self.outcome {
-            Outcome::Playing(judgement) if step == session.story.last_step() => self.settle(judgement),
+            Outcome::Playing(judgement) if step == session.story.last_step() => {
+                self.settle(judgement)
+            }
             _ => return is_new,
         }
         true
@@ -160,7 +166,9 @@ impl Player {
         let Some(trial) = &mut self.trial else { return };
         trial.advance(events);
         match (self.goal.doubt(&trial.report()), trial.is_over()) {
-            (Some((_, Verdict::Broken(failure))), _) => self.outcome = Outcome::Beaten(failure.scenario.clone()),
+            (Some((_, Verdict::Broken(failure))), _) => {
+                self.outcome = Outcome::Beaten(failure.scenario.clone())
+            }
             (_, false) => return,
             (Some(_), true) => self.outcome = Outcome::Unproven,
             (None, true) => self.win(),
@@ -169,8 +177,10 @@ impl Player {
     }
 
     fn win(&mut self) {
-        (self.outcome, self.winner) = (Outcome::Judged(Judgement::Met), Some(self.attempt.clone()));
-        (self.is_done, self.is_folded) = (true, false);
+        self.outcome = Outcome::Judged(Judgement::Met);
+        self.winner = Some(self.attempt.clone());
+        self.is_done = true;
+        self.is_folded = false;
     }
 
     pub(super) fn faults_used(&self) -> u64 {
@@ -178,13 +188,17 @@ impl Player {
     }
 
     pub(super) fn has_done(&self, step: usize, progress: &Progress) -> bool {
-        (step == self.step && self.is_done) || progress.has(&mark(&self.script, &self.script.cues[step]))
+        (step == self.step && self.is_done)
+            || progress.has(&mark(&self.script, &self.script.cues[step]))
     }
 
     /// A challenge whose solution was looked at earns nothing, and nor does a card.
     pub fn record(&self, progress: &mut Progress) {
         let script = &self.script;
-        if !self.is_done || script.kind == "cards" || (script.kind == "challenge" && self.saw_solution) {
+        if !self.is_done
+            || script.kind == "cards"
+            || (script.kind == "challenge" && self.saw_solution)
+        {
             return;
         }
         progress.add(mark(script, self.cue()));

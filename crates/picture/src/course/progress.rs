@@ -1,4 +1,5 @@
-//! What a learner has done, in the form that is stored and exported: a heading, and then a mark on each line.
+//! What a learner has done, in the form that is stored and exported: a heading, and then a mark on
+//! each line.
 
 use std::fmt;
 
@@ -7,8 +8,9 @@ use halfwheel_engine::scenario::Problem;
 const HEADING: &str = "halfwheel-progress ";
 const FORMAT: &str = "1";
 
-/// `lesson/step` is a step done, `lesson` a lesson finished, and `lesson+par` a challenge met at par.
-/// Marks of lessons that this site lacks are kept, so nothing is lost on the way through an older one.
+/// `lesson/step` is a step done, `lesson` a lesson finished, and `lesson+par` a challenge met at
+/// par. Marks of lessons that this site lacks are kept, so nothing is lost on the way through an
+/// older one.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Progress {
     marks: Vec<String>,
@@ -18,12 +20,18 @@ impl Progress {
     pub const MOST_BYTES: usize = 1 << 16;
 
     pub fn read(text: &str) -> Result<Self, Problem> {
-        let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty());
+        let mut lines = text
+            .trim_start_matches('\u{feff}')
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty());
         let format = lines.next().and_then(|line| line.strip_prefix(HEADING));
         if format.is_some_and(|format| format != FORMAT) {
             return Err(Problem::new("course.progress.newer"));
         }
-        let is_mark = |line: &str| line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-/+".contains(&byte));
+        let is_mark = |line: &str| {
+            line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-/+".contains(&byte))
+        };
         if format.is_none() || text.len() > Self::MOST_BYTES || !lines.clone().all(is_mark) {
             return Err(Problem::new("course.progress.unreadable"));
         }
@@ -41,14 +49,17 @@ impl Progress {
     }
 
     pub fn merge(&mut self, other: Self) {
-        other.marks.into_iter().for_each(|mark| self.add(mark));
+        for mark in other.marks {
+            self.add(mark);
+        }
     }
 
-    /// Shows each element of a baked page that has `data-mark="…" hidden` and a mark that has been earned.
+    /// Shows each element of a baked page that has `data-mark="…" hidden` and a mark that has been
+    /// earned.
     pub fn show_in(&self, page: &str) -> String {
-        self.marks
-            .iter()
-            .fold(page.into(), |page: String, mark| page.replace(&format!(r#" data-mark="{mark}" hidden"#), ""))
+        self.marks.iter().fold(page.into(), |page: String, mark| {
+            page.replace(&format!(r#" data-mark="{mark}" hidden"#), "")
+        })
     }
 }
 

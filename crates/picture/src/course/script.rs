@@ -1,4 +1,5 @@
-//! One lesson in one language, as the build writes it and the page reads it. Its text is HTML already.
+//! One lesson in one language, as the build writes it and the page reads it. Its text is HTML
+//! already.
 
 use crate::Lang;
 
@@ -78,9 +79,13 @@ impl Script {
 impl Cue {
     fn write(&self) -> String {
         let Self { id, task, title, before, after, scenario, solution, goal, panel, .. } = self;
-        let list = |items: &Vec<String>| items.iter().map(|item| format!("{item}{AFTER_ITEM}")).collect();
-        let number = |number: Option<u64>| number.map(|number| number.to_string()).unwrap_or_default();
-        let mut fields = [id, task, title, before, after, scenario, solution, goal, panel].map(String::clone).to_vec();
+        let list =
+            |items: &Vec<String>| items.iter().map(|item| format!("{item}{AFTER_ITEM}")).collect();
+        let number =
+            |number: Option<u64>| number.map(|number| number.to_string()).unwrap_or_default();
+        let mut fields = [id, task, title, before, after, scenario, solution, goal, panel]
+            .map(String::clone)
+            .to_vec();
         fields.extend([&self.answers, &self.replies, &self.hints].map(list));
         fields.extend([self.right, self.at, self.par].map(number));
         fields.push(self.replays_faults.to_string());

@@ -44,8 +44,10 @@ fn service_of(store: Role) -> Option<Role> {
 fn fold(columns: &mut Vec<Column>, host: &dyn Fn(NodeId) -> Option<NodeId>) {
     for index in (0..columns.len()).rev() {
         let host = host(columns[index].nodes[0]);
-        if let Some(place) =
-            columns.iter().position(|column| Some(column.nodes[0]) == host).filter(|place| *place != index)
+        if let Some(place) = columns
+            .iter()
+            .position(|column| Some(column.nodes[0]) == host)
+            .filter(|place| *place != index)
         {
             let mut nodes = columns.remove(index).nodes;
             columns[place - usize::from(place > index)].nodes.append(&mut nodes);
@@ -56,13 +58,18 @@ fn fold(columns: &mut Vec<Column>, host: &dyn Fn(NodeId) -> Option<NodeId>) {
 pub(super) fn arrange(voice: Voice, width: i32) -> Vec<Column> {
     let rest = Role::ALL.iter().filter(|role| !ORDER.contains(role) && **role != Role::Outside);
     let nodes = ORDER.iter().chain(rest).flat_map(|role| voice.cast.instances(*role));
-    let mut columns: Vec<_> = nodes.map(|node| Column { nodes: vec![node], name: voice.node_name(node) }).collect();
+    let mut columns: Vec<_> =
+        nodes.map(|node| Column { nodes: vec![node], name: voice.node_name(node) }).collect();
     if columns.len() > 3 && width / (columns.len() as i32) < ROOMY {
         fold(&mut columns, &|node| service_of(node.role).map(Role::first));
     }
     while width / (columns.len().max(1) as i32) < CRAMPED {
         let count = |role| columns.iter().filter(|column| column.nodes[0].role == role).count();
-        let Some(crowd) = Role::ALL.iter().copied().filter(|role| count(*role) > 1).max_by_key(|role| count(*role))
+        let Some(crowd) = Role::ALL
+            .iter()
+            .copied()
+            .filter(|role| count(*role) > 1)
+            .max_by_key(|role| count(*role))
         else {
             break;
         };

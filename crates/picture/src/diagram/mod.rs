@@ -23,7 +23,12 @@ pub struct Diagram<'a> {
 
 impl<'a> Diagram<'a> {
     pub fn new(teller: Teller<'a>, story: &'a Story, width: i32) -> Self {
-        Self { teller, story, width: width.max(200), columns: columns::arrange(teller.voice, width) }
+        Self {
+            teller,
+            story,
+            width: width.max(200),
+            columns: columns::arrange(teller.voice, width),
+        }
     }
 
     /// The middle of a column, in pixels.

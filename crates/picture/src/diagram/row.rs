@@ -18,7 +18,8 @@ const GAP_HEIGHT: i32 = 34;
 const LINE_HEIGHT: i32 = 20;
 const MOST_CAPTION_LINES: usize = 8;
 
-const CYLINDER: &str = r#"<path class="store" d="M0-4c0-3 11-3 11 0v8c0 3-11 3-11 0zM0-4c0 3 11 3 11 0"/>"#;
+const CYLINDER: &str =
+    r#"<path class="store" d="M0-4c0-3 11-3 11 0v8c0 3-11 3-11 0zM0-4c0 3 11 3 11 0"/>"#;
 const BOLT: &str = r#"<path class="bolt" d="M7-8 0 2h4.5L3.5 8 11-2H6.5z"/>"#;
 
 pub struct Row {
@@ -60,9 +61,13 @@ impl Diagram<'_> {
                     Status::Paused => "life paused",
                     Status::Down => "life down",
                 };
-                put!(shapes, r#"<line class="{class}" x1="{x}" x2="{x}" y1="{top}" y2="{bottom}"/>"#);
+                put!(
+                    shapes,
+                    r#"<line class="{class}" x1="{x}" x2="{x}" y1="{top}" y2="{bottom}"/>"#
+                );
             };
-            let [before, after] = [from, to].map(|event| self.story.status_before(column.nodes[0], event));
+            let [before, after] =
+                [from, to].map(|event| self.story.status_before(column.nodes[0], event));
             line(before, 0, if before == after { height } else { height / 2 });
             if before != after {
                 line(after, height / 2, height);
@@ -73,17 +78,32 @@ impl Diagram<'_> {
 
     /// Centred on `x`, but moved to stay inside the row.
     fn tag(&self, x: i32, y: i32, Tag { class, order, icon, text }: Tag) -> String {
-        let letter = order.map(|order| clip(&self.teller.run.cast().orders.label(order), CHIP_FONT, 64));
-        let chip_width = letter.as_ref().map_or(0, |letter| (text_width(letter, CHIP_FONT) + 8).max(18));
-        let lead = chip_width + if letter.is_some() { 5 } else { 0 } + if icon.is_empty() { 0 } else { 16 };
+        let letter =
+            order.map(|order| clip(&self.teller.run.cast().orders.label(order), CHIP_FONT, 64));
+        let chip_width =
+            letter.as_ref().map_or(0, |letter| (text_width(letter, CHIP_FONT) + 8).max(18));
+        let lead = chip_width
+            + if letter.is_some() { 5 } else { 0 }
+            + if icon.is_empty() { 0 } else { 16 };
         let text = clip(&text, FONT, self.width - lead - 22);
         let width = lead + text_width(&text, FONT) + if letter.is_some() { 12 } else { 18 };
         let left = (x - width / 2).min(self.width - width - 1).max(1) - x;
-        let mut shapes = format!(r#"<g class="tag {class} {}" transform="translate({left})">"#, order_class(order));
+        let mut shapes = format!(
+            r#"<g class="tag {class} {}" transform="translate({left})">"#,
+            order_class(order)
+        );
         put!(shapes, r#"<rect class="plate" y="-13" width="{width}" height="26" rx="13"/>"#);
         if let Some(letter) = &letter {
-            put!(shapes, r#"<rect class="chip" x="4" y="-9" width="{chip_width}" height="18" rx="9"/>"#);
-            put!(shapes, r#"<text class="letter" x="{}">{}</text>"#, 4 + chip_width / 2, escape(letter));
+            put!(
+                shapes,
+                r#"<rect class="chip" x="4" y="-9" width="{chip_width}" height="18" rx="9"/>"#
+            );
+            put!(
+                shapes,
+                r#"<text class="letter" x="{}">{}</text>"#,
+                4 + chip_width / 2,
+                escape(letter)
+            );
         }
         let start = lead + if letter.is_some() { 4 } else { 9 };
         if !icon.is_empty() {
@@ -95,12 +115,14 @@ impl Diagram<'_> {
 
     /// The labelled break before a beat, if there is one.
     pub fn gap_row(&self, step: usize) -> Option<Row> {
-        let (y, text) = (GAP_HEIGHT / 2, self.story.gap_label(step, self.teller.voice.words)?);
+        let y = GAP_HEIGHT / 2;
+        let text = self.story.gap_label(step, self.teller.voice.words)?;
         let event = self.story.beats[step].event;
         let mut row = self.lifelines(GAP_HEIGHT, event, event);
         put!(row.shapes, r#"<rect class="break" y="{}" width="100%" height="10"/>"#, y - 5);
         put!(row.shapes, r#"<line class="time" x2="100%" y1="{y}" y2="{y}"/>"#);
-        row.shapes += &self.tag(self.width / 2, y, Tag { class: "gap", order: None, icon: "", text });
+        row.shapes +=
+            &self.tag(self.width / 2, y, Tag { class: "gap", order: None, icon: "", text });
         Some(row)
     }
 
@@ -139,24 +161,40 @@ impl Diagram<'_> {
                 _ => "end open",
             };
             let mut row = self.lifelines(NOTE_HEIGHT / 2, beat.event, beat.event);
-            row.shapes += &self.tag(self.width / 2, NOTE_HEIGHT / 2 + 4, Tag { class, order: None, icon: "", text });
+            row.shapes += &self.tag(
+                self.width / 2,
+                NOTE_HEIGHT / 2 + 4,
+                Tag { class, order: None, icon: "", text },
+            );
             return Row { height: NOTE_HEIGHT + 6, ..row };
         }
         let mut lines = wrap(&clip(&text, FONT, 200 * FONT), FONT, self.width - 32);
         lines.truncate(MOST_CAPTION_LINES);
         let height = lines.len() as i32 * LINE_HEIGHT + 20;
         let mut row = self.lifelines(height, beat.event, beat.event);
-        put!(row.shapes, r#"<rect class="caption" x="1%" y="4" width="98%" height="{}" rx="8"/>"#, height - 8);
+        put!(
+            row.shapes,
+            r#"<rect class="caption" x="1%" y="4" width="98%" height="{}" rx="8"/>"#,
+            height - 8
+        );
         for (line, index) in lines.iter().zip(1..) {
-            put!(row.shapes, r#"<text x="50%" y="{}">{}</text>"#, index * LINE_HEIGHT, escape(line));
+            put!(
+                row.shapes,
+                r#"<text x="50%" y="{}">{}</text>"#,
+                index * LINE_HEIGHT,
+                escape(line)
+            );
         }
         row
     }
 
     /// A beat's label, with what a fault did to its message. Plain text.
     pub fn label(&self, beat: &Beat) -> String {
-        let (run, mut text) = (self.teller.run, self.teller.label(beat));
-        let Some(fault) = beat.struck_by.map(|index| &run.scenario().entries(&FAULTS)[index as usize]) else {
+        let run = self.teller.run;
+        let mut text = self.teller.label(beat);
+        let Some(fault) =
+            beat.struck_by.map(|index| &run.scenario().entries(&FAULTS)[index as usize])
+        else {
             return text;
         };
         let event = run.event(beat.event);
@@ -184,10 +222,13 @@ impl Diagram<'_> {
         };
         let repeat = if matches!(beat.act, Act::Repeat { .. }) { " repeat" } else { "" };
         let mut row = self.lifelines(ARROW_HEIGHT, beat.event, beat.event);
-        let (class, icon) = if beat.struck_by.is_some() { ("label struck", BOLT) } else { ("label", "") };
-        row.shapes += &self.tag((from + to) / 2, ARROW_Y - 17, Tag { class, order: event.order, icon, text });
+        let (class, icon) =
+            if beat.struck_by.is_some() { ("label struck", BOLT) } else { ("label", "") };
+        row.shapes +=
+            &self.tag((from + to) / 2, ARROW_Y - 17, Tag { class, order: event.order, icon, text });
 
-        let (left, width) = (self.percent(from.min(end)), self.percent((end - from).abs()));
+        let left = self.percent(from.min(end));
+        let width = self.percent((end - from).abs());
         let (tail, tip) = if sign > 0 { ("0", "100%") } else { ("100%", "0") };
         let head = match lost_to {
             Some(_) => r#"<path class="cross" d="M-6-6 6 6M6-6-6 6"/>"#.into(),

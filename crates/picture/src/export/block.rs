@@ -13,7 +13,8 @@ pub struct Block {
 impl Block {
     /// Plain text, broken into lines no wider than `room`.
     pub fn text(class: &str, size: i32, room: i32, text: &str) -> Self {
-        let (mut block, leading) = (Self::default(), size * 3 / 2);
+        let mut block = Self::default();
+        let leading = size * 3 / 2;
         for line in wrap(&clip(text, size, 200 * size), size, room) {
             block.svg += &words(class, 0, block.height + leading / 2, size, &line);
             block.height += leading;
@@ -21,16 +22,20 @@ impl Block {
         block
     }
 
-    /// Boxes of text from left to right, going on to a new line when `room` runs out. Each has its class.
+    /// Boxes of text from left to right, going on to a new line when `room` runs out. Each has its
+    /// class.
     pub fn boxes(items: &[(String, String)], radius: i32, room: i32) -> Self {
         const SIZE: i32 = 13;
         const PITCH: i32 = 28;
-        let (mut svg, mut x, mut y) = (String::new(), 0, 0);
+        let mut svg = String::new();
+        let mut x = 0;
+        let mut y = 0;
         for (class, text) in items {
             let text = clip(text, SIZE, room - 16);
             let width = text_width(&text, SIZE) + 16;
             if x + width > room {
-                (x, y) = (0, y + PITCH);
+                x = 0;
+                y += PITCH;
             }
             let label = words("", x + width / 2, y + PITCH / 2, SIZE, &text);
             put!(
@@ -59,5 +64,8 @@ impl Block {
 
 /// One line of plain text, with its middle at the height `y`.
 pub fn words(class: &str, x: i32, y: i32, size: i32, text: &str) -> String {
-    format!(r#"<text class="words {class}" x="{x}" y="{y}" font-size="{size}">{}</text>"#, escape(text))
+    format!(
+        r#"<text class="words {class}" x="{x}" y="{y}" font-size="{size}">{}</text>"#,
+        escape(text)
+    )
 }

@@ -18,7 +18,8 @@ const LINE_LENGTH: i32 = 36;
 
 impl Figure<'_> {
     pub fn mermaid(&self) -> String {
-        let (diagram, words) = (Diagram::new(self.teller, self.story, UNFOLDED), self.teller.voice.words);
+        let diagram = Diagram::new(self.teller, self.story, UNFOLDED);
+        let words = self.teller.voice.words;
         let mut text = String::from("sequenceDiagram\n");
         if let Some(link) = &self.link {
             put!(text, "    %% {link}\n");
@@ -27,7 +28,12 @@ impl Figure<'_> {
             put!(text, "    title {}\n", literal(&clip(title, 1, 2 * LINE_LENGTH)));
         }
         for (index, column) in diagram.columns.iter().enumerate() {
-            put!(text, "    participant {} as {}\n", id(&diagram, index), literal(&clip(&column.name, 1, LINE_LENGTH)));
+            put!(
+                text,
+                "    participant {} as {}\n",
+                id(&diagram, index),
+                literal(&clip(&column.name, 1, LINE_LENGTH))
+            );
         }
         for step in self.steps() {
             if let Some(gap) = self.story.gap_label(step, words) {
@@ -40,7 +46,8 @@ impl Figure<'_> {
         }
         let promises = self.story.moment(self.teller.run, self.last).promises;
         if self.shows(Panel::Promises) {
-            let pills: Vec<_> = promises.iter().map(|&promise| verdict::pill_text(promise, words)).collect();
+            let pills: Vec<_> =
+                promises.iter().map(|&promise| verdict::pill_text(promise, words)).collect();
             text.extend(pills.chunks(3).map(|pills| banner(&diagram, &pills.join(" · "))));
         }
         text
@@ -53,13 +60,15 @@ fn id(diagram: &Diagram, column: usize) -> String {
 }
 
 fn banner(diagram: &Diagram, text: &str) -> String {
-    let (first, last) = (id(diagram, 0), id(diagram, diagram.columns.len() - 1));
+    let first = id(diagram, 0);
+    let last = id(diagram, diagram.columns.len() - 1);
     let span = if first == last { first } else { format!("{first},{last}") };
     format!("    Note over {span}: {}\n", lines(text))
 }
 
 fn statement(diagram: &Diagram, beat: &Beat) -> String {
-    let (run, mut text) = (diagram.teller.run, diagram.label(beat));
+    let run = diagram.teller.run;
+    let mut text = diagram.label(beat);
     let Some(event) = beat.event(run) else { return banner(diagram, &text) };
     if let Some(order) = event.order {
         text = format!("[{}] {text}", clip(&run.cast().orders.label(order), 1, LINE_LENGTH / 2));
@@ -68,7 +77,9 @@ fn statement(diagram: &Diagram, beat: &Beat) -> String {
         text.insert_str(0, "⚡ ");
     }
     let from = id(diagram, diagram.column_of(event.node));
-    let to = Teller::target(event).map(|node| id(diagram, diagram.column_of(node))).filter(|to| *to != from);
+    let to = Teller::target(event)
+        .map(|node| id(diagram, diagram.column_of(node)))
+        .filter(|to| *to != from);
     let arrow = match event.what {
         What::Broken(_) => return banner(diagram, &text),
         What::Message { fate: Fate::Lost(_), .. } => "-x",
@@ -88,12 +99,14 @@ fn lines(text: &str) -> String {
 
 /// One line of text, with an entity code for each character that Mermaid could take for syntax.
 fn literal(line: &str) -> String {
-    let (line, mut text) = (line.trim(), String::new());
+    let line = line.trim();
+    let mut text = String::new();
     for (index, c) in line.char_indices() {
         let is_safe = match c {
             // `wrap:` is an option, and `style…:…#` is rewritten as if it were a colour.
             ':' => line[index..].starts_with(": ") && !text.ends_with("wrap"),
-            // Mermaid spells entities with the first two while it parses. JavaScript ends a line at the others.
+            // Mermaid spells entities with the first two while it parses. JavaScript ends a line at
+            // the others.
             'ﬂ' | '¶' | '\u{2028}' | '\u{2029}' => false,
             _ => !c.is_ascii() || c.is_ascii_alphanumeric() || " .,!?'()[]+-=/_".contains(c),
         };

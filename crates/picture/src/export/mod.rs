@@ -1,6 +1,7 @@
 //! A run as a file: Mermaid, a still or an animated SVG, or a page with step controls.
 //!
-//! The writers take their style sheet as an argument, so that the page can download it when it is needed.
+//! The writers take their style sheet as an argument, so that the page can download it when it is
+//! needed.
 
 mod block;
 mod film;
@@ -45,9 +46,12 @@ impl<'a> Figure<'a> {
     pub fn new(session: &'a Session, words: &'a Words) -> Self {
         let has_title = session.origin != Origin::Own || session.document.get(&TITLE).is_some();
         let variant = session.document.variants().into_iter().nth(session.variant);
-        let names: Vec<_> = has_title.then(|| session.title(words)).into_iter().chain(variant).collect();
-        let (title, story) = ((!names.is_empty()).then(|| names.join(" · ")), &session.story);
-        let (teller, panels) = (session.teller(words), session.panels(None));
+        let names: Vec<_> =
+            has_title.then(|| session.title(words)).into_iter().chain(variant).collect();
+        let title = (!names.is_empty()).then(|| names.join(" · "));
+        let story = &session.story;
+        let teller = session.teller(words);
+        let panels = session.panels(None);
         Self { session, teller, story, title, last: story.last_step(), panels, link: None }
     }
 
@@ -61,10 +65,13 @@ impl<'a> Figure<'a> {
         self.title.as_deref()
     }
 
-    /// Gives the file a way back to the live figure, if the address is one that any reader can safely follow.
+    /// Gives the file a way back to the live figure, if the address is one that any reader can
+    /// safely follow.
     pub fn link_to(&mut self, address: &str) -> bool {
-        let is_plain = address.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>\"{}".contains(&byte));
-        self.link = (is_on_the_web(address) && is_plain && address.len() <= LONGEST_LINK).then(|| address.into());
+        let is_plain =
+            address.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>\"{}".contains(&byte));
+        self.link = (is_on_the_web(address) && is_plain && address.len() <= LONGEST_LINK)
+            .then(|| address.into());
         self.link.is_some()
     }
 
@@ -75,9 +82,11 @@ impl<'a> Figure<'a> {
     /// What the reader should know of the steps and the orders that are left out.
     pub fn omissions(&self, form: Form) -> Vec<String> {
         let left_out = self.last + 1 - self.steps().len();
-        let cut = (left_out > 0).then(|| self.teller.voice.say("export.cut", form, &[("count", left_out.into())]));
+        let cut = (left_out > 0)
+            .then(|| self.teller.voice.say("export.cut", form, &[("count", left_out.into())]));
         let followed = self.session.focus.follow.map(|order| {
-            let args = [("order", order.into()), ("count", self.teller.run.cast().orders.len().into())];
+            let args =
+                [("order", order.into()), ("count", self.teller.run.cast().orders.len().into())];
             self.teller.voice.say("export.followed", form, &args)
         });
         followed.into_iter().chain(cut).collect()
@@ -87,7 +96,8 @@ impl<'a> Figure<'a> {
         self.panels.contains(&panel)
     }
 
-    /// Stored state would dwarf the rest of a picture, so it is drawn only where the author names it.
+    /// Stored state would dwarf the rest of a picture, so it is drawn only where the author names
+    /// it.
     fn draws_state(&self) -> bool {
         self.shows(Panel::State) && self.teller.run.scenario().get(&PANELS).is_some()
     }

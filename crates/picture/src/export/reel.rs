@@ -1,4 +1,5 @@
-//! Animation in SMIL, which plays where scripts do not. Times are real milliseconds from the start of the loop.
+//! Animation in SMIL, which plays where scripts do not. Times are real milliseconds from the start
+//! of the loop.
 
 use std::ops::Range;
 
@@ -13,15 +14,20 @@ pub struct Reel {
 }
 
 impl Reel {
-    /// The attributes of an animation through these values, in order of time. The first and the last are held.
+    /// The attributes of an animation through these values, in order of time. The first and the
+    /// last are held.
     pub fn through(self, points: &[(u32, String)]) -> String {
-        let (mut times, mut values) = (String::from("0"), points[0].1.clone());
+        let mut times = String::from("0");
+        let mut values = points[0].1.clone();
         for (at, value) in points.iter().filter(|(at, _)| *at < self.length) {
             put!(times, ";0.{:06}", u64::from(*at) * 1_000_000 / u64::from(self.length));
             put!(values, ";{value}");
         }
         let last = &points[points.len() - 1].1;
-        format!(r#"dur="{}ms" repeatCount="indefinite" keyTimes="{times};1" values="{values};{last}""#, self.length)
+        format!(
+            r#"dur="{}ms" repeatCount="indefinite" keyTimes="{times};1" values="{values};{last}""#,
+            self.length
+        )
     }
 
     /// Shows a block only at these times. Where nothing may move, what is showing at the end stays.
@@ -46,10 +52,15 @@ impl Reel {
     }
 }
 
-/// Each different picture once, with the index of the last cut that has it and all the times that it shows.
-pub fn distinct<T: Default + PartialEq>(cuts: &mut dyn Iterator<Item = (Range<u32>, T)>) -> Vec<(T, usize, Spans)> {
+/// Each different picture once, with the index of the last cut that has it and all the times that
+/// it shows.
+pub fn distinct<T: Default + PartialEq>(
+    cuts: &mut dyn Iterator<Item = (Range<u32>, T)>,
+) -> Vec<(T, usize, Spans)> {
     let mut found: Vec<(T, usize, Spans)> = Vec::new();
-    for (index, (span, picture)) in cuts.enumerate().filter(|(_, (_, picture))| *picture != T::default()) {
+    for (index, (span, picture)) in
+        cuts.enumerate().filter(|(_, (_, picture))| *picture != T::default())
+    {
         let Some((_, last, spans)) = found.iter_mut().find(|(known, ..)| *known == picture) else {
             found.push((picture, index, vec![span]));
             continue;

@@ -1,4 +1,5 @@
-//! What the still and the animated picture share: the diagram on the left, the wheel and the stores on the right.
+//! What the still and the animated picture share: the diagram on the left, the wheel and the stores
+//! on the right.
 
 use halfwheel_engine::scenario::figure::Panel;
 use halfwheel_engine::view::Moment;
@@ -35,8 +36,9 @@ impl<'a> Sheet<'a> {
         let has_side = figure.shows(Panel::Wheel) || figure.draws_state();
         let laid_out = |width| Diagram::new(figure.teller, figure.story, width);
         // A picture is never blank: with no panel that it can draw, it shows the diagram.
-        let diagram = (figure.shows(Panel::Diagram) || !has_side)
-            .then(|| laid_out((laid_out(WIDEST).columns.len() as i32 * COLUMN).clamp(NARROWEST, WIDEST)));
+        let diagram = (figure.shows(Panel::Diagram) || !has_side).then(|| {
+            laid_out((laid_out(WIDEST).columns.len() as i32 * COLUMN).clamp(NARROWEST, WIDEST))
+        });
         let (side, width) = match diagram.as_ref().map(|diagram| GUTTER + diagram.width) {
             Some(left) if has_side => (left + MARGIN, left + MARGIN + SIDE),
             Some(left) => (left, left),
@@ -46,7 +48,11 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn title(&self) -> Block {
-        self.figure.title.as_ref().map(|title| Block::text("heading", 18, self.width, title)).unwrap_or_default()
+        self.figure
+            .title
+            .as_ref()
+            .map(|title| Block::text("heading", 18, self.width, title))
+            .unwrap_or_default()
     }
 
     /// The wheel with its pointer at rest. `attributes` go on the pointer.
@@ -56,12 +62,17 @@ impl<'a> Sheet<'a> {
         };
         Block {
             height: SIDE,
-            svg: timer::draw(view, None, &self.figure.teller.voice, Size::Full).svg(angle, attributes),
+            svg: timer::draw(view, None, &self.figure.teller.voice, Size::Full)
+                .svg(angle, attributes),
         }
     }
 
     pub fn stores(&self, moment: &Moment) -> Block {
-        if self.figure.draws_state() { super::stores::draw(self.figure.teller.voice, moment) } else { Block::default() }
+        if self.figure.draws_state() {
+            super::stores::draw(self.figure.teller.voice, moment)
+        } else {
+            Block::default()
+        }
     }
 
     pub fn promises(&self, moment: &Moment) -> Block {
@@ -69,23 +80,29 @@ impl<'a> Sheet<'a> {
             return Block::default();
         }
         let pill = |&(promise, standing)| {
-            (verdict::looks(standing).0.into(), verdict::pill_text((promise, standing), self.figure.teller.voice.words))
+            (
+                verdict::looks(standing).0.into(),
+                verdict::pill_text((promise, standing), self.figure.teller.voice.words),
+            )
         };
         Block::boxes(&moment.promises.iter().map(pill).collect::<Vec<_>>(), 12, self.width)
     }
 
     /// The whole file. `description` is for someone who cannot see it.
     pub fn finish(&self, mut body: Block, description: &str, style: &str) -> String {
-        let (figure, text) = (self.figure, self.figure.teller.voice.words);
+        let figure = self.figure;
+        let text = self.figure.teller.voice.words;
         for omission in figure.omissions(Form::Plain) {
             body.add(SPACE / 2, &Block::text("aside", 13, self.width, &omission));
         }
         if let Some(link) = &figure.link {
-            let mut line = Block::text("link", 13, self.width, &format!("{} ↗", text.get("nav.open-full")));
+            let mut line =
+                Block::text("link", 13, self.width, &format!("{} ↗", text.get("nav.open-full")));
             line.svg = format!(r#"<a href="{}">{}</a>"#, escape(link), line.svg);
             body.add(SPACE / 2, &line);
         }
-        let (width, height) = (self.width + 2 * MARGIN, body.height + 2 * MARGIN);
+        let width = self.width + 2 * MARGIN;
+        let height = body.height + 2 * MARGIN;
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" class="halfwheel" width="{width}" height="{height}" viewBox="0 0 {width} {height}" xml:lang="{}" role="img">
 <title>{}</title>
@@ -100,7 +117,8 @@ impl<'a> Sheet<'a> {
             escape(description),
             width - 1,
             height - 1,
-            // Few programs other than browsers know `dominant-baseline`, so the text is centred by hand.
+            // Few programs other than browsers know `dominant-baseline`, so the text is centred by
+            // hand.
             body.svg.replace("<text ", "<text dy=\".35em\" ")
         )
     }
@@ -108,7 +126,10 @@ impl<'a> Sheet<'a> {
     /// Every sentence, a line each.
     pub fn transcript(&self) -> String {
         let Figure { teller, story, .. } = self.figure;
-        self.figure.steps().map(|step| teller.sentence(&story.beats[step], Form::Plain) + "\n").collect()
+        self.figure
+            .steps()
+            .map(|step| teller.sentence(&story.beats[step], Form::Plain) + "\n")
+            .collect()
     }
 }
 
@@ -117,10 +138,12 @@ pub fn pointer_angle(moment: &Moment, at: u64) -> f32 {
 }
 
 pub fn heads(diagram: &Diagram) -> Block {
-    let (mut svg, room) = (String::new(), diagram.width / diagram.columns.len() as i32 - 4);
+    let mut svg = String::new();
+    let room = diagram.width / diagram.columns.len() as i32 - 4;
     for (index, column) in diagram.columns.iter().enumerate() {
         let size = if text_width(&column.name, 14) > room - 8 { 11 } else { 14 };
-        let (x, name) = (GUTTER + diagram.centre(index), clip(&column.name, size, room - 4));
+        let x = GUTTER + diagram.centre(index);
+        let name = clip(&column.name, size, room - 4);
         put!(
             svg,
             r#"<g class="box node"><rect x="{}" width="{room}" height="{HEADS_HEIGHT}" rx="8"/>{}</g>"#,

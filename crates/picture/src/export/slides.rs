@@ -1,4 +1,5 @@
-//! A page with every step drawn in advance, and a few lines of script to turn them. Without scripts it shows the last.
+//! A page with every step drawn in advance, and a few lines of script to turn them. Without scripts
+//! it shows the last.
 
 use halfwheel_engine::scenario::figure::Panel;
 use halfwheel_engine::view::Moment;
@@ -14,7 +15,8 @@ use crate::timer::{self, Size};
 use crate::words::{Form, clock};
 
 const SCRIPT: &str = include_str!("slides.js");
-/// Labels are cut for a width, so a phone gets rows of its own. `slides.css` chooses between the two.
+/// Labels are cut for a width, so a phone gets rows of its own. `slides.css` chooses between the
+/// two.
 const LAYOUTS: [(&str, i32); 2] = [("wide", 620), ("narrow", 320)];
 const CONTROLS: [(&str, &str); 4] = [
     ("first", "M5 5h2v14H5zM19 5v14L8 12z"),
@@ -25,23 +27,33 @@ const CONTROLS: [(&str, &str); 4] = [
 
 impl Figure<'_> {
     pub fn slides(&self, theme: Theme) -> String {
-        let (voice, words) = (self.teller.voice, self.teller.voice.words);
-        let moments: Vec<_> = self.steps().map(|step| self.story.moment(self.teller.run, step)).collect();
+        let voice = self.teller.voice;
+        let words = self.teller.voice.words;
+        let moments: Vec<_> =
+            self.steps().map(|step| self.story.moment(self.teller.run, step)).collect();
         let track = |draw: &dyn Fn(&Beat, &Moment) -> String| self.turning(&moments, draw);
-        let panel = |panel: Panel, draw: &dyn Fn(&Beat, &Moment) -> String| match self.shows(panel) {
+        let panel = |panel: Panel, draw: &dyn Fn(&Beat, &Moment) -> String| match self.shows(panel)
+        {
             true => format!(r#"<section class="pane {}">{}</section>"#, panel.name(), track(draw)),
             false => String::new(),
         };
         let narration = track(&|beat, _| {
-            let (class, time) = (if beat.is_harm(self.teller.run) { "harm" } else { "" }, clock(beat.at as i64));
+            let class = if beat.is_harm(self.teller.run) { "harm" } else { "" };
+            let time = clock(beat.at as i64);
             let dwell = pace::dwell(&self.teller.sentence(beat, Form::Plain));
             let sentence = self.teller.sentence(beat, Form::Html);
-            format!(r#"<b class="clock">{time}</b><p class="{class}" data-dwell="{dwell}">{sentence}</p>"#)
+            format!(
+                r#"<b class="clock">{time}</b><p class="{class}" data-dwell="{dwell}">{sentence}</p>"#
+            )
         });
         let side = panel(Panel::Wheel, &|_, moment| self.wheel(moment))
             + &panel(Panel::State, &|_, moment| state::state(voice, moment, None).html)
-            + &panel(Panel::Code, &|beat, _| listing::listing(&self.teller, beat).unwrap_or_default())
-            + &panel(Panel::Console, &|_, moment| console::console(voice, moment, self.session.backlog()));
+            + &panel(Panel::Code, &|beat, _| {
+                listing::listing(&self.teller, beat).unwrap_or_default()
+            })
+            + &panel(Panel::Console, &|_, moment| {
+                console::console(voice, moment, self.session.backlog())
+            });
         let promises = panel(Panel::Promises, &|_, moment| {
             let pill = |&(promise, standing)| {
                 let text = escape(&verdict::pill_text((promise, standing), words));
@@ -84,9 +96,9 @@ impl Figure<'_> {
     fn turning(&self, moments: &[Moment], draw: &dyn Fn(&Beat, &Moment) -> String) -> String {
         let pieces = self.story.beats.iter().zip(moments).zip(0..);
         let mut html = String::new();
-        for (piece, last, spans) in
-            reel::distinct(&mut pieces.map(|((beat, moment), step)| (step..step + 1, draw(beat, moment))))
-        {
+        for (piece, last, spans) in reel::distinct(
+            &mut pieces.map(|((beat, moment), step)| (step..step + 1, draw(beat, moment))),
+        ) {
             let steps: Vec<_> = spans.into_iter().flatten().map(|step| step.to_string()).collect();
             let hidden = if last + 1 == moments.len() { "" } else { " hidden" };
             put!(html, "<div data-steps=\"{}\"{hidden}>{piece}</div>\n", steps.join(" "));
@@ -95,18 +107,25 @@ impl Figure<'_> {
     }
 
     fn wheel(&self, moment: &Moment) -> String {
-        let (Some((panel, view)), voice) = (timer_in(moment), &self.teller.voice) else { return String::new() };
-        let drawing = timer::draw(view, None, voice, Size::Full).svg(sheet::pointer_angle(moment, moment.at), "");
+        let (Some((panel, view)), voice) = (timer_in(moment), &self.teller.voice) else {
+            return String::new();
+        };
+        let drawing = timer::draw(view, None, voice, Size::Full)
+            .svg(sheet::pointer_angle(moment, moment.at), "");
         state::title(panel, voice.words) + &drawing + &timer::caption(view, voice)
     }
 
     fn rows(&self, class: &str, width: i32) -> String {
         let diagram = Diagram::new(self.teller, self.story, width);
-        let mut html = format!(r#"<section class="sequence {class}" tabindex="0"><div class="names">"#);
-        diagram.columns.iter().for_each(|column| put!(html, "<b>{}</b>", escape(&column.name)));
+        let mut html =
+            format!(r#"<section class="sequence {class}" tabindex="0"><div class="names">"#);
+        for column in diagram.columns.iter() {
+            put!(html, "<b>{}</b>", escape(&column.name));
+        }
         html += "</div>";
         for step in self.steps() {
-            let when = format!("<b>{}</b> <i>{}</i>", step + 1, clock(self.story.beats[step].at as i64));
+            let when =
+                format!("<b>{}</b> <i>{}</i>", step + 1, clock(self.story.beats[step].at as i64));
             let gap = diagram.gap_row(step).map(|gap| (gap, ""));
             for (row, when) in gap.into_iter().chain([(diagram.beat_row(step), &*when)]) {
                 put!(
@@ -121,7 +140,8 @@ impl Figure<'_> {
     }
 
     fn footer(&self) -> String {
-        let (words, mut html) = (self.teller.voice.words, String::from(r#"<div class="turner" hidden>"#));
+        let words = self.teller.voice.words;
+        let mut html = String::from(r#"<div class="turner" hidden>"#);
         for (name, path) in CONTROLS {
             put!(
                 html,
@@ -129,11 +149,19 @@ impl Figure<'_> {
                 words.html(&format!("control.{name}"), &[])
             );
         }
-        let (last, label) = (self.steps().len() - 1, words.html("control.scrub", &[]));
+        let last = self.steps().len() - 1;
+        let label = words.html("control.scrub", &[]);
         put!(html, r#"<input type="range" max="{last}" value="0" aria-label="{label}"></div>"#);
-        self.omissions(Form::Html).iter().for_each(|omission| put!(html, "<p>{omission}</p>"));
+        for omission in self.omissions(Form::Html).iter() {
+            put!(html, "<p>{omission}</p>");
+        }
         if let Some(link) = &self.link {
-            put!(html, r#"<a href="{}" target="_blank">{} ↗</a>"#, escape(link), words.html("nav.open-full", &[]));
+            put!(
+                html,
+                r#"<a href="{}" target="_blank">{} ↗</a>"#,
+                escape(link),
+                words.html("nav.open-full", &[])
+            );
         }
         html
     }

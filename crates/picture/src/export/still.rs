@@ -15,7 +15,8 @@ use crate::words::{Form, clock};
 impl Figure<'_> {
     /// `style` is [`super::style::for_pictures`].
     pub fn svg(&self, style: &str) -> String {
-        let (sheet, end) = (Sheet::new(self), self.story.moment(self.teller.run, self.last));
+        let sheet = Sheet::new(self);
+        let end = self.story.moment(self.teller.run, self.last);
         let mut middle = Block::default();
         if let Some(diagram) = &sheet.diagram {
             middle = sheet::heads(diagram);
@@ -27,7 +28,8 @@ impl Figure<'_> {
             }
         }
         let shown = self.moment_of_the_wheel().unwrap_or_else(|| end.clone());
-        let mut side = self.dated(&shown, sheet.wheel(&shown, sheet::pointer_angle(&shown, shown.at), ""));
+        let mut side =
+            self.dated(&shown, sheet.wheel(&shown, sheet::pointer_angle(&shown, shown.at), ""));
         side.add(SPACE, &self.dated(&end, sheet.stores(&end)));
         middle.place(sheet.side, 0, &side);
 
@@ -36,28 +38,38 @@ impl Figure<'_> {
         // Without the diagram the captions would be lost.
         for beat in self.story.beats[self.steps()].iter().filter(|_| sheet.diagram.is_none()) {
             if let Act::Caption(_) = beat.act {
-                body.add(SPACE, &Block::text("", 14, sheet.width, &self.teller.sentence(beat, Form::Plain)));
+                body.add(
+                    SPACE,
+                    &Block::text("", 14, sheet.width, &self.teller.sentence(beat, Form::Plain)),
+                );
             }
         }
         body.add(SPACE, &sheet.promises(&end));
         sheet.finish(body, &sheet.transcript(), style)
     }
 
-    /// A wheel is empty at the end, so unless the author chose where to stop it is shown at its fullest.
+    /// A wheel is empty at the end, so unless the author chose where to stop it is shown at its
+    /// fullest.
     fn moment_of_the_wheel(&self) -> Option<Moment> {
         let run = self.teller.run;
-        if !self.shows(Panel::Wheel) || self.last < self.story.last_step() || run.scenario().get(&UNTIL).is_some() {
+        if !self.shows(Panel::Wheel)
+            || self.last < self.story.last_step()
+            || run.scenario().get(&UNTIL).is_some()
+        {
             return None;
         }
         let moments = self.steps().rev().map(|step| self.story.moment(run, step));
-        moments.max_by_key(|moment| timer_in(moment).map_or(0, |(_, view)| view.held.saturating_sub(view.pending)))
+        moments.max_by_key(|moment| {
+            timer_in(moment).map_or(0, |(_, view)| view.held.saturating_sub(view.pending))
+        })
     }
 
     fn dated(&self, moment: &Moment, block: Block) -> Block {
         if block.height == 0 {
             return block;
         }
-        let when = self.teller.voice.words.fill("export.as-at", &[("time", &clock(moment.at as i64))]);
+        let when =
+            self.teller.voice.words.fill("export.as-at", &[("time", &clock(moment.at as i64))]);
         let mut dated = Block::text("aside", 13, SIDE, &when);
         dated.add(0, &block);
         dated

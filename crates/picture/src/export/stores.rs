@@ -34,13 +34,22 @@ pub fn draw(voice: Voice, moment: &Moment) -> Block {
 fn body(voice: Voice, body: &Body) -> Option<Block> {
     let mut block = Block::default();
     match body {
-        Body::Lanes(lanes) | Body::Aligned(lanes) => lanes.iter().for_each(|one| block.add(0, &lane(voice, one))),
+        Body::Lanes(lanes) | Body::Aligned(lanes) => {
+            for one in lanes.iter() {
+                block.add(0, &lane(voice, one));
+            }
+        }
         Body::Table { columns, rows, total } => block = table(voice, columns, rows, *total),
         Body::Figures(figures) => {
             for (key, value) in figures {
                 block.add(
                     0,
-                    &Block::text("", SIZE, SIDE, &format!("{} · {}", voice.words.get(key), voice.value(value))),
+                    &Block::text(
+                        "",
+                        SIZE,
+                        SIDE,
+                        &format!("{} · {}", voice.words.get(key), voice.value(value)),
+                    ),
                 );
             }
         }
@@ -57,8 +66,17 @@ fn lane(voice: Voice, lane: &Lane) -> Block {
         items.push(bare(voice.words.get("screen.empty")));
     }
     for (cell, offset) in lane.cells.iter().zip(lane.first..) {
-        let text = cell.text.clone().or(cell.order.map(Arg::Order)).map(|text| voice.value(&text)).unwrap_or_default();
-        let text = cell.badge.as_ref().map(|badge| format!("{text} · {}", voice.value(badge))).unwrap_or(text);
+        let text = cell
+            .text
+            .clone()
+            .or(cell.order.map(Arg::Order))
+            .map(|text| voice.value(&text))
+            .unwrap_or_default();
+        let text = cell
+            .badge
+            .as_ref()
+            .map(|badge| format!("{text} · {}", voice.value(badge)))
+            .unwrap_or(text);
         items.push((format!("cell {} {}", tone_class(cell.tone), order_class(cell.order)), text));
         let cursors = lane.cursors.iter().filter(|(_, at)| *at == offset + 1);
         items.extend(cursors.map(|(key, _)| bare(format!("▏{}", voice.words.get(key)))));
@@ -69,8 +87,9 @@ fn lane(voice: Voice, lane: &Lane) -> Block {
 fn table(voice: Voice, columns: &[&str], rows: &[Row], total: usize) -> Block {
     let width = SIDE / columns.len().max(1) as i32;
     let line = |class: &str, texts: Vec<String>| {
-        let cell =
-            |(text, column): (&String, i32)| words(class, column * width, LINE / 2, SIZE, &clip(text, SIZE, width));
+        let cell = |(text, column): (&String, i32)| {
+            words(class, column * width, LINE / 2, SIZE, &clip(text, SIZE, width))
+        };
         Block { height: LINE, svg: texts.iter().zip(0..).map(cell).collect() }
     };
     if rows.is_empty() {
@@ -78,10 +97,17 @@ fn table(voice: Voice, columns: &[&str], rows: &[Row], total: usize) -> Block {
     }
     let mut block = line("aside", columns.iter().map(|&name| name.into()).collect());
     for row in rows {
-        block.add(0, &line(tone_class(row.tone), row.values.iter().map(|value| voice.value(value)).collect()));
+        block.add(
+            0,
+            &line(
+                tone_class(row.tone),
+                row.values.iter().map(|value| voice.value(value)).collect(),
+            ),
+        );
     }
     if total > rows.len() {
-        let more = voice.words.fill("screen.more-rows", &[("count", &(total - rows.len()).to_string())]);
+        let more =
+            voice.words.fill("screen.more-rows", &[("count", &(total - rows.len()).to_string())]);
         block.add(0, &Block::text("aside", SIZE, SIDE, &more));
     }
     block

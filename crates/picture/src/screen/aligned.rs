@@ -6,11 +6,16 @@ use super::state::cell;
 use crate::markup::escape;
 use crate::{Voice, put};
 
-/// A line is drawn down the table at every cursor, and what lies between a reader's cursor and the end is `held`.
+/// A line is drawn down the table at every cursor, and what lies between a reader's cursor and the
+/// end is `held`.
 pub fn aligned(lanes: &[Lane], voice: &Voice) -> String {
-    let (first, end) = (lanes[0].first, lanes[0].first + lanes[0].cells.len() as u64);
-    let edge = |offset: u64| if lanes.iter().any(|lane| lane.cursors[0].1 == offset) { "edge" } else { "" };
-    let mut html = String::from(r#"<div class="aligned" tabindex="0"><table><tr><th scope="row">offset</th>"#);
+    let first = lanes[0].first;
+    let end = lanes[0].first + lanes[0].cells.len() as u64;
+    let edge = |offset: u64| {
+        if lanes.iter().any(|lane| lane.cursors[0].1 == offset) { "edge" } else { "" }
+    };
+    let mut html =
+        String::from(r#"<div class="aligned" tabindex="0"><table><tr><th scope="row">offset</th>"#);
     for offset in first..=end {
         put!(html, r#"<td class="{}">{offset}</td>"#, edge(offset));
     }
@@ -21,9 +26,13 @@ pub fn aligned(lanes: &[Lane], voice: &Voice) -> String {
             put!(html, r#"<td class="{}">{}</td>"#, edge(offset), cell(own, "", voice));
         }
         let (key, stop) = lane.cursors[0];
-        let (label, held) = (voice.words.html(key, &[]), end - stop.max(first));
+        let label = voice.words.html(key, &[]);
+        let held = end - stop.max(first);
         if held > 0 {
-            put!(html, r#"<td class="edge stop held" colspan="{held}">{label} {stop}</td><td class="edge"></td>"#);
+            put!(
+                html,
+                r#"<td class="edge stop held" colspan="{held}">{label} {stop}</td><td class="edge"></td>"#
+            );
         } else {
             put!(html, r#"<td class="edge stop">{label} {stop}</td>"#);
         }

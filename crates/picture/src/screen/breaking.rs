@@ -1,7 +1,7 @@
 //! The buttons that add and remove faults.
 //!
-//! `blow:<kind>:<opening>` strikes a message or a step, and `strike:<kind>:<node>[:<other>]` a node, by its
-//! place in the cast.
+//! `blow:<kind>:<opening>` strikes a message or a step, and `strike:<kind>:<node>[:<other>]` a
+//! node, by its place in the cast.
 
 use halfwheel_engine::Run;
 use halfwheel_engine::kernel::Point;
@@ -27,14 +27,17 @@ fn sending(event: &Event) -> Option<OpeningId> {
 
 /// Where the receiver of a message has handled it.
 fn handling(event: &Event, run: &Run) -> Option<OpeningId> {
-    let What::Message { name, to, fate: Fate::Arrived { at, .. }, opening: Some(sent) } = event.what else {
+    let What::Message { name, to, fate: Fate::Arrived { at, .. }, opening: Some(sent) } =
+        event.what
+    else {
         return None;
     };
     let orders = run.openings.get(sent as usize)?.orders.as_slice();
     let first = run.openings.partition_point(|opening| opening.at < at).max(sent as usize);
     let mut then = run.openings[first..].iter().take_while(|opening| opening.at == at);
     let found = then.position(|opening| {
-        (opening.point, opening.name, opening.node) == (Point::Handled, name, to) && opening.orders.as_slice() == orders
+        (opening.point, opening.name, opening.node) == (Point::Handled, name, to)
+            && opening.orders.as_slice() == orders
     });
     found.map(|place| (first + place) as OpeningId)
 }
@@ -46,14 +49,22 @@ impl Stage<'_> {
 
     /// Every blow that an opening admits.
     fn blows(&self, id: Option<OpeningId>) -> String {
-        let (voice, mut html) = (self.session.teller(self.words).voice, String::new());
-        let Some((id, opening)) = id.and_then(|id| Some((id, self.session.run.openings.get(id as usize)?))) else {
+        let voice = self.session.teller(self.words).voice;
+        let mut html = String::new();
+        let Some((id, opening)) =
+            id.and_then(|id| Some((id, self.session.run.openings.get(id as usize)?)))
+        else {
             return html;
         };
         use FaultKind::{Crash, Delay, Drop, Duplicate, Slow, Throw};
-        for kind in [Drop, Delay, Duplicate, Throw, Slow, Crash].into_iter().filter(|kind| opening.admits(*kind)) {
+        for kind in [Drop, Delay, Duplicate, Throw, Slow, Crash]
+            .into_iter()
+            .filter(|kind| opening.admits(*kind))
+        {
             let label = match kind {
-                Crash => voice.say("break.crash-after", Form::Plain, &[("node", opening.node.into())]),
+                Crash => {
+                    voice.say("break.crash-after", Form::Plain, &[("node", opening.node.into())])
+                }
                 Delay | Slow if self.look.outage.is_none() => continue,
                 _ => self.words.get(&format!("break.{}", kind.name())),
             };
@@ -69,7 +80,9 @@ impl Stage<'_> {
 
     /// Those on its message, or if it is none on its step.
     fn own_blows(&self) -> String {
-        Some(self.message_blows()).filter(|blows| !blows.is_empty()).unwrap_or_else(|| self.blows(self.step_opening()))
+        Some(self.message_blows())
+            .filter(|blows| !blows.is_empty())
+            .unwrap_or_else(|| self.blows(self.step_opening()))
     }
 
     fn step_opening(&self) -> Option<OpeningId> {
@@ -78,11 +91,16 @@ impl Stage<'_> {
 
     fn outage(&self) -> String {
         let words = self.words;
-        let mut html =
-            format!(r#"<label class="outage"><span>{}</span> <select name="outage">"#, words.html("break.length", &[]));
+        let mut html = format!(
+            r#"<label class="outage"><span>{}</span> <select name="outage">"#,
+            words.html("break.length", &[])
+        );
         for outage in OUTAGES {
             let selected = if outage == self.look.outage { " selected" } else { "" };
-            let label = outage.map_or_else(|| words.get("break.for-good"), |length| words.duration(length as i64));
+            let label = outage.map_or_else(
+                || words.get("break.for-good"),
+                |length| words.duration(length as i64),
+            );
             put!(html, r#"<option value="{}"{selected}>{label}</option>"#, outage.unwrap_or(0));
         }
         html + "</select></label>"
@@ -91,24 +109,44 @@ impl Stage<'_> {
 
 /// The one button that the opening story offers.
 pub fn invitation(stage: &Stage) -> String {
-    let Some(opening) = stage.beat().event(&stage.session.run).and_then(sending) else { return String::new() };
-    let drop = button(&format!("blow:drop:{opening}"), "danger loud", "break", &stage.words.get("control.drop-commit"));
+    let Some(opening) = stage.beat().event(&stage.session.run).and_then(sending) else {
+        return String::new();
+    };
+    let drop = button(
+        &format!("blow:drop:{opening}"),
+        "danger loud",
+        "break",
+        &stage.words.get("control.drop-commit"),
+    );
     format!(r#"<div class="bar invitation">{drop}</div>"#)
 }
 
 /// What can be done with the selected beat, to stand under its row.
 pub fn bar(stage: &Stage) -> String {
-    let (words, session, beat) = (stage.words, stage.session, stage.beat());
+    let words = stage.words;
+    let session = stage.session;
+    let beat = stage.beat();
     let mut html = match (fault_of(beat, &session.run), stage.own_blows()) {
-        (Some(fault), _) => button(&format!("remove:fault:{fault}"), "small", "close", &words.get("break.take-back")),
-        (None, blows) if blows.is_empty() => button("break", "danger small", "", &words.get("break.more")),
+        (Some(fault), _) => button(
+            &format!("remove:fault:{fault}"),
+            "small",
+            "close",
+            &words.get("break.take-back"),
+        ),
+        (None, blows) if blows.is_empty() => {
+            button("break", "danger small", "", &words.get("break.more"))
+        }
         (None, blows) => blows + &stage.outage(),
     };
     if session.focus.unfolded.contains(&beat.event) {
         html += &button("fold", "small quiet", "up", &words.get("break.fold"));
     } else if beat.folded > 0 {
-        html +=
-            &button("fold", "small quiet", "down", &words.fill("break.unfold", &[("count", &beat.folded.to_string())]));
+        html += &button(
+            "fold",
+            "small quiet",
+            "down",
+            &words.fill("break.unfold", &[("count", &beat.folded.to_string())]),
+        );
     }
     let orders = &session.run.cast().orders;
     let order = beat.event(&session.run).and_then(|event| event.order);
@@ -124,18 +162,27 @@ fn fault_of(beat: &Beat, run: &Run) -> Option<u32> {
 }
 
 fn group(title: &str, buttons: &str) -> String {
-    if buttons.is_empty() { String::new() } else { format!(r#"<h3>{title}</h3><div class="buttons">{buttons}</div>"#) }
+    if buttons.is_empty() {
+        String::new()
+    } else {
+        format!(r#"<h3>{title}</h3><div class="buttons">{buttons}</div>"#)
+    }
 }
 
 /// The Break menu: everything that the diagram offers, as a list.
 pub fn menu(stage: &Stage, now: Millis) -> String {
-    let (words, session, step) = (stage.words, stage.session, stage.position.cursor.step);
+    let words = stage.words;
+    let session = stage.session;
+    let step = stage.position.cursor.step;
     let teller = session.teller(words);
     let mut html = fault_list(stage) + &stage.outage();
     let label = teller.label(stage.beat());
-    html += &group(&words.html("break.this-message", &[("message", &label)]), &stage.message_blows());
-    if let Some(opening) = stage.step_opening().and_then(|id| session.run.openings.get(id as usize)) {
-        let title = words.html("break.this-step", &[("step", &words.get(&format!("step.{}", opening.name)))]);
+    html +=
+        &group(&words.html("break.this-message", &[("message", &label)]), &stage.message_blows());
+    if let Some(opening) = stage.step_opening().and_then(|id| session.run.openings.get(id as usize))
+    {
+        let title = words
+            .html("break.this-step", &[("step", &words.get(&format!("step.{}", opening.name)))]);
         html += &group(&title, &stage.blows(stage.step_opening()));
     }
     let mut nodes = String::new();
@@ -145,26 +192,44 @@ pub fn menu(stage: &Stage, now: Millis) -> String {
     }
     html += &group(&words.html("break.nodes", &[("time", &clock(now as i64))]), &nodes);
     let mut recent = String::new();
-    let is_open = |event: &Event| sending(event).or(event.code.and_then(|code| code.opening)).is_some();
-    let can_break =
-        |beat: &Beat| beat.act == Act::Event && !beat.is_harm(&session.run) && is_open(session.run.event(beat.event));
-    let beats = session.story.beats[..step].iter().enumerate().rev().filter(|(_, beat)| can_break(beat));
+    let is_open =
+        |event: &Event| sending(event).or(event.code.and_then(|code| code.opening)).is_some();
+    let can_break = |beat: &Beat| {
+        beat.act == Act::Event
+            && !beat.is_harm(&session.run)
+            && is_open(session.run.event(beat.event))
+    };
+    let beats =
+        session.story.beats[..step].iter().enumerate().rev().filter(|(_, beat)| can_break(beat));
     for (step, beat) in beats.take(MOST_RECENT) {
-        let order = session.run.event(beat.event).order.map(|order| chip(order, &teller.voice)).unwrap_or_default();
+        let order = session
+            .run
+            .event(beat.event)
+            .order
+            .map(|order| chip(order, &teller.voice))
+            .unwrap_or_default();
         let label = escape(&teller.label(beat));
-        put!(recent, r#"<button type="button" class="button small" data-act="seek:{step}">{order}{label}</button>"#);
+        put!(
+            recent,
+            r#"<button type="button" class="button small" data-act="seek:{step}">{order}{label}</button>"#
+        );
     }
     html + &group(&words.html("break.arrows", &[]), &recent)
 }
 
 fn fault_list(stage: &Stage) -> String {
-    let (words, session, mut html) = (stage.words, stage.session, String::new());
+    let words = stage.words;
+    let session = stage.session;
+    let mut html = String::new();
     let count = session.document.entries(&FAULTS).len();
     for fault in count.saturating_sub(MOST_FAULTS_LISTED)..count {
         let at = session.strike(fault).map(|event| session.run.event(event).at);
-        let [time, before] = [at, session.earlier_strike(fault)].map(|at| at.map(|at| clock(at as i64)));
+        let [time, before] =
+            [at, session.earlier_strike(fault)].map(|at| at.map(|at| clock(at as i64)));
         let (class, fate) = match (time, before) {
-            _ if session.run.report.unused_faults.contains(&fault) => ("warn", words.html("break.never", &[])),
+            _ if session.run.report.unused_faults.contains(&fault) => {
+                ("warn", words.html("break.never", &[]))
+            }
             (Some(time), Some(before)) if time != before => {
                 ("warn", words.html("break.moved", &[("time", &time), ("before", &before)]))
             }
@@ -175,7 +240,12 @@ fn fault_list(stage: &Stage) -> String {
             html,
             r#"<li><span>{}<small class="{class}">{fate}</small></span>{}</li>"#,
             escape(&session.teller(words).describe_fault(fault)),
-            button(&format!("remove:fault:{fault}"), "quiet bare", "close", &words.get("break.remove"))
+            button(
+                &format!("remove:fault:{fault}"),
+                "quiet bare",
+                "close",
+                &words.get("break.remove")
+            )
         );
     }
     if count == 0 {
@@ -187,18 +257,31 @@ fn fault_list(stage: &Stage) -> String {
 
 /// What can befall each of these nodes, which are places in the cast.
 pub fn node_menu(stage: &Stage, places: &[usize]) -> String {
-    let (words, voice, mut html) = (stage.words, stage.session.teller(stage.words).voice, stage.outage());
-    let drawn: Vec<_> = stage.diagram().columns.into_iter().flat_map(|column| column.nodes).collect();
-    for (place, member) in places.iter().filter_map(|place| Some((place, voice.cast.nodes.get(*place)?))) {
-        let clocks = if stage.look.outage.is_some() { &["clock-ahead", "clock-back"][..] } else { &[] };
+    let words = stage.words;
+    let voice = stage.session.teller(stage.words).voice;
+    let mut html = stage.outage();
+    let drawn: Vec<_> =
+        stage.diagram().columns.into_iter().flat_map(|column| column.nodes).collect();
+    for (place, member) in
+        places.iter().filter_map(|place| Some((place, voice.cast.nodes.get(*place)?)))
+    {
+        let clocks =
+            if stage.look.outage.is_some() { &["clock-ahead", "clock-back"][..] } else { &[] };
         let blow = |name: &&str| {
-            button(&format!("strike:{name}:{place}"), "danger small", "", &words.get(&format!("break.{name}")))
+            button(
+                &format!("strike:{name}:{place}"),
+                "danger small",
+                "",
+                &words.get(&format!("break.{name}")),
+            )
         };
-        let blows: String = ["crash", "pause", "power-loss", "disk-loss"].iter().chain(clocks).map(blow).collect();
+        let blows: String =
+            ["crash", "pause", "power-loss", "disk-loss"].iter().chain(clocks).map(blow).collect();
         html += &group(&escape(&voice.node_name(member.id)), &blows);
         let mut others = String::new();
         for other in drawn.iter().filter(|other| **other != member.id) {
-            let act = format!("strike:partition:{place}:{}", voice.cast.position(*other).unwrap_or(0));
+            let act =
+                format!("strike:partition:{place}:{}", voice.cast.position(*other).unwrap_or(0));
             others += &button(&act, "small", "", &voice.node_name(*other));
         }
         if !others.is_empty() {

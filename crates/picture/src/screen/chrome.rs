@@ -28,7 +28,11 @@ pub fn header(words: &Words, page: &str) -> String {
     );
     for name in PAGES {
         let current = if name == page { r#" aria-current="page""# } else { "" };
-        put!(html, r##"<a href="#page={name}"{current}>{}</a>"##, words.html(&format!("nav.{name}"), &[]));
+        put!(
+            html,
+            r##"<a href="#page={name}"{current}>{}</a>"##,
+            words.html(&format!("nav.{name}"), &[])
+        );
     }
     html + "</nav>"
         + &button("language", "quiet language", "", &words.get("nav.other-language"))
@@ -57,12 +61,16 @@ pub fn toolbar(words: &Words, session: &Session) -> String {
 
 /// A variant is often named after the value that it tries, which a Chinese reader gets in Chinese.
 fn variant_label(words: &Words, session: &Session, index: usize, name: &str) -> String {
-    let (variant, entries) = (session.document.with_variant(index), session.document.entries(&VARIANTS));
+    let variant = session.document.with_variant(index);
+    let entries = session.document.entries(&VARIANTS);
     let named = entries.iter().flat_map(|entry| entry.iter()).find(|(spec, _)| {
-        matches!(spec.shape, Shape::Choice(_)) && spec.parse(name).ok() == variant.value_in(&variant.keys, spec)
+        matches!(spec.shape, Shape::Choice(_))
+            && spec.parse(name).ok() == variant.value_in(&variant.keys, spec)
     });
     let translated = named.and_then(|(spec, _)| words.find(&format!("choice.{}.{name}", spec.key)));
-    translated.filter(|_| words.lang == Lang::Zh).map_or_else(|| name.into(), |label| label.replace('`', ""))
+    translated
+        .filter(|_| words.lang == Lang::Zh)
+        .map_or_else(|| name.into(), |label| label.replace('`', ""))
 }
 
 /// The first warning, as a button that opens the editor, where all of them are listed.
@@ -70,13 +78,15 @@ pub fn first_warning(words: &Words, found: &Warnings) -> String {
     let Some(first) = found.listed.first() else { return String::new() };
     let sentence = warnings::sentence(words, first, Form::Html);
     let hint = words.html("warning.show", &[]);
-    let mut html =
-        format!(r#"<button type="button" class="first" data-act="edit" title="{hint}"><span>{sentence}</span>"#);
+    let mut html = format!(
+        r#"<button type="button" class="first" data-act="edit" title="{hint}"><span>{sentence}</span>"#
+    );
     let others = found.listed.len() - 1 + found.unlisted;
     if others > 0 {
         put!(html, "<b>+{others}</b>");
     }
-    html + "</button>" + &button("dismiss-warnings", "quiet bare", "close", &words.get("page.dismiss"))
+    html + "</button>"
+        + &button("dismiss-warnings", "quiet bare", "close", &words.get("page.dismiss"))
 }
 
 pub fn sentence(teller: &Teller, beat: &Beat) -> String {
@@ -89,7 +99,8 @@ pub fn sentence(teller: &Teller, beat: &Beat) -> String {
 
 pub fn tabs(words: &Words, panels: &[Panel], chosen: Panel) -> String {
     let tab = |panel: &Panel| {
-        let (name, label) = (panel.name(), words.get(&format!("tab.{}", panel.name())));
+        let name = panel.name();
+        let label = words.get(&format!("tab.{}", panel.name()));
         tab(&format!("tab:{}", *panel as usize), &format!("to-{name}"), &label, *panel == chosen)
     };
     panels.iter().filter(|panel| **panel != Panel::Promises).map(tab).collect()
@@ -97,7 +108,8 @@ pub fn tabs(words: &Words, panels: &[Panel], chosen: Panel) -> String {
 
 pub fn wheel(voice: &Voice, moment: &Moment, before: Option<&Moment>, size: Size) -> String {
     let Some((panel, view)) = timer_in(moment) else { return String::new() };
-    let drawing = timer::draw(view, before.and_then(timer_in).map(|(_, view)| view), voice, size).layers();
+    let drawing =
+        timer::draw(view, before.and_then(timer_in).map(|(_, view)| view), voice, size).layers();
     match size {
         Size::Small => drawing,
         Size::Full => state::title(panel, voice.words) + &drawing + &timer::caption(view, voice),
@@ -108,8 +120,11 @@ pub fn wheel(voice: &Voice, moment: &Moment, before: Option<&Moment>, size: Size
 pub fn systems(voice: &Voice) -> Vec<&'static str> {
     let mut systems = Vec::new();
     for system in voice.cast.nodes.iter().map(|member| member.system) {
-        if !systems.contains(&system) && voice.words.find(&format!("fidelity.{system}.line")).is_some() {
-            systems.insert(systems.len() - usize::from(systems.last() == Some(&"database")), system);
+        if !systems.contains(&system)
+            && voice.words.find(&format!("fidelity.{system}.line")).is_some()
+        {
+            systems
+                .insert(systems.len() - usize::from(systems.last() == Some(&"database")), system);
         }
     }
     systems
@@ -127,7 +142,9 @@ pub fn fidelity(voice: &Voice) -> String {
 
 pub fn transport(words: &Words, is_playing: bool, speed: u32) -> String {
     let speed = &if speed < 100 { "½×".into() } else { format!("{}×", speed / 100) };
-    let press = |act: &str, class, symbol: &str| button(act, class, symbol, &words.get(&format!("control.{symbol}")));
+    let press = |act: &str, class, symbol: &str| {
+        button(act, class, symbol, &words.get(&format!("control.{symbol}")))
+    };
     let play = press("play", "primary bare round", if is_playing { "pause" } else { "play" });
     let speed = button("speed", "quiet speed", "", speed).replacen(
         '>',
@@ -143,20 +160,29 @@ pub fn transport(words: &Words, is_playing: bool, speed: u32) -> String {
 
 /// With a mark for each fault and each broken promise.
 pub fn scrubber(teller: &Teller, story: &Story) -> String {
-    let (last, mut html) = (story.last_step().max(1), String::from(r#"<svg aria-hidden="true">"#));
+    let last = story.last_step().max(1);
+    let mut html = String::from(r#"<svg aria-hidden="true">"#);
     let harms = story.beats.iter().zip(0..).filter(|(beat, _)| beat.is_harm(teller.run));
-    harms
-        .take(MOST_MARKS)
-        .for_each(|(_, step): (_, usize)| put!(html, r#"<text x="{}%" y="9">✕</text>"#, step * 100 / last));
+    for (_, step) in harms.take(MOST_MARKS) {
+        put!(html, r#"<text x="{}%" y="9">✕</text>"#, step * 100 / last);
+    }
     let label = escape(&teller.voice.words.get("control.scrub"));
-    format!(r#"{html}</svg><input type="range" min="0" max="{}" value="0" aria-label="{label}">"#, story.last_step())
+    format!(
+        r#"{html}</svg><input type="range" min="0" max="{}" value="0" aria-label="{label}">"#,
+        story.last_step()
+    )
 }
 
 pub fn actions(words: &Words, scenario: &Scenario, can_undo: bool) -> String {
     let press = |act: &str, class| button(act, class, act, &words.get(&format!("control.{act}")));
     let faults = scenario.entries(&FAULTS).len();
-    let label = words.get("control.break") + &if faults > 0 { format!(" · {faults}") } else { String::new() };
-    let undo = press("undo", "quiet bare").replacen('>', &format!(r#" aria-disabled="{}">"#, !can_undo), 1);
+    let label = words.get("control.break")
+        + &if faults > 0 { format!(" · {faults}") } else { String::new() };
+    let undo = press("undo", "quiet bare").replacen(
+        '>',
+        &format!(r#" aria-disabled="{}">"#, !can_undo),
+        1,
+    );
     let (own, find) = match scenario.get(&KIND) {
         Kind::Shop => (press("place", "") + &press("pay", ""), press("find", "")),
         Kind::Kafka => (press("client", ""), press("find", "")),

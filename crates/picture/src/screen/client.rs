@@ -1,4 +1,5 @@
-//! The controls with which the reader makes a Kafka producer's calls. Their acts begin with `client:`.
+//! The controls with which the reader makes a Kafka producer's calls. Their acts begin with
+//! `client:`.
 
 use halfwheel_engine::cast::Role;
 use halfwheel_engine::kafka::settings::{PRODUCER_ID, PRODUCERS, TRANSACTIONAL_ID, Verb};
@@ -12,7 +13,9 @@ use crate::{Voice, put};
 
 /// No call is withheld for being a misuse, since the exception is the lesson.
 pub fn controls(stage: &Stage, chosen: usize) -> String {
-    let (words, session, voice) = (stage.words, stage.session, stage.teller().voice);
+    let words = stage.words;
+    let session = stage.session;
+    let voice = stage.teller().voice;
     let producers = session.document.entries(&PRODUCERS);
     let nodes = stage.position.moment.nodes.iter().filter(|node| node.id.role == Role::Producer);
     let mut html = String::from(r#"<div class="producers">"#);
@@ -27,11 +30,14 @@ pub fn controls(stage: &Stage, chosen: usize) -> String {
     html += r#"</div><div class="newcomers">"#;
     for act in &["twin", "other"][usize::from(producers.is_empty())..] {
         let help = format!(r#" title="{}">"#, words.html(&format!("client.{act}-help"), &[]));
-        html += &button(&format!("client:{act}"), "quiet", "", &words.get(&format!("client.{act}")))
-            .replacen('>', &help, 1);
+        html +=
+            &button(&format!("client:{act}"), "quiet", "", &words.get(&format!("client.{act}")))
+                .replacen('>', &help, 1);
     }
     html += r#"</div><div class="calls">"#;
-    for (index, (verb, partition)) in session.offered_calls().iter().enumerate().filter(|_| !producers.is_empty()) {
+    for (index, (verb, partition)) in
+        session.offered_calls().iter().enumerate().filter(|_| !producers.is_empty())
+    {
         let label = match verb {
             Verb::Send => format!("send→{partition}"),
             Verb::SendOffsets => "offsets".into(),
@@ -51,10 +57,18 @@ fn describe(producer: &Entry, node: &NodeView, voice: &Voice) -> String {
     let state = match node.status {
         Status::Down => voice.words.get("screen.down"),
         Status::Paused => voice.words.get("screen.paused"),
-        Status::Up => state.map_or_else(|| voice.words.get("client.plain"), |(_, state)| voice.value(state)),
+        Status::Up => {
+            state.map_or_else(|| voice.words.get("client.plain"), |(_, state)| voice.value(state))
+        }
     };
     let class = if node.status != Status::Up || state.ends_with("ERROR") { "bad" } else { "" };
-    let id = voice.scenario.get_in(producer, &TRANSACTIONAL_ID).map(|id| format!(" <i>id={}</i>", escape(&id)));
+    let id = voice
+        .scenario
+        .get_in(producer, &TRANSACTIONAL_ID)
+        .map(|id| format!(" <i>id={}</i>", escape(&id)));
     let name = escape(&voice.scenario.get_in(producer, &PRODUCER_ID));
-    format!(r#"<span><b>{name}</b>{}</span> <small class="{class}">{state}</small>"#, id.unwrap_or_default())
+    format!(
+        r#"<span><b>{name}</b>{}</span> <small class="{class}">{state}</small>"#,
+        id.unwrap_or_default()
+    )
 }

@@ -14,7 +14,8 @@ use crate::{Voice, put};
 const SAMPLES: u64 = 60;
 const PLOT_HEIGHT: u64 = 100;
 
-/// The total backlog at evenly spaced instants. It takes a replay, so keep it for as long as the run.
+/// The total backlog at evenly spaced instants. It takes a replay, so keep it for as long as the
+/// run.
 pub struct Backlog {
     span: Millis,
     samples: Vec<u64>,
@@ -43,7 +44,11 @@ pub fn offers(moment: &Moment) -> impl Iterator<Item = (&'static str, &Entry)> {
 
 fn backlog_of(moment: &Moment) -> u64 {
     let lag = |gauge: &Gauge| {
-        if let Gauge::Queue { end, committed, .. } = gauge { end.saturating_sub(*committed) } else { 0 }
+        if let Gauge::Queue { end, committed, .. } = gauge {
+            end.saturating_sub(*committed)
+        } else {
+            0
+        }
     };
     gauges(moment).map(lag).sum()
 }
@@ -51,14 +56,17 @@ fn backlog_of(moment: &Moment) -> u64 {
 impl Backlog {
     pub fn of(run: &Run, story: &Story) -> Self {
         let span = story.beats[story.last_step()].at.max(1);
-        let samples = (0..=SAMPLES).map(|sample| backlog_of(&run.moment(u32::MAX, span * sample / SAMPLES)));
+        let samples =
+            (0..=SAMPLES).map(|sample| backlog_of(&run.moment(u32::MAX, span * sample / SAMPLES)));
         Self { span, samples: samples.collect() }
     }
 
     /// Only the past is drawn, so that the plot gives nothing away.
     fn plot(&self, moment: &Moment, voice: &Voice) -> String {
-        let (now, top) = (backlog_of(moment), self.samples.iter().copied().max().unwrap_or(0));
-        let (top, x) = (top.max(now).max(1), (moment.at * SAMPLES * 10 / self.span).min(SAMPLES * 10));
+        let now = backlog_of(moment);
+        let top = self.samples.iter().copied().max().unwrap_or(0);
+        let top = top.max(now).max(1);
+        let x = (moment.at * SAMPLES * 10 / self.span).min(SAMPLES * 10);
         let y = |backlog: u64| PLOT_HEIGHT - backlog * (PLOT_HEIGHT - 4) / top;
         let mut path = format!("M0 {PLOT_HEIGHT}");
         for (backlog, sample) in self.samples.iter().zip((0..=x).step_by(10)) {
@@ -77,7 +85,10 @@ impl Backlog {
 }
 
 pub fn console(voice: Voice, moment: &Moment, backlog: &Backlog) -> String {
-    let (words, mut alerts, mut queues, mut halves) = (voice.words, String::new(), String::new(), String::new());
+    let words = voice.words;
+    let mut alerts = String::new();
+    let mut queues = String::new();
+    let mut halves = String::new();
     let mut subscription = ("", "");
     for gauge in gauges(moment) {
         match *gauge {
@@ -95,11 +106,14 @@ pub fn console(voice: Voice, moment: &Moment, backlog: &Backlog) -> String {
             Gauge::Offer { .. } => {}
             Gauge::Queue { topic, group, queue, end, committed, owner } => {
                 if std::mem::replace(&mut subscription, (topic, group)) != (topic, group) {
-                    let heading = words.html("console.subscription", &[("topic", topic), ("group", group)]);
+                    let heading =
+                        words.html("console.subscription", &[("topic", topic), ("group", group)]);
                     put!(queues, r#"<tr><td colspan="5">{heading}</td></tr>"#);
                 }
-                let owner =
-                    owner.map_or_else(|| words.html("console.nobody", &[]), |node| escape(&voice.node_name(node)));
+                let owner = owner.map_or_else(
+                    || words.html("console.nobody", &[]),
+                    |node| escape(&voice.node_name(node)),
+                );
                 let lag = end.saturating_sub(committed);
                 put!(
                     queues,
@@ -112,13 +126,14 @@ pub fn console(voice: Voice, moment: &Moment, backlog: &Backlog) -> String {
         if rows.is_empty() {
             return rows;
         }
-        let (title, columns) =
-            (words.html(key, &[]), words.html(&format!("{key}-columns"), &[]).replace('|', "</th><th>"));
+        let title = words.html(key, &[]);
+        let columns = words.html(&format!("{key}-columns"), &[]).replace('|', "</th><th>");
         format!(
             r#"<div class="panel"><p class="panel-title"><span>{title}</span></p><table><tr><th>{columns}</th></tr>{rows}</table></div>"#
         )
     };
-    let operate = |(index, (key, _))| button(&format!("operate:{index}"), "small", "", &words.get(key));
+    let operate =
+        |(index, (key, _))| button(&format!("operate:{index}"), "small", "", &words.get(key));
     let buttons: String = offers(moment).enumerate().map(operate).collect();
     format!(
         r#"{alerts}<div class="panel">{}<p class="operations">{buttons}</p></div>{}{}"#,

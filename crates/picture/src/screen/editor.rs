@@ -21,7 +21,8 @@ pub fn head(words: &Words) -> String {
 /// Not inlined, so that the page downloads it later.
 #[inline(never)]
 pub fn line_numbers(lines: usize, session: &Session) -> String {
-    let at_fault = session.problem.as_ref().and_then(|problem| problem.place.as_ref()).map(|place| place.line);
+    let at_fault =
+        session.problem.as_ref().and_then(|problem| problem.place.as_ref()).map(|place| place.line);
     let places = session.warnings().listed.iter().filter_map(|warning| warning.place.as_ref());
     let idle: Vec<usize> = places.map(|place| place.line).collect();
     let mut html = String::new();
@@ -42,27 +43,45 @@ pub fn line_numbers(lines: usize, session: &Session) -> String {
 #[inline(never)]
 pub fn status(words: &Words, session: &Session) -> String {
     if let Some(problem) = &session.problem {
-        let go = problem.place.as_ref().map(|_| button("to-mistake", "small", "", &words.get("editor.to-mistake")));
-        let (cause, kept) = (menus::problem(words, problem), words.html("editor.kept", &[]));
-        return format!(r#"<div class="mistake">{cause}<p class="kept">{} {kept}</p></div>"#, go.unwrap_or_default());
+        let go = problem
+            .place
+            .as_ref()
+            .map(|_| button("to-mistake", "small", "", &words.get("editor.to-mistake")));
+        let cause = menus::problem(words, problem);
+        let kept = words.html("editor.kept", &[]);
+        return format!(
+            r#"<div class="mistake">{cause}<p class="kept">{} {kept}</p></div>"#,
+            go.unwrap_or_default()
+        );
     }
     let mut html = idle_keys(words, session.warnings());
     for &fault in session.run.report.unused_faults.iter().take(MOST_UNUSED_FAULTS) {
         let fault = escape(&session.teller(words).describe_fault(fault));
         put!(html, r#"<p class="caution">{} {fault}</p>"#, words.html("editor.unused-fault", &[]));
     }
-    if html.is_empty() { format!(r#"<p class="empty">{}</p>"#, words.html("editor.hint", &[])) } else { html }
+    if html.is_empty() {
+        format!(r#"<p class="empty">{}</p>"#, words.html("editor.hint", &[]))
+    } else {
+        html
+    }
 }
 
 fn idle_keys(words: &Words, found: &Warnings) -> String {
     let mut html = String::new();
     for warning in &found.listed {
-        let line = warning.place.as_ref().map(|place| words.html("warning.line", &[("line", &place.line.to_string())]));
+        let line = warning
+            .place
+            .as_ref()
+            .map(|place| words.html("warning.line", &[("line", &place.line.to_string())]));
         let sentence = warnings::sentence(words, warning, Form::Html);
         put!(html, r#"<p class="caution">{}{sentence}</p>"#, line.unwrap_or_default());
     }
     if found.unlisted > 0 {
-        put!(html, r#"<p class="caution">{}</p>"#, warnings::unlisted(words, found.unlisted, Form::Html));
+        put!(
+            html,
+            r#"<p class="caution">{}</p>"#,
+            warnings::unlisted(words, found.unlisted, Form::Html)
+        );
     }
     html
 }

@@ -23,7 +23,8 @@ pub struct Question {
     lengths: Vec<Millis>,
 }
 
-/// Adds an item to a sorted list, or takes it out. `None` if the list would be empty or longer than `most`.
+/// Adds an item to a sorted list, or takes it out. `None` if the list would be empty or longer than
+/// `most`.
 fn toggle<T: Ord>(items: &mut Vec<T>, item: T, most: usize) -> Option<()> {
     match items.binary_search(&item) {
         Ok(place) => (items.len() > 1).then(|| drop(items.remove(place))),
@@ -53,37 +54,66 @@ impl Question {
         match choice {
             "search-faults" => bounds.faults = index as u32,
             "search-any-length" => bounds.any_up_to = bounds.any_up_to.xor(Some(ANY_UP_TO)),
-            "search-length" => toggle(&mut bounds.durations, *self.lengths.get(index)?, MOST_DURATIONS)?,
-            "search-kind" => toggle(&mut bounds.kinds, *FaultKind::ALL.get(index)?, FaultKind::ALL.len())?,
+            "search-length" => {
+                toggle(&mut bounds.durations, *self.lengths.get(index)?, MOST_DURATIONS)?
+            }
+            "search-kind" => {
+                toggle(&mut bounds.kinds, *FaultKind::ALL.get(index)?, FaultKind::ALL.len())?
+            }
             _ => return None,
         }
         Some(())
     }
 
     /// `progress` is that of a search that is still going.
-    pub fn sheet(&self, words: &Words, report: &SearchReport, progress: Option<Progress>) -> String {
-        self.choices(words, &report.bounds) + &status(words, report, progress) + &verdicts(words, report, progress)
+    pub fn sheet(
+        &self,
+        words: &Words,
+        report: &SearchReport,
+        progress: Option<Progress>,
+    ) -> String {
+        self.choices(words, &report.bounds)
+            + &status(words, report, progress)
+            + &verdicts(words, report, progress)
     }
 
     fn choices(&self, words: &Words, bounds: &Bounds) -> String {
-        let (mut faults, mut lengths, mut kinds) = (String::new(), String::new(), String::new());
+        let mut faults = String::new();
+        let mut lengths = String::new();
+        let mut kinds = String::new();
         for count in 1..=MOST_FAULTS {
-            faults += &tab(&format!("search-faults:{count}"), "", &count.to_string(), count == self.bounds.faults);
+            faults += &tab(
+                &format!("search-faults:{count}"),
+                "",
+                &count.to_string(),
+                count == self.bounds.faults,
+            );
         }
-        let any = words.fill("search.choose.any-up-to", &[("length", &words.duration(ANY_UP_TO as i64))]);
+        let any =
+            words.fill("search.choose.any-up-to", &[("length", &words.duration(ANY_UP_TO as i64))]);
         lengths += &tab("search-any-length", "", &any, bounds.any_up_to.is_some());
         for (index, length) in self.lengths.iter().enumerate() {
             let label = words.duration(*length as i64);
-            lengths += &tab(&format!("search-length:{index}"), "", &label, bounds.durations.contains(length));
+            lengths += &tab(
+                &format!("search-length:{index}"),
+                "",
+                &label,
+                bounds.durations.contains(length),
+            );
         }
         for (index, kind) in FaultKind::ALL.iter().enumerate() {
             let label = words.get(&format!("search.kind.{}", kind.name()));
             kinds += &tab(&format!("search-kind:{index}"), "", &label, bounds.kinds.contains(kind));
         }
         let group = |key: &str, buttons: &str| {
-            format!(r#"<div class="buttons" role="group" aria-label="{}">{buttons}</div>"#, words.html(key, &[]))
+            format!(
+                r#"<div class="buttons" role="group" aria-label="{}">{buttons}</div>"#,
+                words.html(key, &[])
+            )
         };
-        let row = |key: &str, buttons: &str| format!("<b>{}</b>{}", words.html(key, &[]), group(key, buttons));
+        let row = |key: &str, buttons: &str| {
+            format!("<b>{}</b>{}", words.html(key, &[]), group(key, buttons))
+        };
         format!(
             r#"<div class="search-choices">{}{}<details><summary><b>{}</b> <small>{}</small></summary>{}</details></div>"#,
             row("search.choose.faults", &faults),
@@ -100,25 +130,34 @@ fn status(words: &Words, report: &SearchReport, progress: Option<Progress>) -> S
     let broken = report.promises.iter().filter(|(_, verdict)| verdict.failure().is_some()).count();
     let (headline, rest) = match progress {
         Some(Progress { faults, done, of, .. }) => {
-            let (round, stop) = (search::round(words, faults), words.get("search.stop"));
-            let bar = format!(r#"<progress value="{done}" max="{of}" aria-label="{round}"></progress>"#);
+            let round = search::round(words, faults);
+            let stop = words.get("search.stop");
+            let bar =
+                format!(r#"<progress value="{done}" max="{of}" aria-label="{round}"></progress>"#);
             (round, button("search-stop", "small", "", &stop) + &bar)
         }
-        None if report.limit == Some(Limit::Stopped) => {
-            (words.html("search.stopped", &[]), button("search-again", "small", "", &words.get("search.again")))
-        }
+        None if report.limit == Some(Limit::Stopped) => (
+            words.html("search.stopped", &[]),
+            button("search-again", "small", "", &words.get("search.again")),
+        ),
         None if broken == 0 => (words.html("search.found-none", &[]), String::new()),
         None => (words.html("search.found", &[("n", &broken.to_string())]), String::new()),
     };
-    format!(r#"<div class="search-status"><p><b role="status">{headline}</b><small>{runs}</small></p>{rest}</div>"#)
+    format!(
+        r#"<div class="search-status"><p><b role="status">{headline}</b><small>{runs}</small></p>{rest}</div>"#
+    )
 }
 
 fn verdicts(words: &Words, report: &SearchReport, progress: Option<Progress>) -> String {
-    let (mut failures, mut others) = (String::new(), String::new());
+    let mut failures = String::new();
+    let mut others = String::new();
     for (index, (promise, verdict)) in report.promises.iter().enumerate() {
-        let (key, promise) = (format!("promise.{}", promise.name()), promise.name());
+        let key = format!("promise.{}", promise.name());
+        let promise = promise.name();
         let said = match progress {
-            Some(_) if verdict.failure().is_none() => format!("… {}", words.get("search.verdict.looking")),
+            Some(_) if verdict.failure().is_none() => {
+                format!("… {}", words.get("search.verdict.looking"))
+            }
             _ => format!("{} {}", search::sign(verdict), search::verdict(words, verdict)),
         };
         let html = if verdict.failure().is_some() { &mut failures } else { &mut others };
@@ -134,14 +173,23 @@ fn verdicts(words: &Words, report: &SearchReport, progress: Option<Progress>) ->
                 *html,
                 r#"<ol>{}</ol><div class="buttons">{}{}</div>"#,
                 each_in("li", search::added_faults(words, failure, Form::Html)),
-                button(&format!("search-play:{index}"), "small primary", "play", &words.get("search.play")),
+                button(
+                    &format!("search-play:{index}"),
+                    "small primary",
+                    "play",
+                    &words.get("search.play")
+                ),
                 button(&format!("search-why:{index}"), "small", "", &words.get("verdict.why"))
             );
         }
         *html += "</li>";
     }
-    let coverage = if progress.is_none() { search::coverage(words, report, Form::Html) } else { Vec::new() };
-    format!(r#"<ul class="search-verdicts">{failures}{others}</ul><footer>{}</footer>"#, each_in("p", coverage))
+    let coverage =
+        if progress.is_none() { search::coverage(words, report, Form::Html) } else { Vec::new() };
+    format!(
+        r#"<ul class="search-verdicts">{failures}{others}</ul><footer>{}</footer>"#,
+        each_in("p", coverage)
+    )
 }
 
 fn each_in(tag: &str, items: Vec<String>) -> String {

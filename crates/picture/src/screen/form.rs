@@ -1,4 +1,5 @@
-//! The settings form, drawn from the table of settings. A field is named by its key, and in a list `<key>@<entry>`.
+//! The settings form, drawn from the table of settings. A field is named by its key, and in a list
+//! `<key>@<entry>`.
 
 use halfwheel_engine::Scenario;
 use halfwheel_engine::scenario::action::ACTIONS;
@@ -23,7 +24,8 @@ pub fn field_named(name: &str) -> Option<(&'static Spec, usize)> {
 
 pub fn settings(words: &Words, session: &Session) -> String {
     let scenario = session.run.scenario();
-    let of_the_run = [&TITLE.spec, &UNTIL.spec, &FROM.spec, &SETTLE.spec, &LATENCY.spec].map(|spec| spec.key);
+    let of_the_run =
+        [&TITLE.spec, &UNTIL.spec, &FROM.spec, &SETTLE.spec, &LATENCY.spec].map(|spec| spec.key);
     let fields = |wanted: &dyn Fn(&Spec) -> bool, entry: &Entry, suffix: &str| -> String {
         let specs = part::settings().filter(|spec| wanted(spec) && is_shown(spec, scenario, entry));
         specs.map(|spec| field(words, scenario, entry, spec, suffix)).collect()
@@ -36,23 +38,43 @@ pub fn settings(words: &Words, session: &Session) -> String {
     let mut html = fields(&is_design, &scenario.keys, "");
 
     let mut tables = vec!["", "search"];
-    for table in part::settings().map(Spec::table).filter(|table| part::lists().all(|list| list.name != *table)) {
+    for table in part::settings()
+        .map(Spec::table)
+        .filter(|table| part::lists().all(|list| list.name != *table))
+    {
         if !tables.contains(&table) {
             tables.push(table);
-            html += &section(table, &heading(words, table), &fields(&|spec| spec.table() == table, &scenario.keys, ""));
+            html += &section(
+                table,
+                &heading(words, table),
+                &fields(&|spec| spec.table() == table, &scenario.keys, ""),
+            );
         }
     }
     for list in [&ORDERS, &TASKS, &ACTIONS] {
-        let document = if is_shop(scenario) { session.explicit(list) } else { session.document.clone() };
+        let document =
+            if is_shop(scenario) { session.explicit(list) } else { session.document.clone() };
         let entries = document.entries(list);
         for (index, entry) in entries.iter().enumerate().take(MOST_ENTRIES) {
-            let remove = button(&format!("remove:{}:{index}", list.name), "small", "close", &words.get("break.remove"));
+            let remove = button(
+                &format!("remove:{}:{index}", list.name),
+                "small",
+                "close",
+                &words.get("break.remove"),
+            );
             let own = fields(&|spec| spec.table() == list.name, entry, &format!("@{index}"));
-            html +=
-                &section(&format!("{}{index}", list.name), &entry_heading(words, list, entry, index), &(own + &remove));
+            html += &section(
+                &format!("{}{index}", list.name),
+                &entry_heading(words, list, entry, index),
+                &(own + &remove),
+            );
         }
         if let Some(more) = entries.len().checked_sub(MOST_ENTRIES).filter(|more| *more > 0) {
-            put!(html, r#"<p class="empty">{}</p>"#, words.html("form.more-entries", &[("count", &more.to_string())]));
+            put!(
+                html,
+                r#"<p class="empty">{}</p>"#,
+                words.html("form.more-entries", &[("count", &more.to_string())])
+            );
         }
     }
     let everything = labelled(
@@ -69,7 +91,11 @@ pub fn settings(words: &Words, session: &Session) -> String {
 
 /// An action keeps its `do` even if nothing can act on it, since that field says what the entry is.
 fn is_shown(spec: &Spec, scenario: &Scenario, entry: &Entry) -> bool {
-    if spec.table() == ACTIONS.name { (spec.applies)(scenario) } else { spec.applies_in(scenario, entry) }
+    if spec.table() == ACTIONS.name {
+        (spec.applies)(scenario)
+    } else {
+        spec.applies_in(scenario, entry)
+    }
 }
 
 fn heading(words: &Words, table: &str) -> String {
@@ -77,8 +103,13 @@ fn heading(words: &Words, table: &str) -> String {
 }
 
 fn entry_heading(words: &Words, list: &List, entry: &Entry, index: usize) -> String {
-    let id = entry.iter().find(|(spec, _)| spec.name() == "id").map(|(spec, id)| as_typed(spec, id));
-    format!("{} {}", heading(words, list.name), escape(&id.unwrap_or_else(|| (index + 1).to_string())))
+    let id =
+        entry.iter().find(|(spec, _)| spec.name() == "id").map(|(spec, id)| as_typed(spec, id));
+    format!(
+        "{} {}",
+        heading(words, list.name),
+        escape(&id.unwrap_or_else(|| (index + 1).to_string()))
+    )
 }
 
 fn section(id: &str, heading: &str, fields: &str) -> String {
@@ -90,7 +121,9 @@ fn section(id: &str, heading: &str, fields: &str) -> String {
 
 /// Takes escaped markup.
 pub fn labelled(label: &str, control: &str, help: &str) -> String {
-    format!(r#"<div class="field"><label><span>{label}</span>{control}</label><small>{help}</small></div>"#)
+    format!(
+        r#"<div class="field"><label><span>{label}</span>{control}</label><small>{help}</small></div>"#
+    )
 }
 
 fn checkbox(name: &str, is_on: bool) -> String {
@@ -112,8 +145,16 @@ fn as_typed(spec: &Spec, value: &Value) -> String {
     }
 }
 
-pub(crate) fn field(words: &Words, scenario: &Scenario, entry: &Entry, spec: &Spec, suffix: &str) -> String {
-    let (key, name, value) = (spec.key, format!("{}{suffix}", spec.key), scenario.value_in(entry, spec));
+pub(crate) fn field(
+    words: &Words,
+    scenario: &Scenario,
+    entry: &Entry,
+    spec: &Spec,
+    suffix: &str,
+) -> String {
+    let key = spec.key;
+    let name = format!("{}{suffix}", spec.key);
+    let value = scenario.value_in(entry, spec);
     let control = match spec.shape {
         Shape::Flag => checkbox(&name, value == Some(Value::Flag(true))),
         Shape::Choice(choices) => {
@@ -126,11 +167,18 @@ pub(crate) fn field(words: &Words, scenario: &Scenario, entry: &Entry, spec: &Sp
             html + "</select>"
         }
         _ => {
-            let usual = spec.default(scenario).map_or_else(|| words.get("form.unset"), |usual| as_typed(spec, &usual));
-            text_box(&name, &entry.given(spec).map(|given| as_typed(spec, given)).unwrap_or_default(), &usual)
+            let usual = spec
+                .default(scenario)
+                .map_or_else(|| words.get("form.unset"), |usual| as_typed(spec, &usual));
+            text_box(
+                &name,
+                &entry.given(spec).map(|given| as_typed(spec, given)).unwrap_or_default(),
+                &usual,
+            )
         }
     };
     let real_name = if spec.real_name.is_empty() { spec.name() } else { spec.real_name };
-    let label = format!("{} <code>{real_name}</code>", words.html(&format!("setting.{key}.label"), &[]));
+    let label =
+        format!("{} <code>{real_name}</code>", words.html(&format!("setting.{key}.label"), &[]));
     labelled(&label, &control, &words.html(&format!("setting.{key}.help"), &[]))
 }

@@ -20,10 +20,16 @@ pub fn starts(words: &Words, origin: &Origin) -> String {
     for group in STARTS.chunk_by(|one, other| one.group == other.group) {
         let open = if group[0].group == current.unwrap_or(&STARTS[0]).group { " open" } else { "" };
         let heading = words.html(&format!("group.{}", group[0].group), &[]);
-        put!(html, r#"<details class="start-list"{open}><summary>{heading} <small>{}</small></summary>"#, group.len());
+        put!(
+            html,
+            r#"<details class="start-list"{open}><summary>{heading} <small>{}</small></summary>"#,
+            group.len()
+        );
         for start in group {
-            let [title, blurb] = ["title", "blurb"].map(|part| words.html(&format!("start.{}.{part}", start.id), &[]));
-            let mark = if *origin == Origin::Start(start.id) { r#" aria-current="true""# } else { "" };
+            let [title, blurb] = ["title", "blurb"]
+                .map(|part| words.html(&format!("start.{}.{part}", start.id), &[]));
+            let mark =
+                if *origin == Origin::Start(start.id) { r#" aria-current="true""# } else { "" };
             put!(
                 html,
                 r#"<button type="button" data-act="start:{}"{mark}><b>{title}</b><span>{blurb}</span></button>"#,
@@ -59,7 +65,8 @@ pub fn follow(words: &Words, session: &Session) -> String {
 
 /// A form whose one field is the delay.
 pub fn new_task(words: &Words) -> String {
-    let [label, help] = ["label", "help"].map(|part| words.html(&format!("setting.task.delay.{part}"), &[]));
+    let [label, help] =
+        ["label", "help"].map(|part| words.html(&format!("setting.task.delay.{part}"), &[]));
     let field = labelled(&label, &text_box("delay", "45s", ""), &help);
     format!(
         r#"<form data-act="add-task">{field}<button class="button primary">{}</button></form>"#,
@@ -71,8 +78,8 @@ pub fn new_task(words: &Words) -> String {
 pub fn fidelity(voice: &Voice) -> String {
     let mut html = String::new();
     for system in chrome::systems(voice) {
-        let [line, details] =
-            ["line", "details"].map(|part| voice.words.html(&format!("fidelity.{system}.{part}"), &[]));
+        let [line, details] = ["line", "details"]
+            .map(|part| voice.words.html(&format!("fidelity.{system}.{part}"), &[]));
         put!(html, "<h3>{line}</h3><p>{}</p>", details.trim().replace('\n', "</p><p>"));
     }
     html
@@ -82,12 +89,18 @@ pub fn fidelity(voice: &Voice) -> String {
 pub fn problem(words: &Words, problem: &Problem) -> String {
     let mut html = format!("<p>{}</p>", words.problem(problem, Form::Html));
     if let Some(place) = &problem.place {
-        let at =
-            words.html("page.at-line", &[("line", &place.line.to_string()), ("column", &place.column.to_string())]);
-        let (excerpt, mark) = (&place.excerpt, &place.mark);
+        let at = words.html(
+            "page.at-line",
+            &[("line", &place.line.to_string()), ("column", &place.column.to_string())],
+        );
+        let excerpt = &place.excerpt;
+        let mark = &place.mark;
         let [before, marked, after] =
             [&excerpt[..mark.start], &excerpt[mark.clone()], &excerpt[mark.end..]].map(escape);
-        put!(html, r#"<p class="excerpt"><small>{at}</small><code>{before}<mark>{marked}</mark>{after}</code></p>"#);
+        put!(
+            html,
+            r#"<p class="excerpt"><small>{at}</small><code>{before}<mark>{marked}</mark>{after}</code></p>"#
+        );
     }
     html
 }

@@ -1,5 +1,5 @@
-//! The regions of the screen, as escaped HTML. The page paints them and handles their clicks, and the
-//! build draws the first picture from the same functions.
+//! The regions of the screen, as escaped HTML. The page paints them and handles their clicks, and
+//! the build draws the first picture from the same functions.
 //!
 //! Anything that can be pressed has a `data-act`, which names what it does.
 
@@ -30,12 +30,15 @@ use crate::markup::{escape, order_class};
 
 /// One of the symbols in `index.html`.
 pub fn icon(name: &str) -> String {
-    format!(r##"<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><use href="#icon-{name}"/></svg>"##)
+    format!(
+        r##"<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><use href="#icon-{name}"/></svg>"##
+    )
 }
 
 /// The class `bare` hides the label from the eye, and `shrinks` does so where room is short.
 pub fn button(act: &str, class: &str, symbol: &str, label: &str) -> String {
-    let (label, symbol) = (escape(label), if symbol.is_empty() { String::new() } else { icon(symbol) });
+    let label = escape(label);
+    let symbol = if symbol.is_empty() { String::new() } else { icon(symbol) };
     let title = if symbol.is_empty() { String::new() } else { format!(r#" title="{label}""#) };
     format!(
         r#"<button type="button" class="button {class}" data-act="{act}"{title}>{symbol}<span class="label">{label}</span></button>"#
@@ -43,11 +46,19 @@ pub fn button(act: &str, class: &str, symbol: &str, label: &str) -> String {
 }
 
 pub fn tab(act: &str, class: &str, label: &str, is_chosen: bool) -> String {
-    button(act, &format!("tab {class}"), "", label).replacen('>', &format!(r#" aria-pressed="{is_chosen}">"#), 1)
+    button(act, &format!("tab {class}"), "", label).replacen(
+        '>',
+        &format!(r#" aria-pressed="{is_chosen}">"#),
+        1,
+    )
 }
 
 pub fn chip(order: OrderId, voice: &Voice) -> String {
-    format!(r#"<b class="chip {}">{}</b>"#, order_class(Some(order)), escape(&voice.cast.orders.label(order)))
+    format!(
+        r#"<b class="chip {}">{}</b>"#,
+        order_class(Some(order)),
+        escape(&voice.cast.orders.label(order))
+    )
 }
 
 /// The first wheel or heap in the world.

@@ -12,27 +12,36 @@ use crate::words::{Form, clock};
 
 /// A story of up to this many beats can be scrolled through.
 const MOST_SHOWN_WHOLE: usize = 36;
-/// A longer one is drawn a screenful at a time, so that the page stays the same size and seeking stays quick.
+/// A longer one is drawn a screenful at a time, so that the page stays the same size and seeking
+/// stays quick.
 const MOST_BEFORE: usize = 14;
 const MOST_AFTER: usize = 2;
 
-/// The room to the left of the rows, for numbers and times. `style/diagram.css` has the same figures.
+/// The room to the left of the rows, for numbers and times. `style/diagram.css` has the same
+/// figures.
 pub fn gutter(pane_width: i32) -> i32 {
     if pane_width >= 520 { 76 } else { 22 }
 }
 
 pub fn heads(diagram: &Diagram, moment: &Moment) -> String {
-    let (words, mut html) = (diagram.teller.voice.words, String::new());
+    let words = diagram.teller.voice.words;
+    let mut html = String::new();
     for (index, column) in diagram.columns.iter().enumerate() {
-        let status = moment.nodes.iter().find(|node| node.id == column.nodes[0]).map(|node| node.status);
+        let status =
+            moment.nodes.iter().find(|node| node.id == column.nodes[0]).map(|node| node.status);
         let (class, state) = match status {
             Some(Status::Down) => ("down", words.html("screen.down", &[])),
             Some(Status::Paused) => ("paused", words.html("screen.paused", &[])),
             _ => ("", product(diagram, column.nodes[0]).into()),
         };
         let room = diagram.width / diagram.columns.len() as i32 - 8;
-        let fit = if column.name.split(' ').any(|word| text_width(word, 15) > room) { " tight" } else { "" };
-        let (name, hint) = (escape(&column.name), words.html("screen.break-node", &[]));
+        let fit = if column.name.split(' ').any(|word| text_width(word, 15) > room) {
+            " tight"
+        } else {
+            ""
+        };
+        let name = escape(&column.name);
+        let hint = words.html("screen.break-node", &[]);
         put!(
             html,
             r#"<button type="button" class="lifeline {class}{fit}" data-act="column:{index}" title="{hint}"><span>{name}<small>{state}</small></span></button>"#
@@ -44,17 +53,25 @@ pub fn heads(diagram: &Diagram, moment: &Moment) -> String {
 /// Only the roles whose names do not say what they are.
 fn product(diagram: &Diagram, node: NodeId) -> &'static str {
     let voice = diagram.teller.voice;
-    let member = voice.cast.position(node).filter(|_| matches!(node.role, Role::Broker | Role::DelayStore));
-    member.and_then(|place| voice.words.find(&format!("product.{}", voice.cast.nodes[place].system))).unwrap_or("")
+    let member =
+        voice.cast.position(node).filter(|_| matches!(node.role, Role::Broker | Role::DelayStore));
+    member
+        .and_then(|place| voice.words.find(&format!("product.{}", voice.cast.nodes[place].system)))
+        .unwrap_or("")
 }
 
 fn svg(row: &Row) -> String {
-    format!(r#"<svg class="shapes" height="{}" aria-hidden="true">{}</svg>"#, row.height, row.shapes)
+    format!(
+        r#"<svg class="shapes" height="{}" aria-hidden="true">{}</svg>"#,
+        row.height, row.shapes
+    )
 }
 
 /// `under_current` is markup that goes below the row of the cursor.
 pub fn rows(diagram: &Diagram, cursor: Cursor, under_current: &str) -> String {
-    let (story, teller, mut html) = (diagram.story, diagram.teller, String::new());
+    let story = diagram.story;
+    let teller = diagram.teller;
+    let mut html = String::new();
     let is_short = story.beats.len() <= MOST_SHOWN_WHOLE;
     let [before, after] = if is_short { [MOST_SHOWN_WHOLE; 2] } else { [MOST_BEFORE, MOST_AFTER] };
     let first = cursor.step.saturating_sub(before);
@@ -85,7 +102,9 @@ pub fn rows(diagram: &Diagram, cursor: Cursor, under_current: &str) -> String {
             false => "",
         };
         let detail = if beat.is_detail { " detail" } else { "" };
-        let (number, time, sentence) = (step + 1, clock(beat.at as i64), escape(&teller.sentence(beat, Form::Plain)));
+        let number = step + 1;
+        let time = clock(beat.at as i64);
+        let sentence = escape(&teller.sentence(beat, Form::Plain));
         put!(
             html,
             r#"<button type="button" class="row {class}{detail}" data-id="beat {step}" data-act="beat:{step}"><span class="when"><b>{number}</b> <i>{time}</i></span><span class="unseen"> {sentence}</span>{}</button>"#,

@@ -61,7 +61,8 @@ impl Share<'_> {
     /// A name that every file system takes, without its extension.
     pub fn file_name(&self) -> String {
         let title = self.session.title(self.words);
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || ('\u{4e00}'..='\u{9fff}').contains(&c);
+        let is_plain =
+            |c: char| c.is_ascii_alphanumeric() || ('\u{4e00}'..='\u{9fff}').contains(&c);
         let words: Vec<_> = title.split(|c| !is_plain(c)).filter(|word| !word.is_empty()).collect();
         if words.is_empty() {
             "halfwheel".into()
@@ -71,30 +72,45 @@ impl Share<'_> {
     }
 
     pub fn markup(&self) -> String {
-        let (words, step) = (self.words, (self.step + 1).to_string());
+        let words = self.words;
+        let step = (self.step + 1).to_string();
         let text = |key: &str| words.html(&format!("share.{key}"), &[("step", &step)]);
         let tick = |choice: &str, label: String| {
             let checked = if self.choices.has(choice) { " checked" } else { "" };
-            format!(r#"<label><input type="checkbox" data-choice="{choice}"{checked}>{label}</label>"#)
+            format!(
+                r#"<label><input type="checkbox" data-choice="{choice}"{checked}>{label}</label>"#
+            )
         };
         let mut html = String::new();
         if self.session.problem.is_some() {
             put!(html, r#"<p class="caution">{}</p>"#, text("unreadable"));
         }
-        put!(html, "<h3>{}</h3>{}", text("link"), self.copyable("link", &format!("{}{}", self.site, self.fragment())));
+        put!(
+            html,
+            "<h3>{}</h3>{}",
+            text("link"),
+            self.copyable("link", &format!("{}{}", self.site, self.fragment()))
+        );
         if !self.is_public() {
             put!(html, r#"<p class="caution">{}</p>"#, text("private"));
         }
 
-        let (address, title) = (escape(&self.embedded()), escape(&self.session.title(words).replace('\n', " ")));
+        let address = escape(&self.embedded());
+        let title = escape(&self.session.title(words).replace('\n', " "));
         let snippet = format!(
             r#"<iframe src="{address}" title="{title}" width="100%" height="560" loading="lazy" allow="clipboard-write"></iframe>"#
         );
-        put!(html, r#"<h3>{}</h3>{}<div class="ticks">"#, text("embed"), self.copyable("embed", &snippet));
+        put!(
+            html,
+            r#"<h3>{}</h3>{}<div class="ticks">"#,
+            text("embed"),
+            self.copyable("embed", &snippet)
+        );
         html += &(tick("autoplay", text("autoplay")) + &tick("from-step", text("from-step")));
         html += r#"</div><div class="ticks">"#;
         for panel in self.session.panels(None) {
-            html += &tick(panel.name(), words.html(&format!("choice.panels.{}", panel.name()), &[]));
+            html +=
+                &tick(panel.name(), words.html(&format!("choice.panels.{}", panel.name()), &[]));
         }
         // A new `data-id` makes a new frame. A new address in the old one would add to the history.
         put!(
@@ -106,10 +122,18 @@ impl Share<'_> {
         put!(html, r#"<h3>{}</h3><div class="files">"#, text("files"));
         for file in FILES {
             let [label, help] = ["label", "help"].map(|part| text(&format!("{file}.{part}")));
-            put!(html, r#"<button type="button" data-act="save:{file}"><b>{label}</b><small>{help}</small></button>"#);
+            put!(
+                html,
+                r#"<button type="button" data-act="save:{file}"><b>{label}</b><small>{help}</small></button>"#
+            );
         }
         put!(html, r#"</div><div class="ticks">{}</div>"#, tick("up-to-step", text("up-to-step")));
-        put!(html, "<h3>{}</h3>{}", text("mermaid-text"), self.copyable("mermaid-text", &self.figure().mermaid()));
+        put!(
+            html,
+            "<h3>{}</h3>{}",
+            text("mermaid-text"),
+            self.copyable("mermaid-text", &self.figure().mermaid())
+        );
         html
     }
 
@@ -118,12 +142,14 @@ impl Share<'_> {
     }
 
     fn embedded(&self) -> String {
-        let mut address = format!("{}?embed=1&lang={}&theme={}", self.site, self.words.lang.code(), self.theme);
+        let mut address =
+            format!("{}?embed=1&lang={}&theme={}", self.site, self.words.lang.code(), self.theme);
         if self.choices.has("autoplay") {
             address += "&autoplay=1";
         }
         let panels = self.session.panels(None);
-        let ticked: Vec<_> = panels.iter().map(|panel| panel.name()).filter(|name| self.choices.has(name)).collect();
+        let ticked: Vec<_> =
+            panels.iter().map(|panel| panel.name()).filter(|name| self.choices.has(name)).collect();
         if ticked.len() < panels.len() {
             put!(
                 address,
@@ -131,13 +157,18 @@ impl Share<'_> {
                 if ticked.is_empty() { Panel::Diagram.name().into() } else { ticked.join(",") }
             );
         }
-        put!(address, "{}", if self.choices.has("from-step") { self.fragment() } else { self.session.fragment() });
+        put!(
+            address,
+            "{}",
+            if self.choices.has("from-step") { self.fragment() } else { self.session.fragment() }
+        );
         address
     }
 
     /// The text stays in a box, to be copied by hand where the clipboard is out of reach.
     fn copyable(&self, name: &str, text: &str) -> String {
-        let label = self.words.html(&format!("share.{name}"), &[("step", &(self.step + 1).to_string())]);
+        let label =
+            self.words.html(&format!("share.{name}"), &[("step", &(self.step + 1).to_string())]);
         format!(
             r#"<div class="copyable {name}"><textarea readonly rows="2" aria-label="{label}">{}</textarea>{}</div>"#,
             escape(text),

@@ -18,8 +18,8 @@ pub const REGIONS: [&str; 18] = [
     "verdict", "transport", "scrubber", "actions", "fidelity", "following", "client",
 ];
 
-/// The stage's widths from which panels stand beside the diagram: one at a time, and then all. `style/stage.css`
-/// has the same figures.
+/// The stage's widths from which panels stand beside the diagram: one at a time, and then all.
+/// `style/stage.css` has the same figures.
 const BESIDE: i32 = 640;
 const ALL_AT_ONCE: i32 = 1_100;
 
@@ -41,7 +41,8 @@ pub struct Look {
 }
 
 impl Default for Look {
-    /// An outage outlasts RocketMQ's first scan, so that the first fault that anyone tries shows a check-back.
+    /// An outage outlasts RocketMQ's first scan, so that the first fault that anyone tries shows a
+    /// check-back.
     fn default() -> Self {
         let outage = Some(40 * SECOND);
         Self {
@@ -83,8 +84,10 @@ impl Stage<'_> {
     /// The panels that take turns, and the one whose turn it is.
     fn tabbed(&self) -> (Vec<Panel>, Option<Panel>) {
         let panels = self.panels();
-        let tabbed: Vec<_> = panels.iter().copied().filter(|panel| !self.is_fixed(*panel, &panels)).collect();
-        let chosen = tabbed.iter().find(|panel| **panel == self.look.tab).or(tabbed.first()).copied();
+        let tabbed: Vec<_> =
+            panels.iter().copied().filter(|panel| !self.is_fixed(*panel, &panels)).collect();
+        let chosen =
+            tabbed.iter().find(|panel| **panel == self.look.tab).or(tabbed.first()).copied();
         (tabbed, chosen)
     }
 
@@ -96,8 +99,12 @@ impl Stage<'_> {
     /// The classes of the stage, from which `style/stage.css` lays it out.
     pub fn class(&self) -> String {
         let mut class = String::from("stage");
-        self.panels().iter().for_each(|panel| put!(class, " has-{}", panel.name()));
-        self.tabbed().1.iter().for_each(|panel| put!(class, " shows-{}", panel.name()));
+        for panel in self.panels().iter() {
+            put!(class, " has-{}", panel.name());
+        }
+        for panel in self.tabbed().1.iter() {
+            put!(class, " shows-{}", panel.name());
+        }
         class
     }
 
@@ -117,7 +124,8 @@ impl Stage<'_> {
     /// The markup of one of the [`REGIONS`]. A panel that is out of view is left empty.
     pub fn region(&self, name: &str) -> String {
         let Self { words, session, position: Position { cursor, moment, before }, look } = *self;
-        let (teller, beat) = (session.teller(words), &session.story.beats[cursor.step]);
+        let teller = session.teller(words);
+        let beat = &session.story.beats[cursor.step];
         let voice = teller.voice;
         match name {
             "toolbar" => chrome::toolbar(words, session),
@@ -131,19 +139,30 @@ impl Stage<'_> {
                 _ => String::new(),
             },
             "heads" if self.shows(Panel::Diagram) => rows::heads(&self.diagram(), moment),
-            "rows" if self.shows(Panel::Diagram) => rows::rows(&self.diagram(), *cursor, &self.under_current_row()),
-            "wheel" if self.shows(Panel::Wheel) => chrome::wheel(&voice, moment, before.as_deref(), Size::Full),
+            "rows" if self.shows(Panel::Diagram) => {
+                rows::rows(&self.diagram(), *cursor, &self.under_current_row())
+            }
+            "wheel" if self.shows(Panel::Wheel) => {
+                chrome::wheel(&voice, moment, before.as_deref(), Size::Full)
+            }
             "state" if self.shows(Panel::State) => self.state().html,
-            "code" if self.shows(Panel::Code) => listing::listing(&teller, beat).unwrap_or_default(),
-            "console" if self.shows(Panel::Console) => console::console(voice, moment, session.backlog()),
+            "code" if self.shows(Panel::Code) => {
+                listing::listing(&teller, beat).unwrap_or_default()
+            }
+            "console" if self.shows(Panel::Console) => {
+                console::console(voice, moment, session.backlog())
+            }
             "verdict" if self.shows(Panel::Promises) => verdict::line(&teller, moment),
             "transport" => chrome::transport(words, look.is_playing, look.speed),
             "scrubber" => chrome::scrubber(&teller, &session.story),
             "actions" => chrome::actions(words, session.run.scenario(), session.can_undo()),
-            "client" => look.producer.map_or_else(String::new, |chosen| client::controls(self, chosen)),
+            "client" => {
+                look.producer.map_or_else(String::new, |chosen| client::controls(self, chosen))
+            }
             "fidelity" => chrome::fidelity(&voice),
             "following" => session.focus.follow.map_or_else(String::new, |order| {
-                let label = words.fill("screen.following", &[("order", &voice.cast.orders.label(order))]);
+                let label =
+                    words.fill("screen.following", &[("order", &voice.cast.orders.label(order))]);
                 button("follow-which", "small", "down", &label)
             }),
             _ => String::new(),
@@ -151,7 +170,8 @@ impl Stage<'_> {
     }
 
     fn under_current_row(&self) -> String {
-        let (session, cursor) = (self.session, self.position.cursor);
+        let session = self.session;
+        let cursor = self.position.cursor;
         if cursor.is_selected {
             breaking::bar(self)
         } else if !cursor.is_crossing && session.invitation() == Some(cursor.step) {

@@ -24,31 +24,52 @@ struct Painter<'a> {
 
 /// Panels that differ from those of `before` are marked, so that the page can bring them into view.
 pub fn state(voice: Voice, moment: &Moment, before: Option<&Moment>) -> StatePane {
-    let (mut painter, mut html) = (Painter { voice, now: moment.at, offers: Vec::new() }, String::new());
+    let mut painter = Painter { voice, now: moment.at, offers: Vec::new() };
+    let mut html = String::new();
     let first_timer = super::timer_in(moment).map(|(panel, _)| panel);
-    let (mut logs, mut legend) = (String::new(), String::new());
+    let mut logs = String::new();
+    let mut legend = String::new();
     for (index, node) in moment.nodes.iter().enumerate() {
         let mut panels = String::new();
-        for panel in node.panels.iter().filter(|panel| !first_timer.is_some_and(|timer| std::ptr::eq(timer, *panel))) {
+        for panel in node
+            .panels
+            .iter()
+            .filter(|panel| !first_timer.is_some_and(|timer| std::ptr::eq(timer, *panel)))
+        {
             let is_same = |earlier: &Panel| {
-                let body = |panel: &Panel| Painter { voice, now: moment.at, offers: Vec::new() }.body(&panel.body);
+                let body = |panel: &Panel| {
+                    Painter { voice, now: moment.at, offers: Vec::new() }.body(&panel.body)
+                };
                 (earlier.key, earlier.real_name) == (panel.key, panel.real_name)
-                    && (matches!(panel.body, Body::Countdown { .. } | Body::Figures(_)) || body(earlier) == body(panel))
+                    && (matches!(panel.body, Body::Countdown { .. } | Body::Figures(_))
+                        || body(earlier) == body(panel))
             };
-            let has_changed = before.is_some_and(|before| !before.nodes[index].panels.iter().any(is_same));
+            let has_changed =
+                before.is_some_and(|before| !before.nodes[index].panels.iter().any(is_same));
             let class = if has_changed { "panel changed" } else { "panel" };
-            put!(panels, r#"<div class="{class}">{}{}</div>"#, title(panel, voice.words), painter.body(&panel.body));
+            put!(
+                panels,
+                r#"<div class="{class}">{}{}</div>"#,
+                title(panel, voice.words),
+                painter.body(&panel.body)
+            );
         }
         if panels.is_empty() {
             continue;
         }
         let mut notes = match node.status {
             Status::Up => String::new(),
-            Status::Paused => format!(r#"<em class="warn">{}</em>"#, voice.words.html("screen.paused", &[])),
-            Status::Down => format!(r#"<em class="bad">{}</em>"#, voice.words.html("screen.down", &[])),
+            Status::Paused => {
+                format!(r#"<em class="warn">{}</em>"#, voice.words.html("screen.paused", &[]))
+            }
+            Status::Down => {
+                format!(r#"<em class="bad">{}</em>"#, voice.words.html("screen.down", &[]))
+            }
         };
         if node.clock_ahead != 0 {
-            let skew = voice.words.html("screen.clock-off", &[("by", &voice.words.duration(node.clock_ahead))]);
+            let skew = voice
+                .words
+                .html("screen.clock-off", &[("by", &voice.words.duration(node.clock_ahead))]);
             put!(notes, r#"<em class="warn">{skew}</em>"#);
         }
         let name = escape(&voice.node_name(node.id));
@@ -56,8 +77,10 @@ pub fn state(voice: Voice, moment: &Moment, before: Option<&Moment>) -> StatePan
         if let Some(log) = node.panels.iter().find(|panel| matches!(panel.body, Body::Aligned(_))) {
             let name = voice.words.html("screen.partition", &[("name", &voice.node_name(node.id))]);
             put!(logs, r#"<div class="owner of-log"><h2>{name}{notes}</h2>{panels}</div>"#);
-            legend =
-                format!(r#"<p class="empty legend">{}</p>"#, voice.words.html(&format!("{}-legend", log.key), &[]));
+            legend = format!(
+                r#"<p class="empty legend">{}</p>"#,
+                voice.words.html(&format!("{}-legend", log.key), &[])
+            );
         } else {
             put!(html, r#"<div class="owner"><h2>{name}{notes}</h2>{panels}</div>"#);
         }
@@ -87,10 +110,14 @@ pub fn tone_class(tone: Tone) -> &'static str {
 
 /// `above` is markup.
 pub(super) fn cell(cell: &Cell, above: &str, voice: &Voice) -> String {
-    let text = cell.text.clone().or(cell.order.map(Arg::Order)).map(|text| escape(&voice.value(&text)));
-    let badge = cell.badge.as_ref().map(|badge| format!("<sup>{}</sup>", escape(&voice.value(badge))));
-    let (tone, colour) = (tone_class(cell.tone), order_class(cell.order));
-    let (text, badge) = (text.unwrap_or_default(), badge.unwrap_or_default());
+    let text =
+        cell.text.clone().or(cell.order.map(Arg::Order)).map(|text| escape(&voice.value(&text)));
+    let badge =
+        cell.badge.as_ref().map(|badge| format!("<sup>{}</sup>", escape(&voice.value(badge))));
+    let tone = tone_class(cell.tone);
+    let colour = order_class(cell.order);
+    let text = text.unwrap_or_default();
+    let badge = badge.unwrap_or_default();
     format!(r#"<span class="cell {tone} {colour}">{above}<b>{text}{badge}</b></span>"#)
 }
 
@@ -108,7 +135,8 @@ impl Painter<'_> {
             }
             Body::Table { columns, rows, total } => self.table(columns, rows, *total),
             Body::Countdown { ends_at, span } => {
-                let (span, left) = ((*span).max(1), ends_at.saturating_sub(self.now));
+                let span = (*span).max(1);
+                let left = ends_at.saturating_sub(self.now);
                 format!(
                     r#"<p class="countdown" data-ends="{ends_at}" data-span="{span}"><progress max="{span}" value="{left}" aria-hidden="true"></progress><span>{}</span></p>"#,
                     words.duration(left as i64)
@@ -116,28 +144,40 @@ impl Painter<'_> {
             }
             Body::Figures(figures) => {
                 let line = |(key, value): &(&str, Arg)| {
-                    format!("<div><dt>{}</dt><dd>{}</dd></div>", words.html(key, &[]), self.value(value))
+                    format!(
+                        "<div><dt>{}</dt><dd>{}</dd></div>",
+                        words.html(key, &[]),
+                        self.value(value)
+                    )
                 };
                 format!("<dl>{}</dl>", figures.iter().map(line).collect::<String>())
             }
-            Body::Timer(view) => crate::timer::draw(view, None, &self.voice, crate::timer::Size::Full)
-                .svg(crate::timer::pointer_angle(view, self.now), ""),
+            Body::Timer(view) => {
+                crate::timer::draw(view, None, &self.voice, crate::timer::Size::Full)
+                    .svg(crate::timer::pointer_angle(view, self.now), "")
+            }
         }
     }
 
     fn value(&self, value: &Arg) -> String {
-        if let Arg::Order(order) = value { chip(*order, &self.voice) } else { escape(&self.voice.value(value)) }
+        if let Arg::Order(order) = value {
+            chip(*order, &self.voice)
+        } else {
+            escape(&self.voice.value(value))
+        }
     }
 
     fn offer(&mut self, action: &Option<Entry>) -> String {
         let Some(action) = action else { return String::new() };
-        let label = self.voice.words.get(&format!("action.{}", self.voice.scenario.get_in(action, &DO)));
+        let label =
+            self.voice.words.get(&format!("action.{}", self.voice.scenario.get_in(action, &DO)));
         self.offers.push(action.clone());
         button(&format!("offer:{}", self.offers.len() - 1), "small", "", &label)
     }
 
     fn lane(&mut self, lane: &Lane) -> String {
-        let (voice, mut html) = (self.voice, String::from(r#"<div class="lane">"#));
+        let voice = self.voice;
+        let mut html = String::from(r#"<div class="lane">"#);
         if let Some(name) = &lane.name {
             put!(html, r#"<span class="lane-name">{}</span>"#, escape(&voice.value(name)));
         }
@@ -146,7 +186,11 @@ impl Painter<'_> {
             html += r#"<span class="more">…</span>"#;
         }
         if lane.cells.is_empty() {
-            put!(html, r#"<span class="empty">{}</span></div></div>"#, voice.words.html("screen.empty", &[]));
+            put!(
+                html,
+                r#"<span class="empty">{}</span></div></div>"#,
+                voice.words.html("screen.empty", &[])
+            );
             return html;
         }
         for place in 0..=lane.cells.len() {
@@ -168,13 +212,20 @@ impl Painter<'_> {
     }
 
     fn table(&mut self, columns: &[&str], rows: &[Row], total: usize) -> String {
-        let (words, mut html) = (self.voice.words, String::from("<table><tr>"));
-        columns.iter().for_each(|column| put!(html, "<th>{}</th>", escape(words.find(column).unwrap_or(column))));
+        let words = self.voice.words;
+        let mut html = String::from("<table><tr>");
+        for column in columns.iter() {
+            put!(html, "<th>{}</th>", escape(words.find(column).unwrap_or(column)));
+        }
         html += "</tr>";
         for row in rows {
             put!(html, r#"<tr class="{} {}">"#, tone_class(row.tone), order_class(row.order));
             for (place, value) in row.values.iter().enumerate() {
-                let offer = if place + 1 == row.values.len() { self.offer(&row.action) } else { String::new() };
+                let offer = if place + 1 == row.values.len() {
+                    self.offer(&row.action)
+                } else {
+                    String::new()
+                };
                 put!(html, "<td>{}{offer}</td>", self.value(value));
             }
             html += "</tr>";

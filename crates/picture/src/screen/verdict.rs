@@ -14,7 +14,8 @@ const MOST_LISTED: usize = 8;
 
 /// Its class, which is also the end of its text key, and its sign.
 pub fn looks(standing: Standing) -> (&'static str, &'static str) {
-    [("untested", "–"), ("holds", "✓"), ("parked", "!"), ("waiting", "…"), ("broken", "✕")][standing as usize]
+    [("untested", "–"), ("holds", "✓"), ("parked", "!"), ("waiting", "…"), ("broken", "✕")]
+        [standing as usize]
 }
 
 /// A promise and its sign, as plain text.
@@ -43,16 +44,21 @@ fn nothing_broken(teller: &Teller, moment: &Moment) -> String {
     let is_over = moment.at >= teller.run.report.end_ms;
     match teller.repeated_email().filter(|_| is_over) {
         Some(args) => teller.voice.say("verdict.emailed-again", Form::Html, &args),
-        None if teller.run.untested().next().is_some() => teller.voice.words.html("verdict.none-broken", &[]),
+        None if teller.run.untested().next().is_some() => {
+            teller.voice.words.html("verdict.none-broken", &[])
+        }
         None => teller.voice.words.html("verdict.holds", &[]),
     }
 }
 
 /// Empty for a scenario that promises nothing.
 pub fn line(teller: &Teller, moment: &Moment) -> String {
-    let Some(worst) = moment.promises.iter().map(|(_, standing)| *standing).max() else { return String::new() };
+    let Some(worst) = moment.promises.iter().map(|(_, standing)| *standing).max() else {
+        return String::new();
+    };
     let finding = moment.findings.iter().find(|finding| finding.standing == worst);
-    let summary = finding.map_or_else(|| nothing_broken(teller, moment), |finding| describe(finding, teller));
+    let summary =
+        finding.map_or_else(|| nothing_broken(teller, moment), |finding| describe(finding, teller));
     let (class, sign) = looks(worst);
     let mut html = format!(
         r#"<button type="button" class="verdict {class}" data-act="promises"><span class="sign" aria-hidden="true">{sign}</span><span class="summary">{summary}</span><span class="pills">"#
@@ -60,17 +66,22 @@ pub fn line(teller: &Teller, moment: &Moment) -> String {
     for &(promise, standing) in &moment.promises {
         let (class, sign) = looks(standing);
         let state = teller.voice.words.html(&format!("standing.{class}"), &[]);
-        put!(html, r#"<span class="pill {class}" title="{state}">{sign} {}</span>"#, name(promise, teller));
+        put!(
+            html,
+            r#"<span class="pill {class}" title="{state}">{sign} {}</span>"#,
+            name(promise, teller)
+        );
     }
     html + "</span>" + &super::icon("up") + "</button>"
 }
 
 /// Every promise with its meaning. A broken one leads to its causes by `explain:<event>`.
 pub fn promises(teller: &Teller, moment: &Moment) -> String {
-    let (words, mut html) = (teller.voice.words, String::from(r#"<ul class="promises">"#));
+    let words = teller.voice.words;
+    let mut html = String::from(r#"<ul class="promises">"#);
     for &(promise, standing) in &moment.promises {
-        let ((class, sign), meaning) =
-            (looks(standing), words.html(&format!("promise.{}.meaning", promise.name()), &[]));
+        let (class, sign) = looks(standing);
+        let meaning = words.html(&format!("promise.{}.meaning", promise.name()), &[]);
         let state = words.html(&format!("standing.{class}"), &[]);
         put!(
             html,
@@ -78,15 +89,25 @@ pub fn promises(teller: &Teller, moment: &Moment) -> String {
             name(promise, teller),
             promise.name()
         );
-        let findings =
-            moment.findings.iter().filter(|finding| (finding.promise, finding.standing) == (promise, standing));
+        let findings = moment
+            .findings
+            .iter()
+            .filter(|finding| (finding.promise, finding.standing) == (promise, standing));
         for finding in findings.take(MOST_LISTED) {
             let is_its_breach = |event: &halfwheel_engine::trace::Event| {
-                matches!(event.what, What::Broken(broken) if broken == promise) && event.order == finding.order
+                matches!(event.what, What::Broken(broken) if broken == promise)
+                    && event.order == finding.order
             };
-            match teller.run.events.iter().position(is_its_breach).filter(|_| standing == Standing::Broken) {
+            match teller
+                .run
+                .events
+                .iter()
+                .position(is_its_breach)
+                .filter(|_| standing == Standing::Broken)
+            {
                 Some(event) => {
-                    let why = button(&format!("explain:{event}"), "small", "", &words.get("verdict.why"));
+                    let why =
+                        button(&format!("explain:{event}"), "small", "", &words.get("verdict.why"));
                     put!(html, r#"<p class="breach">{} {why}</p>"#, describe(finding, teller));
                 }
                 None => html.extend(finding.order.map(|order| chip(order, &teller.voice) + " ")),
@@ -99,10 +120,12 @@ pub fn promises(teller: &Teller, moment: &Moment) -> String {
 
 /// The beats that led to an event, each of which goes there by `event:<id>`.
 pub fn causes(teller: &Teller, event: EventId) -> String {
-    let (run, mut html) = (teller.run, String::from(r#"<ol class="causes">"#));
+    let run = teller.run;
+    let mut html = String::from(r#"<ol class="causes">"#);
     for beat in story::causes(run, event) {
         let id = beat.event;
-        let (class, time) = (if beat.is_harm(run) { "harm" } else { "" }, escape(&clock(beat.at as i64)));
+        let class = if beat.is_harm(run) { "harm" } else { "" };
+        let time = escape(&clock(beat.at as i64));
         put!(
             html,
             r#"<li class="{class}"><button type="button" data-act="event:{id}"><i>{time}</i><span>{}</span></button></li>"#,

@@ -8,7 +8,8 @@ use super::Session;
 use super::edit::{Edited, Landing, duration, next_instant};
 
 const MOST_PARTITIONS_OFFERED: usize = 4;
-/// The reader's consumer offsets are for a partition that is not drawn, so any number is a possible one.
+/// The reader's consumer offsets are for a partition that is not drawn, so any number is a possible
+/// one.
 const CONSUMED: (&str, &str) = ("g", "in");
 
 fn text(text: &str) -> Value {
@@ -16,9 +17,11 @@ fn text(text: &str) -> Value {
 }
 
 impl Session {
-    /// Each with its partition, if it is a send. There are always two partitions, since a transaction is for spanning them.
+    /// Each with its partition, if it is a send. There are always two partitions, since a
+    /// transaction is for spanning them.
     pub fn offered_calls(&self) -> Vec<(Verb, String)> {
-        let mut partitions: Vec<String> = partition_names(&self.document).iter().map(|name| name.to_string()).collect();
+        let mut partitions: Vec<String> =
+            partition_names(&self.document).iter().map(|name| name.to_string()).collect();
         partitions.retain(|name| name != INPUT || !has_processor(&self.document));
         for spare in ["a", "b"].map(String::from) {
             if let (Err(place), ..2) = (partitions.binary_search(&spare), partitions.len()) {
@@ -28,7 +31,9 @@ impl Session {
         let mut calls = Vec::new();
         for &verb in Verb::ALL {
             match verb {
-                Verb::Send => calls.extend(partitions.drain(..).take(MOST_PARTITIONS_OFFERED).map(|name| (verb, name))),
+                Verb::Send => calls.extend(
+                    partitions.drain(..).take(MOST_PARTITIONS_OFFERED).map(|name| (verb, name)),
+                ),
                 _ => calls.push((verb, String::new())),
             }
         }
@@ -37,28 +42,53 @@ impl Session {
 
     /// The step at which the scenario's own calls have played out, and the reader can take over.
     pub fn handover(&self) -> usize {
-        let last = self.document.entries(&CALLS).iter().map(|call| self.document.get_in(call, &CALL_AT)).max();
+        let last = self
+            .document
+            .entries(&CALLS)
+            .iter()
+            .map(|call| self.document.get_in(call, &CALL_AT))
+            .max();
         last.map_or(0, |at| self.story.lull_after(self.story.step_at(at)))
     }
 
-    /// The call is made once what is happening at `step` has played out, so that the pace of the clicks does not matter.
-    pub fn call(&self, producer: usize, (verb, partition): &(Verb, String), step: usize, now: Millis) -> Edited {
+    /// The call is made once what is happening at `step` has played out, so that the pace of the
+    /// clicks does not matter.
+    pub fn call(
+        &self,
+        producer: usize,
+        (verb, partition): &(Verb, String),
+        step: usize,
+        now: Millis,
+    ) -> Edited {
         let document = &self.document;
         let at = next_instant(now.max(self.story.beats[self.story.lull_after(step)].at));
-        let caller = document.entries(&PRODUCERS).get(producer).map(|entry| document.get_in(entry, &PRODUCER_ID));
+        let caller = document
+            .entries(&PRODUCERS)
+            .get(producer)
+            .map(|entry| document.get_in(entry, &PRODUCER_ID));
         let caller = caller.unwrap_or_default();
-        let entry =
-            Entry::default().with(&CALL_AT, duration(at)).with(&CALLER, text(&caller)).with(&VERB, (*verb).into());
+        let entry = Entry::default()
+            .with(&CALL_AT, duration(at))
+            .with(&CALLER, text(&caller))
+            .with(&VERB, (*verb).into());
         let entry = match verb {
             Verb::Send => {
                 let initial: String = caller.chars().take(1).collect();
-                let value = self.unused(&CALLS, &VALUE.spec, &|count| format!("{initial}{}", count + 1));
+                let value =
+                    self.unused(&CALLS, &VALUE.spec, &|count| format!("{initial}{}", count + 1));
                 entry.with(&PARTITION, text(partition)).with(&VALUE, value)
             }
             Verb::SendOffsets => {
-                let furthest = document.entries(&CALLS).iter().map(|call| document.get_in(call, &OFFSET)).max();
+                let furthest = document
+                    .entries(&CALLS)
+                    .iter()
+                    .map(|call| document.get_in(call, &OFFSET))
+                    .max();
                 let offset = Value::Number((furthest.unwrap_or(0) as i64).saturating_add(1));
-                entry.with(&GROUP, text(CONSUMED.0)).with(&PARTITION, text(CONSUMED.1)).with(&OFFSET, offset)
+                entry
+                    .with(&GROUP, text(CONSUMED.0))
+                    .with(&PARTITION, text(CONSUMED.1))
+                    .with(&OFFSET, offset)
             }
             _ => entry,
         };
@@ -69,10 +99,13 @@ impl Session {
     pub fn start_producer(&self, twin_of: Option<usize>, now: Millis) -> Edited {
         let name = |letters: &'static str| {
             move |count: usize| {
-                letters.get(count..=count).map_or_else(|| format!("{}{count}", &letters[..1]), String::from)
+                letters
+                    .get(count..=count)
+                    .map_or_else(|| format!("{}{count}", &letters[..1]), String::from)
             }
         };
-        let mut entry = Entry::default().with(&PRODUCER_ID, self.unused(&PRODUCERS, &PRODUCER_ID.spec, &name("pqrs")));
+        let mut entry = Entry::default()
+            .with(&PRODUCER_ID, self.unused(&PRODUCERS, &PRODUCER_ID.spec, &name("pqrs")));
         let id = match twin_of.and_then(|index| self.document.entries(&PRODUCERS).get(index)) {
             Some(original) => original.given(&TRANSACTIONAL_ID.spec).cloned(),
             None => Some(self.unused(&PRODUCERS, &TRANSACTIONAL_ID.spec, &name("tuvw"))),
@@ -85,7 +118,9 @@ impl Session {
 
     /// The first of a series of names that no entry has for a key.
     fn unused(&self, list: &List, key: &Spec, series: &dyn Fn(usize) -> String) -> Value {
-        let is_free = |name: &Value| self.document.entries(list).iter().all(|entry| entry.given(key) != Some(name));
+        let is_free = |name: &Value| {
+            self.document.entries(list).iter().all(|entry| entry.given(key) != Some(name))
+        };
         (0..).map(|count| Value::Text(series(count))).find(is_free).expect("a list is finite")
     }
 }

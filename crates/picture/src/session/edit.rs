@@ -1,4 +1,5 @@
-//! What each click does to the scenario. An edit yields the new text, or the reason why there can be none.
+//! What each click does to the scenario. An edit yields the new text, or the reason why there can
+//! be none.
 
 use halfwheel_engine::Scenario;
 use halfwheel_engine::cast::{NodeId, OrderId, Roster};
@@ -14,7 +15,8 @@ use halfwheel_engine::trace::OpeningId;
 
 use super::Session;
 
-/// What a click adds happens on the next multiple of this, so that it changes nothing that has been seen.
+/// What a click adds happens on the next multiple of this, so that it changes nothing that has been
+/// seen.
 const GRAIN: Millis = 100;
 
 /// Where the reader should be once an edit has been made.
@@ -77,23 +79,29 @@ impl Session {
         self.rewrite(&document, Landing::Start)
     }
 
-    /// Where it can, it writes the entries at the end of the text, which keeps the author's comments and layout.
+    /// Where it can, it writes the entries at the end of the text, which keeps the author's
+    /// comments and layout.
     fn add_all(&self, list: &'static List, entries: &[Entry], landing: Landing) -> Edited {
-        let (mut alone, mut document) = (Scenario::default(), self.explicit(list));
+        let mut alone = Scenario::default();
+        let mut document = self.explicit(list);
         alone.entries_mut(list).extend_from_slice(entries);
         document.entries_mut(list).extend_from_slice(entries);
-        let text: String = format!("{}\n\n{}", self.text.trim_end(), scenario::write(&alone)).trim_start().into();
+        let text: String =
+            format!("{}\n\n{}", self.text.trim_end(), scenario::write(&alone)).trim_start().into();
         if scenario::read(&text).is_ok_and(|read| read == document) {
             return Ok(Edit { text, landing });
         }
         self.rewrite(&document, landing)
     }
 
-    /// The document, with the order that a shop has by default written out if `list` is about to change.
+    /// The document, with the order that a shop has by default written out if `list` is about to
+    /// change.
     pub fn explicit(&self, list: &List) -> Scenario {
         let mut document = self.document.clone();
         if list.name == ORDERS.name && document.entries(list).is_empty() {
-            document.entries_mut(&ORDERS).push(Entry::default().with(&shop::ORDER_ID, Value::Text(Roster::letters(0))));
+            document
+                .entries_mut(&ORDERS)
+                .push(Entry::default().with(&shop::ORDER_ID, Value::Text(Roster::letters(0))));
         }
         document
     }
@@ -106,12 +114,15 @@ impl Session {
         self.rewrite(&document, Landing::At(now))
     }
 
-    /// Sets a key from a form, or with nothing typed unsets it. `entry` says which, for a key of a list.
+    /// Sets a key from a form, or with nothing typed unsets it. `entry` says which, for a key of a
+    /// list.
     pub fn set(&self, spec: &'static Spec, entry: usize, typed: &str) -> Edited {
         let list = part::lists().find(|list| list.name == spec.table());
         let mut document = list.map_or_else(|| self.document.clone(), |list| self.explicit(list));
-        let is_overridden =
-            document.entries(&VARIANTS).get(self.variant).is_some_and(|variant| variant.given(spec).is_some());
+        let is_overridden = document
+            .entries(&VARIANTS)
+            .get(self.variant)
+            .is_some_and(|variant| variant.given(spec).is_some());
         let home = match list {
             Some(list) => &mut document.entries_mut(list)[entry],
             None if is_overridden => &mut document.entries_mut(&VARIANTS)[self.variant],
@@ -135,22 +146,32 @@ impl Session {
 
     pub fn place_order(&self, now: Millis) -> Edited {
         let at = next_instant(now);
-        let entry = Entry::default().with(&shop::ORDER_ID, self.unused_label()).with(&shop::ORDER_AT, duration(at));
+        let entry = Entry::default()
+            .with(&shop::ORDER_ID, self.unused_label())
+            .with(&shop::ORDER_AT, duration(at));
         self.add(&ORDERS, entry, Landing::At(at))
     }
 
     pub fn add_task(&self, typed_delay: &str, now: Millis) -> Edited {
-        let (at, delay) = (next_instant(now), timers::TASK_DELAY.spec.parse(typed_delay)?);
-        let entry = Entry::default().with(&timers::TASK_ID, self.unused_label()).with(&timers::TASK_AT, duration(at));
+        let at = next_instant(now);
+        let delay = timers::TASK_DELAY.spec.parse(typed_delay)?;
+        let entry = Entry::default()
+            .with(&timers::TASK_ID, self.unused_label())
+            .with(&timers::TASK_AT, duration(at));
         self.add(&TASKS, entry.with(&timers::TASK_DELAY, delay), Landing::At(at))
     }
 
-    /// The orders that have an entry of their own, and have been placed and neither paid for nor cancelled.
+    /// The orders that have an entry of their own, and have been placed and neither paid for nor
+    /// cancelled.
     pub fn payable(&self, now: Millis) -> Vec<OrderId> {
-        let (document, orders) = (self.explicit(&ORDERS), &self.run.cast().orders);
+        let document = self.explicit(&ORDERS);
+        let orders = &self.run.cast().orders;
         let is_payable = |order: &OrderId| {
             let entry = &document.entries(&ORDERS)[orders.origin(*order).0];
-            let closed = [document.get_in(entry, &shop::PAY_AT), self.run.report.orders()[order.index()].cancelled_ms];
+            let closed = [
+                document.get_in(entry, &shop::PAY_AT),
+                self.run.report.orders()[order.index()].cancelled_ms,
+            ];
             entry.given(&shop::COUNT.spec).is_none()
                 && document.get_in(entry, &shop::ORDER_AT) <= now
                 && closed.iter().flatten().all(|at| *at > now)
@@ -159,8 +180,10 @@ impl Session {
     }
 
     pub fn pay(&self, order: OrderId, now: Millis) -> Edited {
-        let (mut document, at) = (self.explicit(&ORDERS), next_instant(now));
-        document.entries_mut(&ORDERS)[self.run.cast().orders.origin(order).0].set(&shop::PAY_AT.spec, duration(at));
+        let mut document = self.explicit(&ORDERS);
+        let at = next_instant(now);
+        document.entries_mut(&ORDERS)[self.run.cast().orders.origin(order).0]
+            .set(&shop::PAY_AT.spec, duration(at));
         self.rewrite(&document, Landing::At(at))
     }
 
@@ -174,13 +197,25 @@ impl Session {
     pub fn strike_at(&self, opening: OpeningId, kind: FaultKind, length: Option<Millis>) -> Edited {
         let usual = Blow::new(kind);
         let by = length.filter(|_| kind != FaultKind::Duplicate).map_or(usual.by, |by| by as i64);
-        self.add(&FAULTS, self.run.fault_at(opening, Blow { by, lasts: length, ..usual }), Landing::NewFault)
+        self.add(
+            &FAULTS,
+            self.run.fault_at(opening, Blow { by, lasts: length, ..usual }),
+            Landing::NewFault,
+        )
     }
 
     /// Strikes one node, or cuts two apart. For a clock, `length` is the jump.
-    pub fn strike_node(&self, kind: FaultKind, nodes: &[NodeId], length: Option<i64>, now: Millis) -> Edited {
+    pub fn strike_node(
+        &self,
+        kind: FaultKind,
+        nodes: &[NodeId],
+        length: Option<i64>,
+        now: Millis,
+    ) -> Edited {
         let name = |node: &NodeId| Value::Text(self.run.cast().name(*node));
-        let mut entry = Entry::default().with(&fault::KIND, kind.into()).with(&fault::AT, duration(next_instant(now)));
+        let mut entry = Entry::default()
+            .with(&fault::KIND, kind.into())
+            .with(&fault::AT, duration(next_instant(now)));
         entry = match nodes {
             [node] => entry.with(&fault::NODE, name(node)),
             _ => entry.with(&fault::BETWEEN, Value::List(nodes.iter().map(name).collect())),

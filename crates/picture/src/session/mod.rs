@@ -1,4 +1,5 @@
-//! What a reader has open: a text, the last scenario in it that could be read, and that scenario's run.
+//! What a reader has open: a text, the last scenario in it that could be read, and that scenario's
+//! run.
 
 mod client;
 pub mod edit;
@@ -29,7 +30,8 @@ const MOST_UNDOS: usize = 100;
 pub enum Origin {
     /// The starting point with this id, unchanged.
     Start(&'static str),
-    /// A lesson's or a page's own scenario, unchanged, with its title. The page's address is enough to find it again.
+    /// A lesson's or a page's own scenario, unchanged, with its title. The page's address is enough
+    /// to find it again.
     Lent(String),
     Own,
 }
@@ -70,7 +72,10 @@ impl Session {
 
     /// The stage is never blank: it shows the default shop.
     pub fn refused(text: &str, problem: Problem) -> Self {
-        Self { problem: Some(problem), ..Self::of(Scenario::default(), text.into(), Origin::Own, 0) }
+        Self {
+            problem: Some(problem),
+            ..Self::of(Scenario::default(), text.into(), Origin::Own, 0)
+        }
     }
 
     fn of(document: Scenario, text: String, origin: Origin, variant: usize) -> Self {
@@ -78,8 +83,10 @@ impl Session {
         let run = Run::new(&document.with_variant(variant));
         let focus = Focus::usual(&run);
         let story = Story::new(&run, &focus);
-        let (useful, backlog) = (useful_panels(&run, &story), OnceCell::new());
-        let (earlier_strikes, undos) = (Vec::new(), Vec::new());
+        let useful = useful_panels(&run, &story);
+        let backlog = OnceCell::new();
+        let earlier_strikes = Vec::new();
+        let undos = Vec::new();
         Self {
             text,
             problem: None,
@@ -101,11 +108,14 @@ impl Session {
         Self::new(STARTS[0].text, Origin::Start(STARTS[0].id), 0)
     }
 
-    /// The step at which the opening story stops, and asks the reader to drop the last order's commit.
+    /// The step at which the opening story stops, and asks the reader to drop the last order's
+    /// commit.
     pub fn invitation(&self) -> Option<usize> {
-        let is_commit =
-            |beat: &crate::story::Beat| beat.event(&self.run).is_some_and(|event| event.key == Some("end.commit"));
-        (self.origin == Origin::Start(STARTS[0].id)).then(|| self.story.beats.iter().rposition(is_commit))?
+        let is_commit = |beat: &crate::story::Beat| {
+            beat.event(&self.run).is_some_and(|event| event.key == Some("end.commit"))
+        };
+        (self.origin == Origin::Start(STARTS[0].id))
+            .then(|| self.story.beats.iter().rposition(is_commit))?
     }
 
     pub fn teller<'a>(&'a self, words: &'a Words) -> Teller<'a> {
@@ -121,11 +131,14 @@ impl Session {
         })
     }
 
-    /// Those that the run has a use for, less any that its host, or else its author, left out. Never none.
+    /// Those that the run has a use for, less any that its host, or else its author, left out.
+    /// Never none.
     pub fn panels(&self, of_host: Option<&[Panel]>) -> Vec<Panel> {
         let of_author = self.run.scenario().get(&PANELS);
         let mut panels = self.useful.clone();
-        panels.retain(|panel| of_host.or(of_author.as_deref()).is_none_or(|wanted| wanted.contains(panel)));
+        panels.retain(|panel| {
+            of_host.or(of_author.as_deref()).is_none_or(|wanted| wanted.contains(panel))
+        });
         if panels.iter().all(|panel| *panel == Panel::Promises) {
             panels.insert(0, Panel::Diagram);
         }
@@ -138,13 +151,22 @@ impl Session {
             Origin::Start(id) => Fragment::default().with("start", id),
             _ => Fragment::default().with_text(&self.text),
         };
-        if self.variant > 0 { fragment.with("variant", &(self.variant + 1).to_string()) } else { fragment }
+        if self.variant > 0 {
+            fragment.with("variant", &(self.variant + 1).to_string())
+        } else {
+            fragment
+        }
     }
 
-    /// The step that shows the same event to someone who opens a link, and so has unfolded and followed nothing.
+    /// The step that shows the same event to someone who opens a link, and so has unfolded and
+    /// followed nothing.
     pub fn usual_step(&self, step: usize) -> usize {
         let usual = Focus::usual(&self.run);
-        if self.focus == usual { step } else { Story::new(&self.run, &usual).step_of(self.story.beats[step].event) }
+        if self.focus == usual {
+            step
+        } else {
+            Story::new(&self.run, &usual).step_of(self.story.beats[step].event)
+        }
     }
 
     pub fn backlog(&self) -> &Backlog {
@@ -159,7 +181,8 @@ impl Session {
         })
     }
 
-    /// Takes a new text, leaving `step` to come back to. One that cannot be read leaves the run as it is.
+    /// Takes a new text, leaving `step` to come back to. One that cannot be read leaves the run as
+    /// it is.
     pub fn retype(&mut self, text: String, step: usize) {
         if self.undos.len() == MOST_UNDOS {
             self.undos.remove(0);
@@ -204,10 +227,18 @@ impl Session {
 
     fn rerun(&mut self, document: Scenario, variant: usize) {
         let faults = self.document.entries(&FAULTS).iter().enumerate();
-        let strike = |(index, entry): (usize, &Entry)| Some((entry.clone(), self.run.event(self.strike(index)?).at));
-        let (earlier_strikes, everything) = (faults.filter_map(strike).collect(), self.focus.everything);
-        let (text, undos) = (std::mem::take(&mut self.text), std::mem::take(&mut self.undos));
-        *self = Self { earlier_strikes, undos, ..Self::of(document, text, self.origin.clone(), variant) };
+        let strike = |(index, entry): (usize, &Entry)| {
+            Some((entry.clone(), self.run.event(self.strike(index)?).at))
+        };
+        let earlier_strikes = faults.filter_map(strike).collect();
+        let everything = self.focus.everything;
+        let text = std::mem::take(&mut self.text);
+        let undos = std::mem::take(&mut self.undos);
+        *self = Self {
+            earlier_strikes,
+            undos,
+            ..Self::of(document, text, self.origin.clone(), variant)
+        };
         if everything {
             self.refocus(Focus { everything, ..self.focus.clone() });
         }
@@ -227,7 +258,12 @@ impl Session {
 
     /// The faults that struck before the last change, and no longer do.
     pub fn disarmed_faults(&self) -> impl Iterator<Item = usize> {
-        self.run.report.unused_faults.iter().copied().filter(|fault| self.earlier_strike(*fault).is_some())
+        self.run
+            .report
+            .unused_faults
+            .iter()
+            .copied()
+            .filter(|fault| self.earlier_strike(*fault).is_some())
     }
 }
 
@@ -236,7 +272,10 @@ fn useful_panels(run: &Run, story: &Story) -> Vec<Panel> {
     let has_use = |panel: &Panel| match panel {
         Panel::Diagram => true,
         Panel::Wheel => timer_in(&end).is_some(),
-        Panel::State => end.nodes.iter().flat_map(|node| &node.panels).count() > usize::from(timer_in(&end).is_some()),
+        Panel::State => {
+            end.nodes.iter().flat_map(|node| &node.panels).count()
+                > usize::from(timer_in(&end).is_some())
+        }
         Panel::Code => run.events.iter().any(|event| event.code.is_some()),
         Panel::Promises => !end.promises.is_empty(),
         Panel::Console => console::has_console(&end),

@@ -39,7 +39,8 @@ impl Position {
 
     pub fn go(&self, session: &Session, step: usize) -> Self {
         let Self { cursor, moment, .. } = Self::new(session, step);
-        let (is_moving, furthest) = (cursor.step == self.cursor.step + 1, self.cursor.furthest.max(cursor.step));
+        let is_moving = cursor.step == self.cursor.step + 1;
+        let furthest = self.cursor.furthest.max(cursor.step);
         Self {
             cursor: Cursor { furthest, is_moving, ..cursor },
             moment,
@@ -50,14 +51,24 @@ impl Position {
     /// The gap before the next beat, if there is one.
     pub fn crossing(&self, session: &Session) -> Option<Crossing> {
         let (from, to) = session.story.gap_before(self.cursor.step + 1)?;
-        let wheel =
-            timer_in(&self.moment).map(|(_, view)| view).filter(|view| view.geometry.has_rounds() && view.turning);
-        Some(Crossing::new(from, to, wheel.map(|view| view.geometry.tick * u64::from(view.buckets))))
+        let wheel = timer_in(&self.moment)
+            .map(|(_, view)| view)
+            .filter(|view| view.geometry.has_rounds() && view.turning);
+        Some(Crossing::new(
+            from,
+            to,
+            wheel.map(|view| view.geometry.tick * u64::from(view.buckets)),
+        ))
     }
 
     /// Into the gap before the next beat, by when the events folded into this one have happened.
     pub fn enter_gap(&self, session: &Session) -> Self {
-        let cursor = Cursor { is_crossing: true, is_moving: false, is_selected: false, ..self.cursor };
-        Self { cursor, moment: session.story.moment_after(&session.run, cursor.step).into(), before: None }
+        let cursor =
+            Cursor { is_crossing: true, is_moving: false, is_selected: false, ..self.cursor };
+        Self {
+            cursor,
+            moment: session.story.moment_after(&session.run, cursor.step).into(),
+            before: None,
+        }
     }
 }

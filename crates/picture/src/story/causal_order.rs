@@ -1,7 +1,8 @@
 //! Puts the beats of a call to a store where the store did the work.
 //!
-//! A client tells of a call when the answer arrives, one hop after the store has acted. Left there, a commit would be
-//! drawn into a database that has crashed meanwhile, or after the broken promise that it caused.
+//! A client tells of a call when the answer arrives, one hop after the store has acted. Left there,
+//! a commit would be drawn into a database that has crashed meanwhile, or after the broken promise
+//! that it caused.
 
 use halfwheel_engine::Run;
 use halfwheel_engine::database::COMMIT_REPLY;
@@ -20,7 +21,9 @@ pub(super) fn restore(beats: &mut [Beat], run: &Run) {
 /// The store's answer that a note sums up.
 fn answer_of(beat: &Beat, run: &Run) -> Option<EventId> {
     let note = run.event(beat.event);
-    let (Act::Event, What::Note { toward: Some(store) }) = (beat.act, &note.what) else { return None };
+    let (Act::Event, What::Note { toward: Some(store) }) = (beat.act, &note.what) else {
+        return None;
+    };
     let mut causes = std::iter::successors(note.cause, |id| run.event(*id).cause);
     let answer = causes.find(|id| run.event(*id).turn != note.turn)?;
     let Event { node, what: What::Message { to, .. }, .. } = run.event(answer) else { return None };
@@ -37,7 +40,8 @@ fn put_call_before_outage(beats: &mut [Beat], step: usize, run: &Run) {
     let since_answer = (0..step).rev().take_while(|earlier| beats[*earlier].event > answer);
     let Some(outage) = since_answer.filter(is_outage).last() else { return };
     // Time never goes back from one beat to the next.
-    let before = outage.checked_sub(1).map_or((at, turn), |before| (beats[before].at, beats[before].turn));
+    let before =
+        outage.checked_sub(1).map_or((at, turn), |before| (beats[before].at, beats[before].turn));
     let (at, turn) = before.max((at, turn));
     beats[step] = Beat { begins: at, at, turn, ..beats[step] };
     beats[outage..=step].rotate_right(1);
@@ -47,7 +51,8 @@ fn put_call_before_outage(beats: &mut [Beat], step: usize, run: &Run) {
 fn put_breaches_after_their_writes(beats: &mut [Beat], run: &Run) {
     let hop = run.scenario().get(&LATENCY);
     for step in (1..beats.len()).rev() {
-        let (breach, write) = (run.event(beats[step - 1].event), run.event(beats[step].event));
+        let breach = run.event(beats[step - 1].event);
+        let write = run.event(beats[step].event);
         let is_its_write = match write.what {
             What::Note { toward: Some(_) } => write.at == breach.at + hop,
             What::Message { .. } => write.key == Some(COMMIT_REPLY) && write.turn == breach.turn,

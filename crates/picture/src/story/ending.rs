@@ -14,7 +14,8 @@ impl Teller<'_> {
     /// The text key for how the run ended.
     pub fn ending(&self) -> &'static str {
         let report = &self.run.report;
-        let is_parked = report.orders().iter().any(|order| order.parked_ms.is_some() && order.deductions == 0);
+        let is_parked =
+            report.orders().iter().any(|order| order.parked_ms.is_some() && order.deductions == 0);
         match report.ending {
             _ if !report.broken.is_empty() => "ending.broken",
             Ending::Until => "ending.until",
@@ -33,7 +34,8 @@ impl Teller<'_> {
         (0..).map(OrderId).zip(self.run.report.orders())
     }
 
-    /// The first order whose customer got more than one email, and how many. No promise covers this.
+    /// The first order whose customer got more than one email, and how many. No promise covers
+    /// this.
     pub fn repeated_email(&self) -> Option<[(&'static str, Arg); 2]> {
         let (order, report) = self.orders().find(|(_, report)| report.emails > 1)?;
         Some([("order", order.into()), ("times", count(report.emails.into()).into())])
@@ -41,16 +43,24 @@ impl Teller<'_> {
 
     pub(super) fn last_sentences(&self, form: Form) -> String {
         let words = self.voice.words;
-        let untested = self.run.untested().map(|promise| words.get(&format!("promise.{}.name", promise.name())));
+        let untested = self
+            .run
+            .untested()
+            .map(|promise| words.get(&format!("promise.{}.name", promise.name())));
         let args = [
             ("count", self.run.report.broken.len().into()),
             ("untested", untested.collect::<Vec<_>>().join(words.lang.pick(", ", "、")).into()),
         ];
         let mut sentences = vec![self.voice.say(&format!("{}.say", self.ending()), form, &args)];
         if self.run.events_cut {
-            sentences.push(self.voice.say("ending.cut", form, &[("events", count(KEPT_WHEN_CUT as u64).into())]));
+            sentences.push(self.voice.say(
+                "ending.cut",
+                form,
+                &[("events", count(KEPT_WHEN_CUT as u64).into())],
+            ));
         }
-        sentences.extend(self.repeated_email().map(|args| self.voice.say("ending.emails", form, &args)));
+        sentences
+            .extend(self.repeated_email().map(|args| self.voice.say("ending.emails", form, &args)));
         sentences.extend(self.endless_retry(form));
         if self.run.scenario().get(&MEASURE) {
             sentences.extend(self.run.cost.map(|cost| self.cost(cost, form)));
@@ -63,15 +73,24 @@ impl Teller<'_> {
     /// The report's count of the retry that kept the run going.
     fn endless_retry(&self, form: Form) -> Option<String> {
         let counts = self.orders().flat_map(|(order, report)| {
-            [("ending.delivered", order, &report.deliveries_ms), ("ending.fired", order, &report.fired_ms)]
+            [
+                ("ending.delivered", order, &report.deliveries_ms),
+                ("ending.fired", order, &report.fired_ms),
+            ]
         });
-        let (key, order, times) = counts.min_by_key(|(_, _, times)| std::cmp::Reverse(times.len()))?;
+        let (key, order, times) =
+            counts.min_by_key(|(_, _, times)| std::cmp::Reverse(times.len()))?;
         let args = [("order", order.into()), ("times", count(times.len() as u64).into())];
-        (self.run.report.ending == Ending::Settled && times.len() > 2).then(|| self.voice.say(key, form, &args))
+        (self.run.report.ending == Ending::Settled && times.len() > 2)
+            .then(|| self.voice.say(key, form, &args))
     }
 
     fn cost(&self, Cost { messages, rows_written, locked }: Cost, form: Form) -> String {
-        let args = [("messages", messages.into()), ("rows", rows_written.into()), ("locked", Arg::duration(locked))];
+        let args = [
+            ("messages", messages.into()),
+            ("rows", rows_written.into()),
+            ("locked", Arg::duration(locked)),
+        ];
         self.voice.say("measure.cost", form, &args)
     }
 
@@ -85,11 +104,17 @@ impl Teller<'_> {
             ("measure.parked", report.parked_ms),
         ];
         let say = |(key, at): (&str, Option<u64>)| {
-            let args = [("after", Arg::duration(at?.saturating_sub(placed))), ("n", report.deliveries_ms.len().into())];
+            let args = [
+                ("after", Arg::duration(at?.saturating_sub(placed))),
+                ("n", report.deliveries_ms.len().into()),
+            ];
             Some(self.voice.say(key, Form::Plain, &args))
         };
         let parts: Vec<String> = times.into_iter().filter_map(say).collect();
-        let args = [("order", order.into()), ("times", parts.join(self.voice.words.lang.pick(", ", "，")).into())];
+        let args = [
+            ("order", order.into()),
+            ("times", parts.join(self.voice.words.lang.pick(", ", "，")).into()),
+        ];
         (!parts.is_empty()).then(|| self.voice.say("measure.order", form, &args))
     }
 }

@@ -36,25 +36,40 @@ pub struct Focus {
 }
 
 impl Focus {
-    /// Everything in a small run; in a large one, the first order that comes to harm, or else waits longest for its stock.
+    /// Everything in a small run; in a large one, the first order that comes to harm, or else waits
+    /// longest for its stock.
     pub fn usual(run: &Run) -> Self {
-        let is_crowded = run.scenario().get(&KIND) == Kind::Shop && run.cast().orders.len() > MOST_ORDERS_TOLD;
+        let is_crowded =
+            run.scenario().get(&KIND) == Kind::Shop && run.cast().orders.len() > MOST_ORDERS_TOLD;
         let harmed = run.report.broken.iter().find_map(|(breach, _)| breach.order);
         let slowest = || {
-            let seconds = |order: &OrderReport| Some(order.deducted_ms?.saturating_sub(order.answered_ms?) / SECOND);
+            let seconds = |order: &OrderReport| {
+                Some(order.deducted_ms?.saturating_sub(order.answered_ms?) / SECOND)
+            };
             let orders = run.report.orders().iter().enumerate();
-            OrderId(orders.rev().max_by_key(|(_, order)| seconds(order)).map_or(0, |(index, _)| index as u32))
+            OrderId(
+                orders
+                    .rev()
+                    .max_by_key(|(_, order)| seconds(order))
+                    .map_or(0, |(index, _)| index as u32),
+            )
         };
         Self { follow: is_crowded.then(|| harmed.unwrap_or_else(slowest)), ..Self::default() }
     }
 
     fn includes(&self, event: &Event, run: &Run) -> bool {
-        let Some(order) = self.follow.filter(|order| event.order.is_some_and(|own| own != *order)) else { return true };
+        let Some(order) = self.follow.filter(|order| event.order.is_some_and(|own| own != *order))
+        else {
+            return true;
+        };
         match event.what {
-            What::Message { opening: Some(opening), .. } => {
-                run.openings.get(opening as usize).is_some_and(|opening| opening.orders.as_slice().contains(&order))
+            What::Message { opening: Some(opening), .. } => run
+                .openings
+                .get(opening as usize)
+                .is_some_and(|opening| opening.orders.as_slice().contains(&order)),
+            What::Fault { index } => {
+                run.scenario().entries(&FAULTS)[index as usize].given(&fault::NODE.spec).is_some()
             }
-            What::Fault { index } => run.scenario().entries(&FAULTS)[index as usize].given(&fault::NODE.spec).is_some(),
             _ => false,
         }
     }
@@ -63,7 +78,8 @@ impl Focus {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Act {
     Event,
-    /// The beats before it come round `times` more, the last time at `until`. `last` is the last round's counterpart of this beat's event.
+    /// The beats before it come round `times` more, the last time at `until`. `last` is the last
+    /// round's counterpart of this beat's event.
     Repeat {
         times: u32,
         last: EventId,
@@ -77,7 +93,8 @@ pub enum Act {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Beat {
     pub act: Act,
-    /// Its event, or the first of those that it stands for. For a caption or the end, the first event after it.
+    /// Its event, or the first of those that it stands for. For a caption or the end, the first
+    /// event after it.
     pub event: EventId,
     pub begins: Millis,
     /// The state that goes with it is that after `turn`, at `at`.
@@ -104,8 +121,13 @@ impl Story {
         let mut beats = repeats::fold(choose(run, focus, from), run, focus);
         causal_order::restore(&mut beats, run);
         add_captions(&mut beats, run, from);
-        let (begins, end) = (beats.last().map_or(from, |last| last.at), run.events.len() as EventId);
-        beats.push(Beat { begins, turn: u32::MAX, ..Beat::new(Act::End, end, run.report.end_ms.max(begins)) });
+        let begins = beats.last().map_or(from, |last| last.at);
+        let end = run.events.len() as EventId;
+        beats.push(Beat {
+            begins,
+            turn: u32::MAX,
+            ..Beat::new(Act::End, end, run.report.end_ms.max(begins))
+        });
         for index in 0..beats.len() - 1 {
             let next = beats[index + 1];
             beats[index].wait_for_arrival(run, &next);
@@ -122,7 +144,8 @@ impl Story {
     }
 
     pub fn moment(&self, run: &Run, step: usize) -> Moment {
-        // Whoever acts as a Kafka client stops before a gap, and must see all that the call has done.
+        // Whoever acts as a Kafka client stops before a gap, and must see all that the call has
+        // done.
         if run.scenario().get(&KIND) == Kind::Kafka && self.is_before_lull(step) {
             return self.moment_after(run, step);
         }
@@ -139,13 +162,17 @@ impl Story {
     pub fn gap_before(&self, step: usize) -> Option<(Millis, Millis)> {
         let beat = self.beats.get(step)?;
         let since = step.checked_sub(1).map_or(self.from, |previous| self.beats[previous].at);
-        (beat.begins >= since + SHORTEST_GAP && !matches!(beat.act, Act::Repeat { .. })).then_some((since, beat.begins))
+        (beat.begins >= since + SHORTEST_GAP && !matches!(beat.act, Act::Repeat { .. }))
+            .then_some((since, beat.begins))
     }
 
     /// That wait in words, to the tenth of a second that the clock shows. Plain text.
     pub fn gap_label(&self, step: usize, words: &crate::Words) -> Option<String> {
         let (from, to) = self.gap_before(step)?;
-        Some(words.fill("story.gap", &[("length", &words.duration(((to - from + 50) / 100 * 100) as i64))]))
+        Some(words.fill(
+            "story.gap",
+            &[("length", &words.duration(((to - from + 50) / 100 * 100) as i64))],
+        ))
     }
 
     /// The last beat of the burst that a step belongs to: after it time passes, or the story ends.
@@ -161,8 +188,11 @@ impl Story {
     pub fn step_of(&self, event: EventId) -> usize {
         let near = self.beats.partition_point(|beat| beat.event <= event).saturating_sub(1);
         // A call and a breach may have changed places with their neighbours.
-        let is_it = |step: &usize| self.beats[*step].event == event && self.beats[*step].act == Act::Event;
-        (near.saturating_sub(REORDERED)..self.beats.len().min(near + REORDERED)).find(is_it).unwrap_or(near)
+        let is_it =
+            |step: &usize| self.beats[*step].event == event && self.beats[*step].act == Act::Event;
+        (near.saturating_sub(REORDERED)..self.beats.len().min(near + REORDERED))
+            .find(is_it)
+            .unwrap_or(near)
     }
 
     /// The first beat that is not before an instant.
@@ -173,7 +203,8 @@ impl Story {
     /// How a node stands just before an event.
     pub fn status_before(&self, node: NodeId, event: EventId) -> Status {
         let mut changes = self.statuses.iter().filter(|(_, changed, _)| *changed == node);
-        let starts_late = changes.clone().next().is_some_and(|(_, _, status)| *status == Status::Up);
+        let starts_late =
+            changes.clone().next().is_some_and(|(_, _, status)| *status == Status::Up);
         let initial = if starts_late { Status::Down } else { Status::Up };
         changes.rfind(|(id, _, _)| *id < event).map_or(initial, |(_, _, status)| *status)
     }
@@ -206,12 +237,14 @@ impl Beat {
     /// A message is shown with what its arrival did, unless something else is told first.
     fn wait_for_arrival(&mut self, run: &Run, next: &Beat) {
         if self.act == Act::Event
-            && let What::Message { fate: Fate::Arrived { at, turn }, .. } = run.event(self.event).what
+            && let What::Message { fate: Fate::Arrived { at, turn }, .. } =
+                run.event(self.event).what
             && turn <= next.turn
             && at < self.at + SHORTEST_GAP
             && (at <= next.begins || next.act == Act::End)
         {
-            (self.turn, self.at) = (turn, at);
+            self.turn = turn;
+            self.at = at;
         }
     }
 }
@@ -226,16 +259,18 @@ pub fn causes(run: &Run, event: EventId) -> Vec<Beat> {
 /// The index of a fault that strikes messages.
 fn message_fault(event: &Event, run: &Run) -> Option<u32> {
     let What::Fault { index } = event.what else { return None };
-    let kind = run.scenario().get_in(&run.scenario().entries(&FAULTS)[index as usize], &fault::KIND);
+    let kind =
+        run.scenario().get_in(&run.scenario().entries(&FAULTS)[index as usize], &fault::KIND);
     matches!(kind, FaultKind::Drop | FaultKind::Delay | FaultKind::Duplicate).then_some(index)
 }
 
 fn choose(run: &Run, focus: &Focus, from: Millis) -> Vec<Beat> {
-    let (mut beats, mut is_unfolded) = (Vec::<Beat>::new(), false);
+    let mut beats = Vec::<Beat>::new();
+    let mut is_unfolded = false;
     for (event, id) in run.events.iter().zip(0..).filter(|(event, _)| event.at >= from) {
         // A fault on a message is drawn on that message's arrow, and a node's fall on its lifeline.
-        let is_drawn_elsewhere =
-            message_fault(event, run).is_some() || (matches!(event.what, What::Status(_)) && !event.beat);
+        let is_drawn_elsewhere = message_fault(event, run).is_some()
+            || (matches!(event.what, What::Status(_)) && !event.beat);
         if is_drawn_elsewhere || !focus.includes(event, run) {
             continue;
         }
@@ -245,7 +280,12 @@ fn choose(run: &Run, focus: &Focus, from: Millis) -> Vec<Beat> {
             is_unfolded = focus.unfolded.contains(&id);
         }
         if !is_detail || is_unfolded || focus.everything {
-            beats.push(Beat { turn: event.turn, struck_by, is_detail, ..Beat::new(Act::Event, id, event.at) });
+            beats.push(Beat {
+                turn: event.turn,
+                struck_by,
+                is_detail,
+                ..Beat::new(Act::Event, id, event.at)
+            });
         } else if let Some(last) = beats.last_mut() {
             last.folded += 1;
         }
@@ -259,8 +299,9 @@ fn add_captions(beats: &mut Vec<Beat>, run: &Run, from: Millis) {
         let at = run.scenario().get_in(entry, &CAPTION_AT).max(from);
         let next = run.events.partition_point(|event| event.at < at);
         let turn = next.checked_sub(1).map_or(0, |last| run.events[last].turn);
-        let place = beats
-            .partition_point(|beat| beat.begins < at || (beat.begins == at && matches!(beat.act, Act::Caption(_))));
+        let place = beats.partition_point(|beat| {
+            beat.begins < at || (beat.begins == at && matches!(beat.act, Act::Caption(_)))
+        });
         beats.insert(place, Beat { turn, ..Beat::new(Act::Caption(index), next as EventId, at) });
     }
 }

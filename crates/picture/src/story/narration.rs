@@ -30,8 +30,13 @@ impl<'a> Teller<'a> {
         match beat.act {
             Act::Event => self.event_label(self.run.event(beat.event)),
             Act::Repeat { times, last, .. } => {
-                let [first, last] = [beat.event, last].map(|id| self.event_label(self.run.event(id)));
-                if first == last { format!("{first} ×{times}") } else { format!("{first} … {last}") }
+                let [first, last] =
+                    [beat.event, last].map(|id| self.event_label(self.run.event(id)));
+                if first == last {
+                    format!("{first} ×{times}")
+                } else {
+                    format!("{first} … {last}")
+                }
             }
             Act::Caption(_) => self.sentence(beat, Form::Plain),
             Act::End => self.voice.words.get(&format!("{}.label", self.ending())),
@@ -40,7 +45,8 @@ impl<'a> Teller<'a> {
 
     /// What happened, and why.
     pub fn sentence(&self, beat: &Beat, form: Form) -> String {
-        let (voice, scenario) = (self.voice, self.run.scenario());
+        let voice = self.voice;
+        let scenario = self.run.scenario();
         match beat.act {
             Act::Event => match beat.struck_by {
                 Some(index) => self.fault_sentence(self.run.event(beat.event), index, form),
@@ -52,7 +58,8 @@ impl<'a> Teller<'a> {
                 &[("times", count(times.into()).into()), ("until", Arg::instant(until))],
             ),
             Act::Caption(index) => {
-                let text = scenario.get_in(&scenario.entries(&CAPTIONS)[index as usize], &CAPTION_TEXT);
+                let text =
+                    scenario.get_in(&scenario.entries(&CAPTIONS)[index as usize], &CAPTION_TEXT);
                 if form == Form::Html { escape(&text) } else { text }
             }
             Act::End => self.last_sentences(form),
@@ -61,8 +68,10 @@ impl<'a> Teller<'a> {
 
     pub fn breach(&self, promise: Promise, order: Option<OrderId>, form: Form) -> String {
         let report = order.and_then(|order| self.run.report.orders().get(order.index()));
-        let is_kept_sold = report.is_some_and(|order| order.status == "cancelled" && order.returns < order.deductions);
-        let what = if promise == Promise::StockReturned && is_kept_sold { "kept-sold" } else { "broken" };
+        let is_kept_sold = report
+            .is_some_and(|order| order.status == "cancelled" && order.returns < order.deductions);
+        let what =
+            if promise == Promise::StockReturned && is_kept_sold { "kept-sold" } else { "broken" };
         let order: Vec<_> = order.map(|order| ("order", order.into())).into_iter().collect();
         self.voice.say(&format!("promise.{}.{what}", promise.name()), form, &order)
     }
@@ -87,15 +96,18 @@ impl<'a> Teller<'a> {
     fn event_label(&self, event: &Event) -> String {
         let words = self.voice.words;
         match (event.key, &event.what) {
-            (Some(key), _) => self.voice.say(&format!("{key}.label"), Form::Plain, &Self::args(event)),
+            (Some(key), _) => {
+                self.voice.say(&format!("{key}.label"), Form::Plain, &Self::args(event))
+            }
             (_, What::Message { name, .. }) => words.get(&format!("message.{name}")),
             (_, What::Fault { index }) => {
                 let (key, args) = self.fault_words(event, *index);
                 self.voice.say(&format!("{key}.label"), Form::Plain, &args)
             }
-            (_, What::Broken(promise)) => {
-                words.fill("story.broken", &[("promise", &words.get(&format!("promise.{}.name", promise.name())))])
-            }
+            (_, What::Broken(promise)) => words.fill(
+                "story.broken",
+                &[("promise", &words.get(&format!("promise.{}.name", promise.name())))],
+            ),
             _ => words.get("story.back.label"),
         }
     }
@@ -131,11 +143,17 @@ impl<'a> Teller<'a> {
         let entry = &scenario.entries(&FAULTS)[index as usize];
         let kind = scenario.get_in(entry, &fault::KIND);
         let mut args = Self::args(event);
-        args.insert(0, ("by", Arg::Duration(scenario.get_in(entry, &fault::BY).unwrap_or(Blow::new(kind).by))));
+        args.insert(
+            0,
+            ("by", Arg::Duration(scenario.get_in(entry, &fault::BY).unwrap_or(Blow::new(kind).by))),
+        );
         if let Some(step) = scenario.get_in(entry, &fault::STEP) {
             args.insert(0, ("step", self.voice.words.get(&format!("step.{step}")).into()));
         }
-        if let Some(other) = scenario.get_in(entry, &fault::BETWEEN).last().and_then(|name| self.run.cast().find(name))
+        if let Some(other) = scenario
+            .get_in(entry, &fault::BETWEEN)
+            .last()
+            .and_then(|name| self.run.cast().find(name))
         {
             args.insert(0, ("other", other.into()));
         }
@@ -146,10 +164,17 @@ impl<'a> Teller<'a> {
     }
 
     fn fault_sentence(&self, event: &Event, index: u32, form: Form) -> String {
-        let (scenario, (key, args)) = (self.run.scenario(), self.fault_words(event, index));
+        let scenario = self.run.scenario();
+        let (key, args) = self.fault_words(event, index);
         let sentence = self.voice.say(&format!("{key}.say"), form, &args);
         let entry = &scenario.entries(&FAULTS)[index as usize];
-        if !scenario.get_in(entry, &fault::KIND).keys().1.iter().any(|spec| spec.key == fault::FOR.spec.key) {
+        if !scenario
+            .get_in(entry, &fault::KIND)
+            .keys()
+            .1
+            .iter()
+            .any(|spec| spec.key == fault::FOR.spec.key)
+        {
             return sentence;
         }
         let outlook = match scenario.get_in(entry, &fault::FOR) {
@@ -161,24 +186,40 @@ impl<'a> Teller<'a> {
 
     /// A `[[fault]]` in one line, for a list. Plain text.
     pub fn describe_fault(&self, index: usize) -> String {
-        let (scenario, words) = (self.run.scenario(), self.voice.words);
+        let scenario = self.run.scenario();
+        let words = self.voice.words;
         let entry = &scenario.entries(&FAULTS)[index];
         let kind = scenario.get_in(entry, &fault::KIND);
-        let node = |name: String| self.run.cast().find(&name).map_or(name, |node| self.voice.node_name(node));
-        let nodes = scenario.get_in(entry, &fault::NODE).into_iter().chain(scenario.get_in(entry, &fault::BETWEEN));
+        let node = |name: String| {
+            self.run.cast().find(&name).map_or(name, |node| self.voice.node_name(node))
+        };
+        let nodes = scenario
+            .get_in(entry, &fault::NODE)
+            .into_iter()
+            .chain(scenario.get_in(entry, &fault::BETWEEN));
         let mut targets: Vec<String> = nodes.map(node).collect();
-        targets.extend(scenario.get_in(entry, &fault::MESSAGE).or(scenario.get_in(entry, &fault::STEP)));
-        let mut parts =
-            vec![format!("{} {}", words.get(&format!("choice.fault.kind.{}", kind.name())), targets.join(" ↔ "))];
+        targets.extend(
+            scenario.get_in(entry, &fault::MESSAGE).or(scenario.get_in(entry, &fault::STEP)),
+        );
+        let mut parts = vec![format!(
+            "{} {}",
+            words.get(&format!("choice.fault.kind.{}", kind.name())),
+            targets.join(" ↔ ")
+        )];
         let mut add = |name: &str, value: Option<String>| {
-            parts.extend(value.map(|value| words.fill(&format!("fault.detail.{name}"), &[("value", &value)])));
+            parts
+                .extend(value.map(|value| {
+                    words.fill(&format!("fault.detail.{name}"), &[("value", &value)])
+                }));
         };
         let nth = match &scenario.get_in(entry, &fault::NTH)[..] {
             [1] => None,
             [] => Some(words.get("fault.detail.every")),
             some => Some(some.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")),
         };
-        let at = entry.given(&fault::AT.spec).map(|_| crate::words::clock(scenario.get_in(entry, &fault::AT) as i64));
+        let at = entry
+            .given(&fault::AT.spec)
+            .map(|_| crate::words::clock(scenario.get_in(entry, &fault::AT) as i64));
         add("after", scenario.get_in(entry, &fault::AFTER));
         add("at", at);
         add("order", scenario.get_in(entry, &fault::ORDER));

@@ -20,10 +20,12 @@ pub struct Crossing {
 }
 
 impl Crossing {
-    /// `turn` is how long the wheel on screen takes to go round. Its pointer never exceeds a turn a second.
+    /// `turn` is how long the wheel on screen takes to go round. Its pointer never exceeds a turn a
+    /// second.
     pub fn new(from: Millis, to: Millis, turn: Option<Millis>) -> Self {
         let length = to - from;
-        let played = turn.filter(|turn| length > 3 * turn).map_or(length, |turn| 2 * turn + length % turn);
+        let played =
+            turn.filter(|turn| length > 3 * turn).map_or(length, |turn| 2 * turn + length % turn);
         let for_the_pointer = turn.map_or(0, |turn| played * 1_000 / turn + 1);
         let usual = (length / 8).clamp(500, if turn.is_some() { 2_400 } else { 1_400 });
         Self { from, to, played, takes: usual.max(for_the_pointer) as u32 }
@@ -42,10 +44,14 @@ mod tests {
 
     #[test]
     fn a_long_gap_skips_whole_turns_and_keeps_the_pointer_under_a_turn_a_second() {
-        let (turn, crossing) = (20_000, Crossing::new(5_000, 910_000, Some(20_000)));
+        let turn = 20_000;
+        let crossing = Crossing::new(5_000, 910_000, Some(20_000));
         assert_eq!((crossing.time_after(0), crossing.time_after(crossing.takes)), (5_000, 910_000));
         for elapsed in 0..crossing.takes {
-            assert!((crossing.time_after(elapsed + 1) - crossing.time_after(elapsed)) % turn <= turn / 1_000);
+            assert!(
+                (crossing.time_after(elapsed + 1) - crossing.time_after(elapsed)) % turn
+                    <= turn / 1_000
+            );
         }
     }
 }

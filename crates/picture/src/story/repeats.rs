@@ -9,7 +9,8 @@ const LONGEST_ROUND: usize = 8;
 const FEWEST_FOLDED: usize = 2;
 
 fn are_alike(one: &Beat, other: &Beat, run: &Run) -> bool {
-    let (first, second) = (run.event(one.event), run.event(other.event));
+    let first = run.event(one.event);
+    let second = run.event(other.event);
     let is_lost = |fate| matches!(fate, Fate::Lost(_));
     let same_thing = match (&first.what, &second.what) {
         (What::Message { name, fate, .. }, What::Message { name: other, fate: other_fate, .. }) => {
@@ -28,22 +29,32 @@ fn are_alike(one: &Beat, other: &Beat, run: &Run) -> bool {
 /// The length of the round that starts these beats, and how many times it comes again.
 fn find_round(beats: &[Beat], run: &Run) -> Option<(usize, usize)> {
     (1..=LONGEST_ROUND.min(beats.len())).find_map(|length| {
-        let alike = beats.iter().zip(&beats[length..]).take_while(|(one, other)| are_alike(one, other, run)).count();
-        // The same thing at one instant is a fan-out, such as a marker to each partition, and not a repeat.
-        (alike / length >= FEWEST_FOLDED && beats[length].at > beats[0].at).then_some((length, alike / length))
+        let alike = beats
+            .iter()
+            .zip(&beats[length..])
+            .take_while(|(one, other)| are_alike(one, other, run))
+            .count();
+        // The same thing at one instant is a fan-out, such as a marker to each partition, and not a
+        // repeat.
+        (alike / length >= FEWEST_FOLDED && beats[length].at > beats[0].at)
+            .then_some((length, alike / length))
     })
 }
 
-/// The first round is kept as it is. Outside the shop the reader scripts each call, so it takes more repeats to fold them.
+/// The first round is kept as it is. Outside the shop the reader scripts each call, so it takes
+/// more repeats to fold them.
 pub(super) fn fold(beats: Vec<Beat>, run: &Run, focus: &Focus) -> Vec<Beat> {
     let fewest = if run.report.orders().is_empty() { 6 } else { FEWEST_FOLDED };
-    let (mut folded, mut rest) = (Vec::new(), &beats[..]);
+    let mut folded = Vec::new();
+    let mut rest = &beats[..];
     while !rest.is_empty() {
         let round = if focus.everything { None } else { find_round(rest, run) };
         let (length, times) = round.unwrap_or((1, 0));
         let taken = if times < fewest || focus.unfolded.contains(&rest[length].event) {
             let taken = length * (times + 1);
-            rest[..taken].iter().for_each(|beat| push_with_omitted(&mut folded, *beat, run));
+            for beat in rest[..taken].iter() {
+                push_with_omitted(&mut folded, *beat, run);
+            }
             taken
         } else {
             fold_rounds(&mut folded, rest, length, times, run)
@@ -64,22 +75,46 @@ pub(super) fn fold(beats: Vec<Beat>, run: &Run, focus: &Focus) -> Vec<Beat> {
 fn push_with_omitted(folded: &mut Vec<Beat>, beat: Beat, run: &Run) {
     folded.push(beat);
     if let Some(&Omitted { times, at, turn }) = run.omitted.get(&beat.event) {
-        folded.push(Beat { act: Act::Repeat { times, last: beat.event, until: at }, at, turn, folded: 0, ..beat });
+        folded.push(Beat {
+            act: Act::Repeat { times, last: beat.event, until: at },
+            at,
+            turn,
+            folded: 0,
+            ..beat
+        });
     }
 }
 
 /// Adds the first round and a beat for the others, and returns how many beats these stand for.
-fn fold_rounds(folded: &mut Vec<Beat>, beats: &[Beat], length: usize, times: usize, run: &Run) -> usize {
+fn fold_rounds(
+    folded: &mut Vec<Beat>,
+    beats: &[Beat],
+    length: usize,
+    times: usize,
+    run: &Run,
+) -> usize {
     let omitted = |beat: &Beat| run.omitted.get(&beat.event);
     let whole = length * (times + 1);
-    // Recording may have stopped in the middle of a round, whose first beats then belong to the loop too.
-    let part = beats[whole..].iter().zip(beats).take_while(|(one, other)| are_alike(one, other, run)).count();
-    let taken = if beats[..whole + part].iter().any(|beat| omitted(beat).is_some()) { whole + part } else { whole };
+    // Recording may have stopped in the middle of a round, whose first beats then belong to the
+    // loop too.
+    let part = beats[whole..]
+        .iter()
+        .zip(beats)
+        .take_while(|(one, other)| are_alike(one, other, run))
+        .count();
+    let taken = if beats[..whole + part].iter().any(|beat| omitted(beat).is_some()) {
+        whole + part
+    } else {
+        whole
+    };
     let rounds = &beats[..taken];
 
     let firsts = rounds.iter().step_by(length);
-    let times = firsts.map(|beat| 1 + omitted(beat).map_or(0, |omitted| omitted.times)).sum::<u32>() - 1;
-    let ends = rounds.iter().map(|beat| omitted(beat).map_or((beat.at, beat.turn), |last| (last.at, last.turn)));
+    let times =
+        firsts.map(|beat| 1 + omitted(beat).map_or(0, |omitted| omitted.times)).sum::<u32>() - 1;
+    let ends = rounds
+        .iter()
+        .map(|beat| omitted(beat).map_or((beat.at, beat.turn), |last| (last.at, last.turn)));
     let (at, turn) = ends.max().unwrap_or_default();
     let act = Act::Repeat { times, last: rounds[whole - length].event, until: at };
     folded.extend_from_slice(&rounds[..length]);

@@ -14,7 +14,8 @@ use crate::{Voice, put};
 
 /// Plain text, for someone who cannot see the drawing.
 pub fn summary(view: &TimerView, voice: &Voice) -> String {
-    let kind = Arg::Text(voice.words.get(&format!("choice.wheel.type.{}", view.geometry.kind.name())));
+    let kind =
+        Arg::Text(voice.words.get(&format!("choice.wheel.type.{}", view.geometry.kind.name())));
     voice.say("timer.summary", Form::Plain, &[("kind", kind), ("count", view.held.into())])
 }
 
@@ -23,13 +24,19 @@ pub fn caption(view: &TimerView, voice: &Voice) -> String {
     let mut html = String::from("<div class=\"timer-caption\">");
     put!(html, "<p class=\"shape\">{}</p>", shape(view, voice));
     if let Some(until) = view.busy_until {
-        put!(html, "<p class=\"busy\">{}</p>", voice.say("timer.busy", Form::Html, &[("until", Arg::instant(until))]));
+        put!(
+            html,
+            "<p class=\"busy\">{}</p>",
+            voice.say("timer.busy", Form::Html, &[("until", Arg::instant(until))])
+        );
     }
     for (key, place, count) in
         [("timer.pending", Place::Pending, view.pending), ("timer.ready", Place::Ready, view.ready)]
     {
-        let chips = view.chips.iter().filter(|chip| chip.place == place).map(|chip| tag(chip.order, voice));
-        let items = if is_heat_map(view) && count > 0 { count.to_string() } else { chips.collect() };
+        let chips =
+            view.chips.iter().filter(|chip| chip.place == place).map(|chip| tag(chip.order, voice));
+        let items =
+            if is_heat_map(view) && count > 0 { count.to_string() } else { chips.collect() };
         strip(&mut html, &voice.words.html(key, &[]), &items);
     }
     let queue: String = view.queue.iter().map(|&bucket| queued(view, bucket)).collect();
@@ -57,8 +64,9 @@ fn bucket_width(view: &TimerView, level: u32) -> Millis {
 }
 
 fn shape(view: &TimerView, voice: &Voice) -> String {
-    let levels = (0..view.load.len() as u32)
-        .map(|level| format!("L{level} {}", voice.words.duration(bucket_width(view, level) as i64)));
+    let levels = (0..view.load.len() as u32).map(|level| {
+        format!("L{level} {}", voice.words.duration(bucket_width(view, level) as i64))
+    });
     let args = [
         ("buckets", view.buckets.into()),
         ("asked", view.geometry.buckets.into()),
@@ -101,7 +109,11 @@ fn task(view: &TimerView, line: &TaskLine, voice: &Voice) -> String {
     let fate = voice.say(
         key,
         Form::Html,
-        &[("due", exact_clock(line.deadline).into()), ("fired", exact_clock(fired).into()), ("by", by)],
+        &[
+            ("due", exact_clock(line.deadline).into()),
+            ("fired", exact_clock(fired).into()),
+            ("by", by),
+        ],
     );
     let placed = line.placed.filter(|_| line.fortune == Fortune::Waiting);
     let sums = placed.map(|placed| arithmetic(view, placed, voice)).unwrap_or_default();
@@ -111,7 +123,8 @@ fn task(view: &TimerView, line: &TaskLine, voice: &Voice) -> String {
 /// The sums that chose a task's bucket, as each structure's own source does them.
 fn arithmetic(view: &TimerView, placed: Placement, voice: &Voice) -> String {
     let Placement { timeout, level, bucket, rounds, tick, pointer } = placed;
-    let (size, ticks) = (view.buckets, tick - pointer as i64);
+    let size = view.buckets;
+    let ticks = tick - pointer as i64;
     let division = format!("⌊{} / {}⌋ = {tick}", timeout.deadline, bucket_width(view, level));
     let sums = match view.geometry.kind {
         WheelType::Netty => vec![
@@ -126,7 +139,10 @@ fn arithmetic(view: &TimerView, placed: Placement, voice: &Voice) -> String {
             ]
         }
         _ => vec![
-            ("timer.sum-bucket", format!("({} + {ticks}) mod {size} = {bucket}", pointer % u64::from(size))),
+            (
+                "timer.sum-bucket",
+                format!("({} + {ticks}) mod {size} = {bucket}", pointer % u64::from(size)),
+            ),
             ("timer.sum-rounds", format!("⌊({ticks} − 1) / {size}⌋ = {rounds}")),
         ],
     };

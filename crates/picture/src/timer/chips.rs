@@ -56,7 +56,14 @@ pub fn draw(spots: &[Spot], before: &[Spot], voice: &Voice) -> String {
             let class = if fell { "rounds fell" } else { "rounds" };
             let text = rounds.to_string();
             // A long number moves up, clear of the letter.
-            pill(&mut svg, class, (reach, if text.len() > 2 { -14 } else { -9 }), 7, &text, BADGE_SIZE);
+            pill(
+                &mut svg,
+                class,
+                (reach, if text.len() > 2 { -14 } else { -9 }),
+                7,
+                &text,
+                BADGE_SIZE,
+            );
         }
         if spot.hides > 0 {
             pill(&mut svg, "more", (reach - 2, 10), 6, &format!("+{}", spot.hides), BADGE_SIZE - 1);
@@ -67,7 +74,14 @@ pub fn draw(spots: &[Spot], before: &[Spot], voice: &Voice) -> String {
 }
 
 /// A circle around `text`, stretched if need be. Returns half its width.
-fn pill(svg: &mut String, class: &str, (x, y): (i32, i32), radius: i32, text: &str, size: i32) -> i32 {
+fn pill(
+    svg: &mut String,
+    class: &str,
+    (x, y): (i32, i32),
+    radius: i32,
+    text: &str,
+    size: i32,
+) -> i32 {
     let half = radius.max(text_width(text, size) / 2 + 2);
     put!(
         *svg,
@@ -84,5 +98,11 @@ fn pill(svg: &mut String, class: &str, (x, y): (i32, i32), radius: i32, text: &s
 
 /// Plain text, centred on a point.
 pub fn label(svg: &mut String, class: &str, at: Point, size: i32, text: &str) {
-    put!(*svg, "<text class=\"{class}\" x=\"{}\" y=\"{}\" font-size=\"{size}\">{}</text>", at.x, at.y, escape(text));
+    put!(
+        *svg,
+        "<text class=\"{class}\" x=\"{}\" y=\"{}\" font-size=\"{size}\">{}</text>",
+        at.x,
+        at.y,
+        escape(text)
+    );
 }

@@ -1,4 +1,5 @@
-//! A wheel as a dial: bucket numbers on the rim, and one ring of buckets for each level, the finest innermost.
+//! A wheel as a dial: bucket numbers on the rim, and one ring of buckets for each level, the finest
+//! innermost.
 
 use halfwheel_engine::timers::{MOST_CHIPS, TimerView, WheelType};
 use halfwheel_wheel::Place;
@@ -53,9 +54,11 @@ pub fn face(view: &TimerView, voice: &Voice, size: Size) -> String {
 fn cells(svg: &mut String, view: &TimerView) {
     let fullest = u64::from(fullest_cell(view));
     for (level, cells) in view.load.iter().enumerate() {
-        let ((inner, outer), width) = (ring(view, level), 1.0 / cells.len() as f32);
+        let (inner, outer) = ring(view, level);
+        let width = 1.0 / cells.len() as f32;
         for (cell, &tasks) in cells.iter().enumerate().filter(|(_, tasks)| **tasks > 0) {
-            let path = sector(inner, outer, (cell as f32 + 0.5) * width - angle(view, 1) / 2.0, width);
+            let path =
+                sector(inner, outer, (cell as f32 + 0.5) * width - angle(view, 1) / 2.0, width);
             if is_heat_map(view) {
                 // Never so strong as to hide the pointer, which has the same colour.
                 put!(
@@ -78,7 +81,9 @@ fn stride(view: &TimerView) -> usize {
 
 fn grid(svg: &mut String, view: &TimerView) {
     *svg += "<path class=\"grid\" d=\"";
-    for bucket in (0..view.buckets).step_by(if view.buckets <= 2 * MOST_AROUND { 1 } else { stride(view) }) {
+    for bucket in
+        (0..view.buckets).step_by(if view.buckets <= 2 * MOST_AROUND { 1 } else { stride(view) })
+    {
         let edge = angle(view, bucket) - angle(view, 1) / 2.0;
         let end = if stride(view) == 1 { EDGE } else { RIM };
         put!(*svg, "M{}L{}", Point::polar(HUB, edge), Point::polar(end, edge));
@@ -97,7 +102,13 @@ fn numbers(svg: &mut String, view: &TimerView) {
     };
     // The last number is left out if it would crowd the 0.
     for bucket in (0..view.buckets - stride(view) as u32 / 2).step_by(stride(view)) {
-        label(svg, "number", Point::polar((RIM + EDGE) / 2.0, angle(view, bucket)), size, &bucket.to_string());
+        label(
+            svg,
+            "number",
+            Point::polar((RIM + EDGE) / 2.0, angle(view, bucket)),
+            size,
+            &bucket.to_string(),
+        );
     }
 }
 
@@ -109,7 +120,13 @@ fn hands(svg: &mut String, view: &TimerView, size: Size) {
         let at = angle(view, (tick % u64::from(view.buckets)) as u32);
         put!(*svg, "<path class=\"hand\" d=\"{}\"/>", sector(inner, outer, at, angle(view, 1)));
         if size == Size::Full && outer - inner >= 12.0 {
-            label(svg, "level-name", Point::polar((inner + outer) / 2.0, at), 10, &format!("L{level}"));
+            label(
+                svg,
+                "level-name",
+                Point::polar((inner + outer) / 2.0, at),
+                10,
+                &format!("L{level}"),
+            );
         }
         tick /= u64::from(view.buckets);
     }
@@ -118,19 +135,29 @@ fn hands(svg: &mut String, view: &TimerView, size: Size) {
 fn hub_text(svg: &mut String, view: &TimerView, voice: &Voice) {
     let tick = view.geometry.tick;
     let (name, value) = match view.geometry.kind {
-        WheelType::Kafka => ("timer.hub-clock", exact_clock((view.origin + view.pointer * tick) as i64)),
+        WheelType::Kafka => {
+            ("timer.hub-clock", exact_clock((view.origin + view.pointer * tick) as i64))
+        }
         _ => ("timer.hub-turn", voice.words.duration((tick * u64::from(view.buckets)) as i64)),
     };
     label(svg, "hub-name", Point::new(0.0, -12.0), 11, &voice.words.get(name));
-    label(svg, "hub-value", Point::new(0.0, 7.0), (66 * 100 / text_width(&value, 100)).min(18), &value);
+    label(
+        svg,
+        "hub-value",
+        Point::new(0.0, 7.0),
+        (66 * 100 / text_width(&value, 100)).min(18),
+        &value,
+    );
 }
 
-/// A beam as wide as a bucket. Netty's has its needle on the leading edge, since it runs a bucket as it leaves it.
+/// A beam as wide as a bucket. Netty's has its needle on the leading edge, since it runs a bucket
+/// as it leaves it.
 pub fn pointer(view: &TimerView) -> String {
     let width = angle(view, 1);
     let needle = if view.geometry.kind == WheelType::Netty { width / 2.0 } else { 0.0 };
     let [left, right] = [-0.02, 0.02].map(|side| Point::polar(HUB, needle + side));
-    let (tip, middle) = (Point::polar(RIM, needle), Point::polar(HUB + 0.4, needle));
+    let tip = Point::polar(RIM, needle);
+    let middle = Point::polar(HUB + 0.4, needle);
     format!(
         "<path class=\"beam\" d=\"{}\"/><path class=\"window\" d=\"{}\"/><path class=\"needle\" d=\"M{left}L{tip}L{right}L{middle}Z\"/>",
         sector(HUB, EDGE, 0.0, width),
@@ -153,11 +180,17 @@ pub fn spots(view: &TimerView, size: Size) -> Vec<Spot> {
         let room = (((outer - inner) / pitch) as usize).max(1);
         let slice = (level, bucket * view.buckets.min(around) / view.buckets);
         let ahead = slices.iter().filter(|&&other| other == slice).count();
-        if let Some(last) = slices.iter().rposition(|&other| other == slice).filter(|_| ahead == room) {
+        if let Some(last) =
+            slices.iter().rposition(|&other| other == slice).filter(|_| ahead == room)
+        {
             spots[last].hides += 1;
             continue;
         }
-        let radius = if room == 1 { (inner + outer) / 2.0 } else { outer - 2.0 - pitch * (ahead as f32 + 0.5) };
+        let radius = if room == 1 {
+            (inner + outer) / 2.0
+        } else {
+            outer - 2.0 - pitch * (ahead as f32 + 0.5)
+        };
         let spot = Spot::new(chip.order, Point::polar(radius, angle(view, bucket)), scale);
         spots.push(Spot { rounds: view.geometry.has_rounds().then_some(rounds), ..spot });
         slices.push(slice);

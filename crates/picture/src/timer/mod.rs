@@ -42,7 +42,8 @@ pub struct Drawing {
     description: String,
 }
 
-/// Tasks that were elsewhere in `before` glide to their places, so pass it only where motion is wanted.
+/// Tasks that were elsewhere in `before` glide to their places, so pass it only where motion is
+/// wanted.
 pub fn draw(view: &TimerView, before: Option<&TimerView>, voice: &Voice, size: Size) -> Drawing {
     let spots = |view: &TimerView| match view.geometry.kind {
         WheelType::Heap => tree::spots(view, size),
@@ -67,10 +68,16 @@ pub fn draw(view: &TimerView, before: Option<&TimerView>, voice: &Voice, size: S
 }
 
 impl Drawing {
-    /// HTML for a page, which turns the `svg.pointer` in it by [`pointer_angle`] and leaves the rest still.
+    /// HTML for a page, which turns the `svg.pointer` in it by [`pointer_angle`] and leaves the
+    /// rest still.
     pub fn layers(&self) -> String {
-        let mut html = format!("<div class=\"{}\" role=\"img\" aria-label=\"{}\">", self.class, self.description);
-        for (class, layer) in [("face", &self.face), ("pointer", &self.pointer), ("tasks", &self.tasks)] {
+        let mut html = format!(
+            "<div class=\"{}\" role=\"img\" aria-label=\"{}\">",
+            self.class, self.description
+        );
+        for (class, layer) in
+            [("face", &self.face), ("pointer", &self.pointer), ("tasks", &self.tasks)]
+        {
             if !layer.is_empty() {
                 put!(html, "<svg class=\"{class}\" {VIEW_BOX} aria-hidden=\"true\">{layer}</svg>");
             }
@@ -78,7 +85,8 @@ impl Drawing {
         html + "</div>"
     }
 
-    /// One `<svg>` of [`SIDE`] by [`SIDE`] for a file. `attributes` go on the pointer's group, so that an animation can name it.
+    /// One `<svg>` of [`SIDE`] by [`SIDE`] for a file. `attributes` go on the pointer's group, so
+    /// that an animation can name it.
     pub fn svg(&self, angle: f32, attributes: &str) -> String {
         let Self { face, pointer, tasks, class, description } = self;
         format!(
@@ -99,12 +107,14 @@ fn exact_clock(millis: i64) -> String {
     }
 }
 
-/// In degrees clockwise from bucket 0, at any instant from the view's own until the timer's next event.
+/// In degrees clockwise from bucket 0, at any instant from the view's own until the timer's next
+/// event.
 ///
 /// The textbook pointer rests on a bucket and steps as the tick comes. Netty's sweeps across the
 /// bucket whose tick is running out, and runs it on reaching the far edge.
 pub fn pointer_angle(view: &TimerView, at: Millis) -> f32 {
-    let (elapsed, length) = (at.saturating_sub(view.origin), view.geometry.tick);
+    let elapsed = at.saturating_sub(view.origin);
+    let length = view.geometry.tick;
     let (tick, part) = match view.turning {
         true => (elapsed / length, (elapsed % length) as f32 / length as f32),
         false => (view.pointer, 0.0),

@@ -19,8 +19,12 @@ const MEASURES: [Measure; 3] = [
 ];
 
 /// A shape for each structure, so that colour is not the only difference.
-const MARKS: [&str; 4] =
-    ["m-4 0a4 4 0 0 0 8 0a4 4 0 0 0-8 0", "m-3.5-3.5h7v7h-7z", "m0-5 5 8.5h-10z", "m0-5 5 5-5 5-5-5z"];
+const MARKS: [&str; 4] = [
+    "m-4 0a4 4 0 0 0 8 0a4 4 0 0 0-8 0",
+    "m-3.5-3.5h7v7h-7z",
+    "m0-5 5 8.5h-10z",
+    "m0-5 5 5-5 5-5-5z",
+];
 const LEFT: f32 = 44.0;
 const RIGHT: f32 = 316.0;
 const TOP: f32 = 12.0;
@@ -42,7 +46,9 @@ pub(super) fn load_name(load: u32, words: &Words) -> String {
 pub fn plots(scores: &[Score], words: &Words) -> String {
     let mut html = String::from("<p class=\"race-legend\">");
     for &kind in WheelType::ALL {
-        let (colour, mark, name) = (colour(kind), MARKS[kind as usize], name(kind, words));
+        let colour = colour(kind);
+        let mark = MARKS[kind as usize];
+        let name = name(kind, words);
         put!(
             html,
             "<span><svg class=\"{colour}\" viewBox=\"-6 -6 12 12\" aria-hidden=\"true\"><path class=\"mark\" d=\"M0 0{mark}\"/></svg>{name}</span>"
@@ -50,7 +56,8 @@ pub fn plots(scores: &[Score], words: &Words) -> String {
     }
     html += "</p><div class=\"race-plots\">";
     for (key, value) in MEASURES {
-        let (title, note) = (words.html(key, &[]), words.html(&format!("{key}-note"), &[]));
+        let title = words.html(key, &[]);
+        let note = words.html(&format!("{key}-note"), &[]);
         let plot = plot(scores, value, words);
         put!(
             html,
@@ -74,17 +81,35 @@ fn plot(scores: &[Score], value: fn(&Score) -> u64, words: &Words) -> String {
     let mut svg = String::new();
     for row in 0..=4 {
         let height = y(row * step * 10);
-        put!(svg, "<path class=\"rule\" d=\"M{}H{}\"/>", Point::new(LEFT, height), Tenths::from(RIGHT));
+        put!(
+            svg,
+            "<path class=\"rule\" d=\"M{}H{}\"/>",
+            Point::new(LEFT, height),
+            Tenths::from(RIGHT)
+        );
         if !scores.is_empty() {
             label(&mut svg, "value", Point::new(LEFT - 9.0, height), 11, &(row * step).to_string());
         }
     }
     for column in (0..LOADS.len()).step_by(2) {
-        label(&mut svg, "load", Point::new(x(column), BOTTOM + 14.0), 11, &load_name(LOADS[column], words));
+        label(
+            &mut svg,
+            "load",
+            Point::new(x(column), BOTTOM + 14.0),
+            11,
+            &load_name(LOADS[column], words),
+        );
     }
-    label(&mut svg, "load", Point::new((LEFT + RIGHT) / 2.0, BOTTOM + 29.0), 11, &words.get("race.load"));
+    label(
+        &mut svg,
+        "load",
+        Point::new((LEFT + RIGHT) / 2.0, BOTTOM + 29.0),
+        11,
+        &words.get("race.load"),
+    );
     for &kind in WheelType::ALL {
-        let (mut line, mut marks) = (String::new(), String::new());
+        let mut line = String::new();
+        let mut marks = String::new();
         for (column, score) in scores.iter().filter(|score| score.kind == kind).enumerate() {
             let point = Point::new(x(column), y(value(score)));
             put!(line, "{}{point}", if column == 0 { "M" } else { "L" });
@@ -101,17 +126,24 @@ fn plot(scores: &[Score], value: fn(&Score) -> u64, words: &Words) -> String {
 
 /// The heaviest load that every structure has finished.
 fn table(scores: &[Score], words: &Words) -> String {
-    let Some(round) = scores.chunks_exact(WheelType::ALL.len()).next_back() else { return String::new() };
+    let Some(round) = scores.chunks_exact(WheelType::ALL.len()).next_back() else {
+        return String::new();
+    };
     let caption = words.html("race.table", &[("load", &load_name(round[0].load, words))]);
     let mut html = format!("<table class=\"race-table\"><caption>{caption}</caption><tr>");
-    for key in ["setting.wheel.type.label", "race.operations", "race.time", "race.late", "race.early"] {
+    for key in
+        ["setting.wheel.type.label", "race.operations", "race.time", "race.late", "race.early"]
+    {
         put!(html, "<th scope=\"col\">{}</th>", words.html(key, &[]));
     }
     for score in round {
         let operations = Tenths::from(MEASURES[0].1(score) as f32 / 10.0);
         let Score { nanos_per_timer, late, early, .. } = score;
         put!(html, "</tr><tr><th scope=\"row\">{}</th>", name(score.kind, words));
-        put!(html, "<td>{operations}</td><td>{nanos_per_timer}</td><td>{late}</td><td>{early}</td>");
+        put!(
+            html,
+            "<td>{operations}</td><td>{nanos_per_timer}</td><td>{late}</td><td>{early}</td>"
+        );
     }
     html + "</tr></table>"
 }

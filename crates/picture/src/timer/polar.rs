@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-/// A length printed to one decimal place. Rust's own printing of floats would add 10 KB to the page.
+/// A length printed to one decimal place. Rust's own printing of floats would add 10 KB to the
+/// page.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Tenths(i32);
 
@@ -14,7 +15,13 @@ impl From<f32> for Tenths {
 
 impl fmt::Display for Tenths {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}{}.{}", if self.0 < 0 { "-" } else { "" }, self.0.abs() / 10, self.0.abs() % 10)
+        write!(
+            out,
+            "{}{}.{}",
+            if self.0 < 0 { "-" } else { "" },
+            self.0.abs() / 10,
+            self.0.abs() % 10
+        )
     }
 }
 
@@ -48,10 +55,13 @@ fn sine(turns: f32) -> f32 {
 
 /// The path of a slice of a ring. Each edge is two arcs, so that a slice may be the whole ring.
 pub fn sector(inner: f32, outer: f32, middle: f32, width: f32) -> String {
-    let (from, to) = (middle - width / 2.0, middle + width / 2.0);
+    let from = middle - width / 2.0;
+    let to = middle + width / 2.0;
     let mut path = format!("M{}", Point::polar(outer, from));
     for (radius, sweep, end) in [(outer, 1, to), (inner, 0, from)] {
-        let (size, half_way, end) = (Tenths::from(radius), Point::polar(radius, middle), Point::polar(radius, end));
+        let size = Tenths::from(radius);
+        let half_way = Point::polar(radius, middle);
+        let end = Point::polar(radius, end);
         path += &format!("A{size} {size} 0 0 {sweep} {half_way}A{size} {size} 0 0 {sweep} {end}");
         path += &if sweep == 1 { format!("L{}", Point::polar(inner, to)) } else { "Z".into() };
     }
@@ -65,7 +75,10 @@ mod tests {
     #[test]
     fn the_series_is_within_a_fiftieth_of_a_pixel_at_the_rim() {
         for turns in (-100..200).map(|step| step as f32 / 100.0) {
-            assert!((sine(turns) - (turns * std::f32::consts::TAU).sin()).abs() * 170.0 < 0.02, "at {turns}");
+            assert!(
+                (sine(turns) - (turns * std::f32::consts::TAU).sin()).abs() * 170.0 < 0.02,
+                "at {turns}"
+            );
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Wheel against heap: the four structures get the same timers, at growing loads.
 //!
-//! All the timers are added at 0 with random delays, a share is cancelled a second later, and the rest expire.
-//! Time is virtual, so lateness comes from the structure and not from the machine.
+//! All the timers are added at 0 with random delays, a share is cancelled a second later, and the
+//! rest expire. Time is virtual, so lateness comes from the structure and not from the machine.
 
 use halfwheel_engine::time::{MINUTE, Millis, SECOND};
 use halfwheel_engine::timers::settings::Threads;
@@ -16,7 +16,8 @@ pub const TICK: Millis = 100;
 pub const BUCKETS: u32 = 512;
 pub const LONGEST_DELAY: Millis = MINUTE;
 const CANCEL_AT: Millis = SECOND;
-/// A browser's clock is coarse, so a lighter load is repeated until this many timers have been timed.
+/// A browser's clock is coarse, so a lighter load is repeated until this many timers have been
+/// timed.
 const FEWEST_TIMED: u32 = 100_000;
 const TIMERS_PER_STEP: u32 = 10_000;
 
@@ -45,23 +46,33 @@ pub struct Race {
 
 impl Race {
     pub fn new(cancelled_percent: u32) -> Self {
-        Self { scores: Vec::new(), cancelled_percent, is_stopped: false, heat: None, timed: 0, micros: 0 }
+        Self {
+            scores: Vec::new(),
+            cancelled_percent,
+            is_stopped: false,
+            heat: None,
+            timed: 0,
+            micros: 0,
+        }
     }
 
     /// Keeps the scores, and frees the timers of the heat being run.
     pub fn stop(&mut self) {
-        (self.is_stopped, self.heat) = (true, None);
+        self.is_stopped = true;
+        self.heat = None;
     }
 
     /// The structure and the load being run. `None` once the race is over.
     pub fn current(&self) -> Option<(WheelType, u32)> {
-        let (done, kinds) = (self.scores.len(), WheelType::ALL);
+        let done = self.scores.len();
+        let kinds = WheelType::ALL;
         Some((kinds[done % kinds.len()], *LOADS.get(done / kinds.len())?))
     }
 
     /// By the number of timers, which is roughly by time.
     pub fn percent_done(&self) -> u32 {
-        let all: u32 = LOADS.iter().map(|&load| load.max(FEWEST_TIMED) * WheelType::ALL.len() as u32).sum();
+        let all: u32 =
+            LOADS.iter().map(|&load| load.max(FEWEST_TIMED) * WheelType::ALL.len() as u32).sum();
         self.scores.iter().map(|score| score.load.max(FEWEST_TIMED)).sum::<u32>() * 100 / all
     }
 
@@ -76,8 +87,13 @@ impl Race {
         self.timed += load;
         if self.timed >= FEWEST_TIMED {
             let nanos_per_timer = self.micros * 1_000 / u64::from(self.timed);
-            self.scores.push(Score { operations: timer.operations().total(), nanos_per_timer, ..score });
-            (self.timed, self.micros) = (0, 0);
+            self.scores.push(Score {
+                operations: timer.operations().total(),
+                nanos_per_timer,
+                ..score
+            });
+            self.timed = 0;
+            self.micros = 0;
         }
     }
 }
@@ -94,8 +110,10 @@ struct Heat {
 
 impl Heat {
     fn new(kind: WheelType, load: u32) -> Self {
-        let timer = Geometry { kind, tick: TICK, buckets: BUCKETS, threads: Threads::Pool }.structure();
-        let score = Score { kind, load, fired: 0, operations: 0, nanos_per_timer: 0, late: 0, early: 0 };
+        let timer =
+            Geometry { kind, tick: TICK, buckets: BUCKETS, threads: Threads::Pool }.structure();
+        let score =
+            Score { kind, load, fired: 0, operations: 0, nanos_per_timer: 0, late: 0, early: 0 };
         Self { timer, random: Pcg32::new(1, 1), added: 0, to_cancel: Vec::new(), now: 0, score }
     }
 
@@ -107,7 +125,9 @@ impl Heat {
             self.advance_to(self.now + TICK);
         } else if !self.to_cancel.is_empty() {
             let rest = self.to_cancel.len().saturating_sub(TIMERS_PER_STEP as usize);
-            self.to_cancel.drain(rest..).for_each(|timeout| _ = self.timer.cancel(timeout));
+            for timeout in self.to_cancel.drain(rest..) {
+                self.timer.cancel(timeout);
+            }
         } else {
             let stride = LONGEST_DELAY * u64::from(TIMERS_PER_STEP) / u64::from(self.score.load);
             self.advance_to((self.now + stride).min(LONGEST_DELAY + TICK));

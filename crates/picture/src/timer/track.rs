@@ -10,13 +10,21 @@ const CANCELLED_PERCENTS: [u32; 4] = [0, 50, 90, 99];
 /// Escaped HTML. Its acts are `race:<percent cancelled>`, and `race:run` to start or stop.
 pub fn track(race: &Race, is_running: bool, words: &Words) -> String {
     let [longest, tick] = [LONGEST_DELAY, TICK].map(|millis| words.duration(millis as i64));
-    let intro = words.html("race.intro", &[("longest", &longest), ("tick", &tick), ("buckets", &BUCKETS.to_string())]);
+    let intro = words.html(
+        "race.intro",
+        &[("longest", &longest), ("tick", &tick), ("buckets", &BUCKETS.to_string())],
+    );
     let label = words.html("race.cancelled", &[]);
     let mut html = format!(
         r#"<p>{intro}</p><div class="race-bar"><div class="shares" role="group" aria-label="{label}"><span>{label}</span>"#
     );
     for percent in CANCELLED_PERCENTS {
-        html += &tab(&format!("race:{percent}"), "", &format!("{percent}%"), percent == race.cancelled_percent);
+        html += &tab(
+            &format!("race:{percent}"),
+            "",
+            &format!("{percent}%"),
+            percent == race.cancelled_percent,
+        );
     }
     let status = match race.current() {
         None => words.html("race.finished", &[]),
@@ -30,7 +38,12 @@ pub fn track(race: &Race, is_running: bool, words: &Words) -> String {
     put!(
         html,
         r#"</div>{}<div class="race-progress"><span role="status">{status}</span><progress max="100" value="{}" aria-label="{}"></progress></div></div>"#,
-        button("race:run", "primary", "", &words.get(if is_running { "race.stop" } else { "race.start" })),
+        button(
+            "race:run",
+            "primary",
+            "",
+            &words.get(if is_running { "race.stop" } else { "race.start" })
+        ),
         race.percent_done(),
         words.html("control.scrub", &[])
     );

@@ -12,20 +12,31 @@ use crate::{Voice, put};
 /// Each node shown, with its index in the heap's array.
 fn nodes(view: &TimerView, size: Size) -> impl Iterator<Item = (u32, bool, &Chip)> {
     view.chips.iter().filter_map(move |chip| match chip.place {
-        Place::Heap { index, cancelled } if index < room(view, size) => Some((index, cancelled, chip)),
+        Place::Heap { index, cancelled } if index < room(view, size) => {
+            Some((index, cancelled, chip))
+        }
         _ => None,
     })
 }
 
-/// The nodes of the rows drawn. There are always three rows, so that a small heap does not jump about as it grows.
+/// The nodes of the rows drawn. There are always three rows, so that a small heap does not jump
+/// about as it grows.
 fn room(view: &TimerView, size: Size) -> u32 {
-    if size == Size::Small { 7 } else { (view.chips.len() as u32 + 1).next_power_of_two().max(8) - 1 }
+    if size == Size::Small {
+        7
+    } else {
+        (view.chips.len() as u32 + 1).next_power_of_two().max(8) - 1
+    }
 }
 
 fn position(view: &TimerView, size: Size, index: u32, below: f32) -> Point {
-    let (row, rows) = ((index + 1).ilog2(), (room(view, size) + 1).ilog2());
+    let row = (index + 1).ilog2();
+    let rows = (room(view, size) + 1).ilog2();
     let across = ((index + 1 - (1 << row)) as f32 + 0.5) / (1 << row) as f32;
-    Point::new((across - 0.5) * (SIDE - 4) as f32, -120.0 + 230.0 * row as f32 / (rows - 1) as f32 + below)
+    Point::new(
+        (across - 0.5) * (SIDE - 4) as f32,
+        -120.0 + 230.0 * row as f32 / (rows - 1) as f32 + below,
+    )
 }
 
 fn scale(index: u32, size: Size) -> f32 {
@@ -39,10 +50,16 @@ fn scale(index: u32, size: Size) -> f32 {
 
 pub fn face(view: &TimerView, voice: &Voice, size: Size) -> String {
     let at = |index, below| position(view, size, index, below);
-    let (mut svg, filled) = (String::new(), nodes(view, size).count() as u32);
+    let mut svg = String::new();
+    let filled = nodes(view, size).count() as u32;
     for index in 1..room(view, size) {
         let class = if index < filled { "branch" } else { "branch vacant" };
-        put!(svg, "<path class=\"{class}\" d=\"M{}L{}\"/>", at((index - 1) / 2, 0.0), at(index, 0.0));
+        put!(
+            svg,
+            "<path class=\"{class}\" d=\"M{}L{}\"/>",
+            at((index - 1) / 2, 0.0),
+            at(index, 0.0)
+        );
     }
     for Point { x, y } in (filled..room(view, size)).map(|index| at(index, 0.0)) {
         put!(svg, "<circle class=\"vacant\" cx=\"{x}\" cy=\"{y}\" r=\"6\"/>");
@@ -54,7 +71,9 @@ pub fn face(view: &TimerView, voice: &Voice, size: Size) -> String {
             label(&mut svg, "deadline", at(index, below), size, &clock(chip.deadline));
         }
         if view.held > filled {
-            let more = voice.words.fill("timer.heap-more", &[("count", &(view.held - filled).to_string())]);
+            let more = voice
+                .words
+                .fill("timer.heap-more", &[("count", &(view.held - filled).to_string())]);
             label(&mut svg, "hub-name", Point::new(0.0, 148.0), 12, &more);
         }
     }

@@ -41,14 +41,17 @@ fn a_new_order_joins_the_default_one_and_can_be_paid() {
     assert_eq!(session.payable(4_000), [OrderId(0)]);
     assert_eq!(session.payable(6_000), [OrderId(0), OrderId(1)]);
     make(&mut session, |session| session.pay(OrderId(1), 6_000));
-    let statuses: Vec<_> = session.run.report.orders().iter().map(|order| (&*order.id, order.status)).collect();
+    let statuses: Vec<_> =
+        session.run.report.orders().iter().map(|order| (&*order.id, order.status)).collect();
     assert_eq!(statuses, [("A", "cancelled"), ("B", "paid")]);
 }
 
 #[test]
 fn another_design_keeps_the_faults_and_names_those_that_no_longer_strike() {
     let mut session = open(LOST_COMMIT);
-    make(&mut session, |session| session.strike_node(FaultKind::Crash, &[Role::Stock.first()], Some(5_000), 0));
+    make(&mut session, |session| {
+        session.strike_node(FaultKind::Crash, &[Role::Stock.first()], Some(5_000), 0)
+    });
     make(&mut session, |session| set(session, "publish", "outbox"));
     assert_eq!(session.document.entries(&FAULTS).len(), 2);
     assert_eq!(session.disarmed_faults().collect::<Vec<_>>(), [0]);
@@ -59,12 +62,16 @@ fn a_design_brings_the_broker_it_needs_but_a_broker_is_refused() {
     let mut session = open("publish = 'outbox'\nbroker = 'rabbitmq'");
     make(&mut session, |session| set(session, "publish", "half-message"));
     assert_eq!(session.document.get(&BROKER), Broker::RocketMq5);
-    assert_eq!(set(&session, "broker", "kafka").err().unwrap().key, "problem.half-message-needs-rocketmq");
+    assert_eq!(
+        set(&session, "broker", "kafka").err().unwrap().key,
+        "problem.half-message-needs-rocketmq"
+    );
 }
 
 #[test]
 fn a_setting_that_the_variant_overrides_changes_in_that_variant() {
-    let mut session = open("variant = [{ name = 'a' }, { name = 'b', orders.check = 'always-commit' }]");
+    let mut session =
+        open("variant = [{ name = 'a' }, { name = 'b', orders.check = 'always-commit' }]");
     session.choose_variant(1);
     make(&mut session, |session| set(session, "orders.check", "fence-row"));
     let expected = open("variant = [{ name = 'a' }, { name = 'b', orders.check = 'fence-row' }]");

@@ -7,7 +7,8 @@ use halfwheel_picture::{Lang, Words};
 
 fn refusal(words: &Words, spec: &Spec, typed: &str) -> String {
     // A node is looked up only in a whole scenario.
-    let in_scenario = || scenario::read(&format!("[[fault]]\nkind = 'crash'\nnode = '{typed}'")).unwrap_err();
+    let in_scenario =
+        || scenario::read(&format!("[[fault]]\nkind = 'crash'\nnode = '{typed}'")).unwrap_err();
     let problem = spec.parse(typed).err().unwrap_or_else(in_scenario);
     words.problem(&problem, Form::Terminal)
 }

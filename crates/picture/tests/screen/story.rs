@@ -22,9 +22,11 @@ fn the_opening_story_stops_on_the_second_orders_commit() {
 
 #[test]
 fn fifteen_checks_fold_into_one_row_and_unfold_again() {
-    let mut session = open("orders.check = 'always-unknown'\nfault = [{ kind = 'drop', message = 'end' }]");
+    let mut session =
+        open("orders.check = 'always-unknown'\nfault = [{ kind = 'drop', message = 'end' }]");
     let folded = session.story.beats.len();
-    let repeat = *session.story.beats.iter().find(|beat| matches!(beat.act, Act::Repeat { .. })).unwrap();
+    let repeat =
+        *session.story.beats.iter().find(|beat| matches!(beat.act, Act::Repeat { .. })).unwrap();
     assert!(folded < 16, "{:?}", labels(&session));
     session.refocus(Focus { unfolded: vec![repeat.event], ..Focus::default() });
     assert!(session.story.beats.len() >= folded + repeat.folded as usize - 1);
@@ -43,7 +45,9 @@ fn the_screen_does_not_grow_with_the_run() {
     let size = |count: u32| {
         let mut session = open(&format!("order = [{{ count = {count} }}]"));
         session.refocus(Focus::default());
-        markup(&session, &Words::built_in(Lang::En), session.story.last_step(), &wide()).matches('<').count()
+        markup(&session, &Words::built_in(Lang::En), session.story.last_step(), &wide())
+            .matches('<')
+            .count()
     };
     assert!(size(1_000) <= size(100) * 11 / 10);
 }

@@ -21,19 +21,31 @@ struct Proofreader {
 
 impl Proofreader {
     fn new() -> Self {
-        let families = words::source(Lang::En).split('\u{1e}').filter_map(|record| record.split(['.', '\t']).next());
+        let families = words::source(Lang::En)
+            .split('\u{1e}')
+            .filter_map(|record| record.split(['.', '\t']).next());
         Self { families: families.collect(), mistakes: BTreeSet::new() }
     }
 
     fn read(&mut self, html: &str) {
         let mut is_code = false;
-        for (tag, text) in html.split('<').map(|piece| piece.split_once('>').unwrap_or(("", piece))) {
-            is_code = tag == "code" || tag.starts_with("pre") || (is_code && !["/code", "/pre"].contains(&tag));
+        for (tag, text) in html.split('<').map(|piece| piece.split_once('>').unwrap_or(("", piece)))
+        {
+            is_code = tag == "code"
+                || tag.starts_with("pre")
+                || (is_code && !["/code", "/pre"].contains(&tag));
             let is_part_of_a_word = |c: char| c.is_ascii_alphanumeric() || ".-_{}|".contains(c);
-            for word in text.split(|c| !is_part_of_a_word(c)).map(|word| word.trim_end_matches('.')) {
-                let is_key = word.split_once('.').is_some_and(|(family, _)| self.families.contains(family))
-                    && part::settings().all(|spec| ![spec.key, spec.real_name].contains(&word));
-                if !is_code && (is_key || word.ends_with(".say") || word.ends_with(".label") || word.contains('{')) {
+            for word in text.split(|c| !is_part_of_a_word(c)).map(|word| word.trim_end_matches('.'))
+            {
+                let is_key =
+                    word.split_once('.').is_some_and(|(family, _)| self.families.contains(family))
+                        && part::settings().all(|spec| ![spec.key, spec.real_name].contains(&word));
+                if !is_code
+                    && (is_key
+                        || word.ends_with(".say")
+                        || word.ends_with(".label")
+                        || word.contains('{'))
+                {
                     self.mistakes.insert(word.into());
                 }
             }
@@ -45,7 +57,9 @@ impl Proofreader {
 fn every_starting_point_is_told_in_full_in_both_languages() {
     let mut proofreader = Proofreader::new();
     let console = Look { tab: Panel::Console, ..wide() };
-    for (start, words) in STARTS.iter().zip([Lang::En, Lang::Zh].map(Words::built_in).iter().cycle()) {
+    for (start, words) in
+        STARTS.iter().zip([Lang::En, Lang::Zh].map(Words::built_in).iter().cycle())
+    {
         let mut session = Session::new(start.text, Origin::Start(start.id), 0);
         assert_eq!(session.problem, None, "{}", start.id);
         assert_eq!(session.run.report.unused_faults, [0; 0], "{}", start.id);
@@ -54,9 +68,13 @@ fn every_starting_point_is_told_in_full_in_both_languages() {
             let position = Position::new(&session, step);
             let stage = Stage { words, session: &session, position: &position, look: &console };
             proofreader.read(&markup(&session, words, step, &wide()));
-            proofreader.read(&(breaking::menu(&stage, 0) + &verdict::promises(&stage.teller(), &position.moment)));
+            proofreader.read(
+                &(breaking::menu(&stage, 0)
+                    + &verdict::promises(&stage.teller(), &position.moment)),
+            );
         }
-        proofreader.read(&(markup(&session, words, last, &console) + &form::settings(words, &session)));
+        proofreader
+            .read(&(markup(&session, words, last, &console) + &form::settings(words, &session)));
         session.refocus(Focus { everything: true, ..session.focus.clone() });
         let teller = session.teller(words);
         for beat in session.story.beats.iter().take(400) {
@@ -99,10 +117,12 @@ fn a_users_text_never_becomes_markup() {
     let words = Words::built_in(Lang::En);
     let mut html = form::settings(&words, &session) + &menus::follow(&words, &session);
     for step in 0..=session.story.last_step() {
-        let (position, look) = (Position::new(&session, step), wide());
+        let position = Position::new(&session, step);
+        let look = wide();
         let stage = Stage { words: &words, session: &session, position: &position, look: &look };
         html += &(markup(&session, &words, step, &look) + &breaking::menu(&stage, 0));
-        html += &(breaking::node_menu(&stage, &[0, 1, 2]) + &verdict::promises(&stage.teller(), &position.moment));
+        html += &(breaking::node_menu(&stage, &[0, 1, 2])
+            + &verdict::promises(&stage.teller(), &position.moment));
     }
     assert!(html.contains("&lt;img") && !html.contains("<img"));
 }

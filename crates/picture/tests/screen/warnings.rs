@@ -18,14 +18,16 @@ fn sentences(text: &str, lang: Lang) -> Vec<String> {
 
 #[test]
 fn no_starting_point_has_a_warning() {
-    let found: Vec<_> = STARTS.iter().map(|start| (start.id, sentences(start.text, Lang::En))).collect();
+    let found: Vec<_> =
+        STARTS.iter().map(|start| (start.id, sentences(start.text, Lang::En))).collect();
     let warned: Vec<_> = found.iter().filter(|(_, sentences)| !sentences.is_empty()).collect();
     assert!(warned.is_empty(), "{warned:#?}");
 }
 
 #[test]
 fn a_remedy_reads_as_a_sentence_in_both_languages() {
-    let text = "publish = 'outbox'\nbroker = 'kafka'\nrocketmq.flush = 'sync'\ntimeouts.lease = '1s'";
+    let text =
+        "publish = 'outbox'\nbroker = 'kafka'\nrocketmq.flush = 'sync'\ntimeouts.lease = '1s'";
     assert_eq!(
         sentences(text, Lang::En),
         [
@@ -67,7 +69,9 @@ fn a_fault_made_by_a_click_has_no_warning() {
 fn the_readers_words_stay_text() {
     let words = Words::built_in(Lang::En);
     let session = open("action = [{ do = 'replay', order = '<img src=x>' }]");
-    for html in [editor::status(&words, &session), chrome::first_warning(&words, session.warnings())] {
+    for html in
+        [editor::status(&words, &session), chrome::first_warning(&words, session.warnings())]
+    {
         assert!(html.contains("&lt;img") && !html.contains("<img"), "{html}");
     }
 }

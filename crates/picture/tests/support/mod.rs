@@ -19,10 +19,13 @@ fn assert_narrated(run: &Run) {
 /// Each variant of each starting point has its outcome, and words in both languages.
 pub fn assert_starts(outcomes: &[(&str, &[&str])], outcome: fn(&Run) -> String) {
     for (id, expected) in outcomes {
-        let scenario = scenario::read(STARTS.iter().find(|start| start.id == *id).unwrap().text).unwrap();
+        let scenario =
+            scenario::read(STARTS.iter().find(|start| start.id == *id).unwrap().text).unwrap();
         let variants = 0..scenario.variants().len().max(1);
         let runs: Vec<_> = variants.map(|index| Run::new(&scenario.with_variant(index))).collect();
         assert_eq!(runs.iter().map(outcome).collect::<Vec<_>>(), *expected, "{id}");
-        runs.iter().for_each(assert_narrated);
+        for run in &runs {
+            assert_narrated(run);
+        }
     }
 }

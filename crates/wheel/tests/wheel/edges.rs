@@ -9,7 +9,11 @@ fn task(delay: i64) -> Task {
 }
 
 fn firings(structure: Structure, executor: Executor, tasks: &[Task]) -> Vec<Option<Millis>> {
-    play(Service::new(structure, executor), tasks).outcomes.iter().map(|outcome| outcome.fired_at).collect()
+    play(Service::new(structure, executor), tasks)
+        .outcomes
+        .iter()
+        .map(|outcome| outcome.fired_at)
+        .collect()
 }
 
 #[test]
@@ -22,10 +26,14 @@ fn a_slow_task_stalls_nettys_worker_but_not_a_pool() {
 
 #[test]
 fn kafkas_wheel_turns_on_under_a_slow_task_so_a_cancel_comes_too_late() {
-    let tasks = [Task { runs_for: 5_000, ..task(1_000) }, Task { cancel_at: Some(3_000), ..task(2_000) }];
+    let tasks =
+        [Task { runs_for: 5_000, ..task(1_000) }, Task { cancel_at: Some(3_000), ..task(2_000) }];
     let kafka = Structure::Kafka(KafkaWheel::new(100, 20));
     assert_eq!(firings(kafka, Executor::Separate, &tasks), [Some(1_000), Some(6_000)]);
-    assert_eq!(firings(Structure::Netty(NettyWheel::new(100, 20)), Executor::Worker, &tasks), [Some(1_100), None]);
+    assert_eq!(
+        firings(Structure::Netty(NettyWheel::new(100, 20)), Executor::Worker, &tasks),
+        [Some(1_100), None]
+    );
 }
 
 #[test]
@@ -51,6 +59,8 @@ fn a_thousand_years_of_millisecond_ticks_are_counted_but_not_taken() {
 #[test]
 fn a_heap_takes_a_latest_deadline_with_one_comparison() {
     let mut heap = HeapTimer::default();
-    (0..1_000).for_each(|now| _ = heap.add(now, 900_000, 0, &mut |_| {}));
+    for now in 0..1_000 {
+        heap.add(now, 900_000, 0, &mut |_| {});
+    }
     assert_eq!(heap.operations().comparisons, 999);
 }

@@ -9,12 +9,17 @@ use crate::script::{Task, play};
 fn tasks() -> impl Strategy<Value = Vec<Task>> {
     let delay = prop_oneof![-50..200_i64, 0..20_000_i64];
     let task = (0..2_000_u64, delay, prop::option::weighted(0.3, 0..500_u64));
-    let task =
-        task.prop_map(|(at, delay, wait)| Task { at, delay, cancel_at: wait.map(|wait| at + wait), runs_for: 0 });
+    let task = task.prop_map(|(at, delay, wait)| Task {
+        at,
+        delay,
+        cancel_at: wait.map(|wait| at + wait),
+        runs_for: 0,
+    });
     prop::collection::vec(task, 0..60)
 }
 
-/// Holds a structure to a list sorted by `fires_at`, which gets a task's time of adding and its deadline.
+/// Holds a structure to a list sorted by `fires_at`, which gets a task's time of adding and its
+/// deadline.
 fn check(structure: Structure, tasks: &[Task], fires_at: impl Fn(Millis, Millis) -> Millis) {
     let keeps_order = !matches!(structure, Structure::Kafka(_));
     let mut list = Vec::new();
@@ -27,7 +32,10 @@ fn check(structure: Structure, tasks: &[Task], fires_at: impl Fn(Millis, Millis)
     list.sort_unstable();
 
     let played = play(Service::new(structure, Executor::Worker), tasks);
-    let fired = played.firing_order.iter().map(|&id| (played.outcomes[id].fired_at.unwrap(), tasks[id].at, id));
+    let fired = played
+        .firing_order
+        .iter()
+        .map(|&id| (played.outcomes[id].fired_at.unwrap(), tasks[id].at, id));
     let mut fired: Vec<_> = fired.collect();
     if !keeps_order {
         fired.sort_unstable();

@@ -35,7 +35,8 @@ fn number(value: &Value) -> u64 {
 #[test]
 fn nettys_wheel_places_and_fires_as_the_real_one() {
     let service = |case: &Value| {
-        let wheel = NettyWheel::new(number(&case["tick_ms"]), number(&case["buckets_requested"]) as u32);
+        let wheel =
+            NettyWheel::new(number(&case["tick_ms"]), number(&case["buckets_requested"]) as u32);
         assert_eq!(case["buckets"], wheel.buckets());
         Service::new(Structure::Netty(wheel), Executor::Worker)
     };
@@ -58,7 +59,9 @@ fn kafkas_wheel_cascades_and_fires_as_the_real_one() {
     check(include_str!("../../../../tests/recordings/kafka-wheel.json"), service, |outcome| {
         let placements = outcome.placements.iter();
         let placements: Vec<_> = placements
-            .map(|(at, placed)| json!({"at_ms": at, "level": placed.level, "bucket": placed.bucket}))
+            .map(
+                |(at, placed)| json!({"at_ms": at, "level": placed.level, "bucket": placed.bucket}),
+            )
             .collect();
         json!({"fired_at_ms": outcome.fired_at, "placements": placements})
     });

@@ -1,4 +1,5 @@
-//! Plays adds and cancels against a timer. At each instant the timer goes first, then the tasks in order.
+//! Plays adds and cancels against a timer. At each instant the timer goes first, then the tasks in
+//! order.
 
 use halfwheel_wheel::{Millis, Placement, Service, Timer};
 
@@ -53,10 +54,9 @@ impl Played {
 
     fn drain(&mut self, now: Millis, tasks: &[Task]) {
         self.now = now;
-        while let Some(timeout) = self
-            .service
-            .poll(now, &mut |placed| self.outcomes[placed.timeout.task as usize].placements.push((now, placed)))
-        {
+        while let Some(timeout) = self.service.poll(now, &mut |placed| {
+            self.outcomes[placed.timeout.task as usize].placements.push((now, placed))
+        }) {
             let id = timeout.task as usize;
             assert_eq!(self.outcomes[id].fired_at.replace(now), None, "task {id} fired twice");
             self.firing_order.push(id);

@@ -13,9 +13,11 @@ enum Belief {
     NotTransactional,
 }
 
-/// Two instances that share a transactional id, a third with its own, and a plain producer, with some misuse.
+/// Two instances that share a transactional id, a third with its own, and a plain producer, with
+/// some misuse.
 ///
-/// No send is made outside a transaction: the client keeps its record, and a later commit blocks for a minute.
+/// No send is made outside a transaction: the client keeps its record, and a later commit blocks
+/// for a minute.
 pub fn kafka_calls(seed: u64) -> Value {
     let mut dice = Dice::new(seed);
     let names = ["p", "q", "r", "plain"];
@@ -23,12 +25,24 @@ pub fn kafka_calls(seed: u64) -> Value {
     let mut calls = Vec::new();
     for index in 1..=CALLS {
         // The second instance comes in late, when there is something to fence.
-        let producer = dice.pick(if index < CALLS / 3 { &[0, 0, 0, 2] } else { &[0, 0, 0, 1, 1, 1, 2, 2, 3] });
+        let producer =
+            dice.pick(if index < CALLS / 3 { &[0, 0, 0, 2] } else { &[0, 0, 0, 1, 1, 1, 2, 2, 3] });
         let verb = match beliefs[producer] {
-            _ if dice.one_in(12) => dice.pick(&["init", "begin", "send-offsets", "commit", "abort"]),
+            _ if dice.one_in(12) => {
+                dice.pick(&["init", "begin", "send-offsets", "commit", "abort"])
+            }
             Belief::New => "init",
             Belief::Ready => "begin",
-            Belief::Open => dice.pick(&["send", "send", "send", "send", "send-offsets", "commit", "commit", "abort"]),
+            Belief::Open => dice.pick(&[
+                "send",
+                "send",
+                "send",
+                "send",
+                "send-offsets",
+                "commit",
+                "commit",
+                "abort",
+            ]),
             Belief::NotTransactional => "send",
         };
         beliefs[producer] = match (beliefs[producer], verb) {
@@ -36,7 +50,8 @@ pub fn kafka_calls(seed: u64) -> Value {
             (Belief::Ready, "begin") => Belief::Open,
             (belief, _) => belief,
         };
-        let mut call = json!({ "at": millis(index * 1000), "producer": names[producer], "do": verb });
+        let mut call =
+            json!({ "at": millis(index * 1000), "producer": names[producer], "do": verb });
         if verb == "send" {
             call["partition"] = dice.pick(&["a", "b"]).into();
             call["value"] = format!("v{index}").into();

@@ -2,12 +2,14 @@ use serde_json::{Value, json};
 
 use super::{Dice, millis};
 
-/// Three orders whose deductions fail now and then, behind a window that may be narrower than they need.
+/// Three orders whose deductions fail now and then, behind a window that may be narrower than they
+/// need.
 ///
 /// All arrive before the first is done, and 400 ms apart, so that no two things happen at once.
 pub fn requeues(seed: u64) -> Value {
     let mut dice = Dice::new(seed);
-    let (mut orders, mut faults) = (Vec::new(), Vec::new());
+    let mut orders = Vec::new();
+    let mut faults = Vec::new();
     for (index, id) in (1..).zip(["A", "B", "C"]) {
         orders.push(json!({ "id": id, "at": millis(index * 400) }));
         let failures: Vec<_> = (1..=dice.below(3)).collect();

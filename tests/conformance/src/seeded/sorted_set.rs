@@ -4,10 +4,12 @@ use super::{Dice, millis};
 
 const POLL_EVERY: u32 = 2_000;
 
-/// Four timeouts in a sorted set, some paid and some failing. Nothing but a poll happens near a poll.
+/// Four timeouts in a sorted set, some paid and some failing. Nothing but a poll happens near a
+/// poll.
 pub fn sorted_set(seed: u64) -> Value {
     let mut dice = Dice::new(seed);
-    let (mut orders, mut faults) = (Vec::new(), Vec::new());
+    let mut orders = Vec::new();
+    let mut faults = Vec::new();
     for (index, id) in (0..).zip(["A", "B", "C", "D"]) {
         let at = 700 + index * 200;
         let timeout = (1 + dice.below(3)) * POLL_EVERY + dice.pick(&[0, 250]);

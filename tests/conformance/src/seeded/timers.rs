@@ -24,7 +24,8 @@ fn tasks(seed: u64, wheel: &str) -> Value {
         let at = near_a_tick(&mut dice, 3 * buckets);
         let reach = dice.pick(&[2, buckets + 2, 3 * buckets, 2 * buckets * buckets]);
         let delay = near_a_tick(&mut dice, reach);
-        let mut task = json!({ "id": format!("t{index}"), "at": millis(at), "delay": millis(delay) });
+        let mut task =
+            json!({ "id": format!("t{index}"), "at": millis(at), "delay": millis(delay) });
         if dice.one_in(5) {
             task["cancel_at"] = millis(at + near_a_tick(&mut dice, reach));
         }

@@ -53,13 +53,15 @@ impl Cell {
     }
 
     fn of_failure(tone: Tone, headline: Text, failure: &Failure) -> Self {
-        let hint = Text::from_fn(|words, form| search::added_faults(words, failure, form).join("\n"));
+        let hint =
+            Text::from_fn(|words, form| search::added_faults(words, failure, form).join("\n"));
         Self { hint, ..Self::new(tone, headline, &failure.scenario) }
     }
 }
 
 pub fn read(text: &str) -> Scenario {
-    scenario::read(text).unwrap_or_else(|problem| panic!("{problem:?} in a scenario of the Compare page:\n{text}"))
+    scenario::read(text)
+        .unwrap_or_else(|problem| panic!("{problem:?} in a scenario of the Compare page:\n{text}"))
 }
 
 pub fn promise_names(promises: &[Promise]) -> Vec<Text> {
@@ -69,19 +71,27 @@ pub fn promise_names(promises: &[Promise]) -> Vec<Text> {
 /// A cell for each promise. One that holds is also tried against a single long fault.
 pub fn verdicts(scenario: &Scenario, promises: &[Promise]) -> Vec<Cell> {
     let usual = Search::new(scenario, FAULTS).finish();
-    let long = scenario.clone().with(&DURATIONS, Value::List(vec![Value::Duration(LONG_OUTAGE as i64)]));
+    let long =
+        scenario.clone().with(&DURATIONS, Value::List(vec![Value::Duration(LONG_OUTAGE as i64)]));
     let long = Search::new(&long, 1).finish();
-    let cell = |&promise: &Promise| match [&usual, &long].map(|found| found.verdict(promise).expect("it is made")) {
+    let cell = |&promise: &Promise| match [&usual, &long]
+        .map(|found| found.verdict(promise).expect("it is made"))
+    {
         [Verdict::Broken(failure), _] => {
             let key = if failure.faults == 0 { "compare.by-itself" } else { "compare.faults" };
             Cell::of_failure(Tone::Bad, Text::with(key, &[("n", failure.faults.into())]), failure)
         }
         [_, Verdict::Broken(failure)] => {
-            let headline = Text::with("compare.long-outage", &[("length", Arg::duration(LONG_OUTAGE))]);
+            let headline =
+                Text::with("compare.long-outage", &[("length", Arg::duration(LONG_OUTAGE))]);
             Cell::of_failure(Tone::Wary, headline, failure)
         }
-        [Verdict::Holds, Verdict::Holds] => Cell::new(Tone::Good, Text::of("search.verdict.holds"), scenario),
-        [_, Verdict::Holds] if Search::new(scenario, 1).finish().verdict(promise) == Some(&Verdict::Holds) => {
+        [Verdict::Holds, Verdict::Holds] => {
+            Cell::new(Tone::Good, Text::of("search.verdict.holds"), scenario)
+        }
+        [_, Verdict::Holds]
+            if Search::new(scenario, 1).finish().verdict(promise) == Some(&Verdict::Holds) =>
+        {
             Cell::new(Tone::Plain, Text::of("compare.one-fault"), scenario)
         }
         _ => Cell::new(Tone::Plain, Text::of("search.verdict.open"), scenario),
@@ -98,7 +108,9 @@ pub fn bounds(scenario: &Scenario) -> Text {
             ("finer", search::finer_bounds(words, &bounds).join(words.lang.pick(" ", ""))),
             ("length", words.duration(LONG_OUTAGE as i64)),
         ];
-        let filler = |name: &str| args.iter().find(|(known, _)| *known == name).map(|(_, text)| text.as_str().into());
+        let filler = |name: &str| {
+            args.iter().find(|(known, _)| *known == name).map(|(_, text)| text.as_str().into())
+        };
         words.render("compare.bounds", form, &filler)
     })
 }

@@ -1,5 +1,6 @@
-//! The tables that put products side by side. Each cell is one run: its headline is read from the report, and the
-//! note under it says why. A test holds each note to the outcome that it was written for.
+//! The tables that put products side by side. Each cell is one run: its headline is read from the
+//! report, and the note under it says why. A test holds each note to the outcome that it was
+//! written for.
 
 use halfwheel_engine::promise::Promise::*;
 use halfwheel_engine::trace::Arg;
@@ -15,21 +16,25 @@ struct Question {
     /// The keys that every answer's scenario has.
     keys: &'static str,
     read: fn(&Scenario) -> Cell,
-    /// For each column: its own keys, the end of its note's text key, and the outcome that the note explains.
+    /// For each column: its own keys, the end of its note's text key, and the outcome that the note
+    /// explains.
     answers: &'static [(&'static str, &'static str, Tone)],
 }
 
 const ROCKETMQ: &str = "publish = 'write-then-send'\nbroker = 'rocketmq-5'";
 const KAFKA: &str = "publish = 'write-then-send'\nbroker = 'kafka'";
-const ROCKETMQ_ONE_QUEUE: &str = "publish = 'write-then-send'\nbroker = 'rocketmq-5'\nstock.queues = 1";
+const ROCKETMQ_ONE_QUEUE: &str =
+    "publish = 'write-then-send'\nbroker = 'rocketmq-5'\nstock.queues = 1";
 const KAFKA_ONE_PARTITION: &str = "publish = 'write-then-send'\nbroker = 'kafka'\nstock.queues = 1";
 const RABBITMQ: &str = "publish = 'write-then-send'\nbroker = 'rabbitmq'";
 const PULSAR: &str = "publish = 'write-then-send'\nbroker = 'pulsar'";
 const HALF_MESSAGE: &str = "publish = 'half-message'";
 const KAFKA_TRANSACTION: &str = "publish = 'kafka-transaction'\nstock.isolation = 'read-committed'";
 
-const PRODUCER_DIES: &str = "fault = [{ kind = 'crash', node = 'orders', after = 'local-commit', for = '5s' }]";
-const CONSUMER_DIES: &str = "fault = [{ kind = 'crash', node = 'stock', after = 'deduct', for = '5s' }]";
+const PRODUCER_DIES: &str =
+    "fault = [{ kind = 'crash', node = 'orders', after = 'local-commit', for = '5s' }]";
+const CONSUMER_DIES: &str =
+    "fault = [{ kind = 'crash', node = 'stock', after = 'deduct', for = '5s' }]";
 
 #[rustfmt::skip]
 const BROKERS: &[Question] = &[
@@ -103,11 +108,16 @@ pub fn brokers() -> Table {
 }
 
 pub fn transactions() -> Table {
-    table("transactions", &["kafka", "rocketmq"].map(|name| format!("compare.transactions.{name}")), TRANSACTIONS)
+    table(
+        "transactions",
+        &["kafka", "rocketmq"].map(|name| format!("compare.transactions.{name}")),
+        TRANSACTIONS,
+    )
 }
 
 fn table(id: &'static str, columns: &[String], questions: &[Question]) -> Table {
-    let bands = vec![Band { id: "claims", columns: columns.iter().map(|key| Text::of(key)).collect() }];
+    let bands =
+        vec![Band { id: "claims", columns: columns.iter().map(|key| Text::of(key)).collect() }];
     Table {
         id,
         bands,
@@ -121,7 +131,8 @@ fn row(question: &Question) -> Row {
         (question.read)(&cell::read(&format!("{keys}\n{}", question.keys)))
             .noting(Text::of(&format!("compare.why.{note}")))
     };
-    let [name, detail] = ["name", "detail"].map(|part| Text::of(&format!("compare.ask.{}.{part}", question.id)));
+    let [name, detail] =
+        ["name", "detail"].map(|part| Text::of(&format!("compare.ask.{}.{part}", question.id)));
     Row { group: None, name, detail, cells: question.answers.iter().map(answer).collect() }
 }
 
@@ -150,13 +161,19 @@ fn is_still_going(report: &Report) -> bool {
 /// The second order is placed at 1 s, and is held up if it has to wait longer than that again.
 fn wait_of_the_second(scenario: &Scenario) -> Cell {
     const PLACED_AT: u64 = 1_000;
-    let wait = report(scenario).orders()[1].deducted_ms.expect("the second order goes through") - PLACED_AT;
-    let (tone, key) = if wait > PLACED_AT { (Wary, "compare.fate.held-up") } else { (Good, "compare.fate.overtakes") };
+    let wait = report(scenario).orders()[1].deducted_ms.expect("the second order goes through")
+        - PLACED_AT;
+    let (tone, key) = if wait > PLACED_AT {
+        (Wary, "compare.fate.held-up")
+    } else {
+        (Good, "compare.fate.overtakes")
+    };
     Cell::new(tone, Text::with(key, &[("after", Arg::duration(wait))]), scenario).measured()
 }
 
 fn promises_kept(scenario: &Scenario) -> Cell {
-    let (tone, key) = if report(scenario).broken.is_empty() { (Good, "kept") } else { (Bad, "not-kept") };
+    let (tone, key) =
+        if report(scenario).broken.is_empty() { (Good, "kept") } else { (Bad, "not-kept") };
     Cell::new(tone, Text::of(&format!("compare.fate.{key}")), scenario)
 }
 
@@ -166,7 +183,9 @@ mod tests {
 
     #[test]
     fn each_run_ends_as_its_note_says() {
-        let tones = |question: &Question| row(question).cells.iter().map(|cell| cell.tone).collect::<Vec<_>>();
+        let tones = |question: &Question| {
+            row(question).cells.iter().map(|cell| cell.tone).collect::<Vec<_>>()
+        };
         for question in BROKERS.iter().chain(TRANSACTIONS) {
             let noted: Vec<_> = question.answers.iter().map(|(.., tone)| *tone).collect();
             assert_eq!(tones(question), noted, "{}", question.id);

@@ -16,7 +16,8 @@ const PROBES: [&str; 6] = ["lateness", "behind", "longest", "paid", "service-cra
 const SPREAD_ORDERS: &str = "order = [{ count = 5, every = '1.2s' }]";
 pub const SHORT_BEHIND_LONG: &str = "order = [{ timeout = '1h' }, { at = '1s', timeout = '3m' }]";
 const PAID: &str = "order = [{ pay_at = '1m' }]";
-const RECALLED: &str = "rocketmq.recall = true\naction = [{ at = '61s', do = 'recall', order = 'A' }]";
+const RECALLED: &str =
+    "rocketmq.recall = true\naction = [{ at = '61s', do = 'recall', order = 'A' }]";
 const MOST_HOURS: Millis = 7 * 24;
 /// More than a tick or two.
 const NOTICEABLE: i64 = 5 * SECOND as i64;
@@ -45,14 +46,18 @@ pub fn table() -> Table {
             Band { id: "probes", columns: probes },
         ],
         rows: MECHANISMS.par_iter().map(row).collect(),
-        method: vec![cell::bounds(&cell::read("publish = 'none'\ndelay = 'wheel'")), Text::of("compare.delays.method")],
+        method: vec![
+            cell::bounds(&cell::read("publish = 'none'\ndelay = 'wheel'")),
+            Text::of("compare.delays.method"),
+        ],
     }
 }
 
 fn row(&(group, delay, detail, keys): &(&'static str, &str, &str, &str)) -> Row {
     let shop = format!("publish = 'none'\ndelay = '{delay}'\n{keys}\n");
     let with = |more: &str| cell::read(&format!("{shop}{more}"));
-    let paid = if delay == "timer-message" { with(&format!("{PAID}\n{RECALLED}")) } else { with(PAID) };
+    let paid =
+        if delay == "timer-message" { with(&format!("{PAID}\n{RECALLED}")) } else { with(PAID) };
 
     let mut cells = cell::verdicts(&with(""), &PROMISES);
     cells.extend([lateness(&with(SPREAD_ORDERS)), lateness(&with(SHORT_BEHIND_LONG))]);
@@ -62,17 +67,24 @@ fn row(&(group, delay, detail, keys): &(&'static str, &str, &str, &str)) -> Row 
         "db-polling" => "orders-db",
         _ => "delay-store",
     };
-    let crash = |node| with(&format!("fault = [{{ kind = 'crash', node = '{node}', at = '5m', for = '30s' }}]"));
+    let crash = |node| {
+        with(&format!("fault = [{{ kind = 'crash', node = '{node}', at = '5m', for = '30s' }}]"))
+    };
     cells.extend(["timeouts", store].map(|node| survival(&crash(node))));
-    let (name, detail) = (format!("choice.delay.{delay}"), format!("compare.detail.{detail}"));
+    let name = format!("choice.delay.{delay}");
+    let detail = format!("compare.detail.{detail}");
     Row { group: Some(group), name: Text::of(&name), detail: Text::of(&detail), cells }
 }
 
 /// Of the timer that fires furthest from its time, which is the number that the story tells.
 pub fn lateness(scenario: &Scenario) -> Cell {
     let report = report(scenario);
-    let errors = report.orders().iter().map(|order| Some(*order.fired_ms.first()? as i64 - order.due_ms? as i64));
-    let errors: Vec<i64> = errors.collect::<Option<_>>().expect("without a fault every timer fires");
+    let errors = report
+        .orders()
+        .iter()
+        .map(|order| Some(*order.fired_ms.first()? as i64 - order.due_ms? as i64));
+    let errors: Vec<i64> =
+        errors.collect::<Option<_>>().expect("without a fault every timer fires");
     let worst = errors.into_iter().max_by_key(|error| error.abs()).unwrap_or(0);
     let (tone, key) = match worst {
         ..0 => (Tone::Wary, "compare.early"),
@@ -83,9 +95,11 @@ pub fn lateness(scenario: &Scenario) -> Cell {
     Cell::new(tone, Text::with(key, &[("length", Arg::Duration(worst.abs()))]), scenario)
 }
 
-/// The most whole hours that it waits out, found by bisection. It opens the run with one hour more, if there is one.
+/// The most whole hours that it waits out, found by bisection. It opens the run with one hour more,
+/// if there is one.
 fn longest(shop: &str) -> Cell {
-    let waiting = |hours: Millis| scenario::read(&format!("{shop}order = [{{ timeout = '{hours}h' }}]")).ok();
+    let waiting =
+        |hours: Millis| scenario::read(&format!("{shop}order = [{{ timeout = '{hours}h' }}]")).ok();
     let is_kept = |hours: &Millis| {
         let is_on_time = |order: &halfwheel_engine::shop::OrderReport| {
             order.cancelled_ms.is_some_and(|at| at.abs_diff(hours * HOUR) < HOUR / 2)
@@ -93,10 +107,16 @@ fn longest(shop: &str) -> Cell {
         waiting(*hours).is_some_and(|scenario| report(&scenario).orders().iter().all(is_on_time))
     };
     let all: Vec<Millis> = (1..MOST_HOURS).collect();
-    let hours = if is_kept(&MOST_HOURS) { MOST_HOURS } else { all.partition_point(is_kept) as Millis };
-    let run = waiting(MOST_HOURS.min(hours + 1)).or_else(|| waiting(hours)).expect("every mechanism can wait an hour");
-    let (tone, key) =
-        if hours == MOST_HOURS { (Tone::Plain, "compare.at-least") } else { (Tone::Wary, "compare.at-most") };
+    let hours =
+        if is_kept(&MOST_HOURS) { MOST_HOURS } else { all.partition_point(is_kept) as Millis };
+    let run = waiting(MOST_HOURS.min(hours + 1))
+        .or_else(|| waiting(hours))
+        .expect("every mechanism can wait an hour");
+    let (tone, key) = if hours == MOST_HOURS {
+        (Tone::Plain, "compare.at-least")
+    } else {
+        (Tone::Wary, "compare.at-most")
+    };
     Cell::new(tone, Text::with(key, &[("length", Arg::duration(hours * HOUR))]), &run).measured()
 }
 
@@ -112,6 +132,10 @@ fn once_paid(scenario: &Scenario) -> Cell {
 
 fn survival(scenario: &Scenario) -> Cell {
     let is_lost = report(scenario).breaks(UnpaidCancelled);
-    let (tone, key) = if is_lost { (Tone::Bad, "compare.crash.lost") } else { (Tone::Good, "compare.crash.kept") };
+    let (tone, key) = if is_lost {
+        (Tone::Bad, "compare.crash.lost")
+    } else {
+        (Tone::Good, "compare.crash.kept")
+    };
     Cell::new(tone, Text::of(key), scenario)
 }

@@ -15,7 +15,8 @@ use super::{Band, Row, Table, Text};
 const PROMISES: [Promise; 4] = [NoGhost, NoLoss, NoDuplicate, NothingStuck];
 const COSTS: [&str; 5] = ["messages", "writes", "answered", "deducted", "locked"];
 
-/// The group, the `publish` value, the end of the text key that tells it from its like, and its other keys.
+/// The group, the `publish` value, the end of the text key that tells it from its like, and its
+/// other keys.
 #[rustfmt::skip]
 const DESIGNS: &[(&str, &str, &str, &str)] = &[
     ("two-writes", "send-then-write", "unique-key", "stock.dedupe = 'unique-key'"),
@@ -52,12 +53,22 @@ pub fn table() -> Table {
 fn row(&(group, publish, detail, keys): &(&'static str, &str, &str, &str)) -> Row {
     // Between two polls of a relay, so that its wait is the average one.
     let placed_at = if publish == "outbox" { 2_500 } else { 0 };
-    let scenario = cell::read(&format!("publish = '{publish}'\n{keys}\n[[order]]\nat = '{placed_at}ms'"));
-    let (cost, report) = (cost::measure(&scenario), halfwheel_engine::report(&scenario));
+    let scenario =
+        cell::read(&format!("publish = '{publish}'\n{keys}\n[[order]]\nat = '{placed_at}ms'"));
+    let cost = cost::measure(&scenario);
+    let report = halfwheel_engine::report(&scenario);
     let order = &report.orders()[0];
-    let after = |at: Option<u64>| Arg::duration(at.expect("a healthy order goes through") - placed_at);
-    let (answered, deducted) = (after(order.answered_ms), after(order.deducted_ms));
-    let costs = [cost.messages.into(), cost.rows_written.into(), answered, deducted, Arg::duration(cost.locked)];
+    let after =
+        |at: Option<u64>| Arg::duration(at.expect("a healthy order goes through") - placed_at);
+    let answered = after(order.answered_ms);
+    let deducted = after(order.deducted_ms);
+    let costs = [
+        cost.messages.into(),
+        cost.rows_written.into(),
+        answered,
+        deducted,
+        Arg::duration(cost.locked),
+    ];
 
     let mut cells = cell::verdicts(&scenario, &PROMISES);
     for (cell, promise) in cells.iter_mut().zip(PROMISES) {
@@ -69,11 +80,13 @@ fn row(&(group, publish, detail, keys): &(&'static str, &str, &str, &str)) -> Ro
         }
     }
     cells.extend(costs.map(|value| Cell::figure(value, &scenario)));
-    let (name, detail) = (format!("choice.publish.{publish}"), format!("compare.detail.{detail}"));
+    let name = format!("choice.publish.{publish}");
+    let detail = format!("compare.detail.{detail}");
     Row { group: Some(group), name: Text::of(&name), detail: Text::of(&detail), cells }
 }
 
-/// A design that gets unstuck in the end still blocks, if some crash keeps a row locked for as long as the node is down.
+/// A design that gets unstuck in the end still blocks, if some crash keeps a row locked for as long
+/// as the node is down.
 fn blocking(scenario: &Scenario) -> Option<Cell> {
     let run = Run::new(scenario);
     let crash = Blow::new(FaultKind::Crash).lasting(ANY_UP_TO as i64);

@@ -1,4 +1,5 @@
-//! Writes a table as the page shows it. On a narrow screen the style sheet turns each row into a card.
+//! Writes a table as the page shows it. On a narrow screen the style sheet turns each row into a
+//! card.
 
 use halfwheel_engine::link;
 use halfwheel_engine::scenario::common::TITLE;
@@ -14,42 +15,67 @@ pub fn page(table: &Table, all: &[Table], lang: Lang) -> String {
     let mut html = format!(r#"<nav aria-label="{}">"#, say("tables"));
     for Table { id, .. } in all {
         let current = if *id == table.id { r#" aria-current="true""# } else { "" };
-        put!(html, r##"<a href="#page=compare&amp;table={id}"{current}>{}</a>"##, say(&format!("{id}.tab")));
+        put!(
+            html,
+            r##"<a href="#page=compare&amp;table={id}"{current}>{}</a>"##,
+            say(&format!("{id}.tab"))
+        );
     }
-    let (id, title, lead) = (table.id, say(&format!("{}.title", table.id)), say(&format!("{}.lead", table.id)));
+    let id = table.id;
+    let title = say(&format!("{}.title", table.id));
+    let lead = say(&format!("{}.lead", table.id));
     put!(html, r#"</nav><h2 id="compare-title">{title}</h2><p class="lead">{lead}</p>"#);
     put!(html, r#"<table class="{id}" aria-labelledby="compare-title"><thead>"#);
 
-    let columns: Vec<_> = table.bands.iter().flat_map(|band| band.columns.iter().map(|name| (band.id, name))).collect();
+    let columns: Vec<_> = table
+        .bands
+        .iter()
+        .flat_map(|band| band.columns.iter().map(|name| (band.id, name)))
+        .collect();
     if table.bands.len() > 1 {
         html += "<tr><td></td>";
         for band in &table.bands {
             let name = say(&format!("band.{}", band.id));
-            put!(html, r#"<th class="band" scope="colgroup" colspan="{}">{name}</th>"#, band.columns.len());
+            put!(
+                html,
+                r#"<th class="band" scope="colgroup" colspan="{}">{name}</th>"#,
+                band.columns.len()
+            );
         }
         html += "</tr>";
     }
     html += "<tr><td></td>";
-    columns.iter().for_each(|(band, name)| put!(html, r#"<th class="of-{band}" scope="col">{}</th>"#, name.html(lang)));
+    for (band, name) in columns.iter() {
+        put!(html, r#"<th class="of-{band}" scope="col">{}</th>"#, name.html(lang));
+    }
     html += "</tr></thead>";
 
     for rows in table.rows.chunk_by(|one, next| one.group == next.group) {
         html += "<tbody>";
         if let Some(name) = rows[0].group.map(|group| say(&format!("group.{group}"))) {
-            put!(html, r#"<tr class="group"><th scope="rowgroup" colspan="{}">{name}</th></tr>"#, columns.len() + 1);
+            put!(
+                html,
+                r#"<tr class="group"><th scope="rowgroup" colspan="{}">{name}</th></tr>"#,
+                columns.len() + 1
+            );
         }
         html.extend(rows.iter().map(|each| row(each, &columns, lang)));
         html += "</tbody>";
     }
     put!(html, "</table><footer><h3>{}</h3>", say("method"));
-    table.method.iter().for_each(|text| put!(html, "<p>{}</p>", text.html(lang)));
+    for text in table.method.iter() {
+        put!(html, "<p>{}</p>", text.html(lang));
+    }
     html + "</footer>"
 }
 
 fn row(row: &Row, columns: &[(&str, &Text)], lang: Lang) -> String {
     let Row { name, detail, cells, .. } = row;
-    let mut html =
-        format!(r#"<tr><th scope="row"><b>{}</b> <small>{}</small></th>"#, name.html(lang), detail.html(lang));
+    let mut html = format!(
+        r#"<tr><th scope="row"><b>{}</b> <small>{}</small></th>"#,
+        name.html(lang),
+        detail.html(lang)
+    );
     for (each, (band, column)) in cells.iter().zip(columns) {
         let title = match *band {
             "claims" => [column, name],
@@ -74,7 +100,11 @@ fn cell(cell: &Cell, column: &str, title: String, lang: Lang) -> String {
     if !cell.hint.plain(lang).is_empty() {
         put!(html, r#" title="{}""#, escape(cell.hint.plain(lang)));
     }
-    put!(html, r#"><span class="column">{column} </span><b>{sign}{}</b>"#, cell.headline.html(lang));
+    put!(
+        html,
+        r#"><span class="column">{column} </span><b>{sign}{}</b>"#,
+        cell.headline.html(lang)
+    );
     if !cell.note.html(lang).is_empty() {
         put!(html, " <small>{}</small>", cell.note.html(lang));
     }

@@ -1,4 +1,5 @@
-//! The four tables of the Compare page. Every cell is the outcome of a run or a search, and links to that run.
+//! The four tables of the Compare page. Every cell is the outcome of a run or a search, and links
+//! to that run.
 
 mod cell;
 mod claims;
@@ -48,7 +49,10 @@ pub fn bake(dist: &Folder) -> Result<()> {
     let tables = tables();
     for table in &tables {
         for lang in Lang::ALL {
-            dist.write(&format!("compare/{}.{}.html", table.id, lang.code()), &html::page(table, &tables, lang))?;
+            dist.write(
+                &format!("compare/{}.{}.html", table.id, lang.code()),
+                &html::page(table, &tables, lang),
+            )?;
         }
     }
     Ok(())

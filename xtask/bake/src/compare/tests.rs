@@ -21,7 +21,8 @@ fn cell(table: &str, row: &str, column: usize) -> &'static Cell {
 
 /// Each number of a text, with its unit of time if it has one.
 fn quantities(text: &str) -> Vec<String> {
-    let words: Vec<&str> = text.split_whitespace().map(|word| word.trim_end_matches([',', '.', ':', ';'])).collect();
+    let words: Vec<&str> =
+        text.split_whitespace().map(|word| word.trim_end_matches([',', '.', ':', ';'])).collect();
     let numbers = words.iter().enumerate().filter(|(_, word)| word.parse::<f64>().is_ok());
     let with_unit = |(index, number): (usize, &&str)| match words.get(index + 1) {
         Some(unit @ &("ms" | "s" | "min" | "h" | "d")) => format!("{number} {unit}"),
@@ -34,7 +35,10 @@ fn quantities(text: &str) -> Vec<String> {
 fn every_cell_has_its_words_and_opens_a_run_with_no_warning() {
     for (table, lang) in TABLES.iter().flat_map(|table| Lang::ALL.map(|lang| (table, lang))) {
         let page = html::page(table, &*TABLES, lang);
-        assert!(!page.contains("compare.") && !page.contains('{'), "a text is missing from\n{page}");
+        assert!(
+            !page.contains("compare.") && !page.contains('{'),
+            "a text is missing from\n{page}"
+        );
         let links: Vec<_> = page.split('"').filter(|part| part.starts_with("#s=")).collect();
         let columns: usize = table.bands.iter().map(|band| band.columns.len()).sum();
         assert_eq!(links.len(), table.rows.len() * columns);

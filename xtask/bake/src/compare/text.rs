@@ -27,7 +27,8 @@ impl Text {
     }
 
     pub fn with(key: &str, args: &[(&str, Arg)]) -> Self {
-        let (scenario, cast) = (&Scenario::default(), &Cast::default());
+        let scenario = &Scenario::default();
+        let cast = &Cast::default();
         Self::from_fn(|words, form| Voice { words, scenario, cast }.say(key, form, args))
     }
 

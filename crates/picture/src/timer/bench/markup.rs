@@ -22,11 +22,18 @@ impl Bench {
         let mut html = format!(
             r#"<div class="bench-bar"><div class="transport">{}</div><span class="clock"></span>{}</div>"#,
             transport.replace(r#"data-act=""#, r#"data-act="bench:"#),
-            button("bench:pair", "small", "", &words.get(if self.is_paired { "bench.one" } else { "bench.two" }))
+            button(
+                "bench:pair",
+                "small",
+                "",
+                &words.get(if self.is_paired { "bench.one" } else { "bench.two" })
+            )
         );
         html += &self.task_list(words);
         let size = if is_narrow && self.is_paired { Size::Small } else { Size::Full };
-        self.sides.iter().enumerate().for_each(|(index, side)| html += &side.markup(index, words, size));
+        for (index, side) in self.sides.iter().enumerate() {
+            html += &side.markup(index, words, size);
+        }
         html
     }
 
@@ -41,7 +48,11 @@ impl Bench {
             words.html("bench.due", &[]),
         );
         for side in &self.sides {
-            put!(html, "<th>{}</th>", words.html(&format!("bench.{}", side.view.geometry.kind.name()), &[]));
+            put!(
+                html,
+                "<th>{}</th>",
+                words.html(&format!("bench.{}", side.view.geometry.kind.name()), &[])
+            );
         }
         html += "<td></td></tr>";
         for (index, first, task) in self.tasks().into_iter().rev() {
@@ -56,20 +67,24 @@ impl Bench {
     }
 
     fn task_row(&self, index: usize, first: OrderId, task: &Entry, words: &Words) -> String {
-        let (document, id) = (&self.document, self.document.get_in(task, &TASK_ID).unwrap_or_default());
-        let (count, is_slow) = (document.get_in(task, &COUNT), task.given(&RUNS_FOR.spec).is_some());
+        let document = &self.document;
+        let id = self.document.get_in(task, &TASK_ID).unwrap_or_default();
+        let count = document.get_in(task, &COUNT);
+        let is_slow = task.given(&RUNS_FOR.spec).is_some();
         let is_cancelled = document.get_in(task, &CANCEL_AT).is_some_and(|at| at <= self.now);
         let due = document.get_in(task, &TASK_AT) as i64 + document.get_in(task, &TASK_DELAY);
         let due = count.map_or_else(|| exact_clock(due), |count| format!("×{count}"));
-        let mut html =
-            format!(r#"<tr data-id="{id}"><th><b class="chip {}">{id}</b> {due}</th>"#, order_class(Some(first)));
+        let mut html = format!(
+            r#"<tr data-id="{id}"><th><b class="chip {}">{id}</b> {due}</th>"#,
+            order_class(Some(first))
+        );
         let mut is_waiting = false;
         for side in &self.sides {
             let Details::Timers(reports) = &side.run.report.details else { continue };
             let reports = &reports[first.index()..][..count.unwrap_or(1) as usize];
-            let fired = reports
-                .iter()
-                .filter_map(|task| Some(task.fired_ms.filter(|at| *at <= self.now)? as i64 - task.due_ms));
+            let fired = reports.iter().filter_map(|task| {
+                Some(task.fired_ms.filter(|at| *at <= self.now)? as i64 - task.due_ms)
+            });
             let (fired, late) = fired.fold((0, 0), |(count, _), late| (count + 1, late));
             is_waiting |= fired < reports.len() && !is_cancelled;
             let (class, key) = match late {
@@ -80,7 +95,8 @@ impl Bench {
                 ..0 => ("off", "bench.early"),
                 _ => ("off", "bench.late"),
             };
-            let fate = words.html(key, &[("by", &words.duration(late.abs())), ("count", &fired.to_string())]);
+            let fate = words
+                .html(key, &[("by", &words.duration(late.abs())), ("count", &fired.to_string())]);
             put!(html, r#"<td class="{class}">{fate}</td>"#);
         }
         // They stay when the task has gone, so that the keyboard's focus does.
@@ -95,24 +111,28 @@ impl Bench {
                 r#"<button type="button" class="button small" {act} aria-label="{label} {id}"{attribute}>{label}</button>"#
             )
         };
-        let slow = press("slow", is_waiting && count.is_none(), &format!(r#" aria-pressed="{is_slow}""#));
+        let slow =
+            press("slow", is_waiting && count.is_none(), &format!(r#" aria-pressed="{is_slow}""#));
         format!("{html}<td>{slow}{}</td></tr>", press("cancel", is_waiting, ""))
     }
 }
 
 impl Side {
     fn markup(&self, index: usize, words: &Words, size: Size) -> String {
-        let (teller, scenario) = (Teller::new(&self.run, words), self.run.scenario());
-        let mut html = format!(r#"<section class="bench-side side-{index}"><div class="bench-setup">"#);
+        let teller = Teller::new(&self.run, words);
+        let scenario = self.run.scenario();
+        let mut html =
+            format!(r#"<section class="bench-side side-{index}"><div class="bench-setup">"#);
         for spec in [&TYPE.spec, &TICK.spec, &BUCKETS.spec, &EXECUTOR.spec] {
             if (spec.applies)(scenario) {
-                html += &form::field(words, scenario, &scenario.keys, spec, &format!("@side{index}"));
+                html +=
+                    &form::field(words, scenario, &scenario.keys, spec, &format!("@side{index}"));
             }
         }
         let latest = self.run.events[..self.seen].iter().rposition(|event| event.beat);
-        let sentence = latest
-            .map(|event| Beat::of(&self.run, event as EventId))
-            .map(|beat| format!("<i>{}</i> {}", exact_clock(beat.at as i64), teller.sentence(&beat, Form::Html)));
+        let sentence = latest.map(|event| Beat::of(&self.run, event as EventId)).map(|beat| {
+            format!("<i>{}</i> {}", exact_clock(beat.at as i64), teller.sentence(&beat, Form::Html))
+        });
         let before = self.before.as_ref().filter(|before| before.geometry == self.view.geometry);
         let link = Fragment::default().with_text(&scenario::write(scenario));
         put!(

@@ -1,6 +1,7 @@
 //! The workbench of the Timers page: the same tasks on two structures, under one clock.
 //!
-//! It is a timers scenario with a variant for each side, so whatever is done by hand can be opened in the playground.
+//! It is a timers scenario with a variant for each side, so whatever is done by hand can be opened
+//! in the playground.
 
 mod markup;
 
@@ -9,7 +10,9 @@ use halfwheel_engine::scenario::variant::VARIANTS;
 use halfwheel_engine::scenario::{self, Entry, Problem, Spec, Value, part};
 use halfwheel_engine::time::{MINUTE, Millis, SECOND};
 use halfwheel_engine::timers::TimerView;
-use halfwheel_engine::timers::settings::{CANCEL_AT, COUNT, RUNS_FOR, SPREAD, TASK_AT, TASK_DELAY, TASK_ID, TASKS};
+use halfwheel_engine::timers::settings::{
+    CANCEL_AT, COUNT, RUNS_FOR, SPREAD, TASK_AT, TASK_DELAY, TASK_ID, TASKS,
+};
 use halfwheel_engine::{Run, Scenario};
 
 use crate::screen::timer_in;
@@ -113,27 +116,40 @@ impl Bench {
     /// Simulated milliseconds to a real second. No pointer goes round more than once in that time.
     pub fn pace(&self) -> u64 {
         let turns = self.views().filter(|view| view.geometry.has_rounds());
-        turns.map(|view| view.geometry.tick * u64::from(view.buckets)).fold(self.speed * SECOND, u64::min)
+        turns
+            .map(|view| view.geometry.tick * u64::from(view.buckets))
+            .fold(self.speed * SECOND, u64::min)
     }
 
     /// Returns whether there is more to redraw than the clock and the pointers.
     pub fn advance(&mut self, by: Millis) -> bool {
         let now = (self.now + by).min(self.end());
         self.now = now;
-        self.sides.iter_mut().fold(false, |has_news, side| side.look(now) | has_news) || !self.is_running()
+        self.sides.iter_mut().fold(false, |has_news, side| side.look(now) | has_news)
+            || !self.is_running()
     }
 
     fn seek(&mut self, now: Millis) {
         self.now = now;
-        self.sides.iter_mut().for_each(|side| side.refresh(now));
+        for side in self.sides.iter_mut() {
+            side.refresh(now);
+        }
     }
 
     /// Does what a button's act says, after `bench:`. One that cannot be done changes nothing.
     pub fn press(&mut self, act: &str) -> Result<(), Problem> {
-        let (name, number) = act.split_once(':').map_or((act, 0), |(name, number)| (name, number.parse().unwrap_or(0)));
-        let (now, at) = (self.now, next_instant(self.now));
-        let beats =
-            || self.sides.iter().flat_map(|side| &side.run.events).filter(|event| event.beat).map(|event| event.at);
+        let (name, number) = act
+            .split_once(':')
+            .map_or((act, 0), |(name, number)| (name, number.parse().unwrap_or(0)));
+        let now = self.now;
+        let at = next_instant(self.now);
+        let beats = || {
+            self.sides
+                .iter()
+                .flat_map(|side| &side.run.events)
+                .filter(|event| event.beat)
+                .map(|event| event.at)
+        };
         match name {
             "first" => self.seek(0),
             "back" | "next" => {
@@ -148,18 +164,25 @@ impl Bench {
                 self.is_playing = !self.is_running();
                 self.seek(if now < self.end() { now } else { 0 });
             }
-            "speed" => self.speed = SPEEDS.into_iter().find(|speed| *speed > self.speed).unwrap_or(1),
+            "speed" => {
+                self.speed = SPEEDS.into_iter().find(|speed| *speed > self.speed).unwrap_or(1)
+            }
             "pair" => {
                 self.is_paired = !self.is_paired;
                 self.rerun();
             }
-            "add" => self.add(Entry::default().with(&TASK_DELAY, TASK_DELAY.spec.parse(&self.typed_delay)?))?,
+            "add" => self.add(
+                Entry::default().with(&TASK_DELAY, TASK_DELAY.spec.parse(&self.typed_delay)?),
+            )?,
             "crowd" => {
-                let crowd =
-                    Entry::default().with(&COUNT, Value::Number(CROWD.into())).with(&SPREAD, duration(MINUTE / 2));
+                let crowd = Entry::default()
+                    .with(&COUNT, Value::Number(CROWD.into()))
+                    .with(&SPREAD, duration(MINUTE / 2));
                 self.add(crowd.with(&TASK_DELAY, duration(SECOND)))?
             }
-            "cancel" => self.edit_task(number, at, &|task| task.set(&CANCEL_AT.spec, duration(at)))?,
+            "cancel" => {
+                self.edit_task(number, at, &|task| task.set(&CANCEL_AT.spec, duration(at)))?
+            }
             "slow" => self.edit_task(number, now, &|task| match task.given(&RUNS_FOR.spec) {
                 Some(_) => task.unset(&RUNS_FOR.spec),
                 None => task.set(&RUNS_FOR.spec, duration(SLOW)),
@@ -177,20 +200,34 @@ impl Bench {
             return Ok(());
         };
         let value = spec.parse(typed.trim())?;
-        self.edit(self.now, &|document| document.entries_mut(&VARIANTS)[side].set(spec, value.clone()))
+        self.edit(self.now, &|document| {
+            document.entries_mut(&VARIANTS)[side].set(spec, value.clone())
+        })
     }
 
     fn add(&mut self, task: Entry) -> Result<(), Problem> {
-        if self.sides[0].run.cast().orders.len() + self.document.get_in(&task, &COUNT).unwrap_or(1) > MOST_TASKS {
+        if self.sides[0].run.cast().orders.len() + self.document.get_in(&task, &COUNT).unwrap_or(1)
+            > MOST_TASKS
+        {
             return Err(Problem::new("bench.full"));
         }
-        let (at, id) = (next_instant(self.now), Value::Text(Roster::letters(self.document.entries(&TASKS).len())));
+        let at = next_instant(self.now);
+        let id = Value::Text(Roster::letters(self.document.entries(&TASKS).len()));
         let task = task.with(&TASK_ID, id).with(&TASK_AT, duration(at));
         self.edit(at, &|document| document.entries_mut(&TASKS).push(task.clone()))
     }
 
-    fn edit_task(&mut self, index: usize, now: Millis, change: &dyn Fn(&mut Entry)) -> Result<(), Problem> {
-        self.edit(now, &|document| document.entries_mut(&TASKS).get_mut(index).into_iter().for_each(change))
+    fn edit_task(
+        &mut self,
+        index: usize,
+        now: Millis,
+        change: &dyn Fn(&mut Entry),
+    ) -> Result<(), Problem> {
+        self.edit(now, &|document| {
+            if let Some(task) = document.entries_mut(&TASKS).get_mut(index) {
+                change(task);
+            }
+        })
     }
 
     /// `now` is when the change shows.
@@ -198,7 +235,8 @@ impl Bench {
         let mut document = self.document.clone();
         change(&mut document);
         (0..2).try_for_each(|side| part::check(&document.with_variant(side)))?;
-        (self.document, self.now) = (document, now);
+        self.document = document;
+        self.now = now;
         self.rerun();
         Ok(())
     }
@@ -212,7 +250,8 @@ impl Bench {
 
     /// Each entry of `[[task]]` with its index and the first task that it makes.
     fn tasks(&self) -> Vec<(usize, OrderId, &Entry)> {
-        let (mut tasks, mut first) = (Vec::new(), 0);
+        let mut tasks = Vec::new();
+        let mut first = 0;
         for (index, entry) in self.document.entries(&TASKS).iter().enumerate() {
             tasks.push((index, OrderId(first), entry));
             first += self.document.get_in(entry, &COUNT).unwrap_or(1);
