@@ -72,7 +72,7 @@ fn change(app: App, field: &Element) -> Option<()> {
     let name = field.get_attribute("name")?;
     let typed = dom::value_of(field);
     match name.as_str() {
-        "outage" => app.look.write().outage = typed.parse().ok().filter(|length| *length > 0),
+        "outage" => app.ui.write().outage = typed.parse().ok().filter(|length| *length > 0),
         "everything" => app.refocus(&|focus| focus.everything = typed == "true"),
         "follow" => {
             let order = app.session.read_untracked().run.cast().orders.find(typed.trim());
@@ -95,12 +95,12 @@ fn change(app: App, field: &Element) -> Option<()> {
     Some(())
 }
 
-struct Act<'a> {
+struct UiAction<'a> {
     name: &'a str,
     arguments: Vec<&'a str>,
 }
 
-impl Act<'_> {
+impl UiAction<'_> {
     fn number(&self, index: usize) -> Option<usize> {
         self.arguments.get(index)?.parse().ok()
     }
@@ -108,7 +108,7 @@ impl Act<'_> {
 
 pub fn perform(app: App, act: &str) {
     let mut parts = act.split(':');
-    let act = Act { name: parts.next().unwrap_or_default(), arguments: parts.collect() };
+    let act = UiAction { name: parts.next().unwrap_or_default(), arguments: parts.collect() };
     if let Some(sheet) = sheet_for(app, &act) {
         app.notice.set(None);
         return app.sheet.set(Some(sheet));
@@ -124,7 +124,7 @@ pub fn perform(app: App, act: &str) {
     }
 }
 
-fn sheet_for(app: App, act: &Act) -> Option<Sheet> {
+fn sheet_for(app: App, act: &UiAction) -> Option<Sheet> {
     Some(match act.name {
         "starts" => Sheet::Starts,
         "settings" => Sheet::Settings,
@@ -155,7 +155,7 @@ fn sheet_for(app: App, act: &Act) -> Option<Sheet> {
 }
 
 /// Moving about in the run.
-fn steer(app: App, act: &Act) -> Option<()> {
+fn steer(app: App, act: &UiAction) -> Option<()> {
     let step = app.step();
     let cursor = app.position.read_untracked().cursor;
     match act.name {
@@ -180,10 +180,10 @@ fn steer(app: App, act: &Act) -> Option<()> {
             app.seek(step);
         }
         "speed" => {
-            let speed = &mut app.look.write().speed;
+            let speed = &mut app.ui.write().speed;
             *speed = SPEEDS[(SPEEDS.iter().position(|known| known == speed)? + 1) % SPEEDS.len()];
         }
-        "tab" => app.look.write().tab = *Panel::ALL.get(act.number(0)?)?,
+        "tab" => app.ui.write().tab = *Panel::ALL.get(act.number(0)?)?,
         "follow" => {
             app.refocus(&|focus| focus.follow = act.number(0).map(|order| OrderId(order as u32)))
         }
@@ -219,8 +219,8 @@ fn steer(app: App, act: &Act) -> Option<()> {
 }
 
 /// Changing the scenario.
-fn edit(app: App, act: &Act) -> Option<()> {
-    let outage = app.look.read_untracked().outage;
+fn edit(app: App, act: &UiAction) -> Option<()> {
+    let outage = app.ui.read_untracked().outage;
     let kind = |name: &str| FaultKind::ALL.iter().copied().find(|kind| kind.name() == name);
     let is_done = match act.name {
         "place" => app.edit(|session, now| session.place_order(now)),
@@ -247,7 +247,7 @@ fn edit(app: App, act: &Act) -> Option<()> {
         "blow" => {
             let kind = kind(act.arguments.first()?)?;
             let opening = act.number(1)? as u32;
-            app.edit(|session, _| session.strike_at(opening, kind, outage))
+            app.edit(|session, _| session.inject_at(opening, kind, outage))
         }
         "strike" => {
             let length = outage.map(|length| length as i64);
@@ -260,7 +260,7 @@ fn edit(app: App, act: &Act) -> Option<()> {
                 let nodes = (1..)
                     .map_while(|index| session.run.cast().nodes.get(act.number(index)?))
                     .map(|member| member.id);
-                session.strike_node(kind, &nodes.collect::<Vec<_>>(), length, now)
+                session.inject_on_nodes(kind, &nodes.collect::<Vec<_>>(), length, now)
             })
         }
         "remove" => {
@@ -274,7 +274,7 @@ fn edit(app: App, act: &Act) -> Option<()> {
 }
 
 /// The reader's own choices.
-fn prefer(app: App, act: &Act) -> Option<()> {
+fn prefer(app: App, act: &UiAction) -> Option<()> {
     match act.name {
         "close" => {}
         "dismiss" => app.notice.set(None),

@@ -3,7 +3,7 @@
 use halfwheel_engine::link::Fragment;
 use halfwheel_engine::time::Millis;
 use halfwheel_picture::Words;
-use halfwheel_picture::screen::{Look, Stage};
+use halfwheel_picture::screen::{Stage, UiState};
 use halfwheel_picture::session::edit::{Edit, Edited};
 use halfwheel_picture::session::{Position, Session};
 use halfwheel_picture::story::Focus;
@@ -20,7 +20,7 @@ pub struct App {
     words: Local<&'static Words>,
     pub session: Local<Session>,
     pub position: Local<Position>,
-    pub look: Local<Look>,
+    pub ui: Local<UiState>,
     /// The parameters of the address that are not about the scenario: which page, which lesson.
     pub route: Local<Fragment>,
     pub sheet: Local<Option<Sheet>>,
@@ -49,7 +49,7 @@ impl App {
             words: Local::new_local(words),
             position: Local::new_local(Position::new(&session, 0)),
             session: Local::new_local(session),
-            look: Local::new_local(Look::default()),
+            ui: Local::new_local(UiState::default()),
             route: Local::new_local(Fragment::default()),
             sheet: Local::new_local(None),
             is_editing: Local::new_local(false),
@@ -70,8 +70,8 @@ impl App {
     pub fn on_stage<T>(self, draw: impl FnOnce(&Stage) -> T) -> T {
         let session = self.session.read();
         let position = self.position.read();
-        let look = self.look.read();
-        draw(&Stage { words: self.words(), session: &session, position: &position, look: &look })
+        let ui = self.ui.read();
+        draw(&Stage { words: self.words(), session: &session, position: &position, ui: &ui })
     }
 
     pub fn step(self) -> usize {
@@ -93,8 +93,8 @@ impl App {
     }
 
     pub fn play(self, is_playing: bool) {
-        if self.look.read_untracked().is_playing != is_playing {
-            self.look.write().is_playing = is_playing;
+        if self.ui.read_untracked().is_playing != is_playing {
+            self.ui.write().is_playing = is_playing;
         }
     }
 
@@ -151,7 +151,7 @@ impl App {
     }
 
     fn apply(self, edited: Edited, now: Millis, step: usize) -> bool {
-        let Ok(Edit { text, landing }) =
+        let Ok(Edit { text, seek_target }) =
             edited.map_err(|problem| self.say(self.words().problem(&problem, Form::Html)))
         else {
             return false;
@@ -160,7 +160,7 @@ impl App {
         self.notice.set(None);
         self.change(|session| {
             session.retype(text, step);
-            session.landing_step(landing).unwrap_or_else(|| session.story.step_at(now))
+            session.seek_step(seek_target).unwrap_or_else(|| session.story.step_at(now))
         });
         self.position.write().cursor.is_moving = true;
         self.tell_of_disarmed_faults();
@@ -174,7 +174,7 @@ impl App {
         let faults: Vec<_> = session
             .disarmed_faults()
             .take(5)
-            .map(|fault| session.teller(words).describe_fault(fault))
+            .map(|fault| session.narrator(words).describe_fault(fault))
             .collect();
         if !faults.is_empty() {
             self.say(

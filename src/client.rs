@@ -14,12 +14,12 @@ const INVITATION: Origin = Origin::Start("kafka-client");
 
 /// Does what follows `client` in an act. Alone, it opens or closes the controls.
 pub fn perform(app: App, arguments: &[&str]) -> Option<()> {
-    let chosen = app.look.read_untracked().producer;
+    let chosen = app.ui.read_untracked().producer;
     let step = app.step();
     match *arguments {
-        [] if chosen.is_some() => app.look.write().producer = None,
+        [] if chosen.is_some() => app.ui.write().producer = None,
         [] => open(app),
-        ["choose", index] => app.look.write().producer = index.parse().ok(),
+        ["choose", index] => app.ui.write().producer = index.parse().ok(),
         ["call", index] => {
             let call = app
                 .session
@@ -34,16 +34,16 @@ pub fn perform(app: App, arguments: &[&str]) -> Option<()> {
             let first = app.step();
             app.go(first.saturating_sub(1));
             app.go(first);
-            let lull = app.session.read_untracked().story.lull_after(first);
-            app.clock.write_value().pause_at = Some(lull);
-            app.play(lull > first);
+            let burst_end = app.session.read_untracked().story.burst_end(first);
+            app.clock.write_value().pause_at = Some(burst_end);
+            app.play(burst_end > first);
         }
         [newcomer] => {
             let twin_of = chosen.filter(|_| newcomer == "twin");
             app.edit(|session, now| session.start_producer(twin_of, now)).then_some(())?;
-            let lull = app.session.read_untracked().story.lull_after(step);
-            app.seek(lull);
-            app.look.write().producer = last_producer(app);
+            let burst_end = app.session.read_untracked().story.burst_end(step);
+            app.seek(burst_end);
+            app.ui.write().producer = last_producer(app);
         }
         _ => return None,
     }
@@ -57,9 +57,9 @@ fn last_producer(app: App) -> Option<usize> {
 fn open(app: App) {
     let handover = app.session.read_untracked().handover();
     app.seek(handover);
-    let mut look = app.look.write();
-    look.producer = Some(0);
-    look.tab = Panel::State;
+    let mut ui = app.ui.write();
+    ui.producer = Some(0);
+    ui.tab = Panel::State;
 }
 
 /// The controls close when another scenario is opened, and never point at a producer that an undo
@@ -69,14 +69,14 @@ pub fn follow_scenario(app: App) {
     watch(move || {
         let (origin, is_edited) =
             app.session.with(|session| (session.origin.clone(), session.can_undo()));
-        let chosen = app.look.read_untracked().producer;
+        let chosen = app.ui.read_untracked().producer;
         let has_arrived = std::mem::replace(&mut shown, origin.clone()) != origin && !is_edited;
         if has_arrived && origin == INVITATION && app.step() == 0 {
             open(app);
         } else if chosen.is_some() {
             let stays = is_kafka(app.session.read_untracked().run.scenario())
                 && !(has_arrived && app.step() == 0);
-            app.look.write().producer = chosen.min(last_producer(app)).filter(|_| stays);
+            app.ui.write().producer = chosen.min(last_producer(app)).filter(|_| stays);
         }
     });
 }

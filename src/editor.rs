@@ -12,7 +12,7 @@ use crate::browser::morph::morph;
 use crate::browser::{boot, dom, files};
 use crate::sheets::share;
 use crate::warnings;
-use crate::widgets::{Later, watch};
+use crate::widgets::{DelayedJob, watch};
 
 /// A pause in the typing, after which the text runs.
 const SETTLES_MS: u32 = 400;
@@ -74,14 +74,14 @@ fn number_lines(app: App) {
 }
 
 fn listen_to_typing(app: App) {
-    let pending = StoredValue::new(None::<Later>);
+    let pending = StoredValue::new(None::<DelayedJob>);
     let run_now = move || {
         if pending.try_update_value(Option::take).flatten().is_some() {
             retype(app, field().value());
         }
     };
     let typed = move |_| {
-        pending.set_value(Some(Later::new(SETTLES_MS, run_now)));
+        pending.set_value(Some(DelayedJob::new(SETTLES_MS, run_now)));
         number_lines(app);
     };
     dom::listen(&field(), "input", Box::new(typed));

@@ -12,7 +12,7 @@ pub fn listen(app: App) {
     let press = move |event: web_sys::Event| {
         let Some(key) = event.dyn_ref::<KeyboardEvent>() else { return };
         let is_taken = dom::around(&event, "input, textarea, select, dialog, pre").is_some();
-        if is_taken || key.alt_key() || app.look.read_untracked().stage_width == 0 {
+        if is_taken || key.alt_key() || app.ui.read_untracked().stage_width == 0 {
             return;
         }
         let act = match (key.key().as_str(), key.ctrl_key() || key.meta_key()) {

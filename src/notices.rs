@@ -4,7 +4,7 @@ use halfwheel_picture::screen::{button, menus};
 use leptos::prelude::*;
 
 use crate::app::App;
-use crate::widgets::{Later, painted, watch};
+use crate::widgets::{DelayedJob, painted, watch};
 
 const LINGERS_MS: u32 = 9_000;
 
@@ -26,7 +26,7 @@ pub fn expire(app: App) {
     watch(move || {
         pending.take();
         if app.notice.read().is_some() {
-            pending = Some(Later::new(LINGERS_MS, move || app.notice.set(None)));
+            pending = Some(DelayedJob::new(LINGERS_MS, move || app.notice.set(None)));
         }
     });
 }

@@ -10,25 +10,25 @@ use leptos::prelude::*;
 use crate::app::App;
 use crate::browser::dom;
 use crate::stage;
-use crate::widgets::{Later, watch};
+use crate::widgets::{DelayedJob, watch};
 
 /// A longer wait between two frames is the tab having been away, and not time to be played.
-pub const LONGEST_FRAME: f64 = 250.0;
+pub const MAX_FRAME_MS: f64 = 250.0;
 
 pub fn run(app: App) {
-    dom::listen(&window(), "halfwheel:visibility", Box::new(move |_| app.look.notify()));
+    dom::listen(&window(), "halfwheel:visibility", Box::new(move |_| app.ui.notify()));
     // Dropping either of these stops what it stands for.
     let mut doing = None;
     let mut dwelling = None;
     let mut crossing = None;
     watch(move || {
-        let look = app.look.read();
+        let ui = app.ui.read();
         let cursor = app.position.read().cursor;
         let is_seen = !document().hidden()
             && !dom::root().has_attribute("data-offscreen")
             && stage::is_shown();
         let is_covered = app.sheet.read().as_ref().is_some_and(|sheet| sheet.halts_playback());
-        let to_do = (look.is_playing && is_seen && !is_covered).then_some((cursor, look.speed));
+        let to_do = (ui.is_playing && is_seen && !is_covered).then_some((cursor, ui.speed));
         if std::mem::replace(&mut doing, to_do) == to_do {
             return;
         }
@@ -38,10 +38,10 @@ pub fn run(app: App) {
         } else if to_do.is_some() {
             let session = app.session.read_untracked();
             let sentence = session
-                .teller(app.words())
+                .narrator(app.words())
                 .sentence(&session.story.beats[cursor.step], Form::Plain);
             dwelling =
-                Some(Later::new(dwell(&sentence) * 100 / look.speed, move || leave_beat(app)));
+                Some(DelayedJob::new(dwell(&sentence) * 100 / ui.speed, move || leave_beat(app)));
         }
     });
 }
@@ -51,7 +51,7 @@ pub fn run(app: App) {
 pub fn toggle(app: App) {
     let cursor = app.position.read_untracked().cursor;
     let last = app.session.read_untracked().story.last_step();
-    let was_playing = app.look.read_untracked().is_playing;
+    let was_playing = app.ui.read_untracked().is_playing;
     app.play(!was_playing);
     if !was_playing && cursor.step == last {
         app.change(|_| 0);
@@ -87,8 +87,8 @@ fn next_frame(app: App, wanted: Weak<()>, last_frame: f64) {
             return;
         }
         let frame = dom::performance().now();
-        let speed = f64::from(app.look.read_untracked().speed) / 100.0;
-        app.clock.write_value().crossed += (frame - last_frame).min(LONGEST_FRAME) * speed;
+        let speed = f64::from(app.ui.read_untracked().speed) / 100.0;
+        app.clock.write_value().crossed += (frame - last_frame).min(MAX_FRAME_MS) * speed;
         let crossing = app.position.read_untracked().crossing(&app.session.read_untracked());
         if crossing.is_none_or(|crossing| app.clock.get_value().crossed >= crossing.takes.into()) {
             return reach_next_beat(app);

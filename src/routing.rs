@@ -13,7 +13,7 @@ use leptos::prelude::*;
 
 use crate::app::App;
 use crate::browser::{address, boot, dom};
-use crate::widgets::{Later, watch};
+use crate::widgets::{DelayedJob, watch};
 
 const OF_THE_SCENARIO: [&str; 5] = ["s", "t", "start", "variant", "step"];
 /// Safari refuses more than about three changes of address a second, which scrubbing would ask for.
@@ -22,7 +22,7 @@ const SETTLES_MS: u32 = 350;
 pub fn follow_address(app: App) {
     if let Some(panels) = address::query().get("panels") {
         match PANELS.spec.parse(panels) {
-            Ok(panels) => app.look.write().panels = Some(FromValue::from_value(Some(&panels))),
+            Ok(panels) => app.ui.write().panels = Some(FromValue::from_value(Some(&panels))),
             Err(problem) => app.say(untrack(|| app.words()).problem(&problem, Form::Html)),
         }
     }
@@ -39,10 +39,10 @@ pub fn follow_address(app: App) {
     let mut pending = None;
     watch(move || {
         app.position.track();
-        app.look.track();
+        app.ui.track();
         pending.take();
         if address::fragment().get("step") != step_parameter(app).as_deref() {
-            pending = Some(Later::new(SETTLES_MS, move || write_address(app)));
+            pending = Some(DelayedJob::new(SETTLES_MS, move || write_address(app)));
         }
     });
 }
@@ -98,7 +98,7 @@ fn arrive(app: App, fragment: &Fragment) {
 
 /// Steps count from 1, as the diagram numbers them. An address with one opens paused.
 fn step_parameter(app: App) -> Option<String> {
-    (!app.look.read_untracked().is_playing && app.step() > 0).then(|| (app.step() + 1).to_string())
+    (!app.ui.read_untracked().is_playing && app.step() > 0).then(|| (app.step() + 1).to_string())
 }
 
 fn write_address(app: App) {

@@ -59,16 +59,16 @@ pub fn fill(
 }
 
 /// Runs a job after a while, unless it is dropped first.
-pub struct Later(Option<TimeoutHandle>);
+pub struct DelayedJob(Option<TimeoutHandle>);
 
-impl Later {
+impl DelayedJob {
     pub fn new(millis: u32, job: impl FnOnce() + 'static) -> Self {
         let job: Box<dyn FnOnce()> = Box::new(job);
         Self(set_timeout_with_handle(job, std::time::Duration::from_millis(millis.into())).ok())
     }
 }
 
-impl Drop for Later {
+impl Drop for DelayedJob {
     fn drop(&mut self) {
         self.0.inspect(|handle| handle.clear());
     }

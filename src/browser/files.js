@@ -3,7 +3,7 @@
   "use strict";
 
   /** Phones refuse a canvas of more pixels. */
-  const MOST_PIXELS = 16_000_000;
+  const MAX_PIXELS = 16_000_000;
 
   /**
    * @param {string} name
@@ -68,7 +68,7 @@
     shadow.adoptedStyleSheets = [sheet];
     shadow.innerHTML = svg.replace("<style></style>", "");
     const { x, y, width, height } = /** @type {Element} */ (shadow.firstElementChild).getBoundingClientRect();
-    const scale = Math.min(2, Math.sqrt(MOST_PIXELS / (width * height)));
+    const scale = Math.min(2, Math.sqrt(MAX_PIXELS / (width * height)));
     const canvas = Object.assign(document.createElement("canvas"), { width: width * scale, height: height * scale });
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     for (const element of shadow.querySelectorAll("rect, circle, line, path, text")) {

@@ -5,7 +5,7 @@ use leptos::prelude::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement, HtmlOptionElement, HtmlTemplateElement, Node};
 
-const MOST_PASSED: usize = 2;
+const MAX_PASSED: usize = 2;
 
 /// The markup must be escaped already.
 pub fn morph(element: &Element, markup: &str) {
@@ -41,12 +41,12 @@ fn id_of(node: &Node) -> Option<String> {
 /// out again.
 fn drop_passed(parent: &Node, have: Option<Node>, want: Option<&Node>) -> Option<Node> {
     let Some(id) = want.and_then(id_of) else { return have };
-    let next_few = std::iter::successors(have.clone(), Node::next_sibling).take(MOST_PASSED + 1);
+    let next_few = std::iter::successors(have.clone(), Node::next_sibling).take(MAX_PASSED + 1);
     let mut passed = Vec::new();
     for node in next_few {
         if id_of(&node).as_ref() == Some(&id) {
             for node in passed.iter() {
-                parent.remove_child(node);
+                let _ = parent.remove_child(node);
             }
             return Some(node);
         }

@@ -4,67 +4,73 @@ use std::cell::RefCell;
 
 use halfwheel_engine::search::{Search, SearchReport};
 use halfwheel_engine::trace::What;
-use halfwheel_picture::screen::finding::Question;
+use halfwheel_picture::screen::finding::SearchRequest;
 use leptos::prelude::*;
 use web_sys::Event;
 
 use super::Sheet;
 use crate::app::{App, Local};
 use crate::browser::dom;
-use crate::widgets::{Later, painted};
+use crate::widgets::{DelayedJob, painted};
 
 /// Short enough for a tap to feel prompt, and long beside the 4 ms that a browser waits between
 /// timers.
 const SLICE_MS: f64 = 30.0;
-const EVENTS_PER_LOOK: u32 = 100;
+const EVENTS_PER_CLOCK_CHECK: u32 = 100;
 const REPAINT_MS: f64 = 200.0;
 
 /// It outlasts the sheet, so that a reader can play one failure and come back for the next.
-struct Finder {
-    question: Question,
+struct SearchState {
+    request: SearchRequest,
     /// The text and variant that it is about, and what the text became when a failure was played.
     subject: (String, usize),
     played: Option<String>,
     report: SearchReport,
-    work: Option<Work>,
+    work: Option<RunningSearch>,
 }
 
-struct Work {
+struct RunningSearch {
     search: Search,
-    next_slice: Later,
+    next_slice: DelayedJob,
     painted_at: f64,
 }
 
 thread_local! {
-    static FINDER: RefCell<Option<Finder>> = const { RefCell::new(None) };
+    static SEARCH_STATE: RefCell<Option<SearchState>> = const { RefCell::new(None) };
 }
 
 /// The open sheet.
 #[derive(Clone, Copy)]
-struct Panel {
+struct SearchSheet {
     app: App,
     markup: Local<Option<String>>,
 }
 
 pub fn body(app: App) -> AnyView {
-    let panel = Panel { app, markup: Local::new_local(None) };
+    let panel = SearchSheet { app, markup: Local::new_local(None) };
     let session = app.session.read_untracked();
-    let is_about_the_stage = |finder: &Finder| {
-        finder.subject.1 == session.variant
-            && (finder.subject.0 == session.text || finder.played.as_ref() == Some(&session.text))
+    let is_about_the_stage = |state: &SearchState| {
+        state.subject.1 == session.variant
+            && (state.subject.0 == session.text || state.played.as_ref() == Some(&session.text))
     };
-    let finder = FINDER.take().filter(is_about_the_stage).unwrap_or_else(|| {
-        let question = Question::about(session.run.scenario());
+    let state = SEARCH_STATE.take().filter(is_about_the_stage).unwrap_or_else(|| {
+        let request = SearchRequest::about(session.run.scenario());
         let subject = (session.text.clone(), session.variant);
-        let work = panel.begin(&question);
-        Finder { question, subject, played: None, report: work.search.report(), work: Some(work) }
+        let work = panel.begin(&request);
+        SearchState {
+            request,
+            subject,
+            played: None,
+            report: work.search.report(),
+            work: Some(work),
+        }
     });
-    FINDER.set(Some(finder));
+    SEARCH_STATE.set(Some(state));
     panel.update(&|_| {});
     on_cleanup(|| {
-        FINDER.with_borrow_mut(|finder| {
-            if let Some(finder) = finder {
-                finder.stop();
+        SEARCH_STATE.with_borrow_mut(|state| {
+            if let Some(state) = state {
+                state.stop();
             }
         })
     });
@@ -72,7 +78,7 @@ pub fn body(app: App) -> AnyView {
     view! { <div on:click=move |event| _ = panel.press(&event)>{contents}</div> }.into_any()
 }
 
-impl Finder {
+impl SearchState {
     fn stop(&mut self) {
         if let Some(work) = self.work.take() {
             self.report = work.search.report();
@@ -80,26 +86,26 @@ impl Finder {
     }
 }
 
-impl Panel {
-    fn begin(self, question: &Question) -> Work {
-        Work { search: question.search(), next_slice: self.soon(), painted_at: 0.0 }
+impl SearchSheet {
+    fn begin(self, request: &SearchRequest) -> RunningSearch {
+        RunningSearch { search: request.search(), next_slice: self.soon(), painted_at: 0.0 }
     }
 
-    fn soon(self) -> Later {
-        Later::new(0, move || self.work_a_slice())
+    fn soon(self) -> DelayedJob {
+        DelayedJob::new(0, move || self.work_a_slice())
     }
 
     fn work_a_slice(self) {
-        let is_news = FINDER.with_borrow_mut(|finder| {
-            let finder = finder.as_mut()?;
-            let work = finder.work.as_mut()?;
+        let is_news = SEARCH_STATE.with_borrow_mut(|state| {
+            let state = state.as_mut()?;
+            let work = state.work.as_mut()?;
             let clock = dom::performance();
             let started = clock.now();
             while !work.search.is_over() && clock.now() - started < SLICE_MS {
-                work.search.advance(EVENTS_PER_LOOK);
+                work.search.advance(EVENTS_PER_CLOCK_CHECK);
             }
             if work.search.is_over() {
-                finder.stop();
+                state.stop();
                 return Some(());
             }
             work.next_slice = self.soon();
@@ -110,17 +116,17 @@ impl Panel {
         }
     }
 
-    fn update(self, change: &dyn Fn(&mut Finder)) {
-        FINDER.with_borrow_mut(|finder| {
-            let Some(finder) = finder else { return };
-            change(finder);
-            if let Some(work) = &finder.work {
-                finder.report = work.search.report();
+    fn update(self, change: &dyn Fn(&mut SearchState)) {
+        SEARCH_STATE.with_borrow_mut(|state| {
+            let Some(state) = state else { return };
+            change(state);
+            if let Some(work) = &state.work {
+                state.report = work.search.report();
             }
-            let progress = finder.work.as_ref().map(|work| work.search.progress());
-            self.markup.set(Some(finder.question.sheet(
+            let progress = state.work.as_ref().map(|work| work.search.progress());
+            self.markup.set(Some(state.request.sheet(
                 untrack(|| self.app.words()),
-                &finder.report,
+                &state.report,
                 progress,
             )));
         });
@@ -132,10 +138,10 @@ impl Panel {
         let index = index.parse().ok()?;
         match name {
             "search-play" | "search-why" => self.show_failure(index, name == "search-why")?,
-            "search-stop" => self.update(&Finder::stop),
-            _ => self.update(&|finder| {
-                if name == "search-again" || finder.question.choose(name, index).is_some() {
-                    finder.work = Some(self.begin(&finder.question));
+            "search-stop" => self.update(&SearchState::stop),
+            _ => self.update(&|state| {
+                if name == "search-again" || state.request.choose(name, index).is_some() {
+                    state.work = Some(self.begin(&state.request));
                 }
             }),
         }
@@ -145,15 +151,15 @@ impl Panel {
     /// As an edit, so that it can be undone and shared.
     fn show_failure(self, index: usize, explains: bool) -> Option<()> {
         let app = self.app;
-        let promise = FINDER.with_borrow_mut(|finder| {
-            let finder = finder.as_mut()?;
-            let (promise, verdict) = finder.report.promises.get(index)?;
+        let promise = SEARCH_STATE.with_borrow_mut(|state| {
+            let state = state.as_mut()?;
+            let (promise, verdict) = state.report.promises.get(index)?;
             let failure = verdict.failure()?;
-            if app.session.read_untracked().text != finder.subject.0 {
+            if app.session.read_untracked().text != state.subject.0 {
                 app.change(|session| session.undo().unwrap_or(0));
             }
             app.edit(|session, _| session.add_failure(failure)).then_some(())?;
-            finder.played = Some(app.session.read_untracked().text.clone());
+            state.played = Some(app.session.read_untracked().text.clone());
             Some(*promise)
         })?;
         let is_its_breach =

@@ -70,18 +70,18 @@ impl Sheet {
             Self::Nodes(places) => {
                 drawn(Box::new(move |stage| breaking::node_menu(stage, &places)))
             }
-            Self::Promises => {
-                drawn(Box::new(|stage| verdict::promises(&stage.teller(), &stage.position.moment)))
-            }
+            Self::Promises => drawn(Box::new(|stage| {
+                verdict::promises(&stage.narrator(), &stage.position.moment)
+            })),
             Self::Causes(event) => {
-                drawn(Box::new(move |stage| verdict::causes(&stage.teller(), event)))
+                drawn(Box::new(move |stage| verdict::causes(&stage.narrator(), event)))
             }
             Self::Pay => drawn(Box::new(move |stage| {
-                menus::orders("pay", &stage.session.payable(app.now()), &stage.teller().voice)
+                menus::orders("pay", &stage.session.payable(app.now()), &stage.narrator().localizer)
             })),
             Self::Follow => drawn(Box::new(|stage| menus::follow(stage.words, stage.session))),
             Self::Task => drawn(Box::new(|stage| menus::new_task(stage.words))),
-            Self::Fidelity => drawn(Box::new(|stage| menus::fidelity(&stage.teller().voice))),
+            Self::Fidelity => drawn(Box::new(|stage| menus::fidelity(&stage.narrator().localizer))),
         }
     }
 }

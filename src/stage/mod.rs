@@ -22,7 +22,7 @@ pub fn is_shown() -> bool {
 }
 
 pub fn paint(app: App) {
-    let resized = Closure::<dyn Fn()>::new(move || app.look.notify()).into_js_value();
+    let resized = Closure::<dyn Fn()>::new(move || app.ui.notify()).into_js_value();
     if let Ok(observer) = ResizeObserver::new(resized.unchecked_ref()) {
         observer.observe(&dom::fixed(".frame"));
     }
@@ -60,10 +60,10 @@ pub fn paint(app: App) {
 /// Which panels stand where depends on the stage's width, and the diagram's width on that.
 fn lay_out(app: App) {
     let stage_width = dom::fixed(".frame").client_width();
-    app.look.write_untracked().stage_width = stage_width;
+    app.ui.write_untracked().stage_width = stage_width;
     dom::fixed(".stage").set_class_name(&app.on_stage(|stage| stage.class()));
     let diagram_width = region("rows").client_width();
-    app.look.write_untracked().diagram_width =
+    app.ui.write_untracked().diagram_width =
         if diagram_width > 0 { diagram_width } else { stage_width };
 }
 

@@ -8,7 +8,7 @@ use crate::shell::{Run, cargo, chosen_or_all, npm_tool};
 use crate::site::{self, Finish};
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Stage {
+pub enum TestStage {
     /// rustfmt, Clippy, Prettier, ESLint and tsc
     Lint,
     /// The Rust tests
@@ -17,11 +17,13 @@ pub enum Stage {
     Browser,
 }
 
-pub fn run(stages: &[Stage]) -> Result<()> {
+pub fn run(stages: &[TestStage]) -> Result<()> {
     chosen_or_all(stages).iter().try_for_each(|stage| match stage {
-        Stage::Lint => lint(),
-        Stage::Native => cargo("test --workspace --exclude halfwheel-page --no-fail-fast").run(),
-        Stage::Browser => browser(),
+        TestStage::Lint => lint(),
+        TestStage::Native => {
+            cargo("test --workspace --exclude halfwheel-page --no-fail-fast").run()
+        }
+        TestStage::Browser => browser(),
     })
 }
 

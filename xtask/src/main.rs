@@ -41,7 +41,7 @@ enum Task {
     /// Run the format, lint, native and browser tests
     Test {
         /// Run only these stages
-        stages: Vec<check::Stage>,
+        stages: Vec<check::TestStage>,
     },
     /// Rewrite the generated parts of docs/
     Docs,

@@ -6,11 +6,11 @@ use halfwheel_picture::export::{self, Figure};
 use halfwheel_picture::words::Form;
 
 use crate::Exit;
-use crate::failure::Failure;
-use crate::input::Subject;
+use crate::error::CommandError;
+use crate::input::SelectedScenario;
 use crate::language::{WORDS, help, say};
 use crate::run::warn_of_unused_faults;
-use crate::story::Telling;
+use crate::story::StoryOptions;
 use crate::terminal::{print, warn};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -22,9 +22,9 @@ enum Format {
 }
 
 #[derive(Args)]
-pub struct Options {
+pub struct ExportOptions {
     #[command(flatten)]
-    subject: Subject,
+    subject: SelectedScenario,
     #[arg(long, value_name = "FORMAT", ignore_case = true, help = help("to"))]
     to: Format,
     #[arg(long, value_parser = Theme::ALL.map(Theme::name), default_value = "light", help = help("theme"))]
@@ -34,7 +34,7 @@ pub struct Options {
     #[arg(long, value_name = "URL", value_parser = site, help = help("site"))]
     site: Option<String>,
     #[command(flatten)]
-    telling: Telling,
+    story_options: StoryOptions,
 }
 
 fn site(address: &str) -> Result<String, String> {
@@ -44,9 +44,9 @@ fn site(address: &str) -> Result<String, String> {
         .ok_or_else(|| say("cli.bad-site", &[]))
 }
 
-pub fn run(options: &Options) -> Result<Exit, Failure> {
+pub fn run(options: &ExportOptions) -> Result<Exit, CommandError> {
     let (input, variant) = options.subject.choose()?;
-    let session = options.telling.open(&input.text, variant)?;
+    let session = options.story_options.open(&input.text, variant)?;
     let mut figure = Figure::new(&session, &WORDS);
     if let Some(step) = options.step {
         figure.stop_at(step as usize - 1);

@@ -11,7 +11,7 @@ use halfwheel_engine::scenario::{self, MOST_BYTES, Problem};
 use halfwheel_picture::words::Form;
 use halfwheel_picture::{starts, warnings};
 
-use crate::failure::Failure;
+use crate::error::CommandError;
 use crate::language::{WORDS, help};
 use crate::lessons;
 use crate::terminal::{warn, warn_at};
@@ -24,14 +24,14 @@ pub struct Source {
 
 /// A scenario, or one of its variants.
 #[derive(Args)]
-pub struct Subject {
+pub struct SelectedScenario {
     #[command(flatten)]
     source: Source,
     #[arg(long, value_name = "NAME", help = help("variant"))]
     variant: Option<String>,
 }
 
-pub struct Input {
+pub struct ScenarioInput {
     pub text: String,
     pub scenario: Scenario,
     linked_variant: usize,
@@ -39,7 +39,7 @@ pub struct Input {
 
 impl Source {
     /// Warns of the keys that have no effect, so a command must call it only once.
-    pub fn load(&self) -> Result<Input, Failure> {
+    pub fn load(&self) -> Result<ScenarioInput, CommandError> {
         let given = self.file.to_string_lossy();
         let (name, input) = if given == "-" {
             ("<stdin>", from_bytes(&read_start("-", Ok(io::stdin()))?))
@@ -50,13 +50,13 @@ impl Source {
         } else {
             (&*given, from_bytes(&read_start(&given, File::open(&self.file))?))
         };
-        let input = input.map_err(|problem| Failure::in_input(name, problem))?;
+        let input = input.map_err(|problem| CommandError::in_input(name, problem))?;
         input.warn_of_idle_keys(name);
         Ok(input)
     }
 }
 
-impl Input {
+impl ScenarioInput {
     fn warn_of_idle_keys(&self, name: &str) {
         let found = scenario::warnings(&self.scenario, &self.text);
         for warning in &found.listed {
@@ -72,15 +72,15 @@ impl Input {
     }
 }
 
-impl Subject {
-    pub fn load(&self) -> Result<Scenario, Failure> {
+impl SelectedScenario {
+    pub fn load(&self) -> Result<Scenario, CommandError> {
         let (input, variant) = self.choose()?;
         Ok(input.scenario.with_variant(variant))
     }
 
     /// The input, and the index of its variant: the one that is named, or the link's, or as on the
     /// page the first.
-    pub fn choose(&self) -> Result<(Input, usize), Failure> {
+    pub fn choose(&self) -> Result<(ScenarioInput, usize), CommandError> {
         let input = self.source.load()?;
         let names = input.scenario.variants();
         let linked = input.linked_variant;
@@ -89,8 +89,8 @@ impl Subject {
         };
         match names.iter().position(|known| known == name) {
             Some(index) => Ok((input, index)),
-            None if names.is_empty() => Err(Failure::new("cli.no-variants", &[])),
-            None => Err(Failure::new(
+            None if names.is_empty() => Err(CommandError::new("cli.no-variants", &[])),
+            None => Err(CommandError::new(
                 "cli.no-such-variant",
                 &[("name", name), ("names", &names.join(", "))],
             )),
@@ -108,22 +108,23 @@ fn holds_scenario(link: &str) -> bool {
 }
 
 /// Enough to tell that a text is too large, so that an endless input is refused too.
-fn read_start(name: &str, reader: io::Result<impl Read>) -> Result<Vec<u8>, Failure> {
+fn read_start(name: &str, reader: io::Result<impl Read>) -> Result<Vec<u8>, CommandError> {
     let mut bytes = Vec::new();
     match reader.and_then(|reader| reader.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)) {
         Ok(_) => Ok(bytes),
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            Err(Failure::new("cli.no-such-file", &[("file", name)]))
+            Err(CommandError::new("cli.no-such-file", &[("file", name)]))
         }
-        Err(error) => {
-            Err(Failure::new("cli.cannot-read", &[("file", name), ("why", &error.to_string())]))
-        }
+        Err(error) => Err(CommandError::new(
+            "cli.cannot-read",
+            &[("file", name), ("why", &error.to_string())],
+        )),
     }
 }
 
 /// The input may itself be a link. TOML would take a fragment for a comment, and run the empty
 /// scenario.
-fn from_bytes(bytes: &[u8]) -> Result<Input, Problem> {
+fn from_bytes(bytes: &[u8]) -> Result<ScenarioInput, Problem> {
     let text = scenario::decode(bytes)?;
     let is_link =
         !text.trim().contains(|c: char| c.is_whitespace() || c == '"') && holds_scenario(text);
@@ -131,7 +132,7 @@ fn from_bytes(bytes: &[u8]) -> Result<Input, Problem> {
 }
 
 /// The page links to an unchanged starting point by its id.
-fn from_link(address: &str) -> Result<Input, Problem> {
+fn from_link(address: &str) -> Result<ScenarioInput, Problem> {
     let fragment = Fragment::parse(address);
     let text = match fragment.get("start") {
         Some(id) => starts::find(id)
@@ -144,9 +145,9 @@ fn from_link(address: &str) -> Result<Input, Problem> {
         .get("variant")
         .and_then(|nth| nth.parse::<usize>().ok()?.checked_sub(1))
         .unwrap_or(0);
-    Ok(Input { linked_variant, ..from_text(text)? })
+    Ok(ScenarioInput { linked_variant, ..from_text(text)? })
 }
 
-fn from_text(text: String) -> Result<Input, Problem> {
-    Ok(Input { scenario: scenario::read(&text)?, text, linked_variant: 0 })
+fn from_text(text: String) -> Result<ScenarioInput, Problem> {
+    Ok(ScenarioInput { scenario: scenario::read(&text)?, text, linked_variant: 0 })
 }

@@ -4,22 +4,22 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use clap::Args;
-use halfwheel_course::{Course, Files, Kind, Lesson, check};
+use halfwheel_course::{Course, Files, Lesson, LessonKind, check};
 use halfwheel_lessons::FILES;
 use halfwheel_picture::Lang;
 use rayon::prelude::*;
 use serde_json::json;
 
 use crate::Exit;
-use crate::failure::Failure;
+use crate::error::CommandError;
 use crate::language::{WORDS, help, say};
-use crate::terminal::{harmless, print, print_json};
+use crate::terminal::{print, print_json, sanitize};
 
 /// Where the course is in the repository.
 const FOLDER: &str = "lessons";
 
 #[derive(Args)]
-pub struct Options {
+pub struct LessonsOptions {
     #[arg(long, help = help("lessons-json"))]
     json: bool,
     #[arg(long, value_name = "FOLDER", help = help("copy-to"))]
@@ -30,17 +30,18 @@ pub struct Options {
     only: Vec<String>,
 }
 
-pub fn run(options: &Options) -> Result<Exit, Failure> {
+pub fn run(options: &LessonsOptions) -> Result<Exit, CommandError> {
     let files = options.check.as_deref().map_or_else(|| Ok(Files::new(FILES)), Files::in_folder);
     let course = files.and_then(|files| Course::read(&files)).map_err(|error| {
-        Failure::new("cli.lessons.unreadable", &[("why", &format!("{error:#}"))])
+        CommandError::new("cli.lessons.unreadable", &[("why", &format!("{error:#}"))])
     })?;
     if let Some(folder) = &options.check {
         return check(&course, folder, &options.only);
     }
     if let Some(folder) = &options.copy_to {
-        copy(folder)
-            .map_err(|error| Failure::new("cli.cannot-write", &[("why", &error.to_string())]))?;
+        copy(folder).map_err(|error| {
+            CommandError::new("cli.cannot-write", &[("why", &error.to_string())])
+        })?;
     }
     if options.json {
         print_json(&as_json(&course, options.copy_to.as_deref().unwrap_or(Path::new(FOLDER))))?;
@@ -57,7 +58,7 @@ pub fn built_in(path: &str) -> Option<&'static str> {
 }
 
 fn is_lesson(lesson: &&Lesson) -> bool {
-    lesson.kind == Kind::Lesson
+    lesson.kind == LessonKind::Lesson
 }
 
 fn as_json(course: &Course, folder: &Path) -> String {
@@ -98,12 +99,12 @@ fn copy(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn check(course: &Course, folder: &Path, only: &[String]) -> Result<Exit, Failure> {
+fn check(course: &Course, folder: &Path, only: &[String]) -> Result<Exit, CommandError> {
     let is_known = |id: &&String| {
         course.find(id).is_some() || course.chapters.iter().any(|chapter| chapter.id == **id)
     };
     if let Some(id) = only.iter().find(|id| !is_known(id)) {
-        return Err(Failure::new("cli.lessons.unknown", &[("id", id)]));
+        return Err(CommandError::new("cli.lessons.unknown", &[("id", id)]));
     }
     let mut lessons = Vec::new();
     for chapter in &course.chapters {
@@ -113,11 +114,14 @@ fn check(course: &Course, folder: &Path, only: &[String]) -> Result<Exit, Failur
         lessons.extend(chapter.lessons.iter().filter(is_asked_for));
     }
     if lessons.is_empty() {
-        return Err(Failure::new("cli.lessons.none", &[("folder", &folder.display().to_string())]));
+        return Err(CommandError::new(
+            "cli.lessons.none",
+            &[("folder", &folder.display().to_string())],
+        ));
     }
     let mistakes: Vec<String> =
         lessons.par_iter().flat_map(|lesson| check::mistakes(course, lesson)).collect();
-    mistakes.iter().try_for_each(|mistake| print(&harmless(mistake)))?;
+    mistakes.iter().try_for_each(|mistake| print(&sanitize(mistake)))?;
     let count = lessons.len().to_string();
     let found = mistakes.len().to_string();
     print(&say("cli.lessons.checked", &[("count", &count), ("mistakes", &found)]))?;

@@ -1,7 +1,7 @@
 //! The `halfwheel` command.
 
+mod error;
 mod export;
-mod failure;
 mod input;
 mod language;
 mod lessons;
@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use halfwheel_engine::link;
 
-use failure::Failure;
+use error::CommandError;
 use input::Source;
 use language::help;
 
@@ -32,15 +32,15 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     #[command(about = help("run"))]
-    Run(run::Options),
+    Run(run::RunOptions),
     #[command(about = help("search"))]
-    Search(search::Options),
+    Search(search::SearchOptions),
     #[command(about = help("link"))]
     Link(Source),
     #[command(about = help("export"))]
-    Export(export::Options),
+    Export(export::ExportOptions),
     #[command(about = help("lessons"))]
-    Lessons(lessons::Options),
+    Lessons(lessons::LessonsOptions),
 }
 
 /// The exit code. Clap also exits with 2 when the command line is wrong.
@@ -71,14 +71,14 @@ fn main() -> ExitCode {
         Command::Link(source) => print_link(&source),
         Command::Export(options) => export::run(&options),
     };
-    let exit = outcome.unwrap_or_else(|failure| {
-        failure.show();
+    let exit = outcome.unwrap_or_else(|error| {
+        error.show();
         Exit::BadInput
     });
     ExitCode::from(exit as u8)
 }
 
-fn print_link(source: &Source) -> Result<Exit, Failure> {
+fn print_link(source: &Source) -> Result<Exit, CommandError> {
     terminal::print(&link::encode(&source.load()?.text))?;
     Ok(Exit::Success)
 }

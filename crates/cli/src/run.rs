@@ -6,23 +6,23 @@ use halfwheel_engine::scenario::write_value;
 use halfwheel_engine::{Report, Scenario};
 
 use crate::Exit;
-use crate::failure::Failure;
-use crate::input::Subject;
+use crate::error::CommandError;
+use crate::input::SelectedScenario;
 use crate::language::{help, say};
-use crate::story::{self, Telling};
+use crate::story::{self, StoryOptions};
 use crate::terminal::{print, print_json, warn};
 
 #[derive(Args)]
-pub struct Options {
+pub struct RunOptions {
     #[command(flatten)]
-    subject: Subject,
+    subject: SelectedScenario,
     #[arg(long, help = help("json"), conflicts_with = "Telling")]
     json: bool,
     #[command(flatten)]
-    telling: Telling,
+    story_options: StoryOptions,
 }
 
-pub fn run(options: &Options) -> Result<Exit, Failure> {
+pub fn run(options: &RunOptions) -> Result<Exit, CommandError> {
     if options.json {
         let scenario = options.subject.load()?;
         let report = halfwheel_engine::report(&scenario);
@@ -30,7 +30,7 @@ pub fn run(options: &Options) -> Result<Exit, Failure> {
         return Ok(conclude(&scenario, &report));
     }
     let (input, variant) = options.subject.choose()?;
-    let session = options.telling.open(&input.text, variant)?;
+    let session = options.story_options.open(&input.text, variant)?;
     print(&story::tell(&session))?;
     Ok(conclude(session.run.scenario(), &session.run.report))
 }

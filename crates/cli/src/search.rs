@@ -13,19 +13,19 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use crate::Exit;
-use crate::failure::Failure;
-use crate::input::Subject;
+use crate::error::CommandError;
+use crate::input::SelectedScenario;
 use crate::language::{WORDS, help, say};
 use crate::run::warn_of_unused_faults;
-use crate::terminal::{harmless, print, print_json, warn};
+use crate::terminal::{print, print_json, sanitize, warn};
 
 /// Between looks at the clock.
 const SLICE: u32 = 50;
 
 #[derive(Args)]
-pub struct Options {
+pub struct SearchOptions {
     #[command(flatten)]
-    subject: Subject,
+    subject: SelectedScenario,
     #[arg(long, value_name = "N", default_value_t = 2, help = help("faults"))]
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(MOST_FAULTS)))]
     faults: u32,
@@ -40,7 +40,7 @@ fn time_limit(text: &str) -> Result<Duration, String> {
     millis.map(Duration::from_millis).ok_or_else(|| say("cli.bad-time-limit", &[]))
 }
 
-pub fn run(options: &Options) -> Result<Exit, Failure> {
+pub fn run(options: &SearchOptions) -> Result<Exit, CommandError> {
     let scenario = options.subject.load()?;
     let report = search_on_all_cores(
         Search::new(&scenario, options.faults),
@@ -100,5 +100,5 @@ fn text(report: &SearchReport) -> String {
     }
     lines.push(String::new());
     lines.extend(tell::coverage(&WORDS, report, Form::Terminal));
-    lines.iter().map(|line| harmless(line) + "\n").collect()
+    lines.iter().map(|line| sanitize(line) + "\n").collect()
 }

@@ -8,29 +8,29 @@ use halfwheel_picture::session::{Origin, Session};
 use halfwheel_picture::story::Focus;
 use halfwheel_picture::words::{Form, clock};
 
-use crate::failure::Failure;
+use crate::error::CommandError;
 use crate::language::{WORDS, help, say};
-use crate::terminal::harmless;
+use crate::terminal::sanitize;
 
 /// The rest are counted in the story's last sentence, and listed by `--json`.
-const MOST_BREACHES: usize = 10;
+const MAX_BREACHES: usize = 10;
 
 /// How much of a run is told.
 #[derive(Args)]
-pub struct Telling {
+pub struct StoryOptions {
     #[arg(long, value_name = "ID", help = help("follow"))]
     follow: Option<String>,
     #[arg(long, help = help("everything"))]
     everything: bool,
 }
 
-impl Telling {
-    pub fn open(&self, text: &str, variant: usize) -> Result<Session, Failure> {
+impl StoryOptions {
+    pub fn open(&self, text: &str, variant: usize) -> Result<Session, CommandError> {
         let mut session = Session::new(text, Origin::Own, variant);
         if self.follow.is_some() || self.everything {
             let orders = &session.run.cast().orders;
             let find = |id: &String| {
-                orders.find(id).ok_or_else(|| Failure::new("cli.no-such-order", &[("id", id)]))
+                orders.find(id).ok_or_else(|| CommandError::new("cli.no-such-order", &[("id", id)]))
             };
             let follow = self.follow.as_ref().map(find).transpose()?;
             session.refocus(Focus { follow, everything: self.everything, ..Focus::default() });
@@ -51,14 +51,14 @@ pub fn tell(session: &Session) -> String {
     let title = figure.title().map(String::from).into_iter().collect();
     let paragraphs = [title, beats(session, told), omissions, promises(session), variants(session)];
     let join =
-        |lines: &Vec<String>| lines.iter().map(|line| harmless(line) + "\n").collect::<String>();
+        |lines: &Vec<String>| lines.iter().map(|line| sanitize(line) + "\n").collect::<String>();
     paragraphs.iter().filter(|lines| !lines.is_empty()).map(join).collect::<Vec<_>>().join("\n")
 }
 
 /// The first few, and always the end.
 fn beats(session: &Session, count: usize) -> Vec<String> {
     let story = &session.story;
-    let teller = session.teller(&WORDS);
+    let narrator = session.narrator(&WORDS);
     let mut lines = Vec::new();
     let digits = story.beats.len().to_string().len();
     for step in (0..count.min(story.last_step())).chain([story.last_step()]) {
@@ -69,18 +69,18 @@ fn beats(session: &Session, count: usize) -> Vec<String> {
         }
         let beat = &story.beats[step];
         let time = clock(beat.at as i64);
-        let mark = if beat.is_harm(&session.run) { '✕' } else { ' ' };
+        let mark = if beat.is_fault_or_breach(&session.run) { '✕' } else { ' ' };
         lines.push(format!(
             "{:digits$}  {time} {mark} {}",
             step + 1,
-            teller.sentence(beat, Form::Terminal)
+            narrator.sentence(beat, Form::Terminal)
         ));
     }
     lines
 }
 
 fn promises(session: &Session) -> Vec<String> {
-    let teller = session.teller(&WORDS);
+    let narrator = session.narrator(&WORDS);
     let mut lines = Vec::new();
     for (promise, standing) in
         session.story.moment(&session.run, session.story.last_step()).promises
@@ -88,7 +88,7 @@ fn promises(session: &Session) -> Vec<String> {
         let is_open = standing == Standing::Holds && !session.run.report.ending.is_finished();
         let state = WORDS.get(&format!(
             "standing.{}",
-            if is_open { "holds-so-far" } else { verdict::looks(standing).0 }
+            if is_open { "holds-so-far" } else { verdict::class_and_sign(standing).0 }
         ));
         lines.push(format!(
             "{} ({}): {state}",
@@ -97,11 +97,11 @@ fn promises(session: &Session) -> Vec<String> {
         ));
         let breaches =
             session.run.report.broken.iter().filter(|(breach, _)| breach.promise == promise);
-        for (breach, _) in breaches.take(MOST_BREACHES) {
+        for (breach, _) in breaches.take(MAX_BREACHES) {
             lines.push(format!(
                 "    {}  {}",
                 clock(breach.at as i64),
-                teller.breach(promise, breach.order, Form::Terminal)
+                narrator.breach(promise, breach.order, Form::Terminal)
             ));
         }
     }
@@ -127,7 +127,7 @@ fn outcome(session: &Session) -> String {
     let broken = promises.filter(|(_, standing)| *standing == Standing::Broken);
     let pills: Vec<_> = broken.map(|promise| verdict::pill_text(promise, &WORDS)).collect();
     if pills.is_empty() {
-        WORDS.get(&format!("{}.label", session.teller(&WORDS).ending()))
+        WORDS.get(&format!("{}.label", session.narrator(&WORDS).ending()))
     } else {
         pills.join("  ")
     }

@@ -5,22 +5,22 @@ use std::io::{ErrorKind, Write};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use halfwheel_engine::scenario::Place;
 
-use crate::failure::Failure;
+use crate::error::CommandError;
 use crate::language::say;
 
 /// One line that cannot move the cursor, change colours or reverse the text around it. A scenario
 /// may come from anyone.
-pub fn harmless(text: &str) -> String {
+pub fn sanitize(text: &str) -> String {
     let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars().map(|c| if c.is_control() || reorders(c) { ' ' } else { c }).collect()
 }
 
 /// Writes text and a line ending to standard output. A reader that has seen enough, such as `head`,
 /// is no failure.
-pub fn print(text: &str) -> Result<(), Failure> {
+pub fn print(text: &str) -> Result<(), CommandError> {
     match writeln!(std::io::stdout(), "{}", text.trim_end_matches('\n')) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Failure::new("cli.cannot-write", &[("why", &error.to_string())]))
+            Err(CommandError::new("cli.cannot-write", &[("why", &error.to_string())]))
         }
         _ => Ok(()),
     }
@@ -28,7 +28,7 @@ pub fn print(text: &str) -> Result<(), Failure> {
 
 /// JSON escapes most control characters already, but not those above ASCII, which some terminals
 /// obey.
-pub fn print_json(json: &str) -> Result<(), Failure> {
+pub fn print_json(json: &str) -> Result<(), CommandError> {
     let mut escaped = String::with_capacity(json.len());
     for c in json.chars() {
         if c.is_control() && c != '\n' {
@@ -41,17 +41,17 @@ pub fn print_json(json: &str) -> Result<(), Failure> {
 }
 
 pub fn warn(message: &str) {
-    complain(warning(message));
+    print_diagnostic(warning(message));
 }
 
 /// `name` is that of the input.
 pub fn warn_at(message: &str, name: &str, place: &Place) {
-    complain(warning(message).element(snippet(name, place)));
+    print_diagnostic(warning(message).element(snippet(name, place)));
 }
 
 fn warning(message: &str) -> Group<'static> {
     let level = Level::WARNING.with_name(say("cli.warning", &[]));
-    Group::with_title(level.primary_title(harmless(message)))
+    Group::with_title(level.primary_title(sanitize(message)))
 }
 
 /// A line of an input, with a part of it underlined.
@@ -61,16 +61,16 @@ pub fn snippet(name: &str, place: &Place) -> Snippet<'static, Annotation<'static
     let clipped = " ".repeat(
         (place.column - 1).saturating_sub(place.excerpt[..place.mark.start].chars().count()),
     );
-    let up_to = |end: usize| clipped.clone() + &harmless(&place.excerpt[..end]);
+    let up_to = |end: usize| clipped.clone() + &sanitize(&place.excerpt[..end]);
     let mark =
         AnnotationKind::Primary.span(up_to(place.mark.start).len()..up_to(place.mark.end).len());
     Snippet::source(up_to(place.excerpt.len()))
-        .path(harmless(name))
+        .path(sanitize(name))
         .line_start(place.line)
         .annotation(mark)
 }
 
 /// To standard error, in colour if that is a terminal.
-pub fn complain(group: Group) {
+pub fn print_diagnostic(group: Group) {
     let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));
 }

@@ -5,19 +5,19 @@ use halfwheel_engine::{Scenario, scenario};
 use halfwheel_picture::words::Form;
 use halfwheel_picture::{Lang, Words, starts};
 
-use crate::plan::{self, Plan};
-use crate::{Both, Files, Kind, Prose, Section, Step};
+use crate::plan::{self, LessonPlan};
+use crate::{Files, LessonKind, PerLanguage, Prose, ResolvedStep, Section};
 
 pub struct Lesson {
     pub id: String,
     /// Below the course's folder, and ending in `/`.
     pub folder: String,
-    pub kind: Kind,
+    pub kind: LessonKind,
     pub minutes: u32,
     pub is_on_short_path: bool,
-    pub prose: Both<Prose>,
+    pub prose: PerLanguage<Prose>,
     /// One for each section of the prose.
-    pub steps: Vec<Step>,
+    pub steps: Vec<ResolvedStep>,
     /// Its scenario files, by name without `.toml`.
     pub scenarios: Vec<(String, Scenario)>,
 }
@@ -25,7 +25,7 @@ pub struct Lesson {
 impl Lesson {
     pub(crate) fn read(files: &Files, folder: String, id: String) -> Result<Self> {
         let path = format!("{folder}{}", plan::FILE);
-        let mut plan: Plan = toml::from_str(files.text(&path)?).context(path.clone())?;
+        let mut plan: LessonPlan = toml::from_str(files.text(&path)?).context(path.clone())?;
         let prose = Prose::read(files, &folder)?;
         same_steps(&prose).context(folder.clone())?;
 
@@ -52,8 +52,11 @@ impl Lesson {
             scenarios,
         };
         for section in &lesson.prose.get(Lang::En).sections {
-            let step =
-                Step::new(&lesson, section, plan.step.remove(&section.id).unwrap_or_default());
+            let step = ResolvedStep::new(
+                &lesson,
+                section,
+                plan.step.remove(&section.id).unwrap_or_default(),
+            );
             lesson.steps.push(step.with_context(|| format!("{path}, step `{}`", section.id))?);
         }
         if let Some(id) = plan.step.keys().next() {
@@ -100,7 +103,7 @@ pub(crate) fn read_scenario(text: &str) -> Result<Scenario> {
     })
 }
 
-fn same_steps(prose: &Both<Prose>) -> Result<()> {
+fn same_steps(prose: &PerLanguage<Prose>) -> Result<()> {
     let [english, chinese] = Lang::ALL.map(|lang| &prose.get(lang).sections);
     let ids = |sections: &[Section]| {
         sections.iter().map(|section| section.id.clone()).collect::<Vec<_>>()

@@ -11,9 +11,9 @@ mod step;
 
 pub use files::Files;
 pub use lesson::Lesson;
-pub use plan::{Kind, Task};
-pub use prose::{Answer, Passage, Prose, Section};
-pub use step::Step;
+pub use plan::{LessonKind, StepTask};
+pub use prose::{Passage, Prose, QuizAnswer, Section};
+pub use step::ResolvedStep;
 
 use anyhow::{Result, ensure};
 use halfwheel_picture::Lang;
@@ -24,14 +24,14 @@ pub struct Course {
 
 pub struct Chapter {
     pub id: String,
-    pub prose: Both<Prose>,
+    pub prose: PerLanguage<Prose>,
     pub lessons: Vec<Lesson>,
 }
 
 /// One for each language.
-pub struct Both<T>([T; 2]);
+pub struct PerLanguage<T>([T; 2]);
 
-impl<T> Both<T> {
+impl<T> PerLanguage<T> {
     fn try_new(mut make: impl FnMut(Lang) -> Result<T>) -> Result<Self> {
         Ok(Self([make(Lang::En)?, make(Lang::Zh)?]))
     }

@@ -8,7 +8,7 @@ pub const FILE: &str = "lesson.toml";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum LessonKind {
     #[default]
     Lesson,
     Challenge,
@@ -17,7 +17,7 @@ pub enum Kind {
     Cards,
 }
 
-impl Kind {
+impl LessonKind {
     pub fn name(self) -> &'static str {
         ["lesson", "challenge", "symptom", "cards"][self as usize]
     }
@@ -25,7 +25,7 @@ impl Kind {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Task {
+pub enum StepTask {
     /// Choose an answer before the run is shown.
     Predict,
     Watch,
@@ -38,7 +38,7 @@ pub enum Task {
     Read,
 }
 
-impl Task {
+impl StepTask {
     pub fn name(self) -> &'static str {
         ["predict", "watch", "ask", "break", "mend", "explain", "read"][self as usize]
     }
@@ -54,8 +54,8 @@ impl Task {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Plan {
-    pub kind: Kind,
+pub struct LessonPlan {
+    pub kind: LessonKind,
     pub minutes: u32,
     pub short_path: bool,
     pub step: BTreeMap<String, StepPlan>,
@@ -65,7 +65,7 @@ pub struct Plan {
 #[serde(default, deny_unknown_fields)]
 pub struct StepPlan {
     #[serde(rename = "do")]
-    pub task: Task,
+    pub task: StepTask,
     pub scenario: Option<String>,
     pub at: Option<String>,
     pub panel: Option<String>,

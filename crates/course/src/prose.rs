@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use halfwheel_picture::markup::is_wide;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 
-use crate::{Both, Files};
+use crate::{Files, PerLanguage};
 
 #[derive(Default)]
 pub struct Passage(Vec<Event<'static>>);
@@ -22,14 +22,14 @@ pub struct Section {
     pub title: Passage,
     pub before: Passage,
     /// The items of a task list.
-    pub answers: Vec<Answer>,
+    pub answers: Vec<QuizAnswer>,
     /// The quotations that start with `?`.
     pub hints: Vec<Passage>,
     /// What follows a rule, and is shown once the step is done.
     pub after: Option<Passage>,
 }
 
-pub struct Answer {
+pub struct QuizAnswer {
     pub is_right: bool,
     pub text: Passage,
     /// The quotation within the item.
@@ -37,8 +37,8 @@ pub struct Answer {
 }
 
 impl Prose {
-    pub(crate) fn read(files: &Files, folder: &str) -> Result<Both<Self>> {
-        Both::try_new(|lang| {
+    pub(crate) fn read(files: &Files, folder: &str) -> Result<PerLanguage<Self>> {
+        PerLanguage::try_new(|lang| {
             let path = format!("{folder}{}.md", lang.code());
             Self::parse(files.text(&path)?).context(path)
         })
@@ -91,7 +91,7 @@ impl Section {
             }
             _ if block.iter().any(|event| matches!(event, Event::TaskListMarker(_))) => {
                 self.answers.extend(
-                    blocks(inside(block)).into_iter().map(|item| Answer::new(inside(item))),
+                    blocks(inside(block)).into_iter().map(|item| QuizAnswer::new(inside(item))),
                 );
             }
             _ => self.before.0.extend_from_slice(block),
@@ -104,7 +104,7 @@ impl Section {
     }
 }
 
-impl Answer {
+impl QuizAnswer {
     fn new(item: &[Event<'static>]) -> Self {
         let quotation =
             item.iter().position(|event| matches!(event, Event::Start(Tag::BlockQuote(_))));

@@ -3,12 +3,12 @@
 use halfwheel_engine::goal::Goal;
 use halfwheel_engine::scenario;
 use halfwheel_engine::time::Millis;
-use halfwheel_picture::course::{Cue, Script};
+use halfwheel_picture::course::{LessonStep, Script};
 use halfwheel_picture::markup::escape;
 use halfwheel_picture::screen::{button, icon};
 use halfwheel_picture::{Words, put};
 
-use crate::{Chapter, Course, Kind, Lesson, Passage, Section, Step, Task};
+use crate::{Chapter, Course, Lesson, LessonKind, Passage, ResolvedStep, Section, StepTask};
 
 pub fn scripts(course: &Course, words: &Words) -> Vec<Script> {
     course
@@ -30,20 +30,25 @@ fn script(course: &Course, lesson: &Lesson, words: &Words) -> Script {
         id: lesson.id.clone(),
         kind: lesson.kind.name().into(),
         title: lesson.title(words.lang),
-        page: if lesson.kind == Kind::Cards { cards(lesson, words) } else { String::new() },
+        page: if lesson.kind == LessonKind::Cards { cards(lesson, words) } else { String::new() },
         next: onward(later.first().copied(), "", words),
         next_on_path: onward(
             later.iter().copied().find(|other| other.is_on_short_path),
             "&amp;path=short",
             words,
         ),
-        cues: lesson.steps.iter().zip(sections).map(|(step, section)| cue(step, section)).collect(),
+        steps: lesson
+            .steps
+            .iter()
+            .zip(sections)
+            .map(|(step, section)| lesson_step(step, section))
+            .collect(),
     }
 }
 
-fn cue(step: &Step, section: &Section) -> Cue {
+fn lesson_step(step: &ResolvedStep, section: &Section) -> LessonStep {
     let shown = step.scenario.as_ref();
-    Cue {
+    LessonStep {
         id: step.id.clone(),
         task: step.task.name().into(),
         title: section.title.html(),
@@ -59,7 +64,9 @@ fn cue(step: &Step, section: &Section) -> Cue {
         hints: section.hints.iter().map(Passage::html).collect(),
         right: section.answers.iter().position(|answer| answer.is_right).map(|index| index as u64),
         // With the whole run drawn, every arrow can be tapped, and what needs mending is in view.
-        at: step.at.or((step.task.has_goal() || step.task == Task::Explain).then_some(Millis::MAX)),
+        at: step
+            .at
+            .or((step.task.has_goal() || step.task == StepTask::Explain).then_some(Millis::MAX)),
         par: step.par.map(u64::from),
         replays_faults: step.replays_faults,
     }
@@ -112,7 +119,7 @@ fn cards(lesson: &Lesson, words: &Words) -> String {
 
 fn map(course: &Course, words: &Words) -> Script {
     let lessons: Vec<&Lesson> =
-        course.lessons().filter(|lesson| lesson.kind == Kind::Lesson).collect();
+        course.lessons().filter(|lesson| lesson.kind == LessonKind::Lesson).collect();
     let mut html = format!(
         r#"<div class="map" data-id="map"><div class="welcome"><h2>{}</h2><p>{}</p><div class="buttons">{}</div></div><section class="path"><h3>{}</h3><ol>"#,
         say(words, "title"),
@@ -144,15 +151,15 @@ fn map(course: &Course, words: &Words) -> Script {
         button("export-progress", "small", "", &words.get("baked.course.export")),
         say(words, "import")
     );
-    let cue = |lesson: &&Lesson| Cue {
+    let lesson_step = |lesson: &&Lesson| LessonStep {
         id: lesson.id.clone(),
         title: lesson.prose.get(words.lang).title.html(),
-        ..Cue::default()
+        ..LessonStep::default()
     };
     Script {
         id: Script::MAP.into(),
         page: html,
-        cues: lessons.iter().map(cue).collect(),
+        steps: lessons.iter().map(lesson_step).collect(),
         ..Script::default()
     }
 }
@@ -168,13 +175,13 @@ fn chapter(chapter: &Chapter, words: &Words) -> String {
         let id = &lesson.id;
         let prose = lesson.prose.get(words.lang);
         let size = match lesson.kind {
-            Kind::Lesson => {
+            LessonKind::Lesson => {
                 words.html("baked.course.minutes", &[("count", &lesson.minutes.to_string())])
             }
-            Kind::Cards => {
+            LessonKind::Cards => {
                 words.html("baked.course.cards", &[("count", &lesson.steps.len().to_string())])
             }
-            Kind::Challenge | Kind::Symptom => String::new(),
+            LessonKind::Challenge | LessonKind::Symptom => String::new(),
         };
         put!(
             html,

@@ -13,11 +13,11 @@ use toml::{Table, Value};
 
 use crate::lesson::read_scenario;
 use crate::plan::StepPlan;
-use crate::{Kind, Lesson, Section, Task};
+use crate::{Lesson, LessonKind, Section, StepTask};
 
-pub struct Step {
+pub struct ResolvedStep {
     pub id: String,
-    pub task: Task,
+    pub task: StepTask,
     /// Without one of its own, a step goes on from the outcome of the one before. A card then has
     /// none.
     pub scenario: Option<Scenario>,
@@ -33,13 +33,15 @@ pub struct Step {
     pub(crate) plan: StepPlan,
 }
 
-impl Step {
+impl ResolvedStep {
     /// The steps before it are already in `lesson`.
     pub(crate) fn new(lesson: &Lesson, section: &Section, plan: StepPlan) -> Result<Self> {
-        let previous =
-            lesson.steps.last().filter(|_| lesson.kind != Kind::Cards && plan.scenario.is_none());
+        let previous = lesson
+            .steps
+            .last()
+            .filter(|_| lesson.kind != LessonKind::Cards && plan.scenario.is_none());
         let own = plan.scenario.as_deref().map(|name| lesson.scenario(name)).transpose()?;
-        let broken = previous.filter(|step| plan.task == Task::Mend && step.only_adds_faults());
+        let broken = previous.filter(|step| plan.task == StepTask::Mend && step.only_adds_faults());
         let mut step = Self {
             id: section.id.clone(),
             task: plan.task,
@@ -58,7 +60,7 @@ impl Step {
             plan,
         };
         ensure!(
-            step.scenario.is_some() || lesson.kind == Kind::Cards,
+            step.scenario.is_some() || lesson.kind == LessonKind::Cards,
             "the first step needs a `scenario`"
         );
         ensure!(
@@ -86,7 +88,7 @@ impl Step {
 
 /// The mend of a break must stand up to whatever that break allowed, since the learner brings
 /// faults of their own.
-fn goal(plan: &StepPlan, given: &Scenario, broken: Option<&Step>) -> Result<Goal> {
+fn goal(plan: &StepPlan, given: &Scenario, broken: Option<&ResolvedStep>) -> Result<Goal> {
     ensure!(
         broken.is_none() || plan.goal.is_none(),
         "a `goal` after a break needs a `scenario` with its own faults"
@@ -102,7 +104,7 @@ fn goal(plan: &StepPlan, given: &Scenario, broken: Option<&Step>) -> Result<Goal
     parts.extend(plan.breaks.iter().map(|promise| format!("broken has {promise}")));
     parts.extend(keeps.iter().map(|promise| format!("broken lacks {}", promise.name())));
     ensure!(!parts.is_empty(), "it needs `breaks`, `keeps`, `survives` or `goal`");
-    if plan.task == Task::Mend && given.get(&UNTIL).is_none() {
+    if plan.task == StepTask::Mend && given.get(&UNTIL).is_none() {
         parts.push("finished = true".into());
     }
     for name in &plan.may_add {

@@ -9,33 +9,30 @@ use halfwheel_engine::shop::settings::TIMEOUT_AFTER;
 use halfwheel_engine::shop::stock::{DEDUPE, Dedupe};
 use halfwheel_engine::time::{MINUTE, SECOND};
 
-use crate::dice::Dice;
 use crate::generate::{pairings, try_edit};
+use crate::rng::Rng;
 
 /// Seeds take the pairings in turn. The first pass has the defaults and a unique key, and later
 /// passes random settings.
 pub fn design(seed: u64) -> Scenario {
     static PAIRINGS: std::sync::LazyLock<Vec<Scenario>> = std::sync::LazyLock::new(pairings);
-    let dice = &mut Dice::new(seed);
+    let rng = &mut Rng::new(seed);
     let mut design = PAIRINGS[seed as usize % PAIRINGS.len()].clone();
     let is_first_pass = (seed as usize) < PAIRINGS.len();
     // A shop with no dedupe fails so easily that it would hide every subtler miss.
     if (DEDUPE.spec.applies)(&design) {
-        let dedupe = if is_first_pass || dice.one_in(2) {
-            Dedupe::UniqueKey
-        } else {
-            *dice.pick(Dedupe::ALL)
-        };
+        let dedupe =
+            if is_first_pass || rng.one_in(2) { Dedupe::UniqueKey } else { *rng.pick(Dedupe::ALL) };
         design.keys.set(&DEDUPE.spec, dedupe.into());
     }
     if is_first_pass {
         return design;
     }
     design.keys.set(&SETTLE.spec, Value::Duration(5 * MINUTE as i64));
-    if (TIMEOUT_AFTER.spec.applies)(&design) && dice.one_in(2) {
+    if (TIMEOUT_AFTER.spec.applies)(&design) && rng.one_in(2) {
         design.keys.set(
             &TIMEOUT_AFTER.spec,
-            Value::Duration((*dice.pick(&[1, 5, 30, 45]) * SECOND) as i64),
+            Value::Duration((*rng.pick(&[1, 5, 30, 45]) * SECOND) as i64),
         );
     }
     let is_fixed = |key: &str| {
@@ -47,15 +44,15 @@ pub fn design(seed: u64) -> Scenario {
         if (spec.applies)(&design)
             && !is_fixed(spec.key)
             && design.keys.given(spec).is_none()
-            && dice.one_in(8)
+            && rng.one_in(8)
         {
-            let value = dice.value(spec.shape);
+            let value = rng.value(spec.shape);
             try_edit(&mut design, |design| design.keys.set(spec, value));
         }
     }
     // With one kind alone, no easier failure stands in for the one that the search might miss.
-    if dice.one_in(2) {
-        let kind = *dice.pick(&design.get(&KINDS));
+    if rng.one_in(2) {
+        let kind = *rng.pick(&design.get(&KINDS));
         design.keys.set(&KINDS.spec, Value::List(vec![kind.into()]));
     }
     design

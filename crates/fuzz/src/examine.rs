@@ -10,7 +10,7 @@ use halfwheel_engine::scenario::figure::Panel;
 use halfwheel_engine::time::{MINUTE, Millis};
 use halfwheel_engine::trace::{Arg, What};
 use halfwheel_engine::{Report, Scenario, scenario};
-use halfwheel_picture::screen::{Look, REGIONS, Stage};
+use halfwheel_picture::screen::{REGIONS, Stage, UiState};
 use halfwheel_picture::session::{Origin, Position, Session};
 use halfwheel_picture::{Lang, Words};
 
@@ -21,13 +21,13 @@ const MAX_EVENTS_PER_INSTANT: u32 = 500_000;
 /// A longer run is not compared with a run of every tick, nor drawn.
 const MAX_TURNS_IN_DEPTH: u32 = 6_000;
 /// A longer run has too many ticks to run them all.
-const LONGEST_TICKED: Millis = 20 * MINUTE;
+const MAX_TICKED_DURATION: Millis = 20 * MINUTE;
 /// On a slower network an idle poll is still on its way at the next tick, and parking it shifts the
 /// polls after it.
-const SLOWEST_TICKED: Millis = 100;
+const MAX_TICKED_LATENCY: Millis = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Flaw {
+pub enum Defect {
     /// With its place in the source.
     Panic(String),
     /// It reached the limit on events, and would have reached any higher one.
@@ -59,7 +59,7 @@ thread_local! {
     static LAST_PANIC: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
-pub fn examine(scenario: &Scenario, depth: Depth) -> Result<Report, Flaw> {
+pub fn examine(scenario: &Scenario, depth: Depth) -> Result<Report, Defect> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let print = panic::take_hook();
@@ -69,23 +69,23 @@ pub fn examine(scenario: &Scenario, depth: Depth) -> Result<Report, Flaw> {
         }));
     });
     panic::catch_unwind(AssertUnwindSafe(|| check(scenario, depth)))
-        .unwrap_or_else(|_| Err(Flaw::Panic(LAST_PANIC.take())))
+        .unwrap_or_else(|_| Err(Defect::Panic(LAST_PANIC.take())))
 }
 
-fn check(scenario: &Scenario, depth: Depth) -> Result<Report, Flaw> {
+fn check(scenario: &Scenario, depth: Depth) -> Result<Report, Defect> {
     let mut world = halfwheel_engine::world(scenario);
     let ending = run_to_the_end(&mut world)?;
     let report = world.report(ending);
     let session = Session::new(&scenario::write(scenario), Origin::Own, 0);
-    require(session.problem.is_none() && session.document == *scenario, Flaw::Unwritable)?;
-    require(session.run.report == report, Flaw::ReplayDiffers)?;
+    require(session.problem.is_none() && session.document == *scenario, Defect::Unwritable)?;
+    require(session.run.report == report, Defect::ReplayDiffers)?;
     static WORDS: LazyLock<[Words; 2]> = LazyLock::new(|| Lang::ALL.map(Words::built_in));
     let words = &WORDS[session.run.events.len() % 2];
     check_text(&session, words)?;
     if depth == Depth::Everything && world.turns() <= MAX_TURNS_IN_DEPTH {
         let is_comparable =
-            report.end_ms <= LONGEST_TICKED && scenario.get(&LATENCY) <= SLOWEST_TICKED;
-        require(!is_comparable || agrees_with_every_tick(scenario, &report), Flaw::TicksDiffer)?;
+            report.end_ms <= MAX_TICKED_DURATION && scenario.get(&LATENCY) <= MAX_TICKED_LATENCY;
+        require(!is_comparable || agrees_with_every_tick(scenario, &report), Defect::TicksDiffer)?;
         draw(&session, words);
     }
     Ok(report)
@@ -94,7 +94,7 @@ fn check(scenario: &Scenario, depth: Depth) -> Result<Report, Flaw> {
 /// A retry every few milliseconds can use up the limit on events on its way to an end that is
 /// fixed. That is a stated limit. It is a flaw if the end kept moving away, or the clock stood
 /// still.
-fn run_to_the_end(world: &mut World) -> Result<Ending, Flaw> {
+fn run_to_the_end(world: &mut World) -> Result<Ending, Defect> {
     let mut postponements = 0;
     let mut events_at_last_tick = 0;
     loop {
@@ -103,7 +103,7 @@ fn run_to_the_end(world: &mut World) -> Result<Ending, Flaw> {
         if let Some(ending) = world.step(&mut Recorder::default()) {
             let is_endless = postponements > MAX_POSTPONEMENTS
                 || world.events() - events_at_last_tick > MAX_EVENTS_PER_INSTANT;
-            return require(ending != Ending::TooManyEvents || !is_endless, Flaw::NeverSettles)
+            return require(ending != Ending::TooManyEvents || !is_endless, Defect::NeverSettles)
                 .map(|()| ending);
         }
         postponements += u32::from(world.settles_at() > end);
@@ -113,8 +113,8 @@ fn run_to_the_end(world: &mut World) -> Result<Ending, Flaw> {
     }
 }
 
-fn require(holds: bool, flaw: Flaw) -> Result<(), Flaw> {
-    if holds { Ok(()) } else { Err(flaw) }
+fn require(holds: bool, defect: Defect) -> Result<(), Defect> {
+    if holds { Ok(()) } else { Err(defect) }
 }
 
 /// An idle poll may still be in flight at the end, so the two can end at different times.
@@ -129,8 +129,8 @@ fn agrees_with_every_tick(scenario: &Scenario, parked: &Report) -> bool {
             && (!both_finished || verdict(&ticked) == verdict(parked)))
 }
 
-fn check_text(session: &Session, words: &Words) -> Result<(), Flaw> {
-    let need = |key: String| require(words.find(&key).is_some(), Flaw::MissingText(key));
+fn check_text(session: &Session, words: &Words) -> Result<(), Defect> {
+    let need = |key: String| require(words.find(&key).is_some(), Defect::MissingText(key));
     for event in &session.run.events {
         match (event.key, &event.what) {
             (Some(key), _) => {
@@ -154,8 +154,8 @@ fn draw(session: &Session, words: &Words) {
     let last = session.story.last_step();
     for (step, tab) in [(last / 2, Panel::State), (last, Panel::Console)] {
         let position = Position::new(session, step.saturating_sub(1)).go(session, step);
-        let look = Look { tab, stage_width: 1_280, diagram_width: 640, ..Look::default() };
-        let stage = Stage { words, session, position: &position, look: &look };
+        let ui = UiState { tab, stage_width: 1_280, diagram_width: 640, ..UiState::default() };
+        let stage = Stage { words, session, position: &position, ui: &ui };
         for name in REGIONS.iter() {
             drop(stage.region(name));
         }

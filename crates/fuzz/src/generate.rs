@@ -13,11 +13,11 @@ use halfwheel_engine::shop::settings::{
 use halfwheel_engine::time::MINUTE;
 use halfwheel_picture::starts::STARTS;
 
-use crate::dice::Dice;
-use crate::faults::{self, Harm};
+use crate::faults::{self, FaultMix};
+use crate::rng::Rng;
 
 /// A starting point with more orders or tasks than this is a load test, and too slow to vary.
-const MOST_ORDERS: u32 = 40;
+const MAX_ORDERS: u32 = 40;
 /// How often a random entry is drawn before its list is left as it is.
 const TRIES: usize = 12;
 
@@ -67,7 +67,7 @@ fn starting_points() -> Vec<Scenario> {
     };
     documents
         .flat_map(variants)
-        .filter(|start| halfwheel_engine::world(start).cast().orders.len() <= MOST_ORDERS)
+        .filter(|start| halfwheel_engine::world(start).cast().orders.len() <= MAX_ORDERS)
         .collect()
 }
 
@@ -76,22 +76,22 @@ pub fn scenario(seed: u64) -> Scenario {
     static PAIRINGS: LazyLock<Vec<Scenario>> = LazyLock::new(pairings);
     static STARTING_POINTS: LazyLock<Vec<Scenario>> = LazyLock::new(starting_points);
     static ENDLESS: LazyLock<Vec<Scenario>> = LazyLock::new(endless_retries);
-    let mut dice = Dice::new(!seed);
-    let base = match dice.below(10) {
-        0..3 => dice.pick(&PAIRINGS).clone(),
+    let mut rng = Rng::new(!seed);
+    let base = match rng.below(10) {
+        0..3 => rng.pick(&PAIRINGS).clone(),
         3 => Scenario::default(),
-        4 => dice.pick(&ENDLESS).clone(),
-        5 => Scenario::default().with(&KIND, *dice.pick(Kind::ALL)),
-        _ => dice.pick(&STARTING_POINTS).clone(),
+        4 => rng.pick(&ENDLESS).clone(),
+        5 => Scenario::default().with(&KIND, *rng.pick(Kind::ALL)),
+        _ => rng.pick(&STARTING_POINTS).clone(),
     };
     varied(base, seed)
 }
 
 /// Adds random settings, entries and faults. The keys that `base` gives are kept.
 pub fn varied(mut base: Scenario, seed: u64) -> Scenario {
-    let dice = &mut Dice::new(seed);
+    let rng = &mut Rng::new(seed);
     base.keys.set(&SETTLE.spec, Value::Duration(3 * MINUTE as i64));
-    let odds = *dice.pick(&[2, 4, 8]);
+    let odds = *rng.pick(&[2, 4, 8]);
     // The second round reaches the settings that the first has made relevant.
     for spec in part::settings().chain(part::settings()).filter(|spec| list_of(spec).is_none()) {
         let is_drastic =
@@ -100,40 +100,40 @@ pub fn varied(mut base: Scenario, seed: u64) -> Scenario {
         if changes_runs
             && (spec.applies)(&base)
             && base.keys.given(spec).is_none()
-            && dice.one_in(if is_drastic { 30 } else { 2 * odds })
+            && rng.one_in(if is_drastic { 30 } else { 2 * odds })
         {
-            let value = dice.value(spec.shape);
+            let value = rng.value(spec.shape);
             try_edit(&mut base, |scenario| scenario.keys.set(spec, value));
         }
     }
     for list in part::lists().filter(|list| ![FAULTS.name, VARIANTS.name].contains(&list.name)) {
-        for _ in 0..dice.below(4) {
+        for _ in 0..rng.below(4) {
             (0..TRIES).any(|_| {
-                let entry = entry(list, &base, dice);
+                let entry = entry(list, &base, rng);
                 entry.iter().next().is_some()
                     && try_edit(&mut base, |scenario| scenario.entries_mut(list).push(entry))
             });
         }
     }
-    faults::add(base, Harm::Any, dice)
+    faults::add(base, FaultMix::Any, rng)
 }
 
 /// Adds only faults.
-pub fn faulted(base: Scenario, harm: Harm, seed: u64) -> Scenario {
-    faults::add(base, harm, &mut Dice::new(seed))
+pub fn faulted(base: Scenario, mix: FaultMix, seed: u64) -> Scenario {
+    faults::add(base, mix, &mut Rng::new(seed))
 }
 
 fn list_of(spec: &Spec) -> Option<&'static List> {
     part::lists().find(|list| list.name == spec.table())
 }
 
-fn entry(list: &List, scenario: &Scenario, dice: &mut Dice) -> Entry {
+fn entry(list: &List, scenario: &Scenario, rng: &mut Rng) -> Entry {
     let mut entry = Entry::default();
     for spec in
         part::settings().filter(|spec| spec.table() == list.name && (spec.applies)(scenario))
     {
-        if dice.one_in(2) {
-            entry.set(spec, dice.value(spec.shape));
+        if rng.one_in(2) {
+            entry.set(spec, rng.value(spec.shape));
         }
     }
     entry

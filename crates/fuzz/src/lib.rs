@@ -5,17 +5,17 @@
 //! a run is open to them, so a new setting, message or step is covered as soon as it exists.
 
 mod designs;
-mod dice;
 mod examine;
 mod faults;
 mod generate;
+mod rng;
 mod shrink;
 mod sweep;
 
 pub use designs::design;
-pub use dice::Dice;
-pub use examine::{Depth, Flaw, examine};
-pub use faults::Harm;
+pub use examine::{Defect, Depth, examine};
+pub use faults::FaultMix;
 pub use generate::{endless_retries, faulted, pairings, scenario, varied};
+pub use rng::Rng;
 pub use shrink::shrink;
-pub use sweep::{Miss, Swept, sweep};
+pub use sweep::{SearchMiss, SweepResult, sweep};

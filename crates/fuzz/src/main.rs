@@ -9,12 +9,14 @@ use std::time::{Duration, Instant};
 use clap::Parser;
 use halfwheel_engine::kernel::Ending;
 use halfwheel_engine::scenario::write;
-use halfwheel_fuzz::{Depth, Flaw, Miss, Swept, design, examine, scenario, shrink, sweep};
+use halfwheel_fuzz::{
+    Defect, Depth, SearchMiss, SweepResult, design, examine, scenario, shrink, sweep,
+};
 use rayon::prelude::*;
 
 /// A scenario that takes this long is stuck inside one turn, where no limit of the engine's can
 /// stop it.
-const PATIENCE: Duration = Duration::from_secs(120);
+const HANG_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Parser)]
 #[command(about = "Seeded random scenarios over every design, broker, delay and kind")]
@@ -67,27 +69,27 @@ fn sweep_designs(seeds: Range<u64>, runs: usize) -> ExitCode {
     let count = seeds.end - seeds.start;
     let started = Instant::now();
     let sweep_one = |seed| {
-        let swept = sweep(&design(seed), runs, seed);
-        for Miss { promise, scenario } in &swept.misses {
+        let result = sweep(&design(seed), runs, seed);
+        for SearchMiss { promise, scenario } in &result.misses {
             println!(
                 "# Seed {seed}: the search says that {} holds\n{}",
                 promise.name(),
                 write(scenario)
             );
         }
-        swept
+        result
     };
-    let all: Vec<Swept> = seeds.into_par_iter().map(sweep_one).collect();
-    let missed: usize = all.iter().map(|swept| swept.misses.len()).sum();
-    let runs: usize = all.iter().map(|swept| swept.runs).sum();
+    let all: Vec<SweepResult> = seeds.into_par_iter().map(sweep_one).collect();
+    let missed: usize = all.iter().map(|result| result.misses.len()).sum();
+    let runs: usize = all.iter().map(|result| result.runs).sum();
     println!("{count} designs and {runs} runs in {} s", started.elapsed().as_secs());
     println!(
         "{:>8} promises broken by the sweep",
-        all.iter().map(|swept| swept.broken).sum::<usize>()
+        all.iter().map(|result| result.broken).sum::<usize>()
     );
     println!(
         "{:>8} designs with a promise that the search left open",
-        all.iter().filter(|swept| swept.open > 0).count()
+        all.iter().filter(|result| result.open > 0).count()
     );
     println!("{missed:>8} broken promises that the search says hold");
     ExitCode::from(u8::from(missed > 0))
@@ -111,7 +113,7 @@ struct Tally {
     with_broken_promise: u64,
     settled: u64,
     at_the_limit: u64,
-    flaws: BTreeMap<Flaw, BTreeSet<u64>>,
+    defects: BTreeMap<Defect, BTreeSet<u64>>,
 }
 
 static TALLY: Mutex<Option<Tally>> = Mutex::new(None);
@@ -122,12 +124,12 @@ fn tally<T>(change: impl FnOnce(&mut Tally) -> T) -> T {
 
 fn watch_for_hangs() {
     loop {
-        std::thread::sleep(PATIENCE / 10);
+        std::thread::sleep(HANG_TIMEOUT / 10);
         let stuck = tally(|tally| {
             tally
                 .running
                 .iter()
-                .find(|(_, since)| since.elapsed() > PATIENCE)
+                .find(|(_, since)| since.elapsed() > HANG_TIMEOUT)
                 .map(|(seed, _)| *seed)
         });
         if let Some(seed) = stuck {
@@ -147,9 +149,9 @@ fn check(seeds: Range<u64>, examples: usize) -> ExitCode {
     seeds.into_par_iter().for_each(|seed| {
         tally(|tally| tally.running.insert(seed, Instant::now()));
         let outcome = examine(&scenario(seed), Depth::for_seed(seed));
-        if let Err(flaw) = &outcome {
+        if let Err(defect) = &outcome {
             // Shrinking a long run takes minutes, so the seed is given at once.
-            eprintln!("Seed {seed}: {flaw:?}");
+            eprintln!("Seed {seed}: {defect:?}");
         }
         tally(|tally| {
             tally.running.remove(&seed);
@@ -160,11 +162,11 @@ fn check(seeds: Range<u64>, examples: usize) -> ExitCode {
                     tally.checked += 1;
                     tally.with_broken_promise += u64::from(!report.broken.is_empty());
                 }
-                Err(flaw) => _ = tally.flaws.entry(flaw).or_default().insert(seed),
+                Err(defect) => _ = tally.defects.entry(defect).or_default().insert(seed),
             }
         });
     });
-    let Tally { checked, with_broken_promise, settled, at_the_limit, flaws, .. } =
+    let Tally { checked, with_broken_promise, settled, at_the_limit, defects, .. } =
         tally(std::mem::take);
     println!("{count} random scenarios in {} s", started.elapsed().as_secs());
     println!("{checked:>8} passed every check, of which {with_broken_promise} break a promise");
@@ -173,17 +175,17 @@ fn check(seeds: Range<u64>, examples: usize) -> ExitCode {
         "{at_the_limit:>8} of them retry so fast that they reach the limit on events before their end"
     );
     println!("{:>8} have a flaw", count - checked);
-    for (flaw, seeds) in &flaws {
+    for (defect, seeds) in &defects {
         for seed in seeds.iter().take(examples) {
             let small = shrink(scenario(*seed), |smaller| {
-                examine(smaller, Depth::for_seed(*seed)).is_err_and(|found| found == *flaw)
+                examine(smaller, Depth::for_seed(*seed)).is_err_and(|found| found == *defect)
             });
             println!(
-                "\n# {flaw:?} in {} scenarios, such as seed {seed}\n{}",
+                "\n# {defect:?} in {} scenarios, such as seed {seed}\n{}",
                 seeds.len(),
                 write(&small)
             );
         }
     }
-    ExitCode::from(u8::from(!flaws.is_empty()))
+    ExitCode::from(u8::from(!defects.is_empty()))
 }

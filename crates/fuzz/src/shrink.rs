@@ -7,9 +7,9 @@ use halfwheel_engine::scenario::part;
 use crate::generate::is_valid;
 
 /// Removes entries and keys for as long as the scenario stays flawed.
-pub fn shrink(mut scenario: Scenario, is_flawed: impl Fn(&Scenario) -> bool) -> Scenario {
+pub fn shrink(mut scenario: Scenario, has_defect: impl Fn(&Scenario) -> bool) -> Scenario {
     while let Some(smaller) =
-        reductions(&scenario).into_iter().find(|smaller| is_valid(smaller) && is_flawed(smaller))
+        reductions(&scenario).into_iter().find(|smaller| is_valid(smaller) && has_defect(smaller))
     {
         scenario = smaller;
     }

@@ -18,25 +18,25 @@ use halfwheel_engine::shop::settings::{ORDER_AT, ORDER_ID, ORDERS, PAY_AT, is_sh
 use halfwheel_engine::time::Millis;
 use halfwheel_engine::{Run, Scenario};
 
-use crate::dice::Dice;
 use crate::generate::is_valid;
+use crate::rng::Rng;
 
 /// A run that breaks a promise which the search says holds.
-pub struct Miss {
+pub struct SearchMiss {
     pub promise: Promise,
     pub scenario: Scenario,
 }
 
 #[derive(Default)]
-pub struct Swept {
-    pub misses: Vec<Miss>,
+pub struct SweepResult {
+    pub misses: Vec<SearchMiss>,
     pub runs: usize,
     /// The promises that some run of the sweep broke, and those that the search left open.
     pub broken: usize,
     pub open: usize,
 }
 
-pub fn sweep(design: &Scenario, runs: usize, seed: u64) -> Swept {
+pub fn sweep(design: &Scenario, runs: usize, seed: u64) -> SweepResult {
     let mut search = Search::new(design, 1);
     while !search.is_over() && search.progress().events < MAX_EVENTS {
         search.advance(1_000_000);
@@ -44,7 +44,7 @@ pub fn sweep(design: &Scenario, runs: usize, seed: u64) -> Swept {
     let found = search.report();
     let mut events = 0;
     let mut runs_made = 0;
-    let dice = &mut Dice::new(seed);
+    let rng = &mut Rng::new(seed);
     let mut broken = Vec::new();
     let mut misses = Vec::new();
     let own_run = Run::new(design);
@@ -54,11 +54,11 @@ pub fn sweep(design: &Scenario, runs: usize, seed: u64) -> Swept {
         }
         // Each batch aims at the run of one set of inputs, which every other batch leaves as they
         // are.
-        let base = if batch % 2 == 0 { design.clone() } else { with_inputs(&own_run, dice) };
+        let base = if batch % 2 == 0 { design.clone() } else { with_inputs(&own_run, rng) };
         let run = Run::new(&base);
         for _ in 0..BATCH {
             let mut scenario = base.clone();
-            scenario.entries_mut(&FAULTS).extend(fault(&run, dice));
+            scenario.entries_mut(&FAULTS).extend(fault(&run, rng));
             if !is_valid(&scenario) {
                 continue;
             }
@@ -70,14 +70,17 @@ pub fn sweep(design: &Scenario, runs: usize, seed: u64) -> Swept {
                 if !broken.contains(&breach.promise) {
                     broken.push(breach.promise);
                     if found.verdict(breach.promise) == Some(&Verdict::Holds) {
-                        misses.push(Miss { promise: breach.promise, scenario: scenario.clone() });
+                        misses.push(SearchMiss {
+                            promise: breach.promise,
+                            scenario: scenario.clone(),
+                        });
                     }
                 }
             }
         }
     }
     let open = found.promises.iter().filter(|(_, verdict)| *verdict == Verdict::Open).count();
-    Swept { misses, runs: runs_made, broken: broken.len(), open }
+    SweepResult { misses, runs: runs_made, broken: broken.len(), open }
 }
 
 const BATCH: usize = 20;
@@ -89,38 +92,38 @@ fn duration(millis: Millis) -> Value {
     Value::Duration(millis as i64)
 }
 
-fn event_time(run: &Run, dice: &mut Dice) -> Millis {
-    if run.events.is_empty() { 0 } else { dice.pick(&run.events).at }
+fn event_time(run: &Run, rng: &mut Rng) -> Millis {
+    if run.events.is_empty() { 0 } else { rng.pick(&run.events).at }
 }
 
 /// Within a few hops, or within a piece of work and its hops.
-fn near(time: Millis, dice: &mut Dice) -> Millis {
-    let reach = *dice.pick(&[0, 1, 6, 12, 80, 200, 1_100]);
-    (time + dice.below(2 * reach + 1) as Millis).saturating_sub(reach as Millis)
+fn near(time: Millis, rng: &mut Rng) -> Millis {
+    let reach = *rng.pick(&[0, 1, 6, 12, 80, 200, 1_100]);
+    (time + rng.below(2 * reach + 1) as Millis).saturating_sub(reach as Millis)
 }
 
-fn instant(run: &Run, dice: &mut Dice) -> Millis {
-    let time = event_time(run, dice);
-    match dice.below(6) {
-        0 => dice.below(time as usize + 1) as Millis,
-        1 => time.saturating_sub(dice.below(ANY_UP_TO as usize) as Millis),
-        _ => near(time, dice),
+fn instant(run: &Run, rng: &mut Rng) -> Millis {
+    let time = event_time(run, rng);
+    match rng.below(6) {
+        0 => rng.below(time as usize + 1) as Millis,
+        1 => time.saturating_sub(rng.below(ANY_UP_TO as usize) as Millis),
+        _ => near(time, rng),
     }
 }
 
 /// Of a fault that begins at `from`.
-fn length(run: &Run, from: Millis, dice: &mut Dice) -> Millis {
-    let length = match dice.below(6) {
-        0 => dice.below(ANY_UP_TO as usize + 1) as Millis,
-        1 => dice.below(200) as Millis,
-        2 => near(dice.duration(), dice),
-        3 => near(dice.duration().saturating_sub(from % 1_000), dice),
-        _ => near(event_time(run, dice).saturating_sub(from), dice),
+fn length(run: &Run, from: Millis, rng: &mut Rng) -> Millis {
+    let length = match rng.below(6) {
+        0 => rng.below(ANY_UP_TO as usize + 1) as Millis,
+        1 => rng.below(200) as Millis,
+        2 => near(rng.duration(), rng),
+        3 => near(rng.duration().saturating_sub(from % 1_000), rng),
+        _ => near(event_time(run, rng).saturating_sub(from), rng),
     };
     length.min(ANY_UP_TO)
 }
 
-fn with_inputs(run: &Run, dice: &mut Dice) -> Scenario {
+fn with_inputs(run: &Run, rng: &mut Rng) -> Scenario {
     let mut scenario = run.scenario().clone();
     if !is_shop(&scenario) {
         return scenario;
@@ -129,33 +132,33 @@ fn with_inputs(run: &Run, dice: &mut Dice) -> Scenario {
     if orders.is_empty() {
         orders.push(Entry::default());
     }
-    if dice.one_in(2) && orders[0].given(&PAY_AT.spec).is_none() {
-        orders[0].set(&PAY_AT.spec, duration(instant(run, dice)));
+    if rng.one_in(2) && orders[0].given(&PAY_AT.spec).is_none() {
+        orders[0].set(&PAY_AT.spec, duration(instant(run, rng)));
     } else {
         let order = Entry::default().with(&ORDER_ID, Value::Text("second".into()));
-        orders.push(order.with(&ORDER_AT, duration(instant(run, dice))));
+        orders.push(order.with(&ORDER_AT, duration(instant(run, rng))));
     }
     scenario
 }
 
-fn fault(run: &Run, dice: &mut Dice) -> Option<Entry> {
-    let kind = *dice.pick(&run.scenario().get(&KINDS));
+fn fault(run: &Run, rng: &mut Rng) -> Option<Entry> {
+    let kind = *rng.pick(&run.scenario().get(&KINDS));
     let blow = Blow::new(kind);
     let nodes: Vec<_> =
         run.cast().nodes.iter().filter(|member| member.id.role != Role::Outside).collect();
-    let node = |dice: &mut Dice| Value::Text(dice.pick(&nodes).name.clone());
+    let node = |rng: &mut Rng| Value::Text(rng.pick(&nodes).name.clone());
     let mut fault = Entry::default().with(&KIND, kind.into());
     let begins = if kind == FaultKind::Partition
         || kind == FaultKind::Clock
-        || (blow.stops_a_node() && dice.one_in(2))
+        || (blow.stops_a_node() && rng.one_in(2))
     {
-        let at = instant(run, dice);
+        let at = instant(run, rng);
         fault.set(&AT.spec, duration(at));
         match kind {
             FaultKind::Partition => {
-                fault.set(&BETWEEN.spec, Value::List(vec![node(dice), node(dice)]))
+                fault.set(&BETWEEN.spec, Value::List(vec![node(rng), node(rng)]))
             }
-            _ => fault.set(&NODE.spec, node(dice)),
+            _ => fault.set(&NODE.spec, node(rng)),
         }
         at
     } else {
@@ -171,7 +174,7 @@ fn fault(run: &Run, dice: &mut Dice) -> Option<Entry> {
             .iter()
             .filter(|opening| point.is_none_or(|point| point == opening.point))
             .collect();
-        let index = (!openings.is_empty()).then(|| dice.below(openings.len()))?;
+        let index = (!openings.is_empty()).then(|| rng.below(openings.len()))?;
         let opening = openings[index];
         let nth = openings[..=index]
             .iter()
@@ -180,19 +183,16 @@ fn fault(run: &Run, dice: &mut Dice) -> Option<Entry> {
         fault.set(&NTH.spec, Value::List(vec![Value::Number(nth.count() as i64)]));
         if blow.stops_a_node() {
             // A node can also be stopped after another's step.
-            let victim = if dice.one_in(3) {
-                node(dice)
-            } else {
-                Value::Text(run.cast().name(opening.node))
-            };
-            fault.set(&NODE.spec, victim);
+            let target =
+                if rng.one_in(3) { node(rng) } else { Value::Text(run.cast().name(opening.node)) };
+            fault.set(&NODE.spec, target);
         }
         opening.at
     };
-    let length = length(run, begins, dice) as i64;
+    let length = length(run, begins, rng) as i64;
     match kind {
         FaultKind::Drop | FaultKind::Throw => {}
-        FaultKind::Clock if dice.one_in(2) => fault.set(&BY.spec, Value::Duration(-length)),
+        FaultKind::Clock if rng.one_in(2) => fault.set(&BY.spec, Value::Duration(-length)),
         FaultKind::Delay | FaultKind::Duplicate | FaultKind::Slow | FaultKind::Clock => {
             fault.set(&BY.spec, Value::Duration(length));
         }

@@ -6,11 +6,11 @@ use halfwheel_engine::scenario::common::{KIND, Kind};
 use halfwheel_engine::scenario::{Entry, Reason, Spec, part, warnings, write};
 use halfwheel_engine::shop::settings::{ORDERS, is_shop};
 use halfwheel_engine::{Report, Scenario};
-use halfwheel_fuzz::{Dice, pairings, scenario, shrink, varied};
+use halfwheel_fuzz::{Rng, pairings, scenario, shrink, varied};
 use rayon::prelude::*;
 
 const SEEDS: u64 = 150;
-const MOST_TURNS: u32 = 2_000;
+const MAX_TURNS: u32 = 2_000;
 
 fn is_in_list(spec: &Spec) -> bool {
     part::lists().any(|list| list.name == spec.table())
@@ -18,12 +18,12 @@ fn is_in_list(spec: &Spec) -> bool {
 
 /// Adds, with random values, the keys and entries that would be warned of.
 fn with_idle_keys(base: &Scenario, seed: u64) -> Scenario {
-    let mut dice = Dice::new(seed);
+    let mut rng = Rng::new(seed);
     let mut scenario = base.clone();
     for spec in part::settings().filter(|spec| !is_in_list(spec) && base.keys.given(spec).is_none())
     {
         let mut edited = scenario.clone();
-        edited.keys.set(spec, dice.value(spec.shape));
+        edited.keys.set(spec, rng.value(spec.shape));
         let is_idle = |spec: &Spec| base.keys.given(spec).is_some() || !(spec.applies)(&edited);
         if edited.keys.iter().all(|(spec, _)| is_idle(spec)) && part::check(&edited).is_ok() {
             scenario = edited;
@@ -35,20 +35,20 @@ fn with_idle_keys(base: &Scenario, seed: u64) -> Scenario {
                 .filter(|spec| spec.table() == list.name && entry.given(spec).is_none())
             {
                 let mut edited = scenario.clone();
-                edited.entries_mut(list)[index].set(spec, dice.value(spec.shape));
+                edited.entries_mut(list)[index].set(spec, rng.value(spec.shape));
                 if !spec.applies_in(base, entry) && part::check(&edited).is_ok() {
                     scenario = edited;
                 }
             }
         }
     }
-    let action = Entry::default().with(&action::DO, dice.value(action::DO.spec.shape));
+    let action = Entry::default().with(&action::DO, rng.value(action::DO.spec.shape));
     if !action::DO.spec.applies_in(base, &action)
         && scenario.get_in(&action, &action::DO) != "scale"
     {
         scenario
             .entries_mut(&ACTIONS)
-            .push(action.with(&action::AT, dice.value(action::AT.spec.shape)));
+            .push(action.with(&action::AT, rng.value(action::AT.spec.shape)));
     }
     if !is_shop(base) {
         scenario.entries_mut(&ORDERS).push(Entry::default());
@@ -80,7 +80,7 @@ fn without_idle_keys(scenario: &Scenario) -> Scenario {
 /// Of a long run, the report so far.
 fn report(scenario: &Scenario) -> Report {
     let mut world = halfwheel_engine::world(scenario);
-    let ending = (0..MOST_TURNS).find_map(|_| world.step(&mut Recorder::default()));
+    let ending = (0..MAX_TURNS).find_map(|_| world.step(&mut Recorder::default()));
     world.report(ending.unwrap_or(Ending::TooManyEvents))
 }
 
@@ -110,11 +110,11 @@ fn keys_that_are_warned_of_never_change_the_report() {
 
 #[test]
 fn every_idle_key_has_a_remedy_that_works() {
-    let mut dice = Dice::new(0);
+    let mut rng = Rng::new(0);
     for kind in Kind::ALL {
         for spec in part::settings().filter(|spec| !is_in_list(spec)) {
             let mut scenario = Scenario::default().with(&KIND, *kind);
-            scenario.keys.set(spec, dice.value(spec.shape));
+            scenario.keys.set(spec, rng.value(spec.shape));
             if (spec.applies)(&scenario) || part::check(&scenario).is_err() {
                 continue;
             }

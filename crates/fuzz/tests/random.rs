@@ -6,28 +6,28 @@ use halfwheel_engine::Scenario;
 use halfwheel_engine::kernel::Ending;
 use halfwheel_engine::scenario::{read, write};
 use halfwheel_fuzz::{
-    Depth, Harm, endless_retries, examine, faulted, pairings, scenario, shrink, varied,
+    Depth, FaultMix, endless_retries, examine, faulted, pairings, scenario, shrink, varied,
 };
 use rayon::prelude::*;
 
-fn assert_flawless(scenario: Scenario, depth: Depth) {
-    if let Err(flaw) = examine(&scenario, depth) {
+fn assert_no_defect(scenario: Scenario, depth: Depth) {
+    if let Err(defect) = examine(&scenario, depth) {
         let small =
-            shrink(scenario, |smaller| examine(smaller, depth).is_err_and(|found| found == flaw));
-        panic!("{flaw:?} in\n{}", write(&small));
+            shrink(scenario, |smaller| examine(smaller, depth).is_err_and(|found| found == defect));
+        panic!("{defect:?} in\n{}", write(&small));
     }
 }
 
 #[test]
 fn every_pairing_takes_random_settings_and_faults() {
     pairings().into_par_iter().enumerate().for_each(|(seed, pairing)| {
-        assert_flawless(varied(pairing, seed as u64), Depth::for_seed(seed as u64))
+        assert_no_defect(varied(pairing, seed as u64), Depth::for_seed(seed as u64))
     });
 }
 
 #[test]
-fn random_scenarios_of_every_kind_have_no_flaw() {
-    (0..40).into_par_iter().for_each(|seed| assert_flawless(scenario(seed), Depth::Everything));
+fn random_scenarios_of_every_kind_have_no_defect() {
+    (0..40).into_par_iter().for_each(|seed| assert_no_defect(scenario(seed), Depth::Everything));
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn a_seed_always_gives_the_same_scenario_and_seeds_differ() {
 }
 
 #[test]
-fn shrinking_keeps_only_what_the_flaw_needs() {
+fn shrinking_keeps_only_what_the_defect_needs() {
     let large = read(
         "publish = 'tcc'\nlatency = '9ms'\norder = [{ at = '1s' }, { local = 'throw', at = '2s' }]",
     )
@@ -78,7 +78,7 @@ fn sound_designs_keep_every_promise_through_faults_that_pass() {
         let base = read(&format!("{design}\n{orders}")).unwrap();
         let breaks = |scenario: &Scenario| !halfwheel_engine::report(scenario).broken.is_empty();
         let scenarios =
-            (0..60).into_par_iter().map(|seed| faulted(base.clone(), Harm::Passing, seed));
+            (0..60).into_par_iter().map(|seed| faulted(base.clone(), FaultMix::Transient, seed));
         if let Some(broken) = scenarios.find_first(breaks) {
             panic!("a promise is broken by\n{}", write(&broken));
         }

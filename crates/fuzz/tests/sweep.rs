@@ -2,12 +2,12 @@
 
 use halfwheel_engine::Scenario;
 use halfwheel_engine::scenario::{read, write};
-use halfwheel_fuzz::{Swept, design, pairings, sweep};
+use halfwheel_fuzz::{SweepResult, design, pairings, sweep};
 use rayon::prelude::*;
 
 /// Returns how many promises the sweep broke.
 fn assert_no_miss(design: &Scenario, runs: usize, seed: u64) -> usize {
-    let Swept { misses, broken, .. } = sweep(design, runs, seed);
+    let SweepResult { misses, broken, .. } = sweep(design, runs, seed);
     if let Some(miss) = misses.first() {
         panic!(
             "the search says that {} holds, but it is broken by\n{}",

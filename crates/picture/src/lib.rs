@@ -5,6 +5,7 @@ pub mod course;
 pub mod diagram;
 pub mod export;
 pub mod labels;
+pub mod localizer;
 pub mod markup;
 pub mod screen;
 pub mod search;
@@ -12,9 +13,8 @@ pub mod session;
 pub mod starts;
 pub mod story;
 pub mod timer;
-pub mod voice;
 pub mod warnings;
 pub mod words;
 
-pub use voice::Voice;
+pub use localizer::Localizer;
 pub use words::{Lang, Words};

@@ -11,7 +11,7 @@ use halfwheel_engine::time::{HOUR, Millis, SECOND};
 use halfwheel_engine::trace::Arg;
 
 use crate::words::{Form, clock, count};
-use crate::{Voice, Words};
+use crate::{Localizer, Words};
 
 pub fn sign(verdict: &Verdict) -> &'static str {
     match verdict {
@@ -123,16 +123,16 @@ pub fn coverage(words: &Words, report: &SearchReport, form: Form) -> Vec<String>
 pub fn added_faults(words: &Words, failure: &Failure, form: Form) -> Vec<String> {
     let scenario = &failure.scenario;
     let world = halfwheel_engine::world(scenario);
-    let voice = Voice { words, scenario, cast: world.cast() };
+    let localizer = Localizer { words, scenario, cast: world.cast() };
     let input = |input: &AddedInput| {
         let key = if input.kind == InputKind::Payment {
             "search.input.payment"
         } else {
             "search.input.order"
         };
-        voice.say(key, form, &[("order", input.order.into()), ("at", exact_instant(input.at))])
+        localizer.say(key, form, &[("order", input.order.into()), ("at", exact_instant(input.at))])
     };
-    let faults = failure.added().iter().map(|entry| added_fault(voice, entry, form));
+    let faults = failure.added().iter().map(|entry| added_fault(localizer, entry, form));
     failure.inputs.iter().map(input).chain(faults).collect()
 }
 
@@ -154,8 +154,8 @@ fn exact_length(words: &Words, length: i64) -> Arg {
     Arg::Text(format!("{sign}{seconds}.{millis:03} {}", words.get("unit.s")))
 }
 
-fn added_fault(voice: Voice, entry: &Entry, form: Form) -> String {
-    let Voice { words, scenario, cast } = voice;
+fn added_fault(localizer: Localizer, entry: &Entry, form: Form) -> String {
+    let Localizer { words, scenario, cast } = localizer;
     let mut args = nodes(scenario, entry, cast);
     let length =
         scenario.get_in(entry, &FOR).map(|lasts| lasts as i64).or(scenario.get_in(entry, &BY));
@@ -185,7 +185,7 @@ fn added_fault(voice: Voice, entry: &Entry, form: Form) -> String {
     };
     args.push(("name", Arg::Text(named.unwrap_or_default())));
     args.push(("at", exact_instant(scenario.get_in(entry, &AT))));
-    voice.say(&key, form, &args)
+    localizer.say(&key, form, &args)
 }
 
 fn nodes(scenario: &Scenario, entry: &Entry, cast: &Cast) -> Vec<(&'static str, Arg)> {

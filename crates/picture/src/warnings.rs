@@ -7,16 +7,16 @@ use crate::Words;
 use crate::words::Form;
 
 /// Of a longer list of values, one is given as an example.
-const MOST_VALUES: usize = 3;
+const MAX_VALUES: usize = 3;
 
-struct Writer<'a> {
+struct WarningWriter<'a> {
     words: &'a Words,
     form: Form,
 }
 
 /// The key that has no effect, and what would make it apply. It leaves out the place.
 pub fn sentence(words: &Words, warning: &Warning, form: Form) -> String {
-    let writer = Writer { words, form };
+    let writer = WarningWriter { words, form };
     let args =
         [("key", warning.spec.key), ("list", warning.spec.table()), ("value", &warning.value)];
     let say = |key| writer.say(key, &args);
@@ -39,10 +39,10 @@ pub fn sentence(words: &Words, warning: &Warning, form: Form) -> String {
 
 /// The line that stands for the warnings which are not listed.
 pub fn unlisted(words: &Words, count: usize, form: Form) -> String {
-    Writer { words, form }.say("warning.more", &[("count", &count.to_string())])
+    WarningWriter { words, form }.say("warning.more", &[("count", &count.to_string())])
 }
 
-impl Writer<'_> {
+impl WarningWriter<'_> {
     fn say(&self, key: &str, args: &[(&str, &str)]) -> String {
         let filler = |name: &str| {
             args.iter().find(|(known, _)| *known == name).map(|&(_, text)| text.into())
@@ -68,7 +68,7 @@ impl Writer<'_> {
         let say = |key, value| {
             self.say(key, &[("key", spec.key), ("value", &write_value(spec.shape, value))])
         };
-        if values.len() > MOST_VALUES || !matches!(spec.shape, Shape::Flag | Shape::Choice(_)) {
+        if values.len() > MAX_VALUES || !matches!(spec.shape, Shape::Flag | Shape::Choice(_)) {
             return say("warning.such-as", &values[0]);
         }
         let mut text = say("warning.equals", &values[0]);

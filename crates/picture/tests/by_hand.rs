@@ -13,7 +13,7 @@ use halfwheel_picture::{Lang, Words, starts};
 fn apply(session: &mut Session, edited: impl Fn(&Session) -> Edited) -> usize {
     let edit = edited(session).unwrap();
     session.retype(edit.text, 0);
-    session.story.lull_after(session.landing_step(edit.landing).unwrap())
+    session.story.burst_end(session.seek_step(edit.seek_target).unwrap())
 }
 
 fn call(session: &mut Session, step: usize, producer: usize, verb: Verb) -> usize {
@@ -32,7 +32,8 @@ fn the_reader_takes_over_with_the_record_written_and_held_back() {
     let (session, step) = kafka_client();
     let words = Words::built_in(Lang::En);
     let html =
-        state(session.teller(&words).voice, &session.story.moment(&session.run, step), None).html;
+        state(session.narrator(&words).localizer, &session.story.moment(&session.run, step), None)
+            .html;
     assert!(html.contains(r#"held" colspan="1">LSO 0"#) && html.contains("HW 1"), "{html}");
 }
 

@@ -7,7 +7,7 @@ use halfwheel_engine::view::Body;
 use halfwheel_engine::{Run, scenario};
 use halfwheel_picture::timer::race::{Race, Score};
 use halfwheel_picture::timer::{Size, caption, draw, plots, pointer_angle};
-use halfwheel_picture::{Lang, Voice, Words};
+use halfwheel_picture::{Lang, Localizer, Words};
 
 fn run(text: &str) -> Run {
     Run::new(&scenario::read(&format!("kind = 'timers'\n{text}")).unwrap())
@@ -24,10 +24,10 @@ fn view(run: &Run, at: u64) -> TimerView {
 fn shown(text: &str, since: u64, at: u64) -> String {
     let run = run(text);
     let words = Words::built_in(Lang::En);
-    let voice = Voice { words: &words, scenario: run.scenario(), cast: run.cast() };
+    let localizer = Localizer { words: &words, scenario: run.scenario(), cast: run.cast() };
     let before = view(&run, since);
     let now = view(&run, at);
-    draw(&now, Some(&before), &voice, Size::Full).layers() + &caption(&now, &voice)
+    draw(&now, Some(&before), &localizer, Size::Full).layers() + &caption(&now, &localizer)
 }
 
 #[test]

@@ -17,14 +17,14 @@ use rand_pcg::rand_core::{RngCore, SeedableRng};
 use tokio_util::time::DelayQueue;
 
 const TIMERS: u32 = 1_000_000;
-const LONGEST: u64 = 60_000;
+const MAX_DELAY: u64 = 60_000;
 const RUNS: usize = 9;
 /// How many times faster than its baseline a wheel should be, in each column.
 const TARGETS: [f64; 3] = [1.0, 1.0, 3.0];
 
 /// What scheduling took, what cancelling or expiring took, and how many timers fired.
-type Lap = (Duration, Duration, u32);
-type Runner = fn(&[u64], bool) -> Lap;
+type Timing = (Duration, Duration, u32);
+type Runner = fn(&[u64], bool) -> Timing;
 
 const RUNNERS: [(&str, Runner); 8] = [
     ("tokio-util DelayQueue", delay_queue),
@@ -41,7 +41,7 @@ const RUNNERS: [(&str, Runner); 8] = [
     ("our counting heap", |delays, cancel| ours(HeapTimer::default, delays, cancel)),
 ];
 
-fn ours<T: Timer>(make: fn() -> T, delays: &[u64], cancel: bool) -> Lap {
+fn ours<T: Timer>(make: fn() -> T, delays: &[u64], cancel: bool) -> Timing {
     let start = Instant::now();
     let mut timer = make();
     let handles: Vec<_> = delays
@@ -61,11 +61,11 @@ fn ours<T: Timer>(make: fn() -> T, delays: &[u64], cancel: bool) -> Lap {
             timer.cancel(handle);
         }
     }
-    timer.advance_to(LONGEST + 1, &mut |_, _| fired += 1);
+    timer.advance_to(MAX_DELAY + 1, &mut |_, _| fired += 1);
     (scheduled, start.elapsed() - scheduled, fired)
 }
 
-fn binary_heap(delays: &[u64], cancel: bool) -> Lap {
+fn binary_heap(delays: &[u64], cancel: bool) -> Timing {
     let start = Instant::now();
     let mut heap = BinaryHeap::new();
     for (&delay, id) in delays.iter().zip(0_u32..) {
@@ -79,7 +79,7 @@ fn binary_heap(delays: &[u64], cancel: bool) -> Lap {
     (scheduled, start.elapsed() - scheduled, fired as u32)
 }
 
-fn delay_queue(delays: &[u64], cancel: bool) -> Lap {
+fn delay_queue(delays: &[u64], cancel: bool) -> Timing {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
     // Unconstrained, and with the clock moved in one step, so that it pays nothing for the
@@ -97,7 +97,7 @@ fn delay_queue(delays: &[u64], cancel: bool) -> Lap {
                 queue.remove(key);
             }
         }
-        tokio::time::advance(Duration::from_millis(LONGEST + 1)).await;
+        tokio::time::advance(Duration::from_millis(MAX_DELAY + 1)).await;
         let mut fired = 0;
         while poll_fn(|context| queue.poll_expired(context)).await.is_some() {
             fired += 1;
@@ -106,19 +106,19 @@ fn delay_queue(delays: &[u64], cancel: bool) -> Lap {
     }))
 }
 
-fn median_ms(laps: &[Lap], part: fn(&Lap) -> Duration) -> f64 {
-    let mut times: Vec<_> = laps.iter().map(part).collect();
+fn median_ms(timings: &[Timing], part: fn(&Timing) -> Duration) -> f64 {
+    let mut times: Vec<_> = timings.iter().map(part).collect();
     times.sort_unstable();
     times[times.len() / 2].as_secs_f64() * 1e3
 }
 
 fn main() {
     let mut random = Pcg32::seed_from_u64(1);
-    let delays: Vec<u64> = (0..TIMERS).map(|_| 1 + random.next_u64() % LONGEST).collect();
+    let delays: Vec<u64> = (0..TIMERS).map(|_| 1 + random.next_u64() % MAX_DELAY).collect();
     // The runners take turns, so that a busy spell on the machine falls on all of them.
-    let mut laps: [(Vec<Lap>, Vec<Lap>); RUNNERS.len()] = Default::default();
+    let mut timings: [(Vec<Timing>, Vec<Timing>); RUNNERS.len()] = Default::default();
     for _ in 0..RUNS {
-        for ((name, run), (cancelling, expiring)) in RUNNERS.iter().zip(&mut laps) {
+        for ((name, run), (cancelling, expiring)) in RUNNERS.iter().zip(&mut timings) {
             let cancelled = run(&delays, true);
             let expired = run(&delays, false);
             assert_eq!(
@@ -130,12 +130,12 @@ fn main() {
             expiring.push(expired);
         }
     }
-    let figures = laps.map(|(cancelling, expiring)| {
-        let whole = |lap: &Lap| lap.0 + lap.1;
+    let figures = timings.map(|(cancelling, expiring)| {
+        let whole = |timing: &Timing| timing.0 + timing.1;
         [
             median_ms(&cancelling, whole),
             median_ms(&expiring, whole),
-            median_ms(&expiring, |lap| lap.1),
+            median_ms(&expiring, |timing| timing.1),
         ]
     });
     let baselines = [figures[0][0], figures[0][1], figures[1][2]];

@@ -1,6 +1,6 @@
 //! A binary heap of tasks, as in the JDK's `ScheduledThreadPoolExecutor`.
 
-use crate::ledger::Ledger;
+use crate::live_timeouts::LiveTimeouts;
 use crate::min_heap::MinHeap;
 use crate::{Millis, OnPlace, Operations, Place, Timeout, Timer};
 
@@ -9,18 +9,19 @@ use crate::{Millis, OnPlace, Operations, Place, Timeout, Timer};
 #[derive(Clone, Debug, Default, Hash)]
 pub struct HeapTimer {
     heap: MinHeap<Timeout>,
-    ledger: Ledger,
+    live_timeouts: LiveTimeouts,
 }
 
 impl Timer for HeapTimer {
     fn add(&mut self, now: Millis, delay: i64, task: u32, _: OnPlace) -> Timeout {
-        let timeout = self.ledger.issue(task, now as i64 + delay, now + delay.max(0) as Millis);
+        let timeout =
+            self.live_timeouts.issue(task, now as i64 + delay, now + delay.max(0) as Millis);
         self.heap.push(timeout);
         timeout
     }
 
     fn cancel(&mut self, timeout: Timeout) -> bool {
-        self.ledger.close(timeout)
+        self.live_timeouts.close(timeout)
     }
 
     fn next_due(&self) -> Option<Millis> {
@@ -30,24 +31,24 @@ impl Timer for HeapTimer {
     fn poll(&mut self, now: Millis, _: OnPlace) -> Option<Timeout> {
         loop {
             let timeout = self.heap.pop_if(|first| first.due <= now)?;
-            if self.ledger.close(timeout) {
+            if self.live_timeouts.close(timeout) {
                 return Some(timeout);
             }
         }
     }
 
     fn waiting(&self) -> usize {
-        self.ledger.open()
+        self.live_timeouts.open()
     }
 
     fn inspect(&self, _: Millis, visit: &mut dyn FnMut(Timeout, Place)) {
         for (&timeout, index) in self.heap.items().iter().zip(0..) {
-            visit(timeout, Place::Heap { index, cancelled: !self.ledger.is_open(timeout) });
+            visit(timeout, Place::Heap { index, cancelled: !self.live_timeouts.is_open(timeout) });
         }
     }
 
     fn operations(&self) -> Operations {
-        let touches = self.ledger.issued() + self.ledger.closed();
+        let touches = self.live_timeouts.issued() + self.live_timeouts.closed();
         Operations { touches, comparisons: self.heap.comparisons(), ticks: 0 }
     }
 }

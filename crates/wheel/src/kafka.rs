@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::ledger::Ledger;
+use crate::live_timeouts::LiveTimeouts;
 use crate::min_heap::MinHeap;
 use crate::timer::Count;
 use crate::{Millis, OnPlace, Operations, Place, Placement, Timeout, Timer};
@@ -22,7 +22,7 @@ pub struct KafkaWheel {
     clock: Millis,
     /// Handed to the executor, and so past cancelling.
     ready: VecDeque<Timeout>,
-    ledger: Ledger,
+    live_timeouts: LiveTimeouts,
     moves: Count,
     jumps: Count,
 }
@@ -55,7 +55,7 @@ impl KafkaWheel {
             queue: MinHeap::default(),
             clock: 0,
             ready: VecDeque::new(),
-            ledger: Ledger::default(),
+            live_timeouts: LiveTimeouts::default(),
             moves: Count(0),
             jumps: Count(0),
         }
@@ -80,7 +80,7 @@ impl KafkaWheel {
     fn place(&mut self, timeout: Timeout, on_place: OnPlace) {
         // Anything due within the current tick runs now, which is how a task can be early.
         if timeout.due < self.clock + self.levels[0].tick {
-            self.ledger.close(timeout);
+            self.live_timeouts.close(timeout);
             return self.ready.push_back(timeout);
         }
         let size = self.levels[0].buckets.len() as u64;
@@ -124,7 +124,7 @@ impl KafkaWheel {
             level.pointer = self.clock / level.tick;
         }
         for timeout in std::mem::take(&mut self.levels[level as usize].buckets[bucket as usize]) {
-            if self.ledger.is_open(timeout) {
+            if self.live_timeouts.is_open(timeout) {
                 self.moves.0 += 1;
                 self.place(timeout, on_place);
             }
@@ -134,13 +134,14 @@ impl KafkaWheel {
 
 impl Timer for KafkaWheel {
     fn add(&mut self, now: Millis, delay: i64, task: u32, on_place: OnPlace) -> Timeout {
-        let timeout = self.ledger.issue(task, now as i64 + delay, now.saturating_add_signed(delay));
+        let timeout =
+            self.live_timeouts.issue(task, now as i64 + delay, now.saturating_add_signed(delay));
         self.place(timeout, on_place);
         timeout
     }
 
     fn cancel(&mut self, timeout: Timeout) -> bool {
-        self.ledger.close(timeout)
+        self.live_timeouts.close(timeout)
     }
 
     /// With a stale clock this can be in the past, which means at once.
@@ -161,7 +162,7 @@ impl Timer for KafkaWheel {
     }
 
     fn waiting(&self) -> usize {
-        self.ledger.open()
+        self.live_timeouts.open()
     }
 
     fn inspect(&self, _: Millis, visit: &mut dyn FnMut(Timeout, Place)) {
@@ -170,14 +171,14 @@ impl Timer for KafkaWheel {
         }
         for &DueBucket { level, bucket, .. } in self.queue.items() {
             let tasks = &self.levels[level as usize].buckets[bucket as usize];
-            for &timeout in tasks.iter().filter(|&&timeout| self.ledger.is_open(timeout)) {
+            for &timeout in tasks.iter().filter(|&&timeout| self.live_timeouts.is_open(timeout)) {
                 visit(timeout, Place::Bucket { level, bucket, rounds: 0 });
             }
         }
     }
 
     fn operations(&self) -> Operations {
-        let touches = self.ledger.issued() + self.moves.0 + self.ledger.closed();
+        let touches = self.live_timeouts.issued() + self.moves.0 + self.live_timeouts.closed();
         Operations { touches, comparisons: self.queue.comparisons(), ticks: self.jumps.0 }
     }
 }

@@ -24,14 +24,14 @@
 
 mod heap;
 mod kafka;
-mod ledger;
+mod live_timeouts;
 mod min_heap;
 mod netty;
 mod ring;
 mod service;
-mod soonest;
 mod textbook;
 mod timer;
+mod tournament_tree;
 
 pub use heap::HeapTimer;
 pub use kafka::{DueBucket, KafkaWheel};

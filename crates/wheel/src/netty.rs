@@ -7,7 +7,7 @@ use crate::timer::Count;
 use crate::{Millis, OnPlace, Operations, Place, Placement, Timeout, Timer};
 
 /// So that a flood of adds cannot hold up the worker for good.
-const MOST_TRANSFERS_PER_TICK: usize = 100_000;
+const MAX_TRANSFERS_PER_TICK: usize = 100_000;
 
 /// Tick k stands for the time from k · tick to (k + 1) · tick, and runs at the end of it.
 /// So a task is never early, and a deadline exactly on a tick is a whole tick late.
@@ -53,8 +53,8 @@ impl NettyWheel {
     /// `Worker.transferTimeoutsToBuckets`.
     fn transfer(&mut self, on_place: OnPlace) {
         let pointer = self.ring.next_tick();
-        for timeout in self.pending.drain(..self.pending.len().min(MOST_TRANSFERS_PER_TICK)) {
-            if self.ring.ledger.is_open(timeout) {
+        for timeout in self.pending.drain(..self.pending.len().min(MAX_TRANSFERS_PER_TICK)) {
+            if self.ring.live_timeouts.is_open(timeout) {
                 let calculated = timeout.deadline / self.tick as i64;
                 let rounds = (calculated - pointer as i64) / self.ring.size() as i64;
                 self.ring.insert(timeout);
@@ -78,16 +78,16 @@ impl Timer for NettyWheel {
         let deadline = now as i64 + delay;
         // A task whose tick has gone by when it leaves the queue is put in the current bucket.
         let transferred_at =
-            self.ring.next_tick() + (self.pending.len() / MOST_TRANSFERS_PER_TICK) as u64;
+            self.ring.next_tick() + (self.pending.len() / MAX_TRANSFERS_PER_TICK) as u64;
         let due = (deadline.max(0) as Millis / self.tick).max(transferred_at);
-        let timeout = self.ring.ledger.issue(task, deadline, due);
+        let timeout = self.ring.live_timeouts.issue(task, deadline, due);
         self.pending.push_back(timeout);
         timeout
     }
 
     fn cancel(&mut self, timeout: Timeout) -> bool {
         let is_pending = self.pending.front().is_some_and(|oldest| oldest.serial <= timeout.serial);
-        if is_pending { self.ring.ledger.close(timeout) } else { self.ring.cancel(timeout) }
+        if is_pending { self.ring.live_timeouts.close(timeout) } else { self.ring.cancel(timeout) }
     }
 
     fn next_due(&self) -> Option<Millis> {
@@ -117,12 +117,14 @@ impl Timer for NettyWheel {
     }
 
     fn waiting(&self) -> usize {
-        self.ring.ledger.open()
+        self.ring.live_timeouts.open()
     }
 
     fn inspect(&self, now: Millis, visit: &mut dyn FnMut(Timeout, Place)) {
         self.ring.inspect(self.pointer(now), visit);
-        for &timeout in self.pending.iter().filter(|&&timeout| self.ring.ledger.is_open(timeout)) {
+        for &timeout in
+            self.pending.iter().filter(|&&timeout| self.ring.live_timeouts.is_open(timeout))
+        {
             visit(timeout, Place::Pending);
         }
     }

@@ -7,10 +7,10 @@
 
 use std::collections::VecDeque;
 
-use crate::ledger::Ledger;
+use crate::live_timeouts::LiveTimeouts;
 use crate::min_heap::MinHeap;
-use crate::soonest::Soonest;
 use crate::timer::Count;
+use crate::tournament_tree::TournamentTree;
 use crate::{Operations, Place, Timeout};
 
 /// A task with this many rounds or more is set aside until it has fewer. A real wheel would look at
@@ -23,14 +23,14 @@ const FIRST_CAPACITY: usize = 24;
 
 #[derive(Clone, Debug, Hash)]
 pub(crate) struct Ring {
-    pub ledger: Ledger,
+    pub live_timeouts: LiveTimeouts,
     /// Each is first in, first out.
     buckets: Vec<Vec<Timeout>>,
     /// The first tick that has not begun.
     next_tick: u64,
     /// What the last visit found due and has not yet run.
     ready: VecDeque<Timeout>,
-    soonest: Soonest,
+    earliest_due: TournamentTree,
     far: MinHeap<Timeout>,
     /// The pointer's visits to tasks, those still to come included.
     visits: Count,
@@ -40,11 +40,11 @@ impl Ring {
     pub fn new(buckets: u32, first_tick: u64) -> Self {
         assert!(buckets > 0, "a wheel needs a bucket");
         Self {
-            ledger: Ledger::default(),
+            live_timeouts: LiveTimeouts::default(),
             buckets: vec![Vec::new(); buckets as usize],
             next_tick: first_tick,
             ready: VecDeque::new(),
-            soonest: Soonest::new(buckets as usize),
+            earliest_due: TournamentTree::new(buckets as usize),
             far: MinHeap::default(),
             visits: Count(0),
         }
@@ -81,12 +81,12 @@ impl Ring {
             bucket.reserve(FIRST_CAPACITY);
         }
         bucket.push(timeout);
-        self.soonest.lower(index, timeout.due);
+        self.earliest_due.lower(index, timeout.due);
     }
 
     /// Cancels a task that was inserted.
     pub fn cancel(&mut self, timeout: Timeout) -> bool {
-        let cancelled = self.ledger.close(timeout);
+        let cancelled = self.live_timeouts.close(timeout);
         if cancelled && timeout.due >= self.next_tick {
             self.visits.0 -= self.rounds(timeout) + 1;
         }
@@ -95,7 +95,7 @@ impl Ring {
 
     /// The tick whose visit is under way, or else the first that may find a task due.
     pub fn busy_tick(&self) -> Option<u64> {
-        let later = [self.soonest.get(), self.far.peek().map(|timeout| timeout.due)];
+        let later = [self.earliest_due.get(), self.far.peek().map(|timeout| timeout.due)];
         self.ready.front().map(|timeout| timeout.due).or(later.into_iter().flatten().min())
     }
 
@@ -127,9 +127,9 @@ impl Ring {
             if timeout.due == tick {
                 self.ready.push_back(timeout);
             }
-            timeout.due > tick && self.ledger.is_open(timeout)
+            timeout.due > tick && self.live_timeouts.is_open(timeout)
         });
-        self.soonest.set(index, bucket.iter().map(|timeout| timeout.due).min());
+        self.earliest_due.set(index, bucket.iter().map(|timeout| timeout.due).min());
         self.move_to(tick + 1);
     }
 
@@ -137,7 +137,7 @@ impl Ring {
     pub fn take_ready(&mut self) -> Option<Timeout> {
         loop {
             let timeout = self.ready.pop_front()?;
-            if self.ledger.close(timeout) {
+            if self.live_timeouts.close(timeout) {
                 return Some(timeout);
             }
         }
@@ -146,8 +146,11 @@ impl Ring {
     /// Lists the waiting tasks as they stand just before tick `next_tick`.
     pub fn inspect(&self, next_tick: u64, visit: &mut dyn FnMut(Timeout, Place)) {
         let in_buckets = self.buckets.iter().flatten().chain(self.far.items());
-        for &timeout in
-            self.ready.iter().chain(in_buckets).filter(|&&timeout| self.ledger.is_open(timeout))
+        for &timeout in self
+            .ready
+            .iter()
+            .chain(in_buckets)
+            .filter(|&&timeout| self.live_timeouts.is_open(timeout))
         {
             let place =
                 timeout.due.checked_sub(next_tick).map_or(Place::Ready, |ticks| Place::Bucket {
@@ -167,7 +170,7 @@ impl Ring {
             }
         });
         Operations {
-            touches: self.ledger.issued() + visits + self.ledger.closed(),
+            touches: self.live_timeouts.issued() + visits + self.live_timeouts.closed(),
             comparisons: 0,
             ticks,
         }

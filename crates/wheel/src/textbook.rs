@@ -33,7 +33,7 @@ impl Timer for TextbookWheel {
         let deadline = now as i64 + delay;
         // The current tick has already run, so even a task that is overdue waits for the next.
         let due = (now + delay.max(1) as Millis).div_ceil(self.tick).max(self.ring.next_tick());
-        let timeout = self.ring.ledger.issue(task, deadline, due);
+        let timeout = self.ring.live_timeouts.issue(task, deadline, due);
         self.ring.insert(timeout);
         let bucket = self.ring.bucket(timeout);
         let rounds = self.ring.rounds(timeout) as i64;
@@ -71,7 +71,7 @@ impl Timer for TextbookWheel {
     }
 
     fn waiting(&self) -> usize {
-        self.ring.ledger.open()
+        self.ring.live_timeouts.open()
     }
 
     fn inspect(&self, now: Millis, visit: &mut dyn FnMut(Timeout, Place)) {

@@ -5,26 +5,28 @@ use halfwheel_picture::course::Player;
 use leptos::prelude::*;
 use web_sys::Event;
 
-use super::{Room, cards, keeping};
+use super::{CourseState, cards, saved_progress};
 use crate::app::App;
 use crate::browser::dom;
 
-pub fn listen(room: Room) {
+pub fn listen(course: CourseState) {
     let Some(root) = dom::find(".course") else { return };
-    let on = |name, handle: fn(Room, &Event) -> Option<()>| {
-        dom::listen(&root, name, Box::new(move |event| _ = handle(room, &event)));
+    let on = |name, handle: fn(CourseState, &Event) -> Option<()>| {
+        dom::listen(&root, name, Box::new(move |event| _ = handle(course, &event)));
     };
-    on("click", |room, event| {
+    on("click", |course, event| {
         match &*dom::around(event, "[data-act]")?.get_attribute("data-act")? {
-            "export-progress" => keeping::export(),
-            act => room.change(&mut |player| _ = untrack(|| perform(room.app, player, act))),
+            "export-progress" => saved_progress::export(),
+            act => course.change(&mut |player| _ = untrack(|| perform(course.app, player, act))),
         }
         Some(())
     });
     on("input", |_, event| {
         dom::around(event, "[type=search]").map(|field| cards::filter(&dom::value_of(&field)))
     });
-    on("change", |room, event| keeping::import(room, &dom::around(event, "[type=file]")?));
+    on("change", |course, event| {
+        saved_progress::import(course, &dom::around(event, "[type=file]")?)
+    });
 }
 
 fn perform(app: App, player: &mut Player, act: &str) -> Option<()> {

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::Room;
+use super::CourseState;
 use crate::browser::dom;
 
 /// Hides the cards that lack any of the words.
@@ -14,8 +14,8 @@ pub fn filter(words: &str) {
     }
 }
 
-pub fn open_named(room: Room) {
-    let route = room.app.route.read_untracked();
+pub fn open_named(course: CourseState) {
+    let route = course.app.route.read_untracked();
     let named = route.get("card").or(route.get("part"));
     if let Some(card) = dom::find_all(".course .card")
         .find(|card| card.get_attribute("data-id").as_deref() == named)

@@ -2,22 +2,22 @@
 
 mod acts;
 mod cards;
-mod keeping;
 mod opening;
+mod saved_progress;
 
-use halfwheel_picture::course::{Outcome, Player, Script};
+use halfwheel_picture::course::{AttemptStatus, Player, Script};
 use leptos::prelude::*;
 
 use crate::app::{App, Local};
 use crate::browser::dom;
 use crate::browser::morph::morph;
-use crate::widgets::{Later, watch};
+use crate::widgets::{DelayedJob, watch};
 
 /// How long the trial of a design may keep the page from drawing.
 const SLICE_MS: f64 = 30.0;
-const EVENTS_BETWEEN_LOOKS: u32 = 1_000;
+const EVENTS_PER_CLOCK_CHECK: u32 = 1_000;
 
-enum Shown {
+enum CourseView {
     Loading,
     Missing(String),
     Page(Script),
@@ -25,40 +25,40 @@ enum Shown {
 }
 
 #[derive(Clone, Copy)]
-struct Room {
+struct CourseState {
     app: App,
-    shown: Local<Shown>,
+    shown: Local<CourseView>,
 }
 
-impl Room {
+impl CourseState {
     /// Changes the lesson, if one is open, and keeps what that earns.
     fn change(self, change: &mut dyn FnMut(&mut Player)) {
-        if let Some(Shown::Lesson(player)) = self.shown.try_write().as_deref_mut() {
+        if let Some(CourseView::Lesson(player)) = self.shown.try_write().as_deref_mut() {
             change(player);
-            keeping::update(&mut |progress| player.record(progress));
+            saved_progress::update(&mut |progress| player.record(progress));
         }
     }
 }
 
 pub fn page(app: App) -> AnyView {
-    let room = Room { app, shown: Local::new_local(Shown::Loading) };
-    opening::follow_route(room);
-    paint(room);
-    follow_stage(room);
-    run_trial(room);
-    watch(move || acts::listen(room));
+    let course = CourseState { app, shown: Local::new_local(CourseView::Loading) };
+    opening::follow_route(course);
+    paint(course);
+    follow_stage(course);
+    run_trial(course);
+    watch(move || acts::listen(course));
     view! { <div class="course page"></div> }.into_any()
 }
 
-fn paint(room: Room) {
+fn paint(course: CourseState) {
     let mut painted = String::new();
     let mut last_news = None;
     watch(move || {
-        let words = room.app.words();
-        let progress = keeping::progress();
-        let (class, markup) = match &*room.shown.read() {
-            Shown::Loading => ("course page", String::new()),
-            Shown::Missing(id) => {
+        let words = course.app.words();
+        let progress = saved_progress::progress();
+        let (class, markup) = match &*course.shown.read() {
+            CourseView::Loading => ("course page", String::new()),
+            CourseView::Missing(id) => {
                 let why = words.html("course.missing", &[("id", id)]);
                 let map = words.html("course.map", &[]);
                 (
@@ -66,10 +66,10 @@ fn paint(room: Room) {
                     format!(r##"<p role="alert">{why}</p><a href="#page=lessons">{map}</a>"##),
                 )
             }
-            Shown::Page(script) => ("course page", script.page(words, &progress)),
-            Shown::Lesson(player) => (
+            CourseView::Page(script) => ("course page", script.page(words, &progress)),
+            CourseView::Lesson(player) => (
                 "course guide",
-                player.panel(words, room.app.session.read().run.scenario(), &progress),
+                player.panel(words, course.app.session.read().run.scenario(), &progress),
             ),
         };
         let Some(root) = dom::find(".course").filter(|_| markup != painted) else { return };
@@ -77,7 +77,7 @@ fn paint(room: Room) {
         root.set_class_name(class);
         morph(&root, &markup);
         painted = markup;
-        cards::open_named(room);
+        cards::open_named(course);
         if let Some(script) = dom::find(".player .script") {
             let news: Vec<_> = dom::find_all(".player .news").collect();
             let said = news.iter().map(|news| news.inner_text()).collect::<String>();
@@ -95,34 +95,34 @@ fn paint(room: Room) {
     });
 }
 
-fn follow_stage(room: Room) {
+fn follow_stage(course: CourseState) {
     watch(move || {
-        let session = room.app.session.read();
-        let cursor = room.app.position.read().cursor;
+        let session = course.app.session.read();
+        let cursor = course.app.position.read().cursor;
         let mut has_changed = false;
-        if let Shown::Lesson(player) = &mut *room.shown.write_untracked() {
+        if let CourseView::Lesson(player) = &mut *course.shown.write_untracked() {
             has_changed = player.observe(&session, cursor.step);
         }
         if has_changed {
-            room.change(&mut |_| ());
+            course.change(&mut |_| ());
         }
     });
 }
 
-fn run_trial(room: Room) {
+fn run_trial(course: CourseState) {
     let mut pending = None;
     watch(move || {
         pending.take();
-        if matches!(&*room.shown.read(), Shown::Lesson(player) if player.outcome == Outcome::Searching)
+        if matches!(&*course.shown.read(), CourseView::Lesson(player) if player.outcome == AttemptStatus::Searching)
         {
-            pending = Some(Later::new(0, move || room.change(&mut search_a_slice)));
+            pending = Some(DelayedJob::new(0, move || course.change(&mut search_a_slice)));
         }
     });
 }
 
 fn search_a_slice(player: &mut Player) {
     let ends = dom::performance().now() + SLICE_MS;
-    while player.outcome == Outcome::Searching && dom::performance().now() < ends {
-        player.search(EVENTS_BETWEEN_LOOKS);
+    while player.outcome == AttemptStatus::Searching && dom::performance().now() < ends {
+        player.search(EVENTS_PER_CLOCK_CHECK);
     }
 }

@@ -12,13 +12,13 @@ use web_sys::{Event, HtmlElement};
 use crate::app::App;
 use crate::browser::dom;
 use crate::browser::morph::morph;
-use crate::playback::LONGEST_FRAME;
+use crate::playback::MAX_FRAME_MS;
 use crate::stage::time::turn_pointer;
 
 /// Below this, two structures side by side are drawn small.
 const WIDE: i32 = 600;
 
-struct Part {
+struct BenchView {
     app: App,
     root: HtmlElement,
     bench: RefCell<Bench>,
@@ -28,7 +28,7 @@ struct Part {
 pub fn mount(app: App, root: HtmlElement) -> Box<dyn Fn()> {
     let mut bench = Bench::default();
     bench.is_playing = !dom::prefers_stillness();
-    let part = Rc::new(Part { app, root, bench: bench.into(), awaits_frame: false.into() });
+    let part = Rc::new(BenchView { app, root, bench: bench.into(), awaits_frame: false.into() });
     let on = |name, handle: fn(&mut Bench, &Event) -> Option<Result<(), Problem>>| {
         let weak = Rc::downgrade(&part);
         let listener = move |event: Event| {
@@ -57,7 +57,7 @@ pub fn mount(app: App, root: HtmlElement) -> Box<dyn Fn()> {
     Box::new(move || part.paint())
 }
 
-impl Part {
+impl BenchView {
     fn paint(self: &Rc<Self>) {
         morph(
             &self.root,
@@ -90,7 +90,7 @@ impl Part {
     fn frame(self: &Rc<Self>, played: f64) {
         let now = dom::performance().now();
         let mut bench = self.bench.borrow_mut();
-        let played = played.max(now - LONGEST_FRAME);
+        let played = played.max(now - MAX_FRAME_MS);
         let rate = bench.pace() as f64 / 1_000.0;
         let by = ((now - played) * rate) as u64;
         let has_news = bench.is_running() && bench.advance(by);

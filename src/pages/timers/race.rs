@@ -10,24 +10,24 @@ use web_sys::{Event, HtmlElement};
 use crate::app::App;
 use crate::browser::dom;
 use crate::browser::morph::morph;
-use crate::widgets::Later;
+use crate::widgets::DelayedJob;
 
 const SLICE_MICROS: u64 = 12_000;
-const USUAL_CANCELLED_PERCENT: u32 = 50;
+const DEFAULT_CANCELLED_PERCENT: u32 = 50;
 
-struct Part {
+struct RaceView {
     app: App,
     root: HtmlElement,
     race: RefCell<Race>,
     /// Present while the race is running.
-    next_slice: RefCell<Option<Later>>,
+    next_slice: RefCell<Option<DelayedJob>>,
 }
 
 pub fn mount(app: App, root: HtmlElement) -> Box<dyn Fn()> {
-    let part = Rc::new(Part {
+    let part = Rc::new(RaceView {
         app,
         root,
-        race: Race::new(USUAL_CANCELLED_PERCENT).into(),
+        race: Race::new(DEFAULT_CANCELLED_PERCENT).into(),
         next_slice: None.into(),
     });
     let weak = Rc::downgrade(&part);
@@ -39,7 +39,7 @@ pub fn mount(app: App, root: HtmlElement) -> Box<dyn Fn()> {
     Box::new(move || part.paint())
 }
 
-impl Part {
+impl RaceView {
     fn press(self: &Rc<Self>, event: &Event) -> Option<()> {
         let act = dom::around(event, "[data-act]")?.get_attribute("data-act")?;
         let act = act.strip_prefix("race:")?;
@@ -60,7 +60,7 @@ impl Part {
     fn run_soon(self: &Rc<Self>) {
         let weak = Rc::downgrade(self);
         self.next_slice
-            .replace(Some(Later::new(0, move || _ = weak.upgrade().inspect(Self::run_slice))));
+            .replace(Some(DelayedJob::new(0, move || _ = weak.upgrade().inspect(Self::run_slice))));
     }
 
     fn run_slice(self: &Rc<Self>) {

@@ -18,7 +18,7 @@ const ATTEMPTS: usize = 5;
 /// A line of a driver's `results.jsonl`.
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Outcome {
+enum DriverResult {
     Observed { name: String, version: String, observed: Value },
     Void { name: String, void: String },
 }
@@ -42,10 +42,10 @@ pub fn record(system: System, wanted: &[Case]) -> Result<Vec<String>> {
             );
             for outcome in play(system, driver, &class_paths[&driver], &batch)? {
                 match outcome {
-                    Outcome::Void { name, void } => {
+                    DriverResult::Void { name, void } => {
                         eprintln!("{}: {name} is void: {void}", system.name())
                     }
-                    Outcome::Observed { name, version, observed } => {
+                    DriverResult::Observed { name, version, observed } => {
                         if let Some(index) = left.iter().position(|case| case.name == name) {
                             recording.insert(left.remove(index), version, observed);
                         }
@@ -70,7 +70,12 @@ fn batches<'a>(system: System, cases: &[&'a Case]) -> Vec<(Driver, Vec<&'a Case>
     batches
 }
 
-fn play(system: System, driver: Driver, class_path: &str, batch: &[&Case]) -> Result<Vec<Outcome>> {
+fn play(
+    system: System,
+    driver: Driver,
+    class_path: &str,
+    batch: &[&Case],
+) -> Result<Vec<DriverResult>> {
     let folder = install::folder(&format!("runs/{}", system.name()))?;
     clear(&folder)?;
     let cases: Vec<_> =

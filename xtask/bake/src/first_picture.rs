@@ -4,7 +4,7 @@
 use std::fs;
 
 use anyhow::{Context, Result};
-use halfwheel_picture::screen::{Look, REGIONS, Stage, chrome};
+use halfwheel_picture::screen::{REGIONS, Stage, UiState, chrome};
 use halfwheel_picture::session::{Position, Session};
 use halfwheel_picture::{Lang, Words};
 
@@ -19,20 +19,20 @@ pub fn bake(dist: &Folder) -> Result<()> {
     let session = Session::opening();
     let position = Position::new(&session, 0);
     let words = Lang::ALL.map(Words::built_in);
-    let looks = LAYOUTS.map(|(_, stage_width, diagram_width)| Look {
+    let ui_states = LAYOUTS.map(|(_, stage_width, diagram_width)| UiState {
         stage_width,
         diagram_width,
         is_playing: true,
-        ..Look::default()
+        ..UiState::default()
     });
-    let stage = |words, look| Stage { words, session: &session, position: &position, look };
+    let stage = |words, ui| Stage { words, session: &session, position: &position, ui };
 
     for name in REGIONS.into_iter().chain(["header"]) {
         let mut pictures = String::new();
         for words in &words {
-            let [narrow, wide] = looks.each_ref().map(|look| match name {
+            let [narrow, wide] = ui_states.each_ref().map(|ui| match name {
                 "header" => chrome::header(words, "playground"),
-                _ => stage(words, look).region(name),
+                _ => stage(words, ui).region(name),
             });
             let each = if narrow == wide {
                 vec![("", wide)]
@@ -53,6 +53,6 @@ pub fn bake(dist: &Folder) -> Result<()> {
         page.insert_str(end + opening_tag.len(), &pictures);
     }
     // A phone's class: a wider stage shows the state in its place until the page takes over.
-    let class = stage(&words[0], &looks[0]).class();
+    let class = stage(&words[0], &ui_states[0]).class();
     dist.write("index.html", &page.replacen(r#"class="stage""#, &format!(r#"class="{class}""#), 1))
 }

@@ -15,10 +15,10 @@ use anyhow::{Result, bail};
 
 use folder::Folder;
 
-type Step = fn(&Folder) -> Result<()>;
+type BakeStep = fn(&Folder) -> Result<()>;
 
 /// Each writes its files into `dist/`, which by then has `index.html`.
-const SITE: &[Step] = &[
+const SITE: &[BakeStep] = &[
     first_picture::bake,
     text::bake,
     course::bake,
@@ -28,7 +28,7 @@ const SITE: &[Step] = &[
 ];
 
 /// Each rewrites what is generated in `docs/`.
-const DOCS: &[Step] = &[reference::bake, pictures::bake_opening];
+const DOCS: &[BakeStep] = &[reference::bake, pictures::bake_opening];
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

@@ -6,7 +6,7 @@ use walrus::ir::{Visitor, dfs_in_order};
 use walrus::{ExportItem, FunctionId, FunctionKind, Module};
 
 /// A function of fewer instructions saves less by moving than its stub costs.
-const SMALLEST_MOVED: u64 = 30;
+const MIN_MOVED_SIZE: u64 = 30;
 
 pub struct Choice {
     /// Moved functions that the first module calls, exports or has in its table.
@@ -24,7 +24,7 @@ impl Choice {
         let roots = exported.chain(module.start).chain(in_table.iter().copied());
         let can_wait = |function: FunctionId| match &module.funcs.get(function).kind {
             FunctionKind::Local(body) => {
-                body.size() >= SMALLEST_MOVED && !used.contains(&function.index())
+                body.size() >= MIN_MOVED_SIZE && !used.contains(&function.index())
             }
             _ => false,
         };

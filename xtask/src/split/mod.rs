@@ -40,7 +40,7 @@ pub fn split(whole: &[u8], dist: &Path) -> Result<[Vec<u8>; 2]> {
     }))
 }
 
-struct Plan {
+struct SplitPlan {
     choice: Choice,
     table: TableId,
     /// The table from its slot 1: what it held, and then the moved functions that were only called
@@ -48,7 +48,7 @@ struct Plan {
     slots: Vec<FunctionId>,
 }
 
-impl Plan {
+impl SplitPlan {
     /// Takes the table's contents out of the module.
     fn take(module: &mut Module, used: &BTreeSet<usize>) -> Result<Self> {
         let table =
@@ -91,7 +91,7 @@ impl Plan {
 }
 
 fn make_first(module: &mut Module, used: &BTreeSet<usize>) -> Result<()> {
-    let plan = Plan::take(module, used)?;
+    let plan = SplitPlan::take(module, used)?;
     let link = module.exports.get_func(LINK)?;
     plan.fill(module, 1, plan.slots.clone());
     for (function, slot) in plan.entrances() {
@@ -122,7 +122,7 @@ fn make_first(module: &mut Module, used: &BTreeSet<usize>) -> Result<()> {
 }
 
 fn make_later(module: &mut Module, used: &BTreeSet<usize>) -> Result<()> {
-    let plan = Plan::take(module, used)?;
+    let plan = SplitPlan::take(module, used)?;
     for (function, slot) in plan.entrances() {
         plan.fill(module, slot, vec![function]);
     }

@@ -9,9 +9,9 @@ use halfwheel_engine::{Run, Scenario};
 use halfwheel_picture::Lang;
 use serde_json::{Value as Json, json};
 
-use crate::{Lesson, Step, Task};
+use crate::{Lesson, ResolvedStep, StepTask};
 
-pub fn holds(lesson: &Lesson, step: &Step, written: &str) -> Result<()> {
+pub fn holds(lesson: &Lesson, step: &ResolvedStep, written: &str) -> Result<()> {
     let (is_true, found) = try_claim(lesson, step, written)?;
     ensure!(is_true, "`{written}` is false: {found}");
     Ok(())
@@ -21,9 +21,9 @@ pub fn holds(lesson: &Lesson, step: &Step, written: &str) -> Result<()> {
 pub fn answers(lesson: &Lesson, index: usize) -> Result<()> {
     let step = &lesson.steps[index];
     let answers = &lesson.prose.get(Lang::En).sections[index].answers;
-    if step.task != Task::Predict && step.plan.answers.is_empty() {
+    if step.task != StepTask::Predict && step.plan.answers.is_empty() {
         ensure!(
-            step.task != Task::Ask || !step.plan.claims.is_empty(),
+            step.task != StepTask::Ask || !step.plan.claims.is_empty(),
             "it needs `answers` or `claims` to back it"
         );
         return Ok(());
@@ -49,7 +49,7 @@ pub fn subject(written: &str) -> (Option<&str>, &str) {
 }
 
 /// Whether it is true, and what its paths lead to.
-fn try_claim(lesson: &Lesson, step: &Step, written: &str) -> Result<(bool, String)> {
+fn try_claim(lesson: &Lesson, step: &ResolvedStep, written: &str) -> Result<(bool, String)> {
     let (name, claim) = subject(written);
     let scenario = match name {
         None => step.outcome().cloned(),

@@ -5,28 +5,34 @@ use halfwheel_engine::link::Fragment;
 use halfwheel_picture::screen::chrome::PAGES;
 use halfwheel_picture::{Lang, starts};
 
-use crate::{Course, Kind, Lesson, Task};
+use crate::{Course, Lesson, LessonKind, StepTask};
 
 pub fn of_lesson(lesson: &Lesson) -> Result<()> {
     let has = |task| lesson.steps.iter().any(|step| step.task == task);
     match lesson.kind {
-        Kind::Lesson => {
+        LessonKind::Lesson => {
             ensure!(
-                has(Task::Predict) && has(Task::Break) && has(Task::Mend),
+                has(StepTask::Predict) && has(StepTask::Break) && has(StepTask::Mend),
                 "a lesson predicts, breaks and mends"
             );
             ensure!(
-                lesson.steps.last().is_some_and(|last| last.task == Task::Explain),
+                lesson.steps.last().is_some_and(|last| last.task == StepTask::Explain),
                 "a lesson ends by explaining"
             );
             ensure!(lesson.minutes > 0, "a lesson needs `minutes`");
         }
-        Kind::Challenge => {
-            ensure!(has(Task::Break) || has(Task::Mend), "a challenge has a break or a mend")
+        LessonKind::Challenge => {
+            ensure!(
+                has(StepTask::Break) || has(StepTask::Mend),
+                "a challenge has a break or a mend"
+            )
         }
-        Kind::Symptom => ensure!(has(Task::Ask), "a symptom asks for a diagnosis"),
-        Kind::Cards => {
-            ensure!(lesson.steps.iter().all(|step| step.task == Task::Read), "a card has no `do`")
+        LessonKind::Symptom => ensure!(has(StepTask::Ask), "a symptom asks for a diagnosis"),
+        LessonKind::Cards => {
+            ensure!(
+                lesson.steps.iter().all(|step| step.task == StepTask::Read),
+                "a card has no `do`"
+            )
         }
     }
     Ok(())
@@ -55,7 +61,7 @@ pub fn of_step(course: &Course, lesson: &Lesson, index: usize) -> Result<()> {
             "a break or a mend has `> ? ` hints; no other step"
         );
         ensure!(
-            task != Task::Explain || section.before.has_quotation(),
+            task != StepTask::Explain || section.before.has_quotation(),
             "it needs a `>` with the answer to say aloud"
         );
         ensure!(
@@ -73,7 +79,8 @@ pub fn of_step(course: &Course, lesson: &Lesson, index: usize) -> Result<()> {
             }
         }
     }
-    let needs_par = lesson.kind == Kind::Challenge && step.breaks.is_some() && step.plan.faults > 0;
+    let needs_par =
+        lesson.kind == LessonKind::Challenge && step.breaks.is_some() && step.plan.faults > 0;
     ensure!(!needs_par || step.par.is_some(), "a challenge to break something needs its `par`");
     Ok(())
 }

@@ -5,11 +5,11 @@ use halfwheel_engine::goal::{Goal, Judgement, added_faults, learners_bounds};
 use halfwheel_engine::search::{Bounds, Search, Verdict};
 use halfwheel_engine::{Scenario, report, scenario};
 
-use crate::{Step, Task};
+use crate::{ResolvedStep, StepTask};
 
-pub fn solvable(step: &Step) -> Result<()> {
+pub fn solvable(step: &ResolvedStep) -> Result<()> {
     if let Some(shown) =
-        step.outcome().filter(|_| step.task != Task::Mend && step.plan.scenario.is_some())
+        step.outcome().filter(|_| step.task != StepTask::Mend && step.plan.scenario.is_some())
     {
         ensure!(report(shown).unused_faults.is_empty(), "one of its faults never strikes");
     }

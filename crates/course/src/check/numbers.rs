@@ -10,7 +10,7 @@ use halfwheel_engine::time::{DAY, HOUR, MINUTE, SECOND};
 use halfwheel_picture::Lang;
 
 use super::claims::subject;
-use crate::{Kind, Lesson, Passage, Step};
+use crate::{Lesson, LessonKind, Passage, ResolvedStep};
 
 pub fn in_introduction(lesson: &Lesson) -> Result<()> {
     let passages = |lang| vec![&lesson.prose.get(lang).title, &lesson.prose.get(lang).introduction];
@@ -19,14 +19,14 @@ pub fn in_introduction(lesson: &Lesson) -> Result<()> {
 
 /// A step may repeat what an earlier one has shown. A card stands alone.
 pub fn in_step(lesson: &Lesson, index: usize) -> Result<()> {
-    let first = if lesson.kind == Kind::Cards { index } else { 0 };
+    let first = if lesson.kind == LessonKind::Cards { index } else { 0 };
     backed(
         |lang| lesson.prose.get(lang).sections[index].passages().collect(),
         &lesson.steps[first..=index],
     )
 }
 
-fn backed<'a>(passages: impl Fn(Lang) -> Vec<&'a Passage>, steps: &[Step]) -> Result<()> {
+fn backed<'a>(passages: impl Fn(Lang) -> Vec<&'a Passage>, steps: &[ResolvedStep]) -> Result<()> {
     let known: BTreeSet<String> = steps.iter().flat_map(known).collect();
     for lang in Lang::ALL {
         let stated = passages(lang).into_iter().flat_map(Passage::words).flat_map(numbers);
@@ -41,7 +41,7 @@ fn backed<'a>(passages: impl Fn(Lang) -> Vec<&'a Passage>, steps: &[Step]) -> Re
     Ok(())
 }
 
-fn known(step: &Step) -> Vec<String> {
+fn known(step: &ResolvedStep) -> Vec<String> {
     let plan = &step.plan;
     let mut sources: Vec<String> =
         step.scenario.iter().chain(&step.solution).map(scenario::write).collect();

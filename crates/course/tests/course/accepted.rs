@@ -1,6 +1,6 @@
 //! What a lesson accepts must stand up to the page's own buttons, which know nothing of the search.
 
-use halfwheel_course::Step;
+use halfwheel_course::ResolvedStep;
 use halfwheel_engine::cast::Role;
 use halfwheel_engine::goal::{Goal, Judgement};
 use halfwheel_engine::scenario::fault::{FAULTS, FaultKind};
@@ -52,24 +52,24 @@ fn presses(design: &Scenario, kinds: &[FaultKind]) -> Vec<Scenario> {
     let mut edits = Vec::new();
     for (&kind, length) in kinds.iter().flat_map(|kind| OUTAGES.map(|length| (kind, length))) {
         let openings = (0..).zip(&session.run.openings).filter(|(_, opening)| opening.admits(kind));
-        edits.extend(openings.map(|(id, _)| session.strike_at(id, kind, length)));
+        edits.extend(openings.map(|(id, _)| session.inject_at(id, kind, length)));
         let length = length.map(|length| length as i64);
         for (&at, &node) in instants.iter().flat_map(|at| nodes.iter().map(move |node| (at, node)))
         {
-            let strike = |nodes: &[_], length| session.strike_node(kind, nodes, length, at);
+            let inject = |nodes: &[_], length| session.inject_on_nodes(kind, nodes, length, at);
             match kind {
                 FaultKind::Crash
                 | FaultKind::Pause
                 | FaultKind::PowerLoss
                 | FaultKind::DiskLoss => {
-                    edits.push(strike(&[node], length));
+                    edits.push(inject(&[node], length));
                 }
                 FaultKind::Clock => {
-                    edits.extend([length, length.map(|by| -by)].map(|by| strike(&[node], by)))
+                    edits.extend([length, length.map(|by| -by)].map(|by| inject(&[node], by)))
                 }
                 FaultKind::Partition => {
                     let others = nodes.iter().filter(|other| **other > node);
-                    edits.extend(others.map(|other| strike(&[node, *other], length)));
+                    edits.extend(others.map(|other| inject(&[node, *other], length)));
                 }
                 _ => {}
             }
@@ -79,7 +79,7 @@ fn presses(design: &Scenario, kinds: &[FaultKind]) -> Vec<Scenario> {
 }
 
 /// Returns how many runs were played.
-fn play_accepted_designs(name: &str, step: &Step) -> usize {
+fn play_accepted_designs(name: &str, step: &ResolvedStep) -> usize {
     let (Some(goal), Some(given)) = (&step.goal, &step.scenario) else { return 0 };
     if goal.survives == 0 {
         return 0;
@@ -107,8 +107,9 @@ fn play_accepted_designs(name: &str, step: &Step) -> usize {
 #[test]
 fn no_button_breaks_a_design_that_a_lesson_accepts() {
     let course = course();
-    let named =
-        |lesson: &halfwheel_course::Lesson, step: &Step| format!("{}/{}", lesson.id, step.id);
+    let named = |lesson: &halfwheel_course::Lesson, step: &ResolvedStep| {
+        format!("{}/{}", lesson.id, step.id)
+    };
     let steps = course
         .lessons()
         .flat_map(|lesson| lesson.steps.iter().map(move |step| (named(lesson, step), step)));

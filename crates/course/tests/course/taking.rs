@@ -3,7 +3,7 @@
 use halfwheel_course::site;
 use halfwheel_engine::goal::Judgement;
 use halfwheel_engine::{Scenario, scenario};
-use halfwheel_picture::course::{Outcome, Player, Progress, Script};
+use halfwheel_picture::course::{AttemptStatus, LearnerProgress, Player, Script};
 use halfwheel_picture::{Lang, Words};
 
 use crate::course;
@@ -19,7 +19,7 @@ fn script(id: &str) -> Script {
 fn attempt(player: &mut Player, scenario: &Scenario) {
     let (session, _) = player.session(scenario);
     player.observe(&session, session.story.last_step());
-    while player.outcome == Outcome::Searching {
+    while player.outcome == AttemptStatus::Searching {
         player.search(10_000);
     }
 }
@@ -45,10 +45,10 @@ fn every_script_reads_back_and_every_panel_has_its_words() {
         for script in site::scripts(&course, &words) {
             assert_eq!(Script::read(&script.write()), script);
             for step in
-                (0..script.cues.len()).filter(|step| !script.cues[*step].scenario.is_empty())
+                (0..script.steps.len()).filter(|step| !script.steps[*step].scenario.is_empty())
             {
                 let player = Player::new(script.clone(), step, None);
-                let panel = player.panel(&words, &player.given, &Progress::default());
+                let panel = player.panel(&words, &player.given, &LearnerProgress::default());
                 let bare_key = [">course.", ">choice.", ">setting."]
                     .iter()
                     .find(|start| panel.contains(**start));
@@ -96,11 +96,13 @@ fn a_design_that_was_beaten_is_not_accepted_after_another_failure_has_been_playe
 #[test]
 fn a_challenge_counts_only_when_it_was_not_given_away() {
     let mut player = Player::new(script("make-a-ghost"), 0, None);
-    let mut progress = Progress::default();
+    let mut progress = LearnerProgress::default();
     let solution = player.give_up();
     attempt(&mut player, &solution);
     player.record(&mut progress);
-    assert!(player.outcome == Outcome::Judged(Judgement::Met) && !progress.has("make-a-ghost"));
+    assert!(
+        player.outcome == AttemptStatus::Judged(Judgement::Met) && !progress.has("make-a-ghost")
+    );
 
     let mut player = Player::new(script("make-a-ghost"), 0, None);
     let another_way =
@@ -113,10 +115,10 @@ fn a_challenge_counts_only_when_it_was_not_given_away() {
 #[test]
 fn progress_of_format_1_stays_readable() {
     let saved = include_str!("../format-1/progress.txt");
-    let progress = Progress::read(saved).unwrap();
+    let progress = LearnerProgress::read(saved).unwrap();
     assert_eq!(progress.to_string(), saved);
     assert_eq!(
-        Progress::read(&format!("\u{feff}{}", saved.replace('\n', "\r\n"))).as_ref(),
+        LearnerProgress::read(&format!("\u{feff}{}", saved.replace('\n', "\r\n"))).as_ref(),
         Ok(&progress)
     );
     assert_eq!(Player::first_step(&script("lost-commit"), None, &progress), 1);
@@ -124,9 +126,9 @@ fn progress_of_format_1_stays_readable() {
 
 #[test]
 fn what_is_not_progress_is_refused() {
-    let refusal = |text: &str| Progress::read(text).unwrap_err().key;
+    let refusal = |text: &str| LearnerProgress::read(text).unwrap_err().key;
     assert_eq!(refusal("halfwheel-progress 2\n{}"), "course.progress.newer");
-    let too_long = format!("halfwheel-progress 1\n{}", "a\n".repeat(Progress::MOST_BYTES));
+    let too_long = format!("halfwheel-progress 1\n{}", "a\n".repeat(LearnerProgress::MAX_BYTES));
     for text in ["", "two-writes", "halfwheel-progress 1\n<b>", &too_long] {
         assert_eq!(refusal(text), "course.progress.unreadable");
     }

@@ -6,6 +6,6 @@ mod player;
 mod progress;
 mod script;
 
-pub use player::{Outcome, Player};
-pub use progress::Progress;
-pub use script::{Cue, Script};
+pub use player::{AttemptStatus, Player};
+pub use progress::LearnerProgress;
+pub use script::{LessonStep, Script};

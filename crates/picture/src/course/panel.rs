@@ -7,7 +7,7 @@ use halfwheel_engine::scenario::fault::FaultKind;
 use halfwheel_engine::scenario::{Shape, Value};
 use halfwheel_engine::search::Bounds;
 
-use super::{Outcome, Player, Progress, Script};
+use super::{AttemptStatus, LearnerProgress, Player, Script};
 use crate::markup::escape;
 use crate::screen::{button, icon, tab};
 use crate::{Words, put};
@@ -26,21 +26,23 @@ fn press(words: &Words, act: &str, class: &str) -> String {
 
 impl Script {
     /// The map or a page of cards, with the learner's progress filled in.
-    pub fn page(&self, words: &Words, progress: &Progress) -> String {
-        let done = self.cues.iter().filter(|cue| progress.has(&cue.id)).count();
+    pub fn page(&self, words: &Words, progress: &LearnerProgress) -> String {
+        let done = self.steps.iter().filter(|lesson_step| progress.has(&lesson_step.id)).count();
         let mut resume = String::new();
-        if let Some(cue) = self.cues.iter().find(|cue| !progress.has(&cue.id)) {
+        if let Some(lesson_step) =
+            self.steps.iter().find(|lesson_step| !progress.has(&lesson_step.id))
+        {
             let verb = say(words, if done == 0 { "begin" } else { "resume" });
             put!(
                 resume,
                 r##"<a class="button primary" href="#lesson={}">{verb}{}</a>"##,
-                cue.id,
-                cue.title
+                lesson_step.id,
+                lesson_step.title
             );
         }
         let tally = words.html(
             "course.tally",
-            &[("done", &done.to_string()), ("all", &self.cues.len().to_string())],
+            &[("done", &done.to_string()), ("all", &self.steps.len().to_string())],
         );
         put!(resume, r#"<span class="tally">{tally}</span>"#);
         progress.show_in(&self.page).replacen(Self::RESUME, &resume, 1)
@@ -49,21 +51,21 @@ impl Script {
 
 impl Player {
     /// `scenario` is the one on the stage.
-    pub fn panel(&self, words: &Words, scenario: &Scenario, progress: &Progress) -> String {
-        let cue = self.cue();
+    pub fn panel(&self, words: &Words, scenario: &Scenario, progress: &LearnerProgress) -> String {
+        let lesson_step = self.lesson_step();
         let task = if self.script.kind == "cards" {
             String::new()
         } else {
-            say(words, &format!("task.{}", cue.task))
+            say(words, &format!("task.{}", lesson_step.task))
         };
         let mut html = format!(
             r#"<section class="{}" aria-labelledby="step-title">{}<div class="script prose" tabindex="0" data-id="{}/{}"><h3 id="step-title"><span class="task">{task}</span>{}</h3>{}"#,
             self.classes(),
             self.head(words, progress),
             self.script.id,
-            cue.id,
-            cue.title,
-            cue.before
+            lesson_step.id,
+            lesson_step.title,
+            lesson_step.before
         );
         html += &self.answers(words);
         if self.has_goal() {
@@ -74,7 +76,7 @@ impl Player {
         }
         html += r#"<div aria-live="polite">"#;
         if let Some(chosen) = self.chosen {
-            let (class, key) = if cue.right == Some(chosen as u64) {
+            let (class, key) = if lesson_step.right == Some(chosen as u64) {
                 ("holds", "right")
             } else {
                 ("parked", "wrong")
@@ -83,11 +85,11 @@ impl Player {
                 html,
                 r#"<div class="reply news {class}"><b>{}</b>{}</div>"#,
                 say(words, key),
-                cue.replies[chosen]
+                lesson_step.replies[chosen]
             );
         }
         for (hint, number) in
-            cue.hints.iter().take(if self.is_done { 0 } else { self.hints }).zip(1..)
+            lesson_step.hints.iter().take(if self.is_done { 0 } else { self.hints }).zip(1..)
         {
             let news = if number == self.hints as u64 { " news" } else { "" };
             put!(
@@ -96,15 +98,15 @@ impl Player {
                 say_count(words, "nth-hint", number)
             );
         }
-        if self.is_done && !cue.after.is_empty() {
-            put!(html, r#"<div class="after news">{}</div>"#, cue.after);
+        if self.is_done && !lesson_step.after.is_empty() {
+            put!(html, r#"<div class="after news">{}</div>"#, lesson_step.after);
         }
         html + "</div></div>" + &self.foot(words, progress) + "</section>"
     }
 
     /// `style/course.css` hides the controls of the stage that the step does not allow.
     fn classes(&self) -> String {
-        let mut classes = format!("player to-{}", self.cue().task);
+        let mut classes = format!("player to-{}", self.lesson_step().task);
         for (is_so, class) in [
             (self.is_folded, " folded"),
             (!self.is_done, " undone"),
@@ -125,13 +127,13 @@ impl Player {
 
     fn address(&self, step: usize) -> String {
         let path = if self.is_on_short_path { "&amp;path=short" } else { "" };
-        format!("#lesson={}&amp;part={}{path}", self.script.id, self.script.cues[step].id)
+        format!("#lesson={}&amp;part={}{path}", self.script.id, self.script.steps[step].id)
     }
 
-    fn head(&self, words: &Words, progress: &Progress) -> String {
-        let Script { id, kind, title, cues, .. } = &self.script;
+    fn head(&self, words: &Words, progress: &LearnerProgress) -> String {
+        let Script { id, kind, title, steps, .. } = &self.script;
         let (up, label) = if kind == "cards" {
-            (format!("lesson={id}&amp;card={}", self.cue().id), "all-cards")
+            (format!("lesson={id}&amp;card={}", self.lesson_step().id), "all-cards")
         } else {
             ("page=lessons".into(), "map")
         };
@@ -141,16 +143,16 @@ impl Player {
             say(words, label),
             escape(title)
         );
-        if kind != "cards" && cues.len() > 1 {
+        if kind != "cards" && steps.len() > 1 {
             html += r#"<ol class="dots">"#;
-            for (step, cue) in cues.iter().enumerate() {
+            for (step, lesson_step) in steps.iter().enumerate() {
                 let class = if self.has_done(step, progress) { "done" } else { "" };
                 let current = if step == self.step { r#" aria-current="step""# } else { "" };
                 let link = self.address(step);
                 put!(
                     html,
                     r#"<li><a class="{class}" href="{link}"{current}><span class="unseen">{}</span></a></li>"#,
-                    cue.title
+                    lesson_step.title
                 );
             }
             html += "</ol>";
@@ -161,18 +163,19 @@ impl Player {
     }
 
     fn answers(&self, words: &Words) -> String {
-        let cue = self.cue();
+        let lesson_step = self.lesson_step();
         let mut html = String::new();
-        for (index, answer) in cue.answers.iter().enumerate() {
+        for (index, answer) in lesson_step.answers.iter().enumerate() {
             let is_chosen = self.chosen == Some(index);
-            let (class, sign) = match (self.is_done && cue.right == Some(index as u64), is_chosen) {
-                (true, _) => (
-                    "holds",
-                    format!(r#"✓<span class="unseen">{}</span>"#, say(words, "the-answer")),
-                ),
-                (false, true) => ("parked", "✕".into()),
-                (false, false) => ("", String::new()),
-            };
+            let (class, sign) =
+                match (self.is_done && lesson_step.right == Some(index as u64), is_chosen) {
+                    (true, _) => (
+                        "holds",
+                        format!(r#"✓<span class="unseen">{}</span>"#, say(words, "the-answer")),
+                    ),
+                    (false, true) => ("parked", "✕".into()),
+                    (false, false) => ("", String::new()),
+                };
             put!(
                 html,
                 r#"<button type="button" class="answer {class}" data-act="answer:{index}" aria-pressed="{is_chosen}" aria-disabled="{}"><i>{sign}</i><span>{answer}</span></button>"#,
@@ -195,40 +198,42 @@ impl Player {
                 ));
             }
         }
-        rules.extend(self.cue().par.map(|par| say_count(words, "rule.par", par)));
+        rules.extend(self.lesson_step().par.map(|par| say_count(words, "rule.par", par)));
         format!(r#"<p class="rules">{}</p>"#, rules.join(" "))
     }
 
     /// Its class, its words, and the act that leads on from it.
     fn status(&self, words: &Words) -> (&'static str, String, &'static str) {
-        match (&self.outcome, self.cue().par) {
-            (Outcome::Untried, _) => ("", String::new(), ""),
-            (Outcome::Playing(_), _) => ("waiting", say(words, "outcome.playing"), "last"),
-            (Outcome::Searching, _) => {
+        match (&self.outcome, self.lesson_step().par) {
+            (AttemptStatus::Untried, _) => ("", String::new(), ""),
+            (AttemptStatus::Playing(_), _) => ("waiting", say(words, "outcome.playing"), "last"),
+            (AttemptStatus::Searching, _) => {
                 let runs = crate::words::count(
                     self.trial.as_ref().map_or(0, |trial| trial.progress().runs),
                 );
                 ("waiting", words.html("course.outcome.searching", &[("runs", &runs)]), "")
             }
-            (Outcome::Beaten(_), _) => ("parked", say(words, "outcome.beaten"), "face"),
-            (Outcome::Unproven, _) => ("parked", say(words, "outcome.unproven"), ""),
-            (Outcome::Judged(Judgement::Met), _) if self.saw_solution => {
+            (AttemptStatus::Beaten(_), _) => ("parked", say(words, "outcome.beaten"), "face"),
+            (AttemptStatus::Unproven, _) => ("parked", say(words, "outcome.unproven"), ""),
+            (AttemptStatus::Judged(Judgement::Met), _) if self.saw_solution => {
                 ("holds", say(words, "outcome.shown"), "again")
             }
-            (Outcome::Judged(Judgement::Met), Some(par)) if self.faults_used() > par => {
+            (AttemptStatus::Judged(Judgement::Met), Some(par)) if self.faults_used() > par => {
                 ("holds", say_count(words, "outcome.over-par", par), "again")
             }
-            (Outcome::Judged(Judgement::Met), Some(_)) => {
+            (AttemptStatus::Judged(Judgement::Met), Some(_)) => {
                 ("holds", say(words, "outcome.at-par"), "")
             }
-            (Outcome::Judged(Judgement::Met), None) => ("holds", say(words, "outcome.met"), ""),
-            (Outcome::Judged(other), _) => {
+            (AttemptStatus::Judged(Judgement::Met), None) => {
+                ("holds", say(words, "outcome.met"), "")
+            }
+            (AttemptStatus::Judged(other), _) => {
                 ("parked", say(words, &format!("outcome.{}", other.name())), "again")
             }
         }
     }
 
-    fn foot(&self, words: &Words, progress: &Progress) -> String {
+    fn foot(&self, words: &Words, progress: &LearnerProgress) -> String {
         let script = &self.script;
         let (class, status, act) = self.status(words);
         let mut html = format!(
@@ -240,14 +245,14 @@ impl Player {
         if self.has_goal() && !self.is_done && !matches!(act, "last" | "face") {
             html += &press(
                 words,
-                if self.hints < self.cue().hints.len() { "hint" } else { "solution" },
+                if self.hints < self.lesson_step().hints.len() { "hint" } else { "solution" },
                 "small",
             );
         }
-        if self.cue().task == "explain" && !self.is_done {
+        if self.lesson_step().task == "explain" && !self.is_done {
             html += &press(words, "reveal", "small primary");
         } else if script.kind != "cards" && self.has_done(self.step, progress) {
-            let unfinished = (0..script.cues.len()).find(|step| !self.has_done(*step, progress));
+            let unfinished = (0..script.steps.len()).find(|step| !self.has_done(*step, progress));
             let onward = |step, key| {
                 format!(
                     r#"<a class="button small primary" href="{}">{}</a>"#,
@@ -256,7 +261,7 @@ impl Player {
                 )
             };
             html += &match unfinished {
-                _ if self.step + 1 < script.cues.len() => onward(self.step + 1, "next"),
+                _ if self.step + 1 < script.steps.len() => onward(self.step + 1, "next"),
                 Some(step) => onward(step, "skipped"),
                 None if self.is_on_short_path => script.next_on_path.clone(),
                 None => script.next.clone(),

@@ -5,12 +5,12 @@ use halfwheel_engine::scenario::fault::FAULTS;
 use halfwheel_engine::search::{Search, Verdict};
 use halfwheel_engine::{Scenario, scenario};
 
-use super::{Cue, Progress, Script};
+use super::{LearnerProgress, LessonStep, Script};
 use crate::session::{Origin, Session};
 
 /// How the learner's scenario stands against the step's goal.
 #[derive(Clone, PartialEq)]
-pub enum Outcome {
+pub enum AttemptStatus {
     Untried,
     /// Held back until the run has been played to its end.
     Playing(Judgement),
@@ -31,7 +31,7 @@ pub struct Player {
     pub goal: Goal,
     /// The scenario that the learner's changes are measured from.
     pub given: Scenario,
-    pub outcome: Outcome,
+    pub outcome: AttemptStatus,
     pub is_done: bool,
     pub(super) chosen: Option<usize>,
     pub(super) hints: usize,
@@ -45,20 +45,20 @@ pub struct Player {
 impl Player {
     /// `earlier` is the learner's own scenario, whose faults a mend replays.
     pub fn new(script: Script, step: usize, earlier: Option<&Scenario>) -> Self {
-        let cue = &script.cues[step];
-        let mut given = scenario::read(&cue.scenario).unwrap_or_default();
-        if let Some(earlier) = earlier.filter(|_| cue.replays_faults) {
+        let lesson_step = &script.steps[step];
+        let mut given = scenario::read(&lesson_step.scenario).unwrap_or_default();
+        if let Some(earlier) = earlier.filter(|_| lesson_step.replays_faults) {
             *given.entries_mut(&FAULTS) = earlier.entries(&FAULTS).into();
         }
         Self {
             step,
             is_on_short_path: false,
             is_folded: false,
-            goal: Goal::read(&cue.goal),
+            goal: Goal::read(&lesson_step.goal),
             attempt: given.clone(),
             given,
-            outcome: Outcome::Untried,
-            is_done: matches!(&*cue.task, "watch" | "read"),
+            outcome: AttemptStatus::Untried,
+            is_done: matches!(&*lesson_step.task, "watch" | "read"),
             chosen: None,
             hints: 0,
             saw_solution: false,
@@ -69,24 +69,29 @@ impl Player {
     }
 
     /// The step that an address names, or else the first that is not done.
-    pub fn first_step(script: &Script, part: Option<&str>, progress: &Progress) -> usize {
-        let named = script.cues.iter().position(|cue| Some(&*cue.id) == part);
+    pub fn first_step(script: &Script, part: Option<&str>, progress: &LearnerProgress) -> usize {
+        let named = script.steps.iter().position(|lesson_step| Some(&*lesson_step.id) == part);
         named
-            .or_else(|| script.cues.iter().position(|cue| !progress.has(&mark(script, cue))))
+            .or_else(|| {
+                script
+                    .steps
+                    .iter()
+                    .position(|lesson_step| !progress.has(&mark(script, lesson_step)))
+            })
             .unwrap_or(0)
     }
 
-    pub fn cue(&self) -> &Cue {
-        &self.script.cues[self.step]
+    pub fn lesson_step(&self) -> &LessonStep {
+        &self.script.steps[self.step]
     }
 
     pub fn has_goal(&self) -> bool {
-        !self.cue().goal.is_empty()
+        !self.lesson_step().goal.is_empty()
     }
 
     /// The run must stay unseen until an answer has been chosen.
     pub fn is_guessing(&self) -> bool {
-        self.cue().task == "predict" && !self.is_done
+        self.lesson_step().task == "predict" && !self.is_done
     }
 
     /// What the next step inherits.
@@ -96,34 +101,37 @@ impl Player {
 
     /// A session of a scenario, and the step of its story at which this step of the lesson opens.
     pub fn session(&self, scenario: &Scenario) -> (Session, usize) {
-        let session =
-            Session::new(&scenario::write(scenario), Origin::Lent(self.script.title.clone()), 0);
-        let step = session.story.step_at(self.cue().at.unwrap_or(0));
+        let session = Session::new(
+            &scenario::write(scenario),
+            Origin::Provided(self.script.title.clone()),
+            0,
+        );
+        let step = session.story.step_at(self.lesson_step().at.unwrap_or(0));
         (session, step)
     }
 
     /// A prediction stands, right or wrong. Any other question waits for the right answer.
     pub fn choose(&mut self, answer: usize) {
-        if !self.is_done && answer < self.cue().answers.len() {
-            self.is_done = self.is_guessing() || self.cue().right == Some(answer as u64);
+        if !self.is_done && answer < self.lesson_step().answers.len() {
+            self.is_done = self.is_guessing() || self.lesson_step().right == Some(answer as u64);
             self.chosen = Some(answer);
         }
     }
 
     pub fn hint(&mut self) {
-        self.hints = (self.hints + 1).min(self.cue().hints.len());
+        self.hints = (self.hints + 1).min(self.lesson_step().hints.len());
     }
 
     /// The author's solution, which is then judged like any other.
     pub fn give_up(&mut self) -> Scenario {
         self.saw_solution = true;
-        self.given = scenario::read(&self.cue().scenario).unwrap_or_default();
-        scenario::read(&self.cue().solution).unwrap_or_default()
+        self.given = scenario::read(&self.lesson_step().scenario).unwrap_or_default();
+        scenario::read(&self.lesson_step().solution).unwrap_or_default()
     }
 
     /// The failure that the search found takes the place of the faults being mended.
     pub fn face_failure(&mut self) -> Option<Scenario> {
-        let Outcome::Beaten(failure) = &self.outcome else { return None };
+        let AttemptStatus::Beaten(failure) = &self.outcome else { return None };
         self.given = failure.clone();
         Some(failure.clone())
     }
@@ -139,13 +147,15 @@ impl Player {
             self.attempt = session.run.scenario().clone();
             self.trial = None;
             self.outcome = match self.judge(session) {
-                Judgement::NotYet if self.attempt == self.given => Outcome::Untried,
-                judgement @ (Judgement::Met | Judgement::NotYet) => Outcome::Playing(judgement),
-                against_the_rules => Outcome::Judged(against_the_rules),
+                Judgement::NotYet if self.attempt == self.given => AttemptStatus::Untried,
+                judgement @ (Judgement::Met | Judgement::NotYet) => {
+                    AttemptStatus::Playing(judgement)
+                }
+                against_the_rules => AttemptStatus::Judged(against_the_rules),
             };
         }
         match self.outcome {
-            Outcome::Playing(judgement) if step == session.story.last_step() => {
+            AttemptStatus::Playing(judgement) if step == session.story.last_step() => {
                 self.settle(judgement)
             }
             _ => return is_new,
@@ -154,10 +164,10 @@ impl Player {
     }
 
     fn settle(&mut self, judgement: Judgement) {
-        self.outcome = Outcome::Judged(judgement);
+        self.outcome = AttemptStatus::Judged(judgement);
         if judgement == Judgement::Met {
             self.trial = self.goal.trial(&self.attempt);
-            if self.trial.is_some() { self.outcome = Outcome::Searching } else { self.win() }
+            if self.trial.is_some() { self.outcome = AttemptStatus::Searching } else { self.win() }
         }
     }
 
@@ -167,17 +177,17 @@ impl Player {
         trial.advance(events);
         match (self.goal.doubt(&trial.report()), trial.is_over()) {
             (Some((_, Verdict::Broken(failure))), _) => {
-                self.outcome = Outcome::Beaten(failure.scenario.clone())
+                self.outcome = AttemptStatus::Beaten(failure.scenario.clone())
             }
             (_, false) => return,
-            (Some(_), true) => self.outcome = Outcome::Unproven,
+            (Some(_), true) => self.outcome = AttemptStatus::Unproven,
             (None, true) => self.win(),
         }
         self.trial = None;
     }
 
     fn win(&mut self) {
-        self.outcome = Outcome::Judged(Judgement::Met);
+        self.outcome = AttemptStatus::Judged(Judgement::Met);
         self.winner = Some(self.attempt.clone());
         self.is_done = true;
         self.is_folded = false;
@@ -187,13 +197,13 @@ impl Player {
         added_faults(&self.given, &self.attempt).into()
     }
 
-    pub(super) fn has_done(&self, step: usize, progress: &Progress) -> bool {
+    pub(super) fn has_done(&self, step: usize, progress: &LearnerProgress) -> bool {
         (step == self.step && self.is_done)
-            || progress.has(&mark(&self.script, &self.script.cues[step]))
+            || progress.has(&mark(&self.script, &self.script.steps[step]))
     }
 
     /// A challenge whose solution was looked at earns nothing, and nor does a card.
-    pub fn record(&self, progress: &mut Progress) {
+    pub fn record(&self, progress: &mut LearnerProgress) {
         let script = &self.script;
         if !self.is_done
             || script.kind == "cards"
@@ -201,17 +211,17 @@ impl Player {
         {
             return;
         }
-        progress.add(mark(script, self.cue()));
-        if script.cues.iter().all(|cue| progress.has(&mark(script, cue))) {
+        progress.add(mark(script, self.lesson_step()));
+        if script.steps.iter().all(|lesson_step| progress.has(&mark(script, lesson_step))) {
             progress.add(script.id.clone());
         }
         let used = self.winner.as_ref().map(|winner| added_faults(&self.given, winner).into());
-        if self.cue().par.zip(used).is_some_and(|(par, used)| par >= used) {
+        if self.lesson_step().par.zip(used).is_some_and(|(par, used)| par >= used) {
             progress.add(format!("{}+par", script.id));
         }
     }
 }
 
-fn mark(script: &Script, cue: &Cue) -> String {
-    format!("{}/{}", script.id, cue.id)
+fn mark(script: &Script, lesson_step: &LessonStep) -> String {
+    format!("{}/{}", script.id, lesson_step.id)
 }

@@ -12,12 +12,12 @@ const FORMAT: &str = "1";
 /// par. Marks of lessons that this site lacks are kept, so nothing is lost on the way through an
 /// older one.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Progress {
+pub struct LearnerProgress {
     marks: Vec<String>,
 }
 
-impl Progress {
-    pub const MOST_BYTES: usize = 1 << 16;
+impl LearnerProgress {
+    pub const MAX_BYTES: usize = 1 << 16;
 
     pub fn read(text: &str) -> Result<Self, Problem> {
         let mut lines = text
@@ -32,7 +32,7 @@ impl Progress {
         let is_mark = |line: &str| {
             line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-/+".contains(&byte))
         };
-        if format.is_none() || text.len() > Self::MOST_BYTES || !lines.clone().all(is_mark) {
+        if format.is_none() || text.len() > Self::MAX_BYTES || !lines.clone().all(is_mark) {
             return Err(Problem::new("course.progress.unreadable"));
         }
         Ok(Self { marks: lines.map(String::from).collect() })
@@ -63,7 +63,7 @@ impl Progress {
     }
 }
 
-impl fmt::Display for Progress {
+impl fmt::Display for LearnerProgress {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         writeln!(formatter, "{HEADING}{FORMAT}")?;
         self.marks.iter().try_for_each(|mark| writeln!(formatter, "{mark}"))

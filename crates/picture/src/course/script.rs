@@ -3,7 +3,7 @@
 
 use crate::Lang;
 
-const BETWEEN_CUES: &str = "\u{1e}";
+const BETWEEN_STEPS: &str = "\u{1e}";
 const BETWEEN_FIELDS: &str = "\u{1f}";
 const AFTER_ITEM: char = '\u{1d}';
 
@@ -19,12 +19,12 @@ pub struct Script {
     pub next: String,
     pub next_on_path: String,
     /// The map has one for each lesson, with only its id and its title.
-    pub cues: Vec<Cue>,
+    pub steps: Vec<LessonStep>,
 }
 
 /// A step. What does not apply to it is empty.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Cue {
+pub struct LessonStep {
     pub id: String,
     pub task: String,
     pub title: String,
@@ -57,12 +57,12 @@ impl Script {
     pub fn write(&self) -> String {
         let head = [&self.id, &self.kind, &self.title, &self.page, &self.next, &self.next_on_path];
         let mut records = vec![head.map(String::as_str).join(BETWEEN_FIELDS)];
-        records.extend(self.cues.iter().map(Cue::write));
-        records.join(BETWEEN_CUES)
+        records.extend(self.steps.iter().map(LessonStep::write));
+        records.join(BETWEEN_STEPS)
     }
 
     pub fn read(text: &str) -> Self {
-        let mut records = text.split(BETWEEN_CUES);
+        let mut records = text.split(BETWEEN_STEPS);
         let mut field = fields(records.next().unwrap_or_default());
         Self {
             id: field(),
@@ -71,12 +71,12 @@ impl Script {
             page: field(),
             next: field(),
             next_on_path: field(),
-            cues: records.map(Cue::read).collect(),
+            steps: records.map(LessonStep::read).collect(),
         }
     }
 }
 
-impl Cue {
+impl LessonStep {
     fn write(&self) -> String {
         let Self { id, task, title, before, after, scenario, solution, goal, panel, .. } = self;
         let list =

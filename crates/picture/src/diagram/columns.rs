@@ -2,7 +2,7 @@
 
 use halfwheel_engine::cast::{NodeId, Role};
 
-use crate::Voice;
+use crate::Localizer;
 
 /// Below this width for each column, stores fold into their services.
 const ROOMY: i32 = 84;
@@ -55,11 +55,11 @@ fn fold(columns: &mut Vec<Column>, host: &dyn Fn(NodeId) -> Option<NodeId>) {
     }
 }
 
-pub(super) fn arrange(voice: Voice, width: i32) -> Vec<Column> {
+pub(super) fn arrange(localizer: Localizer, width: i32) -> Vec<Column> {
     let rest = Role::ALL.iter().filter(|role| !ORDER.contains(role) && **role != Role::Outside);
-    let nodes = ORDER.iter().chain(rest).flat_map(|role| voice.cast.instances(*role));
+    let nodes = ORDER.iter().chain(rest).flat_map(|role| localizer.cast.instances(*role));
     let mut columns: Vec<_> =
-        nodes.map(|node| Column { nodes: vec![node], name: voice.node_name(node) }).collect();
+        nodes.map(|node| Column { nodes: vec![node], name: localizer.node_name(node) }).collect();
     if columns.len() > 3 && width / (columns.len() as i32) < ROOMY {
         fold(&mut columns, &|node| service_of(node.role).map(Role::first));
     }
@@ -75,8 +75,8 @@ pub(super) fn arrange(voice: Voice, width: i32) -> Vec<Column> {
         };
         fold(&mut columns, &|node| (node.role == crowd).then_some(crowd.first()));
         if let Some(column) = columns.iter_mut().find(|column| column.nodes[0].role == crowd) {
-            let name = voice.words.get(&format!("role.{}.name", crowd.name()));
-            column.name = format!("{name} ×{}", voice.cast.instances(crowd).count());
+            let name = localizer.words.get(&format!("role.{}.name", crowd.name()));
+            column.name = format!("{name} ×{}", localizer.cast.instances(crowd).count());
         }
     }
     columns

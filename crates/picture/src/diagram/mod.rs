@@ -11,10 +11,10 @@ pub use row::Row;
 
 use halfwheel_engine::cast::NodeId;
 
-use crate::story::{Story, Teller};
+use crate::story::{Narrator, Story};
 
 pub struct Diagram<'a> {
-    pub teller: Teller<'a>,
+    pub narrator: Narrator<'a>,
     pub story: &'a Story,
     /// In pixels.
     pub width: i32,
@@ -22,12 +22,12 @@ pub struct Diagram<'a> {
 }
 
 impl<'a> Diagram<'a> {
-    pub fn new(teller: Teller<'a>, story: &'a Story, width: i32) -> Self {
+    pub fn new(narrator: Narrator<'a>, story: &'a Story, width: i32) -> Self {
         Self {
-            teller,
+            narrator,
             story,
             width: width.max(200),
-            columns: columns::arrange(teller.voice, width),
+            columns: columns::arrange(narrator.localizer, width),
         }
     }
 

@@ -7,7 +7,7 @@ use halfwheel_engine::trace::{Event, EventId, Fate, LostTo, Status, What};
 use super::Diagram;
 use crate::markup::{clip, escape, order_class, text_width, wrap};
 use crate::put;
-use crate::story::{Act, Beat, Teller};
+use crate::story::{Beat, BeatKind, Narrator};
 
 const FONT: i32 = 14;
 const CHIP_FONT: i32 = 12;
@@ -16,7 +16,7 @@ const ARROW_Y: i32 = 33;
 const NOTE_HEIGHT: i32 = 38;
 const GAP_HEIGHT: i32 = 34;
 const LINE_HEIGHT: i32 = 20;
-const MOST_CAPTION_LINES: usize = 8;
+const MAX_CAPTION_LINES: usize = 8;
 
 const CYLINDER: &str =
     r#"<path class="store" d="M0-4c0-3 11-3 11 0v8c0 3-11 3-11 0zM0-4c0 3 11 3 11 0"/>"#;
@@ -79,7 +79,7 @@ impl Diagram<'_> {
     /// Centred on `x`, but moved to stay inside the row.
     fn tag(&self, x: i32, y: i32, Tag { class, order, icon, text }: Tag) -> String {
         let letter =
-            order.map(|order| clip(&self.teller.run.cast().orders.label(order), CHIP_FONT, 64));
+            order.map(|order| clip(&self.narrator.run.cast().orders.label(order), CHIP_FONT, 64));
         let chip_width =
             letter.as_ref().map_or(0, |letter| (text_width(letter, CHIP_FONT) + 8).max(18));
         let lead = chip_width
@@ -116,7 +116,7 @@ impl Diagram<'_> {
     /// The labelled break before a beat, if there is one.
     pub fn gap_row(&self, step: usize) -> Option<Row> {
         let y = GAP_HEIGHT / 2;
-        let text = self.story.gap_label(step, self.teller.voice.words)?;
+        let text = self.story.gap_label(step, self.narrator.localizer.words)?;
         let event = self.story.beats[step].event;
         let mut row = self.lifelines(GAP_HEIGHT, event, event);
         put!(row.shapes, r#"<rect class="break" y="{}" width="100%" height="10"/>"#, y - 5);
@@ -129,9 +129,9 @@ impl Diagram<'_> {
     pub fn beat_row(&self, step: usize) -> Row {
         let beat = &self.story.beats[step];
         let text = self.label(beat);
-        let Some(event) = beat.event(self.teller.run) else { return self.banner(beat, text) };
+        let Some(event) = beat.event(self.narrator.run) else { return self.banner(beat, text) };
         let from = self.column_of(event.node);
-        let target = Teller::target(event).map(|node| self.column_of(node));
+        let target = Narrator::target(event).map(|node| self.column_of(node));
         if let Some(to) = target.filter(|to| *to != from) {
             return self.arrow(beat, event, self.centre(from), self.centre(to), text);
         }
@@ -154,8 +154,8 @@ impl Diagram<'_> {
 
     /// A caption, or the end.
     fn banner(&self, beat: &Beat, text: String) -> Row {
-        if beat.act == Act::End {
-            let class = match self.teller.ending() {
+        if beat.kind == BeatKind::End {
+            let class = match self.narrator.ending() {
                 "ending.broken" => "end bad",
                 "ending.holds" | "ending.timers" => "end good",
                 _ => "end open",
@@ -169,7 +169,7 @@ impl Diagram<'_> {
             return Row { height: NOTE_HEIGHT + 6, ..row };
         }
         let mut lines = wrap(&clip(&text, FONT, 200 * FONT), FONT, self.width - 32);
-        lines.truncate(MOST_CAPTION_LINES);
+        lines.truncate(MAX_CAPTION_LINES);
         let height = lines.len() as i32 * LINE_HEIGHT + 20;
         let mut row = self.lifelines(height, beat.event, beat.event);
         put!(
@@ -190,10 +190,10 @@ impl Diagram<'_> {
 
     /// A beat's label, with what a fault did to its message. Plain text.
     pub fn label(&self, beat: &Beat) -> String {
-        let run = self.teller.run;
-        let mut text = self.teller.label(beat);
+        let run = self.narrator.run;
+        let mut text = self.narrator.label(beat);
         let Some(fault) =
-            beat.struck_by.map(|index| &run.scenario().entries(&FAULTS)[index as usize])
+            beat.fault_index.map(|index| &run.scenario().entries(&FAULTS)[index as usize])
         else {
             return text;
         };
@@ -201,7 +201,7 @@ impl Diagram<'_> {
         match (run.scenario().get_in(fault, &fault::KIND), &event.what) {
             (FaultKind::Duplicate, _) => text += " ×2",
             (FaultKind::Delay, What::Message { fate: Fate::Arrived { at, .. }, .. }) => {
-                put!(text, " +{}", self.teller.voice.words.duration((at - event.at) as i64));
+                put!(text, " +{}", self.narrator.localizer.words.duration((at - event.at) as i64));
             }
             _ => {}
         }
@@ -220,10 +220,10 @@ impl Diagram<'_> {
             Some(_) => from + (to - from) * 7 / 10,
             None => to,
         };
-        let repeat = if matches!(beat.act, Act::Repeat { .. }) { " repeat" } else { "" };
+        let repeat = if matches!(beat.kind, BeatKind::Repeat { .. }) { " repeat" } else { "" };
         let mut row = self.lifelines(ARROW_HEIGHT, beat.event, beat.event);
         let (class, icon) =
-            if beat.struck_by.is_some() { ("label struck", BOLT) } else { ("label", "") };
+            if beat.fault_index.is_some() { ("label struck", BOLT) } else { ("label", "") };
         row.shapes +=
             &self.tag((from + to) / 2, ARROW_Y - 17, Tag { class, order: event.order, icon, text });
 

@@ -8,7 +8,7 @@ use crate::diagram::Diagram;
 use crate::markup::{clip, wrap};
 use crate::put;
 use crate::screen::verdict;
-use crate::story::{Beat, Teller};
+use crate::story::{Beat, Narrator};
 use crate::words::Form;
 
 /// So wide that no lifeline folds into another. Mermaid lays them out itself.
@@ -18,8 +18,8 @@ const LINE_LENGTH: i32 = 36;
 
 impl Figure<'_> {
     pub fn mermaid(&self) -> String {
-        let diagram = Diagram::new(self.teller, self.story, UNFOLDED);
-        let words = self.teller.voice.words;
+        let diagram = Diagram::new(self.narrator, self.story, UNFOLDED);
+        let words = self.narrator.localizer.words;
         let mut text = String::from("sequenceDiagram\n");
         if let Some(link) = &self.link {
             put!(text, "    %% {link}\n");
@@ -44,7 +44,7 @@ impl Figure<'_> {
         for omission in self.omissions(Form::Plain) {
             text += &banner(&diagram, &omission);
         }
-        let promises = self.story.moment(self.teller.run, self.last).promises;
+        let promises = self.story.moment(self.narrator.run, self.last).promises;
         if self.shows(Panel::Promises) {
             let pills: Vec<_> =
                 promises.iter().map(|&promise| verdict::pill_text(promise, words)).collect();
@@ -67,17 +67,17 @@ fn banner(diagram: &Diagram, text: &str) -> String {
 }
 
 fn statement(diagram: &Diagram, beat: &Beat) -> String {
-    let run = diagram.teller.run;
+    let run = diagram.narrator.run;
     let mut text = diagram.label(beat);
     let Some(event) = beat.event(run) else { return banner(diagram, &text) };
     if let Some(order) = event.order {
         text = format!("[{}] {text}", clip(&run.cast().orders.label(order), 1, LINE_LENGTH / 2));
     }
-    if beat.is_harm(run) {
+    if beat.is_fault_or_breach(run) {
         text.insert_str(0, "⚡ ");
     }
     let from = id(diagram, diagram.column_of(event.node));
-    let to = Teller::target(event)
+    let to = Narrator::target(event)
         .map(|node| id(diagram, diagram.column_of(node)))
         .filter(|to| *to != from);
     let arrow = match event.what {

@@ -3,15 +3,15 @@
 //! The writers take their style sheet as an argument, so that the page can download it when it is
 //! needed.
 
+mod animation;
 mod block;
-mod film;
+mod layout;
 mod mermaid;
-mod reel;
-mod sheet;
 mod slides;
 mod still;
 mod stores;
 pub mod style;
+mod timeline;
 
 use std::ops::Range;
 
@@ -20,18 +20,18 @@ use halfwheel_engine::scenario::figure::{PANELS, Panel};
 
 use crate::Words;
 use crate::session::{Origin, Session};
-use crate::story::{Story, Teller};
+use crate::story::{Narrator, Story};
 use crate::words::Form;
 
 /// Past this a figure is cut, and says so. Mermaid refuses much more, and nobody reads it.
-pub const MOST_STEPS: usize = 200;
+pub const MAX_STEPS: usize = 200;
 /// A longer link would crowd out the figure that carries it.
-const LONGEST_LINK: usize = 4_000;
+const MAX_LINK: usize = 4_000;
 
 /// What a file shows.
 pub struct Figure<'a> {
     session: &'a Session,
-    teller: Teller<'a>,
+    narrator: Narrator<'a>,
     story: &'a Story,
     /// Plain text.
     title: Option<String>,
@@ -50,9 +50,9 @@ impl<'a> Figure<'a> {
             has_title.then(|| session.title(words)).into_iter().chain(variant).collect();
         let title = (!names.is_empty()).then(|| names.join(" · "));
         let story = &session.story;
-        let teller = session.teller(words);
+        let narrator = session.narrator(words);
         let panels = session.panels(None);
-        Self { session, teller, story, title, last: story.last_step(), panels, link: None }
+        Self { session, narrator, story, title, last: story.last_step(), panels, link: None }
     }
 
     /// Leaves out what comes after a step, counted from 0.
@@ -70,24 +70,25 @@ impl<'a> Figure<'a> {
     pub fn link_to(&mut self, address: &str) -> bool {
         let is_plain =
             address.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>\"{}".contains(&byte));
-        self.link = (is_on_the_web(address) && is_plain && address.len() <= LONGEST_LINK)
+        self.link = (is_on_the_web(address) && is_plain && address.len() <= MAX_LINK)
             .then(|| address.into());
         self.link.is_some()
     }
 
     pub fn steps(&self) -> Range<usize> {
-        0..MOST_STEPS.min(self.last + 1)
+        0..MAX_STEPS.min(self.last + 1)
     }
 
     /// What the reader should know of the steps and the orders that are left out.
     pub fn omissions(&self, form: Form) -> Vec<String> {
         let left_out = self.last + 1 - self.steps().len();
-        let cut = (left_out > 0)
-            .then(|| self.teller.voice.say("export.cut", form, &[("count", left_out.into())]));
+        let cut = (left_out > 0).then(|| {
+            self.narrator.localizer.say("export.cut", form, &[("count", left_out.into())])
+        });
         let followed = self.session.focus.follow.map(|order| {
             let args =
-                [("order", order.into()), ("count", self.teller.run.cast().orders.len().into())];
-            self.teller.voice.say("export.followed", form, &args)
+                [("order", order.into()), ("count", self.narrator.run.cast().orders.len().into())];
+            self.narrator.localizer.say("export.followed", form, &args)
         });
         followed.into_iter().chain(cut).collect()
     }
@@ -99,7 +100,7 @@ impl<'a> Figure<'a> {
     /// Stored state would dwarf the rest of a picture, so it is drawn only where the author names
     /// it.
     fn draws_state(&self) -> bool {
-        self.shows(Panel::State) && self.teller.run.scenario().get(&PANELS).is_some()
+        self.shows(Panel::State) && self.narrator.run.scenario().get(&PANELS).is_some()
     }
 
     fn name(&self) -> &str {

@@ -5,7 +5,7 @@ use halfwheel_engine::scenario::figure::Panel;
 use halfwheel_engine::view::Moment;
 
 use super::style::{self, Theme};
-use super::{Figure, reel, sheet};
+use super::{Figure, layout, timeline};
 use crate::diagram::Diagram;
 use crate::markup::escape;
 use crate::put;
@@ -27,10 +27,10 @@ const CONTROLS: [(&str, &str); 4] = [
 
 impl Figure<'_> {
     pub fn slides(&self, theme: Theme) -> String {
-        let voice = self.teller.voice;
-        let words = self.teller.voice.words;
+        let localizer = self.narrator.localizer;
+        let words = self.narrator.localizer.words;
         let moments: Vec<_> =
-            self.steps().map(|step| self.story.moment(self.teller.run, step)).collect();
+            self.steps().map(|step| self.story.moment(self.narrator.run, step)).collect();
         let track = |draw: &dyn Fn(&Beat, &Moment) -> String| self.turning(&moments, draw);
         let panel = |panel: Panel, draw: &dyn Fn(&Beat, &Moment) -> String| match self.shows(panel)
         {
@@ -38,26 +38,29 @@ impl Figure<'_> {
             false => String::new(),
         };
         let narration = track(&|beat, _| {
-            let class = if beat.is_harm(self.teller.run) { "harm" } else { "" };
+            let class = if beat.is_fault_or_breach(self.narrator.run) { "harm" } else { "" };
             let time = clock(beat.at as i64);
-            let dwell = pace::dwell(&self.teller.sentence(beat, Form::Plain));
-            let sentence = self.teller.sentence(beat, Form::Html);
+            let dwell = pace::dwell(&self.narrator.sentence(beat, Form::Plain));
+            let sentence = self.narrator.sentence(beat, Form::Html);
             format!(
                 r#"<b class="clock">{time}</b><p class="{class}" data-dwell="{dwell}">{sentence}</p>"#
             )
         });
         let side = panel(Panel::Wheel, &|_, moment| self.wheel(moment))
-            + &panel(Panel::State, &|_, moment| state::state(voice, moment, None).html)
+            + &panel(Panel::State, &|_, moment| state::state(localizer, moment, None).html)
             + &panel(Panel::Code, &|beat, _| {
-                listing::listing(&self.teller, beat).unwrap_or_default()
+                listing::listing(&self.narrator, beat).unwrap_or_default()
             })
             + &panel(Panel::Console, &|_, moment| {
-                console::console(voice, moment, self.session.backlog())
+                console::console(localizer, moment, self.session.backlog())
             });
         let promises = panel(Panel::Promises, &|_, moment| {
             let pill = |&(promise, standing)| {
                 let text = escape(&verdict::pill_text((promise, standing), words));
-                format!(r#"<span class="pill {}">{text}</span>"#, verdict::looks(standing).0)
+                format!(
+                    r#"<span class="pill {}">{text}</span>"#,
+                    verdict::class_and_sign(standing).0
+                )
             };
             moment.promises.iter().map(pill).collect()
         });
@@ -96,7 +99,7 @@ impl Figure<'_> {
     fn turning(&self, moments: &[Moment], draw: &dyn Fn(&Beat, &Moment) -> String) -> String {
         let pieces = self.story.beats.iter().zip(moments).zip(0..);
         let mut html = String::new();
-        for (piece, last, spans) in reel::distinct(
+        for (piece, last, spans) in timeline::distinct(
             &mut pieces.map(|((beat, moment), step)| (step..step + 1, draw(beat, moment))),
         ) {
             let steps: Vec<_> = spans.into_iter().flatten().map(|step| step.to_string()).collect();
@@ -107,16 +110,16 @@ impl Figure<'_> {
     }
 
     fn wheel(&self, moment: &Moment) -> String {
-        let (Some((panel, view)), voice) = (timer_in(moment), &self.teller.voice) else {
+        let (Some((panel, view)), localizer) = (timer_in(moment), &self.narrator.localizer) else {
             return String::new();
         };
-        let drawing = timer::draw(view, None, voice, Size::Full)
-            .svg(sheet::pointer_angle(moment, moment.at), "");
-        state::title(panel, voice.words) + &drawing + &timer::caption(view, voice)
+        let drawing = timer::draw(view, None, localizer, Size::Full)
+            .svg(layout::pointer_angle(moment, moment.at), "");
+        state::title(panel, localizer.words) + &drawing + &timer::caption(view, localizer)
     }
 
     fn rows(&self, class: &str, width: i32) -> String {
-        let diagram = Diagram::new(self.teller, self.story, width);
+        let diagram = Diagram::new(self.narrator, self.story, width);
         let mut html =
             format!(r#"<section class="sequence {class}" tabindex="0"><div class="names">"#);
         for column in diagram.columns.iter() {
@@ -140,7 +143,7 @@ impl Figure<'_> {
     }
 
     fn footer(&self) -> String {
-        let words = self.teller.voice.words;
+        let words = self.narrator.localizer.words;
         let mut html = String::from(r#"<div class="turner" hidden>"#);
         for (name, path) in CONTROLS {
             put!(

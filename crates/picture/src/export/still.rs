@@ -6,52 +6,52 @@ use halfwheel_engine::view::Moment;
 
 use super::Figure;
 use super::block::Block;
-use super::sheet::{self, SPACE, Sheet};
+use super::layout::{self, PictureLayout, SPACE};
 use crate::screen::timer_in;
-use crate::story::Act;
+use crate::story::BeatKind;
 use crate::timer::SIDE;
 use crate::words::{Form, clock};
 
 impl Figure<'_> {
     /// `style` is [`super::style::for_pictures`].
     pub fn svg(&self, style: &str) -> String {
-        let sheet = Sheet::new(self);
-        let end = self.story.moment(self.teller.run, self.last);
+        let layout = PictureLayout::new(self);
+        let end = self.story.moment(self.narrator.run, self.last);
         let mut middle = Block::default();
-        if let Some(diagram) = &sheet.diagram {
-            middle = sheet::heads(diagram);
+        if let Some(diagram) = &layout.diagram {
+            middle = layout::heads(diagram);
             for step in self.steps() {
                 if let Some(gap) = diagram.gap_row(step) {
-                    middle.add(0, &sheet::row(diagram, &gap, None));
+                    middle.add(0, &layout::row(diagram, &gap, None));
                 }
-                middle.add(0, &sheet::row(diagram, &diagram.beat_row(step), Some(step)));
+                middle.add(0, &layout::row(diagram, &diagram.beat_row(step), Some(step)));
             }
         }
         let shown = self.moment_of_the_wheel().unwrap_or_else(|| end.clone());
         let mut side =
-            self.dated(&shown, sheet.wheel(&shown, sheet::pointer_angle(&shown, shown.at), ""));
-        side.add(SPACE, &self.dated(&end, sheet.stores(&end)));
-        middle.place(sheet.side, 0, &side);
+            self.dated(&shown, layout.wheel(&shown, layout::pointer_angle(&shown, shown.at), ""));
+        side.add(SPACE, &self.dated(&end, layout.stores(&end)));
+        middle.place(layout.side, 0, &side);
 
-        let mut body = sheet.title();
+        let mut body = layout.title();
         body.add(SPACE, &middle);
         // Without the diagram the captions would be lost.
-        for beat in self.story.beats[self.steps()].iter().filter(|_| sheet.diagram.is_none()) {
-            if let Act::Caption(_) = beat.act {
+        for beat in self.story.beats[self.steps()].iter().filter(|_| layout.diagram.is_none()) {
+            if let BeatKind::Caption(_) = beat.kind {
                 body.add(
                     SPACE,
-                    &Block::text("", 14, sheet.width, &self.teller.sentence(beat, Form::Plain)),
+                    &Block::text("", 14, layout.width, &self.narrator.sentence(beat, Form::Plain)),
                 );
             }
         }
-        body.add(SPACE, &sheet.promises(&end));
-        sheet.finish(body, &sheet.transcript(), style)
+        body.add(SPACE, &layout.promises(&end));
+        layout.finish(body, &layout.transcript(), style)
     }
 
     /// A wheel is empty at the end, so unless the author chose where to stop it is shown at its
     /// fullest.
     fn moment_of_the_wheel(&self) -> Option<Moment> {
-        let run = self.teller.run;
+        let run = self.narrator.run;
         if !self.shows(Panel::Wheel)
             || self.last < self.story.last_step()
             || run.scenario().get(&UNTIL).is_some()
@@ -68,8 +68,11 @@ impl Figure<'_> {
         if block.height == 0 {
             return block;
         }
-        let when =
-            self.teller.voice.words.fill("export.as-at", &[("time", &clock(moment.at as i64))]);
+        let when = self
+            .narrator
+            .localizer
+            .words
+            .fill("export.as-at", &[("time", &clock(moment.at as i64))]);
         let mut dated = Block::text("aside", 13, SIDE, &when);
         dated.add(0, &block);
         dated

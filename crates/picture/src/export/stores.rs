@@ -4,7 +4,7 @@ use halfwheel_engine::trace::Arg;
 use halfwheel_engine::view::{Body, Lane, Moment, Row};
 
 use super::block::{Block, words};
-use crate::Voice;
+use crate::Localizer;
 use crate::markup::{clip, order_class};
 use crate::screen::state::tone_class;
 use crate::timer::SIDE;
@@ -12,18 +12,18 @@ use crate::timer::SIDE;
 const SIZE: i32 = 13;
 const LINE: i32 = 20;
 
-pub fn draw(voice: Voice, moment: &Moment) -> Block {
+pub fn draw(localizer: Localizer, moment: &Moment) -> Block {
     let mut all = Block::default();
     for node in &moment.nodes {
         let mut panels = Block::default();
         for panel in &node.panels {
-            let Some(body) = body(voice, &panel.body) else { continue };
-            let title = format!("{} {}", voice.words.get(panel.key), panel.real_name);
+            let Some(body) = body(localizer, &panel.body) else { continue };
+            let title = format!("{} {}", localizer.words.get(panel.key), panel.real_name);
             panels.add(6, &Block::text("aside", 12, SIDE, &title));
             panels.add(0, &body);
         }
         if panels.height > 0 {
-            all.add(14, &Block::text("heading", 14, SIDE, &voice.node_name(node.id)));
+            all.add(14, &Block::text("heading", 14, SIDE, &localizer.node_name(node.id)));
             all.add(0, &panels);
         }
     }
@@ -31,15 +31,15 @@ pub fn draw(voice: Voice, moment: &Moment) -> Block {
 }
 
 /// The wheel has a panel of its own, and a countdown means nothing in a picture.
-fn body(voice: Voice, body: &Body) -> Option<Block> {
+fn body(localizer: Localizer, body: &Body) -> Option<Block> {
     let mut block = Block::default();
     match body {
         Body::Lanes(lanes) | Body::Aligned(lanes) => {
             for one in lanes.iter() {
-                block.add(0, &lane(voice, one));
+                block.add(0, &lane(localizer, one));
             }
         }
-        Body::Table { columns, rows, total } => block = table(voice, columns, rows, *total),
+        Body::Table { columns, rows, total } => block = table(localizer, columns, rows, *total),
         Body::Figures(figures) => {
             for (key, value) in figures {
                 block.add(
@@ -48,7 +48,7 @@ fn body(voice: Voice, body: &Body) -> Option<Block> {
                         "",
                         SIZE,
                         SIDE,
-                        &format!("{} · {}", voice.words.get(key), voice.value(value)),
+                        &format!("{} · {}", localizer.words.get(key), localizer.value(value)),
                     ),
                 );
             }
@@ -58,33 +58,33 @@ fn body(voice: Voice, body: &Body) -> Option<Block> {
     Some(block)
 }
 
-fn lane(voice: Voice, lane: &Lane) -> Block {
+fn lane(localizer: Localizer, lane: &Lane) -> Block {
     let bare = |text: String| ("bare".to_owned(), text);
-    let mut items: Vec<_> = lane.name.iter().map(|name| bare(voice.value(name))).collect();
+    let mut items: Vec<_> = lane.name.iter().map(|name| bare(localizer.value(name))).collect();
     items.extend((lane.first > 0).then(|| bare("…".into())));
     if lane.cells.is_empty() {
-        items.push(bare(voice.words.get("screen.empty")));
+        items.push(bare(localizer.words.get("screen.empty")));
     }
     for (cell, offset) in lane.cells.iter().zip(lane.first..) {
         let text = cell
             .text
             .clone()
             .or(cell.order.map(Arg::Order))
-            .map(|text| voice.value(&text))
+            .map(|text| localizer.value(&text))
             .unwrap_or_default();
         let text = cell
             .badge
             .as_ref()
-            .map(|badge| format!("{text} · {}", voice.value(badge)))
+            .map(|badge| format!("{text} · {}", localizer.value(badge)))
             .unwrap_or(text);
         items.push((format!("cell {} {}", tone_class(cell.tone), order_class(cell.order)), text));
         let cursors = lane.cursors.iter().filter(|(_, at)| *at == offset + 1);
-        items.extend(cursors.map(|(key, _)| bare(format!("▏{}", voice.words.get(key)))));
+        items.extend(cursors.map(|(key, _)| bare(format!("▏{}", localizer.words.get(key)))));
     }
     Block::boxes(&items, 5, SIDE)
 }
 
-fn table(voice: Voice, columns: &[&str], rows: &[Row], total: usize) -> Block {
+fn table(localizer: Localizer, columns: &[&str], rows: &[Row], total: usize) -> Block {
     let width = SIDE / columns.len().max(1) as i32;
     let line = |class: &str, texts: Vec<String>| {
         let cell = |(text, column): (&String, i32)| {
@@ -93,7 +93,7 @@ fn table(voice: Voice, columns: &[&str], rows: &[Row], total: usize) -> Block {
         Block { height: LINE, svg: texts.iter().zip(0..).map(cell).collect() }
     };
     if rows.is_empty() {
-        return Block::text("aside", SIZE, SIDE, &voice.words.get("screen.no-rows"));
+        return Block::text("aside", SIZE, SIDE, &localizer.words.get("screen.no-rows"));
     }
     let mut block = line("aside", columns.iter().map(|&name| name.into()).collect());
     for row in rows {
@@ -101,13 +101,14 @@ fn table(voice: Voice, columns: &[&str], rows: &[Row], total: usize) -> Block {
             0,
             &line(
                 tone_class(row.tone),
-                row.values.iter().map(|value| voice.value(value)).collect(),
+                row.values.iter().map(|value| localizer.value(value)).collect(),
             ),
         );
     }
     if total > rows.len() {
-        let more =
-            voice.words.fill("screen.more-rows", &[("count", &(total - rows.len()).to_string())]);
+        let more = localizer
+            .words
+            .fill("screen.more-rows", &[("count", &(total - rows.len()).to_string())]);
         block.add(0, &Block::text("aside", SIZE, SIDE, &more));
     }
     block

@@ -4,11 +4,11 @@ use halfwheel_engine::view::Lane;
 
 use super::state::cell;
 use crate::markup::escape;
-use crate::{Voice, put};
+use crate::{Localizer, put};
 
 /// A line is drawn down the table at every cursor, and what lies between a reader's cursor and the
 /// end is `held`.
-pub fn aligned(lanes: &[Lane], voice: &Voice) -> String {
+pub fn aligned(lanes: &[Lane], localizer: &Localizer) -> String {
     let first = lanes[0].first;
     let end = lanes[0].first + lanes[0].cells.len() as u64;
     let edge = |offset: u64| {
@@ -20,13 +20,13 @@ pub fn aligned(lanes: &[Lane], voice: &Voice) -> String {
         put!(html, r#"<td class="{}">{offset}</td>"#, edge(offset));
     }
     for lane in lanes {
-        let name = lane.name.as_ref().map(|name| escape(&voice.value(name)));
+        let name = lane.name.as_ref().map(|name| escape(&localizer.value(name)));
         put!(html, r#"</tr><tr><th scope="row">{}</th>"#, name.unwrap_or_default());
         for (own, offset) in lane.cells.iter().zip(first..) {
-            put!(html, r#"<td class="{}">{}</td>"#, edge(offset), cell(own, "", voice));
+            put!(html, r#"<td class="{}">{}</td>"#, edge(offset), cell(own, "", localizer));
         }
         let (key, stop) = lane.cursors[0];
-        let label = voice.words.html(key, &[]);
+        let label = localizer.words.html(key, &[]);
         let held = end - stop.max(first);
         if held > 0 {
             put!(

@@ -12,14 +12,14 @@ use halfwheel_engine::trace::{Event, Fate, OpeningId, What};
 use super::{Stage, button, chip};
 use crate::markup::escape;
 use crate::put;
-use crate::story::{Act, Beat};
+use crate::story::{Beat, BeatKind};
 use crate::words::{Form, clock};
 
 /// Shorter than a scan, longer than one, longer than two, and longer than all of RocketMQ's checks.
 pub const OUTAGES: [Option<Millis>; 5] =
     [Some(5 * SECOND), Some(40 * SECOND), Some(90 * SECOND), Some(20 * MINUTE), None];
-const MOST_RECENT: usize = 6;
-const MOST_FAULTS_LISTED: usize = 50;
+const MAX_RECENT: usize = 6;
+const MAX_FAULTS_LISTED: usize = 50;
 
 fn sending(event: &Event) -> Option<OpeningId> {
     if let What::Message { opening, .. } = event.what { opening } else { None }
@@ -48,8 +48,8 @@ impl Stage<'_> {
     }
 
     /// Every blow that an opening admits.
-    fn blows(&self, id: Option<OpeningId>) -> String {
-        let voice = self.session.teller(self.words).voice;
+    fn fault_buttons(&self, id: Option<OpeningId>) -> String {
+        let localizer = self.session.narrator(self.words).localizer;
         let mut html = String::new();
         let Some((id, opening)) =
             id.and_then(|id| Some((id, self.session.run.openings.get(id as usize)?)))
@@ -62,10 +62,12 @@ impl Stage<'_> {
             .filter(|kind| opening.admits(*kind))
         {
             let label = match kind {
-                Crash => {
-                    voice.say("break.crash-after", Form::Plain, &[("node", opening.node.into())])
-                }
-                Delay | Slow if self.look.outage.is_none() => continue,
+                Crash => localizer.say(
+                    "break.crash-after",
+                    Form::Plain,
+                    &[("node", opening.node.into())],
+                ),
+                Delay | Slow if self.ui.outage.is_none() => continue,
                 _ => self.words.get(&format!("break.{}", kind.name())),
             };
             html += &button(&format!("blow:{}:{id}", kind.name()), "danger small", "", &label);
@@ -73,16 +75,16 @@ impl Stage<'_> {
         html
     }
 
-    fn message_blows(&self) -> String {
+    fn message_fault_buttons(&self) -> String {
         let Some(event) = self.beat().event(&self.session.run) else { return String::new() };
-        self.blows(sending(event)) + &self.blows(handling(event, &self.session.run))
+        self.fault_buttons(sending(event)) + &self.fault_buttons(handling(event, &self.session.run))
     }
 
     /// Those on its message, or if it is none on its step.
-    fn own_blows(&self) -> String {
-        Some(self.message_blows())
-            .filter(|blows| !blows.is_empty())
-            .unwrap_or_else(|| self.blows(self.step_opening()))
+    fn own_fault_buttons(&self) -> String {
+        Some(self.message_fault_buttons())
+            .filter(|fault_buttons| !fault_buttons.is_empty())
+            .unwrap_or_else(|| self.fault_buttons(self.step_opening()))
     }
 
     fn step_opening(&self) -> Option<OpeningId> {
@@ -96,7 +98,7 @@ impl Stage<'_> {
             words.html("break.length", &[])
         );
         for outage in OUTAGES {
-            let selected = if outage == self.look.outage { " selected" } else { "" };
+            let selected = if outage == self.ui.outage { " selected" } else { "" };
             let label = outage.map_or_else(
                 || words.get("break.for-good"),
                 |length| words.duration(length as i64),
@@ -126,17 +128,17 @@ pub fn bar(stage: &Stage) -> String {
     let words = stage.words;
     let session = stage.session;
     let beat = stage.beat();
-    let mut html = match (fault_of(beat, &session.run), stage.own_blows()) {
+    let mut html = match (fault_of(beat, &session.run), stage.own_fault_buttons()) {
         (Some(fault), _) => button(
             &format!("remove:fault:{fault}"),
             "small",
             "close",
             &words.get("break.take-back"),
         ),
-        (None, blows) if blows.is_empty() => {
+        (None, fault_buttons) if fault_buttons.is_empty() => {
             button("break", "danger small", "", &words.get("break.more"))
         }
-        (None, blows) => blows + &stage.outage(),
+        (None, fault_buttons) => fault_buttons + &stage.outage(),
     };
     if session.focus.unfolded.contains(&beat.event) {
         html += &button("fold", "small quiet", "up", &words.get("break.fold"));
@@ -158,7 +160,7 @@ pub fn bar(stage: &Stage) -> String {
 }
 
 fn fault_of(beat: &Beat, run: &Run) -> Option<u32> {
-    if let What::Fault { index } = beat.event(run)?.what { Some(index) } else { beat.struck_by }
+    if let What::Fault { index } = beat.event(run)?.what { Some(index) } else { beat.fault_index }
 }
 
 fn group(title: &str, buttons: &str) -> String {
@@ -174,41 +176,44 @@ pub fn menu(stage: &Stage, now: Millis) -> String {
     let words = stage.words;
     let session = stage.session;
     let step = stage.position.cursor.step;
-    let teller = session.teller(words);
+    let narrator = session.narrator(words);
     let mut html = fault_list(stage) + &stage.outage();
-    let label = teller.label(stage.beat());
-    html +=
-        &group(&words.html("break.this-message", &[("message", &label)]), &stage.message_blows());
+    let label = narrator.label(stage.beat());
+    html += &group(
+        &words.html("break.this-message", &[("message", &label)]),
+        &stage.message_fault_buttons(),
+    );
     if let Some(opening) = stage.step_opening().and_then(|id| session.run.openings.get(id as usize))
     {
         let title = words
             .html("break.this-step", &[("step", &words.get(&format!("step.{}", opening.name)))]);
-        html += &group(&title, &stage.blows(stage.step_opening()));
+        html += &group(&title, &stage.fault_buttons(stage.step_opening()));
     }
     let mut nodes = String::new();
     for node in stage.diagram().columns.iter().flat_map(|column| &column.nodes) {
-        let place = teller.voice.cast.position(*node).unwrap_or(0);
-        nodes += &button(&format!("node:{place}"), "small", "", &teller.voice.node_name(*node));
+        let place = narrator.localizer.cast.position(*node).unwrap_or(0);
+        nodes +=
+            &button(&format!("node:{place}"), "small", "", &narrator.localizer.node_name(*node));
     }
     html += &group(&words.html("break.nodes", &[("time", &clock(now as i64))]), &nodes);
     let mut recent = String::new();
     let is_open =
         |event: &Event| sending(event).or(event.code.and_then(|code| code.opening)).is_some();
     let can_break = |beat: &Beat| {
-        beat.act == Act::Event
-            && !beat.is_harm(&session.run)
+        beat.kind == BeatKind::Event
+            && !beat.is_fault_or_breach(&session.run)
             && is_open(session.run.event(beat.event))
     };
     let beats =
         session.story.beats[..step].iter().enumerate().rev().filter(|(_, beat)| can_break(beat));
-    for (step, beat) in beats.take(MOST_RECENT) {
+    for (step, beat) in beats.take(MAX_RECENT) {
         let order = session
             .run
             .event(beat.event)
             .order
-            .map(|order| chip(order, &teller.voice))
+            .map(|order| chip(order, &narrator.localizer))
             .unwrap_or_default();
-        let label = escape(&teller.label(beat));
+        let label = escape(&narrator.label(beat));
         put!(
             recent,
             r#"<button type="button" class="button small" data-act="seek:{step}">{order}{label}</button>"#
@@ -222,10 +227,10 @@ fn fault_list(stage: &Stage) -> String {
     let session = stage.session;
     let mut html = String::new();
     let count = session.document.entries(&FAULTS).len();
-    for fault in count.saturating_sub(MOST_FAULTS_LISTED)..count {
-        let at = session.strike(fault).map(|event| session.run.event(event).at);
+    for fault in count.saturating_sub(MAX_FAULTS_LISTED)..count {
+        let at = session.fault_event(fault).map(|event| session.run.event(event).at);
         let [time, before] =
-            [at, session.earlier_strike(fault)].map(|at| at.map(|at| clock(at as i64)));
+            [at, session.earlier_fault_time(fault)].map(|at| at.map(|at| clock(at as i64)));
         let (class, fate) = match (time, before) {
             _ if session.run.report.unused_faults.contains(&fault) => {
                 ("warn", words.html("break.never", &[]))
@@ -239,7 +244,7 @@ fn fault_list(stage: &Stage) -> String {
         put!(
             html,
             r#"<li><span>{}<small class="{class}">{fate}</small></span>{}</li>"#,
-            escape(&session.teller(words).describe_fault(fault)),
+            escape(&session.narrator(words).describe_fault(fault)),
             button(
                 &format!("remove:fault:{fault}"),
                 "quiet bare",
@@ -258,15 +263,15 @@ fn fault_list(stage: &Stage) -> String {
 /// What can befall each of these nodes, which are places in the cast.
 pub fn node_menu(stage: &Stage, places: &[usize]) -> String {
     let words = stage.words;
-    let voice = stage.session.teller(stage.words).voice;
+    let localizer = stage.session.narrator(stage.words).localizer;
     let mut html = stage.outage();
     let drawn: Vec<_> =
         stage.diagram().columns.into_iter().flat_map(|column| column.nodes).collect();
     for (place, member) in
-        places.iter().filter_map(|place| Some((place, voice.cast.nodes.get(*place)?)))
+        places.iter().filter_map(|place| Some((place, localizer.cast.nodes.get(*place)?)))
     {
         let clocks =
-            if stage.look.outage.is_some() { &["clock-ahead", "clock-back"][..] } else { &[] };
+            if stage.ui.outage.is_some() { &["clock-ahead", "clock-back"][..] } else { &[] };
         let blow = |name: &&str| {
             button(
                 &format!("strike:{name}:{place}"),
@@ -275,14 +280,16 @@ pub fn node_menu(stage: &Stage, places: &[usize]) -> String {
                 &words.get(&format!("break.{name}")),
             )
         };
-        let blows: String =
+        let fault_buttons: String =
             ["crash", "pause", "power-loss", "disk-loss"].iter().chain(clocks).map(blow).collect();
-        html += &group(&escape(&voice.node_name(member.id)), &blows);
+        html += &group(&escape(&localizer.node_name(member.id)), &fault_buttons);
         let mut others = String::new();
         for other in drawn.iter().filter(|other| **other != member.id) {
-            let act =
-                format!("strike:partition:{place}:{}", voice.cast.position(*other).unwrap_or(0));
-            others += &button(&act, "small", "", &voice.node_name(*other));
+            let act = format!(
+                "strike:partition:{place}:{}",
+                localizer.cast.position(*other).unwrap_or(0)
+            );
+            others += &button(&act, "small", "", &localizer.node_name(*other));
         }
         if !others.is_empty() {
             put!(

@@ -11,15 +11,15 @@ use halfwheel_engine::view::Moment;
 use super::{button, icon, state, tab, timer_in};
 use crate::markup::escape;
 use crate::session::Session;
-use crate::story::{Beat, Story, Teller};
+use crate::story::{Beat, Narrator, Story};
 use crate::timer::{self, Size};
 use crate::words::Form;
-use crate::{Lang, Voice, Words, put, warnings};
+use crate::{Lang, Localizer, Words, put, warnings};
 
 /// The site's pages, by the `page` of their address.
 pub const PAGES: [&str; 4] = ["lessons", "playground", "compare", "timers"];
 /// More marks than this would hide the scrubber.
-const MOST_MARKS: usize = 40;
+const MAX_MARKS: usize = 40;
 
 pub fn header(words: &Words, page: &str) -> String {
     let mut html = format!(
@@ -89,11 +89,11 @@ pub fn first_warning(words: &Words, found: &Warnings) -> String {
         + &button("dismiss-warnings", "quiet bare", "close", &words.get("page.dismiss"))
 }
 
-pub fn sentence(teller: &Teller, beat: &Beat) -> String {
+pub fn sentence(narrator: &Narrator, beat: &Beat) -> String {
     format!(
         r#"<p class="{}">{}</p>"#,
-        if beat.is_harm(teller.run) { "bad" } else { "" },
-        teller.sentence(beat, Form::Html)
+        if beat.is_fault_or_breach(narrator.run) { "bad" } else { "" },
+        narrator.sentence(beat, Form::Html)
     )
 }
 
@@ -106,22 +106,30 @@ pub fn tabs(words: &Words, panels: &[Panel], chosen: Panel) -> String {
     panels.iter().filter(|panel| **panel != Panel::Promises).map(tab).collect()
 }
 
-pub fn wheel(voice: &Voice, moment: &Moment, before: Option<&Moment>, size: Size) -> String {
+pub fn wheel(
+    localizer: &Localizer,
+    moment: &Moment,
+    before: Option<&Moment>,
+    size: Size,
+) -> String {
     let Some((panel, view)) = timer_in(moment) else { return String::new() };
     let drawing =
-        timer::draw(view, before.and_then(timer_in).map(|(_, view)| view), voice, size).layers();
+        timer::draw(view, before.and_then(timer_in).map(|(_, view)| view), localizer, size)
+            .layers();
     match size {
         Size::Small => drawing,
-        Size::Full => state::title(panel, voice.words) + &drawing + &timer::caption(view, voice),
+        Size::Full => {
+            state::title(panel, localizer.words) + &drawing + &timer::caption(view, localizer)
+        }
     }
 }
 
 /// The real systems on screen. Nearly every shop has a database, so that says least and comes last.
-pub fn systems(voice: &Voice) -> Vec<&'static str> {
+pub fn systems(localizer: &Localizer) -> Vec<&'static str> {
     let mut systems = Vec::new();
-    for system in voice.cast.nodes.iter().map(|member| member.system) {
+    for system in localizer.cast.nodes.iter().map(|member| member.system) {
         if !systems.contains(&system)
-            && voice.words.find(&format!("fidelity.{system}.line")).is_some()
+            && localizer.words.find(&format!("fidelity.{system}.line")).is_some()
         {
             systems
                 .insert(systems.len() - usize::from(systems.last() == Some(&"database")), system);
@@ -131,9 +139,9 @@ pub fn systems(voice: &Voice) -> Vec<&'static str> {
 }
 
 /// One line, which opens into what was compared with each real system.
-pub fn fidelity(voice: &Voice) -> String {
-    let Some(first) = systems(voice).into_iter().next() else { return String::new() };
-    let line = voice.words.html(&format!("fidelity.{first}.line"), &[]);
+pub fn fidelity(localizer: &Localizer) -> String {
+    let Some(first) = systems(localizer).into_iter().next() else { return String::new() };
+    let line = localizer.words.html(&format!("fidelity.{first}.line"), &[]);
     format!(
         r#"<button type="button" class="fidelity" data-act="fidelity">{}<span>{line}</span></button>"#,
         icon("info")
@@ -159,14 +167,15 @@ pub fn transport(words: &Words, is_playing: bool, speed: u32) -> String {
 }
 
 /// With a mark for each fault and each broken promise.
-pub fn scrubber(teller: &Teller, story: &Story) -> String {
+pub fn scrubber(narrator: &Narrator, story: &Story) -> String {
     let last = story.last_step().max(1);
     let mut html = String::from(r#"<svg aria-hidden="true">"#);
-    let harms = story.beats.iter().zip(0..).filter(|(beat, _)| beat.is_harm(teller.run));
-    for (_, step) in harms.take(MOST_MARKS) {
+    let marked =
+        story.beats.iter().zip(0..).filter(|(beat, _)| beat.is_fault_or_breach(narrator.run));
+    for (_, step) in marked.take(MAX_MARKS) {
         put!(html, r#"<text x="{}%" y="9">✕</text>"#, step * 100 / last);
     }
-    let label = escape(&teller.voice.words.get("control.scrub"));
+    let label = escape(&narrator.localizer.words.get("control.scrub"));
     format!(
         r#"{html}</svg><input type="range" min="0" max="{}" value="0" aria-label="{label}">"#,
         story.last_step()

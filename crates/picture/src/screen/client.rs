@@ -9,13 +9,13 @@ use halfwheel_engine::view::{Body, NodeView};
 
 use super::{Stage, button};
 use crate::markup::escape;
-use crate::{Voice, put};
+use crate::{Localizer, put};
 
 /// No call is withheld for being a misuse, since the exception is the lesson.
 pub fn controls(stage: &Stage, chosen: usize) -> String {
     let words = stage.words;
     let session = stage.session;
-    let voice = stage.teller().voice;
+    let localizer = stage.narrator().localizer;
     let producers = session.document.entries(&PRODUCERS);
     let nodes = stage.position.moment.nodes.iter().filter(|node| node.id.role == Role::Producer);
     let mut html = String::from(r#"<div class="producers">"#);
@@ -24,7 +24,7 @@ pub fn controls(stage: &Stage, chosen: usize) -> String {
             html,
             r#"<button type="button" class="button producer" data-act="client:choose:{index}" aria-pressed="{}">{}</button>"#,
             index == chosen,
-            describe(producer, node, &voice)
+            describe(producer, node, &localizer)
         );
     }
     html += r#"</div><div class="newcomers">"#;
@@ -49,24 +49,25 @@ pub fn controls(stage: &Stage, chosen: usize) -> String {
 }
 
 /// Its name and transactional id, over the state that its client is in.
-fn describe(producer: &Entry, node: &NodeView, voice: &Voice) -> String {
+fn describe(producer: &Entry, node: &NodeView, localizer: &Localizer) -> String {
     let state = node.panels.iter().find_map(|panel| match &panel.body {
         Body::Figures(figures) => figures.iter().find(|(key, _)| *key == "figure.kafka-state"),
         _ => None,
     });
     let state = match node.status {
-        Status::Down => voice.words.get("screen.down"),
-        Status::Paused => voice.words.get("screen.paused"),
-        Status::Up => {
-            state.map_or_else(|| voice.words.get("client.plain"), |(_, state)| voice.value(state))
-        }
+        Status::Down => localizer.words.get("screen.down"),
+        Status::Paused => localizer.words.get("screen.paused"),
+        Status::Up => state.map_or_else(
+            || localizer.words.get("client.plain"),
+            |(_, state)| localizer.value(state),
+        ),
     };
     let class = if node.status != Status::Up || state.ends_with("ERROR") { "bad" } else { "" };
-    let id = voice
+    let id = localizer
         .scenario
         .get_in(producer, &TRANSACTIONAL_ID)
         .map(|id| format!(" <i>id={}</i>", escape(&id)));
-    let name = escape(&voice.scenario.get_in(producer, &PRODUCER_ID));
+    let name = escape(&localizer.scenario.get_in(producer, &PRODUCER_ID));
     format!(
         r#"<span><b>{name}</b>{}</span> <small class="{class}">{state}</small>"#,
         id.unwrap_or_default()

@@ -9,7 +9,7 @@ use super::{button, chip};
 use crate::markup::escape;
 use crate::story::Story;
 use crate::words::clock;
-use crate::{Voice, put};
+use crate::{Localizer, put};
 
 const SAMPLES: u64 = 60;
 const PLOT_HEIGHT: u64 = 100;
@@ -62,7 +62,7 @@ impl Backlog {
     }
 
     /// Only the past is drawn, so that the plot gives nothing away.
-    fn plot(&self, moment: &Moment, voice: &Voice) -> String {
+    fn plot(&self, moment: &Moment, localizer: &Localizer) -> String {
         let now = backlog_of(moment);
         let top = self.samples.iter().copied().max().unwrap_or(0);
         let top = top.max(now).max(1);
@@ -74,18 +74,18 @@ impl Backlog {
         }
         format!(
             r#"<p class="panel-title"><span>{}</span></p><svg class="plot" viewBox="0 0 {} {PLOT_HEIGHT}" preserveAspectRatio="none" aria-hidden="true"><path d="{path}L{x} {}V{PLOT_HEIGHT}"/></svg><p class="axis"><span>{}</span><span>{}</span><span>{}</span></p>"#,
-            voice.words.html("console.backlog", &[("now", &now.to_string())]),
+            localizer.words.html("console.backlog", &[("now", &now.to_string())]),
             SAMPLES * 10,
             y(now),
             clock(0),
-            voice.words.html("console.scale", &[("top", &top.to_string())]),
+            localizer.words.html("console.scale", &[("top", &top.to_string())]),
             clock(self.span as i64),
         )
     }
 }
 
-pub fn console(voice: Voice, moment: &Moment, backlog: &Backlog) -> String {
-    let words = voice.words;
+pub fn console(localizer: Localizer, moment: &Moment, backlog: &Backlog) -> String {
+    let words = localizer.words;
     let mut alerts = String::new();
     let mut queues = String::new();
     let mut halves = String::new();
@@ -99,7 +99,7 @@ pub fn console(voice: Voice, moment: &Moment, backlog: &Backlog) -> String {
                 put!(
                     halves,
                     "<tr><td>{}</td><td>{}</td><td>{checks}</td></tr>",
-                    chip(order, &voice),
+                    chip(order, &localizer),
                     words.duration(age)
                 );
             }
@@ -112,7 +112,7 @@ pub fn console(voice: Voice, moment: &Moment, backlog: &Backlog) -> String {
                 }
                 let owner = owner.map_or_else(
                     || words.html("console.nobody", &[]),
-                    |node| escape(&voice.node_name(node)),
+                    |node| escape(&localizer.node_name(node)),
                 );
                 let lag = end.saturating_sub(committed);
                 put!(
@@ -137,7 +137,7 @@ pub fn console(voice: Voice, moment: &Moment, backlog: &Backlog) -> String {
     let buttons: String = offers(moment).enumerate().map(operate).collect();
     format!(
         r#"{alerts}<div class="panel">{}<p class="operations">{buttons}</p></div>{}{}"#,
-        backlog.plot(moment, &voice),
+        backlog.plot(moment, &localizer),
         table("console.queues", queues),
         table("console.halves", halves)
     )

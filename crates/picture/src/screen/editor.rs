@@ -8,7 +8,7 @@ use crate::session::Session;
 use crate::words::Form;
 use crate::{Words, put, warnings};
 
-const MOST_UNUSED_FAULTS: usize = 3;
+const MAX_UNUSED_FAULTS: usize = 3;
 
 pub fn head(words: &Words) -> String {
     format!("<h2>{}</h2>", words.html("editor.title", &[]))
@@ -55,8 +55,8 @@ pub fn status(words: &Words, session: &Session) -> String {
         );
     }
     let mut html = idle_keys(words, session.warnings());
-    for &fault in session.run.report.unused_faults.iter().take(MOST_UNUSED_FAULTS) {
-        let fault = escape(&session.teller(words).describe_fault(fault));
+    for &fault in session.run.report.unused_faults.iter().take(MAX_UNUSED_FAULTS) {
+        let fault = escape(&session.narrator(words).describe_fault(fault));
         put!(html, r#"<p class="caution">{} {fault}</p>"#, words.html("editor.unused-fault", &[]));
     }
     if html.is_empty() {

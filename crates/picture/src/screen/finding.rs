@@ -10,13 +10,13 @@ use super::{button, tab};
 use crate::words::{Form, count};
 use crate::{Words, put, search};
 
-const USUAL_FAULTS: u32 = 2;
-const MOST_FAULTS: u32 = 3;
+const DEFAULT_FAULTS: u32 = 2;
+const MAX_FAULTS: u32 = 3;
 /// A restart, an outage longer than most timeouts, and one that outlasts RocketMQ's checks.
 const LENGTHS: [Millis; 4] = [5 * SECOND, 90 * SECOND, 20 * MINUTE, 2 * HOUR];
 
 /// What the reader has asked to have searched.
-pub struct Question {
+pub struct SearchRequest {
     scenario: Scenario,
     bounds: Bounds,
     /// The usual ones and the scenario's own, shortest first.
@@ -25,16 +25,16 @@ pub struct Question {
 
 /// Adds an item to a sorted list, or takes it out. `None` if the list would be empty or longer than
 /// `most`.
-fn toggle<T: Ord>(items: &mut Vec<T>, item: T, most: usize) -> Option<()> {
+fn toggle<T: Ord>(items: &mut Vec<T>, item: T, max_len: usize) -> Option<()> {
     match items.binary_search(&item) {
         Ok(place) => (items.len() > 1).then(|| drop(items.remove(place))),
-        Err(place) => (items.len() < most).then(|| items.insert(place, item)),
+        Err(place) => (items.len() < max_len).then(|| items.insert(place, item)),
     }
 }
 
-impl Question {
+impl SearchRequest {
     pub fn about(scenario: &Scenario) -> Self {
-        let bounds = Bounds::new(scenario, USUAL_FAULTS);
+        let bounds = Bounds::new(scenario, DEFAULT_FAULTS);
         let mut lengths = bounds.durations.clone();
         for usual in LENGTHS {
             if let Err(place) = lengths.binary_search(&usual) {
@@ -81,7 +81,7 @@ impl Question {
         let mut faults = String::new();
         let mut lengths = String::new();
         let mut kinds = String::new();
-        for count in 1..=MOST_FAULTS {
+        for count in 1..=MAX_FAULTS {
             faults += &tab(
                 &format!("search-faults:{count}"),
                 "",

@@ -14,7 +14,7 @@ use crate::markup::escape;
 use crate::session::Session;
 use crate::{Words, put};
 
-const MOST_ENTRIES: usize = 8;
+const MAX_ENTRIES: usize = 8;
 
 /// The spec and the entry that a field's name stands for.
 pub fn field_named(name: &str) -> Option<(&'static Spec, usize)> {
@@ -55,7 +55,7 @@ pub fn settings(words: &Words, session: &Session) -> String {
         let document =
             if is_shop(scenario) { session.explicit(list) } else { session.document.clone() };
         let entries = document.entries(list);
-        for (index, entry) in entries.iter().enumerate().take(MOST_ENTRIES) {
+        for (index, entry) in entries.iter().enumerate().take(MAX_ENTRIES) {
             let remove = button(
                 &format!("remove:{}:{index}", list.name),
                 "small",
@@ -69,7 +69,7 @@ pub fn settings(words: &Words, session: &Session) -> String {
                 &(own + &remove),
             );
         }
-        if let Some(more) = entries.len().checked_sub(MOST_ENTRIES).filter(|more| *more > 0) {
+        if let Some(more) = entries.len().checked_sub(MAX_ENTRIES).filter(|more| *more > 0) {
             put!(
                 html,
                 r#"<p class="empty">{}</p>"#,

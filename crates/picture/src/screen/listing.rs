@@ -4,7 +4,7 @@ use halfwheel_engine::trace::{Event, What};
 
 use crate::markup::escape;
 use crate::put;
-use crate::story::{Beat, Teller};
+use crate::story::{Beat, Narrator};
 
 /// How many events away from a beat a listing is looked for.
 const REACH: usize = 400;
@@ -16,28 +16,30 @@ const KEYWORDS: [&str; 16] = [
 
 /// An event's listing and step: the innermost routine's, or if that is library code the
 /// outermost's.
-fn line_of(event: &Event, teller: &Teller) -> Option<(&'static str, &'static str)> {
+fn line_of(event: &Event, narrator: &Narrator) -> Option<(&'static str, &'static str)> {
     let code = event.code?;
     let listed =
-        |(routine, &step)| Some((teller.voice.words.find(&format!("code.{routine}"))?, step));
+        |(routine, &step)| Some((narrator.localizer.words.find(&format!("code.{routine}"))?, step));
     listed((code.routine, code.step)).or_else(|| listed(code.outermost))
 }
 
 /// The code of the beat itself, or that its message sets going; or else, unmarked, the last that
 /// ran.
-pub fn listing(teller: &Teller, beat: &Beat) -> Option<String> {
-    let (before, after) = teller.run.events.split_at(beat.event as usize);
-    let with_code = |event| line_of(event, teller).map(|line| (event, line));
+pub fn listing(narrator: &Narrator, beat: &Beat) -> Option<String> {
+    let (before, after) = narrator.run.events.split_at(beat.event as usize);
+    let with_code = |event| line_of(event, narrator).map(|line| (event, line));
     let is_message = after.first().is_some_and(|event| matches!(event.what, What::Message { .. }));
     let effects =
         after.iter().take(REACH).filter(|event| is_message && event.cause == Some(beat.event));
-    let running = beat.event(teller.run).into_iter().chain(effects).find_map(with_code);
+    let running = beat.event(narrator.run).into_iter().chain(effects).find_map(with_code);
     let nearby =
         || before.iter().rev().take(REACH).chain(after.iter().take(REACH)).find_map(with_code);
     let (event, (source, step)) = running.or_else(nearby)?;
 
-    let mut html =
-        format!(r#"<h2>{}</h2><pre tabindex="0">"#, escape(&teller.voice.node_name(event.node)));
+    let mut html = format!(
+        r#"<h2>{}</h2><pre tabindex="0">"#,
+        escape(&narrator.localizer.node_name(event.node))
+    );
     for line in source.lines() {
         let is_a_name = |name: &str| {
             name.bytes()

@@ -9,9 +9,9 @@ use crate::markup::escape;
 use crate::session::{Origin, Session};
 use crate::starts::STARTS;
 use crate::words::Form;
-use crate::{Voice, Words, put};
+use crate::{Localizer, Words, put};
 
-const MOST_CHIPS: usize = 40;
+const MAX_CHIPS: usize = 40;
 
 /// Only the group of the scenario in use, or else the first, is open.
 pub fn starts(words: &Words, origin: &Origin) -> String {
@@ -42,23 +42,23 @@ pub fn starts(words: &Words, origin: &Origin) -> String {
 }
 
 /// A button `<act>:<order>` for each.
-pub fn orders(act: &str, orders: &[OrderId], voice: &Voice) -> String {
+pub fn orders(act: &str, orders: &[OrderId], localizer: &Localizer) -> String {
     let mut html = String::from(r#"<div class="buttons">"#);
-    for order in orders.iter().take(MOST_CHIPS) {
+    for order in orders.iter().take(MAX_CHIPS) {
         put!(
             html,
             r#"<button type="button" class="button" data-act="{act}:{}">{}</button>"#,
             order.0,
-            chip(*order, voice)
+            chip(*order, localizer)
         );
     }
     html + "</div>"
 }
 
 pub fn follow(words: &Words, session: &Session) -> String {
-    let voice = session.teller(words).voice;
-    let first: Vec<_> = voice.cast.orders.iter().take(MOST_CHIPS).collect();
-    orders("follow", &first, &voice)
+    let localizer = session.narrator(words).localizer;
+    let first: Vec<_> = localizer.cast.orders.iter().take(MAX_CHIPS).collect();
+    orders("follow", &first, &localizer)
         + &labelled(&words.html("setting.order.id.label", &[]), &text_box("follow", "", ""), "")
         + &button("follow", "", "", &words.get("control.all-orders"))
 }
@@ -75,11 +75,11 @@ pub fn new_task(words: &Words) -> String {
 }
 
 /// What was compared with each real system, a paragraph to a line.
-pub fn fidelity(voice: &Voice) -> String {
+pub fn fidelity(localizer: &Localizer) -> String {
     let mut html = String::new();
-    for system in chrome::systems(voice) {
+    for system in chrome::systems(localizer) {
         let [line, details] = ["line", "details"]
-            .map(|part| voice.words.html(&format!("fidelity.{system}.{part}"), &[]));
+            .map(|part| localizer.words.html(&format!("fidelity.{system}.{part}"), &[]));
         put!(html, "<h3>{line}</h3><p>{}</p>", details.trim().replace('\n', "</p><p>"));
     }
     html

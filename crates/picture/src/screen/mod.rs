@@ -19,13 +19,13 @@ mod stage;
 pub mod state;
 pub mod verdict;
 
-pub use stage::{Look, REGIONS, Stage};
+pub use stage::{REGIONS, Stage, UiState};
 
 use halfwheel_engine::cast::OrderId;
 use halfwheel_engine::timers::TimerView;
 use halfwheel_engine::view::{Body, Moment, Panel};
 
-use crate::Voice;
+use crate::Localizer;
 use crate::markup::{escape, order_class};
 
 /// One of the symbols in `index.html`.
@@ -53,11 +53,11 @@ pub fn tab(act: &str, class: &str, label: &str, is_chosen: bool) -> String {
     )
 }
 
-pub fn chip(order: OrderId, voice: &Voice) -> String {
+pub fn chip(order: OrderId, localizer: &Localizer) -> String {
     format!(
         r#"<b class="chip {}">{}</b>"#,
         order_class(Some(order)),
-        escape(&voice.cast.orders.label(order))
+        escape(&localizer.cast.orders.label(order))
     )
 }
 

@@ -11,11 +11,11 @@ use crate::session::Cursor;
 use crate::words::{Form, clock};
 
 /// A story of up to this many beats can be scrolled through.
-const MOST_SHOWN_WHOLE: usize = 36;
+const MAX_SHOWN_WHOLE: usize = 36;
 /// A longer one is drawn a screenful at a time, so that the page stays the same size and seeking
 /// stays quick.
-const MOST_BEFORE: usize = 14;
-const MOST_AFTER: usize = 2;
+const MAX_BEFORE: usize = 14;
+const MAX_AFTER: usize = 2;
 
 /// The room to the left of the rows, for numbers and times. `style/diagram.css` has the same
 /// figures.
@@ -24,7 +24,7 @@ pub fn gutter(pane_width: i32) -> i32 {
 }
 
 pub fn heads(diagram: &Diagram, moment: &Moment) -> String {
-    let words = diagram.teller.voice.words;
+    let words = diagram.narrator.localizer.words;
     let mut html = String::new();
     for (index, column) in diagram.columns.iter().enumerate() {
         let status =
@@ -52,11 +52,15 @@ pub fn heads(diagram: &Diagram, moment: &Moment) -> String {
 
 /// Only the roles whose names do not say what they are.
 fn product(diagram: &Diagram, node: NodeId) -> &'static str {
-    let voice = diagram.teller.voice;
-    let member =
-        voice.cast.position(node).filter(|_| matches!(node.role, Role::Broker | Role::DelayStore));
+    let localizer = diagram.narrator.localizer;
+    let member = localizer
+        .cast
+        .position(node)
+        .filter(|_| matches!(node.role, Role::Broker | Role::DelayStore));
     member
-        .and_then(|place| voice.words.find(&format!("product.{}", voice.cast.nodes[place].system)))
+        .and_then(|place| {
+            localizer.words.find(&format!("product.{}", localizer.cast.nodes[place].system))
+        })
         .unwrap_or("")
 }
 
@@ -70,14 +74,15 @@ fn svg(row: &Row) -> String {
 /// `under_current` is markup that goes below the row of the cursor.
 pub fn rows(diagram: &Diagram, cursor: Cursor, under_current: &str) -> String {
     let story = diagram.story;
-    let teller = diagram.teller;
+    let narrator = diagram.narrator;
     let mut html = String::new();
-    let is_short = story.beats.len() <= MOST_SHOWN_WHOLE;
-    let [before, after] = if is_short { [MOST_SHOWN_WHOLE; 2] } else { [MOST_BEFORE, MOST_AFTER] };
+    let is_short = story.beats.len() <= MAX_SHOWN_WHOLE;
+    let [before, after] = if is_short { [MAX_SHOWN_WHOLE; 2] } else { [MAX_BEFORE, MAX_AFTER] };
     let first = cursor.step.saturating_sub(before);
     let last = cursor.furthest.clamp(cursor.step, cursor.step + after).min(story.last_step());
     if first > 0 {
-        let label = teller.voice.words.fill("screen.earlier", &[("count", &first.to_string())]);
+        let label =
+            narrator.localizer.words.fill("screen.earlier", &[("count", &first.to_string())]);
         html += &super::button(&format!("seek:{}", first - 1), "earlier quiet", "", &label);
     }
     for step in first..=last + usize::from(cursor.is_crossing && last == cursor.step) {
@@ -104,7 +109,7 @@ pub fn rows(diagram: &Diagram, cursor: Cursor, under_current: &str) -> String {
         let detail = if beat.is_detail { " detail" } else { "" };
         let number = step + 1;
         let time = clock(beat.at as i64);
-        let sentence = escape(&teller.sentence(beat, Form::Plain));
+        let sentence = escape(&narrator.sentence(beat, Form::Plain));
         put!(
             html,
             r#"<button type="button" class="row {class}{detail}" data-id="beat {step}" data-act="beat:{step}"><span class="when"><b>{number}</b> <i>{time}</i></span><span class="unseen"> {sentence}</span>{}</button>"#,

@@ -44,7 +44,9 @@ pub struct Share<'a> {
 impl Share<'_> {
     /// Opens the scenario at this step.
     pub fn fragment(&self) -> Fragment {
-        self.session.fragment().with("step", &(self.session.usual_step(self.step) + 1).to_string())
+        self.session
+            .fragment()
+            .with("step", &(self.session.default_step(self.step) + 1).to_string())
     }
 
     pub fn figure(&self) -> Figure<'_> {

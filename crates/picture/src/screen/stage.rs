@@ -6,7 +6,7 @@ use halfwheel_engine::time::{Millis, SECOND};
 use super::{breaking, button, chrome, client, console, listing, rows, state, verdict};
 use crate::diagram::Diagram;
 use crate::session::{Position, Session};
-use crate::story::Teller;
+use crate::story::Narrator;
 use crate::timer::Size;
 use crate::words::clock;
 use crate::{Words, put};
@@ -25,7 +25,7 @@ const ALL_AT_ONCE: i32 = 1_100;
 
 /// What the reader has chosen that is no part of the scenario.
 #[derive(Clone, PartialEq)]
-pub struct Look {
+pub struct UiState {
     pub tab: Panel,
     /// The panels that the host of an embedded figure asks for.
     pub panels: Option<Vec<Panel>>,
@@ -40,7 +40,7 @@ pub struct Look {
     pub producer: Option<usize>,
 }
 
-impl Default for Look {
+impl Default for UiState {
     /// An outage outlasts RocketMQ's first scan, so that the first fault that anyone tries shows a
     /// check-back.
     fn default() -> Self {
@@ -62,17 +62,17 @@ pub struct Stage<'a> {
     pub words: &'a Words,
     pub session: &'a Session,
     pub position: &'a Position,
-    pub look: &'a Look,
+    pub ui: &'a UiState,
 }
 
 impl Stage<'_> {
     fn panels(&self) -> Vec<Panel> {
-        self.session.panels(self.look.panels.as_deref())
+        self.session.panels(self.ui.panels.as_deref())
     }
 
     /// Whether a panel is in view without its tab.
     fn is_fixed(&self, panel: Panel, panels: &[Panel]) -> bool {
-        let width = if panels.contains(&Panel::Diagram) { self.look.stage_width } else { 0 };
+        let width = if panels.contains(&Panel::Diagram) { self.ui.stage_width } else { 0 };
         match panel {
             Panel::Promises => true,
             Panel::Diagram => width >= BESIDE,
@@ -86,8 +86,7 @@ impl Stage<'_> {
         let panels = self.panels();
         let tabbed: Vec<_> =
             panels.iter().copied().filter(|panel| !self.is_fixed(*panel, &panels)).collect();
-        let chosen =
-            tabbed.iter().find(|panel| **panel == self.look.tab).or(tabbed.first()).copied();
+        let chosen = tabbed.iter().find(|panel| **panel == self.ui.tab).or(tabbed.first()).copied();
         (tabbed, chosen)
     }
 
@@ -108,31 +107,35 @@ impl Stage<'_> {
         class
     }
 
-    pub fn teller(&self) -> Teller<'_> {
-        self.session.teller(self.words)
+    pub fn narrator(&self) -> Narrator<'_> {
+        self.session.narrator(self.words)
     }
 
     pub fn diagram(&self) -> Diagram<'_> {
-        let width = self.look.diagram_width;
-        Diagram::new(self.teller(), &self.session.story, width - rows::gutter(width))
+        let width = self.ui.diagram_width;
+        Diagram::new(self.narrator(), &self.session.story, width - rows::gutter(width))
     }
 
     pub fn state(&self) -> state::StatePane {
-        state::state(self.teller().voice, &self.position.moment, self.position.before.as_deref())
+        state::state(
+            self.narrator().localizer,
+            &self.position.moment,
+            self.position.before.as_deref(),
+        )
     }
 
     /// The markup of one of the [`REGIONS`]. A panel that is out of view is left empty.
     pub fn region(&self, name: &str) -> String {
-        let Self { words, session, position: Position { cursor, moment, before }, look } = *self;
-        let teller = session.teller(words);
+        let Self { words, session, position: Position { cursor, moment, before }, ui } = *self;
+        let narrator = session.narrator(words);
         let beat = &session.story.beats[cursor.step];
-        let voice = teller.voice;
+        let localizer = narrator.localizer;
         match name {
             "toolbar" => chrome::toolbar(words, session),
             "clock" => clock(beat.at as i64),
-            "sentence" => chrome::sentence(&teller, beat),
+            "sentence" => chrome::sentence(&narrator, beat),
             "small-wheel" if self.panels().contains(&Panel::Wheel) && !self.shows(Panel::Wheel) => {
-                chrome::wheel(&voice, moment, before.as_deref(), Size::Small)
+                chrome::wheel(&localizer, moment, before.as_deref(), Size::Small)
             }
             "tabs" => match self.tabbed() {
                 (tabbed, Some(chosen)) if tabbed.len() > 1 => chrome::tabs(words, &tabbed, chosen),
@@ -143,26 +146,26 @@ impl Stage<'_> {
                 rows::rows(&self.diagram(), *cursor, &self.under_current_row())
             }
             "wheel" if self.shows(Panel::Wheel) => {
-                chrome::wheel(&voice, moment, before.as_deref(), Size::Full)
+                chrome::wheel(&localizer, moment, before.as_deref(), Size::Full)
             }
             "state" if self.shows(Panel::State) => self.state().html,
             "code" if self.shows(Panel::Code) => {
-                listing::listing(&teller, beat).unwrap_or_default()
+                listing::listing(&narrator, beat).unwrap_or_default()
             }
             "console" if self.shows(Panel::Console) => {
-                console::console(voice, moment, session.backlog())
+                console::console(localizer, moment, session.backlog())
             }
-            "verdict" if self.shows(Panel::Promises) => verdict::line(&teller, moment),
-            "transport" => chrome::transport(words, look.is_playing, look.speed),
-            "scrubber" => chrome::scrubber(&teller, &session.story),
+            "verdict" if self.shows(Panel::Promises) => verdict::line(&narrator, moment),
+            "transport" => chrome::transport(words, ui.is_playing, ui.speed),
+            "scrubber" => chrome::scrubber(&narrator, &session.story),
             "actions" => chrome::actions(words, session.run.scenario(), session.can_undo()),
             "client" => {
-                look.producer.map_or_else(String::new, |chosen| client::controls(self, chosen))
+                ui.producer.map_or_else(String::new, |chosen| client::controls(self, chosen))
             }
-            "fidelity" => chrome::fidelity(&voice),
+            "fidelity" => chrome::fidelity(&localizer),
             "following" => session.focus.follow.map_or_else(String::new, |order| {
-                let label =
-                    words.fill("screen.following", &[("order", &voice.cast.orders.label(order))]);
+                let label = words
+                    .fill("screen.following", &[("order", &localizer.cast.orders.label(order))]);
                 button("follow-which", "small", "down", &label)
             }),
             _ => String::new(),

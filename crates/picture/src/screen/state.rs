@@ -8,7 +8,7 @@ use halfwheel_engine::view::{Body, Cell, Lane, Moment, Panel, Row, Tone};
 
 use super::{button, chip};
 use crate::markup::{escape, order_class};
-use crate::{Voice, Words, put};
+use crate::{Localizer, Words, put};
 
 /// The markup, and the actions that its `offer:<n>` buttons stand for.
 pub struct StatePane {
@@ -16,15 +16,15 @@ pub struct StatePane {
     pub offers: Vec<Entry>,
 }
 
-struct Painter<'a> {
-    voice: Voice<'a>,
+struct StateRenderer<'a> {
+    localizer: Localizer<'a>,
     now: Millis,
     offers: Vec<Entry>,
 }
 
 /// Panels that differ from those of `before` are marked, so that the page can bring them into view.
-pub fn state(voice: Voice, moment: &Moment, before: Option<&Moment>) -> StatePane {
-    let mut painter = Painter { voice, now: moment.at, offers: Vec::new() };
+pub fn state(localizer: Localizer, moment: &Moment, before: Option<&Moment>) -> StatePane {
+    let mut painter = StateRenderer { localizer, now: moment.at, offers: Vec::new() };
     let mut html = String::new();
     let first_timer = super::timer_in(moment).map(|(panel, _)| panel);
     let mut logs = String::new();
@@ -38,7 +38,8 @@ pub fn state(voice: Voice, moment: &Moment, before: Option<&Moment>) -> StatePan
         {
             let is_same = |earlier: &Panel| {
                 let body = |panel: &Panel| {
-                    Painter { voice, now: moment.at, offers: Vec::new() }.body(&panel.body)
+                    StateRenderer { localizer, now: moment.at, offers: Vec::new() }
+                        .body(&panel.body)
                 };
                 (earlier.key, earlier.real_name) == (panel.key, panel.real_name)
                     && (matches!(panel.body, Body::Countdown { .. } | Body::Figures(_))
@@ -50,7 +51,7 @@ pub fn state(voice: Voice, moment: &Moment, before: Option<&Moment>) -> StatePan
             put!(
                 panels,
                 r#"<div class="{class}">{}{}</div>"#,
-                title(panel, voice.words),
+                title(panel, localizer.words),
                 painter.body(&panel.body)
             );
         }
@@ -60,26 +61,28 @@ pub fn state(voice: Voice, moment: &Moment, before: Option<&Moment>) -> StatePan
         let mut notes = match node.status {
             Status::Up => String::new(),
             Status::Paused => {
-                format!(r#"<em class="warn">{}</em>"#, voice.words.html("screen.paused", &[]))
+                format!(r#"<em class="warn">{}</em>"#, localizer.words.html("screen.paused", &[]))
             }
             Status::Down => {
-                format!(r#"<em class="bad">{}</em>"#, voice.words.html("screen.down", &[]))
+                format!(r#"<em class="bad">{}</em>"#, localizer.words.html("screen.down", &[]))
             }
         };
         if node.clock_ahead != 0 {
-            let skew = voice
+            let skew = localizer
                 .words
-                .html("screen.clock-off", &[("by", &voice.words.duration(node.clock_ahead))]);
+                .html("screen.clock-off", &[("by", &localizer.words.duration(node.clock_ahead))]);
             put!(notes, r#"<em class="warn">{skew}</em>"#);
         }
-        let name = escape(&voice.node_name(node.id));
+        let name = escape(&localizer.node_name(node.id));
         // Logs with their readers are what a scenario that has them is about, so they come first.
         if let Some(log) = node.panels.iter().find(|panel| matches!(panel.body, Body::Aligned(_))) {
-            let name = voice.words.html("screen.partition", &[("name", &voice.node_name(node.id))]);
+            let name = localizer
+                .words
+                .html("screen.partition", &[("name", &localizer.node_name(node.id))]);
             put!(logs, r#"<div class="owner of-log"><h2>{name}{notes}</h2>{panels}</div>"#);
             legend = format!(
                 r#"<p class="empty legend">{}</p>"#,
-                voice.words.html(&format!("{}-legend", log.key), &[])
+                localizer.words.html(&format!("{}-legend", log.key), &[])
             );
         } else {
             put!(html, r#"<div class="owner"><h2>{name}{notes}</h2>{panels}</div>"#);
@@ -109,11 +112,14 @@ pub fn tone_class(tone: Tone) -> &'static str {
 }
 
 /// `above` is markup.
-pub(super) fn cell(cell: &Cell, above: &str, voice: &Voice) -> String {
-    let text =
-        cell.text.clone().or(cell.order.map(Arg::Order)).map(|text| escape(&voice.value(&text)));
+pub(super) fn cell(cell: &Cell, above: &str, localizer: &Localizer) -> String {
+    let text = cell
+        .text
+        .clone()
+        .or(cell.order.map(Arg::Order))
+        .map(|text| escape(&localizer.value(&text)));
     let badge =
-        cell.badge.as_ref().map(|badge| format!("<sup>{}</sup>", escape(&voice.value(badge))));
+        cell.badge.as_ref().map(|badge| format!("<sup>{}</sup>", escape(&localizer.value(badge))));
     let tone = tone_class(cell.tone);
     let colour = order_class(cell.order);
     let text = text.unwrap_or_default();
@@ -121,15 +127,15 @@ pub(super) fn cell(cell: &Cell, above: &str, voice: &Voice) -> String {
     format!(r#"<span class="cell {tone} {colour}">{above}<b>{text}{badge}</b></span>"#)
 }
 
-impl Painter<'_> {
+impl StateRenderer<'_> {
     fn body(&mut self, body: &Body) -> String {
-        let words = self.voice.words;
+        let words = self.localizer.words;
         match body {
             Body::Lanes(lanes) if lanes.is_empty() => {
                 format!(r#"<p class="empty">{}</p>"#, words.html("screen.empty", &[]))
             }
             Body::Lanes(lanes) => lanes.iter().map(|lane| self.lane(lane)).collect(),
-            Body::Aligned(lanes) => super::aligned::aligned(lanes, &self.voice),
+            Body::Aligned(lanes) => super::aligned::aligned(lanes, &self.localizer),
             Body::Table { rows, .. } if rows.is_empty() => {
                 format!(r#"<p class="empty">{}</p>"#, words.html("screen.no-rows", &[]))
             }
@@ -153,7 +159,7 @@ impl Painter<'_> {
                 format!("<dl>{}</dl>", figures.iter().map(line).collect::<String>())
             }
             Body::Timer(view) => {
-                crate::timer::draw(view, None, &self.voice, crate::timer::Size::Full)
+                crate::timer::draw(view, None, &self.localizer, crate::timer::Size::Full)
                     .svg(crate::timer::pointer_angle(view, self.now), "")
             }
         }
@@ -161,25 +167,27 @@ impl Painter<'_> {
 
     fn value(&self, value: &Arg) -> String {
         if let Arg::Order(order) = value {
-            chip(*order, &self.voice)
+            chip(*order, &self.localizer)
         } else {
-            escape(&self.voice.value(value))
+            escape(&self.localizer.value(value))
         }
     }
 
     fn offer(&mut self, action: &Option<Entry>) -> String {
         let Some(action) = action else { return String::new() };
-        let label =
-            self.voice.words.get(&format!("action.{}", self.voice.scenario.get_in(action, &DO)));
+        let label = self
+            .localizer
+            .words
+            .get(&format!("action.{}", self.localizer.scenario.get_in(action, &DO)));
         self.offers.push(action.clone());
         button(&format!("offer:{}", self.offers.len() - 1), "small", "", &label)
     }
 
     fn lane(&mut self, lane: &Lane) -> String {
-        let voice = self.voice;
+        let localizer = self.localizer;
         let mut html = String::from(r#"<div class="lane">"#);
         if let Some(name) = &lane.name {
-            put!(html, r#"<span class="lane-name">{}</span>"#, escape(&voice.value(name)));
+            put!(html, r#"<span class="lane-name">{}</span>"#, escape(&localizer.value(name)));
         }
         html += r#"<div class="cells">"#;
         if lane.first > 0 {
@@ -189,14 +197,14 @@ impl Painter<'_> {
             put!(
                 html,
                 r#"<span class="empty">{}</span></div></div>"#,
-                voice.words.html("screen.empty", &[])
+                localizer.words.html("screen.empty", &[])
             );
             return html;
         }
         for place in 0..=lane.cells.len() {
             let offset = lane.first + place as u64;
             let here = lane.cursors.iter().filter(|(_, at)| (*at).max(lane.first) == offset);
-            let name = |(key, at): &(&str, u64)| match voice.words.html(key, &[]) {
+            let name = |(key, at): &(&str, u64)| match localizer.words.html(key, &[]) {
                 name if *at < lane.first => format!("← {name} {at}"),
                 name => name,
             };
@@ -205,14 +213,14 @@ impl Painter<'_> {
                 put!(html, r#"<span class="cursor">{}</span>"#, names.join(" · "));
             }
             let Some(cell) = lane.cells.get(place) else { break };
-            html += &self::cell(cell, &format!("<small>{offset}</small>"), &voice);
+            html += &self::cell(cell, &format!("<small>{offset}</small>"), &localizer);
             html += &self.offer(&cell.action);
         }
         html + "</div></div>"
     }
 
     fn table(&mut self, columns: &[&str], rows: &[Row], total: usize) -> String {
-        let words = self.voice.words;
+        let words = self.localizer.words;
         let mut html = String::from("<table><tr>");
         for column in columns.iter() {
             put!(html, "<th>{}</th>", escape(words.find(column).unwrap_or(column)));

@@ -5,9 +5,9 @@ use halfwheel_engine::scenario::{Entry, List, Spec, Value};
 use halfwheel_engine::time::Millis;
 
 use super::Session;
-use super::edit::{Edited, Landing, duration, next_instant};
+use super::edit::{Edited, SeekTarget, duration, next_instant};
 
-const MOST_PARTITIONS_OFFERED: usize = 4;
+const MAX_PARTITIONS_OFFERED: usize = 4;
 /// The reader's consumer offsets are for a partition that is not drawn, so any number is a possible
 /// one.
 const CONSUMED: (&str, &str) = ("g", "in");
@@ -32,7 +32,7 @@ impl Session {
         for &verb in Verb::ALL {
             match verb {
                 Verb::Send => calls.extend(
-                    partitions.drain(..).take(MOST_PARTITIONS_OFFERED).map(|name| (verb, name)),
+                    partitions.drain(..).take(MAX_PARTITIONS_OFFERED).map(|name| (verb, name)),
                 ),
                 _ => calls.push((verb, String::new())),
             }
@@ -48,7 +48,7 @@ impl Session {
             .iter()
             .map(|call| self.document.get_in(call, &CALL_AT))
             .max();
-        last.map_or(0, |at| self.story.lull_after(self.story.step_at(at)))
+        last.map_or(0, |at| self.story.burst_end(self.story.step_at(at)))
     }
 
     /// The call is made once what is happening at `step` has played out, so that the pace of the
@@ -61,7 +61,7 @@ impl Session {
         now: Millis,
     ) -> Edited {
         let document = &self.document;
-        let at = next_instant(now.max(self.story.beats[self.story.lull_after(step)].at));
+        let at = next_instant(now.max(self.story.beats[self.story.burst_end(step)].at));
         let caller = document
             .entries(&PRODUCERS)
             .get(producer)
@@ -92,7 +92,7 @@ impl Session {
             }
             _ => entry,
         };
-        self.add(&CALLS, entry, Landing::At(at))
+        self.add(&CALLS, entry, SeekTarget::At(at))
     }
 
     /// Adds a producer that has the transactional id of another, or else one of its own.
@@ -113,7 +113,7 @@ impl Session {
         if let Some(id) = id {
             entry.set(&TRANSACTIONAL_ID.spec, id);
         }
-        self.add(&PRODUCERS, entry, Landing::At(now))
+        self.add(&PRODUCERS, entry, SeekTarget::At(now))
     }
 
     /// The first of a series of names that no entry has for a key.

@@ -21,7 +21,7 @@ const GRAIN: Millis = 100;
 
 /// Where the reader should be once an edit has been made.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Landing {
+pub enum SeekTarget {
     Start,
     At(Millis),
     /// Where the last fault strikes.
@@ -30,7 +30,7 @@ pub enum Landing {
 
 pub struct Edit {
     pub text: String,
-    pub landing: Landing,
+    pub seek_target: SeekTarget,
 }
 
 pub type Edited = Result<Edit, Problem>;
@@ -45,43 +45,43 @@ pub(crate) fn duration(millis: Millis) -> Value {
 }
 
 impl Session {
-    pub fn landing_step(&self, landing: Landing) -> Option<usize> {
-        match landing {
-            Landing::Start => Some(0),
-            Landing::At(at) => Some(self.story.step_at(at)),
-            Landing::NewFault => {
+    pub fn seek_step(&self, seek_target: SeekTarget) -> Option<usize> {
+        match seek_target {
+            SeekTarget::Start => Some(0),
+            SeekTarget::At(at) => Some(self.story.step_at(at)),
+            SeekTarget::NewFault => {
                 let last = self.document.entries(&FAULTS).len().checked_sub(1)?;
-                Some(self.story.step_of(self.strike(last)?))
+                Some(self.story.step_of(self.fault_event(last)?))
             }
         }
     }
 
-    fn rewrite(&self, document: &Scenario, landing: Landing) -> Edited {
+    fn rewrite(&self, document: &Scenario, seek_target: SeekTarget) -> Edited {
         part::check(&document.with_variant(self.variant))?;
         let text = scenario::write(document);
         scenario::read(&text)?;
-        Ok(Edit { text, landing })
+        Ok(Edit { text, seek_target })
     }
 
-    pub fn add(&self, list: &'static List, entry: Entry, landing: Landing) -> Edited {
-        self.add_all(list, &[entry], landing)
+    pub fn add(&self, list: &'static List, entry: Entry, seek_target: SeekTarget) -> Edited {
+        self.add_all(list, &[entry], seek_target)
     }
 
     /// `failure` must have been found in the scenario that is running.
     pub fn add_failure(&self, failure: &Failure) -> Edited {
         if failure.inputs.is_empty() {
-            return self.add_all(&FAULTS, failure.added(), Landing::Start);
+            return self.add_all(&FAULTS, failure.added(), SeekTarget::Start);
         }
         let mut document = self.document.clone();
         for list in [&ORDERS, &FAULTS] {
             *document.entries_mut(list) = failure.scenario.entries(list).into();
         }
-        self.rewrite(&document, Landing::Start)
+        self.rewrite(&document, SeekTarget::Start)
     }
 
     /// Where it can, it writes the entries at the end of the text, which keeps the author's
     /// comments and layout.
-    fn add_all(&self, list: &'static List, entries: &[Entry], landing: Landing) -> Edited {
+    fn add_all(&self, list: &'static List, entries: &[Entry], seek_target: SeekTarget) -> Edited {
         let mut alone = Scenario::default();
         let mut document = self.explicit(list);
         alone.entries_mut(list).extend_from_slice(entries);
@@ -89,9 +89,9 @@ impl Session {
         let text: String =
             format!("{}\n\n{}", self.text.trim_end(), scenario::write(&alone)).trim_start().into();
         if scenario::read(&text).is_ok_and(|read| read == document) {
-            return Ok(Edit { text, landing });
+            return Ok(Edit { text, seek_target });
         }
-        self.rewrite(&document, landing)
+        self.rewrite(&document, seek_target)
     }
 
     /// The document, with the order that a shop has by default written out if `list` is about to
@@ -111,7 +111,7 @@ impl Session {
         if index < document.entries(list).len() {
             document.entries_mut(list).remove(index);
         }
-        self.rewrite(&document, Landing::At(now))
+        self.rewrite(&document, SeekTarget::At(now))
     }
 
     /// Sets a key from a form, or with nothing typed unsets it. `entry` says which, for a key of a
@@ -132,11 +132,11 @@ impl Session {
             "" => home.unset(spec),
             typed => home.set(spec, spec.parse(typed)?),
         }
-        self.rewrite(&document, Landing::Start).or_else(|problem| {
+        self.rewrite(&document, SeekTarget::Start).or_else(|problem| {
             // A design that needs another broker brings its own.
             document.keys.unset(&BROKER.spec);
             let is_a_design = spec.key == shop::PUBLISH.spec.key;
-            self.rewrite(&document, Landing::Start).ok().filter(|_| is_a_design).ok_or(problem)
+            self.rewrite(&document, SeekTarget::Start).ok().filter(|_| is_a_design).ok_or(problem)
         })
     }
 
@@ -149,7 +149,7 @@ impl Session {
         let entry = Entry::default()
             .with(&shop::ORDER_ID, self.unused_label())
             .with(&shop::ORDER_AT, duration(at));
-        self.add(&ORDERS, entry, Landing::At(at))
+        self.add(&ORDERS, entry, SeekTarget::At(at))
     }
 
     pub fn add_task(&self, typed_delay: &str, now: Millis) -> Edited {
@@ -158,7 +158,7 @@ impl Session {
         let entry = Entry::default()
             .with(&timers::TASK_ID, self.unused_label())
             .with(&timers::TASK_AT, duration(at));
-        self.add(&TASKS, entry.with(&timers::TASK_DELAY, delay), Landing::At(at))
+        self.add(&TASKS, entry.with(&timers::TASK_DELAY, delay), SeekTarget::At(at))
     }
 
     /// The orders that have an entry of their own, and have been placed and neither paid for nor
@@ -184,28 +184,29 @@ impl Session {
         let at = next_instant(now);
         document.entries_mut(&ORDERS)[self.run.cast().orders.origin(order).0]
             .set(&shop::PAY_AT.spec, duration(at));
-        self.rewrite(&document, Landing::At(at))
+        self.rewrite(&document, SeekTarget::At(at))
     }
 
     /// Takes an action that a panel offers.
     pub fn operate(&self, offer: Entry, now: Millis) -> Edited {
         let at = next_instant(now);
-        self.add(&action::ACTIONS, offer.with(&action::AT, duration(at)), Landing::At(at))
+        self.add(&action::ACTIONS, offer.with(&action::AT, duration(at)), SeekTarget::At(at))
     }
 
     /// Strikes a message or a step. A `length` of `None` is for good.
-    pub fn strike_at(&self, opening: OpeningId, kind: FaultKind, length: Option<Millis>) -> Edited {
-        let usual = Blow::new(kind);
-        let by = length.filter(|_| kind != FaultKind::Duplicate).map_or(usual.by, |by| by as i64);
+    pub fn inject_at(&self, opening: OpeningId, kind: FaultKind, length: Option<Millis>) -> Edited {
+        let defaults = Blow::new(kind);
+        let by =
+            length.filter(|_| kind != FaultKind::Duplicate).map_or(defaults.by, |by| by as i64);
         self.add(
             &FAULTS,
-            self.run.fault_at(opening, Blow { by, lasts: length, ..usual }),
-            Landing::NewFault,
+            self.run.fault_at(opening, Blow { by, lasts: length, ..defaults }),
+            SeekTarget::NewFault,
         )
     }
 
     /// Strikes one node, or cuts two apart. For a clock, `length` is the jump.
-    pub fn strike_node(
+    pub fn inject_on_nodes(
         &self,
         kind: FaultKind,
         nodes: &[NodeId],
@@ -226,6 +227,6 @@ impl Session {
                 Value::Duration(length),
             );
         }
-        self.add(&FAULTS, entry, Landing::NewFault)
+        self.add(&FAULTS, entry, SeekTarget::NewFault)
     }
 }

@@ -22,9 +22,9 @@ use crate::Words;
 use crate::screen::console::{self, Backlog};
 use crate::screen::timer_in;
 use crate::starts::STARTS;
-use crate::story::{Focus, Story, Teller};
+use crate::story::{Focus, Narrator, Story};
 
-const MOST_UNDOS: usize = 100;
+const MAX_UNDOS: usize = 100;
 
 #[derive(Clone, PartialEq)]
 pub enum Origin {
@@ -32,7 +32,7 @@ pub enum Origin {
     Start(&'static str),
     /// A lesson's or a page's own scenario, unchanged, with its title. The page's address is enough
     /// to find it again.
-    Lent(String),
+    Provided(String),
     Own,
 }
 
@@ -58,7 +58,7 @@ pub struct Session {
     backlog: OnceCell<Backlog>,
     warnings: OnceCell<Warnings>,
     /// When each fault first struck in the run before this one.
-    earlier_strikes: Vec<(Entry, Millis)>,
+    earlier_fault_times: Vec<(Entry, Millis)>,
     undos: Vec<Undo>,
 }
 
@@ -81,11 +81,11 @@ impl Session {
     fn of(document: Scenario, text: String, origin: Origin, variant: usize) -> Self {
         let variant = variant.min(document.variants().len().saturating_sub(1));
         let run = Run::new(&document.with_variant(variant));
-        let focus = Focus::usual(&run);
+        let focus = Focus::default_for(&run);
         let story = Story::new(&run, &focus);
         let useful = useful_panels(&run, &story);
         let backlog = OnceCell::new();
-        let earlier_strikes = Vec::new();
+        let earlier_fault_times = Vec::new();
         let undos = Vec::new();
         Self {
             text,
@@ -99,7 +99,7 @@ impl Session {
             useful,
             backlog,
             warnings: OnceCell::new(),
-            earlier_strikes,
+            earlier_fault_times,
             undos,
         }
     }
@@ -118,15 +118,15 @@ impl Session {
             .then(|| self.story.beats.iter().rposition(is_commit))?
     }
 
-    pub fn teller<'a>(&'a self, words: &'a Words) -> Teller<'a> {
-        Teller::new(&self.run, words)
+    pub fn narrator<'a>(&'a self, words: &'a Words) -> Narrator<'a> {
+        Narrator::new(&self.run, words)
     }
 
     /// Plain text.
     pub fn title(&self, words: &Words) -> String {
         self.document.get(&TITLE).unwrap_or_else(|| match &self.origin {
             Origin::Start(id) => words.get(&format!("start.{id}.title")),
-            Origin::Lent(title) => title.clone(),
+            Origin::Provided(title) => title.clone(),
             Origin::Own => words.get("toolbar.own"),
         })
     }
@@ -160,12 +160,12 @@ impl Session {
 
     /// The step that shows the same event to someone who opens a link, and so has unfolded and
     /// followed nothing.
-    pub fn usual_step(&self, step: usize) -> usize {
-        let usual = Focus::usual(&self.run);
-        if self.focus == usual {
+    pub fn default_step(&self, step: usize) -> usize {
+        let default_focus = Focus::default_for(&self.run);
+        if self.focus == default_focus {
             step
         } else {
-            Story::new(&self.run, &usual).step_of(self.story.beats[step].event)
+            Story::new(&self.run, &default_focus).step_of(self.story.beats[step].event)
         }
     }
 
@@ -184,7 +184,7 @@ impl Session {
     /// Takes a new text, leaving `step` to come back to. One that cannot be read leaves the run as
     /// it is.
     pub fn retype(&mut self, text: String, step: usize) {
-        if self.undos.len() == MOST_UNDOS {
+        if self.undos.len() == MAX_UNDOS {
             self.undos.remove(0);
         }
         let origin = std::mem::replace(&mut self.origin, Origin::Own);
@@ -227,15 +227,15 @@ impl Session {
 
     fn rerun(&mut self, document: Scenario, variant: usize) {
         let faults = self.document.entries(&FAULTS).iter().enumerate();
-        let strike = |(index, entry): (usize, &Entry)| {
-            Some((entry.clone(), self.run.event(self.strike(index)?).at))
+        let fault_event = |(index, entry): (usize, &Entry)| {
+            Some((entry.clone(), self.run.event(self.fault_event(index)?).at))
         };
-        let earlier_strikes = faults.filter_map(strike).collect();
+        let earlier_fault_times = faults.filter_map(fault_event).collect();
         let everything = self.focus.everything;
         let text = std::mem::take(&mut self.text);
         let undos = std::mem::take(&mut self.undos);
         *self = Self {
-            earlier_strikes,
+            earlier_fault_times,
             undos,
             ..Self::of(document, text, self.origin.clone(), variant)
         };
@@ -245,15 +245,15 @@ impl Session {
     }
 
     /// The event at which a fault first strikes.
-    pub fn strike(&self, fault: usize) -> Option<EventId> {
+    pub fn fault_event(&self, fault: usize) -> Option<EventId> {
         let is_it = |what: &What| matches!(what, What::Fault { index } if *index as usize == fault);
         self.run.events.iter().position(|event| is_it(&event.what)).map(|event| event as EventId)
     }
 
     /// When a fault struck before the last change.
-    pub fn earlier_strike(&self, fault: usize) -> Option<Millis> {
+    pub fn earlier_fault_time(&self, fault: usize) -> Option<Millis> {
         let entry = &self.document.entries(&FAULTS)[fault];
-        self.earlier_strikes.iter().find(|(earlier, _)| earlier == entry).map(|(_, at)| *at)
+        self.earlier_fault_times.iter().find(|(earlier, _)| earlier == entry).map(|(_, at)| *at)
     }
 
     /// The faults that struck before the last change, and no longer do.
@@ -263,7 +263,7 @@ impl Session {
             .unused_faults
             .iter()
             .copied()
-            .filter(|fault| self.earlier_strike(*fault).is_some())
+            .filter(|fault| self.earlier_fault_time(*fault).is_some())
     }
 }
 

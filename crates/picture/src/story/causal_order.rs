@@ -9,7 +9,7 @@ use halfwheel_engine::database::COMMIT_REPLY;
 use halfwheel_engine::scenario::common::LATENCY;
 use halfwheel_engine::trace::{Event, EventId, What};
 
-use super::{Act, Beat};
+use super::{Beat, BeatKind};
 
 pub(super) fn restore(beats: &mut [Beat], run: &Run) {
     for step in 1..beats.len() {
@@ -21,7 +21,7 @@ pub(super) fn restore(beats: &mut [Beat], run: &Run) {
 /// The store's answer that a note sums up.
 fn answer_of(beat: &Beat, run: &Run) -> Option<EventId> {
     let note = run.event(beat.event);
-    let (Act::Event, What::Note { toward: Some(store) }) = (beat.act, &note.what) else {
+    let (BeatKind::Event, What::Note { toward: Some(store) }) = (beat.kind, &note.what) else {
         return None;
     };
     let mut causes = std::iter::successors(note.cause, |id| run.event(*id).cause);
@@ -60,7 +60,7 @@ fn put_breaches_after_their_writes(beats: &mut [Beat], run: &Run) {
         };
         if matches!(breach.what, What::Broken(_))
             && is_its_write
-            && (beats[step].act, write.order) == (Act::Event, breach.order)
+            && (beats[step].kind, write.order) == (BeatKind::Event, breach.order)
         {
             let Beat { at, turn, .. } = beats[step];
             beats[step - 1] = Beat { begins: at, at, turn, ..beats[step - 1] };

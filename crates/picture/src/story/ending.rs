@@ -7,10 +7,10 @@ use halfwheel_engine::shop::cost::{Cost, MEASURE};
 use halfwheel_engine::shop::orders::Plan;
 use halfwheel_engine::trace::Arg;
 
-use super::{MOST_ORDERS_TOLD, Teller};
+use super::{MAX_ORDERS_NARRATED, Narrator};
 use crate::words::{Form, count};
 
-impl Teller<'_> {
+impl Narrator<'_> {
     /// The text key for how the run ended.
     pub fn ending(&self) -> &'static str {
         let report = &self.run.report;
@@ -42,7 +42,7 @@ impl Teller<'_> {
     }
 
     pub(super) fn last_sentences(&self, form: Form) -> String {
-        let words = self.voice.words;
+        let words = self.localizer.words;
         let untested = self
             .run
             .untested()
@@ -51,20 +51,22 @@ impl Teller<'_> {
             ("count", self.run.report.broken.len().into()),
             ("untested", untested.collect::<Vec<_>>().join(words.lang.pick(", ", "、")).into()),
         ];
-        let mut sentences = vec![self.voice.say(&format!("{}.say", self.ending()), form, &args)];
+        let mut sentences =
+            vec![self.localizer.say(&format!("{}.say", self.ending()), form, &args)];
         if self.run.events_cut {
-            sentences.push(self.voice.say(
+            sentences.push(self.localizer.say(
                 "ending.cut",
                 form,
                 &[("events", count(KEPT_WHEN_CUT as u64).into())],
             ));
         }
-        sentences
-            .extend(self.repeated_email().map(|args| self.voice.say("ending.emails", form, &args)));
+        sentences.extend(
+            self.repeated_email().map(|args| self.localizer.say("ending.emails", form, &args)),
+        );
         sentences.extend(self.endless_retry(form));
         if self.run.scenario().get(&MEASURE) {
             sentences.extend(self.run.cost.map(|cost| self.cost(cost, form)));
-            let orders = self.orders().take(MOST_ORDERS_TOLD as usize);
+            let orders = self.orders().take(MAX_ORDERS_NARRATED as usize);
             sentences.extend(orders.filter_map(|(order, report)| self.times(order, report, form)));
         }
         sentences.into_iter().reduce(|said, next| self.join(said, &next)).unwrap_or_default()
@@ -82,7 +84,7 @@ impl Teller<'_> {
             counts.min_by_key(|(_, _, times)| std::cmp::Reverse(times.len()))?;
         let args = [("order", order.into()), ("times", count(times.len() as u64).into())];
         (self.run.report.ending == Ending::Settled && times.len() > 2)
-            .then(|| self.voice.say(key, form, &args))
+            .then(|| self.localizer.say(key, form, &args))
     }
 
     fn cost(&self, Cost { messages, rows_written, locked }: Cost, form: Form) -> String {
@@ -91,7 +93,7 @@ impl Teller<'_> {
             ("rows", rows_written.into()),
             ("locked", Arg::duration(locked)),
         ];
-        self.voice.say("measure.cost", form, &args)
+        self.localizer.say("measure.cost", form, &args)
     }
 
     /// Each counts from when the order was placed.
@@ -108,13 +110,13 @@ impl Teller<'_> {
                 ("after", Arg::duration(at?.saturating_sub(placed))),
                 ("n", report.deliveries_ms.len().into()),
             ];
-            Some(self.voice.say(key, Form::Plain, &args))
+            Some(self.localizer.say(key, Form::Plain, &args))
         };
         let parts: Vec<String> = times.into_iter().filter_map(say).collect();
         let args = [
             ("order", order.into()),
-            ("times", parts.join(self.voice.words.lang.pick(", ", "，")).into()),
+            ("times", parts.join(self.localizer.words.lang.pick(", ", "，")).into()),
         ];
-        (!parts.is_empty()).then(|| self.voice.say("measure.order", form, &args))
+        (!parts.is_empty()).then(|| self.localizer.say("measure.order", form, &args))
     }
 }

@@ -6,7 +6,7 @@ mod narration;
 pub mod pace;
 mod repeats;
 
-pub use narration::Teller;
+pub use narration::Narrator;
 
 use halfwheel_engine::Run;
 use halfwheel_engine::cast::{NodeId, OrderId};
@@ -19,9 +19,9 @@ use halfwheel_engine::trace::{Event, EventId, Fate, Status, What};
 use halfwheel_engine::view::Moment;
 
 /// A shop with more orders than this is told one order at a time.
-pub const MOST_ORDERS_TOLD: u32 = 5;
+pub const MAX_ORDERS_NARRATED: u32 = 5;
 /// A shorter wait is not drawn as a gap.
-const SHORTEST_GAP: Millis = 400;
+const MIN_GAP: Millis = 400;
 
 /// How far from the order of its event a beat is looked for.
 const REORDERED: usize = 8;
@@ -38,10 +38,10 @@ pub struct Focus {
 impl Focus {
     /// Everything in a small run; in a large one, the first order that comes to harm, or else waits
     /// longest for its stock.
-    pub fn usual(run: &Run) -> Self {
-        let is_crowded =
-            run.scenario().get(&KIND) == Kind::Shop && run.cast().orders.len() > MOST_ORDERS_TOLD;
-        let harmed = run.report.broken.iter().find_map(|(breach, _)| breach.order);
+    pub fn default_for(run: &Run) -> Self {
+        let is_crowded = run.scenario().get(&KIND) == Kind::Shop
+            && run.cast().orders.len() > MAX_ORDERS_NARRATED;
+        let breached = run.report.broken.iter().find_map(|(breach, _)| breach.order);
         let slowest = || {
             let seconds = |order: &OrderReport| {
                 Some(order.deducted_ms?.saturating_sub(order.answered_ms?) / SECOND)
@@ -54,7 +54,7 @@ impl Focus {
                     .map_or(0, |(index, _)| index as u32),
             )
         };
-        Self { follow: is_crowded.then(|| harmed.unwrap_or_else(slowest)), ..Self::default() }
+        Self { follow: is_crowded.then(|| breached.unwrap_or_else(slowest)), ..Self::default() }
     }
 
     fn includes(&self, event: &Event, run: &Run) -> bool {
@@ -76,7 +76,7 @@ impl Focus {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Act {
+pub enum BeatKind {
     Event,
     /// The beats before it come round `times` more, the last time at `until`. `last` is the last
     /// round's counterpart of this beat's event.
@@ -92,7 +92,7 @@ pub enum Act {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Beat {
-    pub act: Act,
+    pub kind: BeatKind,
     /// Its event, or the first of those that it stands for. For a caption or the end, the first
     /// event after it.
     pub event: EventId,
@@ -101,7 +101,7 @@ pub struct Beat {
     pub turn: u32,
     pub at: Millis,
     /// The fault that struck its message.
-    pub struck_by: Option<u32>,
+    pub fault_index: Option<u32>,
     /// It is shown only because it was unfolded.
     pub is_detail: bool,
     /// How many events are folded away between it and the next.
@@ -126,7 +126,7 @@ impl Story {
         beats.push(Beat {
             begins,
             turn: u32::MAX,
-            ..Beat::new(Act::End, end, run.report.end_ms.max(begins))
+            ..Beat::new(BeatKind::End, end, run.report.end_ms.max(begins))
         });
         for index in 0..beats.len() - 1 {
             let next = beats[index + 1];
@@ -146,7 +146,7 @@ impl Story {
     pub fn moment(&self, run: &Run, step: usize) -> Moment {
         // Whoever acts as a Kafka client stops before a gap, and must see all that the call has
         // done.
-        if run.scenario().get(&KIND) == Kind::Kafka && self.is_before_lull(step) {
+        if run.scenario().get(&KIND) == Kind::Kafka && self.ends_burst(step) {
             return self.moment_after(run, step);
         }
         run.moment(self.beats[step].turn, self.beats[step].at)
@@ -155,14 +155,14 @@ impl Story {
     /// The state as the gap after a beat opens.
     pub fn moment_after(&self, run: &Run, step: usize) -> Moment {
         let at = self.beats[step].at;
-        Moment { at, ..run.moment(u32::MAX, at + SHORTEST_GAP - 1) }
+        Moment { at, ..run.moment(u32::MAX, at + MIN_GAP - 1) }
     }
 
     /// The wait before a beat, as its start and its end, if it is long enough to draw.
     pub fn gap_before(&self, step: usize) -> Option<(Millis, Millis)> {
         let beat = self.beats.get(step)?;
         let since = step.checked_sub(1).map_or(self.from, |previous| self.beats[previous].at);
-        (beat.begins >= since + SHORTEST_GAP && !matches!(beat.act, Act::Repeat { .. }))
+        (beat.begins >= since + MIN_GAP && !matches!(beat.kind, BeatKind::Repeat { .. }))
             .then_some((since, beat.begins))
     }
 
@@ -176,11 +176,11 @@ impl Story {
     }
 
     /// The last beat of the burst that a step belongs to: after it time passes, or the story ends.
-    pub fn lull_after(&self, step: usize) -> usize {
-        (step..self.last_step()).find(|step| self.is_before_lull(*step)).unwrap_or(step)
+    pub fn burst_end(&self, step: usize) -> usize {
+        (step..self.last_step()).find(|step| self.ends_burst(*step)).unwrap_or(step)
     }
 
-    fn is_before_lull(&self, step: usize) -> bool {
+    fn ends_burst(&self, step: usize) -> bool {
         self.gap_before(step + 1).is_some() || step + 1 == self.last_step()
     }
 
@@ -188,8 +188,9 @@ impl Story {
     pub fn step_of(&self, event: EventId) -> usize {
         let near = self.beats.partition_point(|beat| beat.event <= event).saturating_sub(1);
         // A call and a breach may have changed places with their neighbours.
-        let is_it =
-            |step: &usize| self.beats[*step].event == event && self.beats[*step].act == Act::Event;
+        let is_it = |step: &usize| {
+            self.beats[*step].event == event && self.beats[*step].kind == BeatKind::Event
+        };
         (near.saturating_sub(REORDERED)..self.beats.len().min(near + REORDERED))
             .find(is_it)
             .unwrap_or(near)
@@ -211,37 +212,48 @@ impl Story {
 }
 
 impl Beat {
-    fn new(act: Act, event: EventId, at: Millis) -> Self {
-        Self { act, event, begins: at, turn: 0, at, struck_by: None, is_detail: false, folded: 0 }
+    fn new(kind: BeatKind, event: EventId, at: Millis) -> Self {
+        Self {
+            kind,
+            event,
+            begins: at,
+            turn: 0,
+            at,
+            fault_index: None,
+            is_detail: false,
+            folded: 0,
+        }
     }
 
     /// One event, told on its own. A fault on a message is told as that message.
     pub fn of(run: &Run, id: EventId) -> Self {
         let event = run.event(id);
-        let struck_by = message_fault(event, run);
-        let id = event.cause.filter(|_| struck_by.is_some()).unwrap_or(id);
-        Self { turn: event.turn, struck_by, ..Self::new(Act::Event, id, event.at) }
+        let fault_index = message_fault(event, run);
+        let id = event.cause.filter(|_| fault_index.is_some()).unwrap_or(id);
+        Self { turn: event.turn, fault_index, ..Self::new(BeatKind::Event, id, event.at) }
     }
 
     /// Its event, unless it is a caption or the end.
     pub fn event<'r>(&self, run: &'r Run) -> Option<&'r Event> {
-        matches!(self.act, Act::Event | Act::Repeat { .. }).then(|| run.event(self.event))
+        matches!(self.kind, BeatKind::Event | BeatKind::Repeat { .. })
+            .then(|| run.event(self.event))
     }
 
     /// Whether it shows a fault or a broken promise.
-    pub fn is_harm(&self, run: &Run) -> bool {
-        let is_harm = |event: &Event| matches!(event.what, What::Fault { .. } | What::Broken(_));
-        self.struck_by.is_some() || self.event(run).is_some_and(is_harm)
+    pub fn is_fault_or_breach(&self, run: &Run) -> bool {
+        let is_fault_or_breach =
+            |event: &Event| matches!(event.what, What::Fault { .. } | What::Broken(_));
+        self.fault_index.is_some() || self.event(run).is_some_and(is_fault_or_breach)
     }
 
     /// A message is shown with what its arrival did, unless something else is told first.
     fn wait_for_arrival(&mut self, run: &Run, next: &Beat) {
-        if self.act == Act::Event
+        if self.kind == BeatKind::Event
             && let What::Message { fate: Fate::Arrived { at, turn }, .. } =
                 run.event(self.event).what
             && turn <= next.turn
-            && at < self.at + SHORTEST_GAP
-            && (at <= next.begins || next.act == Act::End)
+            && at < self.at + MIN_GAP
+            && (at <= next.begins || next.kind == BeatKind::End)
         {
             self.turn = turn;
             self.at = at;
@@ -274,17 +286,17 @@ fn choose(run: &Run, focus: &Focus, from: Millis) -> Vec<Beat> {
         if is_drawn_elsewhere || !focus.includes(event, run) {
             continue;
         }
-        let struck_by = run.events.get(id as usize + 1).and_then(|next| message_fault(next, run));
-        let is_detail = !event.is_told() && struck_by.is_none();
+        let fault_index = run.events.get(id as usize + 1).and_then(|next| message_fault(next, run));
+        let is_detail = !event.is_told() && fault_index.is_none();
         if !is_detail {
             is_unfolded = focus.unfolded.contains(&id);
         }
         if !is_detail || is_unfolded || focus.everything {
             beats.push(Beat {
                 turn: event.turn,
-                struck_by,
+                fault_index,
                 is_detail,
-                ..Beat::new(Act::Event, id, event.at)
+                ..Beat::new(BeatKind::Event, id, event.at)
             });
         } else if let Some(last) = beats.last_mut() {
             last.folded += 1;
@@ -300,8 +312,11 @@ fn add_captions(beats: &mut Vec<Beat>, run: &Run, from: Millis) {
         let next = run.events.partition_point(|event| event.at < at);
         let turn = next.checked_sub(1).map_or(0, |last| run.events[last].turn);
         let place = beats.partition_point(|beat| {
-            beat.begins < at || (beat.begins == at && matches!(beat.act, Act::Caption(_)))
+            beat.begins < at || (beat.begins == at && matches!(beat.kind, BeatKind::Caption(_)))
         });
-        beats.insert(place, Beat { turn, ..Beat::new(Act::Caption(index), next as EventId, at) });
+        beats.insert(
+            place,
+            Beat { turn, ..Beat::new(BeatKind::Caption(index), next as EventId, at) },
+        );
     }
 }

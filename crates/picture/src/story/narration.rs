@@ -8,28 +8,28 @@ use halfwheel_engine::scenario::fault::{self, FAULTS};
 use halfwheel_engine::scenario::figure::{CAPTION_TEXT, CAPTIONS};
 use halfwheel_engine::trace::{Arg, Event, Fate, LostTo, What};
 
-use super::{Act, Beat};
+use super::{Beat, BeatKind};
 use crate::markup::escape;
 use crate::words::{Form, count};
-use crate::{Voice, Words};
+use crate::{Localizer, Words};
 
 /// Puts the beats of one run into one language.
 #[derive(Clone, Copy)]
-pub struct Teller<'a> {
+pub struct Narrator<'a> {
     pub run: &'a Run,
-    pub voice: Voice<'a>,
+    pub localizer: Localizer<'a>,
 }
 
-impl<'a> Teller<'a> {
+impl<'a> Narrator<'a> {
     pub fn new(run: &'a Run, words: &'a Words) -> Self {
-        Self { run, voice: Voice { words, scenario: run.scenario(), cast: run.cast() } }
+        Self { run, localizer: Localizer { words, scenario: run.scenario(), cast: run.cast() } }
     }
 
     /// A few words, for an arrow or a note. Plain text.
     pub fn label(&self, beat: &Beat) -> String {
-        match beat.act {
-            Act::Event => self.event_label(self.run.event(beat.event)),
-            Act::Repeat { times, last, .. } => {
+        match beat.kind {
+            BeatKind::Event => self.event_label(self.run.event(beat.event)),
+            BeatKind::Repeat { times, last, .. } => {
                 let [first, last] =
                     [beat.event, last].map(|id| self.event_label(self.run.event(id)));
                 if first == last {
@@ -38,31 +38,31 @@ impl<'a> Teller<'a> {
                     format!("{first} … {last}")
                 }
             }
-            Act::Caption(_) => self.sentence(beat, Form::Plain),
-            Act::End => self.voice.words.get(&format!("{}.label", self.ending())),
+            BeatKind::Caption(_) => self.sentence(beat, Form::Plain),
+            BeatKind::End => self.localizer.words.get(&format!("{}.label", self.ending())),
         }
     }
 
     /// What happened, and why.
     pub fn sentence(&self, beat: &Beat, form: Form) -> String {
-        let voice = self.voice;
+        let localizer = self.localizer;
         let scenario = self.run.scenario();
-        match beat.act {
-            Act::Event => match beat.struck_by {
+        match beat.kind {
+            BeatKind::Event => match beat.fault_index {
                 Some(index) => self.fault_sentence(self.run.event(beat.event), index, form),
                 None => self.event_sentence(self.run.event(beat.event), form),
             },
-            Act::Repeat { times, until, .. } => voice.say(
+            BeatKind::Repeat { times, until, .. } => localizer.say(
                 "story.repeats",
                 form,
                 &[("times", count(times.into()).into()), ("until", Arg::instant(until))],
             ),
-            Act::Caption(index) => {
+            BeatKind::Caption(index) => {
                 let text =
                     scenario.get_in(&scenario.entries(&CAPTIONS)[index as usize], &CAPTION_TEXT);
                 if form == Form::Html { escape(&text) } else { text }
             }
-            Act::End => self.last_sentences(form),
+            BeatKind::End => self.last_sentences(form),
         }
     }
 
@@ -73,7 +73,7 @@ impl<'a> Teller<'a> {
         let what =
             if promise == Promise::StockReturned && is_kept_sold { "kept-sold" } else { "broken" };
         let order: Vec<_> = order.map(|order| ("order", order.into())).into_iter().collect();
-        self.voice.say(&format!("promise.{}.{what}", promise.name()), form, &order)
+        self.localizer.say(&format!("promise.{}.{what}", promise.name()), form, &order)
     }
 
     /// The node that an event's arrow points at.
@@ -94,15 +94,15 @@ impl<'a> Teller<'a> {
     }
 
     fn event_label(&self, event: &Event) -> String {
-        let words = self.voice.words;
+        let words = self.localizer.words;
         match (event.key, &event.what) {
             (Some(key), _) => {
-                self.voice.say(&format!("{key}.label"), Form::Plain, &Self::args(event))
+                self.localizer.say(&format!("{key}.label"), Form::Plain, &Self::args(event))
             }
             (_, What::Message { name, .. }) => words.get(&format!("message.{name}")),
             (_, What::Fault { index }) => {
                 let (key, args) = self.fault_words(event, *index);
-                self.voice.say(&format!("{key}.label"), Form::Plain, &args)
+                self.localizer.say(&format!("{key}.label"), Form::Plain, &args)
             }
             (_, What::Broken(promise)) => words.fill(
                 "story.broken",
@@ -128,13 +128,13 @@ impl<'a> Teller<'a> {
             What::Message { fate: Fate::Lost(LostTo::ReceiverDown), .. } => "story.receiver-down",
             What::Message { fate: Fate::Lost(LostTo::Partition), .. } => "story.cut-off",
             What::Message { fate: Fate::Lost(LostTo::NobodyWaiting), .. } => "story.nobody-waiting",
-            _ => return self.voice.say(&key, form, &args),
+            _ => return self.localizer.say(&key, form, &args),
         };
-        self.join(self.voice.say(&key, form, &args), &self.voice.say(loss, form, &args))
+        self.join(self.localizer.say(&key, form, &args), &self.localizer.say(loss, form, &args))
     }
 
     pub(super) fn join(&self, first: String, second: &str) -> String {
-        first + self.voice.words.lang.pick(" ", "") + second
+        first + self.localizer.words.lang.pick(" ", "") + second
     }
 
     /// The key of a fault's words, and their arguments.
@@ -148,7 +148,7 @@ impl<'a> Teller<'a> {
             ("by", Arg::Duration(scenario.get_in(entry, &fault::BY).unwrap_or(Blow::new(kind).by))),
         );
         if let Some(step) = scenario.get_in(entry, &fault::STEP) {
-            args.insert(0, ("step", self.voice.words.get(&format!("step.{step}")).into()));
+            args.insert(0, ("step", self.localizer.words.get(&format!("step.{step}")).into()));
         }
         if let Some(other) = scenario
             .get_in(entry, &fault::BETWEEN)
@@ -166,7 +166,7 @@ impl<'a> Teller<'a> {
     fn fault_sentence(&self, event: &Event, index: u32, form: Form) -> String {
         let scenario = self.run.scenario();
         let (key, args) = self.fault_words(event, index);
-        let sentence = self.voice.say(&format!("{key}.say"), form, &args);
+        let sentence = self.localizer.say(&format!("{key}.say"), form, &args);
         let entry = &scenario.entries(&FAULTS)[index as usize];
         if !scenario
             .get_in(entry, &fault::KIND)
@@ -178,8 +178,10 @@ impl<'a> Teller<'a> {
             return sentence;
         }
         let outlook = match scenario.get_in(entry, &fault::FOR) {
-            Some(lasts) => self.voice.say("fault.lasts", form, &[("lasts", Arg::duration(lasts))]),
-            None => self.voice.say("fault.for-good", form, &[]),
+            Some(lasts) => {
+                self.localizer.say("fault.lasts", form, &[("lasts", Arg::duration(lasts))])
+            }
+            None => self.localizer.say("fault.for-good", form, &[]),
         };
         self.join(sentence, &outlook)
     }
@@ -187,11 +189,11 @@ impl<'a> Teller<'a> {
     /// A `[[fault]]` in one line, for a list. Plain text.
     pub fn describe_fault(&self, index: usize) -> String {
         let scenario = self.run.scenario();
-        let words = self.voice.words;
+        let words = self.localizer.words;
         let entry = &scenario.entries(&FAULTS)[index];
         let kind = scenario.get_in(entry, &fault::KIND);
         let node = |name: String| {
-            self.run.cast().find(&name).map_or(name, |node| self.voice.node_name(node))
+            self.run.cast().find(&name).map_or(name, |node| self.localizer.node_name(node))
         };
         let nodes = scenario
             .get_in(entry, &fault::NODE)

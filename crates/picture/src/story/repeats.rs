@@ -3,10 +3,10 @@
 use halfwheel_engine::Run;
 use halfwheel_engine::trace::{Fate, Omitted, What};
 
-use super::{Act, Beat, Focus};
+use super::{Beat, BeatKind, Focus};
 
-const LONGEST_ROUND: usize = 8;
-const FEWEST_FOLDED: usize = 2;
+const MAX_ROUND: usize = 8;
+const MIN_FOLDED: usize = 2;
 
 fn are_alike(one: &Beat, other: &Beat, run: &Run) -> bool {
     let first = run.event(one.event);
@@ -22,13 +22,13 @@ fn are_alike(one: &Beat, other: &Beat, run: &Run) -> bool {
         _ => false,
     };
     same_thing
-        && (first.key, first.order, first.node.role, one.struck_by)
-            == (second.key, second.order, second.node.role, other.struck_by)
+        && (first.key, first.order, first.node.role, one.fault_index)
+            == (second.key, second.order, second.node.role, other.fault_index)
 }
 
 /// The length of the round that starts these beats, and how many times it comes again.
 fn find_round(beats: &[Beat], run: &Run) -> Option<(usize, usize)> {
-    (1..=LONGEST_ROUND.min(beats.len())).find_map(|length| {
+    (1..=MAX_ROUND.min(beats.len())).find_map(|length| {
         let alike = beats
             .iter()
             .zip(&beats[length..])
@@ -36,7 +36,7 @@ fn find_round(beats: &[Beat], run: &Run) -> Option<(usize, usize)> {
             .count();
         // The same thing at one instant is a fan-out, such as a marker to each partition, and not a
         // repeat.
-        (alike / length >= FEWEST_FOLDED && beats[length].at > beats[0].at)
+        (alike / length >= MIN_FOLDED && beats[length].at > beats[0].at)
             .then_some((length, alike / length))
     })
 }
@@ -44,7 +44,7 @@ fn find_round(beats: &[Beat], run: &Run) -> Option<(usize, usize)> {
 /// The first round is kept as it is. Outside the shop the reader scripts each call, so it takes
 /// more repeats to fold them.
 pub(super) fn fold(beats: Vec<Beat>, run: &Run, focus: &Focus) -> Vec<Beat> {
-    let fewest = if run.report.orders().is_empty() { 6 } else { FEWEST_FOLDED };
+    let fewest = if run.report.orders().is_empty() { 6 } else { MIN_FOLDED };
     let mut folded = Vec::new();
     let mut rest = &beats[..];
     while !rest.is_empty() {
@@ -76,7 +76,7 @@ fn push_with_omitted(folded: &mut Vec<Beat>, beat: Beat, run: &Run) {
     folded.push(beat);
     if let Some(&Omitted { times, at, turn }) = run.omitted.get(&beat.event) {
         folded.push(Beat {
-            act: Act::Repeat { times, last: beat.event, until: at },
+            kind: BeatKind::Repeat { times, last: beat.event, until: at },
             at,
             turn,
             folded: 0,
@@ -116,8 +116,8 @@ fn fold_rounds(
         .iter()
         .map(|beat| omitted(beat).map_or((beat.at, beat.turn), |last| (last.at, last.turn)));
     let (at, turn) = ends.max().unwrap_or_default();
-    let act = Act::Repeat { times, last: rounds[whole - length].event, until: at };
+    let kind = BeatKind::Repeat { times, last: rounds[whole - length].event, until: at };
     folded.extend_from_slice(&rounds[..length]);
-    folded.push(Beat { act, turn, at, folded: (taken - length) as u32, ..rounds[length] });
+    folded.push(Beat { kind, turn, at, folded: (taken - length) as u32, ..rounds[length] });
     taken
 }

@@ -10,39 +10,42 @@ use super::dial::{fullest_cell, is_heat_map};
 use super::exact_clock;
 use crate::markup::{clip, escape, order_class};
 use crate::words::Form;
-use crate::{Voice, put};
+use crate::{Localizer, put};
 
 /// Plain text, for someone who cannot see the drawing.
-pub fn summary(view: &TimerView, voice: &Voice) -> String {
+pub fn summary(view: &TimerView, localizer: &Localizer) -> String {
     let kind =
-        Arg::Text(voice.words.get(&format!("choice.wheel.type.{}", view.geometry.kind.name())));
-    voice.say("timer.summary", Form::Plain, &[("kind", kind), ("count", view.held.into())])
+        Arg::Text(localizer.words.get(&format!("choice.wheel.type.{}", view.geometry.kind.name())));
+    localizer.say("timer.summary", Form::Plain, &[("kind", kind), ("count", view.held.into())])
 }
 
 /// Escaped HTML.
-pub fn caption(view: &TimerView, voice: &Voice) -> String {
+pub fn caption(view: &TimerView, localizer: &Localizer) -> String {
     let mut html = String::from("<div class=\"timer-caption\">");
-    put!(html, "<p class=\"shape\">{}</p>", shape(view, voice));
+    put!(html, "<p class=\"shape\">{}</p>", shape(view, localizer));
     if let Some(until) = view.busy_until {
         put!(
             html,
             "<p class=\"busy\">{}</p>",
-            voice.say("timer.busy", Form::Html, &[("until", Arg::instant(until))])
+            localizer.say("timer.busy", Form::Html, &[("until", Arg::instant(until))])
         );
     }
     for (key, place, count) in
         [("timer.pending", Place::Pending, view.pending), ("timer.ready", Place::Ready, view.ready)]
     {
-        let chips =
-            view.chips.iter().filter(|chip| chip.place == place).map(|chip| tag(chip.order, voice));
+        let chips = view
+            .chips
+            .iter()
+            .filter(|chip| chip.place == place)
+            .map(|chip| tag(chip.order, localizer));
         let items =
             if is_heat_map(view) && count > 0 { count.to_string() } else { chips.collect() };
-        strip(&mut html, &voice.words.html(key, &[]), &items);
+        strip(&mut html, &localizer.words.html(key, &[]), &items);
     }
     let queue: String = view.queue.iter().map(|&bucket| queued(view, bucket)).collect();
-    strip(&mut html, &voice.words.html("timer.queue", &[]), &queue);
+    strip(&mut html, &localizer.words.html("timer.queue", &[]), &queue);
     if !view.lines.is_empty() && !is_heat_map(view) {
-        let lines: String = view.lines.iter().map(|line| task(view, line, voice)).collect();
+        let lines: String = view.lines.iter().map(|line| task(view, line, localizer)).collect();
         put!(html, "<ul>{lines}</ul>");
     }
     html + "</div>"
@@ -54,8 +57,8 @@ fn strip(html: &mut String, title: &str, items: &str) {
     }
 }
 
-fn tag(order: OrderId, voice: &Voice) -> String {
-    let label = escape(&clip(&voice.cast.orders.label(order), 12, 72));
+fn tag(order: OrderId, localizer: &Localizer) -> String {
+    let label = escape(&clip(&localizer.cast.orders.label(order), 12, 72));
     format!("<b class=\"timer-tag {}\">{label}</b>", order_class(Some(order)))
 }
 
@@ -63,9 +66,9 @@ fn bucket_width(view: &TimerView, level: u32) -> Millis {
     view.geometry.tick * u64::from(view.buckets).pow(level)
 }
 
-fn shape(view: &TimerView, voice: &Voice) -> String {
+fn shape(view: &TimerView, localizer: &Localizer) -> String {
     let levels = (0..view.load.len() as u32).map(|level| {
-        format!("L{level} {}", voice.words.duration(bucket_width(view, level) as i64))
+        format!("L{level} {}", localizer.words.duration(bucket_width(view, level) as i64))
     });
     let args = [
         ("buckets", view.buckets.into()),
@@ -86,8 +89,8 @@ fn shape(view: &TimerView, voice: &Voice) -> String {
         true if !is_heat_map(view) => Some("timer.legend-rounds"),
         _ => None,
     };
-    let mut html = voice.say(shape, Form::Html, &args);
-    html.extend(legend.map(|legend| format!("<br>{}", voice.say(legend, Form::Html, &args))));
+    let mut html = localizer.say(shape, Form::Html, &args);
+    html.extend(legend.map(|legend| format!("<br>{}", localizer.say(legend, Form::Html, &args))));
     html
 }
 
@@ -95,7 +98,7 @@ fn queued(view: &TimerView, DueBucket { due, level, bucket }: DueBucket) -> Stri
     format!("<i>L{level}[{bucket}] <small>{}</small></i>", exact_clock((view.origin + due) as i64))
 }
 
-fn task(view: &TimerView, line: &TaskLine, voice: &Voice) -> String {
+fn task(view: &TimerView, line: &TaskLine, localizer: &Localizer) -> String {
     let fired = if let Fortune::Fired(at) = line.fortune { at as i64 } else { line.deadline };
     let (class, key) = match (line.fortune, fired - line.deadline) {
         (Fortune::Waiting, _) => ("waiting", "timer.waiting"),
@@ -106,7 +109,7 @@ fn task(view: &TimerView, line: &TaskLine, voice: &Voice) -> String {
         (Fortune::Fired(_), _) => ("over", "timer.late"),
     };
     let by = Arg::Duration((fired - line.deadline).abs());
-    let fate = voice.say(
+    let fate = localizer.say(
         key,
         Form::Html,
         &[
@@ -116,12 +119,12 @@ fn task(view: &TimerView, line: &TaskLine, voice: &Voice) -> String {
         ],
     );
     let placed = line.placed.filter(|_| line.fortune == Fortune::Waiting);
-    let sums = placed.map(|placed| arithmetic(view, placed, voice)).unwrap_or_default();
-    format!("<li class=\"{class}\">{}<span>{fate}</span>{sums}</li>", tag(line.order, voice))
+    let sums = placed.map(|placed| arithmetic(view, placed, localizer)).unwrap_or_default();
+    format!("<li class=\"{class}\">{}<span>{fate}</span>{sums}</li>", tag(line.order, localizer))
 }
 
 /// The sums that chose a task's bucket, as each structure's own source does them.
-fn arithmetic(view: &TimerView, placed: Placement, voice: &Voice) -> String {
+fn arithmetic(view: &TimerView, placed: Placement, localizer: &Localizer) -> String {
     let Placement { timeout, level, bucket, rounds, tick, pointer } = placed;
     let size = view.buckets;
     let ticks = tick - pointer as i64;
@@ -148,7 +151,9 @@ fn arithmetic(view: &TimerView, placed: Placement, voice: &Voice) -> String {
     };
     let sums: String = sums
         .iter()
-        .map(|(key, sum)| format!("<span>{} <code>{sum}</code></span>", voice.words.html(key, &[])))
+        .map(|(key, sum)| {
+            format!("<span>{} <code>{sum}</code></span>", localizer.words.html(key, &[]))
+        })
         .collect();
     format!("<small class=\"sums\">{sums}</small>")
 }

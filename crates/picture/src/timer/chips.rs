@@ -4,14 +4,14 @@ use halfwheel_engine::cast::OrderId;
 
 use super::polar::{Point, Tenths};
 use crate::markup::{clip, escape, order_class, text_width};
-use crate::{Voice, put};
+use crate::{Localizer, put};
 
 /// A chip is drawn at this radius, and then scaled.
 pub const RADIUS: f32 = 12.0;
 const LETTER_SIZE: i32 = 13;
 const BADGE_SIZE: i32 = 10;
 
-pub struct Spot {
+pub struct ChipPlacement {
     pub order: OrderId,
     pub at: Point,
     pub scale: f32,
@@ -22,13 +22,13 @@ pub struct Spot {
     pub cancelled: bool,
 }
 
-impl Spot {
+impl ChipPlacement {
     pub fn new(order: OrderId, at: Point, scale: f32) -> Self {
         Self { order, at, scale, rounds: None, hides: 0, cancelled: false }
     }
 }
 
-pub fn draw(spots: &[Spot], before: &[Spot], voice: &Voice) -> String {
+pub fn draw(spots: &[ChipPlacement], before: &[ChipPlacement], localizer: &Localizer) -> String {
     let mut svg = String::new();
     for spot in spots {
         let earlier = before.iter().find(|earlier| earlier.order == spot.order);
@@ -48,7 +48,7 @@ pub fn draw(spots: &[Spot], before: &[Spot], voice: &Voice) -> String {
             );
         }
         put!(svg, "<g transform=\"scale({})\">", Tenths::from(spot.scale));
-        let label = clip(&voice.cast.orders.label(spot.order), LETTER_SIZE, 44);
+        let label = clip(&localizer.cast.orders.label(spot.order), LETTER_SIZE, 44);
         let size = if text_width(&label, LETTER_SIZE) > 20 { BADGE_SIZE } else { LETTER_SIZE };
         let reach = pill(&mut svg, "letter", (0, 0), RADIUS as i32, &label, size);
         if let Some(rounds) = spot.rounds {

@@ -4,17 +4,17 @@
 use halfwheel_engine::timers::{MOST_CHIPS, TimerView, WheelType};
 use halfwheel_wheel::Place;
 
-use super::chips::{RADIUS, Spot, label};
+use super::chips::{ChipPlacement, RADIUS, label};
 use super::polar::{Point, Tenths, sector};
 use super::{Size, exact_clock};
 use crate::markup::text_width;
-use crate::{Voice, put};
+use crate::{Localizer, put};
 
 const HUB: f32 = 42.0;
 const RIM: f32 = 142.0;
 const EDGE: f32 = 167.0;
 /// More numbers than this do not fit on the rim, nor more chips around a ring.
-const MOST_AROUND: u32 = 32;
+const MAX_AROUND: u32 = 32;
 
 fn angle(view: &TimerView, bucket: u32) -> f32 {
     bucket as f32 / view.buckets as f32
@@ -35,7 +35,7 @@ pub fn fullest_cell(view: &TimerView) -> u32 {
     view.load.iter().flatten().copied().max().unwrap_or(0)
 }
 
-pub fn face(view: &TimerView, voice: &Voice, size: Size) -> String {
+pub fn face(view: &TimerView, localizer: &Localizer, size: Size) -> String {
     let mut svg = format!("<circle class=\"rim\" r=\"{}\"/>", Tenths::from(EDGE));
     put!(svg, "<circle class=\"floor\" r=\"{}\"/>", Tenths::from(RIM));
     cells(&mut svg, view);
@@ -46,7 +46,7 @@ pub fn face(view: &TimerView, voice: &Voice, size: Size) -> String {
     put!(svg, "<circle class=\"hub\" r=\"{}\"/>", Tenths::from(HUB));
     if size == Size::Full {
         numbers(&mut svg, view);
-        hub_text(&mut svg, view, voice);
+        hub_text(&mut svg, view, localizer);
     }
     svg
 }
@@ -75,14 +75,14 @@ fn cells(svg: &mut String, view: &TimerView) {
 
 /// Buckets between two numbers on the rim: one, or else a power of two.
 fn stride(view: &TimerView) -> usize {
-    let room = if view.buckets <= MOST_AROUND { MOST_AROUND } else { MOST_AROUND / 2 };
+    let room = if view.buckets <= MAX_AROUND { MAX_AROUND } else { MAX_AROUND / 2 };
     view.buckets.div_ceil(room).next_power_of_two() as usize
 }
 
 fn grid(svg: &mut String, view: &TimerView) {
     *svg += "<path class=\"grid\" d=\"";
     for bucket in
-        (0..view.buckets).step_by(if view.buckets <= 2 * MOST_AROUND { 1 } else { stride(view) })
+        (0..view.buckets).step_by(if view.buckets <= 2 * MAX_AROUND { 1 } else { stride(view) })
     {
         let edge = angle(view, bucket) - angle(view, 1) / 2.0;
         let end = if stride(view) == 1 { EDGE } else { RIM };
@@ -132,15 +132,15 @@ fn hands(svg: &mut String, view: &TimerView, size: Size) {
     }
 }
 
-fn hub_text(svg: &mut String, view: &TimerView, voice: &Voice) {
+fn hub_text(svg: &mut String, view: &TimerView, localizer: &Localizer) {
     let tick = view.geometry.tick;
     let (name, value) = match view.geometry.kind {
         WheelType::Kafka => {
             ("timer.hub-clock", exact_clock((view.origin + view.pointer * tick) as i64))
         }
-        _ => ("timer.hub-turn", voice.words.duration((tick * u64::from(view.buckets)) as i64)),
+        _ => ("timer.hub-turn", localizer.words.duration((tick * u64::from(view.buckets)) as i64)),
     };
-    label(svg, "hub-name", Point::new(0.0, -12.0), 11, &voice.words.get(name));
+    label(svg, "hub-name", Point::new(0.0, -12.0), 11, &localizer.words.get(name));
     label(
         svg,
         "hub-value",
@@ -166,11 +166,11 @@ pub fn pointer(view: &TimerView) -> String {
 }
 
 /// The tasks of a bucket line up from its outer edge, for as long as there is room.
-pub fn spots(view: &TimerView, size: Size) -> Vec<Spot> {
-    let (mut spots, mut slices): (Vec<Spot>, Vec<(u32, u32)>) = Default::default();
+pub fn spots(view: &TimerView, size: Size) -> Vec<ChipPlacement> {
+    let (mut spots, mut slices): (Vec<ChipPlacement>, Vec<(u32, u32)>) = Default::default();
     let (around, least, most) = match size {
-        Size::Full => (MOST_AROUND, 0.7, 1.1),
-        Size::Small => (MOST_AROUND / 3, 2.0, 2.8),
+        Size::Full => (MAX_AROUND, 0.7, 1.1),
+        Size::Small => (MAX_AROUND / 3, 2.0, 2.8),
     };
     for chip in view.chips.iter().filter(|_| !is_heat_map(view)) {
         let Place::Bucket { level, bucket, rounds } = chip.place else { continue };
@@ -191,8 +191,8 @@ pub fn spots(view: &TimerView, size: Size) -> Vec<Spot> {
         } else {
             outer - 2.0 - pitch * (ahead as f32 + 0.5)
         };
-        let spot = Spot::new(chip.order, Point::polar(radius, angle(view, bucket)), scale);
-        spots.push(Spot { rounds: view.geometry.has_rounds().then_some(rounds), ..spot });
+        let spot = ChipPlacement::new(chip.order, Point::polar(radius, angle(view, bucket)), scale);
+        spots.push(ChipPlacement { rounds: view.geometry.has_rounds().then_some(rounds), ..spot });
         slices.push(slice);
     }
     spots

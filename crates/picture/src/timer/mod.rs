@@ -15,7 +15,7 @@ use halfwheel_engine::timers::{TimerView, WheelType};
 
 use crate::markup::escape;
 use crate::words::clock;
-use crate::{Voice, put};
+use crate::{Localizer, put};
 
 pub use caption::caption;
 pub use plot::plots;
@@ -44,26 +44,31 @@ pub struct Drawing {
 
 /// Tasks that were elsewhere in `before` glide to their places, so pass it only where motion is
 /// wanted.
-pub fn draw(view: &TimerView, before: Option<&TimerView>, voice: &Voice, size: Size) -> Drawing {
+pub fn draw(
+    view: &TimerView,
+    before: Option<&TimerView>,
+    localizer: &Localizer,
+    size: Size,
+) -> Drawing {
     let spots = |view: &TimerView| match view.geometry.kind {
         WheelType::Heap => tree::spots(view, size),
         _ => dial::spots(view, size),
     };
     let face = match view.geometry.kind {
-        WheelType::Heap => tree::face(view, voice, size),
-        _ => dial::face(view, voice, size),
+        WheelType::Heap => tree::face(view, localizer, size),
+        _ => dial::face(view, localizer, size),
     };
     Drawing {
         face,
         pointer: if view.geometry.has_rounds() { dial::pointer(view) } else { String::new() },
-        tasks: chips::draw(&spots(view), &before.map(spots).unwrap_or_default(), voice),
+        tasks: chips::draw(&spots(view), &before.map(spots).unwrap_or_default(), localizer),
         class: match (size, view.geometry.has_rounds() && !view.turning) {
             (Size::Full, false) => "timer",
             (Size::Full, true) => "timer stopped",
             (Size::Small, false) => "timer small",
             (Size::Small, true) => "timer small stopped",
         },
-        description: escape(&caption::summary(view, voice)),
+        description: escape(&caption::summary(view, localizer)),
     }
 }
 

@@ -14,11 +14,11 @@ pub const LOADS: [u32; 7] = [1_000, 3_000, 10_000, 30_000, 100_000, 300_000, 1_0
 /// Netty's defaults, for every wheel.
 pub const TICK: Millis = 100;
 pub const BUCKETS: u32 = 512;
-pub const LONGEST_DELAY: Millis = MINUTE;
+pub const MAX_DELAY: Millis = MINUTE;
 const CANCEL_AT: Millis = SECOND;
 /// A browser's clock is coarse, so a lighter load is repeated until this many timers have been
 /// timed.
-const FEWEST_TIMED: u32 = 100_000;
+const MIN_TIMED: u32 = 100_000;
 const TIMERS_PER_STEP: u32 = 10_000;
 
 /// How one structure did at one load.
@@ -38,7 +38,7 @@ pub struct Race {
     pub scores: Vec<Score>,
     pub cancelled_percent: u32,
     pub is_stopped: bool,
-    heat: Option<Heat>,
+    trial: Option<Trial>,
     /// Of the heats run so far for the next score.
     timed: u32,
     micros: u64,
@@ -50,7 +50,7 @@ impl Race {
             scores: Vec::new(),
             cancelled_percent,
             is_stopped: false,
-            heat: None,
+            trial: None,
             timed: 0,
             micros: 0,
         }
@@ -59,7 +59,7 @@ impl Race {
     /// Keeps the scores, and frees the timers of the heat being run.
     pub fn stop(&mut self) {
         self.is_stopped = true;
-        self.heat = None;
+        self.trial = None;
     }
 
     /// The structure and the load being run. `None` once the race is over.
@@ -72,20 +72,20 @@ impl Race {
     /// By the number of timers, which is roughly by time.
     pub fn percent_done(&self) -> u32 {
         let all: u32 =
-            LOADS.iter().map(|&load| load.max(FEWEST_TIMED) * WheelType::ALL.len() as u32).sum();
-        self.scores.iter().map(|score| score.load.max(FEWEST_TIMED)).sum::<u32>() * 100 / all
+            LOADS.iter().map(|&load| load.max(MIN_TIMED) * WheelType::ALL.len() as u32).sum();
+        self.scores.iter().map(|score| score.load.max(MIN_TIMED)).sum::<u32>() * 100 / all
     }
 
     /// Does a few milliseconds of work, timed by a clock in microseconds.
     pub fn step(&mut self, clock: &dyn Fn() -> u64) {
         let Some((kind, load)) = self.current() else { return };
         let start = clock();
-        let heat = self.heat.get_or_insert_with(|| Heat::new(kind, load));
-        let finished = heat.step(self.cancelled_percent);
+        let trial = self.trial.get_or_insert_with(|| Trial::new(kind, load));
+        let finished = trial.step(self.cancelled_percent);
         self.micros += clock() - start;
-        let Some(Heat { score, timer, .. }) = self.heat.take_if(|_| finished) else { return };
+        let Some(Trial { score, timer, .. }) = self.trial.take_if(|_| finished) else { return };
         self.timed += load;
-        if self.timed >= FEWEST_TIMED {
+        if self.timed >= MIN_TIMED {
             let nanos_per_timer = self.micros * 1_000 / u64::from(self.timed);
             self.scores.push(Score {
                 operations: timer.operations().total(),
@@ -99,7 +99,7 @@ impl Race {
 }
 
 /// One structure taking one load, once.
-struct Heat {
+struct Trial {
     timer: Structure,
     random: Pcg32,
     added: u32,
@@ -108,7 +108,7 @@ struct Heat {
     score: Score,
 }
 
-impl Heat {
+impl Trial {
     fn new(kind: WheelType, load: u32) -> Self {
         let timer =
             Geometry { kind, tick: TICK, buckets: BUCKETS, threads: Threads::Pool }.structure();
@@ -129,16 +129,16 @@ impl Heat {
                 self.timer.cancel(timeout);
             }
         } else {
-            let stride = LONGEST_DELAY * u64::from(TIMERS_PER_STEP) / u64::from(self.score.load);
-            self.advance_to((self.now + stride).min(LONGEST_DELAY + TICK));
+            let stride = MAX_DELAY * u64::from(TIMERS_PER_STEP) / u64::from(self.score.load);
+            self.advance_to((self.now + stride).min(MAX_DELAY + TICK));
         }
-        self.now > LONGEST_DELAY && self.timer.waiting() == 0
+        self.now > MAX_DELAY && self.timer.waiting() == 0
     }
 
     fn add(&mut self, cancelled_percent: u32) {
         let end = self.score.load.min(self.added + TIMERS_PER_STEP);
         for task in std::mem::replace(&mut self.added, end)..end {
-            let delay = 1 + self.random.next_u32() % LONGEST_DELAY as u32;
+            let delay = 1 + self.random.next_u32() % MAX_DELAY as u32;
             let timeout = self.timer.add(0, delay.into(), task, &mut |_| {});
             if task % 100 < cancelled_percent {
                 self.to_cancel.push(timeout);

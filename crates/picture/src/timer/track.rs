@@ -1,7 +1,7 @@
 //! A race on the page: its controls and progress, over its plots.
 
 use super::plot::{load_name, plots};
-use super::race::{BUCKETS, LONGEST_DELAY, Race, TICK};
+use super::race::{BUCKETS, MAX_DELAY, Race, TICK};
 use crate::screen::{button, tab};
 use crate::{Words, put};
 
@@ -9,7 +9,7 @@ const CANCELLED_PERCENTS: [u32; 4] = [0, 50, 90, 99];
 
 /// Escaped HTML. Its acts are `race:<percent cancelled>`, and `race:run` to start or stop.
 pub fn track(race: &Race, is_running: bool, words: &Words) -> String {
-    let [longest, tick] = [LONGEST_DELAY, TICK].map(|millis| words.duration(millis as i64));
+    let [longest, tick] = [MAX_DELAY, TICK].map(|millis| words.duration(millis as i64));
     let intro = words.html(
         "race.intro",
         &[("longest", &longest), ("tick", &tick), ("buckets", &BUCKETS.to_string())],

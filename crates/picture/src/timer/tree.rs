@@ -3,11 +3,11 @@
 use halfwheel_engine::timers::{Chip, TimerView};
 use halfwheel_wheel::Place;
 
-use super::chips::{Spot, label};
+use super::chips::{ChipPlacement, label};
 use super::polar::Point;
 use super::{SIDE, Size};
 use crate::words::clock;
-use crate::{Voice, put};
+use crate::{Localizer, put};
 
 /// Each node shown, with its index in the heap's array.
 fn nodes(view: &TimerView, size: Size) -> impl Iterator<Item = (u32, bool, &Chip)> {
@@ -48,7 +48,7 @@ fn scale(index: u32, size: Size) -> f32 {
     }
 }
 
-pub fn face(view: &TimerView, voice: &Voice, size: Size) -> String {
+pub fn face(view: &TimerView, localizer: &Localizer, size: Size) -> String {
     let at = |index, below| position(view, size, index, below);
     let mut svg = String::new();
     let filled = nodes(view, size).count() as u32;
@@ -65,13 +65,13 @@ pub fn face(view: &TimerView, voice: &Voice, size: Size) -> String {
         put!(svg, "<circle class=\"vacant\" cx=\"{x}\" cy=\"{y}\" r=\"6\"/>");
     }
     if size == Size::Full {
-        label(&mut svg, "hub-name", at(0, -32.0), 11, &voice.words.get("timer.heap-top"));
+        label(&mut svg, "hub-name", at(0, -32.0), 11, &localizer.words.get("timer.heap-top"));
         for (index, _, chip) in nodes(view, size).filter(|(index, ..)| *index < 15) {
             let (below, size) = if index < 7 { (28.0, 12) } else { (23.0, 9) };
             label(&mut svg, "deadline", at(index, below), size, &clock(chip.deadline));
         }
         if view.held > filled {
-            let more = voice
+            let more = localizer
                 .words
                 .fill("timer.heap-more", &[("count", &(view.held - filled).to_string())]);
             label(&mut svg, "hub-name", Point::new(0.0, 148.0), 12, &more);
@@ -80,10 +80,10 @@ pub fn face(view: &TimerView, voice: &Voice, size: Size) -> String {
     svg
 }
 
-pub fn spots(view: &TimerView, size: Size) -> Vec<Spot> {
-    let spot = |(index, cancelled, chip): (u32, bool, &Chip)| Spot {
+pub fn spots(view: &TimerView, size: Size) -> Vec<ChipPlacement> {
+    let spot = |(index, cancelled, chip): (u32, bool, &Chip)| ChipPlacement {
         cancelled,
-        ..Spot::new(chip.order, position(view, size, index, 0.0), scale(index, size))
+        ..ChipPlacement::new(chip.order, position(view, size, index, 0.0), scale(index, size))
     };
     nodes(view, size).map(spot).collect()
 }

@@ -26,7 +26,7 @@ fn dropping_a_commit_keeps_the_authors_comments_and_can_be_undone() {
     let text = "# Mine\nlatency = '10ms' # slow";
     let mut session = open(text);
     let end = session.run.openings.iter().position(|opening| opening.name == "end").unwrap();
-    make(&mut session, |session| session.strike_at(end as u32, FaultKind::Drop, None));
+    make(&mut session, |session| session.inject_at(end as u32, FaultKind::Drop, None));
     assert!(session.text.starts_with(text));
     assert_eq!(session.run.report.orders()[0].checks_ms, [30_000]);
 
@@ -50,7 +50,7 @@ fn a_new_order_joins_the_default_one_and_can_be_paid() {
 fn another_design_keeps_the_faults_and_names_those_that_no_longer_strike() {
     let mut session = open(LOST_COMMIT);
     make(&mut session, |session| {
-        session.strike_node(FaultKind::Crash, &[Role::Stock.first()], Some(5_000), 0)
+        session.inject_on_nodes(FaultKind::Crash, &[Role::Stock.first()], Some(5_000), 0)
     });
     make(&mut session, |session| set(session, "publish", "outbox"));
     assert_eq!(session.document.entries(&FAULTS).len(), 2);

@@ -7,7 +7,7 @@ mod story;
 mod text;
 mod warnings;
 
-use halfwheel_picture::screen::{Look, REGIONS, Stage};
+use halfwheel_picture::screen::{REGIONS, Stage, UiState};
 use halfwheel_picture::session::{Origin, Position, Session};
 use halfwheel_picture::{Lang, Words};
 
@@ -20,17 +20,17 @@ fn open(text: &str) -> Session {
 /// The label of each beat, in English.
 fn labels(session: &Session) -> Vec<String> {
     let words = Words::built_in(Lang::En);
-    session.story.beats.iter().map(|beat| session.teller(&words).label(beat)).collect()
+    session.story.beats.iter().map(|beat| session.narrator(&words).label(beat)).collect()
 }
 
 /// All that a wide stage shows at a step, with the beat selected.
-fn markup(session: &Session, words: &Words, step: usize, look: &Look) -> String {
+fn markup(session: &Session, words: &Words, step: usize, ui: &UiState) -> String {
     let mut position = Position::new(session, step);
     position.cursor.is_selected = true;
-    let stage = Stage { words, session, position: &position, look };
+    let stage = Stage { words, session, position: &position, ui };
     REGIONS.iter().map(|name| stage.region(name)).collect()
 }
 
-fn wide() -> Look {
-    Look { stage_width: 1_280, diagram_width: 616, ..Look::default() }
+fn wide() -> UiState {
+    UiState { stage_width: 1_280, diagram_width: 616, ..UiState::default() }
 }

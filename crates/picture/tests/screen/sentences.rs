@@ -12,8 +12,8 @@ use crate::open;
 /// In English, a line for each step.
 fn told(session: &Session) -> String {
     let words = Words::built_in(Lang::En);
-    let teller = session.teller(&words);
-    session.story.beats.iter().map(|beat| teller.sentence(beat, Form::Plain) + "\n").collect()
+    let narrator = session.narrator(&words);
+    session.story.beats.iter().map(|beat| narrator.sentence(beat, Form::Plain) + "\n").collect()
 }
 
 #[track_caller]

@@ -2,7 +2,7 @@
 
 use halfwheel_engine::cast::OrderId;
 use halfwheel_picture::session::Session;
-use halfwheel_picture::story::{Act, Focus};
+use halfwheel_picture::story::{BeatKind, Focus};
 use halfwheel_picture::{Lang, Words};
 
 use crate::{labels, markup, open, wide};
@@ -25,15 +25,19 @@ fn fifteen_checks_fold_into_one_row_and_unfold_again() {
     let mut session =
         open("orders.check = 'always-unknown'\nfault = [{ kind = 'drop', message = 'end' }]");
     let folded = session.story.beats.len();
-    let repeat =
-        *session.story.beats.iter().find(|beat| matches!(beat.act, Act::Repeat { .. })).unwrap();
+    let repeat = *session
+        .story
+        .beats
+        .iter()
+        .find(|beat| matches!(beat.kind, BeatKind::Repeat { .. }))
+        .unwrap();
     assert!(folded < 16, "{:?}", labels(&session));
     session.refocus(Focus { unfolded: vec![repeat.event], ..Focus::default() });
     assert!(session.story.beats.len() >= folded + repeat.folded as usize - 1);
 }
 
 #[test]
-fn a_crowded_shop_follows_the_order_that_comes_to_harm() {
+fn a_crowded_shop_follows_the_order_whose_promise_breaks() {
     let session = open(
         "orders.check = 'always-rollback'\norder = [{ count = 20 }]\nfault = [{ kind = 'drop', message = 'end', order = 'A7' }]",
     );

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use halfwheel_engine::scenario::figure::Panel;
 use halfwheel_engine::scenario::{Shape, part};
-use halfwheel_picture::screen::{Look, Stage, breaking, form, menus, verdict};
+use halfwheel_picture::screen::{Stage, UiState, breaking, form, menus, verdict};
 use halfwheel_picture::session::{Origin, Position, Session};
 use halfwheel_picture::starts::STARTS;
 use halfwheel_picture::story::Focus;
@@ -14,12 +14,12 @@ use halfwheel_picture::{Lang, Words};
 use crate::{markup, open, wide};
 
 /// A key with no text shows as itself, and a placeholder with no argument keeps its braces.
-struct Proofreader {
+struct TextChecker {
     families: BTreeSet<&'static str>,
     mistakes: BTreeSet<String>,
 }
 
-impl Proofreader {
+impl TextChecker {
     fn new() -> Self {
         let families = words::source(Lang::En)
             .split('\u{1e}')
@@ -55,8 +55,8 @@ impl Proofreader {
 
 #[test]
 fn every_starting_point_is_told_in_full_in_both_languages() {
-    let mut proofreader = Proofreader::new();
-    let console = Look { tab: Panel::Console, ..wide() };
+    let mut checker = TextChecker::new();
+    let console = UiState { tab: Panel::Console, ..wide() };
     for (start, words) in
         STARTS.iter().zip([Lang::En, Lang::Zh].map(Words::built_in).iter().cycle())
     {
@@ -66,24 +66,23 @@ fn every_starting_point_is_told_in_full_in_both_languages() {
         let last = session.story.last_step();
         for step in [0, last / 3, last * 2 / 3, last] {
             let position = Position::new(&session, step);
-            let stage = Stage { words, session: &session, position: &position, look: &console };
-            proofreader.read(&markup(&session, words, step, &wide()));
-            proofreader.read(
+            let stage = Stage { words, session: &session, position: &position, ui: &console };
+            checker.read(&markup(&session, words, step, &wide()));
+            checker.read(
                 &(breaking::menu(&stage, 0)
-                    + &verdict::promises(&stage.teller(), &position.moment)),
+                    + &verdict::promises(&stage.narrator(), &position.moment)),
             );
         }
-        proofreader
-            .read(&(markup(&session, words, last, &console) + &form::settings(words, &session)));
+        checker.read(&(markup(&session, words, last, &console) + &form::settings(words, &session)));
         session.refocus(Focus { everything: true, ..session.focus.clone() });
-        let teller = session.teller(words);
+        let narrator = session.narrator(words);
         for beat in session.story.beats.iter().take(400) {
-            proofreader.read(&teller.label(beat));
-            proofreader.read(&teller.sentence(beat, Form::Html));
+            checker.read(&narrator.label(beat));
+            checker.read(&narrator.sentence(beat, Form::Html));
         }
     }
-    proofreader.read(&menus::starts(&Words::built_in(Lang::En), &Origin::Own));
-    assert_eq!(proofreader.mistakes, BTreeSet::new());
+    checker.read(&menus::starts(&Words::built_in(Lang::En), &Origin::Own));
+    assert_eq!(checker.mistakes, BTreeSet::new());
 }
 
 /// The build has seen to it that what has English has Chinese.
@@ -118,11 +117,11 @@ fn a_users_text_never_becomes_markup() {
     let mut html = form::settings(&words, &session) + &menus::follow(&words, &session);
     for step in 0..=session.story.last_step() {
         let position = Position::new(&session, step);
-        let look = wide();
-        let stage = Stage { words: &words, session: &session, position: &position, look: &look };
-        html += &(markup(&session, &words, step, &look) + &breaking::menu(&stage, 0));
+        let ui = wide();
+        let stage = Stage { words: &words, session: &session, position: &position, ui: &ui };
+        html += &(markup(&session, &words, step, &ui) + &breaking::menu(&stage, 0));
         html += &(breaking::node_menu(&stage, &[0, 1, 2])
-            + &verdict::promises(&stage.teller(), &position.moment));
+            + &verdict::promises(&stage.narrator(), &position.moment));
     }
     assert!(html.contains("&lt;img") && !html.contains("<img"));
 }

@@ -60,7 +60,7 @@ fn a_fault_made_by_a_click_has_no_warning() {
         _ => None,
     });
     for kind in [FaultKind::Drop, FaultKind::Delay, FaultKind::Duplicate] {
-        let text = session.strike_at(sent.unwrap(), kind, Some(40_000)).unwrap().text;
+        let text = session.inject_at(sent.unwrap(), kind, Some(40_000)).unwrap().text;
         assert_eq!(sentences(&text, Lang::En), [""; 0], "{text}");
     }
 }

@@ -3,14 +3,14 @@
 use halfwheel_engine::{Run, scenario};
 use halfwheel_picture::Words;
 use halfwheel_picture::starts::STARTS;
-use halfwheel_picture::story::{Focus, Story, Teller};
+use halfwheel_picture::story::{Focus, Narrator, Story};
 use halfwheel_picture::words::{Form, Lang};
 
 fn assert_narrated(run: &Run) {
     for words in [Lang::En, Lang::Zh].map(Words::built_in) {
         for beat in Story::new(run, &Focus { everything: true, ..Focus::default() }).beats {
-            let teller = Teller::new(run, &words);
-            let text = teller.label(&beat) + " " + &teller.sentence(&beat, Form::Plain);
+            let narrator = Narrator::new(run, &words);
+            let text = narrator.label(&beat) + " " + &narrator.sentence(&beat, Form::Plain);
             assert!(!["{", ".say", ".label"].iter().any(|gap| text.contains(gap)), "{text}");
         }
     }

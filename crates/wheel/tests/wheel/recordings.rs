@@ -3,10 +3,10 @@
 use halfwheel_wheel::{Executor, KafkaWheel, NettyWheel, Service, Structure};
 use serde_json::{Value, json};
 
-use crate::script::{Outcome, Task, play};
+use crate::script::{Task, TaskOutcome, play};
 
 /// Replays each case, and compares the recorded fields with those that `observe` returns.
-fn check(recording: &str, service: fn(&Value) -> Service, observe: fn(&Outcome) -> Value) {
+fn check(recording: &str, service: fn(&Value) -> Service, observe: fn(&TaskOutcome) -> Value) {
     let recording: Value = serde_json::from_str(recording).unwrap();
     let mut compared = 0;
     for case in recording["cases"].as_array().unwrap() {

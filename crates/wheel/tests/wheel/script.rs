@@ -12,24 +12,24 @@ pub struct Task {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Outcome {
+pub struct TaskOutcome {
     pub fired_at: Option<Millis>,
     pub placements: Vec<(Millis, Placement)>,
 }
 
-pub struct Played {
-    pub outcomes: Vec<Outcome>,
+pub struct ScriptResult {
+    pub outcomes: Vec<TaskOutcome>,
     pub firing_order: Vec<usize>,
     pub service: Service,
     now: Millis,
 }
 
-pub fn play(service: Service, tasks: &[Task]) -> Played {
+pub fn play(service: Service, tasks: &[Task]) -> ScriptResult {
     let mut steps: Vec<_> = tasks.iter().zip(0..).map(|(task, id)| (task.at, id, false)).collect();
     steps.extend(tasks.iter().zip(0..).filter_map(|(task, id)| Some((task.cancel_at?, id, true))));
     steps.sort_unstable();
-    let outcomes = vec![Outcome::default(); tasks.len()];
-    let mut played = Played { outcomes, firing_order: Vec::new(), service, now: 0 };
+    let outcomes = vec![TaskOutcome::default(); tasks.len()];
+    let mut played = ScriptResult { outcomes, firing_order: Vec::new(), service, now: 0 };
     let mut handles = vec![None; tasks.len()];
     for (at, id, is_cancel) in steps {
         played.work_until(at, tasks);
@@ -45,7 +45,7 @@ pub fn play(service: Service, tasks: &[Task]) -> Played {
     played
 }
 
-impl Played {
+impl ScriptResult {
     fn work_until(&mut self, end: Millis, tasks: &[Task]) {
         while let Some(due) = self.service.next_due().filter(|&due| due <= end) {
             self.drain(due.max(self.now), tasks);

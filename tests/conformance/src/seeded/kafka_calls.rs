@@ -1,12 +1,12 @@
 use serde_json::{Value, json};
 
-use super::{Dice, millis};
+use super::{CaseRng, millis};
 
 const CALLS: u32 = 26;
 
 /// What a producer believes of itself. Being fenced does not change it, so zombies carry on.
 #[derive(Clone, Copy)]
-enum Belief {
+enum ProducerState {
     New,
     Ready,
     Open,
@@ -19,21 +19,24 @@ enum Belief {
 /// No send is made outside a transaction: the client keeps its record, and a later commit blocks
 /// for a minute.
 pub fn kafka_calls(seed: u64) -> Value {
-    let mut dice = Dice::new(seed);
+    let mut rng = CaseRng::new(seed);
     let names = ["p", "q", "r", "plain"];
-    let mut beliefs = [Belief::New, Belief::New, Belief::New, Belief::NotTransactional];
+    let mut states = [
+        ProducerState::New,
+        ProducerState::New,
+        ProducerState::New,
+        ProducerState::NotTransactional,
+    ];
     let mut calls = Vec::new();
     for index in 1..=CALLS {
         // The second instance comes in late, when there is something to fence.
         let producer =
-            dice.pick(if index < CALLS / 3 { &[0, 0, 0, 2] } else { &[0, 0, 0, 1, 1, 1, 2, 2, 3] });
-        let verb = match beliefs[producer] {
-            _ if dice.one_in(12) => {
-                dice.pick(&["init", "begin", "send-offsets", "commit", "abort"])
-            }
-            Belief::New => "init",
-            Belief::Ready => "begin",
-            Belief::Open => dice.pick(&[
+            rng.pick(if index < CALLS / 3 { &[0, 0, 0, 2] } else { &[0, 0, 0, 1, 1, 1, 2, 2, 3] });
+        let verb = match states[producer] {
+            _ if rng.one_in(12) => rng.pick(&["init", "begin", "send-offsets", "commit", "abort"]),
+            ProducerState::New => "init",
+            ProducerState::Ready => "begin",
+            ProducerState::Open => rng.pick(&[
                 "send",
                 "send",
                 "send",
@@ -43,22 +46,24 @@ pub fn kafka_calls(seed: u64) -> Value {
                 "commit",
                 "abort",
             ]),
-            Belief::NotTransactional => "send",
+            ProducerState::NotTransactional => "send",
         };
-        beliefs[producer] = match (beliefs[producer], verb) {
-            (Belief::New, "init") | (Belief::Open, "commit" | "abort") => Belief::Ready,
-            (Belief::Ready, "begin") => Belief::Open,
-            (belief, _) => belief,
+        states[producer] = match (states[producer], verb) {
+            (ProducerState::New, "init") | (ProducerState::Open, "commit" | "abort") => {
+                ProducerState::Ready
+            }
+            (ProducerState::Ready, "begin") => ProducerState::Open,
+            (state, _) => state,
         };
         let mut call =
             json!({ "at": millis(index * 1000), "producer": names[producer], "do": verb });
         if verb == "send" {
-            call["partition"] = dice.pick(&["a", "b"]).into();
+            call["partition"] = rng.pick(&["a", "b"]).into();
             call["value"] = format!("v{index}").into();
         } else if verb == "send-offsets" {
             call["group"] = "g".into();
             call["partition"] = "in".into();
-            call["offset"] = dice.below(50).into();
+            call["offset"] = rng.below(50).into();
         }
         calls.push(call);
     }

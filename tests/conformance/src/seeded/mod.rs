@@ -18,9 +18,9 @@ use serde_json::Value;
 
 pub type Generator = fn(u64) -> Value;
 
-struct Dice(Pcg32);
+struct CaseRng(Pcg32);
 
-impl Dice {
+impl CaseRng {
     fn new(seed: u64) -> Self {
         Self(Pcg32::seed_from_u64(seed))
     }

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::{Dice, millis};
+use super::{CaseRng, millis};
 
 pub fn netty_tasks(seed: u64) -> Value {
     tasks(seed, "netty")
@@ -12,25 +12,25 @@ pub fn kafka_tasks(seed: u64) -> Value {
 
 /// Times cluster on and beside the ticks, where an implementation is most easily wrong.
 fn tasks(seed: u64, wheel: &str) -> Value {
-    let mut dice = Dice::new(seed);
-    let tick = dice.pick(&[1, 7, 10, 100]);
-    let buckets = dice.pick(&[2, 3, 5, 8, 20]);
-    let near_a_tick = |dice: &mut Dice, ticks: u32| {
-        let anywhere = dice.below(tick);
-        dice.below(ticks) * tick + dice.pick(&[0, 0, 1, tick - 1, anywhere])
+    let mut rng = CaseRng::new(seed);
+    let tick = rng.pick(&[1, 7, 10, 100]);
+    let buckets = rng.pick(&[2, 3, 5, 8, 20]);
+    let near_a_tick = |rng: &mut CaseRng, ticks: u32| {
+        let anywhere = rng.below(tick);
+        rng.below(ticks) * tick + rng.pick(&[0, 0, 1, tick - 1, anywhere])
     };
     let mut tasks = Vec::new();
     for index in 0..16 {
-        let at = near_a_tick(&mut dice, 3 * buckets);
-        let reach = dice.pick(&[2, buckets + 2, 3 * buckets, 2 * buckets * buckets]);
-        let delay = near_a_tick(&mut dice, reach);
+        let at = near_a_tick(&mut rng, 3 * buckets);
+        let reach = rng.pick(&[2, buckets + 2, 3 * buckets, 2 * buckets * buckets]);
+        let delay = near_a_tick(&mut rng, reach);
         let mut task =
             json!({ "id": format!("t{index}"), "at": millis(at), "delay": millis(delay) });
-        if dice.one_in(5) {
-            task["cancel_at"] = millis(at + near_a_tick(&mut dice, reach));
+        if rng.one_in(5) {
+            task["cancel_at"] = millis(at + near_a_tick(&mut rng, reach));
         }
-        if wheel == "netty" && dice.one_in(8) {
-            task["runs_for"] = millis(near_a_tick(&mut dice, 2 * buckets));
+        if wheel == "netty" && rng.one_in(8) {
+            task["runs_for"] = millis(near_a_tick(&mut rng, 2 * buckets));
         }
         tasks.push(task);
     }

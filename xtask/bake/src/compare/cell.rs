@@ -16,17 +16,17 @@ use super::{FAULTS, Text};
 const LONG_OUTAGE: Millis = 20 * MINUTE;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Tone {
+pub enum CellTone {
     Good,
     /// It holds with a catch.
-    Wary,
+    Caveat,
     Bad,
     /// A measurement, or no answer.
     Plain,
 }
 
-pub struct Cell {
-    pub tone: Tone,
+pub struct CompareCell {
+    pub tone: CellTone,
     pub headline: Text,
     pub note: Text,
     /// Shown on hovering: the faults of a failure.
@@ -34,13 +34,13 @@ pub struct Cell {
     pub run: Scenario,
 }
 
-impl Cell {
-    pub fn new(tone: Tone, headline: Text, run: &Scenario) -> Self {
+impl CompareCell {
+    pub fn new(tone: CellTone, headline: Text, run: &Scenario) -> Self {
         Self { tone, headline, note: Text::default(), hint: Text::default(), run: run.clone() }
     }
 
     pub fn figure(value: Arg, run: &Scenario) -> Self {
-        Self::new(Tone::Plain, Text::value(value), run).measured()
+        Self::new(CellTone::Plain, Text::value(value), run).measured()
     }
 
     /// Its run ends by telling the costs and times, so that a reader finds the cell's number there.
@@ -52,7 +52,7 @@ impl Cell {
         Self { note, ..self }
     }
 
-    fn of_failure(tone: Tone, headline: Text, failure: &Failure) -> Self {
+    fn of_failure(tone: CellTone, headline: Text, failure: &Failure) -> Self {
         let hint =
             Text::from_fn(|words, form| search::added_faults(words, failure, form).join("\n"));
         Self { hint, ..Self::new(tone, headline, &failure.scenario) }
@@ -69,7 +69,7 @@ pub fn promise_names(promises: &[Promise]) -> Vec<Text> {
 }
 
 /// A cell for each promise. One that holds is also tried against a single long fault.
-pub fn verdicts(scenario: &Scenario, promises: &[Promise]) -> Vec<Cell> {
+pub fn verdicts(scenario: &Scenario, promises: &[Promise]) -> Vec<CompareCell> {
     let usual = Search::new(scenario, FAULTS).finish();
     let long =
         scenario.clone().with(&DURATIONS, Value::List(vec![Value::Duration(LONG_OUTAGE as i64)]));
@@ -79,22 +79,26 @@ pub fn verdicts(scenario: &Scenario, promises: &[Promise]) -> Vec<Cell> {
     {
         [Verdict::Broken(failure), _] => {
             let key = if failure.faults == 0 { "compare.by-itself" } else { "compare.faults" };
-            Cell::of_failure(Tone::Bad, Text::with(key, &[("n", failure.faults.into())]), failure)
+            CompareCell::of_failure(
+                CellTone::Bad,
+                Text::with(key, &[("n", failure.faults.into())]),
+                failure,
+            )
         }
         [_, Verdict::Broken(failure)] => {
             let headline =
                 Text::with("compare.long-outage", &[("length", Arg::duration(LONG_OUTAGE))]);
-            Cell::of_failure(Tone::Wary, headline, failure)
+            CompareCell::of_failure(CellTone::Caveat, headline, failure)
         }
         [Verdict::Holds, Verdict::Holds] => {
-            Cell::new(Tone::Good, Text::of("search.verdict.holds"), scenario)
+            CompareCell::new(CellTone::Good, Text::of("search.verdict.holds"), scenario)
         }
         [_, Verdict::Holds]
             if Search::new(scenario, 1).finish().verdict(promise) == Some(&Verdict::Holds) =>
         {
-            Cell::new(Tone::Plain, Text::of("compare.one-fault"), scenario)
+            CompareCell::new(CellTone::Plain, Text::of("compare.one-fault"), scenario)
         }
-        _ => Cell::new(Tone::Plain, Text::of("search.verdict.open"), scenario),
+        _ => CompareCell::new(CellTone::Plain, Text::of("search.verdict.open"), scenario),
     };
     promises.iter().map(cell).collect()
 }

@@ -6,19 +6,19 @@ use halfwheel_engine::promise::Promise::*;
 use halfwheel_engine::trace::Arg;
 use halfwheel_engine::{Report, Scenario, report};
 
-use super::cell::{self, Cell, Tone, Tone::*};
+use super::cell::{self, CellTone, CellTone::*, CompareCell};
 use super::delays::{SHORT_BEHIND_LONG, lateness};
-use super::{Band, Row, Table, Text};
+use super::{Band, CompareRow, CompareTable, Text};
 
 struct Question {
     /// It has the text keys `compare.ask.<id>.name` and `.detail`.
     id: &'static str,
     /// The keys that every answer's scenario has.
     keys: &'static str,
-    read: fn(&Scenario) -> Cell,
+    read: fn(&Scenario) -> CompareCell,
     /// For each column: its own keys, the end of its note's text key, and the outcome that the note
     /// explains.
-    answers: &'static [(&'static str, &'static str, Tone)],
+    answers: &'static [(&'static str, &'static str, CellTone)],
 }
 
 const ROCKETMQ: &str = "publish = 'write-then-send'\nbroker = 'rocketmq-5'";
@@ -45,13 +45,13 @@ const BROKERS: &[Question] = &[
         (ROCKETMQ, "offset", Bad), (KAFKA, "offset", Bad), (RABBITMQ, "unacked", Bad), (PULSAR, "unacked", Bad),
     ] },
     Question { id: "poison", keys: "fault = [{ kind = 'throw', step = 'deduct', nth = 'all' }]", read: fate, answers: &[
-        (ROCKETMQ, "retry-topic", Wary), (KAFKA, "retry-in-place", Wary), (RABBITMQ, "delivery-limit", Wary), (PULSAR, "no-limit", Bad),
+        (ROCKETMQ, "retry-topic", Caveat), (KAFKA, "retry-in-place", Caveat), (RABBITMQ, "delivery-limit", Caveat), (PULSAR, "no-limit", Bad),
     ] },
     Question {
         id: "slow-consumer",
         keys: "order = [{}, { at = '1s' }]\nfault = [{ kind = 'slow', step = 'deduct', by = '1m' }]",
         read: wait_of_the_second,
-        answers: &[(ROCKETMQ_ONE_QUEUE, "thread-pool", Good), (KAFKA_ONE_PARTITION, "in-order", Wary), (RABBITMQ, "one-by-one", Good), (PULSAR, "one-by-one", Good)],
+        answers: &[(ROCKETMQ_ONE_QUEUE, "thread-pool", Good), (KAFKA_ONE_PARTITION, "in-order", Caveat), (RABBITMQ, "one-by-one", Good), (PULSAR, "one-by-one", Good)],
     },
     Question {
         id: "power-loss",
@@ -62,7 +62,7 @@ const BROKERS: &[Question] = &[
     Question { id: "short-delay", keys: SHORT_BEHIND_LONG, read: lateness, answers: &[
         ("publish = 'none'\ndelay = 'timer-message'", "timer", Plain),
         ("publish = 'none'\ndelay = 'topic-ladder'", "ladder", Plain),
-        ("publish = 'none'\ndelay = 'ttl-dlx'", "head", Wary),
+        ("publish = 'none'\ndelay = 'ttl-dlx'", "head", Caveat),
         ("publish = 'none'\ndelay = 'deliver-after'", "deliver-after", Plain),
     ] },
 ];
@@ -83,7 +83,7 @@ const TRANSACTIONS: &[Question] = &[
         id: "open",
         keys: "stock.queues = 1\nstock.dedupe = 'unique-key'\norder = [{ takes = '20s' }, { at = '1s' }]",
         read: wait_of_the_second,
-        answers: &[(KAFKA_TRANSACTION, "last-stable-offset", Wary), (HALF_MESSAGE, "each-alone", Good)],
+        answers: &[(KAFKA_TRANSACTION, "last-stable-offset", Caveat), (HALF_MESSAGE, "each-alone", Good)],
     },
     Question { id: "slow", keys: "stock.dedupe = 'unique-key'\norder = [{ takes = '2m' }]", read: fate, answers: &[
         (KAFKA_TRANSACTION, "times-out", Bad), (HALF_MESSAGE, "asks-again", Good),
@@ -99,7 +99,7 @@ const TRANSACTIONS: &[Question] = &[
     ] },
 ];
 
-pub fn brokers() -> Table {
+pub fn brokers() -> CompareTable {
     table(
         "brokers",
         &["rocketmq-5", "kafka", "rabbitmq", "pulsar"].map(|name| format!("choice.broker.{name}")),
@@ -107,7 +107,7 @@ pub fn brokers() -> Table {
     )
 }
 
-pub fn transactions() -> Table {
+pub fn transactions() -> CompareTable {
     table(
         "transactions",
         &["kafka", "rocketmq"].map(|name| format!("compare.transactions.{name}")),
@@ -115,10 +115,10 @@ pub fn transactions() -> Table {
     )
 }
 
-fn table(id: &'static str, columns: &[String], questions: &[Question]) -> Table {
+fn table(id: &'static str, columns: &[String], questions: &[Question]) -> CompareTable {
     let bands =
         vec![Band { id: "claims", columns: columns.iter().map(|key| Text::of(key)).collect() }];
-    Table {
+    CompareTable {
         id,
         bands,
         rows: questions.iter().map(row).collect(),
@@ -126,18 +126,18 @@ fn table(id: &'static str, columns: &[String], questions: &[Question]) -> Table 
     }
 }
 
-fn row(question: &Question) -> Row {
-    let answer = |(keys, note, _): &(&str, &str, Tone)| {
+fn row(question: &Question) -> CompareRow {
+    let answer = |(keys, note, _): &(&str, &str, CellTone)| {
         (question.read)(&cell::read(&format!("{keys}\n{}", question.keys)))
             .noting(Text::of(&format!("compare.why.{note}")))
     };
     let [name, detail] =
         ["name", "detail"].map(|part| Text::of(&format!("compare.ask.{}.{part}", question.id)));
-    Row { group: None, name, detail, cells: question.answers.iter().map(answer).collect() }
+    CompareRow { group: None, name, detail, cells: question.answers.iter().map(answer).collect() }
 }
 
 /// What became of the first order.
-fn fate(scenario: &Scenario) -> Cell {
+fn fate(scenario: &Scenario) -> CompareCell {
     let report = report(scenario);
     let order = &report.orders()[0];
     let (tone, key) = match order {
@@ -145,13 +145,13 @@ fn fate(scenario: &Scenario) -> Cell {
         _ if report.breaks(NoDuplicate) => (Bad, "twice"),
         _ if report.breaks(NoLoss) && is_still_going(&report) => (Bad, "for-ever"),
         _ if report.breaks(NoLoss) => (Bad, "lost"),
-        _ if order.parked_ms.is_some() => (Wary, "parked"),
+        _ if order.parked_ms.is_some() => (Caveat, "parked"),
         _ if order.deliveries_ms.is_empty() => (Good, "unseen"),
         _ => (Good, "deducted"),
     };
     let after = Arg::duration(order.parked_ms.or(order.deducted_ms).unwrap_or(0));
     let args = [("n", order.deliveries_ms.len().into()), ("after", after)];
-    Cell::new(tone, Text::with(&format!("compare.fate.{key}"), &args), scenario).measured()
+    CompareCell::new(tone, Text::with(&format!("compare.fate.{key}"), &args), scenario).measured()
 }
 
 fn is_still_going(report: &Report) -> bool {
@@ -159,22 +159,22 @@ fn is_still_going(report: &Report) -> bool {
 }
 
 /// The second order is placed at 1 s, and is held up if it has to wait longer than that again.
-fn wait_of_the_second(scenario: &Scenario) -> Cell {
+fn wait_of_the_second(scenario: &Scenario) -> CompareCell {
     const PLACED_AT: u64 = 1_000;
     let wait = report(scenario).orders()[1].deducted_ms.expect("the second order goes through")
         - PLACED_AT;
     let (tone, key) = if wait > PLACED_AT {
-        (Wary, "compare.fate.held-up")
+        (Caveat, "compare.fate.held-up")
     } else {
         (Good, "compare.fate.overtakes")
     };
-    Cell::new(tone, Text::with(key, &[("after", Arg::duration(wait))]), scenario).measured()
+    CompareCell::new(tone, Text::with(key, &[("after", Arg::duration(wait))]), scenario).measured()
 }
 
-fn promises_kept(scenario: &Scenario) -> Cell {
+fn promises_kept(scenario: &Scenario) -> CompareCell {
     let (tone, key) =
         if report(scenario).broken.is_empty() { (Good, "kept") } else { (Bad, "not-kept") };
-    Cell::new(tone, Text::of(&format!("compare.fate.{key}")), scenario)
+    CompareCell::new(tone, Text::of(&format!("compare.fate.{key}")), scenario)
 }
 
 #[cfg(test)]

@@ -6,8 +6,8 @@ use halfwheel_engine::trace::Arg;
 use halfwheel_engine::{Scenario, report, scenario};
 use rayon::prelude::*;
 
-use super::cell::{self, Cell, Tone};
-use super::{Band, Row, Table, Text};
+use super::cell::{self, CellTone, CompareCell};
+use super::{Band, CompareRow, CompareTable, Text};
 
 const PROMISES: [Promise; 2] = [UnpaidCancelled, NotEarly];
 const PROBES: [&str; 6] = ["lateness", "behind", "longest", "paid", "service-crash", "store-crash"];
@@ -18,7 +18,7 @@ pub const SHORT_BEHIND_LONG: &str = "order = [{ timeout = '1h' }, { at = '1s', t
 const PAID: &str = "order = [{ pay_at = '1m' }]";
 const RECALLED: &str =
     "rocketmq.recall = true\naction = [{ at = '61s', do = 'recall', order = 'A' }]";
-const MOST_HOURS: Millis = 7 * 24;
+const MAX_HOURS: Millis = 7 * 24;
 /// More than a tick or two.
 const NOTICEABLE: i64 = 5 * SECOND as i64;
 
@@ -37,9 +37,9 @@ const MECHANISMS: &[(&str, &str, &str, &str)] = &[
     ("broker", "deliver-after", "shared", ""),
 ];
 
-pub fn table() -> Table {
+pub fn table() -> CompareTable {
     let probes = PROBES.map(|probe| Text::of(&format!("compare.delays.{probe}"))).into();
-    Table {
+    CompareTable {
         id: "delays",
         bands: vec![
             Band { id: "promises", columns: cell::promise_names(&PROMISES) },
@@ -53,7 +53,7 @@ pub fn table() -> Table {
     }
 }
 
-fn row(&(group, delay, detail, keys): &(&'static str, &str, &str, &str)) -> Row {
+fn row(&(group, delay, detail, keys): &(&'static str, &str, &str, &str)) -> CompareRow {
     let shop = format!("publish = 'none'\ndelay = '{delay}'\n{keys}\n");
     let with = |more: &str| cell::read(&format!("{shop}{more}"));
     let paid =
@@ -73,11 +73,11 @@ fn row(&(group, delay, detail, keys): &(&'static str, &str, &str, &str)) -> Row 
     cells.extend(["timeouts", store].map(|node| survival(&crash(node))));
     let name = format!("choice.delay.{delay}");
     let detail = format!("compare.detail.{detail}");
-    Row { group: Some(group), name: Text::of(&name), detail: Text::of(&detail), cells }
+    CompareRow { group: Some(group), name: Text::of(&name), detail: Text::of(&detail), cells }
 }
 
 /// Of the timer that fires furthest from its time, which is the number that the story tells.
-pub fn lateness(scenario: &Scenario) -> Cell {
+pub fn lateness(scenario: &Scenario) -> CompareCell {
     let report = report(scenario);
     let errors = report
         .orders()
@@ -87,17 +87,17 @@ pub fn lateness(scenario: &Scenario) -> Cell {
         errors.collect::<Option<_>>().expect("without a fault every timer fires");
     let worst = errors.into_iter().max_by_key(|error| error.abs()).unwrap_or(0);
     let (tone, key) = match worst {
-        ..0 => (Tone::Wary, "compare.early"),
-        0 => (Tone::Plain, "compare.on-time"),
-        1..NOTICEABLE => (Tone::Plain, "compare.late"),
-        _ => (Tone::Wary, "compare.late"),
+        ..0 => (CellTone::Caveat, "compare.early"),
+        0 => (CellTone::Plain, "compare.on-time"),
+        1..NOTICEABLE => (CellTone::Plain, "compare.late"),
+        _ => (CellTone::Caveat, "compare.late"),
     };
-    Cell::new(tone, Text::with(key, &[("length", Arg::Duration(worst.abs()))]), scenario)
+    CompareCell::new(tone, Text::with(key, &[("length", Arg::Duration(worst.abs()))]), scenario)
 }
 
 /// The most whole hours that it waits out, found by bisection. It opens the run with one hour more,
 /// if there is one.
-fn longest(shop: &str) -> Cell {
+fn longest(shop: &str) -> CompareCell {
     let waiting =
         |hours: Millis| scenario::read(&format!("{shop}order = [{{ timeout = '{hours}h' }}]")).ok();
     let is_kept = |hours: &Millis| {
@@ -106,36 +106,37 @@ fn longest(shop: &str) -> Cell {
         };
         waiting(*hours).is_some_and(|scenario| report(&scenario).orders().iter().all(is_on_time))
     };
-    let all: Vec<Millis> = (1..MOST_HOURS).collect();
+    let all: Vec<Millis> = (1..MAX_HOURS).collect();
     let hours =
-        if is_kept(&MOST_HOURS) { MOST_HOURS } else { all.partition_point(is_kept) as Millis };
-    let run = waiting(MOST_HOURS.min(hours + 1))
+        if is_kept(&MAX_HOURS) { MAX_HOURS } else { all.partition_point(is_kept) as Millis };
+    let run = waiting(MAX_HOURS.min(hours + 1))
         .or_else(|| waiting(hours))
         .expect("every mechanism can wait an hour");
-    let (tone, key) = if hours == MOST_HOURS {
-        (Tone::Plain, "compare.at-least")
+    let (tone, key) = if hours == MAX_HOURS {
+        (CellTone::Plain, "compare.at-least")
     } else {
-        (Tone::Wary, "compare.at-most")
+        (CellTone::Caveat, "compare.at-most")
     };
-    Cell::new(tone, Text::with(key, &[("length", Arg::duration(hours * HOUR))]), &run).measured()
+    CompareCell::new(tone, Text::with(key, &[("length", Arg::duration(hours * HOUR))]), &run)
+        .measured()
 }
 
-fn once_paid(scenario: &Scenario) -> Cell {
+fn once_paid(scenario: &Scenario) -> CompareCell {
     let report = report(scenario);
     let (tone, key) = match report.orders()[0].fired_ms[..] {
-        _ if report.breaks(PaidKept) => (Tone::Bad, "compare.paid.cancelled"),
-        [] => (Tone::Plain, "compare.paid.silent"),
-        _ => (Tone::Plain, "compare.paid.fires"),
+        _ if report.breaks(PaidKept) => (CellTone::Bad, "compare.paid.cancelled"),
+        [] => (CellTone::Plain, "compare.paid.silent"),
+        _ => (CellTone::Plain, "compare.paid.fires"),
     };
-    Cell::new(tone, Text::of(key), scenario)
+    CompareCell::new(tone, Text::of(key), scenario)
 }
 
-fn survival(scenario: &Scenario) -> Cell {
+fn survival(scenario: &Scenario) -> CompareCell {
     let is_lost = report(scenario).breaks(UnpaidCancelled);
     let (tone, key) = if is_lost {
-        (Tone::Bad, "compare.crash.lost")
+        (CellTone::Bad, "compare.crash.lost")
     } else {
-        (Tone::Good, "compare.crash.kept")
+        (CellTone::Good, "compare.crash.kept")
     };
-    Cell::new(tone, Text::of(key), scenario)
+    CompareCell::new(tone, Text::of(key), scenario)
 }

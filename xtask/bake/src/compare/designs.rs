@@ -9,8 +9,8 @@ use halfwheel_engine::trace::Arg;
 use halfwheel_engine::{Run, Scenario};
 use rayon::prelude::*;
 
-use super::cell::{self, Cell, Tone};
-use super::{Band, Row, Table, Text};
+use super::cell::{self, CellTone, CompareCell};
+use super::{Band, CompareRow, CompareTable, Text};
 
 const PROMISES: [Promise; 4] = [NoGhost, NoLoss, NoDuplicate, NothingStuck];
 const COSTS: [&str; 5] = ["messages", "writes", "answered", "deducted", "locked"];
@@ -37,9 +37,9 @@ const DESIGNS: &[(&str, &str, &str, &str)] = &[
     ("coordinated", "saga", "fence", "saga.fence = true"),
 ];
 
-pub fn table() -> Table {
+pub fn table() -> CompareTable {
     let costs = COSTS.map(|cost| Text::of(&format!("compare.designs.{cost}"))).into();
-    Table {
+    CompareTable {
         id: "designs",
         bands: vec![
             Band { id: "promises", columns: cell::promise_names(&PROMISES) },
@@ -50,7 +50,7 @@ pub fn table() -> Table {
     }
 }
 
-fn row(&(group, publish, detail, keys): &(&'static str, &str, &str, &str)) -> Row {
+fn row(&(group, publish, detail, keys): &(&'static str, &str, &str, &str)) -> CompareRow {
     // Between two polls of a relay, so that its wait is the average one.
     let placed_at = if publish == "outbox" { 2_500 } else { 0 };
     let scenario =
@@ -73,21 +73,21 @@ fn row(&(group, publish, detail, keys): &(&'static str, &str, &str, &str)) -> Ro
     let mut cells = cell::verdicts(&scenario, &PROMISES);
     for (cell, promise) in cells.iter_mut().zip(PROMISES) {
         if promise == NothingStuck
-            && cell.tone == Tone::Good
+            && cell.tone == CellTone::Good
             && let Some(blocked) = blocking(&scenario)
         {
             *cell = blocked;
         }
     }
-    cells.extend(costs.map(|value| Cell::figure(value, &scenario)));
+    cells.extend(costs.map(|value| CompareCell::figure(value, &scenario)));
     let name = format!("choice.publish.{publish}");
     let detail = format!("compare.detail.{detail}");
-    Row { group: Some(group), name: Text::of(&name), detail: Text::of(&detail), cells }
+    CompareRow { group: Some(group), name: Text::of(&name), detail: Text::of(&detail), cells }
 }
 
 /// A design that gets unstuck in the end still blocks, if some crash keeps a row locked for as long
 /// as the node is down.
-fn blocking(scenario: &Scenario) -> Option<Cell> {
+fn blocking(scenario: &Scenario) -> Option<CompareCell> {
     let run = Run::new(scenario);
     let crash = Blow::new(FaultKind::Crash).lasting(ANY_UP_TO as i64);
     let places = (0..).zip(&run.openings).filter(|(_, opening)| opening.admits(FaultKind::Crash));
@@ -96,6 +96,7 @@ fn blocking(scenario: &Scenario) -> Option<Cell> {
         crashed.entries_mut(&FAULTS).push(run.fault_at(place, crash));
         let locked = cost::measure(&crashed).locked;
         let headline = Text::with("compare.blocks", &[("length", Arg::duration(locked))]);
-        (locked >= ANY_UP_TO).then(|| Cell::new(Tone::Wary, headline, &crashed).measured())
+        (locked >= ANY_UP_TO)
+            .then(|| CompareCell::new(CellTone::Caveat, headline, &crashed).measured())
     })
 }

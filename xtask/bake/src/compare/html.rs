@@ -7,13 +7,13 @@ use halfwheel_engine::scenario::{self, Value};
 use halfwheel_picture::markup::escape;
 use halfwheel_picture::{Lang, put};
 
-use super::cell::{Cell, Tone};
-use super::{Row, Table, Text};
+use super::cell::{CellTone, CompareCell};
+use super::{CompareRow, CompareTable, Text};
 
-pub fn page(table: &Table, all: &[Table], lang: Lang) -> String {
+pub fn page(table: &CompareTable, all: &[CompareTable], lang: Lang) -> String {
     let say = |key: &str| Text::of(&format!("compare.{key}")).html(lang).to_owned();
     let mut html = format!(r#"<nav aria-label="{}">"#, say("tables"));
-    for Table { id, .. } in all {
+    for CompareTable { id, .. } in all {
         let current = if *id == table.id { r#" aria-current="true""# } else { "" };
         put!(
             html,
@@ -69,8 +69,8 @@ pub fn page(table: &Table, all: &[Table], lang: Lang) -> String {
     html + "</footer>"
 }
 
-fn row(row: &Row, columns: &[(&str, &Text)], lang: Lang) -> String {
-    let Row { name, detail, cells, .. } = row;
+fn row(row: &CompareRow, columns: &[(&str, &Text)], lang: Lang) -> String {
+    let CompareRow { name, detail, cells, .. } = row;
     let mut html = format!(
         r#"<tr><th scope="row"><b>{}</b> <small>{}</small></th>"#,
         name.html(lang),
@@ -88,12 +88,12 @@ fn row(row: &Row, columns: &[(&str, &Text)], lang: Lang) -> String {
     html + "</tr>"
 }
 
-fn cell(cell: &Cell, column: &str, title: String, lang: Lang) -> String {
+fn cell(cell: &CompareCell, column: &str, title: String, lang: Lang) -> String {
     let (class, sign) = match cell.tone {
-        Tone::Good => ("holds", "✓ "),
-        Tone::Wary => ("parked", "! "),
-        Tone::Bad => ("broken", "✕ "),
-        Tone::Plain => ("plain", ""),
+        CellTone::Good => ("holds", "✓ "),
+        CellTone::Caveat => ("parked", "! "),
+        CellTone::Bad => ("broken", "✕ "),
+        CellTone::Plain => ("plain", ""),
     };
     let link = link::encode(&scenario::write(&cell.run.clone().with(&TITLE, Value::Text(title))));
     let mut html = format!(r#"<a class="{class}" href="{link}""#);

@@ -12,18 +12,18 @@ use anyhow::Result;
 use halfwheel_picture::Lang;
 
 use crate::Folder;
-use cell::Cell;
+use cell::CompareCell;
 use text::Text;
 
 /// An unoptimised build searches too slowly for two. The page states whichever bound was used.
 const FAULTS: u32 = if cfg!(debug_assertions) { 1 } else { 2 };
 
-struct Table {
+struct CompareTable {
     /// It has the text keys `compare.<id>.tab`, `.title` and `.lead`.
     id: &'static str,
     /// Neighbouring columns under a heading. A table with one band shows none.
     bands: Vec<Band>,
-    rows: Vec<Row>,
+    rows: Vec<CompareRow>,
     /// How its cells were worked out.
     method: Vec<Text>,
 }
@@ -33,15 +33,15 @@ struct Band {
     columns: Vec<Text>,
 }
 
-struct Row {
+struct CompareRow {
     /// The end of the text key of the heading above it, which its neighbours may share.
     group: Option<&'static str>,
     name: Text,
     detail: Text,
-    cells: Vec<Cell>,
+    cells: Vec<CompareCell>,
 }
 
-fn tables() -> [Table; 4] {
+fn tables() -> [CompareTable; 4] {
     [designs::table(), delays::table(), claims::brokers(), claims::transactions()]
 }
 

@@ -5,16 +5,16 @@ use halfwheel_picture::Words;
 use halfwheel_picture::session::{Origin, Session};
 use halfwheel_picture::words::Form;
 
-use super::cell::Tone;
+use super::cell::CellTone;
 use super::*;
 
-static TABLES: LazyLock<[Table; 4]> = LazyLock::new(tables);
+static TABLES: LazyLock<[CompareTable; 4]> = LazyLock::new(tables);
 
-fn cells() -> impl Iterator<Item = &'static Cell> {
+fn cells() -> impl Iterator<Item = &'static CompareCell> {
     TABLES.iter().flat_map(|table| &table.rows).flat_map(|row| &row.cells)
 }
 
-fn cell(table: &str, row: &str, column: usize) -> &'static Cell {
+fn cell(table: &str, row: &str, column: usize) -> &'static CompareCell {
     let rows = &TABLES.iter().find(|known| known.id == table).unwrap().rows;
     &rows.iter().find(|known| known.name.plain(Lang::En).contains(row)).unwrap().cells[column]
 }
@@ -57,8 +57,8 @@ fn every_measured_cell_opens_a_story_that_tells_its_number() {
     // A count of faults is the search's, and the run shows those faults themselves.
     for cell in cells().filter(|cell| !cell.headline.plain(Lang::En).contains("fault")) {
         let session = Session::new(&scenario::write(&cell.run), Origin::Own, 0);
-        let teller = session.teller(&words);
-        let sentences = session.story.beats.iter().map(|beat| teller.sentence(beat, Form::Plain));
+        let narrator = session.narrator(&words);
+        let sentences = session.story.beats.iter().map(|beat| narrator.sentence(beat, Form::Plain));
         let told: Vec<String> = sentences.flat_map(|sentence| quantities(&sentence)).collect();
         for quantity in quantities(cell.headline.plain(Lang::En)) {
             checked += 1;
@@ -79,7 +79,7 @@ fn pulsar_can_be_early_with_no_fault() {
 #[test]
 fn two_phase_commit_blocks_and_tcc_does_not() {
     let stuck = cell("designs", "Two-phase", 3);
-    assert_eq!(stuck.tone, Tone::Wary);
+    assert_eq!(stuck.tone, CellTone::Caveat);
     assert!(stuck.headline.plain(Lang::En).starts_with("blocks"));
     assert!(!cell("designs", "TCC", 3).headline.plain(Lang::En).starts_with("blocks"));
 }

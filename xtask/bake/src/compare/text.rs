@@ -6,7 +6,7 @@ use halfwheel_engine::Scenario;
 use halfwheel_engine::cast::Cast;
 use halfwheel_engine::trace::Arg;
 use halfwheel_picture::words::Form;
-use halfwheel_picture::{Lang, Voice, Words};
+use halfwheel_picture::{Lang, Localizer, Words};
 
 static WORDS: LazyLock<[Words; 2]> = LazyLock::new(|| Lang::ALL.map(Words::built_in));
 
@@ -29,7 +29,7 @@ impl Text {
     pub fn with(key: &str, args: &[(&str, Arg)]) -> Self {
         let scenario = &Scenario::default();
         let cast = &Cast::default();
-        Self::from_fn(|words, form| Voice { words, scenario, cast }.say(key, form, args))
+        Self::from_fn(|words, form| Localizer { words, scenario, cast }.say(key, form, args))
     }
 
     /// A number or a length of time alone.

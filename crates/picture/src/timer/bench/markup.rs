@@ -10,7 +10,7 @@ use halfwheel_engine::trace::EventId;
 use super::{Bench, CROWD, SLOW, Side};
 use crate::markup::{escape, order_class};
 use crate::screen::{button, chrome, form};
-use crate::story::{Beat, Teller};
+use crate::story::{Beat, Narrator};
 use crate::timer::{Size, caption, draw, exact_clock};
 use crate::words::Form;
 use crate::{Words, put};
@@ -119,7 +119,7 @@ impl Bench {
 
 impl Side {
     fn markup(&self, index: usize, words: &Words, size: Size) -> String {
-        let teller = Teller::new(&self.run, words);
+        let narrator = Narrator::new(&self.run, words);
         let scenario = self.run.scenario();
         let mut html =
             format!(r#"<section class="bench-side side-{index}"><div class="bench-setup">"#);
@@ -131,16 +131,20 @@ impl Side {
         }
         let latest = self.run.events[..self.seen].iter().rposition(|event| event.beat);
         let sentence = latest.map(|event| Beat::of(&self.run, event as EventId)).map(|beat| {
-            format!("<i>{}</i> {}", exact_clock(beat.at as i64), teller.sentence(&beat, Form::Html))
+            format!(
+                "<i>{}</i> {}",
+                exact_clock(beat.at as i64),
+                narrator.sentence(&beat, Form::Html)
+            )
         });
         let before = self.before.as_ref().filter(|before| before.geometry == self.view.geometry);
         let link = Fragment::default().with_text(&scenario::write(scenario));
         put!(
             html,
             r#"</div>{}<div class="bench-notes"><p class="sentence" aria-live="polite">{}</p>{}<a href="{}">{}</a></div></section>"#,
-            draw(&self.view, before, &teller.voice, size).layers(),
+            draw(&self.view, before, &narrator.localizer, size).layers(),
             sentence.unwrap_or_default(),
-            caption(&self.view, &teller.voice),
+            caption(&self.view, &narrator.localizer),
             escape(&link.to_string()),
             words.html("bench.open", &[])
         );

@@ -28,7 +28,7 @@ variant = [
 const SLOW: Millis = 5 * SECOND;
 /// Enough to turn a wheel into a heat map, and few enough to run again at every click.
 const CROWD: u32 = 2_000;
-const MOST_TASKS: u32 = 10 * CROWD + 1_000;
+const MAX_TASKS: u32 = 10 * CROWD + 1_000;
 const SPEEDS: [u64; 3] = [1, 4, 16];
 
 pub struct Bench {
@@ -58,7 +58,7 @@ impl Side {
     }
 
     /// Returns whether anything has happened since it last looked.
-    fn look(&mut self, now: Millis) -> bool {
+    fn catch_up(&mut self, now: Millis) -> bool {
         let seen = events_by(&self.run, now);
         // The end of a slow task has no event.
         let has_news = seen != self.seen || self.view.busy_until.is_some_and(|until| until <= now);
@@ -125,7 +125,7 @@ impl Bench {
     pub fn advance(&mut self, by: Millis) -> bool {
         let now = (self.now + by).min(self.end());
         self.now = now;
-        self.sides.iter_mut().fold(false, |has_news, side| side.look(now) | has_news)
+        self.sides.iter_mut().fold(false, |has_news, side| side.catch_up(now) | has_news)
             || !self.is_running()
     }
 
@@ -207,7 +207,7 @@ impl Bench {
 
     fn add(&mut self, task: Entry) -> Result<(), Problem> {
         if self.sides[0].run.cast().orders.len() + self.document.get_in(&task, &COUNT).unwrap_or(1)
-            > MOST_TASKS
+            > MAX_TASKS
         {
             return Err(Problem::new("bench.full"));
         }

@@ -7,13 +7,13 @@
 use crate::Timeout;
 
 #[derive(Clone, Debug, Default, Hash)]
-pub(crate) struct Ledger {
+pub(crate) struct LiveTimeouts {
     bits: Vec<u64>,
     issued: u32,
     open: u32,
 }
 
-impl Ledger {
+impl LiveTimeouts {
     /// # Panics
     /// After 2³² − 1 timeouts.
     pub fn issue(&mut self, task: u32, deadline: i64, due: u64) -> Timeout {

@@ -10,13 +10,13 @@ use crate::markup::order_class;
 use crate::words::{Filler, Form, Words, clock};
 
 #[derive(Clone, Copy)]
-pub struct Voice<'a> {
+pub struct Localizer<'a> {
     pub words: &'a Words,
     pub scenario: &'a Scenario,
     pub cast: &'a Cast,
 }
 
-impl Voice<'_> {
+impl Localizer<'_> {
     /// The name that the scenario or a part of the engine gave a node, if it is not the usual one.
     fn own_name(&self, node: NodeId) -> Option<String> {
         let name = self.cast.name(node);
@@ -84,7 +84,7 @@ impl Words {
     pub fn problem(&self, problem: &Problem, form: Form) -> String {
         let explained = crate::labels::explain(problem, self);
         let problem = explained.as_ref().unwrap_or(problem);
-        Voice { words: self, scenario: &Scenario::default(), cast: &Cast::default() }.say(
+        Localizer { words: self, scenario: &Scenario::default(), cast: &Cast::default() }.say(
             problem.key,
             form,
             &problem.args,

@@ -12,14 +12,14 @@ const DURATIONS: [i64; 20] = [
     0, 1, 5, 10, 50, 100, 500, 1_000, 1_000, 2_000, 3_000, 5_000, 5_000, 10_000, 10_000, 20_000, 30_000, 60_000, 90_000, 300_000,
 ];
 /// A shorter period only makes a run long.
-const SHORTEST_PERIOD: i64 = 100;
+const MIN_PERIOD: i64 = 100;
 const NUMBERS: [i64; 8] = [0, 1, 1, 2, 2, 3, 5, 8];
 /// Few, so that a name in one entry often matches an id in another.
 const NAMES: [&str; 3] = ["A", "B", "C"];
 
-pub struct Dice(Pcg32);
+pub struct Rng(Pcg32);
 
-impl Dice {
+impl Rng {
     pub fn new(seed: u64) -> Self {
         Self(Pcg32::seed_from_u64(seed))
     }
@@ -46,7 +46,7 @@ impl Dice {
             Shape::Number { min, max } => Value::Number((*self.pick(&NUMBERS)).clamp(min, max)),
             Shape::Duration { min, max } => {
                 let sign = if min < 0 && self.one_in(3) { -1 } else { 1 };
-                let least = if min > 0 { min.max(SHORTEST_PERIOD) } else { min };
+                let least = if min > 0 { min.max(MIN_PERIOD) } else { min };
                 Value::Duration((sign * self.duration() as i64).max(least).min(max))
             }
             Shape::Text => Value::Text((*self.pick(&NAMES)).into()),

@@ -6,15 +6,15 @@ use halfwheel_picture::words::Form;
 use halfwheel_picture::{Lang, Words, labels};
 
 use crate::language::{WORDS, say};
-use crate::terminal::{complain, harmless, snippet};
+use crate::terminal::{print_diagnostic, sanitize, snippet};
 
-pub struct Failure {
+pub struct CommandError {
     message: String,
     /// The name of the input, and where in it.
     place: Option<(String, Box<Place>)>,
 }
 
-impl Failure {
+impl CommandError {
     pub fn new(key: &str, args: &[(&str, &str)]) -> Self {
         Self { message: say(key, args), place: None }
     }
@@ -33,8 +33,8 @@ impl Failure {
 
     pub fn show(&self) {
         let level = Level::ERROR.with_name(say("cli.error", &[]));
-        let group = Group::with_title(level.primary_title(harmless(&self.message)));
-        let Some((name, place)) = &self.place else { return complain(group) };
-        complain(group.element(snippet(name, place)));
+        let group = Group::with_title(level.primary_title(sanitize(&self.message)));
+        let Some((name, place)) = &self.place else { return print_diagnostic(group) };
+        print_diagnostic(group.element(snippet(name, place)));
     }
 }

@@ -9,11 +9,11 @@ use crate::put;
 pub type Spans = Vec<Range<u32>>;
 
 #[derive(Clone, Copy)]
-pub struct Reel {
+pub struct Timeline {
     pub length: u32,
 }
 
-impl Reel {
+impl Timeline {
     /// The attributes of an animation through these values, in order of time. The first and the
     /// last are held.
     pub fn through(self, points: &[(u32, String)]) -> String {

@@ -6,9 +6,9 @@ const NEVER: u64 = u64::MAX;
 /// A tournament: the second half of the array has a tick for each bucket, and index i holds
 /// the earlier of 2i and 2i + 1. So index 1 holds the earliest of all.
 #[derive(Clone, Debug, Hash)]
-pub(crate) struct Soonest(Vec<u64>);
+pub(crate) struct TournamentTree(Vec<u64>);
 
-impl Soonest {
+impl TournamentTree {
     pub fn new(buckets: usize) -> Self {
         Self(vec![NEVER; 2 * buckets])
     }

@@ -18,11 +18,11 @@ pub const SPACE: i32 = 12;
 /// The room for a row's number and time.
 pub const GUTTER: i32 = 80;
 const COLUMN: i32 = 108;
-const NARROWEST: i32 = 440;
-const WIDEST: i32 = 1_500;
+const MIN_WIDTH: i32 = 440;
+const MAX_WIDTH: i32 = 1_500;
 pub const HEADS_HEIGHT: i32 = 30;
 
-pub struct Sheet<'a> {
+pub struct PictureLayout<'a> {
     pub figure: &'a Figure<'a>,
     pub diagram: Option<Diagram<'a>>,
     /// Where the wheel and the stores begin.
@@ -31,18 +31,20 @@ pub struct Sheet<'a> {
     pub width: i32,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> PictureLayout<'a> {
     pub fn new(figure: &'a Figure<'a>) -> Self {
         let has_side = figure.shows(Panel::Wheel) || figure.draws_state();
-        let laid_out = |width| Diagram::new(figure.teller, figure.story, width);
+        let laid_out = |width| Diagram::new(figure.narrator, figure.story, width);
         // A picture is never blank: with no panel that it can draw, it shows the diagram.
         let diagram = (figure.shows(Panel::Diagram) || !has_side).then(|| {
-            laid_out((laid_out(WIDEST).columns.len() as i32 * COLUMN).clamp(NARROWEST, WIDEST))
+            laid_out(
+                (laid_out(MAX_WIDTH).columns.len() as i32 * COLUMN).clamp(MIN_WIDTH, MAX_WIDTH),
+            )
         });
         let (side, width) = match diagram.as_ref().map(|diagram| GUTTER + diagram.width) {
             Some(left) if has_side => (left + MARGIN, left + MARGIN + SIDE),
             Some(left) => (left, left),
-            None => ((NARROWEST - SIDE) / 2, NARROWEST),
+            None => ((MIN_WIDTH - SIDE) / 2, MIN_WIDTH),
         };
         Self { figure, diagram, side, width }
     }
@@ -62,14 +64,14 @@ impl<'a> Sheet<'a> {
         };
         Block {
             height: SIDE,
-            svg: timer::draw(view, None, &self.figure.teller.voice, Size::Full)
+            svg: timer::draw(view, None, &self.figure.narrator.localizer, Size::Full)
                 .svg(angle, attributes),
         }
     }
 
     pub fn stores(&self, moment: &Moment) -> Block {
         if self.figure.draws_state() {
-            super::stores::draw(self.figure.teller.voice, moment)
+            super::stores::draw(self.figure.narrator.localizer, moment)
         } else {
             Block::default()
         }
@@ -81,8 +83,8 @@ impl<'a> Sheet<'a> {
         }
         let pill = |&(promise, standing)| {
             (
-                verdict::looks(standing).0.into(),
-                verdict::pill_text((promise, standing), self.figure.teller.voice.words),
+                verdict::class_and_sign(standing).0.into(),
+                verdict::pill_text((promise, standing), self.figure.narrator.localizer.words),
             )
         };
         Block::boxes(&moment.promises.iter().map(pill).collect::<Vec<_>>(), 12, self.width)
@@ -91,7 +93,7 @@ impl<'a> Sheet<'a> {
     /// The whole file. `description` is for someone who cannot see it.
     pub fn finish(&self, mut body: Block, description: &str, style: &str) -> String {
         let figure = self.figure;
-        let text = self.figure.teller.voice.words;
+        let text = self.figure.narrator.localizer.words;
         for omission in figure.omissions(Form::Plain) {
             body.add(SPACE / 2, &Block::text("aside", 13, self.width, &omission));
         }
@@ -125,10 +127,10 @@ impl<'a> Sheet<'a> {
 
     /// Every sentence, a line each.
     pub fn transcript(&self) -> String {
-        let Figure { teller, story, .. } = self.figure;
+        let Figure { narrator, story, .. } = self.figure;
         self.figure
             .steps()
-            .map(|step| teller.sentence(&story.beats[step], Form::Plain) + "\n")
+            .map(|step| narrator.sentence(&story.beats[step], Form::Plain) + "\n")
             .collect()
     }
 }

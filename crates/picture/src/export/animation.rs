@@ -10,8 +10,8 @@ use halfwheel_engine::view::Moment;
 
 use super::Figure;
 use super::block::Block;
-use super::reel::{self, Reel};
-use super::sheet::{self, GUTTER, HEADS_HEIGHT, SPACE, Sheet};
+use super::layout::{self, GUTTER, HEADS_HEIGHT, PictureLayout, SPACE};
+use super::timeline::{self, Timeline};
 use crate::diagram::Diagram;
 use crate::put;
 use crate::session::Position;
@@ -26,10 +26,10 @@ const CLOCK_WIDTH: i32 = 80;
 const FLIGHT: u32 = 550;
 const SCROLL: u32 = 250;
 const REST: u32 = 3_000;
-const GAP_SHOT: u32 = 200;
+const GAP_SEGMENT: u32 = 200;
 
 /// A stretch of the film in which only the arrow and the pointer move.
-struct Shot {
+struct Segment {
     span: Range<u32>,
     step: usize,
     /// Time is running towards the step.
@@ -39,51 +39,56 @@ struct Shot {
     until: Millis,
 }
 
-struct Film<'a> {
-    sheet: Sheet<'a>,
-    shots: Vec<Shot>,
-    reel: Reel,
+struct Animation<'a> {
+    layout: PictureLayout<'a>,
+    segments: Vec<Segment>,
+    timeline: Timeline,
 }
 
 impl Figure<'_> {
     /// `style` is [`super::style::for_pictures`].
     pub fn animated_svg(&self, style: &str) -> String {
-        let shots = self.shots();
-        let reel = Reel { length: shots[shots.len() - 1].span.end };
-        let film = Film { sheet: Sheet::new(self), shots, reel };
-        let sheet = &film.sheet;
+        let segments = self.segments();
+        let timeline = Timeline { length: segments[segments.len() - 1].span.end };
+        let animation = Animation { layout: PictureLayout::new(self), segments, timeline };
+        let layout = &animation.layout;
 
-        let mut narration = film.track(&|shot| {
-            Block::text("clock", 16, 2 * CLOCK_WIDTH, &clock(shot.moment.at as i64))
+        let mut narration = animation.track(&|segment| {
+            Block::text("clock", 16, 2 * CLOCK_WIDTH, &clock(segment.moment.at as i64))
         });
-        narration.place(CLOCK_WIDTH, 0, &film.track(&|shot| film.sentence(shot)));
-        let mut side = film.wheel();
-        side.add(SPACE, &film.track(&|shot| sheet.stores(&shot.moment)));
+        narration.place(CLOCK_WIDTH, 0, &animation.track(&|segment| animation.sentence(segment)));
+        let mut side = animation.wheel();
+        side.add(SPACE, &animation.track(&|segment| layout.stores(&segment.moment)));
         let window = WINDOW.max(side.height - HEADS_HEIGHT);
-        let mut middle =
-            sheet.diagram.as_ref().map(|diagram| film.diagram(diagram, window)).unwrap_or_default();
-        middle.place(sheet.side, 0, &side);
+        let mut middle = layout
+            .diagram
+            .as_ref()
+            .map(|diagram| animation.diagram(diagram, window))
+            .unwrap_or_default();
+        middle.place(layout.side, 0, &side);
 
-        let mut body = sheet.title();
-        for block in [narration, middle, film.track(&|shot| sheet.promises(&shot.moment))] {
+        let mut body = layout.title();
+        for block in
+            [narration, middle, animation.track(&|segment| layout.promises(&segment.moment))]
+        {
             body.add(SPACE, &block);
         }
-        sheet.finish(body, &sheet.transcript(), style)
+        layout.finish(body, &layout.transcript(), style)
     }
 
-    fn shots(&self) -> Vec<Shot> {
-        let run = self.teller.run;
-        let mut shots = Vec::new();
+    fn segments(&self) -> Vec<Segment> {
+        let run = self.narrator.run;
+        let mut segments = Vec::new();
         let mut now = 0;
         for step in self.steps() {
             let moment = self.story.moment(run, step);
             let before = step.checked_sub(1).map(|before| Position::new(self.session, before));
             if let Some(crossing) = before.and_then(|before| before.crossing(self.session)) {
-                for start in (0..crossing.takes).step_by(GAP_SHOT as usize) {
-                    let end = crossing.takes.min(start + GAP_SHOT);
+                for start in (0..crossing.takes).step_by(GAP_SEGMENT as usize) {
+                    let end = crossing.takes.min(start + GAP_SEGMENT);
                     let moment = run.moment(u32::MAX, crossing.time_after(start));
                     let until = crossing.time_after(end);
-                    shots.push(Shot {
+                    segments.push(Segment {
                         span: now + start..now + end,
                         step,
                         is_crossing: true,
@@ -95,70 +100,83 @@ impl Figure<'_> {
             }
             let rest = if step + 1 == self.steps().end { REST } else { 0 };
             let end = now
-                + pace::dwell(&self.teller.sentence(&self.story.beats[step], Form::Plain))
+                + pace::dwell(&self.narrator.sentence(&self.story.beats[step], Form::Plain))
                 + rest;
-            shots.push(Shot { span: now..end, step, is_crossing: false, until: moment.at, moment });
+            segments.push(Segment {
+                span: now..end,
+                step,
+                is_crossing: false,
+                until: moment.at,
+                moment,
+            });
             now = end;
         }
-        shots
+        segments
     }
 }
 
-impl Film<'_> {
+impl Animation<'_> {
     /// One place in the picture, showing whatever each shot puts there.
-    fn track(&self, draw: &dyn Fn(&Shot) -> Block) -> Block {
+    fn track(&self, draw: &dyn Fn(&Segment) -> Block) -> Block {
         let mut track = Block::default();
-        for (block, _, spans) in
-            reel::distinct(&mut self.shots.iter().map(|shot| (shot.span.clone(), draw(shot))))
-        {
-            track.place(0, 0, &self.reel.during(&spans, &block));
+        for (block, _, spans) in timeline::distinct(
+            &mut self.segments.iter().map(|segment| (segment.span.clone(), draw(segment))),
+        ) {
+            track.place(0, 0, &self.timeline.during(&spans, &block));
         }
         track
     }
 
     /// A sentence stays while the gap after it is crossed.
-    fn sentence(&self, shot: &Shot) -> Block {
-        let Figure { teller, story, .. } = self.sheet.figure;
-        let beat = &story.beats[shot.step - usize::from(shot.is_crossing)];
-        let class = if beat.is_harm(teller.run) { "harm" } else { "" };
-        Block::text(class, 16, self.sheet.width - CLOCK_WIDTH, &teller.sentence(beat, Form::Plain))
+    fn sentence(&self, segment: &Segment) -> Block {
+        let Figure { narrator, story, .. } = self.layout.figure;
+        let beat = &story.beats[segment.step - usize::from(segment.is_crossing)];
+        let class = if beat.is_fault_or_breach(narrator.run) { "harm" } else { "" };
+        Block::text(
+            class,
+            16,
+            self.layout.width - CLOCK_WIDTH,
+            &narrator.sentence(beat, Form::Plain),
+        )
     }
 
     fn wheel(&self) -> Block {
         let mut track = Block::default();
         let mut faces = self
-            .shots
+            .segments
             .iter()
-            .map(|shot| (shot.span.clone(), self.sheet.wheel(&shot.moment, 0.0, "")));
-        for (_, last, spans) in reel::distinct(&mut faces) {
+            .map(|segment| (segment.span.clone(), self.layout.wheel(&segment.moment, 0.0, "")));
+        for (_, last, spans) in timeline::distinct(&mut faces) {
             let mut points = Vec::new();
             let mut turned = 0;
-            for shot in self
-                .shots
+            for segment in self
+                .segments
                 .iter()
-                .filter(|shot| spans.iter().any(|span| span.contains(&shot.span.start)))
+                .filter(|segment| spans.iter().any(|span| span.contains(&segment.span.start)))
             {
-                for (time, at) in [(shot.span.start, shot.moment.at), (shot.span.end, shot.until)] {
+                for (time, at) in
+                    [(segment.span.start, segment.moment.at), (segment.span.end, segment.until)]
+                {
                     // The short way round, so that passing bucket 0 is no turn backwards.
-                    turned += (sheet::pointer_angle(&shot.moment, at) as i32 - turned + 180)
+                    turned += (layout::pointer_angle(&segment.moment, at) as i32 - turned + 180)
                         .rem_euclid(360)
                         - 180;
                     points.push((time, turned.to_string()));
                 }
             }
             points.dedup();
-            let moment = &self.shots[last].moment;
-            let turning = self.reel.through(&points);
-            let mut wheel = self.sheet.wheel(
+            let moment = &self.segments[last].moment;
+            let turning = self.timeline.through(&points);
+            let mut wheel = self.layout.wheel(
                 moment,
-                sheet::pointer_angle(moment, moment.at),
+                layout::pointer_angle(moment, moment.at),
                 &format!(r#" id="pointer{last}""#),
             );
             put!(
                 wheel.svg,
                 r##"<animateTransform href="#pointer{last}" attributeName="transform" type="rotate" {turning}/>"##
             );
-            track.place(0, 0, &self.reel.during(&spans, &wheel));
+            track.place(0, 0, &self.timeline.during(&spans, &wheel));
         }
         track
     }
@@ -169,24 +187,24 @@ impl Film<'_> {
         let mut scrolls = vec![(0, 0)];
         let mut previous = None;
         let right = GUTTER + diagram.width;
-        for shot in &self.shots {
-            if previous.replace((shot.step, shot.is_crossing))
-                == Some((shot.step, shot.is_crossing))
+        for segment in &self.segments {
+            if previous.replace((segment.step, segment.is_crossing))
+                == Some((segment.step, segment.is_crossing))
             {
                 continue;
             }
-            let start = shot.span.start;
+            let start = segment.span.start;
             let before = (rows.height - window).max(0);
-            let mut row = match diagram.gap_row(shot.step).filter(|_| shot.is_crossing) {
-                Some(gap) => sheet::row(diagram, &gap, None),
-                None => self.flying(diagram, shot),
+            let mut row = match diagram.gap_row(segment.step).filter(|_| segment.is_crossing) {
+                Some(gap) => layout::row(diagram, &gap, None),
+                None => self.flying(diagram, segment),
             };
             // It covers the faint lifelines that wait below the last row.
             row.svg.insert_str(
                 0,
                 &format!(r#"<rect class="cover" width="{right}" height="{}"/>"#, row.height),
             );
-            rows.add(0, &self.reel.from(start, &row));
+            rows.add(0, &self.timeline.from(start, &row));
             if rows.height > window {
                 scrolls.extend([(start, before), (start + SCROLL, rows.height - window)]);
             }
@@ -203,10 +221,10 @@ impl Film<'_> {
         put!(
             svg,
             r#"<clipPath id="window"><rect width="{right}" height="{window}"/></clipPath><g clip-path="url(#window)"><g transform="translate(0 -{hidden})"><g class="scrolls"><animateTransform attributeName="transform" type="translate" {}/>{}</g></g></g>"#,
-            self.reel.through(&scrolls),
+            self.timeline.through(&scrolls),
             rows.svg
         );
-        let mut whole = sheet::heads(diagram);
+        let mut whole = layout::heads(diagram);
         whole.add(0, &Block { height: window, svg });
         whole
     }
@@ -215,7 +233,7 @@ impl Film<'_> {
     fn flying(
         &self,
         diagram: &Diagram,
-        &Shot { step, span: Range { start, .. }, .. }: &Shot,
+        &Segment { step, span: Range { start, .. }, .. }: &Segment,
     ) -> Block {
         let mut row = diagram.beat_row(step);
         let mut flight = String::new();
@@ -224,16 +242,16 @@ impl Film<'_> {
             for (attribute, first, last) in
                 [("x", from, from.min(to)), ("width", 1, (to - from).abs())]
             {
-                let animation = self
-                    .reel
+                let timing = self
+                    .timeline
                     .through(&[(start, first.to_string()), (start + FLIGHT, last.to_string())]);
                 put!(
                     flight,
-                    r##"<animate href="#arrow{step}" attributeName="{attribute}" {animation}/>"##
+                    r##"<animate href="#arrow{step}" attributeName="{attribute}" {timing}/>"##
                 );
             }
         }
-        let block = sheet::row(diagram, &row, Some(step));
+        let block = layout::row(diagram, &row, Some(step));
         Block { svg: block.svg + &flight, ..block }
     }
 }
