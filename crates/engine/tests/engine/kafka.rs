@@ -83,7 +83,7 @@ fn first_partition_lanes(file: &str) -> Vec<Lane> {
 
 #[test]
 fn every_recorded_case_matches_offset_for_offset_and_exception_for_exception() {
-    let recording = include_str!("../../../../tests/recordings/kafka-transactions.json");
+    let recording = include_str!("../../../../tests/conformance/recordings/kafka-transactions.json");
     let recording: Value = serde_json::from_str(recording).unwrap();
     for case in recording["cases"].as_array().unwrap() {
         let scenario = scenario::read(case["scenario"].as_str().unwrap()).unwrap();

@@ -10,7 +10,7 @@ fn times(value: &Value) -> Vec<u64> {
 
 #[test]
 fn every_recorded_transaction_comes_out_the_same() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/recordings/rocketmq-transactions.json");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/conformance/recordings/rocketmq-transactions.json");
     let recording: Value = serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap();
     let cases = recording["cases"].as_array().unwrap();
     assert_eq!(cases.len(), 30);

@@ -45,14 +45,14 @@ fn check_recording(recording: &str, kind: &str, buckets: &str, fields: &[&str]) 
 
 #[test]
 fn every_recorded_netty_case_comes_out_the_same_as_a_scenario() {
-    let recording = include_str!("../../../../tests/recordings/netty-wheel.json");
+    let recording = include_str!("../../../../tests/conformance/recordings/netty-wheel.json");
     check_recording(recording, "netty", "buckets_requested", &["bucket", "remaining_rounds"]);
 }
 
 #[test]
 fn every_recorded_kafka_case_comes_out_the_same_as_a_scenario() {
     check_recording(
-        include_str!("../../../../tests/recordings/kafka-wheel.json"),
+        include_str!("../../../../tests/conformance/recordings/kafka-wheel.json"),
         "kafka",
         "wheel_size",
         &["placements"],
