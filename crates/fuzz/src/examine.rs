@@ -55,11 +55,22 @@ impl Depth {
     }
 }
 
+/// A run in which no defect was found, and how far it was checked. A run that is too long skips
+/// the costly checks, so a caller must count these to know what a pass is worth.
+#[derive(Debug)]
+pub struct Examination {
+    pub report: Report,
+    /// The run was compared with a run of every tick, and neither reached the limit on events.
+    pub was_compared: bool,
+    /// The screen was drawn in both languages.
+    pub was_drawn: bool,
+}
+
 thread_local! {
     static LAST_PANIC: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
-pub fn examine(scenario: &Scenario, depth: Depth) -> Result<Report, Defect> {
+pub fn examine(scenario: &Scenario, depth: Depth) -> Result<Examination, Defect> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let print = panic::take_hook();
@@ -72,7 +83,7 @@ pub fn examine(scenario: &Scenario, depth: Depth) -> Result<Report, Defect> {
         .unwrap_or_else(|_| Err(Defect::Panic(LAST_PANIC.take())))
 }
 
-fn check(scenario: &Scenario, depth: Depth) -> Result<Report, Defect> {
+fn check(scenario: &Scenario, depth: Depth) -> Result<Examination, Defect> {
     let mut world = halfwheel_engine::world(scenario);
     let ending = run_to_the_end(&mut world)?;
     let report = world.report(ending);
@@ -80,15 +91,17 @@ fn check(scenario: &Scenario, depth: Depth) -> Result<Report, Defect> {
     require(session.problem.is_none() && session.document == *scenario, Defect::Unwritable)?;
     require(session.run.report == report, Defect::ReplayDiffers)?;
     static WORDS: LazyLock<[Words; 2]> = LazyLock::new(|| Lang::ALL.map(Words::built_in));
-    let words = &WORDS[session.run.events.len() % 2];
-    check_text(&session, words)?;
-    if depth == Depth::Everything && world.turns() <= MAX_TURNS_IN_DEPTH {
-        let is_comparable =
-            report.end_ms <= MAX_TICKED_DURATION && scenario.get(&LATENCY) <= MAX_TICKED_LATENCY;
-        require(!is_comparable || agrees_with_every_tick(scenario, &report), Defect::TicksDiffer)?;
+    for words in &*WORDS {
+        check_text(&session, words)?;
+    }
+    if depth == Depth::Replay || world.turns() > MAX_TURNS_IN_DEPTH {
+        return Ok(Examination { report, was_compared: false, was_drawn: false });
+    }
+    let was_compared = compare_with_every_tick(scenario, &report)?;
+    for words in &*WORDS {
         draw(&session, words);
     }
-    Ok(report)
+    Ok(Examination { report, was_compared, was_drawn: true })
 }
 
 /// A retry every few milliseconds can use up the limit on events on its way to an end that is
@@ -117,16 +130,24 @@ fn require(holds: bool, defect: Defect) -> Result<(), Defect> {
     if holds { Ok(()) } else { Err(defect) }
 }
 
-/// An idle poll may still be in flight at the end, so the two can end at different times.
-fn agrees_with_every_tick(scenario: &Scenario, parked: &Report) -> bool {
+/// Requires a run of every tick to agree with the run that parked its idle jobs, and returns
+/// whether the two could be compared. Their end times may differ, since an idle poll may still be
+/// in flight at the end.
+fn compare_with_every_tick(scenario: &Scenario, parked: &Report) -> Result<bool, Defect> {
+    if parked.end_ms > MAX_TICKED_DURATION || scenario.get(&LATENCY) > MAX_TICKED_LATENCY {
+        return Ok(false);
+    }
     let ticked = halfwheel_engine::report_of_every_tick(scenario);
+    if ticked.ending == Ending::TooManyEvents {
+        return Ok(false);
+    }
     let verdict = |report: &Report| {
         report.broken.iter().map(|(breach, _)| (breach.promise, breach.order)).collect::<Vec<_>>()
     };
     let both_finished = ticked.ending.is_finished() && parked.ending.is_finished();
-    ticked.ending == Ending::TooManyEvents
-        || (ticked.details == parked.details
-            && (!both_finished || verdict(&ticked) == verdict(parked)))
+    require(ticked.details == parked.details, Defect::TicksDiffer)?;
+    require(!both_finished || verdict(&ticked) == verdict(parked), Defect::TicksDiffer)?;
+    Ok(true)
 }
 
 fn check_text(session: &Session, words: &Words) -> Result<(), Defect> {

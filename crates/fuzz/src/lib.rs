@@ -13,7 +13,7 @@ mod shrink;
 mod sweep;
 
 pub use designs::design;
-pub use examine::{Defect, Depth, examine};
+pub use examine::{Defect, Depth, Examination, examine};
 pub use faults::FaultMix;
 pub use generate::{endless_retries, faulted, pairings, scenario, varied};
 pub use rng::Rng;

@@ -10,7 +10,7 @@ use clap::Parser;
 use halfwheel_engine::kernel::Ending;
 use halfwheel_engine::scenario::write;
 use halfwheel_fuzz::{
-    Defect, Depth, SearchMiss, SweepResult, design, examine, scenario, shrink, sweep,
+    Defect, Depth, Examination, SearchMiss, SweepResult, design, examine, scenario, shrink, sweep,
 };
 use rayon::prelude::*;
 
@@ -99,7 +99,7 @@ fn sweep_designs(seeds: Range<u64>, runs: usize) -> ExitCode {
 fn print(from: u64, count: usize) -> ExitCode {
     let sample = (from..).filter_map(|seed| {
         let scenario = scenario(seed);
-        let report = examine(&scenario, Depth::Replay).ok()?;
+        let report = examine(&scenario, Depth::Replay).ok()?.report;
         Some(serde_json::json!({ "seed": seed, "scenario": write(&scenario), "report": report.to_json() }))
     });
     println!("{}", serde_json::Value::from_iter(sample.take(count)));
@@ -156,7 +156,7 @@ fn check(seeds: Range<u64>, examples: usize) -> ExitCode {
         tally(|tally| {
             tally.running.remove(&seed);
             match outcome {
-                Ok(report) => {
+                Ok(Examination { report, .. }) => {
                     tally.settled += u64::from(report.ending == Ending::Settled);
                     tally.at_the_limit += u64::from(report.ending == Ending::TooManyEvents);
                     tally.checked += 1;

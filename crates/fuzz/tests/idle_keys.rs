@@ -77,7 +77,7 @@ fn without_idle_keys(scenario: &Scenario) -> Scenario {
     bare
 }
 
-/// Of a long run, the report so far.
+/// Returns the report of the run, or of its first `MAX_TURNS` turns if it is longer.
 fn report(scenario: &Scenario) -> Report {
     let mut world = halfwheel_engine::world(scenario);
     let ending = (0..MAX_TURNS).find_map(|_| world.step(&mut Recorder::default()));
@@ -93,24 +93,29 @@ fn keys_that_are_warned_of_never_change_the_report() {
     let mut bases: Vec<_> =
         pairings().into_iter().zip(0..).map(|(pairing, seed)| varied(pairing, seed)).collect();
     bases.extend((0..SEEDS).map(scenario));
-    bases.into_par_iter().enumerate().for_each(|(seed, base)| {
-        let cluttered = with_idle_keys(&base, seed as u64);
+    let check = |(seed, base): (usize, &Scenario)| {
+        let cluttered = with_idle_keys(base, seed as u64);
         assert!(
             cluttered.keys.iter().count() > base.keys.iter().count() + 20,
             "too few keys were added to\n{base:?}"
         );
-        if idle_keys_change_the_report(&cluttered) {
-            panic!(
-                "an idle key changes the report of\n{}",
-                write(&shrink(cluttered, idle_keys_change_the_report))
-            );
+        let cluttered_report = report(&cluttered);
+        if cluttered_report != report(&without_idle_keys(&cluttered)) {
+            let small = shrink(cluttered, idle_keys_change_the_report);
+            panic!("an idle key changes the report of\n{}", write(&small));
         }
-    });
+        cluttered_report.ending
+    };
+    // A long run is compared only up to `MAX_TURNS`, so enough of the runs must be whole.
+    let endings = bases.par_iter().enumerate().map(check);
+    let finished = endings.filter(|ending| ending.is_finished()).count();
+    assert!(finished >= 360, "only {finished} of {} runs were compared to their end", bases.len());
 }
 
 #[test]
 fn every_idle_key_has_a_remedy_that_works() {
     let mut rng = Rng::new(0);
+    let mut idle_keys = 0;
     for kind in Kind::ALL {
         for spec in part::settings().filter(|spec| !is_in_list(spec)) {
             let mut scenario = Scenario::default().with(&KIND, *kind);
@@ -118,6 +123,7 @@ fn every_idle_key_has_a_remedy_that_works() {
             if (spec.applies)(&scenario) || part::check(&scenario).is_err() {
                 continue;
             }
+            idle_keys += 1;
             let found = warnings(&scenario, "");
             let Reason::DoesNotApply(remedies) = &found.listed[0].reason else {
                 panic!("{scenario:?}")
@@ -132,4 +138,5 @@ fn every_idle_key_has_a_remedy_that_works() {
             }
         }
     }
+    assert!(idle_keys >= 255, "only {idle_keys} idle keys were tried");
 }

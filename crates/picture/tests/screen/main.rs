@@ -3,6 +3,7 @@
 mod edits;
 mod labels;
 mod sentences;
+mod snapshots;
 mod story;
 mod text;
 mod warnings;

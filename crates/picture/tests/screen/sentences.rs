@@ -9,7 +9,7 @@ use halfwheel_picture::{Lang, Words};
 
 use crate::open;
 
-/// In English, a line for each step.
+/// Returns the story in English, a line for each step.
 fn told(session: &Session) -> String {
     let words = Words::built_in(Lang::En);
     let narrator = session.narrator(&words);

@@ -57,9 +57,9 @@ impl TextChecker {
 fn every_starting_point_is_told_in_full_in_both_languages() {
     let mut checker = TextChecker::new();
     let console = UiState { tab: Panel::Console, ..wide() };
-    for (start, words) in
-        STARTS.iter().zip([Lang::En, Lang::Zh].map(Words::built_in).iter().cycle())
-    {
+    let languages = Lang::ALL.map(Words::built_in);
+    let cases = STARTS.iter().flat_map(|start| languages.iter().map(move |words| (start, words)));
+    for (start, words) in cases {
         let mut session = Session::new(start.text, Origin::Start(start.id), 0);
         assert_eq!(session.problem, None, "{}", start.id);
         assert_eq!(session.run.report.unused_faults, [0; 0], "{}", start.id);
@@ -81,7 +81,9 @@ fn every_starting_point_is_told_in_full_in_both_languages() {
             checker.read(&narrator.sentence(beat, Form::Html));
         }
     }
-    checker.read(&menus::starts(&Words::built_in(Lang::En), &Origin::Own));
+    for words in &languages {
+        checker.read(&menus::starts(words, &Origin::Own));
+    }
     assert_eq!(checker.mistakes, BTreeSet::new());
 }
 
