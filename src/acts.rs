@@ -17,7 +17,7 @@ use crate::browser::{address, boot, dom, storage};
 use crate::sheets::Sheet;
 use crate::{client, editor, playback, routing};
 
-/// In percent, in the order in which the button goes through them.
+/// The playback speeds in percent, in the order in which the button goes through them.
 const SPEEDS: [u32; 4] = [100, 200, 400, 50];
 
 pub fn listen(app: App) {
@@ -48,7 +48,7 @@ pub fn listen(app: App) {
         }
         Some(())
     });
-    // Nobody has to hit a moving target.
+    // A press pauses playback, so that nobody has to hit a moving target.
     on("pointerdown", |app, event| {
         dom::around(event, "[data-region=rows] .row").map(|_| app.play(false))
     });
@@ -154,7 +154,7 @@ fn sheet_for(app: App, act: &UiAction) -> Option<Sheet> {
     })
 }
 
-/// Moving about in the run.
+/// Performs the actions that move about in the run.
 fn steer(app: App, act: &UiAction) -> Option<()> {
     let step = app.step();
     let cursor = app.position.read_untracked().cursor;
@@ -218,7 +218,7 @@ fn steer(app: App, act: &UiAction) -> Option<()> {
     Some(())
 }
 
-/// Changing the scenario.
+/// Performs the actions that change the scenario.
 fn edit(app: App, act: &UiAction) -> Option<()> {
     let outage = app.ui.read_untracked().outage;
     let kind = |name: &str| FaultKind::ALL.iter().copied().find(|kind| kind.name() == name);
@@ -273,7 +273,7 @@ fn edit(app: App, act: &UiAction) -> Option<()> {
     is_done.then_some(())
 }
 
-/// The reader's own choices.
+/// Performs the actions that change the reader's preferences.
 fn prefer(app: App, act: &UiAction) -> Option<()> {
     match act.name {
         "close" => {}

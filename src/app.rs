@@ -186,7 +186,7 @@ impl App {
         }
     }
 
-    /// Tells the same run another way, staying at the same event.
+    /// Narrates the same run with another focus, staying at the same event.
     pub fn refocus(self, change: &dyn Fn(&mut Focus)) {
         let step = self.step();
         self.change(|session| {

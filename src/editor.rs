@@ -132,7 +132,7 @@ fn listen_for_files(app: App) {
     }
 }
 
-/// It goes through the session's history, so Undo brings back the text that was there.
+/// Opens a file through the session's history, so that Undo brings back the text that was there.
 fn open(app: App, files: Option<FileList>) {
     let Some(file) = files.and_then(|files| files.get(0)) else { return };
     wasm_bindgen_futures::spawn_local(async move {

@@ -22,8 +22,8 @@ pub fn mount(app: App) {
     });
 }
 
-/// A link, the editor and Settings can. No click on the figure does, so the opening story never
-/// loads the check.
+/// A link, the editor and Settings can bring idle keys. No click on the figure does, so the opening
+/// story never loads the check.
 fn may_bring_idle_keys(app: App) -> bool {
     let session = app.session.read();
     let is_from_link = session.origin == Origin::Own && !session.can_undo();

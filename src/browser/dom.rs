@@ -37,7 +37,7 @@ pub fn value_of(field: &Element) -> String {
     if field.type_() == "checkbox" { field.checked().to_string() } else { field.value() }
 }
 
-/// For as long as the page lives.
+/// Adds a listener for as long as the page lives.
 pub fn listen(target: &EventTarget, name: &str, handle: Box<dyn Fn(Event)>) {
     let _ = target.add_event_listener_with_callback(
         name,

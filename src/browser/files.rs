@@ -20,7 +20,7 @@ extern "C" {
     fn one_file(fragment: &str) -> js_sys::Promise;
 }
 
-/// False if the browser refuses. The text is then left selected.
+/// Copies a field's text. Returns false if the browser refuses, and then leaves the text selected.
 pub async fn copy(field: &Element) -> bool {
     JsFuture::from(select_and_copy(field)).await.is_ok()
 }

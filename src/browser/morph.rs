@@ -55,7 +55,8 @@ fn drop_passed(parent: &Node, have: Option<Node>, want: Option<&Node>) -> Option
     have
 }
 
-/// False if the node must be replaced. A drawing always is, which starts its animations.
+/// Changes a node to match another, or returns false if it must be replaced. A drawing always is,
+/// which starts its animations.
 fn adapt(old: &Node, new: &Node) -> bool {
     let name = old.node_name();
     if name != new.node_name() || name == "svg" || name.starts_with('#') {

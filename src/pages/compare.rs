@@ -8,7 +8,7 @@ use crate::app::App;
 use crate::browser::{boot, dom};
 use crate::widgets::watch;
 
-/// As `xtask/bake` names them. The first is the usual one.
+/// The tables, as `xtask/bake` names them. The first is the default.
 const TABLES: [&str; 4] = ["designs", "delays", "brokers", "transactions"];
 
 thread_local! {

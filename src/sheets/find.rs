@@ -13,16 +13,16 @@ use crate::app::{App, Local};
 use crate::browser::dom;
 use crate::widgets::{DelayedJob, painted};
 
-/// Short enough for a tap to feel prompt, and long beside the 4 ms that a browser waits between
-/// timers.
+/// A slice is short enough for a tap to feel prompt, and long beside the 4 ms that a browser waits
+/// between timers.
 const SLICE_MS: f64 = 30.0;
 const EVENTS_PER_CLOCK_CHECK: u32 = 100;
 const REPAINT_MS: f64 = 200.0;
 
-/// It outlasts the sheet, so that a reader can play one failure and come back for the next.
+/// This state outlasts the sheet, so that a reader can play one failure and come back for the next.
 struct SearchState {
     request: SearchRequest,
-    /// The text and variant that it is about, and what the text became when a failure was played.
+    /// The text and variant being searched, and what the text became when a failure was played.
     subject: (String, usize),
     played: Option<String>,
     report: SearchReport,
@@ -148,7 +148,7 @@ impl SearchSheet {
         Some(())
     }
 
-    /// As an edit, so that it can be undone and shared.
+    /// Shows a failure as an edit, so that it can be undone and shared.
     fn show_failure(self, index: usize, explains: bool) -> Option<()> {
         let app = self.app;
         let promise = SEARCH_STATE.with_borrow_mut(|state| {

@@ -22,7 +22,7 @@ pub enum Sheet {
     Share,
     Break,
     Find,
-    /// By their places in the cast.
+    /// The menu of these nodes, given by their places in the cast.
     Nodes(Vec<usize>),
     Promises,
     Causes(EventId),
@@ -33,7 +33,7 @@ pub enum Sheet {
 }
 
 impl Sheet {
-    /// The text key of its title.
+    /// The text key of the sheet's title.
     fn title(&self) -> &'static str {
         match self {
             Self::Starts => "toolbar.starts",
@@ -94,7 +94,8 @@ pub fn mount(app: App) {
         move || title().into(),
         move |title| {
             let Some(sheet) = app.sheet.get() else { return ().into_any() };
-            // It takes the focus, so that a keyboard can scroll a sheet that has nothing to press.
+            // The body takes the focus, so that a keyboard can scroll a sheet that has nothing to
+            // press.
             let body =
                 view! { <div class="sheet-body" tabindex="0">{sheet.body(app)}</div> }.into_any();
             vec![head(app, title.into()), notices::notice(app, true), body].into_any()

@@ -18,7 +18,7 @@ fn write(element: &Element, text: &str) {
     }
 }
 
-/// Of each drawing of a timer inside the elements that `within` selects.
+/// Turns the pointer of each drawing of a timer inside the elements that `within` selects.
 pub fn turn_pointer(within: &str, view: &TimerView, now: Millis) {
     let rotation = format!("rotate({}e-2deg)", (pointer_angle(view, now) * 100.0) as i32);
     for pointer in dom::find_all(&format!("{within} .timer > .pointer")) {

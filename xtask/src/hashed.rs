@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use crate::shell::{files_below, read, write};
 use crate::site::{EMBED, PAGE, SCHEMA};
 
-/// Other sites link to these. The one-file build is written later, and keeps its name too.
+/// Other sites link to these names. The one-file build is written later, and keeps its name too.
 const FIXED: [&str; 3] = [PAGE, EMBED, SCHEMA];
 /// The names in these folders are listed in a file of their own, which keeps them out of the first
 /// download.
@@ -23,7 +23,7 @@ pub const SECOND_LIST: &str = "names.txt";
 pub struct Names(BTreeMap<String, String>);
 
 impl Names {
-    /// Also writes the second list into `dist`.
+    /// Hashes the files in `dist`, and writes the second list there.
     pub fn of(dist: &Path) -> Result<Self> {
         let mut names = Self(BTreeMap::new());
         for plain in files_below(dist)?.iter().filter(|name| !FIXED.contains(&name.as_str())) {

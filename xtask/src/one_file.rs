@@ -21,7 +21,8 @@ pub const NAME: &str = "halfwheel.html";
 const FRAGMENT_TAG: &str = r#"<meta name="halfwheel-fragment" content="">"#;
 /// Starts the message about files that did not load, which has no use where there are none.
 const MESSAGE_TAG: &str = r#"<div class="not-loaded""#;
-/// Written into the page as they are, or of use only to the hosted page or to other sites.
+/// These files are written into the page as they are, or are of use only to the hosted page or to
+/// other sites.
 const NOT_PACKED: [&str; 9] =
     [PAGE, ICON, STYLE, BOOT, BINDINGS, RETRY, SECOND_LIST, EMBED, SCHEMA];
 
@@ -40,7 +41,8 @@ pub fn of(page: &str, dist: &Path, build: &str) -> Result<String> {
         inline_script(&dist.join(BOOT))?,
     ];
 
-    // From the end backwards, so that no tag is looked for in text that was put in.
+    // Tags are replaced from the end backwards, so that no tag is looked for in text that was put
+    // in.
     let page = replace_tag(
         &without_message(page)?,
         "</body>",

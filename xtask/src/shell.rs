@@ -41,7 +41,7 @@ pub fn npm_tool(name: &str) -> Result<Command> {
 pub trait Run {
     fn run(&mut self) -> Result<()>;
 
-    /// What it prints on standard output.
+    /// Runs the program, and returns what it prints on standard output.
     fn text(&mut self) -> Result<String>;
 
     /// Hands the process over, so that whoever stops the task stops the program.

@@ -79,7 +79,7 @@ pub fn replace_tag(page: &str, tag: &str, with: &str) -> Result<String> {
     Ok(page.replacen(tag, with, 1))
 }
 
-/// In order of file name.
+/// Joins the style sheets in order of file name.
 fn joined_styles() -> Result<String> {
     let mut sheets = Vec::new();
     for folder in STYLE_FOLDERS.map(Path::new) {

@@ -10,7 +10,7 @@ use crate::terminal::{print_diagnostic, sanitize, snippet};
 
 pub struct CommandError {
     message: String,
-    /// The name of the input, and where in it.
+    /// The name of the input, and the place of the mistake in it.
     place: Option<(String, Box<Place>)>,
 }
 

@@ -69,6 +69,6 @@ pub fn run(options: &ExportOptions) -> Result<Exit, CommandError> {
         warn(omission);
     }
     warn_of_unused_faults(session.run.scenario(), &session.run.report.unused_faults);
-    // A figure of a broken promise is a figure well made.
+    // Exporting succeeds even if the run breaks a promise.
     Ok(Exit::Success)
 }

@@ -78,8 +78,8 @@ impl SelectedScenario {
         Ok(input.scenario.with_variant(variant))
     }
 
-    /// The input, and the index of its variant: the one that is named, or the link's, or as on the
-    /// page the first.
+    /// Returns the input and the index of its variant: the one named on the command line, else the
+    /// link's, else the first.
     pub fn choose(&self) -> Result<(ScenarioInput, usize), CommandError> {
         let input = self.source.load()?;
         let names = input.scenario.variants();
@@ -107,7 +107,7 @@ fn holds_scenario(link: &str) -> bool {
     link.contains('#') && (fragment.text() != Ok(None) || fragment.get("start").is_some())
 }
 
-/// Enough to tell that a text is too large, so that an endless input is refused too.
+/// Reads only enough to tell that a text is too large, so that an endless input is refused too.
 fn read_start(name: &str, reader: io::Result<impl Read>) -> Result<Vec<u8>, CommandError> {
     let mut bytes = Vec::new();
     match reader.and_then(|reader| reader.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)) {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use halfwheel_picture::words::Form;
 use halfwheel_picture::{Lang, Words};
 
-/// In the language of `--lang`, or else of the system.
+/// The text in the language of `--lang`, or else of the system.
 pub static WORDS: LazyLock<Words> = LazyLock::new(|| {
     let tag = asked_for().or_else(sys_locale::get_locale).unwrap_or_default();
     Words::built_in(Lang::from_tag(&tag))

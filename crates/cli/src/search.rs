@@ -19,7 +19,7 @@ use crate::language::{WORDS, help, say};
 use crate::run::warn_of_unused_faults;
 use crate::terminal::{print, print_json, sanitize, warn};
 
-/// Between looks at the clock.
+/// How much of a branch is searched between two checks of the clock.
 const SLICE: u32 = 50;
 
 #[derive(Args)]
@@ -66,7 +66,8 @@ fn search_on_all_cores(mut search: Search, deadline: Instant) -> SearchReport {
         bar.set_message(tell::round(&WORDS, progress.faults));
         bar.set_length(progress.of as u64);
         bar.set_position(0);
-        // In order, so that the long early branches start first and fill the memo for the rest.
+        // Branches are taken in order, so that the long early ones start first and fill the memo
+        // for the rest.
         search.branches().iter_mut().par_bridge().for_each(|branch: &mut Branch| {
             while !branch.is_done() && Instant::now() < deadline {
                 branch.advance(SLICE);

@@ -1,4 +1,4 @@
-//! A run, told in a terminal.
+//! Prints the story of a run in a terminal.
 
 use clap::Args;
 use halfwheel_engine::promise::Standing;
@@ -12,10 +12,10 @@ use crate::error::CommandError;
 use crate::language::{WORDS, help, say};
 use crate::terminal::sanitize;
 
-/// The rest are counted in the story's last sentence, and listed by `--json`.
+/// Further breaches are counted in the story's last sentence, and listed by `--json`.
 const MAX_BREACHES: usize = 10;
 
-/// How much of a run is told.
+/// The options that choose how much of a run is narrated.
 #[derive(Args)]
 pub struct StoryOptions {
     #[arg(long, value_name = "ID", help = help("follow"))]
@@ -55,7 +55,7 @@ pub fn tell(session: &Session) -> String {
     paragraphs.iter().filter(|lines| !lines.is_empty()).map(join).collect::<Vec<_>>().join("\n")
 }
 
-/// The first few, and always the end.
+/// Returns the lines of the first `count` beats, and always that of the end.
 fn beats(session: &Session, count: usize) -> Vec<String> {
     let story = &session.story;
     let narrator = session.narrator(&WORDS);
@@ -108,7 +108,7 @@ fn promises(session: &Session) -> Vec<String> {
     lines
 }
 
-/// How each variant comes out, since comparing them is what they are for.
+/// Returns the outcome of each variant, since variants exist to be compared.
 fn variants(session: &Session) -> Vec<String> {
     let line = |(index, name): (usize, String)| {
         let mark = if index == session.variant { '▸' } else { ' ' };

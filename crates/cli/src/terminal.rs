@@ -8,8 +8,8 @@ use halfwheel_engine::scenario::Place;
 use crate::error::CommandError;
 use crate::language::say;
 
-/// One line that cannot move the cursor, change colours or reverse the text around it. A scenario
-/// may come from anyone.
+/// Makes text into one line that cannot move the cursor, change colours or reverse the text around
+/// it. A scenario may come from anyone.
 pub fn sanitize(text: &str) -> String {
     let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars().map(|c| if c.is_control() || reorders(c) { ' ' } else { c }).collect()
@@ -44,7 +44,7 @@ pub fn warn(message: &str) {
     print_diagnostic(warning(message));
 }
 
-/// `name` is that of the input.
+/// Prints a warning about a place in the input called `name`.
 pub fn warn_at(message: &str, name: &str, place: &Place) {
     print_diagnostic(warning(message).element(snippet(name, place)));
 }
@@ -70,7 +70,7 @@ pub fn snippet(name: &str, place: &Place) -> Snippet<'static, Annotation<'static
         .annotation(mark)
 }
 
-/// To standard error, in colour if that is a terminal.
+/// Prints to standard error, in colour if that is a terminal.
 pub fn print_diagnostic(group: Group) {
     let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-/// By their path below the course's folder, with `/` between names.
+/// The text of each file, by its path below the course's folder, with `/` between names.
 pub struct Files(BTreeMap<String, String>);
 
 impl Files {

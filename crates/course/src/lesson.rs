@@ -10,15 +10,15 @@ use crate::{Files, LessonKind, PerLanguage, Prose, ResolvedStep, Section};
 
 pub struct Lesson {
     pub id: String,
-    /// Below the course's folder, and ending in `/`.
+    /// The lesson's path below the course's folder, ending in `/`.
     pub folder: String,
     pub kind: LessonKind,
     pub minutes: u32,
     pub is_on_short_path: bool,
     pub prose: PerLanguage<Prose>,
-    /// One for each section of the prose.
+    /// There is one step for each section of the prose.
     pub steps: Vec<ResolvedStep>,
-    /// Its scenario files, by name without `.toml`.
+    /// The lesson's scenario files, by name without `.toml`.
     pub scenarios: Vec<(String, Scenario)>,
 }
 
@@ -65,8 +65,8 @@ impl Lesson {
         Ok(lesson)
     }
 
-    /// `name` is a file of this folder or `start:<id>`, with `/<variant>` if it has variants. The
-    /// result has none.
+    /// Loads a scenario and applies its variant. `name` is a file of this folder or `start:<id>`,
+    /// with `/<variant>` if it has variants.
     pub fn scenario(&self, name: &str) -> Result<Scenario> {
         let (file, variant) =
             name.split_once('/').map_or((name, None), |(file, variant)| (file, Some(variant)));

@@ -28,7 +28,7 @@ pub struct Chapter {
     pub lessons: Vec<Lesson>,
 }
 
-/// One for each language.
+/// A value for each language.
 pub struct PerLanguage<T>([T; 2]);
 
 impl<T> PerLanguage<T> {
@@ -42,7 +42,7 @@ impl<T> PerLanguage<T> {
 }
 
 impl Course {
-    /// Refuses what is malformed. Whether it is true is for [`check`].
+    /// Reads the course, and refuses what is malformed. [`check`] tests whether it is true.
     pub fn read(files: &Files) -> Result<Self> {
         let mut chapters = Vec::new();
         for (folder, id) in files.folders("")? {
@@ -64,7 +64,7 @@ impl Course {
         Ok(course)
     }
 
-    /// Of every kind, in order.
+    /// Lists the lessons of every kind, in order.
     pub fn lessons(&self) -> impl Iterator<Item = &Lesson> {
         self.chapters.iter().flat_map(|chapter| &chapter.lessons)
     }

@@ -26,10 +26,10 @@ impl LessonKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum StepTask {
-    /// Choose an answer before the run is shown.
+    /// The learner chooses an answer before the run is shown.
     Predict,
     Watch,
-    /// Choose an answer with the run in view.
+    /// The learner chooses an answer with the run in view.
     Ask,
     Break,
     Mend,

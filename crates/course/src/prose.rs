@@ -25,14 +25,14 @@ pub struct Section {
     pub answers: Vec<QuizAnswer>,
     /// The quotations that start with `?`.
     pub hints: Vec<Passage>,
-    /// What follows a rule, and is shown once the step is done.
+    /// The text after a horizontal rule, which is shown once the step is done.
     pub after: Option<Passage>,
 }
 
 pub struct QuizAnswer {
     pub is_right: bool,
     pub text: Passage,
-    /// The quotation within the item.
+    /// The explanation, written as a quotation within the list item.
     pub why: Passage,
 }
 
@@ -155,7 +155,7 @@ impl Passage {
         self.0.iter().map(text).collect()
     }
 
-    /// Its stretches of text outside code.
+    /// Returns the passage's stretches of text outside code.
     pub(crate) fn words(&self) -> Vec<&str> {
         let mut words = Vec::new();
         let mut is_code = false;
@@ -185,8 +185,8 @@ impl Passage {
     }
 }
 
-/// With HTML as text, without the alignments that would need a `style`, and with no space where a
-/// Chinese line wraps.
+/// Parses Markdown. HTML becomes text, alignments that would need a `style` are dropped, and a
+/// wrapped Chinese line gets no space.
 fn events(markdown: &str) -> Vec<Event<'static>> {
     let options =
         Options::ENABLE_HEADING_ATTRIBUTES | Options::ENABLE_TASKLISTS | Options::ENABLE_TABLES;
@@ -206,7 +206,7 @@ fn events(markdown: &str) -> Vec<Event<'static>> {
     events
 }
 
-/// Each outermost element, from its start to its end.
+/// Splits the events into their outermost elements.
 fn blocks<'a>(events: &'a [Event<'static>]) -> Vec<&'a [Event<'static>]> {
     let mut depth = 0;
     let ends_block = |event: &Event| {

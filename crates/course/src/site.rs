@@ -196,7 +196,7 @@ fn chapter(chapter: &Chapter, words: &Words) -> String {
     html + "</ol></section>"
 }
 
-/// Hidden until the page finds this mark in the learner's progress.
+/// Writes a mark that stays hidden until the page finds it in the learner's progress.
 fn tick(mark: &str, sign: &str, meaning: &str) -> String {
     format!(
         r#"<span class="tick" role="img" aria-label="{meaning}" data-mark="{mark}" hidden>{sign}</span>"#

@@ -18,8 +18,8 @@ use crate::{Lesson, LessonKind, Section, StepTask};
 pub struct ResolvedStep {
     pub id: String,
     pub task: StepTask,
-    /// Without one of its own, a step goes on from the outcome of the one before. A card then has
-    /// none.
+    /// A step with no scenario of its own goes on from the outcome of the one before. A card then
+    /// has none.
     pub scenario: Option<Scenario>,
     /// A mend that goes on from a break starts from the learner's own faults, if there are any.
     pub replays_faults: bool,
@@ -34,7 +34,7 @@ pub struct ResolvedStep {
 }
 
 impl ResolvedStep {
-    /// The steps before it are already in `lesson`.
+    /// Resolves a step. The steps before it must already be in `lesson`.
     pub(crate) fn new(lesson: &Lesson, section: &Section, plan: StepPlan) -> Result<Self> {
         let previous = lesson
             .steps
@@ -80,7 +80,7 @@ impl ResolvedStep {
         })
     }
 
-    /// What is on screen when the step is done.
+    /// The scenario that is on screen when the step is done.
     pub fn outcome(&self) -> Option<&Scenario> {
         self.solution.as_ref().or(self.scenario.as_ref())
     }

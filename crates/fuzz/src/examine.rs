@@ -28,11 +28,11 @@ const MAX_TICKED_LATENCY: Millis = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Defect {
-    /// With its place in the source.
+    /// The run panicked, at this place in the source.
     Panic(String),
-    /// It reached the limit on events, and would have reached any higher one.
+    /// The run reached the limit on events, and would have reached any higher one.
     NeverSettles,
-    /// Its text does not read back as the same scenario.
+    /// The scenario's text does not read back as the same scenario.
     Unwritable,
     /// A second run, recorded, gave another report.
     ReplayDiffers,
@@ -43,9 +43,11 @@ pub enum Defect {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
-    /// It runs, is written and read back, replays identically and has all its text.
+    /// The scenario runs, is written and read back, replays identically and has all its text in
+    /// both languages.
     Replay,
-    /// It also agrees with a run of every tick, and is drawn. These take most of the time.
+    /// The run also agrees with a run of every tick, and is drawn. These checks take most of the
+    /// time.
     Everything,
 }
 
@@ -104,9 +106,9 @@ fn check(scenario: &Scenario, depth: Depth) -> Result<Examination, Defect> {
     Ok(Examination { report, was_compared, was_drawn: true })
 }
 
-/// A retry every few milliseconds can use up the limit on events on its way to an end that is
-/// fixed. That is a stated limit. It is a flaw if the end kept moving away, or the clock stood
-/// still.
+/// Runs the world until it ends. A retry every few milliseconds can use up the limit on events on
+/// its way to a fixed end, which is a documented limit. It is a defect if the end kept moving away,
+/// or the clock stood still.
 fn run_to_the_end(world: &mut World) -> Result<Ending, Defect> {
     let mut postponements = 0;
     let mut events_at_last_tick = 0;

@@ -1,5 +1,5 @@
-//! Random faults, each aimed at the run that the earlier ones have made, so that most of them
-//! strike.
+//! Random faults, each aimed at the run that the earlier ones have made, so that most of them take
+//! effect.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -25,7 +25,7 @@ pub enum FaultMix {
 
 pub(crate) fn add(mut scenario: Scenario, mix: FaultMix, rng: &mut Rng) -> Scenario {
     for _ in 0..rng.below(MAX_FAULTS + 1) {
-        // A scenario that panics is a find as it stands.
+        // A scenario that panics has already found a defect, and needs no more faults.
         let Ok((openings, cast)) = catch_unwind(AssertUnwindSafe(|| survey(&scenario))) else {
             break;
         };
@@ -66,7 +66,8 @@ fn fault(openings: &[Opening], cast: &Cast, mix: FaultMix, rng: &mut Rng) -> Ent
     fault
 }
 
-/// A kind that needs a message or a step comes out invalid, and is dropped by the caller.
+/// Makes a fault that begins at an instant. A kind that needs a message or a step comes out
+/// invalid, and is dropped by the caller.
 fn timed(blow: Blow, at: u64, cast: &Cast, rng: &mut Rng) -> Entry {
     let nodes: Vec<_> =
         cast.nodes.iter().filter(|member| member.id.role != Role::Outside).collect();

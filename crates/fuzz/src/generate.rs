@@ -58,7 +58,8 @@ pub fn pairings() -> Vec<Scenario> {
     pairings
 }
 
-/// These reach states that chance seldom does, such as a well-formed Kafka transaction.
+/// The starting points reach states that chance seldom does, such as a well-formed Kafka
+/// transaction.
 fn starting_points() -> Vec<Scenario> {
     let documents =
         STARTS.iter().map(|start| scenario::read(start.text).expect("a starting point is valid"));

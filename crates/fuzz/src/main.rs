@@ -95,7 +95,8 @@ fn sweep_designs(seeds: Range<u64>, runs: usize) -> ExitCode {
     ExitCode::from(u8::from(missed > 0))
 }
 
-/// Each report is a string, so that it can be compared byte for byte.
+/// Prints scenarios with their reports. Each report is a string, so that it can be compared byte
+/// for byte.
 fn print(from: u64, count: usize) -> ExitCode {
     let sample = (from..).filter_map(|seed| {
         let scenario = scenario(seed);

@@ -5,8 +5,8 @@ use halfwheel_engine::time::Millis;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{RngCore, SeedableRng};
 
-/// Round figures and network hops, because it is when two things fall on one instant that models go
-/// wrong.
+/// These durations are round figures and network hops, because models go wrong when two things fall
+/// on one instant.
 #[rustfmt::skip]
 const DURATIONS: [i64; 20] = [
     0, 1, 5, 10, 50, 100, 500, 1_000, 1_000, 2_000, 3_000, 5_000, 5_000, 10_000, 10_000, 20_000, 30_000, 60_000, 90_000, 300_000,
@@ -14,7 +14,7 @@ const DURATIONS: [i64; 20] = [
 /// A shorter period only makes a run long.
 const MIN_PERIOD: i64 = 100;
 const NUMBERS: [i64; 8] = [0, 1, 1, 2, 2, 3, 5, 8];
-/// Few, so that a name in one entry often matches an id in another.
+/// There are few names, so that a name in one entry often matches an id in another.
 const NAMES: [&str; 3] = ["A", "B", "C"];
 
 pub struct Rng(Pcg32);

@@ -1,4 +1,4 @@
-//! Makes a flawed scenario as small as it can be, for a person to read.
+//! Makes a scenario with a defect as small as it can be, for a person to read.
 
 use halfwheel_engine::Scenario;
 use halfwheel_engine::scenario::common::SETTLE;
@@ -6,7 +6,7 @@ use halfwheel_engine::scenario::part;
 
 use crate::generate::is_valid;
 
-/// Removes entries and keys for as long as the scenario stays flawed.
+/// Removes entries and keys for as long as the scenario keeps its defect.
 pub fn shrink(mut scenario: Scenario, has_defect: impl Fn(&Scenario) -> bool) -> Scenario {
     while let Some(smaller) =
         reductions(&scenario).into_iter().find(|smaller| is_valid(smaller) && has_defect(smaller))

@@ -31,7 +31,7 @@ pub struct SearchMiss {
 pub struct SweepResult {
     pub misses: Vec<SearchMiss>,
     pub runs: usize,
-    /// The promises that some run of the sweep broke, and those that the search left open.
+    /// How many promises some run of the sweep broke, and how many the search left open.
     pub broken: usize,
     pub open: usize,
 }
@@ -84,8 +84,8 @@ pub fn sweep(design: &Scenario, runs: usize, seed: u64) -> SweepResult {
 }
 
 const BATCH: usize = 20;
-/// For the search, and again for the runs. A few random designs retry so fast that either would
-/// take hours.
+/// This limit on events applies to the search, and again to the runs. A few random designs retry so
+/// fast that either would take hours.
 const MAX_EVENTS: u64 = 30_000_000;
 
 fn duration(millis: Millis) -> Value {
@@ -96,7 +96,7 @@ fn event_time(run: &Run, rng: &mut Rng) -> Millis {
     if run.events.is_empty() { 0 } else { rng.pick(&run.events).at }
 }
 
-/// Within a few hops, or within a piece of work and its hops.
+/// Picks a time within a few hops of `time`, or within a piece of work and its hops.
 fn near(time: Millis, rng: &mut Rng) -> Millis {
     let reach = *rng.pick(&[0, 1, 6, 12, 80, 200, 1_100]);
     (time + rng.below(2 * reach + 1) as Millis).saturating_sub(reach as Millis)
@@ -111,7 +111,7 @@ fn instant(run: &Run, rng: &mut Rng) -> Millis {
     }
 }
 
-/// Of a fault that begins at `from`.
+/// Picks the length of a fault that begins at `from`.
 fn length(run: &Run, from: Millis, rng: &mut Rng) -> Millis {
     let length = match rng.below(6) {
         0 => rng.below(ANY_UP_TO as usize + 1) as Millis,

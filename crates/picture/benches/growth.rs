@@ -17,7 +17,7 @@ const RUSH: &str = "order = [{ count = N, every = '10ms' }]";
 const KAFKA_OUTAGE: &str = "publish = 'kafka-transaction'\nbroker = 'kafka'\nfault = [{ kind = 'crash', node = 'broker', for = '100s' }]";
 const TASKS: &str = "kind = 'timers'\ntask = [{ count = N, delay = '1s', spread = '1m' }]";
 
-/// A name, its settings, what there are many of, and the smaller number of them.
+/// Each load is a name, its settings, what there are many of, and the smaller number of them.
 const LOADS: [(&str, &str, &str, u32); 13] = [
     ("Half message, wheel", "delay = 'wheel'\nstock.dedupe = 'unique-key'", ORDERS, 1_000),
     ("Outbox on Kafka", "publish = 'outbox'\nbroker = 'kafka'", ORDERS, 1_000),
@@ -67,9 +67,9 @@ fn measure(text: &str) {
     println!("{time} {} {}", MEMORY.peak_usage_as_mb(), u8::from(is_finished));
 }
 
-/// Milliseconds, the most megabytes held at once, and 1 if it has a verdict. Each run has a process
-/// of its own: in one process the allocator keeps a small run's pages and gives back a large one's,
-/// so that only the large one would pay.
+/// Returns a run's milliseconds, the most megabytes held at once, and 1 if it has a verdict. Each
+/// run has a process of its own: in one process the allocator keeps a small run's pages and gives
+/// back a large one's, so that only the large one would pay.
 fn outcome(text: &str) -> [f32; 3] {
     let this = std::env::current_exe().expect("it is running");
     let output = Command::new(this).env(MEASURE, text).output().expect("it can run again");

@@ -53,7 +53,7 @@ const SYNONYMS: &[(&str, &str, &[&str])] = &[
     ("half", "message.half", &["half message"]),
 ];
 
-/// Drawn as arrows, but no fault can name them.
+/// These calls are drawn as arrows, but no fault can name them.
 const DATABASE_CALLS: [&str; 4] = ["insert", "select", "update", "delete"];
 
 /// A better explanation of an unknown value, if that value is a label in the language of `words`.
@@ -121,7 +121,7 @@ fn name_labelled(typed: &str, spec: &Spec, words: &Words) -> Option<(&'static st
     })
 }
 
-/// Up to its first placeholder: "retry" of "retry {nth}".
+/// Returns a label up to its first placeholder: "retry" of "retry {nth}".
 fn label(words: &Words, key: &str) -> Option<&'static str> {
     words.find(key)?.split('{').next().map(str::trim)
 }

@@ -17,7 +17,8 @@ pub struct Localizer<'a> {
 }
 
 impl Localizer<'_> {
-    /// The name that the scenario or a part of the engine gave a node, if it is not the usual one.
+    /// The name that the scenario or a part of the engine gave a node, if it is not the default
+    /// one.
     fn own_name(&self, node: NodeId) -> Option<String> {
         let name = self.cast.name(node);
         let scenario = self.scenario;
@@ -34,7 +35,7 @@ impl Localizer<'_> {
         self.cast.instances(node.role).nth(1).is_some()
     }
 
-    /// As it stands on its lifeline: "Orders", "Stock 2".
+    /// Returns a node's name as it stands on its lifeline: "Orders", "Stock 2".
     pub fn node_name(&self, node: NodeId) -> String {
         self.own_name(node).unwrap_or_else(|| {
             let name = self.words.get(&format!("role.{}.name", node.role.name()));
@@ -67,7 +68,7 @@ impl Localizer<'_> {
         Filler { text, ..Filler::default() }
     }
 
-    /// As it stands alone, in a cell or a table. Plain text.
+    /// Returns a value in plain text as it stands alone, in a cell or a table.
     pub fn value(&self, arg: &Arg) -> String {
         if let Arg::Node(node) = arg { self.node_name(*node) } else { self.filler(arg).text }
     }

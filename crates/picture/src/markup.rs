@@ -11,8 +11,8 @@ macro_rules! put {
     }};
 }
 
-/// Safe as text and inside a quoted attribute, in HTML and in XML, which allows almost no control
-/// character.
+/// Makes text safe in an element and inside a quoted attribute, in HTML and in XML, which allows
+/// almost no control character.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
@@ -40,7 +40,8 @@ pub fn is_wide(c: char) -> bool {
     c >= '\u{2e80}'
 }
 
-/// In hundredths of an em. It errs on the wide side, since the reader's system chooses the font.
+/// Estimates a character's width, in hundredths of an em. It errs on the wide side, since the
+/// reader's system chooses the font.
 fn advance(c: char) -> i32 {
     match c {
         'i' | 'j' | 'l' | 'I' | '.' | ',' | ':' | ';' | '\'' | '|' | '!' | ' ' | '·' => 30,

@@ -21,7 +21,7 @@ pub fn sign(verdict: &Verdict) -> &'static str {
     }
 }
 
-/// "broken by 2 faults", "holds" or "open".
+/// Says "broken by 2 faults", "holds" or "open".
 pub fn verdict(words: &Words, verdict: &Verdict) -> String {
     match verdict.failure() {
         Some(Failure { faults: 0, inputs, .. }) if !inputs.is_empty() => {

@@ -1,14 +1,14 @@
 //! The scenarios in the page's menu.
 
 pub struct Start {
-    /// Its heading has the text key `group.<group>`.
+    /// The group's heading has the text key `group.<group>`.
     pub group: &'static str,
-    /// It has the text keys `start.<id>.title` and `start.<id>.blurb`.
+    /// The starting point has the text keys `start.<id>.title` and `start.<id>.blurb`.
     pub id: &'static str,
     pub text: &'static str,
 }
 
-/// In the order of the menu. The first is the opening story.
+/// The starting points, in the order of the menu. The first is the opening story.
 pub static STARTS: &[Start] = include!(concat!(env!("OUT_DIR"), "/starts.rs"));
 
 pub fn find(id: &str) -> Option<&'static Start> {

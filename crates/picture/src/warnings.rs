@@ -6,7 +6,7 @@ use halfwheel_engine::scenario::{Change, Reason, Remedy, Shape, Warning, write_v
 use crate::Words;
 use crate::words::Form;
 
-/// Of a longer list of values, one is given as an example.
+/// A longer list of values is replaced by one example.
 const MAX_VALUES: usize = 3;
 
 struct WarningWriter<'a> {

@@ -44,9 +44,10 @@ pub fn source(lang: Lang) -> &'static str {
 #[derive(Clone, Default)]
 pub struct Filler {
     pub text: String,
-    /// In HTML, it is set in a `<b>` of this class.
+    /// In HTML, the text is set in a `<b>` of this class.
     pub class: Option<&'static str>,
-    /// It takes a capital at the start of a sentence, as "the broker" does and an id does not.
+    /// The text takes a capital at the start of a sentence, as "the broker" does and an id does
+    /// not.
     pub is_phrase: bool,
 }
 
@@ -59,20 +60,20 @@ impl From<&str> for Filler {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     Plain,
-    /// Plain, with real names still in backticks.
+    /// Plain text, with real names still in backticks.
     Terminal,
-    /// Escaped, with real names in `<code>`.
+    /// Escaped text, with real names in `<code>`.
     Html,
 }
 
 pub struct Words {
     pub lang: Lang,
-    /// Sorted by key.
+    /// The keys and their texts, sorted by key.
     entries: Vec<(&'static str, &'static str)>,
 }
 
 impl Words {
-    /// From a [`source`].
+    /// Reads the text that [`source`] returns.
     pub fn parse(lang: Lang, source: &'static str) -> Self {
         Self {
             lang,
@@ -92,7 +93,8 @@ impl Words {
             .map(|index| self.entries[index].1)
     }
 
-    /// Plain text. A missing key shows as itself; the tests see to it that none is.
+    /// Returns the plain text of a key. A missing key shows as itself; the tests see to it that
+    /// none is.
     pub fn get(&self, key: &str) -> String {
         self.fill(key, &[])
     }
@@ -101,7 +103,7 @@ impl Words {
         self.render(key, Form::Plain, &|name| look_up(args, name))
     }
 
-    /// Escaped markup; the arguments are escaped too.
+    /// Returns the text of a key as escaped markup. The arguments are escaped too.
     pub fn html(&self, key: &str, args: &[(&str, &str)]) -> String {
         self.render(key, Form::Html, &|name| look_up(args, name))
     }
@@ -159,7 +161,7 @@ impl Words {
     }
 }
 
-/// With its thousands apart.
+/// Formats a number with its thousands apart.
 pub fn count(number: u64) -> String {
     match number {
         0..1_000 => number.to_string(),

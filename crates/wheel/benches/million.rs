@@ -82,7 +82,7 @@ fn binary_heap(delays: &[u64], cancel: bool) -> Timing {
 fn delay_queue(delays: &[u64], cancel: bool) -> Timing {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
-    // Unconstrained, and with the clock moved in one step, so that it pays nothing for the
+    // The task is unconstrained, and the clock moves in one step, so that it pays nothing for the
     // runtime's scheduling.
     runtime.expect("a runtime can be built").block_on(tokio::task::unconstrained(async {
         let start = Instant::now();

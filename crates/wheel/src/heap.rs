@@ -4,7 +4,7 @@ use crate::live_timeouts::LiveTimeouts;
 use crate::min_heap::MinHeap;
 use crate::{Millis, OnPlace, Operations, Place, Timeout, Timer};
 
-/// It has no tick, so it fires exactly on time, and equal deadlines fire in order of adding.
+/// The heap has no tick, so it fires exactly on time, and equal deadlines fire in order of adding.
 /// A cancelled task stays in the heap until it is due, since `removeOnCancel` is off by default.
 #[derive(Clone, Debug, Default, Hash)]
 pub struct HeapTimer {

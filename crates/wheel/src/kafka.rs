@@ -16,11 +16,11 @@ use crate::{Millis, OnPlace, Operations, Place, Placement, Timeout, Timer};
 #[derive(Clone, Debug, Hash)]
 pub struct KafkaWheel {
     levels: Vec<Level>,
-    /// The `DelayQueue`.
+    /// Kafka's `DelayQueue` of the buckets in use.
     queue: MinHeap<DueBucket>,
-    /// When the last bucket to be emptied was due. It goes stale while the timer is idle.
+    /// When the last bucket to be emptied was due. This clock goes stale while the timer is idle.
     clock: Millis,
-    /// Handed to the executor, and so past cancelling.
+    /// The tasks that have been handed to the executor, and so are past cancelling.
     ready: VecDeque<Timeout>,
     live_timeouts: LiveTimeouts,
     moves: Count,
@@ -144,7 +144,7 @@ impl Timer for KafkaWheel {
         self.live_timeouts.close(timeout)
     }
 
-    /// With a stale clock this can be in the past, which means at once.
+    /// With a stale clock the result can be in the past, which means at once.
     fn next_due(&self) -> Option<Millis> {
         if self.ready.is_empty() {
             self.queue.peek().map(|first| first.due)

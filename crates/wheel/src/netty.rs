@@ -6,7 +6,8 @@ use crate::ring::Ring;
 use crate::timer::Count;
 use crate::{Millis, OnPlace, Operations, Place, Placement, Timeout, Timer};
 
-/// So that a flood of adds cannot hold up the worker for good.
+/// The worker transfers no more tasks in one tick, so that a flood of adds cannot hold it up for
+/// good.
 const MAX_TRANSFERS_PER_TICK: usize = 100_000;
 
 /// Tick k stands for the time from k · tick to (k + 1) · tick, and runs at the end of it.

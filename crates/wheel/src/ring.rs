@@ -24,11 +24,11 @@ const FIRST_CAPACITY: usize = 24;
 #[derive(Clone, Debug, Hash)]
 pub(crate) struct Ring {
     pub live_timeouts: LiveTimeouts,
-    /// Each is first in, first out.
+    /// Each bucket is first in, first out.
     buckets: Vec<Vec<Timeout>>,
     /// The first tick that has not begun.
     next_tick: u64,
-    /// What the last visit found due and has not yet run.
+    /// The tasks that the last visit found due and has not yet run.
     ready: VecDeque<Timeout>,
     earliest_due: TournamentTree,
     far: MinHeap<Timeout>,
@@ -67,7 +67,7 @@ impl Ring {
         (timeout.due - self.next_tick) / self.size()
     }
 
-    /// The task must not be due before the next tick.
+    /// Adds a task, which must not be due before the next tick.
     pub fn insert(&mut self, timeout: Timeout) {
         let rounds = self.rounds(timeout);
         self.visits.0 += rounds + 1;
@@ -133,7 +133,7 @@ impl Ring {
         self.move_to(tick + 1);
     }
 
-    /// Until it is taken, a task that is due can still be cancelled.
+    /// Takes the next task that is due. Until it is taken, it can still be cancelled.
     pub fn take_ready(&mut self) -> Option<Timeout> {
         loop {
             let timeout = self.ready.pop_front()?;

@@ -60,9 +60,9 @@ pub enum Executor {
 pub struct Service {
     structure: Structure,
     executor: Executor,
-    /// When the running task ends. It is cleared by the first poll from then on.
+    /// When the running task ends. The first poll from then on clears it.
     busy_until: Option<Millis>,
-    /// Fired, and waiting for the separate thread.
+    /// The tasks that have fired, and are waiting for the separate thread.
     handed_over: VecDeque<Timeout>,
 }
 
@@ -75,7 +75,7 @@ impl Service {
         &self.structure
     }
 
-    /// The task just polled at `now` runs for this long.
+    /// Records that the task just polled at `now` runs for `runs_for`.
     pub fn occupy(&mut self, now: Millis, runs_for: Millis) {
         if runs_for > 0 && self.executor != Executor::Pool {
             self.busy_until = Some(now + runs_for);

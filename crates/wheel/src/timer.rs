@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 /// An instant, counted from the timer's start, or a length of time.
 pub type Millis = u64;
 
-/// Is told each time a task enters a bucket.
+/// A callback for each time that a task enters a bucket.
 pub type OnPlace<'a> = &'a mut dyn FnMut(Placement);
 
 pub trait Timer {
@@ -15,7 +15,7 @@ pub trait Timer {
     /// up.
     fn add(&mut self, now: Millis, delay: i64, task: u32, on_place: OnPlace) -> Timeout;
 
-    /// Returns false if it is too late, or the timeout was cancelled before.
+    /// Cancels a timeout. Returns false if it is too late, or the timeout was cancelled before.
     fn cancel(&mut self, timeout: Timeout) -> bool;
 
     /// When polling is next worth while. There may turn out to be only tasks to move, or cancelled
@@ -29,7 +29,7 @@ pub trait Timer {
     /// How many timeouts can still be cancelled.
     fn waiting(&self) -> usize;
 
-    /// Lists what it holds, as things will stand at `now` if no work falls due before.
+    /// Lists the timer's timeouts, as things will stand at `now` if no work falls due before.
     fn inspect(&self, now: Millis, visit: &mut dyn FnMut(Timeout, Place));
 
     /// The work done up to the last poll.
@@ -65,7 +65,7 @@ pub struct Timeout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Placement {
     pub timeout: Timeout,
-    /// 0 is the finest, and the only one outside Kafka's wheel.
+    /// Level 0 is the finest, and the only one outside Kafka's wheel.
     pub level: u32,
     pub bucket: u32,
     /// `remainingRounds` as first set. Netty's is negative for a task overdue by a turn or more.
@@ -79,7 +79,7 @@ pub struct Placement {
 /// Where a timeout is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
-    /// In Netty's queue of new tasks, with no bucket yet.
+    /// The timeout is in Netty's queue of new tasks, with no bucket yet.
     Pending,
     Bucket {
         level: u32,
@@ -91,18 +91,19 @@ pub enum Place {
         index: u32,
         cancelled: bool,
     },
-    /// Due, and waiting for its turn to run.
+    /// The timeout is due, and waiting for its turn to run.
     Ready,
 }
 
 /// What the real structure would have done, including the work that this crate skips by arithmetic.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Operations {
-    /// A task put into a queue or a bucket, taken out, cancelled, or looked at by the pointer.
+    /// How often a task was put into a queue or a bucket, taken out, cancelled, or looked at by the
+    /// pointer.
     pub touches: u64,
-    /// Two deadlines compared, in a heap of tasks or in Kafka's heap of buckets.
+    /// How often two deadlines were compared, in a heap of tasks or in Kafka's heap of buckets.
     pub comparisons: u64,
-    /// Steps of the pointer, idle ones too.
+    /// How many steps the pointer took, idle ones too.
     pub ticks: u64,
 }
 

@@ -1,10 +1,10 @@
-//! The first tick at which any bucket has a task due. Real wheels need no such thing, since they
-//! take every tick.
+//! Finds the first tick at which any bucket has a task due. Real wheels need no such thing, since
+//! they take every tick.
 
 const NEVER: u64 = u64::MAX;
 
-/// A tournament: the second half of the array has a tick for each bucket, and index i holds
-/// the earlier of 2i and 2i + 1. So index 1 holds the earliest of all.
+/// The second half of the array has a tick for each bucket, and index i holds the earlier of 2i and
+/// 2i + 1. So index 1 holds the earliest of all.
 #[derive(Clone, Debug, Hash)]
 pub(crate) struct TournamentTree(Vec<u64>);
 
@@ -17,7 +17,7 @@ impl TournamentTree {
         Some(self.0[1]).filter(|&tick| tick != NEVER)
     }
 
-    /// The bucket has gained a task that is due at `tick`.
+    /// Records that the bucket has gained a task that is due at `tick`.
     pub fn lower(&mut self, bucket: usize, tick: u64) {
         let mut index = self.0.len() / 2 + bucket;
         while index > 0 && tick < self.0[index] {

@@ -15,7 +15,7 @@ use crate::browser::morph::morph;
 use crate::playback::MAX_FRAME_MS;
 use crate::stage::time::turn_pointer;
 
-/// Below this, two structures side by side are drawn small.
+/// Below this width, two structures side by side are drawn small.
 const WIDE: i32 = 600;
 
 struct BenchView {
@@ -49,7 +49,8 @@ pub fn mount(app: App, root: HtmlElement) -> Box<dyn Fn()> {
         let field = dom::around(event, "[name]")?;
         let outcome = bench.set(&field.get_attribute("name")?, &dom::value_of(&field));
         if outcome.is_err() {
-            // It now differs from its markup, so the repaint puts the value in force back into it.
+            // The field now differs from its markup, so the repaint puts the value in force back
+            // into it.
             let _ = field.set_attribute("data-id", "refused");
         }
         Some(outcome)

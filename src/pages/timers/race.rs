@@ -19,7 +19,7 @@ struct RaceView {
     app: App,
     root: HtmlElement,
     race: RefCell<Race>,
-    /// Present while the race is running.
+    /// The next slice of work, while the race is running.
     next_slice: RefCell<Option<DelayedJob>>,
 }
 

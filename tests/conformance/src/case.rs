@@ -62,7 +62,7 @@ impl Case {
         case
     }
 
-    /// As a scenario file.
+    /// Writes the case as a scenario file.
     pub fn text(&self) -> String {
         toml::to_string(&self.scenario).expect("a scenario is a table without nulls")
     }
@@ -74,7 +74,7 @@ impl Case {
         format!("{:016x}", xxhash_rust::xxh3::xxh3_64(scenario.to_string().as_bytes()))
     }
 
-    /// What `halfwheel run --json` prints for it.
+    /// What `halfwheel run --json` prints for the case.
     pub(crate) fn engine_report(&self) -> Result<Value> {
         let scenario = halfwheel_engine::scenario::read(&self.text())
             .map_err(|problem| anyhow!("the engine refuses the scenario: {problem:?}"))?;

@@ -1,4 +1,4 @@
-//! Holds the engine against the real systems.
+//! Compares the engine with the real systems.
 //!
 //! A [`Case`] is a scenario. A Java driver plays it on the real system and reports what it saw, in
 //! the shape of the engine's report; that goes into a [`Recording`]. Comparing needs only the

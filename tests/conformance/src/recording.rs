@@ -18,14 +18,14 @@ pub struct Recording {
 #[derive(Serialize, Deserialize)]
 struct RealRun {
     name: String,
-    /// As the running system gave it.
+    /// The version that the running system reported.
     version: String,
     scenario_hash: String,
     observed: Value,
 }
 
 impl Recording {
-    /// Empty if nothing was recorded yet.
+    /// Reads a system's recording, which is empty if nothing was recorded yet.
     pub fn read(system: System) -> Result<Self> {
         let path = here(&format!("recordings/{}.jsonl", system.name()));
         let text = match std::fs::read_to_string(&path) {
@@ -41,7 +41,7 @@ impl Recording {
         Ok(Self { path, runs })
     }
 
-    /// Leaves out the runs of scenarios that have changed or gone.
+    /// Saves the recording, leaving out the runs of scenarios that have changed or gone.
     pub(crate) fn write(&self, cases: &[Case]) -> Result<()> {
         let mut text = String::new();
         for run in cases.iter().filter_map(|case| self.run_of(case)) {
@@ -69,12 +69,12 @@ impl Recording {
         self.runs.values().flat_map(|run| run.version.split(", ")).collect()
     }
 
-    /// Empty if the engine does what the real system did.
+    /// Lists where the engine differs from the real system on a case.
     pub fn differences(&self, case: &Case) -> Vec<String> {
         self.differences_with(case, case).unwrap_or_else(|error| vec![error.to_string()])
     }
 
-    /// Holds the engine's run of one case against the real run of another.
+    /// Compares the engine's run of one case with the real run of another.
     pub fn differences_with(&self, real: &Case, simulated: &Case) -> Result<Vec<String>> {
         let run = self
             .run_of(real)

@@ -23,7 +23,7 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// Whether it starts programs that are not jars.
+    /// Whether the driver starts programs that are not jars.
     pub fn needs_servers(self) -> bool {
         matches!(self.package, "rocketmq" | "shop")
     }

@@ -17,7 +17,7 @@ use folder::Folder;
 
 type BakeStep = fn(&Folder) -> Result<()>;
 
-/// Each writes its files into `dist/`, which by then has `index.html`.
+/// Each step writes its files into `dist/`, which by then has `index.html`.
 const SITE: &[BakeStep] = &[
     first_picture::bake,
     text::bake,
@@ -27,7 +27,7 @@ const SITE: &[BakeStep] = &[
     compare::bake,
 ];
 
-/// Each rewrites what is generated in `docs/`.
+/// Each step rewrites what is generated in `docs/`.
 const DOCS: &[BakeStep] = &[reference::bake, pictures::bake_opening];
 
 fn main() -> Result<()> {

@@ -22,7 +22,7 @@ use choose::Choice;
 
 /// What the later module imports from, as `boot.js` has it.
 const FIRST: &str = "first";
-/// Exported by `src/browser/boot.rs`.
+/// The name of the function that `src/browser/boot.rs` exports to link the later module.
 const LINK: &str = "link_later_code";
 
 /// The first module and the later one. `dist` must hold the rest of the site.

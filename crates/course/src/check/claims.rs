@@ -1,5 +1,5 @@
-//! Tries claims on runs. Beside the report, a lesson's claims can be about settings, events and
-//! searches.
+//! Checks claims against runs. Beside the report, a lesson's claims can be about settings, events
+//! and searches.
 
 use anyhow::{Context, Result, anyhow, ensure};
 use halfwheel_engine::goal::claim::{self, Facts};
@@ -17,7 +17,7 @@ pub fn holds(lesson: &Lesson, step: &ResolvedStep, written: &str) -> Result<()> 
     Ok(())
 }
 
-/// The marked answer is the one that the engine gives, and the only one.
+/// Requires the marked answer, and no other, to be the one that the engine gives.
 pub fn answers(lesson: &Lesson, index: usize) -> Result<()> {
     let step = &lesson.steps[index];
     let answers = &lesson.prose.get(Lang::En).sections[index].answers;
@@ -48,7 +48,7 @@ pub fn subject(written: &str) -> (Option<&str>, &str) {
     written.split_once(": ").map_or((None, written), |(name, claim)| (Some(name), claim))
 }
 
-/// Whether it is true, and what its paths lead to.
+/// Returns whether a claim is true, and the values that its paths lead to.
 fn try_claim(lesson: &Lesson, step: &ResolvedStep, written: &str) -> Result<(bool, String)> {
     let (name, claim) = subject(written);
     let scenario = match name {
@@ -88,7 +88,7 @@ fn facts(scenario: &Scenario, paths: &[&str]) -> Facts {
     facts
 }
 
-/// The value in force, and how many names of the path lead to it.
+/// Returns how many names of the path identify a setting, and that setting's value.
 fn setting(scenario: &Scenario, names: &[&str]) -> (usize, Option<Json>) {
     let depth = without_index(names);
     let value = part::settings().find(|spec| spec.key == names[1..depth].join(".")).map(|spec| {
@@ -99,7 +99,8 @@ fn setting(scenario: &Scenario, names: &[&str]) -> (usize, Option<Json>) {
     (depth, value)
 }
 
-/// The times of the events with a text key, and how many names of the path lead to them.
+/// Returns how many names of the path make up a text key, and the times of the events with that
+/// key.
 fn event(run: &Run, names: &[&str]) -> (usize, Option<Json>) {
     let depth = without_index(names);
     let key = names[1..depth].join(".");
@@ -114,7 +115,7 @@ fn without_index(names: &[&str]) -> usize {
     names.len() - usize::from(names.last().is_some_and(is_index))
 }
 
-/// For each promise the fewest faults that break it, `holds` or `open`.
+/// Returns, for each promise, the fewest faults that break it, or `holds` or `open`.
 fn search(scenario: &Scenario, faults: u32) -> Json {
     let word = |verdict| match verdict {
         Verdict::Broken(failure) => json!(failure.faults),

@@ -1,4 +1,4 @@
-//! Holds a lesson to the engine: its answers, its claims, its numbers and its goals.
+//! Checks a lesson against the engine: its answers, its claims, its numbers and its goals.
 
 mod claims;
 mod form;
@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use crate::{Course, Lesson};
 
-/// Each is a line that says where, and what is wrong.
+/// Returns a line for each mistake, which says where it is and what is wrong.
 pub fn mistakes(course: &Course, lesson: &Lesson) -> Vec<String> {
     let mut found = Vec::new();
     let mut note = |place: &str, result: Result<()>| {

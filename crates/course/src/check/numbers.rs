@@ -62,7 +62,7 @@ fn known(step: &ResolvedStep) -> Vec<String> {
     words.flat_map(spellings).chain(cited).collect()
 }
 
-/// A duration may be told in any unit.
+/// Lists the ways to write a value, since the text may give a duration in any unit.
 fn spellings(word: &str) -> Vec<String> {
     let Some(number) = claim::number(word).map(i64::unsigned_abs) else { return Vec::new() };
     let units: &[u64] =
@@ -70,7 +70,8 @@ fn spellings(word: &str) -> Vec<String> {
     units.iter().map(|&unit| (number as f64 / unit as f64).to_string()).collect()
 }
 
-/// Not those in names and versions, such as `A1`, `2PC`, `5.x`, `5.3.3` and `RocketMQ 5`.
+/// Finds the numbers in a text, except those in names and versions, such as `A1`, `2PC`, `5.x`,
+/// `5.3.3` and `RocketMQ 5`.
 fn numbers(text: &str) -> Vec<&str> {
     let is_number = |word: &&str| {
         word.starts_with(|c: char| c.is_ascii_digit())

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::course;
 
-/// Every position of the levers.
+/// Lists the design for every position of the levers.
 fn designs(goal: &Goal, given: &Scenario) -> Vec<Scenario> {
     let mut designs = vec![given.clone()];
     for lever in &goal.levers {

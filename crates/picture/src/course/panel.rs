@@ -50,7 +50,7 @@ impl Script {
 }
 
 impl Player {
-    /// `scenario` is the one on the stage.
+    /// Writes the lesson's panel. `scenario` is the one on the stage.
     pub fn panel(&self, words: &Words, scenario: &Scenario, progress: &LearnerProgress) -> String {
         let lesson_step = self.lesson_step();
         let task = if self.script.kind == "cards" {
@@ -202,7 +202,7 @@ impl Player {
         format!(r#"<p class="rules">{}</p>"#, rules.join(" "))
     }
 
-    /// Its class, its words, and the act that leads on from it.
+    /// Returns the class of the attempt's status, its text, and the act that leads on from it.
     fn status(&self, words: &Words) -> (&'static str, String, &'static str) {
         match (&self.outcome, self.lesson_step().par) {
             (AttemptStatus::Untried, _) => ("", String::new(), ""),

@@ -12,7 +12,7 @@ use crate::session::{Origin, Session};
 #[derive(Clone, PartialEq)]
 pub enum AttemptStatus {
     Untried,
-    /// Held back until the run has been played to its end.
+    /// The judgement is held back until the run has been played to its end.
     Playing(Judgement),
     Judged(Judgement),
     Searching,
@@ -94,12 +94,13 @@ impl Player {
         self.lesson_step().task == "predict" && !self.is_done
     }
 
-    /// What the next step inherits.
+    /// The scenario that the next step inherits.
     pub fn winner(&self) -> Option<&Scenario> {
         self.winner.as_ref()
     }
 
-    /// A session of a scenario, and the step of its story at which this step of the lesson opens.
+    /// Opens a session of a scenario, and returns it with the story step at which this lesson step
+    /// opens.
     pub fn session(&self, scenario: &Scenario) -> (Session, usize) {
         let session = Session::new(
             &scenario::write(scenario),
@@ -122,7 +123,7 @@ impl Player {
         self.hints = (self.hints + 1).min(self.lesson_step().hints.len());
     }
 
-    /// The author's solution, which is then judged like any other.
+    /// Returns the author's solution, which is then judged like any other attempt.
     pub fn give_up(&mut self) -> Scenario {
         self.saw_solution = true;
         self.given = scenario::read(&self.lesson_step().scenario).unwrap_or_default();
@@ -140,7 +141,7 @@ impl Player {
         self.goal.judge(&self.given, session.run.scenario(), &session.run.report)
     }
 
-    /// Follows the stage. True if anything has changed.
+    /// Updates the attempt from the session on stage. Returns whether anything has changed.
     pub fn observe(&mut self, session: &Session, step: usize) -> bool {
         let is_new = self.has_goal() && self.attempt != *session.run.scenario();
         if is_new {

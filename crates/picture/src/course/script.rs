@@ -11,18 +11,18 @@ const AFTER_ITEM: char = '\u{1d}';
 pub struct Script {
     pub id: String,
     pub kind: String,
-    /// Plain text.
+    /// The title, as plain text.
     pub title: String,
-    /// What stands in the figure's place: the course map, or a list of cards.
+    /// The markup that stands in the figure's place: the course map, or a list of cards.
     pub page: String,
     /// A link to what comes next in the course, and one to what comes next on the short path.
     pub next: String,
     pub next_on_path: String,
-    /// The map has one for each lesson, with only its id and its title.
+    /// The lesson's steps. The map has one for each lesson, with only its id and its title.
     pub steps: Vec<LessonStep>,
 }
 
-/// A step. What does not apply to it is empty.
+/// One step of a lesson. Fields that do not apply to it are empty.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LessonStep {
     pub id: String,

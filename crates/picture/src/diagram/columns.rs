@@ -6,10 +6,11 @@ use crate::Localizer;
 
 /// Below this width for each column, stores fold into their services.
 const ROOMY: i32 = 84;
-/// Below this, instances fold into one another too.
+/// Below this width for each column, instances fold into one another too.
 const CRAMPED: i32 = 54;
 
-/// Left to right, so that most arrows join neighbours. Roles that are not listed follow.
+/// The roles from left to right, so that most arrows join neighbours. Roles that are not listed
+/// follow.
 const ORDER: [Role; 11] = [
     Role::OrdersDb,
     Role::Orders,
@@ -25,9 +26,9 @@ const ORDER: [Role; 11] = [
 ];
 
 pub struct Column {
-    /// Its own node, and then those folded into it.
+    /// The column's own node, and then those folded into it.
     pub nodes: Vec<NodeId>,
-    /// Plain text.
+    /// The heading, as plain text.
     pub name: String,
 }
 

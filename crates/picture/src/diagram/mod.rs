@@ -16,7 +16,7 @@ use crate::story::{Narrator, Story};
 pub struct Diagram<'a> {
     pub narrator: Narrator<'a>,
     pub story: &'a Story,
-    /// In pixels.
+    /// The width in pixels.
     pub width: i32,
     pub columns: Vec<Column>,
 }

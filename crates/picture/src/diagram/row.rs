@@ -27,7 +27,7 @@ pub struct Row {
     /// The inside of an `<svg>` of the diagram's width and this height. Inside an element of class
     /// `moving`, its arrow travels.
     pub shapes: String,
-    /// Where its arrow starts and ends, in pixels.
+    /// Where the row's arrow starts and ends, in pixels.
     pub arrow: Option<(i32, i32)>,
 }
 
@@ -45,12 +45,13 @@ impl Diagram<'_> {
         format!("{}.{:02}%", hundredths / 100, hundredths % 100)
     }
 
-    /// Pixel shapes, pinned at a place that stretches with the row.
+    /// Pins shapes measured in pixels at a place that stretches with the row.
     fn pin(&self, x: i32, y: i32, shapes: &str) -> String {
         format!(r#"<svg x="{}" y="{y}" overflow="visible">{shapes}</svg>"#, self.percent(x))
     }
 
-    /// They show each node as it is before `from` in the upper half, and before `to` in the lower.
+    /// Draws the lifelines. They show each node as it is before `from` in the upper half, and
+    /// before `to` in the lower.
     fn lifelines(&self, height: i32, from: EventId, to: EventId) -> Row {
         let mut shapes = String::new();
         for (index, column) in self.columns.iter().enumerate() {
@@ -76,7 +77,7 @@ impl Diagram<'_> {
         Row { height, shapes, arrow: None }
     }
 
-    /// Centred on `x`, but moved to stay inside the row.
+    /// Draws a tag centred on `x`, but moved to stay inside the row.
     fn tag(&self, x: i32, y: i32, Tag { class, order, icon, text }: Tag) -> String {
         let letter =
             order.map(|order| clip(&self.narrator.run.cast().orders.label(order), CHIP_FONT, 64));
@@ -152,7 +153,7 @@ impl Diagram<'_> {
         row
     }
 
-    /// A caption, or the end.
+    /// Draws the row of a caption, or of the end.
     fn banner(&self, beat: &Beat, text: String) -> Row {
         if beat.kind == BeatKind::End {
             let class = match self.narrator.ending() {

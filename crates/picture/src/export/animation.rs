@@ -21,21 +21,21 @@ use crate::words::{Form, clock};
 /// The height of the part of the diagram that is in view.
 const WINDOW: i32 = 330;
 const CLOCK_WIDTH: i32 = 80;
-/// In real milliseconds: an arrow's flight, a scroll, the rest before starting again, and a shot of
-/// a gap.
+/// These lengths are in real milliseconds: an arrow's flight, a scroll, the rest before starting
+/// again, and one segment of a gap.
 const FLIGHT: u32 = 550;
 const SCROLL: u32 = 250;
 const REST: u32 = 3_000;
 const GAP_SEGMENT: u32 = 200;
 
-/// A stretch of the film in which only the arrow and the pointer move.
+/// A stretch of the animation in which only the arrow and the pointer move.
 struct Segment {
     span: Range<u32>,
     step: usize,
     /// Time is running towards the step.
     is_crossing: bool,
     moment: Moment,
-    /// The simulated time as it ends.
+    /// The simulated time at which the segment ends.
     until: Millis,
 }
 
@@ -116,7 +116,7 @@ impl Figure<'_> {
 }
 
 impl Animation<'_> {
-    /// One place in the picture, showing whatever each shot puts there.
+    /// Draws one place in the picture, showing whatever each segment puts there.
     fn track(&self, draw: &dyn Fn(&Segment) -> Block) -> Block {
         let mut track = Block::default();
         for (block, _, spans) in timeline::distinct(
@@ -157,7 +157,8 @@ impl Animation<'_> {
                 for (time, at) in
                     [(segment.span.start, segment.moment.at), (segment.span.end, segment.until)]
                 {
-                    // The short way round, so that passing bucket 0 is no turn backwards.
+                    // The pointer takes the short way round, so that passing bucket 0 is no turn
+                    // backwards.
                     turned += (layout::pointer_angle(&segment.moment, at) as i32 - turned + 180)
                         .rem_euclid(360)
                         - 180;
@@ -199,7 +200,7 @@ impl Animation<'_> {
                 Some(gap) => layout::row(diagram, &gap, None),
                 None => self.flying(diagram, segment),
             };
-            // It covers the faint lifelines that wait below the last row.
+            // The row covers the faint lifelines that wait below the last row.
             row.svg.insert_str(
                 0,
                 &format!(r#"<rect class="cover" width="{right}" height="{}"/>"#, row.height),
@@ -209,8 +210,8 @@ impl Animation<'_> {
                 scrolls.extend([(start, before), (start + SCROLL, rows.height - window)]);
             }
         }
-        // Measured from where the rows end up, so that without the animation the last ones are in
-        // view.
+        // The scroll is measured from where the rows end up, so that without the animation the last
+        // ones are in view.
         let hidden = (rows.height - window).max(0);
         let scrolls: Vec<_> =
             scrolls.iter().map(|(at, by)| (*at, format!("0 {}", hidden - by))).collect();

@@ -27,7 +27,7 @@ pub struct PictureLayout<'a> {
     pub diagram: Option<Diagram<'a>>,
     /// Where the wheel and the stores begin.
     pub side: i32,
-    /// Inside the margins.
+    /// The width inside the margins.
     pub width: i32,
 }
 

@@ -11,9 +11,9 @@ use crate::screen::verdict;
 use crate::story::{Beat, Narrator};
 use crate::words::Form;
 
-/// So wide that no lifeline folds into another. Mermaid lays them out itself.
+/// At this width no lifeline folds into another. Mermaid lays them out itself.
 const UNFOLDED: i32 = 100_000;
-/// In ems. Mermaid widens the whole diagram to fit its longest line.
+/// The length of a line, in ems. Mermaid widens the whole diagram to fit its longest line.
 const LINE_LENGTH: i32 = 36;
 
 impl Figure<'_> {

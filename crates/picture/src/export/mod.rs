@@ -23,7 +23,7 @@ use crate::session::{Origin, Session};
 use crate::story::{Narrator, Story};
 use crate::words::Form;
 
-/// Past this a figure is cut, and says so. Mermaid refuses much more, and nobody reads it.
+/// A figure with more steps is cut, and says so. Mermaid refuses much more, and nobody reads it.
 pub const MAX_STEPS: usize = 200;
 /// A longer link would crowd out the figure that carries it.
 const MAX_LINK: usize = 4_000;
@@ -33,9 +33,9 @@ pub struct Figure<'a> {
     session: &'a Session,
     narrator: Narrator<'a>,
     story: &'a Story,
-    /// Plain text.
+    /// The title, as plain text.
     title: Option<String>,
-    /// The step that it stops at.
+    /// The step that the figure stops at.
     last: usize,
     panels: Vec<Panel>,
     link: Option<String>,
@@ -60,7 +60,7 @@ impl<'a> Figure<'a> {
         self.last = step.min(self.story.last_step());
     }
 
-    /// Plain text.
+    /// Returns the title, as plain text.
     pub fn title(&self) -> Option<&str> {
         self.title.as_deref()
     }

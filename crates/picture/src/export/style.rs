@@ -23,8 +23,8 @@ impl Theme {
     }
 }
 
-/// With every variable filled in, since slide and drawing programs know none. An order's colour
-/// becomes `color`.
+/// Returns the style sheet with every variable filled in, since slide and drawing programs know
+/// none. An order's colour becomes `color`.
 pub fn for_pictures(theme: Theme) -> String {
     let (light, dark) =
         TOKENS.split_once(r#"[data-theme="dark"]"#).expect("the tokens have a dark theme");

@@ -1,7 +1,7 @@
 //! The buttons that add and remove faults.
 //!
-//! `blow:<kind>:<opening>` strikes a message or a step, and `strike:<kind>:<node>[:<other>]` a
-//! node, by its place in the cast.
+//! `blow:<kind>:<opening>` injects a fault at a message or a step. `strike:<kind>:<node>[:<other>]`
+//! injects one on a node, given by its place in the cast.
 
 use halfwheel_engine::Run;
 use halfwheel_engine::kernel::Point;
@@ -15,7 +15,8 @@ use crate::put;
 use crate::story::{Beat, BeatKind};
 use crate::words::{Form, clock};
 
-/// Shorter than a scan, longer than one, longer than two, and longer than all of RocketMQ's checks.
+/// The outages on offer are shorter than a scan, longer than one, longer than two, and longer than
+/// all of RocketMQ's checks.
 pub const OUTAGES: [Option<Millis>; 5] =
     [Some(5 * SECOND), Some(40 * SECOND), Some(90 * SECOND), Some(20 * MINUTE), None];
 const MAX_RECENT: usize = 6;
@@ -47,7 +48,7 @@ impl Stage<'_> {
         &self.session.story.beats[self.position.cursor.step]
     }
 
-    /// Every blow that an opening admits.
+    /// Writes a button for each kind of fault that can be injected at this point.
     fn fault_buttons(&self, id: Option<OpeningId>) -> String {
         let localizer = self.session.narrator(self.words).localizer;
         let mut html = String::new();
@@ -80,7 +81,7 @@ impl Stage<'_> {
         self.fault_buttons(sending(event)) + &self.fault_buttons(handling(event, &self.session.run))
     }
 
-    /// Those on its message, or if it is none on its step.
+    /// Writes the fault buttons of the beat's message, or of its step if it has no message.
     fn own_fault_buttons(&self) -> String {
         Some(self.message_fault_buttons())
             .filter(|fault_buttons| !fault_buttons.is_empty())
@@ -260,7 +261,7 @@ fn fault_list(stage: &Stage) -> String {
     }
 }
 
-/// What can befall each of these nodes, which are places in the cast.
+/// Writes the faults on offer for each of these nodes, which are places in the cast.
 pub fn node_menu(stage: &Stage, places: &[usize]) -> String {
     let words = stage.words;
     let localizer = stage.session.narrator(stage.words).localizer;

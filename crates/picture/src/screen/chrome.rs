@@ -166,7 +166,7 @@ pub fn transport(words: &Words, is_playing: bool, speed: u32) -> String {
         + &speed
 }
 
-/// With a mark for each fault and each broken promise.
+/// Writes the scrubber, with a mark for each fault and each broken promise.
 pub fn scrubber(narrator: &Narrator, story: &Story) -> String {
     let last = story.last_step().max(1);
     let mut html = String::from(r#"<svg aria-hidden="true">"#);

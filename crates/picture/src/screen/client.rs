@@ -48,7 +48,7 @@ pub fn controls(stage: &Stage, chosen: usize) -> String {
     html + "</div>"
 }
 
-/// Its name and transactional id, over the state that its client is in.
+/// Writes a producer's name and transactional id, over the state that its client is in.
 fn describe(producer: &Entry, node: &NodeView, localizer: &Localizer) -> String {
     let state = node.panels.iter().find_map(|panel| match &panel.body {
         Body::Figures(figures) => figures.iter().find(|(key, _)| *key == "figure.kafka-state"),

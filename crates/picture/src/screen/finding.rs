@@ -19,12 +19,12 @@ const LENGTHS: [Millis; 4] = [5 * SECOND, 90 * SECOND, 20 * MINUTE, 2 * HOUR];
 pub struct SearchRequest {
     scenario: Scenario,
     bounds: Bounds,
-    /// The usual ones and the scenario's own, shortest first.
+    /// The default lengths and the scenario's own, shortest first.
     lengths: Vec<Millis>,
 }
 
 /// Adds an item to a sorted list, or takes it out. `None` if the list would be empty or longer than
-/// `most`.
+/// `max_len`.
 fn toggle<T: Ord>(items: &mut Vec<T>, item: T, max_len: usize) -> Option<()> {
     match items.binary_search(&item) {
         Ok(place) => (items.len() > 1).then(|| drop(items.remove(place))),

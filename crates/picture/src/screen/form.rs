@@ -119,7 +119,7 @@ fn section(id: &str, heading: &str, fields: &str) -> String {
     format!(r#"<details data-id="{id}"><summary>{heading}</summary>{fields}</details>"#)
 }
 
-/// Takes escaped markup.
+/// Wraps a control in its label and help. The arguments are escaped markup.
 pub fn labelled(label: &str, control: &str, help: &str) -> String {
     format!(
         r#"<div class="field"><label><span>{label}</span>{control}</label><small>{help}</small></div>"#

@@ -41,7 +41,7 @@ pub fn starts(words: &Words, origin: &Origin) -> String {
     html
 }
 
-/// A button `<act>:<order>` for each.
+/// Writes a button `<act>:<order>` for each order.
 pub fn orders(act: &str, orders: &[OrderId], localizer: &Localizer) -> String {
     let mut html = String::from(r#"<div class="buttons">"#);
     for order in orders.iter().take(MAX_CHIPS) {

@@ -12,7 +12,7 @@ use crate::words::{Form, clock};
 
 /// A story of up to this many beats can be scrolled through.
 const MAX_SHOWN_WHOLE: usize = 36;
-/// A longer one is drawn a screenful at a time, so that the page stays the same size and seeking
+/// A longer story is drawn a screenful at a time, so that the page stays the same size and seeking
 /// stays quick.
 const MAX_BEFORE: usize = 14;
 const MAX_AFTER: usize = 2;
@@ -50,7 +50,7 @@ pub fn heads(diagram: &Diagram, moment: &Moment) -> String {
     html
 }
 
-/// Only the roles whose names do not say what they are.
+/// Names the product behind a node, for the roles whose names do not say what they are.
 fn product(diagram: &Diagram, node: NodeId) -> &'static str {
     let localizer = diagram.narrator.localizer;
     let member = localizer

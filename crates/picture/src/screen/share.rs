@@ -9,7 +9,7 @@ use crate::markup::escape;
 use crate::session::Session;
 use crate::{Words, put};
 
-/// Each has a button `save:<name>` and the text keys `share.<name>.label` and `.help`.
+/// Each kind of file has a button `save:<name>` and the text keys `share.<name>.label` and `.help`.
 const FILES: [&str; 6] = ["svg", "png", "animated-svg", "mermaid", "html", "scenario"];
 const LOOPBACK: [&str; 3] = ["://127.", "://localhost", "://[::1]"];
 

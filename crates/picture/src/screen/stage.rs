@@ -11,7 +11,7 @@ use crate::timer::Size;
 use crate::words::clock;
 use crate::{Words, put};
 
-/// Each is the `data-region` of an element of `index.html`.
+/// Each name is the `data-region` of an element of `index.html`.
 #[rustfmt::skip]
 pub const REGIONS: [&str; 18] = [
     "toolbar", "clock", "sentence", "small-wheel", "tabs", "heads", "rows", "wheel", "state", "code", "console",
@@ -32,7 +32,7 @@ pub struct UiState {
     pub stage_width: i32,
     pub diagram_width: i32,
     pub is_playing: bool,
-    /// In percent.
+    /// The playback speed, in percent.
     pub speed: u32,
     /// How long the next fault lasts. `None` is for good.
     pub outage: Option<Millis>,

@@ -12,7 +12,7 @@ use crate::words::{Form, clock};
 
 const MAX_LISTED: usize = 8;
 
-/// Its class, which is also the end of its text key, and its sign.
+/// Returns a standing's class, which is also the end of its text key, and its sign.
 pub fn class_and_sign(standing: Standing) -> (&'static str, &'static str) {
     [("untested", "–"), ("holds", "✓"), ("parked", "!"), ("waiting", "…"), ("broken", "✕")]
         [standing as usize]
@@ -55,7 +55,7 @@ fn nothing_broken(narrator: &Narrator, moment: &Moment) -> String {
     }
 }
 
-/// Empty for a scenario that promises nothing.
+/// Writes the verdict in one line, which is empty for a scenario that promises nothing.
 pub fn line(narrator: &Narrator, moment: &Moment) -> String {
     let Some(worst) = moment.promises.iter().map(|(_, standing)| *standing).max() else {
         return String::new();

@@ -17,8 +17,8 @@ fn text(text: &str) -> Value {
 }
 
 impl Session {
-    /// Each with its partition, if it is a send. There are always two partitions, since a
-    /// transaction is for spanning them.
+    /// Lists the calls on offer, each with its partition if it is a send. There are always two
+    /// partitions, since a transaction is for spanning them.
     pub fn offered_calls(&self) -> Vec<(Verb, String)> {
         let mut partitions: Vec<String> =
             partition_names(&self.document).iter().map(|name| name.to_string()).collect();
@@ -51,8 +51,8 @@ impl Session {
         last.map_or(0, |at| self.story.burst_end(self.story.step_at(at)))
     }
 
-    /// The call is made once what is happening at `step` has played out, so that the pace of the
-    /// clicks does not matter.
+    /// Adds a call. It is made once what is happening at `step` has played out, so that the pace of
+    /// the clicks does not matter.
     pub fn call(
         &self,
         producer: usize,

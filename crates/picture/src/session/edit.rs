@@ -15,8 +15,8 @@ use halfwheel_engine::trace::OpeningId;
 
 use super::Session;
 
-/// What a click adds happens on the next multiple of this, so that it changes nothing that has been
-/// seen.
+/// What a click adds happens on the next multiple of this interval, so that it changes nothing that
+/// has been seen.
 const GRAIN: Millis = 100;
 
 /// Where the reader should be once an edit has been made.
@@ -24,7 +24,7 @@ const GRAIN: Millis = 100;
 pub enum SeekTarget {
     Start,
     At(Millis),
-    /// Where the last fault strikes.
+    /// The step at which the last fault takes effect.
     NewFault,
 }
 
@@ -67,7 +67,8 @@ impl Session {
         self.add_all(list, &[entry], seek_target)
     }
 
-    /// `failure` must have been found in the scenario that is running.
+    /// Adds what the search added to make a failure, which must have been found in the scenario
+    /// that is running.
     pub fn add_failure(&self, failure: &Failure) -> Edited {
         if failure.inputs.is_empty() {
             return self.add_all(&FAULTS, failure.added(), SeekTarget::Start);
@@ -79,8 +80,8 @@ impl Session {
         self.rewrite(&document, SeekTarget::Start)
     }
 
-    /// Where it can, it writes the entries at the end of the text, which keeps the author's
-    /// comments and layout.
+    /// Adds entries to a list. Where possible they go at the end of the text, which keeps the
+    /// author's comments and layout.
     fn add_all(&self, list: &'static List, entries: &[Entry], seek_target: SeekTarget) -> Edited {
         let mut alone = Scenario::default();
         let mut document = self.explicit(list);
@@ -193,7 +194,7 @@ impl Session {
         self.add(&action::ACTIONS, offer.with(&action::AT, duration(at)), SeekTarget::At(at))
     }
 
-    /// Strikes a message or a step. A `length` of `None` is for good.
+    /// Injects a fault at a message or a step. A `length` of `None` makes it permanent.
     pub fn inject_at(&self, opening: OpeningId, kind: FaultKind, length: Option<Millis>) -> Edited {
         let defaults = Blow::new(kind);
         let by =
@@ -205,7 +206,7 @@ impl Session {
         )
     }
 
-    /// Strikes one node, or cuts two apart. For a clock, `length` is the jump.
+    /// Injects a fault on one node, or a partition between two. For a clock, `length` is the jump.
     pub fn inject_on_nodes(
         &self,
         kind: FaultKind,

@@ -44,10 +44,10 @@ struct Undo {
 
 pub struct Session {
     pub text: String,
-    /// Why `text` could not be read. The rest is then of the last text that could.
+    /// Why `text` could not be read. The other fields then describe the last text that could.
     pub problem: Option<Problem>,
     pub origin: Origin,
-    /// With its variants.
+    /// The scenario as written, with its variants.
     pub document: Scenario,
     pub variant: usize,
     pub run: Run,
@@ -57,7 +57,7 @@ pub struct Session {
     useful: Vec<Panel>,
     backlog: OnceCell<Backlog>,
     warnings: OnceCell<Warnings>,
-    /// When each fault first struck in the run before this one.
+    /// When each fault first took effect in the run before this one.
     earlier_fault_times: Vec<(Entry, Millis)>,
     undos: Vec<Undo>,
 }
@@ -70,7 +70,8 @@ impl Session {
         }
     }
 
-    /// The stage is never blank: it shows the default shop.
+    /// Makes the session of a text that cannot be read. It shows the default shop, so that the
+    /// stage is never blank.
     pub fn refused(text: &str, problem: Problem) -> Self {
         Self {
             problem: Some(problem),
@@ -122,7 +123,7 @@ impl Session {
         Narrator::new(&self.run, words)
     }
 
-    /// Plain text.
+    /// Returns the title, as plain text.
     pub fn title(&self, words: &Words) -> String {
         self.document.get(&TITLE).unwrap_or_else(|| match &self.origin {
             Origin::Start(id) => words.get(&format!("start.{id}.title")),
@@ -131,8 +132,8 @@ impl Session {
         })
     }
 
-    /// Those that the run has a use for, less any that its host, or else its author, left out.
-    /// Never none.
+    /// Returns the panels that the run has a use for, less any that its host, or else its author,
+    /// left out. There is always at least one.
     pub fn panels(&self, of_host: Option<&[Panel]>) -> Vec<Panel> {
         let of_author = self.run.scenario().get(&PANELS);
         let mut panels = self.useful.clone();
@@ -181,8 +182,8 @@ impl Session {
         })
     }
 
-    /// Takes a new text, leaving `step` to come back to. One that cannot be read leaves the run as
-    /// it is.
+    /// Takes a new text, and remembers `step` for an undo. A text that cannot be read leaves the
+    /// run as it is.
     pub fn retype(&mut self, text: String, step: usize) {
         if self.undos.len() == MAX_UNDOS {
             self.undos.remove(0);
@@ -196,7 +197,7 @@ impl Session {
         !self.undos.is_empty()
     }
 
-    /// Returns the step that the reader was on.
+    /// Undoes the last change, and returns the step that the reader was on.
     pub fn undo(&mut self) -> Option<usize> {
         let Undo { text, origin, step } = self.undos.pop()?;
         self.origin = origin;
@@ -244,19 +245,19 @@ impl Session {
         }
     }
 
-    /// The event at which a fault first strikes.
+    /// The event at which a fault first takes effect.
     pub fn fault_event(&self, fault: usize) -> Option<EventId> {
         let is_it = |what: &What| matches!(what, What::Fault { index } if *index as usize == fault);
         self.run.events.iter().position(|event| is_it(&event.what)).map(|event| event as EventId)
     }
 
-    /// When a fault struck before the last change.
+    /// When a fault took effect before the last change.
     pub fn earlier_fault_time(&self, fault: usize) -> Option<Millis> {
         let entry = &self.document.entries(&FAULTS)[fault];
         self.earlier_fault_times.iter().find(|(earlier, _)| earlier == entry).map(|(_, at)| *at)
     }
 
-    /// The faults that struck before the last change, and no longer do.
+    /// The faults that took effect before the last change, and no longer do.
     pub fn disarmed_faults(&self) -> impl Iterator<Item = usize> {
         self.run
             .report

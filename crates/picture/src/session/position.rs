@@ -11,7 +11,7 @@ use crate::story::pace::Crossing;
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Cursor {
     pub step: usize,
-    /// Rows that have been seen stay, faded, after a step back.
+    /// The furthest step reached. Rows that have been seen stay, faded, after a step back.
     pub furthest: usize,
     /// Time is running towards the next beat.
     pub is_crossing: bool,
@@ -30,7 +30,7 @@ pub struct Position {
 }
 
 impl Position {
-    /// Past the end is the end.
+    /// Makes the position at a step, or at the last step if the story is shorter.
     pub fn new(session: &Session, step: usize) -> Self {
         let step = step.min(session.story.last_step());
         let cursor = Cursor { step, furthest: step, ..Cursor::default() };
@@ -61,7 +61,8 @@ impl Position {
         ))
     }
 
-    /// Into the gap before the next beat, by when the events folded into this one have happened.
+    /// Moves into the gap before the next beat, by when the events folded into this beat have
+    /// happened.
     pub fn enter_gap(&self, session: &Session) -> Self {
         let cursor =
             Cursor { is_crossing: true, is_moving: false, is_selected: false, ..self.cursor };

@@ -47,7 +47,7 @@ fn put_call_before_outage(beats: &mut [Beat], step: usize, run: &Run) {
     beats[outage..=step].rotate_right(1);
 }
 
-/// The judge sees a commit before the service that made it can tell of it.
+/// The checker sees a commit before the service that made it can report it.
 fn put_breaches_after_their_writes(beats: &mut [Beat], run: &Run) {
     let hop = run.scenario().get(&LATENCY);
     for step in (1..beats.len()).rev() {

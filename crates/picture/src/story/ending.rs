@@ -96,7 +96,7 @@ impl Narrator<'_> {
         self.localizer.say("measure.cost", form, &args)
     }
 
-    /// Each counts from when the order was placed.
+    /// Says how long an order took. Each time counts from when the order was placed.
     fn times(&self, order: OrderId, report: &OrderReport, form: Form) -> Option<String> {
         let placed = Plan::of(order, self.run.scenario(), &self.run.cast().orders).at;
         let times = [

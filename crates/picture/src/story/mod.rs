@@ -18,12 +18,12 @@ use halfwheel_engine::time::{Millis, SECOND};
 use halfwheel_engine::trace::{Event, EventId, Fate, Status, What};
 use halfwheel_engine::view::Moment;
 
-/// A shop with more orders than this is told one order at a time.
+/// A shop with more orders than this is narrated one order at a time.
 pub const MAX_ORDERS_NARRATED: u32 = 5;
 /// A shorter wait is not drawn as a gap.
 const MIN_GAP: Millis = 400;
 
-/// How far from the order of its event a beat is looked for.
+/// How many places a beat may be from where the order of events would put it.
 const REORDERED: usize = 8;
 
 /// What the reader has chosen to see.
@@ -36,8 +36,8 @@ pub struct Focus {
 }
 
 impl Focus {
-    /// Everything in a small run; in a large one, the first order that comes to harm, or else waits
-    /// longest for its stock.
+    /// A small run shows everything. A large one follows the first order with a broken promise, or
+    /// else the one that waits longest for its stock.
     pub fn default_for(run: &Run) -> Self {
         let is_crowded = run.scenario().get(&KIND) == Kind::Shop
             && run.cast().orders.len() > MAX_ORDERS_NARRATED;
@@ -78,7 +78,7 @@ impl Focus {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BeatKind {
     Event,
-    /// The beats before it come round `times` more, the last time at `until`. `last` is the last
+    /// The beats before this one repeat `times` more, the last time at `until`. `last` is the last
     /// round's counterpart of this beat's event.
     Repeat {
         times: u32,
@@ -93,22 +93,22 @@ pub enum BeatKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Beat {
     pub kind: BeatKind,
-    /// Its event, or the first of those that it stands for. For a caption or the end, the first
-    /// event after it.
+    /// The beat's event, or the first of those that it stands for. For a caption or the end, it is
+    /// the first event after the beat.
     pub event: EventId,
     pub begins: Millis,
-    /// The state that goes with it is that after `turn`, at `at`.
+    /// The beat shows the state after `turn`, at `at`.
     pub turn: u32,
     pub at: Millis,
-    /// The fault that struck its message.
+    /// The index of the fault that hit the beat's message.
     pub fault_index: Option<u32>,
-    /// It is shown only because it was unfolded.
+    /// The beat is shown only because it was unfolded.
     pub is_detail: bool,
-    /// How many events are folded away between it and the next.
+    /// How many events are folded away between this beat and the next.
     pub folded: u32,
 }
 
-/// Never empty: its last beat is the end.
+/// The beats of a run. There is always at least one, since the last beat is the end.
 pub struct Story {
     pub beats: Vec<Beat>,
     from: Millis,
@@ -166,7 +166,8 @@ impl Story {
             .then_some((since, beat.begins))
     }
 
-    /// That wait in words, to the tenth of a second that the clock shows. Plain text.
+    /// Describes the wait before a beat in plain text, to the tenth of a second that the clock
+    /// shows.
     pub fn gap_label(&self, step: usize, words: &crate::Words) -> Option<String> {
         let (from, to) = self.gap_before(step)?;
         Some(words.fill(
@@ -201,7 +202,7 @@ impl Story {
         self.beats.partition_point(|beat| beat.begins < at).min(self.last_step())
     }
 
-    /// How a node stands just before an event.
+    /// The status of a node just before an event.
     pub fn status_before(&self, node: NodeId, event: EventId) -> Status {
         let mut changes = self.statuses.iter().filter(|(_, changed, _)| *changed == node);
         let starts_late =
@@ -225,7 +226,7 @@ impl Beat {
         }
     }
 
-    /// One event, told on its own. A fault on a message is told as that message.
+    /// Makes the beat of a single event. A fault on a message is narrated as that message.
     pub fn of(run: &Run, id: EventId) -> Self {
         let event = run.event(id);
         let fault_index = message_fault(event, run);
@@ -233,20 +234,20 @@ impl Beat {
         Self { turn: event.turn, fault_index, ..Self::new(BeatKind::Event, id, event.at) }
     }
 
-    /// Its event, unless it is a caption or the end.
+    /// The beat's event, unless it is a caption or the end.
     pub fn event<'r>(&self, run: &'r Run) -> Option<&'r Event> {
         matches!(self.kind, BeatKind::Event | BeatKind::Repeat { .. })
             .then(|| run.event(self.event))
     }
 
-    /// Whether it shows a fault or a broken promise.
+    /// Whether the beat shows a fault or a broken promise.
     pub fn is_fault_or_breach(&self, run: &Run) -> bool {
         let is_fault_or_breach =
             |event: &Event| matches!(event.what, What::Fault { .. } | What::Broken(_));
         self.fault_index.is_some() || self.event(run).is_some_and(is_fault_or_breach)
     }
 
-    /// A message is shown with what its arrival did, unless something else is told first.
+    /// A message is shown with what its arrival did, unless something else is narrated first.
     fn wait_for_arrival(&mut self, run: &Run, next: &Beat) {
         if self.kind == BeatKind::Event
             && let What::Message { fate: Fate::Arrived { at, turn }, .. } =
@@ -268,7 +269,7 @@ pub fn causes(run: &Run, event: EventId) -> Vec<Beat> {
     beats
 }
 
-/// The index of a fault that strikes messages.
+/// The index of the event's fault, if that is a fault on messages.
 fn message_fault(event: &Event, run: &Run) -> Option<u32> {
     let What::Fault { index } = event.what else { return None };
     let kind =

@@ -25,7 +25,7 @@ impl<'a> Narrator<'a> {
         Self { run, localizer: Localizer { words, scenario: run.scenario(), cast: run.cast() } }
     }
 
-    /// A few words, for an arrow or a note. Plain text.
+    /// Returns a few words of plain text, for an arrow or a note.
     pub fn label(&self, beat: &Beat) -> String {
         match beat.kind {
             BeatKind::Event => self.event_label(self.run.event(beat.event)),
@@ -43,7 +43,7 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    /// What happened, and why.
+    /// Says what happened, and why.
     pub fn sentence(&self, beat: &Beat, form: Form) -> String {
         let localizer = self.localizer;
         let scenario = self.run.scenario();
@@ -186,7 +186,7 @@ impl<'a> Narrator<'a> {
         self.join(sentence, &outlook)
     }
 
-    /// A `[[fault]]` in one line, for a list. Plain text.
+    /// Describes a `[[fault]]` in one line of plain text, for a list.
     pub fn describe_fault(&self, index: usize) -> String {
         let scenario = self.run.scenario();
         let words = self.localizer.words;

@@ -14,7 +14,7 @@ pub fn dwell(sentence: &str) -> u32 {
 pub struct Crossing {
     from: Millis,
     to: Millis,
-    /// How much of it is played. The rest is whole turns of the wheel, skipped in the middle.
+    /// How much of the gap is played. The rest is whole turns of the wheel, skipped in the middle.
     played: Millis,
     pub takes: u32,
 }

@@ -41,8 +41,8 @@ fn find_round(beats: &[Beat], run: &Run) -> Option<(usize, usize)> {
     })
 }
 
-/// The first round is kept as it is. Outside the shop the reader scripts each call, so it takes
-/// more repeats to fold them.
+/// Folds repeated rounds, and keeps the first as it is. Outside the shop the reader scripts each
+/// call, so it takes more repeats to fold them.
 pub(super) fn fold(beats: Vec<Beat>, run: &Run, focus: &Focus) -> Vec<Beat> {
     let fewest = if run.report.orders().is_empty() { 6 } else { MIN_FOLDED };
     let mut folded = Vec::new();

@@ -12,14 +12,14 @@ use crate::markup::{clip, escape, order_class};
 use crate::words::Form;
 use crate::{Localizer, put};
 
-/// Plain text, for someone who cannot see the drawing.
+/// Describes the timer in plain text, for someone who cannot see the drawing.
 pub fn summary(view: &TimerView, localizer: &Localizer) -> String {
     let kind =
         Arg::Text(localizer.words.get(&format!("choice.wheel.type.{}", view.geometry.kind.name())));
     localizer.say("timer.summary", Form::Plain, &[("kind", kind), ("count", view.held.into())])
 }
 
-/// Escaped HTML.
+/// Writes the caption as escaped HTML.
 pub fn caption(view: &TimerView, localizer: &Localizer) -> String {
     let mut html = String::from("<div class=\"timer-caption\">");
     put!(html, "<p class=\"shape\">{}</p>", shape(view, localizer));

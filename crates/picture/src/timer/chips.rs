@@ -15,9 +15,9 @@ pub struct ChipPlacement {
     pub order: OrderId,
     pub at: Point,
     pub scale: f32,
-    /// Its `remainingRounds`.
+    /// The task's `remainingRounds`.
     pub rounds: Option<u64>,
-    /// How many tasks behind it found no room.
+    /// How many tasks behind this one found no room.
     pub hides: u32,
     pub cancelled: bool,
 }

@@ -60,7 +60,7 @@ fn cells(svg: &mut String, view: &TimerView) {
             let path =
                 sector(inner, outer, (cell as f32 + 0.5) * width - angle(view, 1) / 2.0, width);
             if is_heat_map(view) {
-                // Never so strong as to hide the pointer, which has the same colour.
+                // The shading is never so strong as to hide the pointer, which has the same colour.
                 put!(
                     *svg,
                     "<path class=\"heat\" fill-opacity=\".{}\" d=\"{path}\"/>",

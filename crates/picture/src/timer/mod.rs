@@ -28,14 +28,14 @@ const VIEW_BOX: &str = "viewBox=\"-170 -170 340 340\"";
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Size {
     Full,
-    /// For about 110 px: few numbers, and large chips.
+    /// The size for about 110 px, with few numbers and large chips.
     Small,
 }
 
 /// Three layers of escaped SVG, back to front.
 pub struct Drawing {
     face: String,
-    /// Pointing at bucket 0. Empty when nothing turns.
+    /// The pointer, drawn at bucket 0. It is empty when nothing turns.
     pointer: String,
     tasks: String,
     class: &'static str,
@@ -112,8 +112,8 @@ fn exact_clock(millis: i64) -> String {
     }
 }
 
-/// In degrees clockwise from bucket 0, at any instant from the view's own until the timer's next
-/// event.
+/// Returns the pointer's angle in degrees clockwise from bucket 0, at any instant from the view's
+/// own until the timer's next event.
 ///
 /// The textbook pointer rests on a bucket and steps as the tick comes. Netty's sweeps across the
 /// bucket whose tick is running out, and runs it on reaching the far edge.

@@ -9,7 +9,7 @@ use super::race::{LOADS, Score};
 use crate::markup::order_class;
 use crate::{Words, put};
 
-/// Each with its text key, and its value in tenths.
+/// A measure's text key, and a function that gives its value in tenths.
 type Measure = (&'static str, fn(&Score) -> u64);
 
 const MEASURES: [Measure; 3] = [
@@ -42,7 +42,7 @@ pub(super) fn load_name(load: u32, words: &Words) -> String {
     words.get(&format!("race.load-{load}"))
 }
 
-/// Escaped HTML. With no scores yet, the axes are empty.
+/// Writes the plots as escaped HTML. With no scores yet, the axes are empty.
 pub fn plots(scores: &[Score], words: &Words) -> String {
     let mut html = String::from("<p class=\"race-legend\">");
     for &kind in WheelType::ALL {

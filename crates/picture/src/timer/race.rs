@@ -11,7 +11,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::RngCore;
 
 pub const LOADS: [u32; 7] = [1_000, 3_000, 10_000, 30_000, 100_000, 300_000, 1_000_000];
-/// Netty's defaults, for every wheel.
+/// Every wheel gets Netty's default tick and size.
 pub const TICK: Millis = 100;
 pub const BUCKETS: u32 = 512;
 pub const MAX_DELAY: Millis = MINUTE;
@@ -29,7 +29,7 @@ pub struct Score {
     pub fired: u32,
     pub operations: u64,
     pub nanos_per_timer: u64,
-    /// The worst of any timer.
+    /// The greatest lateness of any timer.
     pub late: Millis,
     pub early: Millis,
 }
@@ -39,7 +39,7 @@ pub struct Race {
     pub cancelled_percent: u32,
     pub is_stopped: bool,
     trial: Option<Trial>,
-    /// Of the heats run so far for the next score.
+    /// The totals of the trials run so far for the next score.
     timed: u32,
     micros: u64,
 }
@@ -56,7 +56,7 @@ impl Race {
         }
     }
 
-    /// Keeps the scores, and frees the timers of the heat being run.
+    /// Stops the race. It keeps the scores, and frees the timers of the current trial.
     pub fn stop(&mut self) {
         self.is_stopped = true;
         self.trial = None;
@@ -69,7 +69,7 @@ impl Race {
         Some((kinds[done % kinds.len()], *LOADS.get(done / kinds.len())?))
     }
 
-    /// By the number of timers, which is roughly by time.
+    /// Progress is measured by the number of timers, which is roughly proportional to time.
     pub fn percent_done(&self) -> u32 {
         let all: u32 =
             LOADS.iter().map(|&load| load.max(MIN_TIMED) * WheelType::ALL.len() as u32).sum();

@@ -7,7 +7,8 @@ use crate::{Words, put};
 
 const CANCELLED_PERCENTS: [u32; 4] = [0, 50, 90, 99];
 
-/// Escaped HTML. Its acts are `race:<percent cancelled>`, and `race:run` to start or stop.
+/// Writes the race as escaped HTML. Its acts are `race:<percent cancelled>`, and `race:run` to
+/// start or stop.
 pub fn track(race: &Race, is_running: bool, words: &Words) -> String {
     let [longest, tick] = [MAX_DELAY, TICK].map(|millis| words.duration(millis as i64));
     let intro = words.html(

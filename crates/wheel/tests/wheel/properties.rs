@@ -18,8 +18,8 @@ fn tasks() -> impl Strategy<Value = Vec<Task>> {
     prop::collection::vec(task, 0..60)
 }
 
-/// Holds a structure to a list sorted by `fires_at`, which gets a task's time of adding and its
-/// deadline.
+/// Compares a structure with a list sorted by `fires_at`, which gets a task's time of adding and
+/// its deadline.
 fn check(structure: Structure, tasks: &[Task], fires_at: impl Fn(Millis, Millis) -> Millis) {
     let keeps_order = !matches!(structure, Structure::Kafka(_));
     let mut list = Vec::new();

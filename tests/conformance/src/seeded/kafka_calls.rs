@@ -4,7 +4,8 @@ use super::{CaseRng, millis};
 
 const CALLS: u32 = 26;
 
-/// What a producer believes of itself. Being fenced does not change it, so zombies carry on.
+/// The state that a producer's client believes it is in. Being fenced does not change it, so
+/// zombies carry on.
 #[derive(Clone, Copy)]
 enum ProducerState {
     New,

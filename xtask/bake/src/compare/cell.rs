@@ -12,13 +12,13 @@ use halfwheel_picture::search;
 
 use super::{FAULTS, Text};
 
-/// Longer than RocketMQ goes on checking, which the usual lengths are not.
+/// This outage is longer than RocketMQ goes on checking, which the default lengths are not.
 const LONG_OUTAGE: Millis = 20 * MINUTE;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CellTone {
     Good,
-    /// It holds with a catch.
+    /// The promise holds, with a catch.
     Caveat,
     Bad,
     /// A measurement, or no answer.
@@ -29,7 +29,7 @@ pub struct CompareCell {
     pub tone: CellTone,
     pub headline: Text,
     pub note: Text,
-    /// Shown on hovering: the faults of a failure.
+    /// The text shown on hovering: the faults of a failure.
     pub hint: Text,
     pub run: Scenario,
 }
@@ -43,7 +43,8 @@ impl CompareCell {
         Self::new(CellTone::Plain, Text::value(value), run).measured()
     }
 
-    /// Its run ends by telling the costs and times, so that a reader finds the cell's number there.
+    /// Makes the cell's run end by stating the costs and times, so that a reader finds the cell's
+    /// number there.
     pub fn measured(self) -> Self {
         Self { run: self.run.with(&MEASURE, Value::Flag(true)), ..self }
     }

@@ -11,7 +11,7 @@ use super::delays::{SHORT_BEHIND_LONG, lateness};
 use super::{Band, CompareRow, CompareTable, Text};
 
 struct Question {
-    /// It has the text keys `compare.ask.<id>.name` and `.detail`.
+    /// The question has the text keys `compare.ask.<id>.name` and `.detail`.
     id: &'static str,
     /// The keys that every answer's scenario has.
     keys: &'static str,

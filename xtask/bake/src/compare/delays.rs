@@ -19,7 +19,7 @@ const PAID: &str = "order = [{ pay_at = '1m' }]";
 const RECALLED: &str =
     "rocketmq.recall = true\naction = [{ at = '61s', do = 'recall', order = 'A' }]";
 const MAX_HOURS: Millis = 7 * 24;
-/// More than a tick or two.
+/// Lateness counts from here, which is more than a tick or two.
 const NOTICEABLE: i64 = 5 * SECOND as i64;
 
 /// The group, the `delay` value, the end of the text key that says more of it, and its other keys.
@@ -76,7 +76,8 @@ fn row(&(group, delay, detail, keys): &(&'static str, &str, &str, &str)) -> Comp
     CompareRow { group: Some(group), name: Text::of(&name), detail: Text::of(&detail), cells }
 }
 
-/// Of the timer that fires furthest from its time, which is the number that the story tells.
+/// Reports the lateness of the timer that fires furthest from its time, which is the number that
+/// the story gives.
 pub fn lateness(scenario: &Scenario) -> CompareCell {
     let report = report(scenario);
     let errors = report
@@ -95,8 +96,8 @@ pub fn lateness(scenario: &Scenario) -> CompareCell {
     CompareCell::new(tone, Text::with(key, &[("length", Arg::Duration(worst.abs()))]), scenario)
 }
 
-/// The most whole hours that it waits out, found by bisection. It opens the run with one hour more,
-/// if there is one.
+/// Finds by bisection the most whole hours that a mechanism waits out. The cell opens the run with
+/// one hour more, if there is one.
 fn longest(shop: &str) -> CompareCell {
     let waiting =
         |hours: Millis| scenario::read(&format!("{shop}order = [{{ timeout = '{hours}h' }}]")).ok();

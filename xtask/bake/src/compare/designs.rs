@@ -51,7 +51,7 @@ pub fn table() -> CompareTable {
 }
 
 fn row(&(group, publish, detail, keys): &(&'static str, &str, &str, &str)) -> CompareRow {
-    // Between two polls of a relay, so that its wait is the average one.
+    // The order is placed between two polls of a relay, so that its wait is the average one.
     let placed_at = if publish == "outbox" { 2_500 } else { 0 };
     let scenario =
         cell::read(&format!("publish = '{publish}'\n{keys}\n[[order]]\nat = '{placed_at}ms'"));

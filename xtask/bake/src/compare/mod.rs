@@ -19,12 +19,12 @@ use text::Text;
 const FAULTS: u32 = if cfg!(debug_assertions) { 1 } else { 2 };
 
 struct CompareTable {
-    /// It has the text keys `compare.<id>.tab`, `.title` and `.lead`.
+    /// The table has the text keys `compare.<id>.tab`, `.title` and `.lead`.
     id: &'static str,
     /// Neighbouring columns under a heading. A table with one band shows none.
     bands: Vec<Band>,
     rows: Vec<CompareRow>,
-    /// How its cells were worked out.
+    /// How the table's cells were worked out.
     method: Vec<Text>,
 }
 

@@ -99,7 +99,7 @@ impl Bench {
                 .html(key, &[("by", &words.duration(late.abs())), ("count", &fired.to_string())]);
             put!(html, r#"<td class="{class}">{fate}</td>"#);
         }
-        // They stay when the task has gone, so that the keyboard's focus does.
+        // The buttons stay when the task has gone, so that the keyboard's focus does.
         let press = |act: &str, is_offered: bool, attribute: &str| {
             let label = words.html(&format!("bench.{act}"), &[]);
             let act = if is_offered {

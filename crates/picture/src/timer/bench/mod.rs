@@ -26,7 +26,8 @@ variant = [
 ]"#;
 /// How long a task that has been slowed down keeps its thread.
 const SLOW: Millis = 5 * SECOND;
-/// Enough to turn a wheel into a heat map, and few enough to run again at every click.
+/// This many tasks are enough to turn a wheel into a heat map, and few enough to run again at every
+/// click.
 const CROWD: u32 = 2_000;
 const MAX_TASKS: u32 = 10 * CROWD + 1_000;
 const SPEEDS: [u64; 3] = [1, 4, 16];
@@ -57,7 +58,7 @@ impl Side {
         Self { view: view_at(&run, now), seen: events_by(&run, now), before, run }
     }
 
-    /// Returns whether anything has happened since it last looked.
+    /// Brings the view up to `now`, and returns whether anything has happened since the last call.
     fn catch_up(&mut self, now: Millis) -> bool {
         let seen = events_by(&self.run, now);
         // The end of a slow task has no event.
