@@ -45,7 +45,7 @@ fn drop_passed(parent: &Node, have: Option<Node>, want: Option<&Node>) -> Option
     let mut passed = Vec::new();
     for node in next_few {
         if id_of(&node).as_ref() == Some(&id) {
-            for node in passed.iter() {
+            for node in &passed {
                 let _ = parent.remove_child(node);
             }
             return Some(node);

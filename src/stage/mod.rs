@@ -34,14 +34,14 @@ pub fn paint(app: App) {
         let has_changed =
             |index: &usize| shown.as_ref().is_none_or(|shown| shown[*index] != markup[*index]);
         let changed: Vec<_> = (0..REGIONS.len()).filter(has_changed).collect();
-        for index in changed.iter() {
+        for index in &changed {
             morph(&region(REGIONS[*index]), &markup[*index]);
         }
         dom::fixed(".scrubber input")
             .unchecked_ref::<HtmlInputElement>()
             .set_value(&app.step().to_string());
         time::show(app);
-        for index in changed.iter() {
+        for index in &changed {
             reveal_news(REGIONS[*index]);
         }
         shown = Some(markup);

@@ -27,9 +27,19 @@ pub struct ExportOptions {
     subject: SelectedScenario,
     #[arg(long, value_name = "FORMAT", ignore_case = true, help = help("to"))]
     to: Format,
-    #[arg(long, value_parser = Theme::ALL.map(Theme::name), default_value = "light", help = help("theme"))]
+    #[arg(
+        long,
+        value_parser = Theme::ALL.map(Theme::name),
+        default_value = "light",
+        help = help("theme")
+    )]
     theme: String,
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help = help("step"))]
+    #[arg(
+        long,
+        value_name = "N",
+        value_parser = value_parser!(u32).range(1..),
+        help = help("step")
+    )]
     step: Option<u32>,
     #[arg(long, value_name = "URL", value_parser = site, help = help("site"))]
     site: Option<String>,
@@ -65,7 +75,7 @@ pub fn run(options: &ExportOptions) -> Result<Exit, CommandError> {
         Format::AnimatedSvg => figure.animated_svg(&style::for_pictures(theme)),
         Format::Html => figure.slides(theme),
     })?;
-    for omission in figure.omissions(Form::Terminal).iter() {
+    for omission in &figure.omissions(Form::Terminal) {
         warn(omission);
     }
     warn_of_unused_faults(session.run.scenario(), &session.run.report.unused_faults);

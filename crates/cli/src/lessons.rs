@@ -24,7 +24,12 @@ pub struct LessonsOptions {
     json: bool,
     #[arg(long, value_name = "FOLDER", help = help("copy-to"))]
     copy_to: Option<PathBuf>,
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["json", "copy_to"], help = help("check"))]
+    #[arg(
+        long,
+        value_name = "FOLDER",
+        conflicts_with_all = ["json", "copy_to"],
+        help = help("check")
+    )]
     check: Option<PathBuf>,
     #[arg(value_name = "ID", requires = "check", help = help("check-only"))]
     only: Vec<String>,
@@ -66,7 +71,8 @@ fn as_json(course: &Course, folder: &Path) -> String {
         let path =
             |name| folder.join(format!("{}{name}.toml", lesson.folder)).display().to_string();
         let scenarios: Vec<String> = lesson.scenarios.iter().map(|(name, _)| path(name)).collect();
-        json!({ "id": lesson.id, "title": { "en": lesson.title(Lang::En), "zh": lesson.title(Lang::Zh) }, "scenarios": scenarios })
+        let title = json!({ "en": lesson.title(Lang::En), "zh": lesson.title(Lang::Zh) });
+        json!({ "id": lesson.id, "title": title, "scenarios": scenarios })
     };
     json!(course.lessons().filter(is_lesson).map(entry).collect::<Vec<_>>()).to_string()
 }

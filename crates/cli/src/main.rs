@@ -25,7 +25,13 @@ struct CommandLine {
     #[command(subcommand)]
     command: Command,
     // The `language` module reads this before parsing, since the help is in that language too.
-    #[arg(long, global = true, value_parser = ["en", "zh"], ignore_case = true, help = help("lang"))]
+    #[arg(
+        long,
+        global = true,
+        value_parser = ["en", "zh"],
+        ignore_case = true,
+        help = help("lang")
+    )]
     lang: Option<String>,
 }
 

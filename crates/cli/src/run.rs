@@ -16,7 +16,7 @@ use crate::terminal::{print, print_json, warn};
 pub struct RunOptions {
     #[command(flatten)]
     subject: SelectedScenario,
-    #[arg(long, help = help("json"), conflicts_with = "Telling")]
+    #[arg(long, help = help("json"), conflicts_with = "StoryOptions")]
     json: bool,
     #[command(flatten)]
     story_options: StoryOptions,

@@ -29,7 +29,13 @@ pub struct SearchOptions {
     #[arg(long, value_name = "N", default_value_t = 2, help = help("faults"))]
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(MOST_FAULTS)))]
     faults: u32,
-    #[arg(long, value_name = "DURATION", default_value = "10m", value_parser = time_limit, help = help("time-limit"))]
+    #[arg(
+        long,
+        value_name = "DURATION",
+        default_value = "10m",
+        value_parser = time_limit,
+        help = help("time-limit")
+    )]
     time_limit: Duration,
     #[arg(long, help = help("json"))]
     json: bool,

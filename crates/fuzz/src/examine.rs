@@ -179,7 +179,7 @@ fn draw(session: &Session, words: &Words) {
         let position = Position::new(session, step.saturating_sub(1)).go(session, step);
         let ui = UiState { tab, stage_width: 1_280, diagram_width: 640, ..UiState::default() };
         let stage = Stage { words, session, position: &position, ui: &ui };
-        for name in REGIONS.iter() {
+        for name in &REGIONS {
             drop(stage.region(name));
         }
     }

@@ -27,9 +27,17 @@ const ENDLESS_RETRIES: [&str; 8] = [
     "stock.units = 0\npublish = 'outbox'\noutbox.confirm = true",
     "stock.units = 0\npublish = 'write-then-send'\nbroker = 'pulsar'",
     "stock.units = 0\npublish = 'outbox'\nbroker = 'kafka'\noutbox.confirm = true",
-    "publish = 'none'\ndelay = 'ttl-dlx'\ntimeouts.after = '5s'\nfault = [{ kind = 'crash', node = 'orders-db', at = '1s' }]",
-    "publish = 'write-then-send'\nbroker = 'rabbitmq'\nrabbitmq.queue_type = 'classic'\nfault = [{ kind = 'crash', node = 'stock-db' }]",
-    "delay = 'wheel'\ntimeouts.after = '5s'\nfault = [{ kind = 'crash', node = 'stock', at = '1s' }]",
+    "publish = 'none'\n\
+     delay = 'ttl-dlx'\n\
+     timeouts.after = '5s'\n\
+     fault = [{ kind = 'crash', node = 'orders-db', at = '1s' }]",
+    "publish = 'write-then-send'\n\
+     broker = 'rabbitmq'\n\
+     rabbitmq.queue_type = 'classic'\n\
+     fault = [{ kind = 'crash', node = 'stock-db' }]",
+    "delay = 'wheel'\n\
+     timeouts.after = '5s'\n\
+     fault = [{ kind = 'crash', node = 'stock', at = '1s' }]",
     "publish = 'tcc'\nfault = [{ kind = 'drop', message = 'confirm', nth = 'all' }]",
 ];
 

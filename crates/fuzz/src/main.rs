@@ -101,7 +101,8 @@ fn print(from: u64, count: usize) -> ExitCode {
     let sample = (from..).filter_map(|seed| {
         let scenario = scenario(seed);
         let report = examine(&scenario, Depth::Replay).ok()?.report;
-        Some(serde_json::json!({ "seed": seed, "scenario": write(&scenario), "report": report.to_json() }))
+        let text = write(&scenario);
+        Some(serde_json::json!({ "seed": seed, "scenario": text, "report": report.to_json() }))
     });
     println!("{}", serde_json::Value::from_iter(sample.take(count)));
     ExitCode::SUCCESS
@@ -173,7 +174,8 @@ fn check(seeds: Range<u64>, examples: usize) -> ExitCode {
     println!("{checked:>8} passed every check, of which {with_broken_promise} break a promise");
     println!("{settled:>8} of them retry for ever, and got their verdict after `settle`");
     println!(
-        "{at_the_limit:>8} of them retry so fast that they reach the limit on events before their end"
+        "{at_the_limit:>8} of them retry so fast that they reach the limit on events \
+         before their end"
     );
     println!("{:>8} have a flaw", count - checked);
     for (defect, seeds) in &defects {

@@ -9,7 +9,8 @@ use rand_pcg::rand_core::{RngCore, SeedableRng};
 /// on one instant.
 #[rustfmt::skip]
 const DURATIONS: [i64; 20] = [
-    0, 1, 5, 10, 50, 100, 500, 1_000, 1_000, 2_000, 3_000, 5_000, 5_000, 10_000, 10_000, 20_000, 30_000, 60_000, 90_000, 300_000,
+    0, 1, 5, 10, 50, 100, 500, 1_000, 1_000, 2_000, 3_000, 5_000, 5_000, 10_000, 10_000,
+    20_000, 30_000, 60_000, 90_000, 300_000,
 ];
 /// A shorter period only makes a run long.
 const MIN_PERIOD: i64 = 100;

@@ -101,7 +101,9 @@ fn sound_designs_keep_every_promise_through_faults_that_pass() {
         "publish = 'saga'\nsaga = { fence = true, undo = 'blind' }",
         "publish = 'saga'\nsaga = { fence = true, pending = true }",
         "publish = 'outbox'\nstock.dedupe = 'unique-key'",
-        "publish = 'outbox'\nstock.dedupe = 'unique-key'\noutbox = { relays = 2, claim = true, confirm = true }",
+        "publish = 'outbox'\n\
+         stock.dedupe = 'unique-key'\n\
+         outbox = { relays = 2, claim = true, confirm = true }",
     ] {
         let base = read(&format!("{design}\n{orders}")).unwrap();
         let run = |seed| {

@@ -14,7 +14,8 @@ const MEASURE: &str = "HALFWHEEL_MEASURE";
 const PAIRS: usize = 11;
 const ORDERS: &str = "order = [{ count = N }]";
 const RUSH: &str = "order = [{ count = N, every = '10ms' }]";
-const KAFKA_OUTAGE: &str = "publish = 'kafka-transaction'\nbroker = 'kafka'\nfault = [{ kind = 'crash', node = 'broker', for = '100s' }]";
+const KAFKA_OUTAGE: &str = "publish = 'kafka-transaction'\nbroker = 'kafka'\n\
+    fault = [{ kind = 'crash', node = 'broker', for = '100s' }]";
 const TASKS: &str = "kind = 'timers'\ntask = [{ count = N, delay = '1s', spread = '1m' }]";
 
 /// Each load is a name, its settings, what there are many of, and the smaller number of them.

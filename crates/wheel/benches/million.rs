@@ -93,7 +93,7 @@ fn delay_queue(delays: &[u64], cancel: bool) -> Timing {
         let keys: Vec<_> = delays.iter().zip(0..).map(insert).collect();
         let scheduled = start.elapsed();
         if cancel {
-            for key in keys.iter() {
+            for key in &keys {
                 queue.remove(key);
             }
         }

@@ -120,7 +120,7 @@ impl KafkaWheel {
     fn cascade(&mut self, DueBucket { due, level, bucket }: DueBucket, on_place: OnPlace) {
         self.jumps.0 += 1;
         self.clock = self.clock.max(due);
-        for level in self.levels.iter_mut() {
+        for level in &mut self.levels {
             level.pointer = self.clock / level.tick;
         }
         for timeout in std::mem::take(&mut self.levels[level as usize].buckets[bucket as usize]) {
@@ -166,7 +166,7 @@ impl Timer for KafkaWheel {
     }
 
     fn inspect(&self, _: Millis, visit: &mut dyn FnMut(Timeout, Place)) {
-        for &timeout in self.ready.iter() {
+        for &timeout in &self.ready {
             visit(timeout, Place::Ready);
         }
         for &DueBucket { level, bucket, .. } in self.queue.items() {

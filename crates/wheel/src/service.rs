@@ -126,7 +126,7 @@ impl Timer for Service {
     }
 
     fn inspect(&self, now: Millis, visit: &mut dyn FnMut(Timeout, Place)) {
-        for &timeout in self.handed_over.iter() {
+        for &timeout in &self.handed_over {
             visit(timeout, Place::Ready);
         }
         self.structure.inspect(if self.is_stalled() { 0 } else { now }, visit);

@@ -49,7 +49,7 @@ fn run(options: &Options) -> Result<bool> {
         cases.retain(|case| case.name.contains(only));
         any_chosen |= !cases.is_empty();
         if options.show {
-            for case in cases.iter() {
+            for case in &cases {
                 println!("# {} {}\n{}", system.name(), case.name, case.text());
             }
         } else if !cases.is_empty() {
@@ -75,7 +75,7 @@ fn conform(system: System, cases: &[Case], options: &Options) -> Result<bool> {
             recording.differences(case)
         };
         agreeing += usize::from(differences.is_empty());
-        for difference in differences.iter() {
+        for difference in &differences {
             println!("{} {}: {difference}", system.name(), case.name);
         }
     }

@@ -88,7 +88,8 @@ fn of_shape(shape: Shape) -> Json {
         Shape::Name(vocabulary) => json!({ "enum": vocabulary.names() }),
         Shape::Nth => {
             let ordinal = json!({ "type": "integer", "minimum": 1 });
-            json!({ "anyOf": [ordinal, { "type": "array", "minItems": 1, "items": ordinal }, { "const": "all" }] })
+            let list = json!({ "type": "array", "minItems": 1, "items": ordinal });
+            json!({ "anyOf": [ordinal, list, { "const": "all" }] })
         }
         Shape::List(item) => json!({ "type": ["array", "string"], "items": of_shape(*item) }),
     }

@@ -102,14 +102,14 @@ fn make_first(module: &mut Module, used: &BTreeSet<usize>) -> Result<()> {
         let mut stub = FunctionBuilder::new(&mut module.types, &takes, &gives);
         let mut body = stub.func_body();
         body.call(link);
-        for argument in arguments.iter() {
+        for argument in &arguments {
             body.local_get(*argument);
         }
         body.i32_const(slot).call_indirect(signature, plan.table);
         module.funcs.get_mut(function).kind = FunctionKind::Local(stub.local_func(arguments));
     }
     let exports = &mut module.exports;
-    for function in plan.choice.lent.iter() {
+    for function in &plan.choice.lent {
         exports.add(&function.index().to_string(), *function);
     }
     for table in module.tables.iter() {

@@ -21,7 +21,7 @@ pub fn mistakes(course: &Course, lesson: &Lesson) -> Vec<String> {
         let place = format!("#{}", step.id);
         note(&place, form::of_step(course, lesson, index));
         note(&place, claims::answers(lesson, index));
-        for claim in step.plan.claims.iter() {
+        for claim in &step.plan.claims {
             note(&place, claims::holds(lesson, step, claim));
         }
         note(&place, numbers::in_step(lesson, index));

@@ -114,7 +114,7 @@ impl Player {
         ] {
             classes += if is_so { class } else { "" };
         }
-        for list in self.goal.may_add.iter() {
+        for list in &self.goal.may_add {
             put!(classes, " may-{list}");
         }
         let allowed = Bounds::new(&self.given, 0).kinds;

@@ -122,7 +122,7 @@ impl Figure<'_> {
         let diagram = Diagram::new(self.narrator, self.story, width);
         let mut html =
             format!(r#"<section class="sequence {class}" tabindex="0"><div class="names">"#);
-        for column in diagram.columns.iter() {
+        for column in &diagram.columns {
             put!(html, "<b>{}</b>", escape(&column.name));
         }
         html += "</div>";
@@ -155,7 +155,7 @@ impl Figure<'_> {
         let last = self.steps().len() - 1;
         let label = words.html("control.scrub", &[]);
         put!(html, r#"<input type="range" max="{last}" value="0" aria-label="{label}"></div>"#);
-        for omission in self.omissions(Form::Html).iter() {
+        for omission in &self.omissions(Form::Html) {
             put!(html, "<p>{omission}</p>");
         }
         if let Some(link) = &self.link {

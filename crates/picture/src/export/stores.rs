@@ -35,7 +35,7 @@ fn body(localizer: Localizer, body: &Body) -> Option<Block> {
     let mut block = Block::default();
     match body {
         Body::Lanes(lanes) | Body::Aligned(lanes) => {
-            for one in lanes.iter() {
+            for one in lanes {
                 block.add(0, &lane(localizer, one));
             }
         }

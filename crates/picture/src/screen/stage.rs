@@ -98,10 +98,10 @@ impl Stage<'_> {
     /// The classes of the stage, from which `style/stage.css` lays it out.
     pub fn class(&self) -> String {
         let mut class = String::from("stage");
-        for panel in self.panels().iter() {
+        for panel in &self.panels() {
             put!(class, " has-{}", panel.name());
         }
-        for panel in self.tabbed().1.iter() {
+        if let Some(panel) = self.tabbed().1 {
             put!(class, " shows-{}", panel.name());
         }
         class

@@ -222,7 +222,7 @@ impl StateRenderer<'_> {
     fn table(&mut self, columns: &[&str], rows: &[Row], total: usize) -> String {
         let words = self.localizer.words;
         let mut html = String::from("<table><tr>");
-        for column in columns.iter() {
+        for column in columns {
             put!(html, "<th>{}</th>", escape(words.find(column).unwrap_or(column)));
         }
         html += "</tr>";

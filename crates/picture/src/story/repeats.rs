@@ -52,7 +52,7 @@ pub(super) fn fold(beats: Vec<Beat>, run: &Run, focus: &Focus) -> Vec<Beat> {
         let (length, times) = round.unwrap_or((1, 0));
         let taken = if times < fewest || focus.unfolded.contains(&rest[length].event) {
             let taken = length * (times + 1);
-            for beat in rest[..taken].iter() {
+            for beat in &rest[..taken] {
                 push_with_omitted(&mut folded, *beat, run);
             }
             taken

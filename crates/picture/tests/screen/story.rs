@@ -39,7 +39,9 @@ fn fifteen_checks_fold_into_one_row_and_unfold_again() {
 #[test]
 fn a_crowded_shop_follows_the_order_whose_promise_breaks() {
     let session = open(
-        "orders.check = 'always-rollback'\norder = [{ count = 20 }]\nfault = [{ kind = 'drop', message = 'end', order = 'A7' }]",
+        "orders.check = 'always-rollback'\n\
+         order = [{ count = 20 }]\n\
+         fault = [{ kind = 'drop', message = 'end', order = 'A7' }]",
     );
     assert_eq!(session.focus.follow, Some(OrderId(6)));
 }

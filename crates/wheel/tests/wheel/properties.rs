@@ -45,22 +45,32 @@ fn check(structure: Structure, tasks: &[Task], fires_at: impl Fn(Millis, Millis)
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
-    fn the_textbook_wheel_fires_at_the_first_new_tick_from_the_deadline(tasks in tasks(), tick in 1..40_u64, buckets in 1..24_u32) {
+    fn the_textbook_wheel_fires_at_the_first_new_tick_from_the_deadline(
+        tasks in tasks(), tick in 1..40_u64, buckets in 1..24_u32,
+    ) {
         let wheel = Structure::Textbook(TextbookWheel::new(tick, buckets));
         check(wheel, &tasks, |at, deadline| deadline.max(at + 1).next_multiple_of(tick));
     }
 
     #[test]
-    fn nettys_wheel_fires_at_the_end_of_the_deadlines_tick(tasks in tasks(), tick in 1..40_u64, buckets in 1..24_u32) {
+    fn nettys_wheel_fires_at_the_end_of_the_deadlines_tick(
+        tasks in tasks(), tick in 1..40_u64, buckets in 1..24_u32,
+    ) {
         let wheel = Structure::Netty(NettyWheel::new(tick, buckets));
         check(wheel, &tasks, |at, deadline| (deadline.max(at) + 1).next_multiple_of(tick));
     }
 
     #[test]
-    fn kafkas_wheel_fires_at_the_start_of_the_deadlines_tick(tasks in tasks(), tick in 1..40_u64, buckets in 2..24_u32) {
+    fn kafkas_wheel_fires_at_the_start_of_the_deadlines_tick(
+        tasks in tasks(), tick in 1..40_u64, buckets in 2..24_u32,
+    ) {
         let wheel = Structure::Kafka(KafkaWheel::new(tick, buckets));
         check(wheel, &tasks, |at, deadline| at.max(deadline - deadline % tick));
     }
@@ -77,13 +87,18 @@ proptest! {
         cancel_at in 0..300_u64,
     ) {
         // The wheel of the study notes, step by step: each task is a bucket and its rounds.
-        let mut naive: Vec<_> = delays.iter().map(|delay| Some((delay % buckets, (delay - 1) / buckets))).collect();
+        let mut naive: Vec<_> =
+            delays.iter().map(|delay| Some((delay % buckets, (delay - 1) / buckets))).collect();
         let mut touches = delays.len() as u64;
         let mut wheel = TextbookWheel::new(1, buckets as u32);
-        let handles: Vec<_> = delays.iter().zip(0..).map(|(&delay, id)| wheel.add(0, delay as i64, id, &mut |_| {})).collect();
+        let handles: Vec<_> = delays
+            .iter()
+            .zip(0..)
+            .map(|(&delay, id)| wheel.add(0, delay as i64, id, &mut |_| {}))
+            .collect();
         for tick in 1..=400 {
             for task in &mut naive {
-                if let Some((bucket, rounds)) = task.filter(|(bucket, _)| *bucket == tick % buckets) {
+                if let Some((bucket, rounds)) = task.filter(|(own, _)| *own == tick % buckets) {
                     *task = rounds.checked_sub(1).map(|rounds| (bucket, rounds));
                     touches += 1 + u64::from(task.is_none());
                 }
@@ -98,7 +113,9 @@ proptest! {
         wheel.advance_to(400, &mut |_, _| {});
         let mut ours = vec![None; delays.len()];
         wheel.inspect(400, &mut |timeout, place| {
-            let Place::Bucket { bucket, rounds, .. } = place else { panic!("task {} is in no bucket", timeout.task) };
+            let Place::Bucket { bucket, rounds, .. } = place else {
+                panic!("task {} is in no bucket", timeout.task)
+            };
             ours[timeout.task as usize] = Some((u64::from(bucket), rounds));
         });
         prop_assert_eq!(ours, naive);

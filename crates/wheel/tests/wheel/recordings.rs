@@ -40,18 +40,15 @@ fn nettys_wheel_places_and_fires_as_the_real_one() {
         assert_eq!(case["buckets"], wheel.buckets());
         Service::new(Structure::Netty(wheel), Executor::Worker)
     };
-    check(
-        include_str!("../../../../tests/conformance/recordings/netty-wheel.json"),
-        service,
-        |outcome| {
-            let placed = outcome.placements.first().map(|(_, placed)| placed);
-            json!({
-                "fired_at_ms": outcome.fired_at,
-                "bucket": placed.map(|placed| placed.bucket),
-                "remaining_rounds": placed.map(|placed| placed.rounds),
-            })
-        },
-    );
+    let recording = include_str!("../../../../tests/conformance/recordings/netty-wheel.json");
+    check(recording, service, |outcome| {
+        let placed = outcome.placements.first().map(|(_, placed)| placed);
+        json!({
+            "fired_at_ms": outcome.fired_at,
+            "bucket": placed.map(|placed| placed.bucket),
+            "remaining_rounds": placed.map(|placed| placed.rounds),
+        })
+    });
 }
 
 #[test]
@@ -60,17 +57,12 @@ fn kafkas_wheel_cascades_and_fires_as_the_real_one() {
         let wheel = KafkaWheel::new(number(&case["tick_ms"]), number(&case["wheel_size"]) as u32);
         Service::new(Structure::Kafka(wheel), Executor::Separate)
     };
-    check(
-        include_str!("../../../../tests/conformance/recordings/kafka-wheel.json"),
-        service,
-        |outcome| {
-            let placements = outcome.placements.iter();
-            let placements: Vec<_> = placements
-            .map(
-                |(at, placed)| json!({"at_ms": at, "level": placed.level, "bucket": placed.bucket}),
-            )
-            .collect();
-            json!({"fired_at_ms": outcome.fired_at, "placements": placements})
-        },
-    );
+    let recording = include_str!("../../../../tests/conformance/recordings/kafka-wheel.json");
+    check(recording, service, |outcome| {
+        let mut placements = Vec::new();
+        for (at, placed) in &outcome.placements {
+            placements.push(json!({"at_ms": at, "level": placed.level, "bucket": placed.bucket}));
+        }
+        json!({"fired_at_ms": outcome.fired_at, "placements": placements})
+    });
 }

@@ -33,7 +33,10 @@ pub fn half_messages(seed: u64) -> Value {
     json!({
         "broker": if seed.is_multiple_of(2) { "rocketmq-4" } else { "rocketmq-5" },
         "rocketmq": { "check_interval": "10s", "check_max": 3 },
-        "orders": { "check": rng.pick(&policies), "on_exception": rng.pick(&["unknown", "unknown", "rollback"]) },
+        "orders": {
+            "check": rng.pick(&policies),
+            "on_exception": rng.pick(&["unknown", "unknown", "rollback"]),
+        },
         "order": orders,
         "fault": faults,
     })

@@ -71,7 +71,10 @@ pub fn kafka_calls(seed: u64) -> Value {
     json!({
         "kind": "kafka",
         "until": millis((CALLS + 1) * 1000),
-        "kafka": { "protocol": if seed.is_multiple_of(2) { "classic" } else { "v2" }, "abort_scan": "1s" },
+        "kafka": {
+            "protocol": if seed.is_multiple_of(2) { "classic" } else { "v2" },
+            "abort_scan": "1s",
+        },
         "producer": [
             { "id": "p", "transactional_id": "shared" },
             { "id": "q", "transactional_id": "shared" },

@@ -34,5 +34,9 @@ fn tasks(seed: u64, wheel: &str) -> Value {
         }
         tasks.push(task);
     }
-    json!({ "kind": "timers", "wheel": { "type": wheel, "tick": millis(tick), "buckets": buckets }, "task": tasks })
+    json!({
+        "kind": "timers",
+        "wheel": { "type": wheel, "tick": millis(tick), "buckets": buckets },
+        "task": tasks,
+    })
 }

@@ -19,7 +19,7 @@ const PAID: &str = "order = [{ pay_at = '1m' }]";
 const RECALLED: &str =
     "rocketmq.recall = true\naction = [{ at = '61s', do = 'recall', order = 'A' }]";
 const MAX_HOURS: Millis = 7 * 24;
-/// Lateness counts from here, which is more than a tick or two.
+/// Lateness of this much is more than a tick or two, and earns a caveat.
 const NOTICEABLE: i64 = 5 * SECOND as i64;
 
 /// The group, the `delay` value, the end of the text key that says more of it, and its other keys.

@@ -45,7 +45,7 @@ pub fn page(table: &CompareTable, all: &[CompareTable], lang: Lang) -> String {
         html += "</tr>";
     }
     html += "<tr><td></td>";
-    for (band, name) in columns.iter() {
+    for (band, name) in &columns {
         put!(html, r#"<th class="of-{band}" scope="col">{}</th>"#, name.html(lang));
     }
     html += "</tr></thead>";
@@ -63,7 +63,7 @@ pub fn page(table: &CompareTable, all: &[CompareTable], lang: Lang) -> String {
         html += "</tbody>";
     }
     put!(html, "</table><footer><h3>{}</h3>", say("method"));
-    for text in table.method.iter() {
+    for text in &table.method {
         put!(html, "<p>{}</p>", text.html(lang));
     }
     html + "</footer>"

@@ -132,7 +132,7 @@ impl Bench {
 
     fn seek(&mut self, now: Millis) {
         self.now = now;
-        for side in self.sides.iter_mut() {
+        for side in &mut self.sides {
             side.refresh(now);
         }
     }
