@@ -1,13 +1,13 @@
 //! What each `data-act` and each named field does. An act is a name and its arguments, with `:`
 //! between them.
 
-use halfwheel_engine::cast::OrderId;
-use halfwheel_engine::link::Fragment;
-use halfwheel_engine::scenario::fault::FaultKind;
-use halfwheel_engine::scenario::figure::Panel;
-use halfwheel_engine::scenario::part;
 use halfwheel_picture::Lang;
 use halfwheel_picture::screen::{console, form};
+use halfwheel_shop::link::Fragment;
+use halfwheel_shop::settings::figure::Panel;
+use halfwheel_shop::settings::{action, part};
+use halfwheel_sim::cast::EntityId;
+use halfwheel_sim::scenario::fault::FaultKind;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, HtmlOptionElement};
@@ -75,7 +75,7 @@ fn change(app: App, field: &Element) -> Option<()> {
         "outage" => app.ui.write().outage = typed.parse().ok().filter(|length| *length > 0),
         "everything" => app.refocus(&|focus| focus.everything = typed == "true"),
         "follow" => {
-            let order = app.session.read_untracked().run.cast().orders.find(typed.trim());
+            let order = app.session.read_untracked().run.cast().entities.find(typed.trim());
             match order {
                 Some(order) => perform(app, &format!("follow:{}", order.0)),
                 None => app.say(app.words().html("orders.unknown", &[("id", &typed)])),
@@ -174,7 +174,7 @@ fn steer(app: App, act: &UiAction) -> Option<()> {
         }
         "event" => {
             let event = act.number(0)? as u32;
-            let order = app.session.read_untracked().run.event(event).order;
+            let order = app.session.read_untracked().run.event(event).entity;
             app.refocus(&|focus| focus.follow = focus.follow.and(order).or(focus.follow));
             let step = app.session.read_untracked().story.step_of(event);
             app.seek(step);
@@ -185,7 +185,7 @@ fn steer(app: App, act: &UiAction) -> Option<()> {
         }
         "tab" => app.ui.write().tab = *Panel::ALL.get(act.number(0)?)?,
         "follow" => {
-            app.refocus(&|focus| focus.follow = act.number(0).map(|order| OrderId(order as u32)))
+            app.refocus(&|focus| focus.follow = act.number(0).map(|order| EntityId(order as u32)))
         }
         "fold" => {
             let beat = app.session.read_untracked().story.beats[step];
@@ -226,7 +226,7 @@ fn edit(app: App, act: &UiAction) -> Option<()> {
         "place" => app.edit(|session, now| session.place_order(now)),
         "pay" => {
             let only = app.session.read_untracked().payable(app.now()).first().copied();
-            let Some(order) = act.number(0).map(|order| OrderId(order as u32)).or(only) else {
+            let Some(order) = act.number(0).map(|order| EntityId(order as u32)).or(only) else {
                 app.say(app.words().html("orders.nothing-to-pay", &[]));
                 return None;
             };
@@ -240,7 +240,8 @@ fn edit(app: App, act: &UiAction) -> Option<()> {
         "operate" => {
             let index = act.number(0)?;
             let offer = app.on_stage(|stage| {
-                Some(console::offers(&stage.position.moment).nth(index)?.1.clone())
+                let (_, offered) = console::offers(&stage.position.moment).nth(index)?;
+                Some(action::entry(offered, stage.session.run.cast()))
             })?;
             app.edit(|session, now| session.operate(offer, now))
         }

@@ -1,13 +1,13 @@
 //! The page's state, and the ways in which it changes.
 
-use halfwheel_engine::link::Fragment;
-use halfwheel_engine::time::Millis;
 use halfwheel_picture::Words;
 use halfwheel_picture::screen::{Stage, UiState};
 use halfwheel_picture::session::edit::{Edit, Edited};
 use halfwheel_picture::session::{Position, Session};
 use halfwheel_picture::story::Focus;
 use halfwheel_picture::words::Form;
+use halfwheel_shop::link::Fragment;
+use halfwheel_sim::time::Millis;
 use leptos::prelude::*;
 
 use crate::browser::boot;

@@ -1,9 +1,9 @@
 //! The reader as a Kafka client: each call is an edit, which plays until things have settled and
 //! then waits for the next.
 
-use halfwheel_engine::kafka::settings::{PRODUCERS, is_kafka};
-use halfwheel_engine::scenario::figure::Panel;
 use halfwheel_picture::session::Origin;
+use halfwheel_shop::settings::figure::Panel;
+use halfwheel_shop::settings::kafka::{PRODUCERS, is_kafka};
 use leptos::prelude::*;
 
 use crate::app::App;

@@ -1,8 +1,9 @@
 //! The scenario's text beside the figure, each following the other.
 
-use halfwheel_engine::scenario::{self, MOST_BYTES};
 use halfwheel_picture::screen::editor;
 use halfwheel_picture::words::Form;
+use halfwheel_shop::language;
+use halfwheel_shop::language::MAX_BYTES;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{DragEvent, Event, FileList, HtmlInputElement, HtmlTextAreaElement};
@@ -136,10 +137,10 @@ fn listen_for_files(app: App) {
 fn open(app: App, files: Option<FileList>) {
     let Some(file) = files.and_then(|files| files.get(0)) else { return };
     wasm_bindgen_futures::spawn_local(async move {
-        let Some(bytes) = files::read_start(&file, MOST_BYTES + 1).await else {
+        let Some(bytes) = files::read_start(&file, MAX_BYTES + 1).await else {
             return app.say(app.words().html("editor.unreadable", &[("file", &file.name())]));
         };
-        let text = match scenario::decode(&bytes) {
+        let text = match language::decode(&bytes) {
             Ok(text) => text.replace("\r\n", "\n"),
             Err(problem) => return app.say(app.words().problem(&problem, Form::Html)),
         };

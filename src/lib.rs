@@ -16,13 +16,12 @@ mod stage;
 mod warnings;
 mod widgets;
 
-use halfwheel_engine::scenario;
-use halfwheel_picture::Lang;
-use leptos::prelude::*;
-use wasm_bindgen::prelude::*;
-
 use app::App;
 use browser::{boot, dom};
+use halfwheel_picture::Lang;
+use halfwheel_shop::language;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
 
 /// `boot.js` calls this once it has the text, and as much of the code as the address needs.
 #[wasm_bindgen]
@@ -54,5 +53,5 @@ pub fn start() {
 /// hold the two equal.
 #[wasm_bindgen]
 pub fn report(text: &str) -> Option<String> {
-    Some(halfwheel_engine::report(&scenario::read(text).ok()?.with_variant(0)).to_json())
+    Some(halfwheel_shop::report(&language::read(text).ok()?.with_variant(0)).to_json())
 }

@@ -3,12 +3,14 @@
 //! The fragment holds a scenario (`s`, `t` or `start`, with `variant` and `step`) and a route (the
 //! rest).
 
-use halfwheel_engine::link::Fragment;
-use halfwheel_engine::scenario::figure::PANELS;
-use halfwheel_engine::scenario::{FromValue, Problem};
 use halfwheel_picture::session::{Origin, Session};
-use halfwheel_picture::starts::{self, STARTS};
+use halfwheel_picture::starts;
+use halfwheel_picture::starts::STARTS;
 use halfwheel_picture::words::Form;
+use halfwheel_shop::language::{Problem, parse_value};
+use halfwheel_shop::link::Fragment;
+use halfwheel_shop::settings::figure::PANELS;
+use halfwheel_sim::scenario::FromValue;
 use leptos::prelude::*;
 
 use crate::app::App;
@@ -21,7 +23,7 @@ const SETTLES_MS: u32 = 350;
 
 pub fn follow_address(app: App) {
     if let Some(panels) = address::query().get("panels") {
-        match PANELS.spec.parse(panels) {
+        match parse_value(&PANELS.spec, panels) {
             Ok(panels) => app.ui.write().panels = Some(FromValue::from_value(Some(&panels))),
             Err(problem) => app.say(untrack(|| app.words()).problem(&problem, Form::Html)),
         }

@@ -1,6 +1,6 @@
 //! The address bar. A sandbox may refuse any change to it, which loses only the address.
 
-use halfwheel_engine::link::Fragment;
+use halfwheel_shop::link::Fragment;
 use leptos::prelude::window;
 use wasm_bindgen::JsValue;
 

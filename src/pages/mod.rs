@@ -5,8 +5,8 @@ mod compare;
 mod course;
 mod timers;
 
-use halfwheel_engine::link::Fragment;
 use halfwheel_picture::screen::chrome;
+use halfwheel_shop::link::Fragment;
 use leptos::prelude::*;
 
 use crate::app::App;

@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 
-use halfwheel_engine::search::{Search, SearchReport};
-use halfwheel_engine::trace::What;
 use halfwheel_picture::screen::finding::SearchRequest;
+use halfwheel_sim::search::{Search, SearchReport};
+use halfwheel_sim::trace::EventDetail;
 use leptos::prelude::*;
 use web_sys::Event;
 
@@ -163,7 +163,7 @@ impl SearchSheet {
             Some(*promise)
         })?;
         let is_its_breach =
-            |what: &What| matches!(what, What::Broken(broken) if *broken == promise);
+            |what: &EventDetail| matches!(what, EventDetail::Broken(broken) if *broken == promise);
         let breach = app
             .session
             .read_untracked()

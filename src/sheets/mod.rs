@@ -3,9 +3,9 @@
 mod find;
 pub mod share;
 
-use halfwheel_engine::trace::EventId;
 use halfwheel_picture::screen::{Stage, breaking, button, form, menus, verdict};
 use halfwheel_picture::words::clock;
+use halfwheel_sim::trace::EventId;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlDialogElement};

@@ -12,7 +12,6 @@ mod wasm;
 
 use anyhow::Result;
 use clap::Parser;
-
 use shell::{Run, cargo, npm_tool};
 use site::Finish;
 

@@ -1,9 +1,9 @@
 //! Why the command cannot do what was asked.
 
 use annotate_snippets::{Group, Level};
-use halfwheel_engine::scenario::{Place, Problem};
 use halfwheel_picture::words::Form;
 use halfwheel_picture::{Lang, Words, labels};
+use halfwheel_shop::language::{Place, Problem};
 
 use crate::language::{WORDS, say};
 use crate::terminal::{print_diagnostic, sanitize, snippet};

@@ -1,15 +1,17 @@
 //! Getting a scenario from a file, standard input or a link.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io;
+use std::io::{ErrorKind, Read};
 use std::path::PathBuf;
 
 use clap::Args;
-use halfwheel_engine::Scenario;
-use halfwheel_engine::link::{self, Fragment};
-use halfwheel_engine::scenario::{self, MOST_BYTES, Problem};
 use halfwheel_picture::words::Form;
 use halfwheel_picture::{starts, warnings};
+use halfwheel_shop::language::{MAX_BYTES, Problem};
+use halfwheel_shop::link::Fragment;
+use halfwheel_shop::{language, link};
+use halfwheel_sim::scenario::Scenario;
 
 use crate::error::CommandError;
 use crate::language::{WORDS, help};
@@ -58,7 +60,7 @@ impl Source {
 
 impl ScenarioInput {
     fn warn_of_idle_keys(&self, name: &str) {
-        let found = scenario::warnings(&self.scenario, &self.text);
+        let found = language::warnings(&self.scenario, &self.text);
         for warning in &found.listed {
             let sentence = warnings::sentence(&WORDS, warning, Form::Terminal);
             match &warning.place {
@@ -110,7 +112,7 @@ fn holds_scenario(link: &str) -> bool {
 /// Reads only enough to tell that a text is too large, so that an endless input is refused too.
 fn read_start(name: &str, reader: io::Result<impl Read>) -> Result<Vec<u8>, CommandError> {
     let mut bytes = Vec::new();
-    match reader.and_then(|reader| reader.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)) {
+    match reader.and_then(|reader| reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
         Ok(_) => Ok(bytes),
         Err(error) if error.kind() == ErrorKind::NotFound => {
             Err(CommandError::new("cli.no-such-file", &[("file", name)]))
@@ -125,7 +127,7 @@ fn read_start(name: &str, reader: io::Result<impl Read>) -> Result<Vec<u8>, Comm
 /// The input may itself be a link. TOML would take a fragment for a comment, and run the empty
 /// scenario.
 fn from_bytes(bytes: &[u8]) -> Result<ScenarioInput, Problem> {
-    let text = scenario::decode(bytes)?;
+    let text = language::decode(bytes)?;
     let is_link =
         !text.trim().contains(|c: char| c.is_whitespace() || c == '"') && holds_scenario(text);
     if is_link { from_link(text) } else { from_text(text.into()) }
@@ -149,5 +151,5 @@ fn from_link(address: &str) -> Result<ScenarioInput, Problem> {
 }
 
 fn from_text(text: String) -> Result<ScenarioInput, Problem> {
-    Ok(ScenarioInput { scenario: scenario::read(&text)?, text, linked_variant: 0 })
+    Ok(ScenarioInput { scenario: language::read(&text)?, text, linked_variant: 0 })
 }

@@ -13,9 +13,8 @@ mod terminal;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use halfwheel_engine::link;
-
 use error::CommandError;
+use halfwheel_shop::link;
 use input::Source;
 use language::help;
 

@@ -1,16 +1,16 @@
 //! `halfwheel run`.
 
 use clap::Args;
-use halfwheel_engine::scenario::fault::FAULTS;
-use halfwheel_engine::scenario::write_value;
-use halfwheel_engine::{Report, Scenario};
+use halfwheel_shop::Report;
+use halfwheel_sim::scenario::fault::FAULTS;
+use halfwheel_sim::scenario::{Scenario, write_value};
 
-use crate::Exit;
 use crate::error::CommandError;
 use crate::input::SelectedScenario;
 use crate::language::{help, say};
-use crate::story::{self, StoryOptions};
+use crate::story::StoryOptions;
 use crate::terminal::{print, print_json, warn};
+use crate::{Exit, story};
 
 #[derive(Args)]
 pub struct RunOptions {
@@ -25,7 +25,7 @@ pub struct RunOptions {
 pub fn run(options: &RunOptions) -> Result<Exit, CommandError> {
     if options.json {
         let scenario = options.subject.load()?;
-        let report = halfwheel_engine::report(&scenario);
+        let report = halfwheel_shop::report(&scenario);
         print_json(&report.to_json())?;
         return Ok(conclude(&scenario, &report));
     }

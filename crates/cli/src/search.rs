@@ -3,12 +3,11 @@
 use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
-use halfwheel_engine::scenario::duration;
-use halfwheel_engine::search::settings::MOST_FAULTS;
-use halfwheel_engine::search::{Branch, Limit, Search, SearchReport, Verdict};
-use halfwheel_engine::{link, scenario};
 use halfwheel_picture::search as tell;
 use halfwheel_picture::words::Form;
+use halfwheel_shop::{language, link, search};
+use halfwheel_sim::scenario::duration;
+use halfwheel_sim::search::{Branch, Limit, MAX_FAULTS, Search, SearchReport, Verdict};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
@@ -27,7 +26,7 @@ pub struct SearchOptions {
     #[command(flatten)]
     subject: SelectedScenario,
     #[arg(long, value_name = "N", default_value_t = 2, help = help("faults"))]
-    #[arg(value_parser = value_parser!(u32).range(..=i64::from(MOST_FAULTS)))]
+    #[arg(value_parser = value_parser!(u32).range(..=i64::from(MAX_FAULTS)))]
     faults: u32,
     #[arg(
         long,
@@ -49,11 +48,15 @@ fn time_limit(text: &str) -> Result<Duration, String> {
 pub fn run(options: &SearchOptions) -> Result<Exit, CommandError> {
     let scenario = options.subject.load()?;
     let report = search_on_all_cores(
-        Search::new(&scenario, options.faults),
+        search::start(&scenario, options.faults),
         Instant::now() + options.time_limit,
     );
     warn_of_unused_faults(&scenario, &report.unused_faults);
-    if options.json { print_json(&report.to_json()) } else { print(&text(&report)) }?;
+    if options.json {
+        print_json(&halfwheel_shop::search::to_json(&report))
+    } else {
+        print(&text(&report))
+    }?;
     if report.limit == Some(Limit::Stopped) {
         warn(&say("cli.out-of-time", &[]));
     }
@@ -101,7 +104,7 @@ fn text(report: &SearchReport) -> String {
             lines.extend(
                 faults.iter().zip(1..).map(|(fault, number)| format!("    {number}. {fault}")),
             );
-            let link = link::encode(&scenario::write(&failure.scenario));
+            let link = link::encode(&language::write(&failure.scenario));
             lines.push(format!("    halfwheel run '{link}'"));
         }
     }

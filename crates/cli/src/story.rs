@@ -1,12 +1,12 @@
 //! Prints the story of a run in a terminal.
 
 use clap::Args;
-use halfwheel_engine::promise::Standing;
 use halfwheel_picture::export::Figure;
 use halfwheel_picture::screen::verdict;
 use halfwheel_picture::session::{Origin, Session};
 use halfwheel_picture::story::Focus;
 use halfwheel_picture::words::{Form, clock};
+use halfwheel_sim::promise::Standing;
 
 use crate::error::CommandError;
 use crate::language::{WORDS, help, say};
@@ -28,7 +28,7 @@ impl StoryOptions {
     pub fn open(&self, text: &str, variant: usize) -> Result<Session, CommandError> {
         let mut session = Session::new(text, Origin::Own, variant);
         if self.follow.is_some() || self.everything {
-            let orders = &session.run.cast().orders;
+            let orders = &session.run.cast().entities;
             let find = |id: &String| {
                 orders.find(id).ok_or_else(|| CommandError::new("cli.no-such-order", &[("id", id)]))
             };
@@ -101,7 +101,7 @@ fn promises(session: &Session) -> Vec<String> {
             lines.push(format!(
                 "    {}  {}",
                 clock(breach.at as i64),
-                narrator.breach(promise, breach.order, Form::Terminal)
+                narrator.breach(promise, breach.entity, Form::Terminal)
             ));
         }
     }

@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Write};
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
-use halfwheel_engine::scenario::Place;
+use halfwheel_shop::language::Place;
 
 use crate::error::CommandError;
 use crate::language::say;

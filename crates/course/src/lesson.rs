@@ -1,12 +1,13 @@
 //! One folder: a lesson, a challenge, a symptom or a page of cards.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use halfwheel_engine::{Scenario, scenario};
 use halfwheel_picture::words::Form;
 use halfwheel_picture::{Lang, Words, starts};
+use halfwheel_shop::language;
+use halfwheel_sim::scenario::Scenario;
 
-use crate::plan::{self, LessonPlan};
-use crate::{Files, LessonKind, PerLanguage, Prose, ResolvedStep, Section};
+use crate::plan::LessonPlan;
+use crate::{Files, LessonKind, PerLanguage, Prose, ResolvedStep, Section, plan};
 
 pub struct Lesson {
     pub id: String,
@@ -93,7 +94,7 @@ impl Lesson {
 }
 
 pub(crate) fn read_scenario(text: &str) -> Result<Scenario> {
-    scenario::read(text).map_err(|problem| {
+    language::read(text).map_err(|problem| {
         let place = problem
             .place
             .as_ref()

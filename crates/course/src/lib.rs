@@ -9,14 +9,13 @@ mod prose;
 pub mod site;
 mod step;
 
+use anyhow::{Result, ensure};
 pub use files::Files;
+use halfwheel_picture::Lang;
 pub use lesson::Lesson;
 pub use plan::{LessonKind, StepTask};
 pub use prose::{Passage, Prose, QuizAnswer, Section};
 pub use step::ResolvedStep;
-
-use anyhow::{Result, ensure};
-use halfwheel_picture::Lang;
 
 pub struct Course {
     pub chapters: Vec<Chapter>,

@@ -1,12 +1,12 @@
 //! The course as the page loads it: a script for each lesson and language, and one for the map.
 
-use halfwheel_engine::goal::Goal;
-use halfwheel_engine::scenario;
-use halfwheel_engine::time::Millis;
 use halfwheel_picture::course::{LessonStep, Script};
 use halfwheel_picture::markup::escape;
 use halfwheel_picture::screen::{button, icon};
 use halfwheel_picture::{Words, put};
+use halfwheel_shop::goal::Goal;
+use halfwheel_shop::language;
+use halfwheel_sim::time::Millis;
 
 use crate::{Chapter, Course, Lesson, LessonKind, Passage, ResolvedStep, Section, StepTask};
 
@@ -55,8 +55,8 @@ fn lesson_step(step: &ResolvedStep, section: &Section) -> LessonStep {
         before: section.before.html(),
         after: section.after.as_ref().map(Passage::html).unwrap_or_default(),
         // An empty text would mean that there is no run, and not the default shop.
-        scenario: shown.map(|shown| scenario::write(shown) + "\n").unwrap_or_default(),
-        solution: step.solution.as_ref().map(scenario::write).unwrap_or_default(),
+        scenario: shown.map(|shown| language::write(shown) + "\n").unwrap_or_default(),
+        solution: step.solution.as_ref().map(language::write).unwrap_or_default(),
         goal: step.goal.as_ref().map(Goal::write).unwrap_or_default(),
         panel: step.panel.map(|panel| panel.name().into()).unwrap_or_default(),
         answers: section.answers.iter().map(|answer| answer.text.html()).collect(),

@@ -1,14 +1,15 @@
 //! A step, with its names looked up.
 
 use anyhow::{Context, Result, ensure};
-use halfwheel_engine::Scenario;
-use halfwheel_engine::goal::{Goal, Lever};
-use halfwheel_engine::promise::Promise;
-use halfwheel_engine::scenario::common::UNTIL;
-use halfwheel_engine::scenario::fault::FAULTS;
-use halfwheel_engine::scenario::figure::Panel;
-use halfwheel_engine::scenario::{self, duration, part};
-use halfwheel_engine::time::Millis;
+use halfwheel_shop::goal::{Goal, Lever};
+use halfwheel_shop::settings::common::UNTIL;
+use halfwheel_shop::settings::figure::Panel;
+use halfwheel_shop::settings::part;
+use halfwheel_shop::{language, promise};
+use halfwheel_sim::promise::Promise;
+use halfwheel_sim::scenario::fault::FAULTS;
+use halfwheel_sim::scenario::{Scenario, duration};
+use halfwheel_sim::time::Millis;
 use toml::{Table, Value};
 
 use crate::lesson::read_scenario;
@@ -98,7 +99,7 @@ fn goal(plan: &StepPlan, given: &Scenario, broken: Option<&ResolvedStep>) -> Res
     let mut keeps: Vec<Promise> =
         plan.keeps.iter().map(|name| promise(name)).collect::<Result<_>>()?;
     if survives > 0 && keeps.is_empty() {
-        keeps = Promise::ALL.into();
+        keeps = promise::ALL.into();
     }
     let mut parts: Vec<String> = plan.goal.iter().cloned().collect();
     parts.extend(plan.breaks.iter().map(|promise| format!("broken has {promise}")));
@@ -130,7 +131,7 @@ fn goal(plan: &StepPlan, given: &Scenario, broken: Option<&ResolvedStep>) -> Res
 }
 
 fn changed(given: &Scenario, changes: &Table) -> Result<Scenario> {
-    let mut table: Table = toml::from_str(&scenario::write(given))?;
+    let mut table: Table = toml::from_str(&language::write(given))?;
     merge(&mut table, changes);
     read_scenario(&table.to_string())
 }
@@ -162,7 +163,7 @@ fn instant(text: &str) -> Result<Millis> {
 }
 
 fn promise(name: &str) -> Result<Promise> {
-    named(name, Promise::NAMES, Promise::ALL)
+    named(name, &promise::ALL.map(Promise::name), &promise::ALL)
 }
 
 fn named<T: Copy>(name: &str, names: &[&str], values: &[T]) -> Result<T> {

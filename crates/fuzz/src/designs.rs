@@ -1,13 +1,13 @@
 //! Fault-free shops for the sweep: every pairing, with the settings that decide which faults it
 //! survives.
 
-use halfwheel_engine::Scenario;
-use halfwheel_engine::scenario::common::{KIND, LATENCY, SETTLE, UNTIL};
-use halfwheel_engine::scenario::{Value, part};
-use halfwheel_engine::search::settings::KINDS;
-use halfwheel_engine::shop::settings::TIMEOUT_AFTER;
-use halfwheel_engine::shop::stock::{DEDUPE, Dedupe};
-use halfwheel_engine::time::{MINUTE, SECOND};
+use halfwheel_shop::settings::common::{KIND, LATENCY, SETTLE, UNTIL};
+use halfwheel_shop::settings::part;
+use halfwheel_shop::settings::search::KINDS;
+use halfwheel_shop::settings::shop::TIMEOUT_AFTER;
+use halfwheel_shop::settings::stock::{DEDUPE, Dedupe};
+use halfwheel_sim::scenario::{Scenario, Value};
+use halfwheel_sim::time::{MINUTE, SECOND};
 
 use crate::generate::{pairings, try_edit};
 use crate::rng::Rng;

@@ -1,18 +1,20 @@
 //! What must be true of any scenario's run, whatever its verdict.
 
 use std::cell::RefCell;
-use std::panic::{self, AssertUnwindSafe};
+use std::panic;
+use std::panic::AssertUnwindSafe;
 use std::sync::{LazyLock, Once};
 
-use halfwheel_engine::kernel::{Ending, Recorder, World};
-use halfwheel_engine::scenario::common::LATENCY;
-use halfwheel_engine::scenario::figure::Panel;
-use halfwheel_engine::time::{MINUTE, Millis};
-use halfwheel_engine::trace::{Arg, What};
-use halfwheel_engine::{Report, Scenario, scenario};
 use halfwheel_picture::screen::{REGIONS, Stage, UiState};
 use halfwheel_picture::session::{Origin, Position, Session};
 use halfwheel_picture::{Lang, Words};
+use halfwheel_shop::settings::common::LATENCY;
+use halfwheel_shop::settings::figure::Panel;
+use halfwheel_shop::{Report, language};
+use halfwheel_sim::kernel::{Ending, Recorder, World};
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::time::{MINUTE, Millis};
+use halfwheel_sim::trace::{Arg, EventDetail};
 
 /// Each change to an order and each new retry with a limit puts off the end, and a random shop has
 /// far fewer.
@@ -86,10 +88,10 @@ pub fn examine(scenario: &Scenario, depth: Depth) -> Result<Examination, Defect>
 }
 
 fn check(scenario: &Scenario, depth: Depth) -> Result<Examination, Defect> {
-    let mut world = halfwheel_engine::world(scenario);
+    let mut world = halfwheel_shop::world(scenario);
     let ending = run_to_the_end(&mut world)?;
-    let report = world.report(ending);
-    let session = Session::new(&scenario::write(scenario), Origin::Own, 0);
+    let report = Report::of(&world, ending);
+    let session = Session::new(&language::write(scenario), Origin::Own, 0);
     require(session.problem.is_none() && session.document == *scenario, Defect::Unwritable)?;
     require(session.run.report == report, Defect::ReplayDiffers)?;
     static WORDS: LazyLock<[Words; 2]> = LazyLock::new(|| Lang::ALL.map(Words::built_in));
@@ -139,12 +141,12 @@ fn compare_with_every_tick(scenario: &Scenario, parked: &Report) -> Result<bool,
     if parked.end_ms > MAX_TICKED_DURATION || scenario.get(&LATENCY) > MAX_TICKED_LATENCY {
         return Ok(false);
     }
-    let ticked = halfwheel_engine::report_of_every_tick(scenario);
+    let ticked = halfwheel_shop::report_of_every_tick(scenario);
     if ticked.ending == Ending::TooManyEvents {
         return Ok(false);
     }
     let verdict = |report: &Report| {
-        report.broken.iter().map(|(breach, _)| (breach.promise, breach.order)).collect::<Vec<_>>()
+        report.broken.iter().map(|(breach, _)| (breach.promise, breach.entity)).collect::<Vec<_>>()
     };
     let both_finished = ticked.ending.is_finished() && parked.ending.is_finished();
     require(ticked.details == parked.details, Defect::TicksDiffer)?;
@@ -159,7 +161,7 @@ fn check_text(session: &Session, words: &Words) -> Result<(), Defect> {
             (Some(key), _) => {
                 ["label", "say"].iter().try_for_each(|part| need(format!("{key}.{part}")))?
             }
-            (None, What::Message { name, .. }) => need(format!("message.{name}"))?,
+            (None, EventDetail::Message { name, .. }) => need(format!("message.{name}"))?,
             (None, _) => {}
         }
         for (_, arg) in &event.args {

@@ -2,18 +2,20 @@
 
 use std::sync::LazyLock;
 
-use halfwheel_engine::Scenario;
-use halfwheel_engine::scenario::common::{FORMAT, KIND, Kind, LATENCY, SETTLE, UNTIL};
-use halfwheel_engine::scenario::fault::FAULTS;
-use halfwheel_engine::scenario::variant::VARIANTS;
-use halfwheel_engine::scenario::{self, Entry, List, Spec, Value, part};
-use halfwheel_engine::shop::settings::{
-    BROKER, Broker, DELAY, Delay, PUBLISH, Publish, uses_broker,
-};
-use halfwheel_engine::time::MINUTE;
 use halfwheel_picture::starts::STARTS;
+use halfwheel_shop::language;
+use halfwheel_shop::settings::common::{FORMAT, KIND, Kind, LATENCY, SETTLE, UNTIL};
+use halfwheel_shop::settings::part;
+use halfwheel_shop::settings::shop::{
+    BROKER, BrokerProduct, DELAY, Delay, PUBLISH, Publish, uses_broker,
+};
+use halfwheel_sim::scenario::fault::FAULTS;
+use halfwheel_sim::scenario::variant::VARIANTS;
+use halfwheel_sim::scenario::{Entry, List, Scenario, Spec, Value};
+use halfwheel_sim::time::MINUTE;
 
-use crate::faults::{self, FaultMix};
+use crate::faults;
+use crate::faults::FaultMix;
 use crate::rng::Rng;
 
 /// A starting point with more orders or tasks than this is a load test, and too slow to vary.
@@ -44,7 +46,7 @@ const ENDLESS_RETRIES: [&str; 8] = [
 pub fn endless_retries() -> Vec<Scenario> {
     ENDLESS_RETRIES
         .iter()
-        .map(|text| scenario::read(text).expect("an endless retry is valid"))
+        .map(|text| language::read(text).expect("an endless retry is valid"))
         .collect()
 }
 
@@ -55,8 +57,9 @@ pub fn pairings() -> Vec<Scenario> {
         for delay in Delay::ALL {
             let shop = Scenario::default().with(&PUBLISH, *publish).with(&DELAY, *delay);
             if uses_broker(&shop) {
-                pairings
-                    .extend(Broker::ALL.iter().map(|broker| shop.clone().with(&BROKER, *broker)));
+                pairings.extend(
+                    BrokerProduct::ALL.iter().map(|broker| shop.clone().with(&BROKER, *broker)),
+                );
             } else {
                 pairings.push(shop);
             }
@@ -70,13 +73,13 @@ pub fn pairings() -> Vec<Scenario> {
 /// transaction.
 fn starting_points() -> Vec<Scenario> {
     let documents =
-        STARTS.iter().map(|start| scenario::read(start.text).expect("a starting point is valid"));
+        STARTS.iter().map(|start| language::read(start.text).expect("a starting point is valid"));
     let variants = |document: Scenario| {
         (0..document.variants().len().max(1)).map(move |index| document.with_variant(index))
     };
     documents
         .flat_map(variants)
-        .filter(|start| halfwheel_engine::world(start).cast().orders.len() <= MAX_ORDERS)
+        .filter(|start| halfwheel_shop::world(start).cast().entities.len() <= MAX_ORDERS)
         .collect()
 }
 

@@ -7,11 +7,11 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use halfwheel_engine::kernel::Ending;
-use halfwheel_engine::scenario::write;
 use halfwheel_fuzz::{
     Defect, Depth, Examination, SearchMiss, SweepResult, design, examine, scenario, shrink, sweep,
 };
+use halfwheel_shop::language::write;
+use halfwheel_sim::kernel::Ending;
 use rayon::prelude::*;
 
 /// A scenario that takes this long is stuck inside one turn, where no limit of the engine's can

@@ -1,7 +1,8 @@
 //! Random values for settings.
 
-use halfwheel_engine::scenario::{Shape, Value};
-use halfwheel_engine::time::Millis;
+use halfwheel_shop::vocabulary;
+use halfwheel_sim::scenario::{Shape, Value};
+use halfwheel_sim::time::Millis;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{RngCore, SeedableRng};
 
@@ -52,7 +53,9 @@ impl Rng {
             }
             Shape::Text => Value::Text((*self.pick(&NAMES)).into()),
             Shape::Choice(names) => Value::Choice(self.below(names.len()) as u8),
-            Shape::Name(vocabulary) => Value::Text((*self.pick(&vocabulary.names())).into()),
+            Shape::Name(vocabulary) => {
+                Value::Text((*self.pick(&vocabulary::names(vocabulary))).into())
+            }
             Shape::Nth => Value::List((1..=self.below(4) as i64).map(Value::Number).collect()),
             Shape::List(item) => {
                 Value::List((0..=self.below(3)).map(|_| self.value(*item)).collect())

@@ -1,8 +1,8 @@
 //! Makes a scenario with a defect as small as it can be, for a person to read.
 
-use halfwheel_engine::Scenario;
-use halfwheel_engine::scenario::common::SETTLE;
-use halfwheel_engine::scenario::part;
+use halfwheel_shop::settings::common::SETTLE;
+use halfwheel_shop::settings::part;
+use halfwheel_sim::scenario::Scenario;
 
 use crate::generate::is_valid;
 

@@ -5,18 +5,18 @@
 //! It shares nothing with the search but the engine. Its instants and lengths are random, with a
 //! bias towards the times of the design's own events and the gaps between them, where races are.
 
-use halfwheel_engine::cast::Role;
-use halfwheel_engine::kernel::{Blow, Point, Recorder};
-use halfwheel_engine::promise::Promise;
-use halfwheel_engine::scenario::fault::{
+use halfwheel_shop::settings::search::{ANY_UP_TO, KINDS};
+use halfwheel_shop::settings::shop::{ORDER_AT, ORDER_ID, ORDERS, PAY_AT, is_shop};
+use halfwheel_shop::{Run, search};
+use halfwheel_sim::cast::Role;
+use halfwheel_sim::kernel::{FaultEffect, PointKind, Recorder};
+use halfwheel_sim::promise::Promise;
+use halfwheel_sim::scenario::fault::{
     AFTER, AT, BETWEEN, BY, FAULTS, FOR, FaultKind, KIND, MESSAGE, NODE, NTH, STEP,
 };
-use halfwheel_engine::scenario::{Entry, Value};
-use halfwheel_engine::search::settings::{ANY_UP_TO, KINDS};
-use halfwheel_engine::search::{Search, Verdict};
-use halfwheel_engine::shop::settings::{ORDER_AT, ORDER_ID, ORDERS, PAY_AT, is_shop};
-use halfwheel_engine::time::Millis;
-use halfwheel_engine::{Run, Scenario};
+use halfwheel_sim::scenario::{Entry, Scenario, Value};
+use halfwheel_sim::search::Verdict;
+use halfwheel_sim::time::Millis;
 
 use crate::generate::is_valid;
 use crate::rng::Rng;
@@ -37,7 +37,7 @@ pub struct SweepResult {
 }
 
 pub fn sweep(design: &Scenario, runs: usize, seed: u64) -> SweepResult {
-    let mut search = Search::new(design, 1);
+    let mut search = search::start(design, 1);
     while !search.is_over() && search.progress().events < MAX_EVENTS {
         search.advance(1_000_000);
     }
@@ -62,7 +62,7 @@ pub fn sweep(design: &Scenario, runs: usize, seed: u64) -> SweepResult {
             if !is_valid(&scenario) {
                 continue;
             }
-            let mut world = halfwheel_engine::world(&scenario);
+            let mut world = halfwheel_shop::world(&scenario);
             world.run(&mut Recorder::default());
             events += u64::from(world.events());
             runs_made += 1;
@@ -143,14 +143,14 @@ fn with_inputs(run: &Run, rng: &mut Rng) -> Scenario {
 
 fn fault(run: &Run, rng: &mut Rng) -> Option<Entry> {
     let kind = *rng.pick(&run.scenario().get(&KINDS));
-    let blow = Blow::new(kind);
+    let effect = FaultEffect::new(kind);
     let nodes: Vec<_> =
-        run.cast().nodes.iter().filter(|member| member.id.role != Role::Outside).collect();
+        run.cast().nodes.iter().filter(|member| member.id.role != Role::OUTSIDE).collect();
     let node = |rng: &mut Rng| Value::Text(rng.pick(&nodes).name.clone());
     let mut fault = Entry::default().with(&KIND, kind.into());
     let begins = if kind == FaultKind::Partition
         || kind == FaultKind::Clock
-        || (blow.stops_a_node() && rng.one_in(2))
+        || (effect.stops_a_node() && rng.one_in(2))
     {
         let at = instant(run, rng);
         fault.set(&AT.spec, duration(at));
@@ -164,30 +164,33 @@ fn fault(run: &Run, rng: &mut Rng) -> Option<Entry> {
     } else {
         let (key, point) = match kind {
             FaultKind::Drop | FaultKind::Delay | FaultKind::Duplicate => {
-                (&MESSAGE.spec, Some(Point::Send))
+                (&MESSAGE.spec, Some(PointKind::Send))
             }
-            FaultKind::Throw | FaultKind::Slow => (&STEP.spec, Some(Point::Step)),
+            FaultKind::Throw | FaultKind::Slow => (&STEP.spec, Some(PointKind::Step)),
             _ => (&AFTER.spec, None),
         };
-        let openings: Vec<_> = run
-            .openings
+        let fault_points: Vec<_> = run
+            .fault_points
             .iter()
-            .filter(|opening| point.is_none_or(|point| point == opening.point))
+            .filter(|fault_point| point.is_none_or(|point| point == fault_point.point))
             .collect();
-        let index = (!openings.is_empty()).then(|| rng.below(openings.len()))?;
-        let opening = openings[index];
-        let nth = openings[..=index]
+        let index = (!fault_points.is_empty()).then(|| rng.below(fault_points.len()))?;
+        let fault_point = fault_points[index];
+        let nth = fault_points[..=index]
             .iter()
-            .filter(|other| (other.point, other.name) == (opening.point, opening.name));
-        fault.set(key, Value::Text(opening.name.into()));
+            .filter(|other| (other.point, other.name) == (fault_point.point, fault_point.name));
+        fault.set(key, Value::Text(fault_point.name.into()));
         fault.set(&NTH.spec, Value::List(vec![Value::Number(nth.count() as i64)]));
-        if blow.stops_a_node() {
+        if effect.stops_a_node() {
             // A node can also be stopped after another's step.
-            let target =
-                if rng.one_in(3) { node(rng) } else { Value::Text(run.cast().name(opening.node)) };
+            let target = if rng.one_in(3) {
+                node(rng)
+            } else {
+                Value::Text(run.cast().name(fault_point.node))
+            };
             fault.set(&NODE.spec, target);
         }
-        opening.at
+        fault_point.at
     };
     let length = length(run, begins, rng) as i64;
     match kind {

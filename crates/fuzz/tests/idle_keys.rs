@@ -1,12 +1,14 @@
 //! A warning that a key has no effect must be true, and must say what would make the key apply.
 
-use halfwheel_engine::kernel::{Ending, Recorder};
-use halfwheel_engine::scenario::action::{self, ACTIONS};
-use halfwheel_engine::scenario::common::{KIND, Kind};
-use halfwheel_engine::scenario::{Entry, Reason, Spec, part, warnings, write};
-use halfwheel_engine::shop::settings::{ORDERS, is_shop};
-use halfwheel_engine::{Report, Scenario};
 use halfwheel_fuzz::{Rng, pairings, scenario, shrink, varied};
+use halfwheel_shop::Report;
+use halfwheel_shop::language::{Reason, warnings, write};
+use halfwheel_shop::settings::action::ACTIONS;
+use halfwheel_shop::settings::common::{KIND, Kind};
+use halfwheel_shop::settings::shop::{ORDERS, is_shop};
+use halfwheel_shop::settings::{action, part};
+use halfwheel_sim::kernel::{Ending, Recorder};
+use halfwheel_sim::scenario::{Entry, Scenario, Spec};
 use rayon::prelude::*;
 
 const SEEDS: u64 = 150;
@@ -79,9 +81,9 @@ fn without_idle_keys(scenario: &Scenario) -> Scenario {
 
 /// Returns the report of the run, or of its first `MAX_TURNS` turns if it is longer.
 fn report(scenario: &Scenario) -> Report {
-    let mut world = halfwheel_engine::world(scenario);
+    let mut world = halfwheel_shop::world(scenario);
     let ending = (0..MAX_TURNS).find_map(|_| world.step(&mut Recorder::default()));
-    world.report(ending.unwrap_or(Ending::TooManyEvents))
+    Report::of(&world, ending.unwrap_or(Ending::TooManyEvents))
 }
 
 fn idle_keys_change_the_report(scenario: &Scenario) -> bool {

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use halfwheel_engine::Scenario;
-use halfwheel_engine::kernel::Ending;
-use halfwheel_engine::scenario::fault::FAULTS;
-use halfwheel_engine::scenario::{read, write};
 use halfwheel_fuzz::{
     Depth, Examination, FaultMix, endless_retries, examine, faulted, pairings, scenario, shrink,
     varied,
 };
+use halfwheel_shop::language::{read, write};
+use halfwheel_sim::kernel::Ending;
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::scenario::fault::FAULTS;
 use rayon::prelude::*;
 
 fn assert_no_defect(scenario: Scenario, depth: Depth) -> Examination {
@@ -86,7 +86,7 @@ fn shrinking_keeps_only_what_the_defect_needs() {
     )
     .unwrap();
     let has_absent_order = |scenario: &Scenario| {
-        halfwheel_engine::report(scenario).orders().iter().any(|order| order.status == "absent")
+        halfwheel_shop::report(scenario).orders().iter().any(|order| order.status == "absent")
     };
     assert_eq!(shrink(large, has_absent_order), read("order = [{ local = 'throw' }]").unwrap());
 }
@@ -108,7 +108,7 @@ fn sound_designs_keep_every_promise_through_faults_that_pass() {
         let base = read(&format!("{design}\n{orders}")).unwrap();
         let run = |seed| {
             let scenario = faulted(base.clone(), FaultMix::Transient, seed);
-            let report = halfwheel_engine::report(&scenario);
+            let report = halfwheel_shop::report(&scenario);
             assert!(report.broken.is_empty(), "a promise is broken by\n{}", write(&scenario));
             // Most promises are judged only at the end, so an unfinished run proves little.
             assert!(report.ending.is_finished(), "the run does not finish:\n{}", write(&scenario));

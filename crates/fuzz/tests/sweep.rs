@@ -1,8 +1,8 @@
 //! A quick slice of what `cargo xtask bench sweep` runs at length.
 
-use halfwheel_engine::Scenario;
-use halfwheel_engine::scenario::{read, write};
 use halfwheel_fuzz::{SweepResult, design, pairings, sweep};
+use halfwheel_shop::language::{read, write};
+use halfwheel_sim::scenario::Scenario;
 use rayon::prelude::*;
 
 fn assert_no_miss(design: &Scenario, runs: usize, seed: u64) -> SweepResult {

@@ -2,8 +2,11 @@
 //!
 //! The engine knows no human language, so it can only suggest the name that is spelled most alike.
 
-use halfwheel_engine::scenario::{Problem, Shape, Spec, Vocabulary, part};
-use halfwheel_engine::trace::Arg;
+use halfwheel_shop::language::Problem;
+use halfwheel_shop::settings::part;
+use halfwheel_shop::vocabulary;
+use halfwheel_sim::scenario::{Shape, Spec, Vocabulary};
+use halfwheel_sim::trace::Arg;
 
 use crate::Words;
 
@@ -93,7 +96,9 @@ fn is_database_call(typed: &str, spec: &Spec) -> bool {
 /// The name that a key takes for what was typed, and its label.
 fn name_labelled(typed: &str, spec: &Spec, words: &Words) -> Option<(&'static str, String)> {
     let names = match spec.shape {
-        Shape::Name(vocabulary) | Shape::List(&Shape::Name(vocabulary)) => vocabulary.names(),
+        Shape::Name(vocabulary) | Shape::List(&Shape::Name(vocabulary)) => {
+            vocabulary::names(vocabulary)
+        }
         Shape::Choice(names) | Shape::List(&Shape::Choice(names)) => names.to_vec(),
         _ => return None,
     };
@@ -160,7 +165,7 @@ mod tests {
     #[test]
     fn the_tables_hold_only_names_and_texts_that_exist() {
         let words = Words::built_in(Lang::En);
-        let names = Vocabulary::StepOrMessage.names();
+        let names = vocabulary::names(Vocabulary::StepOrMessage);
         let others =
             OTHER_LABELS.iter().flat_map(|&(name, keys)| keys.iter().map(move |&key| (name, key)));
         for (name, key) in others.chain(SYNONYMS.iter().map(|&(name, key, _)| (name, key))) {

@@ -1,10 +1,10 @@
 //! Puts a run's nodes, orders and values into words.
 
-use halfwheel_engine::Scenario;
-use halfwheel_engine::cast::{Cast, NodeId};
-use halfwheel_engine::scenario::Problem;
-use halfwheel_engine::scenario::figure::{RENAME_NODE, RENAME_TO, RENAMES};
-use halfwheel_engine::trace::Arg;
+use halfwheel_shop::language::Problem;
+use halfwheel_shop::settings::figure::{RENAME_NODE, RENAME_TO, RENAMES};
+use halfwheel_sim::cast::{Cast, NodeId};
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::trace::Arg;
 
 use crate::markup::order_class;
 use crate::words::{Filler, Form, Words, clock};
@@ -28,7 +28,7 @@ impl Localizer<'_> {
             .rfind(|entry| scenario.get_in(entry, &RENAME_NODE) == name);
         renamed
             .map(|entry| scenario.get_in(entry, &RENAME_TO))
-            .or((name != node.usual_name()).then_some(name))
+            .or((name != self.cast.default_name(node)).then_some(name))
     }
 
     fn has_siblings(&self, node: NodeId) -> bool {
@@ -38,7 +38,7 @@ impl Localizer<'_> {
     /// Returns a node's name as it stands on its lifeline: "Orders", "Stock 2".
     pub fn node_name(&self, node: NodeId) -> String {
         self.own_name(node).unwrap_or_else(|| {
-            let name = self.words.get(&format!("role.{}.name", node.role.name()));
+            let name = self.words.get(&format!("role.{}.name", self.cast.role_name(node.role)));
             if self.has_siblings(node) {
                 format!("{name} {}", u32::from(node.instance) + 1)
             } else {
@@ -49,12 +49,13 @@ impl Localizer<'_> {
 
     pub fn filler(&self, arg: &Arg) -> Filler {
         let text = match arg {
-            Arg::Order(order) => {
+            Arg::Entity(order) => {
                 let class = Some(order_class(Some(*order)));
-                return Filler { text: self.cast.orders.label(*order), class, is_phrase: false };
+                return Filler { text: self.cast.entities.label(*order), class, is_phrase: false };
             }
             Arg::Node(node) if self.own_name(*node).is_none() && !self.has_siblings(*node) => {
-                let text = self.words.get(&format!("role.{}.phrase", node.role.name()));
+                let text =
+                    self.words.get(&format!("role.{}.phrase", self.cast.role_name(node.role)));
                 return Filler { text, class: None, is_phrase: true };
             }
             Arg::Node(node) => self.node_name(*node),

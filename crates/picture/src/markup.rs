@@ -1,6 +1,6 @@
 //! Writing SVG and HTML, and measuring text without a browser.
 
-use halfwheel_engine::cast::OrderId;
+use halfwheel_sim::cast::EntityId;
 
 /// Appends formatted markup to a `String`. Anything that a user wrote must go through [`escape`]
 /// first.
@@ -31,7 +31,7 @@ pub fn escape(text: &str) -> String {
 }
 
 /// The class that gives an order its colour, as `--order`.
-pub fn order_class(order: Option<OrderId>) -> &'static str {
+pub fn order_class(order: Option<EntityId>) -> &'static str {
     const CLASSES: [&str; 8] = ["o0", "o1", "o2", "o3", "o4", "o5", "o6", "o7"];
     order.map_or("ox", |order| CLASSES[order.index() % CLASSES.len()])
 }

@@ -1,14 +1,14 @@
 //! Puts what a search found into words, for the page and the command alike.
 
-use halfwheel_engine::cast::Cast;
-use halfwheel_engine::scenario::fault::{
+use halfwheel_shop::search::{PAYMENT, SECOND_ORDER};
+use halfwheel_sim::cast::Cast;
+use halfwheel_sim::scenario::fault::{
     AFTER, AT, BETWEEN, BY, FOR, KIND, MESSAGE, NODE, NTH, ORDER, STEP,
 };
-use halfwheel_engine::scenario::{Entry, Scenario};
-use halfwheel_engine::search::{Bounds, Failure, SearchReport, Verdict};
-use halfwheel_engine::shop::inputs::{AddedInput, InputKind};
-use halfwheel_engine::time::{HOUR, Millis, SECOND};
-use halfwheel_engine::trace::Arg;
+use halfwheel_sim::scenario::{Entry, Scenario};
+use halfwheel_sim::search::{AddedInput, Bounds, Failure, SearchReport, Verdict};
+use halfwheel_sim::time::{HOUR, Millis, SECOND};
+use halfwheel_sim::trace::Arg;
 
 use crate::words::{Form, clock, count};
 use crate::{Localizer, Words};
@@ -73,13 +73,13 @@ pub fn bounds(words: &Words, bounds: &Bounds) -> String {
 
 /// Sentences on what else was added, and on where fewer runs were tried.
 pub fn finer_bounds(words: &Words, bounds: &Bounds) -> Vec<String> {
-    let inputs = match (bounds.payment, bounds.second_order) {
+    let inputs = match (bounds.may_add(PAYMENT), bounds.may_add(SECOND_ORDER)) {
         (true, true) => Some("search.inputs.both"),
         (true, false) => Some("search.inputs.payment"),
         (false, true) => Some("search.inputs.order"),
         (false, false) => None,
     };
-    let listed_for = match (bounds.faults, bounds.second_order, bounds.any_up_to) {
+    let listed_for = match (bounds.faults, bounds.may_add(SECOND_ORDER), bounds.any_up_to) {
         (2.., true, Some(_)) => Some("search.listed.both"),
         (2.., false, Some(_)) => Some("search.listed.more-faults"),
         (1, true, Some(_)) => Some("search.listed.order"),
@@ -122,15 +122,11 @@ pub fn coverage(words: &Words, report: &SearchReport, form: Form) -> Vec<String>
 /// A sentence for each order, payment and fault that the search added.
 pub fn added_faults(words: &Words, failure: &Failure, form: Form) -> Vec<String> {
     let scenario = &failure.scenario;
-    let world = halfwheel_engine::world(scenario);
+    let world = halfwheel_shop::world(scenario);
     let localizer = Localizer { words, scenario, cast: world.cast() };
     let input = |input: &AddedInput| {
-        let key = if input.kind == InputKind::Payment {
-            "search.input.payment"
-        } else {
-            "search.input.order"
-        };
-        localizer.say(key, form, &[("order", input.order.into()), ("at", exact_instant(input.at))])
+        let key = if input.kind == PAYMENT { "search.input.payment" } else { "search.input.order" };
+        localizer.say(key, form, &[("order", input.entity.into()), ("at", exact_instant(input.at))])
     };
     let faults = failure.added().iter().map(|entry| added_fault(localizer, entry, form));
     failure.inputs.iter().map(input).chain(faults).collect()
@@ -163,7 +159,7 @@ fn added_fault(localizer: Localizer, entry: &Entry, form: Form) -> String {
 
     let named = [&MESSAGE, &STEP, &AFTER].into_iter().find_map(|key| scenario.get_in(entry, key));
     let nth = scenario.get_in(entry, &NTH).first().copied().filter(|nth| *nth > 1);
-    let order = scenario.get_in(entry, &ORDER).filter(|_| cast.orders.len() > 1);
+    let order = scenario.get_in(entry, &ORDER).filter(|_| cast.entities.len() > 1);
     let mut details: Vec<_> =
         order.iter().map(|order| words.fill("search.of-order", &[("order", order)])).collect();
     details.extend(nth.map(|nth| words.fill("search.nth", &[("nth", &nth.to_string())])));

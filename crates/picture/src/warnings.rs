@@ -1,7 +1,8 @@
 //! Puts the warnings about a scenario into words.
 
-use halfwheel_engine::scenario::action::DO;
-use halfwheel_engine::scenario::{Change, Reason, Remedy, Shape, Warning, write_value};
+use halfwheel_shop::language::{Change, Reason, Remedy, Warning};
+use halfwheel_shop::settings::action::DO;
+use halfwheel_sim::scenario::{Shape, write_value};
 
 use crate::Words;
 use crate::words::Form;

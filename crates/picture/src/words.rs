@@ -1,6 +1,6 @@
 //! The text of one language, and filling in its placeholders.
 
-use halfwheel_engine::time::{DAY, HOUR, MINUTE, SECOND};
+use halfwheel_sim::time::{DAY, HOUR, MINUTE, SECOND};
 
 use crate::markup::{escape, is_wide};
 use crate::put;

@@ -1,13 +1,12 @@
 //! What the reader does by hand: a Kafka client's calls, and tasks on the workbench of timers.
 
-use halfwheel_engine::kafka::settings::Verb;
-use halfwheel_engine::kafka::{CallReport, Class};
-use halfwheel_engine::report::Details;
 use halfwheel_picture::screen::state::state;
 use halfwheel_picture::session::edit::Edited;
 use halfwheel_picture::session::{Origin, Session};
 use halfwheel_picture::timer::bench::Bench;
 use halfwheel_picture::{Lang, Words, starts};
+use halfwheel_shop::{CallReport, Details};
+use halfwheel_systems::kafka::{ExceptionClass, ProducerMethod};
 
 /// Returns the step at which the edit has played out.
 fn apply(session: &mut Session, edited: impl Fn(&Session) -> Edited) -> usize {
@@ -16,7 +15,7 @@ fn apply(session: &mut Session, edited: impl Fn(&Session) -> Edited) -> usize {
     session.story.burst_end(session.seek_step(edit.seek_target).unwrap())
 }
 
-fn call(session: &mut Session, step: usize, producer: usize, verb: Verb) -> usize {
+fn call(session: &mut Session, step: usize, producer: usize, verb: ProducerMethod) -> usize {
     let call = session.offered_calls().into_iter().find(|(offered, _)| *offered == verb).unwrap();
     apply(session, |session| session.call(producer, &call, step, 0))
 }
@@ -41,13 +40,17 @@ fn the_reader_takes_over_with_the_record_written_and_held_back() {
 fn a_second_instance_fences_the_first() {
     let (mut session, mut step) = kafka_client();
     apply(&mut session, |session| session.start_producer(Some(0), 0));
-    for (producer, verb) in
-        [(1, Verb::Init), (0, Verb::Commit), (1, Verb::Begin), (1, Verb::Send), (1, Verb::Commit)]
-    {
+    for (producer, verb) in [
+        (1, ProducerMethod::Init),
+        (0, ProducerMethod::Commit),
+        (1, ProducerMethod::Begin),
+        (1, ProducerMethod::Send),
+        (1, ProducerMethod::Commit),
+    ] {
         step = call(&mut session, step, producer, verb);
     }
     let Details::Kafka(report) = &session.run.report.details else { panic!() };
-    assert_eq!(report.calls[4], CallReport::Threw(Class::ProducerFenced.into()));
+    assert_eq!(report.calls[4], CallReport::Threw(ExceptionClass::PRODUCER_FENCED.into()));
     assert_eq!(report.partitions[0].read_committed, ["q1"]);
     assert_eq!(report.partitions[0].read_uncommitted, ["x1", "q1"]);
 }

@@ -2,7 +2,7 @@
 
 mod support;
 
-use halfwheel_engine::Run;
+use halfwheel_shop::Run;
 
 /// For each variant: its deliveries and deductions, and then whatever else is worth knowing.
 const OUTCOMES: &[(&str, &[&str])] = &[

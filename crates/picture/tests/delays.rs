@@ -2,7 +2,7 @@
 
 mod support;
 
-use halfwheel_engine::Run;
+use halfwheel_shop::Run;
 
 /// For each variant: how often timers fire, and the promises that break.
 const OUTCOMES: &[(&str, &[&str])] = &[

@@ -1,14 +1,14 @@
 //! The page can say how true each system on its stage is.
 
-use halfwheel_engine::{Run, scenario};
 use halfwheel_picture::starts::STARTS;
 use halfwheel_picture::{Lang, Words};
+use halfwheel_shop::{Run, language};
 
 #[test]
 fn every_system_of_a_starting_point_has_a_line_and_details() {
     let mut systems = Vec::new();
     for start in STARTS {
-        let run = Run::new(&scenario::read(start.text).unwrap());
+        let run = Run::new(&language::read(start.text).unwrap());
         systems.extend(
             run.cast().nodes.iter().map(|member| member.system).filter(|system| !system.is_empty()),
         );

@@ -2,22 +2,20 @@
 
 use std::cell::Cell;
 
-use halfwheel_engine::timers::TimerView;
-use halfwheel_engine::view::Body;
-use halfwheel_engine::{Run, scenario};
 use halfwheel_picture::timer::race::{Race, Score};
 use halfwheel_picture::timer::{Size, caption, draw, plots, pointer_angle};
 use halfwheel_picture::{Lang, Localizer, Words};
+use halfwheel_shop::{Run, language};
+use halfwheel_systems::timers::TimerView;
 
 fn run(text: &str) -> Run {
-    Run::new(&scenario::read(&format!("kind = 'timers'\n{text}")).unwrap())
+    Run::new(&language::read(&format!("kind = 'timers'\n{text}")).unwrap())
 }
 
 fn view(run: &Run, at: u64) -> TimerView {
-    let Body::Timer(view) = run.moment(u32::MAX, at).nodes.remove(0).panels.remove(0).body else {
-        panic!("no timer")
-    };
-    *view
+    let moment = run.moment(u32::MAX, at);
+    let view = TimerView::of(&moment.nodes[0].panels[0].body).expect("the panel is a timer");
+    view.clone()
 }
 
 /// The drawing and its caption at `at`, moving on from how things stood at `since`.

@@ -1,7 +1,7 @@
 //! What the course's own buttons and fields do.
 
-use halfwheel_engine::Scenario;
 use halfwheel_picture::course::Player;
+use halfwheel_sim::scenario::Scenario;
 use leptos::prelude::*;
 use web_sys::Event;
 

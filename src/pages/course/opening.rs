@@ -1,12 +1,12 @@
 //! Loads what the address names, and sets the stage for its step.
 
-use halfwheel_engine::goal::Judgement;
-use halfwheel_engine::link::Fragment;
-use halfwheel_engine::scenario::figure::Panel;
-use halfwheel_engine::search::Bounds;
 use halfwheel_picture::course::{Player, Script};
 use halfwheel_picture::screen::breaking::OUTAGES;
 use halfwheel_picture::session::Origin;
+use halfwheel_shop::goal::Judgement;
+use halfwheel_shop::link::Fragment;
+use halfwheel_shop::search;
+use halfwheel_shop::settings::figure::Panel;
 use leptos::prelude::*;
 
 use super::{CourseState, CourseView, saved_progress};
@@ -89,7 +89,7 @@ fn set_controls(app: App, player: &Player) {
         .copied()
         .find(|panel| panel.name() == player.lesson_step().panel)
         .unwrap_or(Panel::Diagram);
-    let longest = Bounds::new(&player.given, 0).durations.last().copied();
+    let longest = search::bounds(&player.given, 0).durations.last().copied();
     ui.outage =
         OUTAGES.iter().flatten().copied().rfind(|length| Some(*length) <= longest).or(longest);
     app.notice.set(None);

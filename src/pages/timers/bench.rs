@@ -3,9 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use halfwheel_engine::scenario::Problem;
 use halfwheel_picture::timer::bench::Bench;
 use halfwheel_picture::words::{Form, clock};
+use halfwheel_shop::language::Problem;
 use leptos::prelude::*;
 use web_sys::{Event, HtmlElement};
 

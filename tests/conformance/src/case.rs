@@ -76,9 +76,9 @@ impl Case {
 
     /// What `halfwheel run --json` prints for the case.
     pub(crate) fn engine_report(&self) -> Result<Value> {
-        let scenario = halfwheel_engine::scenario::read(&self.text())
+        let scenario = halfwheel_shop::language::read(&self.text())
             .map_err(|problem| anyhow!("the engine refuses the scenario: {problem:?}"))?;
-        Ok(serde_json::from_str(&halfwheel_engine::report(&scenario).to_json())?)
+        Ok(serde_json::from_str(&halfwheel_shop::report(&scenario).to_json())?)
     }
 }
 

@@ -13,13 +13,13 @@ mod sandbox;
 mod seeded;
 mod system;
 
+use std::path::{Path, PathBuf};
+
 pub use case::Case;
 pub use compare::differences;
 pub use record::record;
 pub use recording::Recording;
 pub use system::System;
-
-use std::path::{Path, PathBuf};
 
 /// A path inside this crate.
 pub fn here(path: &str) -> PathBuf {

@@ -12,7 +12,6 @@ mod settings;
 mod text;
 
 use anyhow::{Result, bail};
-
 use folder::Folder;
 
 type BakeStep = fn(&Folder) -> Result<()>;

@@ -3,9 +3,10 @@
 use std::fs;
 
 use anyhow::{Context, Result};
-use halfwheel_engine::Scenario;
-use halfwheel_engine::scenario::{Shape, Spec, Vocabulary, part, write_value};
 use halfwheel_picture::{Lang, Words, put};
+use halfwheel_shop::settings::part;
+use halfwheel_shop::vocabulary;
+use halfwheel_sim::scenario::{Scenario, Shape, Spec, Vocabulary, write_value};
 
 use crate::Folder;
 use crate::settings::{list_named, tables};
@@ -25,7 +26,9 @@ fn updated(page: &str) -> Result<String> {
     let mut page = format!("{by_hand}{MARK}\n\n## Keys\n");
     for table in tables() {
         match list_named(table) {
-            Some(list) => put!(page, "\n### `[[{table}]]`\n\nAt most {} entries.\n", list.most),
+            Some(list) => {
+                put!(page, "\n### `[[{table}]]`\n\nAt most {} entries.\n", list.max_entries)
+            }
             None if table.is_empty() => page += "\n### Top level\n",
             None => put!(page, "\n### `[{table}]`\n"),
         }
@@ -40,7 +43,7 @@ fn updated(page: &str) -> Result<String> {
         ("Messages", Vocabulary::Message),
         ("Steps", Vocabulary::Step),
     ] {
-        put!(page, "| {of} | {} |\n", in_code(&vocabulary.names()));
+        put!(page, "| {of} | {} |\n", in_code(&vocabulary::names(vocabulary)));
     }
     Ok(page)
 }
@@ -72,7 +75,7 @@ fn values(shape: Shape) -> String {
         Shape::Duration { .. } => "duration above 0".into(),
         Shape::Text => "text".into(),
         Shape::Choice(names) => in_code(names),
-        Shape::Name(Vocabulary::Action) => in_code(&Vocabulary::Action.names()),
+        Shape::Name(Vocabulary::Action) => in_code(&vocabulary::names(Vocabulary::Action)),
         Shape::Name(Vocabulary::Node) => "[node](#names)".into(),
         Shape::Name(Vocabulary::Message) => "[message](#names)".into(),
         Shape::Name(Vocabulary::Step) => "[step](#names)".into(),
@@ -106,7 +109,7 @@ mod tests {
             .collect();
         assert!(!examples.is_empty());
         for example in examples {
-            assert_eq!(halfwheel_engine::scenario::read(example).err(), None, "{example}");
+            assert_eq!(halfwheel_shop::language::read(example).err(), None, "{example}");
         }
     }
 }

@@ -2,10 +2,11 @@
 //! reader takes more.
 
 use anyhow::Result;
-use halfwheel_engine::Scenario;
-use halfwheel_engine::scenario::variant::VARIANTS;
-use halfwheel_engine::scenario::{List, Shape, Spec, Value, Vocabulary, duration, part};
 use halfwheel_picture::{Lang, Words};
+use halfwheel_shop::settings::part;
+use halfwheel_shop::vocabulary;
+use halfwheel_sim::scenario::variant::VARIANTS;
+use halfwheel_sim::scenario::{List, Scenario, Shape, Spec, Value, Vocabulary, duration};
 use serde_json::{Map, Value as Json, json};
 
 use crate::Folder;
@@ -46,7 +47,7 @@ fn entries(list: &List, words: &[Words]) -> Json {
     if list.name == VARIANTS.name {
         properties.extend(plain_keys(words));
     }
-    json!({ "type": "array", "maxItems": list.most, "items": object(properties) })
+    json!({ "type": "array", "maxItems": list.max_entries, "items": object(properties) })
 }
 
 fn object(properties: Map<String, Json>) -> Json {
@@ -83,9 +84,9 @@ fn of_shape(shape: Shape) -> Json {
         Shape::Choice(names) => json!({ "enum": names }),
         // A scenario may have more instances, and nodes of its own.
         Shape::Name(Vocabulary::Node) => {
-            json!({ "type": "string", "examples": Vocabulary::Node.names() })
+            json!({ "type": "string", "examples": vocabulary::names(Vocabulary::Node) })
         }
-        Shape::Name(vocabulary) => json!({ "enum": vocabulary.names() }),
+        Shape::Name(vocabulary) => json!({ "enum": vocabulary::names(vocabulary) }),
         Shape::Nth => {
             let ordinal = json!({ "type": "integer", "minimum": 1 });
             let list = json!({ "type": "array", "minItems": 1, "items": ordinal });

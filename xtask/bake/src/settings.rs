@@ -1,6 +1,7 @@
 //! The table of settings, by the headings of a scenario file.
 
-use halfwheel_engine::scenario::{List, part};
+use halfwheel_shop::settings::part;
+use halfwheel_sim::scenario::List;
 
 /// The name of each table and list, after the empty name of the top level.
 pub fn tables() -> Vec<&'static str> {

@@ -12,13 +12,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use choose::Choice;
 use walrus::ir::Value;
 use walrus::{
     ConstExpr, ElementItems, ElementKind, FunctionBuilder, FunctionId, FunctionKind, GlobalKind,
     ImportedFunction, Module, ModuleConfig, TableId,
 };
-
-use choose::Choice;
 
 /// What the later module imports from, as `boot.js` has it.
 const FIRST: &str = "first";

@@ -2,11 +2,13 @@
 //! and searches.
 
 use anyhow::{Context, Result, anyhow, ensure};
-use halfwheel_engine::goal::claim::{self, Facts};
-use halfwheel_engine::scenario::{part, write_value};
-use halfwheel_engine::search::{Search, Verdict};
-use halfwheel_engine::{Run, Scenario};
 use halfwheel_picture::Lang;
+use halfwheel_shop::goal::claim;
+use halfwheel_shop::goal::claim::Facts;
+use halfwheel_shop::settings::part;
+use halfwheel_shop::{Run, search};
+use halfwheel_sim::scenario::{Scenario, write_value};
+use halfwheel_sim::search::Verdict;
 use serde_json::{Value as Json, json};
 
 use crate::{Lesson, ResolvedStep, StepTask};
@@ -122,6 +124,6 @@ fn search(scenario: &Scenario, faults: u32) -> Json {
         Verdict::Holds => json!("holds"),
         Verdict::Open => json!("open"),
     };
-    let promises = Search::new(scenario, faults).finish().promises;
+    let promises = search::start(scenario, faults).finish().promises;
     promises.into_iter().map(|(promise, verdict)| (promise.name(), word(verdict))).collect()
 }

@@ -1,9 +1,9 @@
 //! What each kind of lesson and of step must have.
 
 use anyhow::{Result, ensure};
-use halfwheel_engine::link::Fragment;
 use halfwheel_picture::screen::chrome::PAGES;
 use halfwheel_picture::{Lang, starts};
+use halfwheel_shop::link::Fragment;
 
 use crate::{Course, Lesson, LessonKind, StepTask};
 

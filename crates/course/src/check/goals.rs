@@ -1,9 +1,10 @@
 //! A goal must need work, have a solution, and have the par that the search finds.
 
 use anyhow::{Context, Result, bail, ensure};
-use halfwheel_engine::goal::{Goal, Judgement, added_faults, learners_bounds};
-use halfwheel_engine::search::{Bounds, Search, Verdict};
-use halfwheel_engine::{Scenario, report, scenario};
+use halfwheel_shop::goal::{Goal, Judgement, added_faults, learners_bounds};
+use halfwheel_shop::{language, report, search};
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::search::{Bounds, Verdict};
 
 use crate::{ResolvedStep, StepTask};
 
@@ -34,8 +35,8 @@ pub fn solvable(step: &ResolvedStep) -> Result<()> {
     if let Some(par) = step.par {
         let promise = step.breaks.context("`par` needs `breaks`")?;
         // A learner who breaks a shop adds only faults.
-        let bounds = Bounds { payment: false, second_order: false, ..learners_bounds(given, par) };
-        let fewest = match Search::within(given, bounds).finish().verdict(promise) {
+        let bounds = Bounds { inputs: Vec::new(), ..learners_bounds(given, par) };
+        let fewest = match search::start_within(given, bounds).finish().verdict(promise) {
             Some(Verdict::Broken(failure)) => Some(failure.faults),
             _ => None,
         };
@@ -57,7 +58,7 @@ fn unmet(goal: &Goal, given: &Scenario, attempt: &Scenario) -> Option<String> {
             format!(
                 "the search breaks {} by {}",
                 promise.name(),
-                scenario::write(&failure.scenario).replace('\n', " ")
+                language::write(&failure.scenario).replace('\n', " ")
             )
         }
         (promise, _) => format!("the search leaves {} open", promise.name()),

@@ -4,10 +4,10 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
-use halfwheel_engine::goal::claim;
-use halfwheel_engine::scenario;
-use halfwheel_engine::time::{DAY, HOUR, MINUTE, SECOND};
 use halfwheel_picture::Lang;
+use halfwheel_shop::goal::claim;
+use halfwheel_shop::language;
+use halfwheel_sim::time::{DAY, HOUR, MINUTE, SECOND};
 
 use super::claims::subject;
 use crate::{Lesson, LessonKind, Passage, ResolvedStep};
@@ -44,7 +44,7 @@ fn backed<'a>(passages: impl Fn(Lang) -> Vec<&'a Passage>, steps: &[ResolvedStep
 fn known(step: &ResolvedStep) -> Vec<String> {
     let plan = &step.plan;
     let mut sources: Vec<String> =
-        step.scenario.iter().chain(&step.solution).map(scenario::write).collect();
+        step.scenario.iter().chain(&step.solution).map(language::write).collect();
     sources
         .extend(plan.claims.iter().chain(&plan.answers).map(|written| subject(written).1.into()));
     sources.extend(plan.goal.iter().chain(&plan.levers).cloned());

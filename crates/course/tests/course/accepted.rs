@@ -1,12 +1,14 @@
 //! What a lesson accepts must stand up to the page's own buttons, which know nothing of the search.
 
 use halfwheel_course::ResolvedStep;
-use halfwheel_engine::cast::Role;
-use halfwheel_engine::goal::{Goal, Judgement};
-use halfwheel_engine::scenario::fault::{FAULTS, FaultKind};
-use halfwheel_engine::{Scenario, report, scenario};
 use halfwheel_picture::screen::breaking::OUTAGES;
 use halfwheel_picture::session::{Origin, Session};
+use halfwheel_shop::goal::{Goal, Judgement};
+use halfwheel_shop::settings::part;
+use halfwheel_shop::{language, report};
+use halfwheel_sim::cast::Role;
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::scenario::fault::{FAULTS, FaultKind};
 use rayon::prelude::*;
 
 use crate::course;
@@ -26,7 +28,7 @@ fn designs(goal: &Goal, given: &Scenario) -> Vec<Scenario> {
             .flat_map(|design| positions().map(move |at| pulled(design, at)))
             .collect();
     }
-    designs.retain(|design| scenario::part::check(design).is_ok());
+    designs.retain(|design| part::check(design).is_ok());
     designs
 }
 
@@ -38,21 +40,23 @@ fn is_accepted(goal: &Goal, given: &Scenario, design: &Scenario) -> bool {
 /// The scenario after each press of a button of these kinds, at each step of its story and for each
 /// length on offer.
 fn presses(design: &Scenario, kinds: &[FaultKind]) -> Vec<Scenario> {
-    let session = Session::new(&scenario::write(design), Origin::Own, 0);
+    let session = Session::new(&language::write(design), Origin::Own, 0);
     let nodes = session
         .run
         .cast()
         .nodes
         .iter()
         .map(|member| member.id)
-        .filter(|node| node.role != Role::Outside);
+        .filter(|node| node.role != Role::OUTSIDE);
     let nodes: Vec<_> = nodes.collect();
     let mut instants: Vec<_> = session.story.beats.iter().map(|beat| beat.at).collect();
     instants.dedup_by_key(|at| halfwheel_picture::session::edit::next_instant(*at));
     let mut edits = Vec::new();
     for (&kind, length) in kinds.iter().flat_map(|kind| OUTAGES.map(|length| (kind, length))) {
-        let openings = (0..).zip(&session.run.openings).filter(|(_, opening)| opening.admits(kind));
-        edits.extend(openings.map(|(id, _)| session.inject_at(id, kind, length)));
+        let fault_points = (0..)
+            .zip(&session.run.fault_points)
+            .filter(|(_, fault_point)| fault_point.admits(kind, session.run.cast()));
+        edits.extend(fault_points.map(|(id, _)| session.inject_at(id, kind, length)));
         let length = length.map(|length| length as i64);
         for (&at, &node) in instants.iter().flat_map(|at| nodes.iter().map(move |node| (at, node)))
         {
@@ -75,7 +79,7 @@ fn presses(design: &Scenario, kinds: &[FaultKind]) -> Vec<Scenario> {
             }
         }
     }
-    edits.into_iter().flatten().map(|edit| scenario::read(&edit.text).unwrap()).collect()
+    edits.into_iter().flatten().map(|edit| language::read(&edit.text).unwrap()).collect()
 }
 
 /// Returns how many runs were played.
@@ -91,11 +95,11 @@ fn play_accepted_designs(name: &str, step: &ResolvedStep) -> usize {
     {
         design.entries_mut(&FAULTS).truncate(goal.scripted as usize);
         let healthy = report(&design);
-        for faulted in presses(&design, &design.get(&halfwheel_engine::search::settings::KINDS)) {
+        for faulted in presses(&design, &design.get(&halfwheel_shop::settings::search::KINDS)) {
             if one_fault.judge(&design, &faulted, &healthy) != Judgement::FaultTooLong {
                 let outcome = report(&faulted);
                 let broken = goal.keeps.iter().find(|promise| outcome.breaks(**promise));
-                assert_eq!(broken, None, "{name} accepts\n{}", scenario::write(&faulted));
+                assert_eq!(broken, None, "{name} accepts\n{}", language::write(&faulted));
                 runs += 1;
             }
         }

@@ -1,10 +1,11 @@
 //! Lessons as the page takes them: baked, read back, and played.
 
 use halfwheel_course::site;
-use halfwheel_engine::goal::Judgement;
-use halfwheel_engine::{Scenario, scenario};
 use halfwheel_picture::course::{AttemptStatus, LearnerProgress, Player, Script};
 use halfwheel_picture::{Lang, Words};
+use halfwheel_shop::goal::Judgement;
+use halfwheel_shop::language;
+use halfwheel_sim::scenario::Scenario;
 
 use crate::course;
 
@@ -25,7 +26,7 @@ fn attempt(player: &mut Player, scenario: &Scenario) {
 }
 
 fn with_fault(player: &Player, fault: &str) -> Scenario {
-    scenario::read(&format!("{}\n[[fault]]\n{fault}", scenario::write(&player.given))).unwrap()
+    language::read(&format!("{}\n[[fault]]\n{fault}", language::write(&player.given))).unwrap()
 }
 
 fn with_lever(player: &Player, word: &str) -> Scenario {

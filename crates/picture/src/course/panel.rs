@@ -1,11 +1,10 @@
 //! The lesson's panel, and the course map. The newest thing that the panel says has the class
 //! `news`.
 
-use halfwheel_engine::Scenario;
-use halfwheel_engine::goal::{Judgement, Lever};
-use halfwheel_engine::scenario::fault::FaultKind;
-use halfwheel_engine::scenario::{Shape, Value};
-use halfwheel_engine::search::Bounds;
+use halfwheel_shop::goal::{Judgement, Lever};
+use halfwheel_shop::search;
+use halfwheel_sim::scenario::fault::FaultKind;
+use halfwheel_sim::scenario::{Scenario, Shape, Value};
 
 use super::{AttemptStatus, LearnerProgress, Player, Script};
 use crate::markup::escape;
@@ -117,7 +116,7 @@ impl Player {
         for list in &self.goal.may_add {
             put!(classes, " may-{list}");
         }
-        let allowed = Bounds::new(&self.given, 0).kinds;
+        let allowed = search::bounds(&self.given, 0).kinds;
         for kind in FaultKind::ALL.iter().filter(|kind| self.has_goal() && !allowed.contains(kind))
         {
             put!(classes, " no-{}", kind.name());
@@ -186,7 +185,7 @@ impl Player {
     }
 
     fn rules(&self, words: &Words) -> String {
-        let longest = Bounds::new(&self.given, 0).durations.last().copied().unwrap_or(0);
+        let longest = search::bounds(&self.given, 0).durations.last().copied().unwrap_or(0);
         let mut rules = Vec::new();
         for (key, count) in
             [("course.rule.faults", self.goal.faults), ("course.rule.survives", self.goal.survives)]

@@ -1,9 +1,10 @@
 //! Where a learner is in a lesson, and what they have done in this step.
 
-use halfwheel_engine::goal::{Goal, Judgement, added_faults};
-use halfwheel_engine::scenario::fault::FAULTS;
-use halfwheel_engine::search::{Search, Verdict};
-use halfwheel_engine::{Scenario, scenario};
+use halfwheel_shop::goal::{Goal, Judgement, added_faults};
+use halfwheel_shop::language;
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::scenario::fault::FAULTS;
+use halfwheel_sim::search::{Search, Verdict};
 
 use super::{LearnerProgress, LessonStep, Script};
 use crate::session::{Origin, Session};
@@ -46,7 +47,7 @@ impl Player {
     /// `earlier` is the learner's own scenario, whose faults a mend replays.
     pub fn new(script: Script, step: usize, earlier: Option<&Scenario>) -> Self {
         let lesson_step = &script.steps[step];
-        let mut given = scenario::read(&lesson_step.scenario).unwrap_or_default();
+        let mut given = language::read(&lesson_step.scenario).unwrap_or_default();
         if let Some(earlier) = earlier.filter(|_| lesson_step.replays_faults) {
             *given.entries_mut(&FAULTS) = earlier.entries(&FAULTS).into();
         }
@@ -103,7 +104,7 @@ impl Player {
     /// opens.
     pub fn session(&self, scenario: &Scenario) -> (Session, usize) {
         let session = Session::new(
-            &scenario::write(scenario),
+            &language::write(scenario),
             Origin::Provided(self.script.title.clone()),
             0,
         );
@@ -126,8 +127,8 @@ impl Player {
     /// Returns the author's solution, which is then judged like any other attempt.
     pub fn give_up(&mut self) -> Scenario {
         self.saw_solution = true;
-        self.given = scenario::read(&self.lesson_step().scenario).unwrap_or_default();
-        scenario::read(&self.lesson_step().solution).unwrap_or_default()
+        self.given = language::read(&self.lesson_step().scenario).unwrap_or_default();
+        language::read(&self.lesson_step().solution).unwrap_or_default()
     }
 
     /// The failure that the search found takes the place of the faults being mended.

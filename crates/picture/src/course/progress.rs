@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use halfwheel_engine::scenario::Problem;
+use halfwheel_shop::language::Problem;
 
 const HEADING: &str = "halfwheel-progress ";
 const FORMAT: &str = "1";

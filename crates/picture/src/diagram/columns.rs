@@ -1,6 +1,7 @@
 //! Which lifelines there are, and in what order.
 
-use halfwheel_engine::cast::{NodeId, Role};
+use halfwheel_shop::role;
+use halfwheel_sim::cast::{NodeId, Role};
 
 use crate::Localizer;
 
@@ -12,17 +13,17 @@ const CRAMPED: i32 = 54;
 /// The roles from left to right, so that most arrows join neighbours. Roles that are not listed
 /// follow.
 const ORDER: [Role; 11] = [
-    Role::OrdersDb,
-    Role::Orders,
-    Role::Relay,
-    Role::Reconciler,
-    Role::StrangerDb,
-    Role::Stranger,
-    Role::Producer,
-    Role::Processor,
-    Role::Coordinator,
-    Role::Broker,
-    Role::BrokerSlave,
+    role::ORDERS_DB,
+    role::ORDERS,
+    role::RELAY,
+    role::RECONCILER,
+    role::STRANGER_DB,
+    role::STRANGER,
+    role::PRODUCER,
+    role::PROCESSOR,
+    role::COORDINATOR,
+    role::BROKER,
+    role::BROKER_SLAVE,
 ];
 
 pub struct Column {
@@ -34,9 +35,9 @@ pub struct Column {
 
 fn service_of(store: Role) -> Option<Role> {
     match store {
-        Role::OrdersDb => Some(Role::Orders),
-        Role::StockDb | Role::Redis => Some(Role::Stock),
-        Role::StrangerDb => Some(Role::Stranger),
+        role::ORDERS_DB => Some(role::ORDERS),
+        role::STOCK_DB | role::REDIS => Some(role::STOCK),
+        role::STRANGER_DB => Some(role::STRANGER),
         _ => None,
     }
 }
@@ -57,8 +58,8 @@ fn fold(columns: &mut Vec<Column>, host: &dyn Fn(NodeId) -> Option<NodeId>) {
 }
 
 pub(super) fn arrange(localizer: Localizer, width: i32) -> Vec<Column> {
-    let rest = Role::ALL.iter().filter(|role| !ORDER.contains(role) && **role != Role::Outside);
-    let nodes = ORDER.iter().chain(rest).flat_map(|role| localizer.cast.instances(*role));
+    let rest = localizer.cast.roles().filter(|role| !ORDER.contains(role));
+    let nodes = ORDER.iter().copied().chain(rest).flat_map(|role| localizer.cast.instances(role));
     let mut columns: Vec<_> =
         nodes.map(|node| Column { nodes: vec![node], name: localizer.node_name(node) }).collect();
     if columns.len() > 3 && width / (columns.len() as i32) < ROOMY {
@@ -66,17 +67,15 @@ pub(super) fn arrange(localizer: Localizer, width: i32) -> Vec<Column> {
     }
     while width / (columns.len().max(1) as i32) < CRAMPED {
         let count = |role| columns.iter().filter(|column| column.nodes[0].role == role).count();
-        let Some(crowd) = Role::ALL
-            .iter()
-            .copied()
-            .filter(|role| count(*role) > 1)
-            .max_by_key(|role| count(*role))
+        let Some(crowd) =
+            localizer.cast.roles().filter(|role| count(*role) > 1).max_by_key(|role| count(*role))
         else {
             break;
         };
         fold(&mut columns, &|node| (node.role == crowd).then_some(crowd.first()));
         if let Some(column) = columns.iter_mut().find(|column| column.nodes[0].role == crowd) {
-            let name = localizer.words.get(&format!("role.{}.name", crowd.name()));
+            let name =
+                localizer.words.get(&format!("role.{}.name", localizer.cast.role_name(crowd)));
             column.name = format!("{name} ×{}", localizer.cast.instances(crowd).count());
         }
     }

@@ -7,9 +7,8 @@ mod columns;
 mod row;
 
 pub use columns::Column;
+use halfwheel_sim::cast::NodeId;
 pub use row::Row;
-
-use halfwheel_engine::cast::NodeId;
 
 use crate::story::{Narrator, Story};
 

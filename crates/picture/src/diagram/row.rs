@@ -1,8 +1,9 @@
 //! The shapes of one row.
 
-use halfwheel_engine::cast::OrderId;
-use halfwheel_engine::scenario::fault::{self, FAULTS, FaultKind};
-use halfwheel_engine::trace::{Event, EventId, Fate, LostTo, Status, What};
+use halfwheel_sim::cast::EntityId;
+use halfwheel_sim::scenario::fault;
+use halfwheel_sim::scenario::fault::{FAULTS, FaultKind};
+use halfwheel_sim::trace::{Event, EventDetail, EventId, Fate, LostTo, NodeStatus};
 
 use super::Diagram;
 use crate::markup::{clip, escape, order_class, text_width, wrap};
@@ -34,7 +35,7 @@ pub struct Row {
 /// A chip, an icon and a few words, in a line.
 struct Tag<'a> {
     class: &'a str,
-    order: Option<OrderId>,
+    order: Option<EntityId>,
     icon: &'a str,
     text: String,
 }
@@ -58,9 +59,9 @@ impl Diagram<'_> {
             let x = self.percent(self.centre(index));
             let mut line = |status, top: i32, bottom: i32| {
                 let class = match status {
-                    Status::Up => "life",
-                    Status::Paused => "life paused",
-                    Status::Down => "life down",
+                    NodeStatus::Up => "life",
+                    NodeStatus::Paused => "life paused",
+                    NodeStatus::Down => "life down",
                 };
                 put!(
                     shapes,
@@ -80,7 +81,7 @@ impl Diagram<'_> {
     /// Draws a tag centred on `x`, but moved to stay inside the row.
     fn tag(&self, x: i32, y: i32, Tag { class, order, icon, text }: Tag) -> String {
         let letter =
-            order.map(|order| clip(&self.narrator.run.cast().orders.label(order), CHIP_FONT, 64));
+            order.map(|order| clip(&self.narrator.run.cast().entities.label(order), CHIP_FONT, 64));
         let chip_width =
             letter.as_ref().map_or(0, |letter| (text_width(letter, CHIP_FONT) + 8).max(18));
         let lead = chip_width
@@ -137,10 +138,10 @@ impl Diagram<'_> {
             return self.arrow(beat, event, self.centre(from), self.centre(to), text);
         }
         let (class, icon, x) = match event.what {
-            What::Broken(_) => ("broken", "", self.width / 2),
-            What::Fault { .. } => ("fault", BOLT, self.centre(from)),
-            What::Message { fate: Fate::Lost(_), .. } => ("fault", BOLT, self.centre(from)),
-            What::Status(_) => ("back", "", self.centre(from)),
+            EventDetail::Broken(_) => ("broken", "", self.width / 2),
+            EventDetail::Fault { .. } => ("fault", BOLT, self.centre(from)),
+            EventDetail::Message { fate: Fate::Lost(_), .. } => ("fault", BOLT, self.centre(from)),
+            EventDetail::Status(_) => ("back", "", self.centre(from)),
             _ if target.is_some() || self.columns[from].nodes[0].role != event.node.role => {
                 ("note", CYLINDER, self.centre(from))
             }
@@ -149,7 +150,7 @@ impl Diagram<'_> {
         // A fault that stops a node is followed at once by the event of its fall.
         let after = beat.event + if class == "fault" { 2 } else { 1 };
         let mut row = self.lifelines(NOTE_HEIGHT, beat.event, after);
-        row.shapes += &self.tag(x, NOTE_HEIGHT / 2, Tag { class, order: event.order, icon, text });
+        row.shapes += &self.tag(x, NOTE_HEIGHT / 2, Tag { class, order: event.entity, icon, text });
         row
     }
 
@@ -201,7 +202,7 @@ impl Diagram<'_> {
         let event = run.event(beat.event);
         match (run.scenario().get_in(fault, &fault::KIND), &event.what) {
             (FaultKind::Duplicate, _) => text += " ×2",
-            (FaultKind::Delay, What::Message { fate: Fate::Arrived { at, .. }, .. }) => {
+            (FaultKind::Delay, EventDetail::Message { fate: Fate::Arrived { at, .. }, .. }) => {
                 put!(text, " +{}", self.narrator.localizer.words.duration((at - event.at) as i64));
             }
             _ => {}
@@ -211,8 +212,8 @@ impl Diagram<'_> {
 
     fn arrow(&self, beat: &Beat, event: &Event, from: i32, to: i32, text: String) -> Row {
         let (lost_to, kind) = match event.what {
-            What::Message { fate: Fate::Lost(to), .. } => (Some(to), "message lost"),
-            What::Message { .. } => (None, "message"),
+            EventDetail::Message { fate: Fate::Lost(to), .. } => (Some(to), "message lost"),
+            EventDetail::Message { .. } => (None, "message"),
             _ => (None, "call"),
         };
         let (sign, direction) = if to > from { (1, "right") } else { (-1, "left") };
@@ -225,8 +226,11 @@ impl Diagram<'_> {
         let mut row = self.lifelines(ARROW_HEIGHT, beat.event, beat.event);
         let (class, icon) =
             if beat.fault_index.is_some() { ("label struck", BOLT) } else { ("label", "") };
-        row.shapes +=
-            &self.tag((from + to) / 2, ARROW_Y - 17, Tag { class, order: event.order, icon, text });
+        row.shapes += &self.tag(
+            (from + to) / 2,
+            ARROW_Y - 17,
+            Tag { class, order: event.entity, icon, text },
+        );
 
         let left = self.percent(from.min(end));
         let width = self.percent((end - from).abs());
@@ -238,7 +242,7 @@ impl Diagram<'_> {
         put!(
             row.shapes,
             r#"<svg class="arrow {kind} {direction}{repeat} {}" x="{left}" y="{ARROW_Y}" width="{width}" height="1" overflow="visible"><line class="shaft" x1="{tail}" x2="{tip}"/><circle class="tail" cx="{tail}" r="3"/><g class="tip"><svg x="{tip}" overflow="visible">{head}</svg></g></svg>"#,
-            order_class(event.order)
+            order_class(event.entity)
         );
         Row { arrow: Some((from, end)), ..row }
     }

@@ -5,13 +5,13 @@
 
 use std::ops::Range;
 
-use halfwheel_engine::time::Millis;
-use halfwheel_engine::view::Moment;
+use halfwheel_sim::time::Millis;
+use halfwheel_sim::view::Moment;
 
-use super::Figure;
 use super::block::Block;
-use super::layout::{self, GUTTER, HEADS_HEIGHT, PictureLayout, SPACE};
-use super::timeline::{self, Timeline};
+use super::layout::{GUTTER, HEADS_HEIGHT, PictureLayout, SPACE};
+use super::timeline::Timeline;
+use super::{Figure, layout, timeline};
 use crate::diagram::Diagram;
 use crate::put;
 use crate::session::Position;

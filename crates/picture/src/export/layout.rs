@@ -1,17 +1,17 @@
 //! What the still and the animated picture share: the diagram on the left, the wheel and the stores
 //! on the right.
 
-use halfwheel_engine::scenario::figure::Panel;
-use halfwheel_engine::view::Moment;
+use halfwheel_shop::settings::figure::Panel;
+use halfwheel_sim::view::Moment;
 
 use super::Figure;
 use super::block::{Block, words};
 use crate::diagram::{Diagram, Row};
 use crate::markup::{clip, escape, text_width};
-use crate::put;
 use crate::screen::{timer_in, verdict};
-use crate::timer::{self, SIDE, Size};
+use crate::timer::{SIDE, Size};
 use crate::words::{Form, clock};
+use crate::{put, timer};
 
 const MARGIN: i32 = 20;
 pub const SPACE: i32 = 12;

@@ -1,7 +1,8 @@
 //! A Mermaid `sequenceDiagram`.
 
-use halfwheel_engine::scenario::figure::Panel;
-use halfwheel_engine::trace::{Fate, What};
+use halfwheel_shop::role;
+use halfwheel_shop::settings::figure::Panel;
+use halfwheel_sim::trace::{EventDetail, Fate};
 
 use super::Figure;
 use crate::diagram::Diagram;
@@ -56,7 +57,7 @@ impl Figure<'_> {
 
 /// The engine's own name for a node, which no user's text can reach.
 fn id(diagram: &Diagram, column: usize) -> String {
-    diagram.columns[column].nodes[0].usual_name().replace('-', "_")
+    role::default_name(diagram.columns[column].nodes[0]).replace('-', "_")
 }
 
 fn banner(diagram: &Diagram, text: &str) -> String {
@@ -70,8 +71,8 @@ fn statement(diagram: &Diagram, beat: &Beat) -> String {
     let run = diagram.narrator.run;
     let mut text = diagram.label(beat);
     let Some(event) = beat.event(run) else { return banner(diagram, &text) };
-    if let Some(order) = event.order {
-        text = format!("[{}] {text}", clip(&run.cast().orders.label(order), 1, LINE_LENGTH / 2));
+    if let Some(order) = event.entity {
+        text = format!("[{}] {text}", clip(&run.cast().entities.label(order), 1, LINE_LENGTH / 2));
     }
     if beat.is_fault_or_breach(run) {
         text.insert_str(0, "⚡ ");
@@ -81,9 +82,9 @@ fn statement(diagram: &Diagram, beat: &Beat) -> String {
         .map(|node| id(diagram, diagram.column_of(node)))
         .filter(|to| *to != from);
     let arrow = match event.what {
-        What::Broken(_) => return banner(diagram, &text),
-        What::Message { fate: Fate::Lost(_), .. } => "-x",
-        What::Message { .. } => "->>",
+        EventDetail::Broken(_) => return banner(diagram, &text),
+        EventDetail::Message { fate: Fate::Lost(_), .. } => "-x",
+        EventDetail::Message { .. } => "->>",
         _ => "-->>",
     };
     match to {

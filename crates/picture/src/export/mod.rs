@@ -15,8 +15,8 @@ mod timeline;
 
 use std::ops::Range;
 
-use halfwheel_engine::scenario::common::TITLE;
-use halfwheel_engine::scenario::figure::{PANELS, Panel};
+use halfwheel_shop::settings::common::TITLE;
+use halfwheel_shop::settings::figure::{PANELS, Panel};
 
 use crate::Words;
 use crate::session::{Origin, Session};
@@ -86,8 +86,10 @@ impl<'a> Figure<'a> {
             self.narrator.localizer.say("export.cut", form, &[("count", left_out.into())])
         });
         let followed = self.session.focus.follow.map(|order| {
-            let args =
-                [("order", order.into()), ("count", self.narrator.run.cast().orders.len().into())];
+            let args = [
+                ("order", order.into()),
+                ("count", self.narrator.run.cast().entities.len().into()),
+            ];
             self.narrator.localizer.say("export.followed", form, &args)
         });
         followed.into_iter().chain(cut).collect()

@@ -1,18 +1,18 @@
 //! A page with every step drawn in advance, and a few lines of script to turn them. Without scripts
 //! it shows the last.
 
-use halfwheel_engine::scenario::figure::Panel;
-use halfwheel_engine::view::Moment;
+use halfwheel_shop::settings::figure::Panel;
+use halfwheel_sim::view::Moment;
 
-use super::style::{self, Theme};
-use super::{Figure, layout, timeline};
+use super::style::Theme;
+use super::{Figure, layout, style, timeline};
 use crate::diagram::Diagram;
 use crate::markup::escape;
-use crate::put;
 use crate::screen::{console, listing, state, timer_in, verdict};
 use crate::story::{Beat, pace};
-use crate::timer::{self, Size};
+use crate::timer::Size;
 use crate::words::{Form, clock};
+use crate::{put, timer};
 
 const SCRIPT: &str = include_str!("slides.js");
 /// Labels are cut for a width, so a phone gets rows of its own. `slides.css` chooses between the

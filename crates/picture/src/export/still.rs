@@ -1,12 +1,12 @@
 //! A still picture: every row at once.
 
-use halfwheel_engine::scenario::common::UNTIL;
-use halfwheel_engine::scenario::figure::Panel;
-use halfwheel_engine::view::Moment;
+use halfwheel_shop::settings::common::UNTIL;
+use halfwheel_shop::settings::figure::Panel;
+use halfwheel_sim::view::Moment;
 
-use super::Figure;
 use super::block::Block;
-use super::layout::{self, PictureLayout, SPACE};
+use super::layout::{PictureLayout, SPACE};
+use super::{Figure, layout};
 use crate::screen::timer_in;
 use crate::story::BeatKind;
 use crate::timer::SIDE;

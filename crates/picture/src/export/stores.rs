@@ -1,7 +1,7 @@
 //! The nodes' stored state in plain SVG, which unlike the page's HTML shows in any viewer.
 
-use halfwheel_engine::trace::Arg;
-use halfwheel_engine::view::{Body, Lane, Moment, Row};
+use halfwheel_sim::trace::Arg;
+use halfwheel_sim::view::{Body, Lane, Moment, TableRow};
 
 use super::block::{Block, words};
 use crate::Localizer;
@@ -53,7 +53,7 @@ fn body(localizer: Localizer, body: &Body) -> Option<Block> {
                 );
             }
         }
-        Body::Countdown { .. } | Body::Timer(_) => return None,
+        Body::Countdown { .. } | Body::Custom(_) => return None,
     }
     Some(block)
 }
@@ -69,7 +69,7 @@ fn lane(localizer: Localizer, lane: &Lane) -> Block {
         let text = cell
             .text
             .clone()
-            .or(cell.order.map(Arg::Order))
+            .or(cell.entity.map(Arg::Entity))
             .map(|text| localizer.value(&text))
             .unwrap_or_default();
         let text = cell
@@ -77,14 +77,14 @@ fn lane(localizer: Localizer, lane: &Lane) -> Block {
             .as_ref()
             .map(|badge| format!("{text} · {}", localizer.value(badge)))
             .unwrap_or(text);
-        items.push((format!("cell {} {}", tone_class(cell.tone), order_class(cell.order)), text));
+        items.push((format!("cell {} {}", tone_class(cell.tone), order_class(cell.entity)), text));
         let cursors = lane.cursors.iter().filter(|(_, at)| *at == offset + 1);
         items.extend(cursors.map(|(key, _)| bare(format!("▏{}", localizer.words.get(key)))));
     }
     Block::boxes(&items, 5, SIDE)
 }
 
-fn table(localizer: Localizer, columns: &[&str], rows: &[Row], total: usize) -> Block {
+fn table(localizer: Localizer, columns: &[&str], rows: &[TableRow], total: usize) -> Block {
     let width = SIDE / columns.len().max(1) as i32;
     let line = |class: &str, texts: Vec<String>| {
         let cell = |(text, column): (&String, i32)| {

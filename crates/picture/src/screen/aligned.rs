@@ -1,6 +1,6 @@
 //! A log and its readers as one table, with a column for each offset.
 
-use halfwheel_engine::view::Lane;
+use halfwheel_sim::view::Lane;
 
 use super::state::cell;
 use crate::markup::escape;

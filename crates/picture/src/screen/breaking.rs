@@ -3,11 +3,11 @@
 //! `blow:<kind>:<opening>` injects a fault at a message or a step. `strike:<kind>:<node>[:<other>]`
 //! injects one on a node, given by its place in the cast.
 
-use halfwheel_engine::Run;
-use halfwheel_engine::kernel::Point;
-use halfwheel_engine::scenario::fault::{FAULTS, FaultKind};
-use halfwheel_engine::time::{MINUTE, Millis, SECOND};
-use halfwheel_engine::trace::{Event, Fate, OpeningId, What};
+use halfwheel_shop::Run;
+use halfwheel_sim::kernel::PointKind;
+use halfwheel_sim::scenario::fault::{FAULTS, FaultKind};
+use halfwheel_sim::time::{MINUTE, Millis, SECOND};
+use halfwheel_sim::trace::{Event, EventDetail, Fate, FaultPointId};
 
 use super::{Stage, button, chip};
 use crate::markup::escape;
@@ -22,25 +22,26 @@ pub const OUTAGES: [Option<Millis>; 5] =
 const MAX_RECENT: usize = 6;
 const MAX_FAULTS_LISTED: usize = 50;
 
-fn sending(event: &Event) -> Option<OpeningId> {
-    if let What::Message { opening, .. } = event.what { opening } else { None }
+fn sending(event: &Event) -> Option<FaultPointId> {
+    if let EventDetail::Message { fault_point, .. } = event.what { fault_point } else { None }
 }
 
 /// Where the receiver of a message has handled it.
-fn handling(event: &Event, run: &Run) -> Option<OpeningId> {
-    let What::Message { name, to, fate: Fate::Arrived { at, .. }, opening: Some(sent) } =
+fn handling(event: &Event, run: &Run) -> Option<FaultPointId> {
+    let EventDetail::Message { name, to, fate: Fate::Arrived { at, .. }, fault_point: Some(sent) } =
         event.what
     else {
         return None;
     };
-    let orders = run.openings.get(sent as usize)?.orders.as_slice();
-    let first = run.openings.partition_point(|opening| opening.at < at).max(sent as usize);
-    let mut then = run.openings[first..].iter().take_while(|opening| opening.at == at);
-    let found = then.position(|opening| {
-        (opening.point, opening.name, opening.node) == (Point::Handled, name, to)
-            && opening.orders.as_slice() == orders
+    let orders = run.fault_points.get(sent as usize)?.entities.as_slice();
+    let first =
+        run.fault_points.partition_point(|fault_point| fault_point.at < at).max(sent as usize);
+    let mut then = run.fault_points[first..].iter().take_while(|fault_point| fault_point.at == at);
+    let found = then.position(|fault_point| {
+        (fault_point.point, fault_point.name, fault_point.node) == (PointKind::Handled, name, to)
+            && fault_point.entities.as_slice() == orders
     });
-    found.map(|place| (first + place) as OpeningId)
+    found.map(|place| (first + place) as FaultPointId)
 }
 
 impl Stage<'_> {
@@ -49,24 +50,24 @@ impl Stage<'_> {
     }
 
     /// Writes a button for each kind of fault that can be injected at this point.
-    fn fault_buttons(&self, id: Option<OpeningId>) -> String {
+    fn fault_buttons(&self, id: Option<FaultPointId>) -> String {
         let localizer = self.session.narrator(self.words).localizer;
         let mut html = String::new();
-        let Some((id, opening)) =
-            id.and_then(|id| Some((id, self.session.run.openings.get(id as usize)?)))
+        let Some((id, fault_point)) =
+            id.and_then(|id| Some((id, self.session.run.fault_points.get(id as usize)?)))
         else {
             return html;
         };
         use FaultKind::{Crash, Delay, Drop, Duplicate, Slow, Throw};
         for kind in [Drop, Delay, Duplicate, Throw, Slow, Crash]
             .into_iter()
-            .filter(|kind| opening.admits(*kind))
+            .filter(|kind| fault_point.admits(*kind, self.session.run.cast()))
         {
             let label = match kind {
                 Crash => localizer.say(
                     "break.crash-after",
                     Form::Plain,
-                    &[("node", opening.node.into())],
+                    &[("node", fault_point.node.into())],
                 ),
                 Delay | Slow if self.ui.outage.is_none() => continue,
                 _ => self.words.get(&format!("break.{}", kind.name())),
@@ -88,8 +89,8 @@ impl Stage<'_> {
             .unwrap_or_else(|| self.fault_buttons(self.step_opening()))
     }
 
-    fn step_opening(&self) -> Option<OpeningId> {
-        self.beat().event(&self.session.run)?.code?.opening
+    fn step_opening(&self) -> Option<FaultPointId> {
+        self.beat().event(&self.session.run)?.code?.fault_point
     }
 
     fn outage(&self) -> String {
@@ -112,11 +113,11 @@ impl Stage<'_> {
 
 /// The one button that the opening story offers.
 pub fn invitation(stage: &Stage) -> String {
-    let Some(opening) = stage.beat().event(&stage.session.run).and_then(sending) else {
+    let Some(fault_point) = stage.beat().event(&stage.session.run).and_then(sending) else {
         return String::new();
     };
     let drop = button(
-        &format!("blow:drop:{opening}"),
+        &format!("blow:drop:{fault_point}"),
         "danger loud",
         "break",
         &stage.words.get("control.drop-commit"),
@@ -151,8 +152,8 @@ pub fn bar(stage: &Stage) -> String {
             &words.fill("break.unfold", &[("count", &beat.folded.to_string())]),
         );
     }
-    let orders = &session.run.cast().orders;
-    let order = beat.event(&session.run).and_then(|event| event.order);
+    let orders = &session.run.cast().entities;
+    let order = beat.event(&session.run).and_then(|event| event.entity);
     if let Some(order) = order.filter(|_| orders.len() > 1 && session.focus.follow.is_none()) {
         let label = words.fill("break.follow", &[("order", &orders.label(order))]);
         html += &button(&format!("follow:{}", order.0), "small quiet", "", &label);
@@ -161,7 +162,11 @@ pub fn bar(stage: &Stage) -> String {
 }
 
 fn fault_of(beat: &Beat, run: &Run) -> Option<u32> {
-    if let What::Fault { index } = beat.event(run)?.what { Some(index) } else { beat.fault_index }
+    if let EventDetail::Fault { index } = beat.event(run)?.what {
+        Some(index)
+    } else {
+        beat.fault_index
+    }
 }
 
 fn group(title: &str, buttons: &str) -> String {
@@ -184,10 +189,13 @@ pub fn menu(stage: &Stage, now: Millis) -> String {
         &words.html("break.this-message", &[("message", &label)]),
         &stage.message_fault_buttons(),
     );
-    if let Some(opening) = stage.step_opening().and_then(|id| session.run.openings.get(id as usize))
+    if let Some(fault_point) =
+        stage.step_opening().and_then(|id| session.run.fault_points.get(id as usize))
     {
-        let title = words
-            .html("break.this-step", &[("step", &words.get(&format!("step.{}", opening.name)))]);
+        let title = words.html(
+            "break.this-step",
+            &[("step", &words.get(&format!("step.{}", fault_point.name)))],
+        );
         html += &group(&title, &stage.fault_buttons(stage.step_opening()));
     }
     let mut nodes = String::new();
@@ -199,7 +207,7 @@ pub fn menu(stage: &Stage, now: Millis) -> String {
     html += &group(&words.html("break.nodes", &[("time", &clock(now as i64))]), &nodes);
     let mut recent = String::new();
     let is_open =
-        |event: &Event| sending(event).or(event.code.and_then(|code| code.opening)).is_some();
+        |event: &Event| sending(event).or(event.code.and_then(|code| code.fault_point)).is_some();
     let can_break = |beat: &Beat| {
         beat.kind == BeatKind::Event
             && !beat.is_fault_or_breach(&session.run)
@@ -211,7 +219,7 @@ pub fn menu(stage: &Stage, now: Millis) -> String {
         let order = session
             .run
             .event(beat.event)
-            .order
+            .entity
             .map(|order| chip(order, &narrator.localizer))
             .unwrap_or_default();
         let label = escape(&narrator.label(beat));
@@ -273,7 +281,7 @@ pub fn node_menu(stage: &Stage, places: &[usize]) -> String {
     {
         let clocks =
             if stage.ui.outage.is_some() { &["clock-ahead", "clock-back"][..] } else { &[] };
-        let blow = |name: &&str| {
+        let effect = |name: &&str| {
             button(
                 &format!("strike:{name}:{place}"),
                 "danger small",
@@ -281,8 +289,11 @@ pub fn node_menu(stage: &Stage, places: &[usize]) -> String {
                 &words.get(&format!("break.{name}")),
             )
         };
-        let fault_buttons: String =
-            ["crash", "pause", "power-loss", "disk-loss"].iter().chain(clocks).map(blow).collect();
+        let fault_buttons: String = ["crash", "pause", "power-loss", "disk-loss"]
+            .iter()
+            .chain(clocks)
+            .map(effect)
+            .collect();
         html += &group(&escape(&localizer.node_name(member.id)), &fault_buttons);
         let mut others = String::new();
         for other in drawn.iter().filter(|other| **other != member.id) {

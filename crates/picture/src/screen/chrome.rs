@@ -1,20 +1,20 @@
 //! What surrounds the figure: the site's header, the toolbar, the narration and the controls.
 
-use halfwheel_engine::Scenario;
-use halfwheel_engine::scenario::common::{KIND, Kind};
-use halfwheel_engine::scenario::fault::FAULTS;
-use halfwheel_engine::scenario::figure::Panel;
-use halfwheel_engine::scenario::variant::VARIANTS;
-use halfwheel_engine::scenario::{Shape, Warnings};
-use halfwheel_engine::view::Moment;
+use halfwheel_shop::language::{Warnings, parse_value};
+use halfwheel_shop::settings::common::{KIND, Kind};
+use halfwheel_shop::settings::figure::Panel;
+use halfwheel_sim::scenario::fault::FAULTS;
+use halfwheel_sim::scenario::variant::VARIANTS;
+use halfwheel_sim::scenario::{Scenario, Shape};
+use halfwheel_sim::view::Moment;
 
 use super::{button, icon, state, tab, timer_in};
 use crate::markup::escape;
 use crate::session::Session;
 use crate::story::{Beat, Narrator, Story};
-use crate::timer::{self, Size};
+use crate::timer::Size;
 use crate::words::Form;
-use crate::{Lang, Localizer, Words, put, warnings};
+use crate::{Lang, Localizer, Words, put, timer, warnings};
 
 /// The site's pages, by the `page` of their address.
 pub const PAGES: [&str; 4] = ["lessons", "playground", "compare", "timers"];
@@ -65,7 +65,7 @@ fn variant_label(words: &Words, session: &Session, index: usize, name: &str) -> 
     let entries = session.document.entries(&VARIANTS);
     let named = entries.iter().flat_map(|entry| entry.iter()).find(|(spec, _)| {
         matches!(spec.shape, Shape::Choice(_))
-            && spec.parse(name).ok() == variant.value_in(&variant.keys, spec)
+            && parse_value(spec, name).ok() == variant.value_in(&variant.keys, spec)
     });
     let translated = named.and_then(|(spec, _)| words.find(&format!("choice.{}.{name}", spec.key)));
     translated

@@ -1,11 +1,12 @@
 //! The controls with which the reader makes a Kafka producer's calls. Their acts begin with
 //! `client:`.
 
-use halfwheel_engine::cast::Role;
-use halfwheel_engine::kafka::settings::{PRODUCER_ID, PRODUCERS, TRANSACTIONAL_ID, Verb};
-use halfwheel_engine::scenario::Entry;
-use halfwheel_engine::trace::Status;
-use halfwheel_engine::view::{Body, NodeView};
+use halfwheel_shop::role;
+use halfwheel_shop::settings::kafka::{PRODUCER_ID, PRODUCERS, TRANSACTIONAL_ID};
+use halfwheel_sim::scenario::Entry;
+use halfwheel_sim::trace::NodeStatus;
+use halfwheel_sim::view::{Body, NodeView};
+use halfwheel_systems::kafka::ProducerMethod;
 
 use super::{Stage, button};
 use crate::markup::escape;
@@ -17,7 +18,7 @@ pub fn controls(stage: &Stage, chosen: usize) -> String {
     let session = stage.session;
     let localizer = stage.narrator().localizer;
     let producers = session.document.entries(&PRODUCERS);
-    let nodes = stage.position.moment.nodes.iter().filter(|node| node.id.role == Role::Producer);
+    let nodes = stage.position.moment.nodes.iter().filter(|node| node.id.role == role::PRODUCER);
     let mut html = String::from(r#"<div class="producers">"#);
     for (index, (producer, node)) in producers.iter().zip(nodes).enumerate() {
         put!(
@@ -39,8 +40,8 @@ pub fn controls(stage: &Stage, chosen: usize) -> String {
         session.offered_calls().iter().enumerate().filter(|_| !producers.is_empty())
     {
         let label = match verb {
-            Verb::Send => format!("send→{partition}"),
-            Verb::SendOffsets => "offsets".into(),
+            ProducerMethod::Send => format!("send→{partition}"),
+            ProducerMethod::SendOffsets => "offsets".into(),
             _ => verb.name().into(),
         };
         html += &button(&format!("client:call:{index}"), "", "", &label);
@@ -55,14 +56,14 @@ fn describe(producer: &Entry, node: &NodeView, localizer: &Localizer) -> String 
         _ => None,
     });
     let state = match node.status {
-        Status::Down => localizer.words.get("screen.down"),
-        Status::Paused => localizer.words.get("screen.paused"),
-        Status::Up => state.map_or_else(
+        NodeStatus::Down => localizer.words.get("screen.down"),
+        NodeStatus::Paused => localizer.words.get("screen.paused"),
+        NodeStatus::Up => state.map_or_else(
             || localizer.words.get("client.plain"),
             |(_, state)| localizer.value(state),
         ),
     };
-    let class = if node.status != Status::Up || state.ends_with("ERROR") { "bad" } else { "" };
+    let class = if node.status != NodeStatus::Up || state.ends_with("ERROR") { "bad" } else { "" };
     let id = localizer
         .scenario
         .get_in(producer, &TRANSACTIONAL_ID)

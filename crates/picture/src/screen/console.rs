@@ -1,9 +1,9 @@
 //! What an operator's console would show: offsets, backlog, open halves and alerts.
 
-use halfwheel_engine::Run;
-use halfwheel_engine::scenario::Entry;
-use halfwheel_engine::time::Millis;
-use halfwheel_engine::view::{Gauge, Moment};
+use halfwheel_shop::Run;
+use halfwheel_sim::action::Action;
+use halfwheel_sim::time::Millis;
+use halfwheel_sim::view::{Gauge, Moment};
 
 use super::{button, chip};
 use crate::markup::escape;
@@ -30,8 +30,8 @@ pub fn has_console(moment: &Moment) -> bool {
 }
 
 /// The labels and actions of the console's `operate:<n>` buttons. Several nodes may offer the same.
-pub fn offers(moment: &Moment) -> impl Iterator<Item = (&'static str, &Entry)> {
-    let mut offers: Vec<(&str, &Entry)> = Vec::new();
+pub fn offers(moment: &Moment) -> impl Iterator<Item = (&'static str, &Action)> {
+    let mut offers: Vec<(&str, &Action)> = Vec::new();
     for gauge in gauges(moment) {
         if let Gauge::Offer { key, action } = gauge
             && offers.iter().all(|(known, _)| known != key)
@@ -95,7 +95,7 @@ pub fn console(localizer: Localizer, moment: &Moment, backlog: &Backlog) -> Stri
             Gauge::Alert { key, count } => {
                 put!(alerts, r#"<p class="alarm"><b>{count}</b> {}</p>"#, words.html(key, &[]))
             }
-            Gauge::OpenHalf { order, age, checks } => {
+            Gauge::OpenHalf { entity: order, age, checks } => {
                 put!(
                     halves,
                     "<tr><td>{}</td><td>{}</td><td>{checks}</td></tr>",

@@ -1,6 +1,6 @@
 //! What surrounds the editor's text.
 
-use halfwheel_engine::scenario::Warnings;
+use halfwheel_shop::language::Warnings;
 
 use super::{button, menus};
 use crate::markup::escape;

@@ -1,10 +1,10 @@
 //! The sheet that finds a failure: what to try, how far it has got, and what it found.
 
-use halfwheel_engine::Scenario;
-use halfwheel_engine::scenario::fault::FaultKind;
-use halfwheel_engine::search::settings::{ANY_UP_TO, MOST_DURATIONS};
-use halfwheel_engine::search::{Bounds, Limit, Progress, Search, SearchReport};
-use halfwheel_engine::time::{HOUR, MINUTE, Millis, SECOND};
+use halfwheel_shop::settings::search::{ANY_UP_TO, MAX_DURATIONS};
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::scenario::fault::FaultKind;
+use halfwheel_sim::search::{Bounds, Limit, Progress, Search, SearchReport};
+use halfwheel_sim::time::{HOUR, MINUTE, Millis, SECOND};
 
 use super::{button, tab};
 use crate::words::{Form, count};
@@ -34,18 +34,16 @@ fn toggle<T: Ord>(items: &mut Vec<T>, item: T, max_len: usize) -> Option<()> {
 
 impl SearchRequest {
     pub fn about(scenario: &Scenario) -> Self {
-        let bounds = Bounds::new(scenario, DEFAULT_FAULTS);
-        let mut lengths = bounds.durations.clone();
-        for usual in LENGTHS {
-            if let Err(place) = lengths.binary_search(&usual) {
-                lengths.insert(place, usual);
-            }
+        let bounds = halfwheel_shop::search::bounds(scenario, DEFAULT_FAULTS);
+        let mut offered = bounds.clone();
+        for length in LENGTHS {
+            offered.add_duration(length);
         }
-        Self { scenario: scenario.clone(), bounds, lengths }
+        Self { scenario: scenario.clone(), bounds, lengths: offered.durations }
     }
 
     pub fn search(&self) -> Search {
-        Search::within(&self.scenario, self.bounds.clone())
+        halfwheel_shop::search::start_within(&self.scenario, self.bounds.clone())
     }
 
     /// Takes a press of one of the choices. `None` if it is none, or would leave nothing to try.
@@ -55,7 +53,7 @@ impl SearchRequest {
             "search-faults" => bounds.faults = index as u32,
             "search-any-length" => bounds.any_up_to = bounds.any_up_to.xor(Some(ANY_UP_TO)),
             "search-length" => {
-                toggle(&mut bounds.durations, *self.lengths.get(index)?, MOST_DURATIONS)?
+                toggle(&mut bounds.durations, *self.lengths.get(index)?, MAX_DURATIONS)?
             }
             "search-kind" => {
                 toggle(&mut bounds.kinds, *FaultKind::ALL.get(index)?, FaultKind::ALL.len())?

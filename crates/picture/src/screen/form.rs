@@ -1,13 +1,13 @@
 //! The settings form, drawn from the table of settings. A field is named by its key, and in a list
 //! `<key>@<entry>`.
 
-use halfwheel_engine::Scenario;
-use halfwheel_engine::scenario::action::ACTIONS;
-use halfwheel_engine::scenario::common::{FORMAT, KIND, LATENCY, SETTLE, TITLE, UNTIL};
-use halfwheel_engine::scenario::figure::{FROM, PANELS};
-use halfwheel_engine::scenario::{Entry, List, Shape, Spec, Value, part, write_value};
-use halfwheel_engine::shop::settings::{ORDERS, is_shop};
-use halfwheel_engine::timers::settings::TASKS;
+use halfwheel_shop::settings::action::ACTIONS;
+use halfwheel_shop::settings::common::{FORMAT, KIND, LATENCY, SETTLE, TITLE, UNTIL};
+use halfwheel_shop::settings::figure::{FROM, PANELS};
+use halfwheel_shop::settings::part;
+use halfwheel_shop::settings::shop::{ORDERS, is_shop};
+use halfwheel_shop::settings::timers::TASKS;
+use halfwheel_sim::scenario::{Entry, List, Scenario, Shape, Spec, Value, write_value};
 
 use super::button;
 use crate::markup::escape;

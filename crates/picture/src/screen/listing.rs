@@ -1,6 +1,6 @@
 //! The code that is running, with its line marked.
 
-use halfwheel_engine::trace::{Event, What};
+use halfwheel_sim::trace::{Event, EventDetail};
 
 use crate::markup::escape;
 use crate::put;
@@ -28,7 +28,8 @@ fn line_of(event: &Event, narrator: &Narrator) -> Option<(&'static str, &'static
 pub fn listing(narrator: &Narrator, beat: &Beat) -> Option<String> {
     let (before, after) = narrator.run.events.split_at(beat.event as usize);
     let with_code = |event| line_of(event, narrator).map(|line| (event, line));
-    let is_message = after.first().is_some_and(|event| matches!(event.what, What::Message { .. }));
+    let is_message =
+        after.first().is_some_and(|event| matches!(event.what, EventDetail::Message { .. }));
     let effects =
         after.iter().take(REACH).filter(|event| is_message && event.cause == Some(beat.event));
     let running = beat.event(narrator.run).into_iter().chain(effects).find_map(with_code);

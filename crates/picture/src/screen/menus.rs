@@ -1,7 +1,7 @@
 //! The smaller sheets, and the notice of a text that cannot be read.
 
-use halfwheel_engine::cast::OrderId;
-use halfwheel_engine::scenario::Problem;
+use halfwheel_shop::language::Problem;
+use halfwheel_sim::cast::EntityId;
 
 use super::form::{labelled, text_box};
 use super::{button, chip, chrome};
@@ -42,7 +42,7 @@ pub fn starts(words: &Words, origin: &Origin) -> String {
 }
 
 /// Writes a button `<act>:<order>` for each order.
-pub fn orders(act: &str, orders: &[OrderId], localizer: &Localizer) -> String {
+pub fn orders(act: &str, orders: &[EntityId], localizer: &Localizer) -> String {
     let mut html = String::from(r#"<div class="buttons">"#);
     for order in orders.iter().take(MAX_CHIPS) {
         put!(
@@ -57,7 +57,7 @@ pub fn orders(act: &str, orders: &[OrderId], localizer: &Localizer) -> String {
 
 pub fn follow(words: &Words, session: &Session) -> String {
     let localizer = session.narrator(words).localizer;
-    let first: Vec<_> = localizer.cast.orders.iter().take(MAX_CHIPS).collect();
+    let first: Vec<_> = localizer.cast.entities.iter().take(MAX_CHIPS).collect();
     orders("follow", &first, &localizer)
         + &labelled(&words.html("setting.order.id.label", &[]), &text_box("follow", "", ""), "")
         + &button("follow", "", "", &words.get("control.all-orders"))

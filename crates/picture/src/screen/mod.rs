@@ -19,11 +19,10 @@ mod stage;
 pub mod state;
 pub mod verdict;
 
+use halfwheel_sim::cast::EntityId;
+use halfwheel_sim::view::{Moment, Panel};
+use halfwheel_systems::timers::TimerView;
 pub use stage::{REGIONS, Stage, UiState};
-
-use halfwheel_engine::cast::OrderId;
-use halfwheel_engine::timers::TimerView;
-use halfwheel_engine::view::{Body, Moment, Panel};
 
 use crate::Localizer;
 use crate::markup::{escape, order_class};
@@ -53,18 +52,19 @@ pub fn tab(act: &str, class: &str, label: &str, is_chosen: bool) -> String {
     )
 }
 
-pub fn chip(order: OrderId, localizer: &Localizer) -> String {
+pub fn chip(order: EntityId, localizer: &Localizer) -> String {
     format!(
         r#"<b class="chip {}">{}</b>"#,
         order_class(Some(order)),
-        escape(&localizer.cast.orders.label(order))
+        escape(&localizer.cast.entities.label(order))
     )
 }
 
 /// The first wheel or heap in the world.
 pub fn timer_in(moment: &Moment) -> Option<(&Panel, &TimerView)> {
-    moment.nodes.iter().flat_map(|node| &node.panels).find_map(|panel| match &panel.body {
-        Body::Timer(view) => Some((panel, &**view)),
-        _ => None,
-    })
+    moment
+        .nodes
+        .iter()
+        .flat_map(|node| &node.panels)
+        .find_map(|panel| Some((panel, TimerView::of(&panel.body)?)))
 }

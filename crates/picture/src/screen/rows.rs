@@ -1,8 +1,9 @@
 //! The sequence diagram as a page shows it: lifelines and rows that can be pressed.
 
-use halfwheel_engine::cast::{NodeId, Role};
-use halfwheel_engine::trace::Status;
-use halfwheel_engine::view::Moment;
+use halfwheel_shop::role;
+use halfwheel_sim::cast::NodeId;
+use halfwheel_sim::trace::NodeStatus;
+use halfwheel_sim::view::Moment;
 
 use crate::diagram::{Diagram, Row};
 use crate::markup::{escape, text_width};
@@ -30,8 +31,8 @@ pub fn heads(diagram: &Diagram, moment: &Moment) -> String {
         let status =
             moment.nodes.iter().find(|node| node.id == column.nodes[0]).map(|node| node.status);
         let (class, state) = match status {
-            Some(Status::Down) => ("down", words.html("screen.down", &[])),
-            Some(Status::Paused) => ("paused", words.html("screen.paused", &[])),
+            Some(NodeStatus::Down) => ("down", words.html("screen.down", &[])),
+            Some(NodeStatus::Paused) => ("paused", words.html("screen.paused", &[])),
             _ => ("", product(diagram, column.nodes[0]).into()),
         };
         let room = diagram.width / diagram.columns.len() as i32 - 8;
@@ -56,7 +57,7 @@ fn product(diagram: &Diagram, node: NodeId) -> &'static str {
     let member = localizer
         .cast
         .position(node)
-        .filter(|_| matches!(node.role, Role::Broker | Role::DelayStore));
+        .filter(|_| matches!(node.role, role::BROKER | role::DELAY_STORE));
     member
         .and_then(|place| {
             localizer.words.find(&format!("product.{}", localizer.cast.nodes[place].system))

@@ -1,7 +1,7 @@
 //! The Share sheet: a link, a frame for course notes, and files.
 
-use halfwheel_engine::link::Fragment;
-use halfwheel_engine::scenario::figure::Panel;
+use halfwheel_shop::link::Fragment;
+use halfwheel_shop::settings::figure::Panel;
 
 use super::button;
 use crate::export::{Figure, is_on_the_web};

@@ -1,7 +1,7 @@
 //! Everything on the stage at one instant, region by region.
 
-use halfwheel_engine::scenario::figure::Panel;
-use halfwheel_engine::time::{Millis, SECOND};
+use halfwheel_shop::settings::figure::Panel;
+use halfwheel_sim::time::{Millis, SECOND};
 
 use super::{breaking, button, chrome, client, console, listing, rows, state, verdict};
 use crate::diagram::Diagram;
@@ -165,7 +165,7 @@ impl Stage<'_> {
             "fidelity" => chrome::fidelity(&localizer),
             "following" => session.focus.follow.map_or_else(String::new, |order| {
                 let label = words
-                    .fill("screen.following", &[("order", &localizer.cast.orders.label(order))]);
+                    .fill("screen.following", &[("order", &localizer.cast.entities.label(order))]);
                 button("follow-which", "small", "down", &label)
             }),
             _ => String::new(),

@@ -1,10 +1,12 @@
 //! Each node's stored state: its queues, tables and countdowns.
 
-use halfwheel_engine::scenario::Entry;
-use halfwheel_engine::scenario::action::DO;
-use halfwheel_engine::time::Millis;
-use halfwheel_engine::trace::{Arg, Status};
-use halfwheel_engine::view::{Body, Cell, Lane, Moment, Panel, Row, Tone};
+use halfwheel_shop::settings::action;
+use halfwheel_sim::action::Action;
+use halfwheel_sim::scenario::Entry;
+use halfwheel_sim::time::Millis;
+use halfwheel_sim::trace::{Arg, NodeStatus};
+use halfwheel_sim::view::{Body, Cell, Lane, Moment, Panel, TableRow, Tone};
+use halfwheel_systems::timers::TimerView;
 
 use super::{button, chip};
 use crate::markup::{escape, order_class};
@@ -59,11 +61,11 @@ pub fn state(localizer: Localizer, moment: &Moment, before: Option<&Moment>) -> 
             continue;
         }
         let mut notes = match node.status {
-            Status::Up => String::new(),
-            Status::Paused => {
+            NodeStatus::Up => String::new(),
+            NodeStatus::Paused => {
                 format!(r#"<em class="warn">{}</em>"#, localizer.words.html("screen.paused", &[]))
             }
-            Status::Down => {
+            NodeStatus::Down => {
                 format!(r#"<em class="bad">{}</em>"#, localizer.words.html("screen.down", &[]))
             }
         };
@@ -116,12 +118,12 @@ pub(super) fn cell(cell: &Cell, above: &str, localizer: &Localizer) -> String {
     let text = cell
         .text
         .clone()
-        .or(cell.order.map(Arg::Order))
+        .or(cell.entity.map(Arg::Entity))
         .map(|text| escape(&localizer.value(&text)));
     let badge =
         cell.badge.as_ref().map(|badge| format!("<sup>{}</sup>", escape(&localizer.value(badge))));
     let tone = tone_class(cell.tone);
-    let colour = order_class(cell.order);
+    let colour = order_class(cell.entity);
     let text = text.unwrap_or_default();
     let badge = badge.unwrap_or_default();
     format!(r#"<span class="cell {tone} {colour}">{above}<b>{text}{badge}</b></span>"#)
@@ -158,7 +160,8 @@ impl StateRenderer<'_> {
                 };
                 format!("<dl>{}</dl>", figures.iter().map(line).collect::<String>())
             }
-            Body::Timer(view) => {
+            Body::Custom(_) => {
+                let Some(view) = TimerView::of(body) else { return String::new() };
                 crate::timer::draw(view, None, &self.localizer, crate::timer::Size::Full)
                     .svg(crate::timer::pointer_angle(view, self.now), "")
             }
@@ -166,20 +169,17 @@ impl StateRenderer<'_> {
     }
 
     fn value(&self, value: &Arg) -> String {
-        if let Arg::Order(order) = value {
+        if let Arg::Entity(order) = value {
             chip(*order, &self.localizer)
         } else {
             escape(&self.localizer.value(value))
         }
     }
 
-    fn offer(&mut self, action: &Option<Entry>) -> String {
+    fn offer(&mut self, action: &Option<Action>) -> String {
         let Some(action) = action else { return String::new() };
-        let label = self
-            .localizer
-            .words
-            .get(&format!("action.{}", self.localizer.scenario.get_in(action, &DO)));
-        self.offers.push(action.clone());
+        let label = self.localizer.words.get(&format!("action.{}", action.name));
+        self.offers.push(action::entry(action, self.localizer.cast));
         button(&format!("offer:{}", self.offers.len() - 1), "small", "", &label)
     }
 
@@ -219,7 +219,7 @@ impl StateRenderer<'_> {
         html + "</div></div>"
     }
 
-    fn table(&mut self, columns: &[&str], rows: &[Row], total: usize) -> String {
+    fn table(&mut self, columns: &[&str], rows: &[TableRow], total: usize) -> String {
         let words = self.localizer.words;
         let mut html = String::from("<table><tr>");
         for column in columns {
@@ -227,7 +227,7 @@ impl StateRenderer<'_> {
         }
         html += "</tr>";
         for row in rows {
-            put!(html, r#"<tr class="{} {}">"#, tone_class(row.tone), order_class(row.order));
+            put!(html, r#"<tr class="{} {}">"#, tone_class(row.tone), order_class(row.entity));
             for (place, value) in row.values.iter().enumerate() {
                 let offer = if place + 1 == row.values.len() {
                     self.offer(&row.action)

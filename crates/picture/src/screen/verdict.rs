@@ -1,14 +1,14 @@
 //! How the promises stand, in one line and in full.
 
-use halfwheel_engine::promise::{Finding, Promise, Standing};
-use halfwheel_engine::trace::{EventId, What};
-use halfwheel_engine::view::Moment;
+use halfwheel_sim::promise::{Finding, Promise, Standing};
+use halfwheel_sim::trace::{EventDetail, EventId};
+use halfwheel_sim::view::Moment;
 
 use super::{button, chip};
 use crate::markup::escape;
-use crate::put;
-use crate::story::{self, Narrator};
+use crate::story::Narrator;
 use crate::words::{Form, clock};
+use crate::{put, story};
 
 const MAX_LISTED: usize = 8;
 
@@ -32,9 +32,9 @@ fn name(promise: Promise, narrator: &Narrator) -> String {
 }
 
 fn describe(finding: &Finding, narrator: &Narrator) -> String {
-    let order: Vec<_> = finding.order.map(|order| ("order", order.into())).into_iter().collect();
+    let order: Vec<_> = finding.entity.map(|order| ("order", order.into())).into_iter().collect();
     match finding.standing {
-        Standing::Broken => narrator.breach(finding.promise, finding.order, Form::Html),
+        Standing::Broken => narrator.breach(finding.promise, finding.entity, Form::Html),
         Standing::Parked => narrator.localizer.say("verdict.parked", Form::Html, &order),
         _ => {
             let own = format!("verdict.waiting.{}", finding.promise.name());
@@ -98,9 +98,9 @@ pub fn promises(narrator: &Narrator, moment: &Moment) -> String {
             .iter()
             .filter(|finding| (finding.promise, finding.standing) == (promise, standing));
         for finding in findings.take(MAX_LISTED) {
-            let is_its_breach = |event: &halfwheel_engine::trace::Event| {
-                matches!(event.what, What::Broken(broken) if broken == promise)
-                    && event.order == finding.order
+            let is_its_breach = |event: &halfwheel_sim::trace::Event| {
+                matches!(event.what, EventDetail::Broken(broken) if broken == promise)
+                    && event.entity == finding.entity
             };
             match narrator
                 .run
@@ -115,7 +115,7 @@ pub fn promises(narrator: &Narrator, moment: &Moment) -> String {
                     put!(html, r#"<p class="breach">{} {why}</p>"#, describe(finding, narrator));
                 }
                 None => {
-                    html.extend(finding.order.map(|order| chip(order, &narrator.localizer) + " "))
+                    html.extend(finding.entity.map(|order| chip(order, &narrator.localizer) + " "))
                 }
             }
         }

@@ -1,8 +1,9 @@
 //! The edits by which the reader acts as a Kafka client.
 
-use halfwheel_engine::kafka::settings::*;
-use halfwheel_engine::scenario::{Entry, List, Spec, Value};
-use halfwheel_engine::time::Millis;
+use halfwheel_shop::settings::kafka::*;
+use halfwheel_sim::scenario::{Entry, List, Spec, Value};
+use halfwheel_sim::time::Millis;
+use halfwheel_systems::kafka::ProducerMethod;
 
 use super::Session;
 use super::edit::{Edited, SeekTarget, duration, next_instant};
@@ -19,7 +20,7 @@ fn text(text: &str) -> Value {
 impl Session {
     /// Lists the calls on offer, each with its partition if it is a send. There are always two
     /// partitions, since a transaction is for spanning them.
-    pub fn offered_calls(&self) -> Vec<(Verb, String)> {
+    pub fn offered_calls(&self) -> Vec<(ProducerMethod, String)> {
         let mut partitions: Vec<String> =
             partition_names(&self.document).iter().map(|name| name.to_string()).collect();
         partitions.retain(|name| name != INPUT || !has_processor(&self.document));
@@ -29,9 +30,9 @@ impl Session {
             }
         }
         let mut calls = Vec::new();
-        for &verb in Verb::ALL {
+        for &verb in ProducerMethod::ALL {
             match verb {
-                Verb::Send => calls.extend(
+                ProducerMethod::Send => calls.extend(
                     partitions.drain(..).take(MAX_PARTITIONS_OFFERED).map(|name| (verb, name)),
                 ),
                 _ => calls.push((verb, String::new())),
@@ -56,7 +57,7 @@ impl Session {
     pub fn call(
         &self,
         producer: usize,
-        (verb, partition): &(Verb, String),
+        (verb, partition): &(ProducerMethod, String),
         step: usize,
         now: Millis,
     ) -> Edited {
@@ -72,13 +73,13 @@ impl Session {
             .with(&CALLER, text(&caller))
             .with(&VERB, (*verb).into());
         let entry = match verb {
-            Verb::Send => {
+            ProducerMethod::Send => {
                 let initial: String = caller.chars().take(1).collect();
                 let value =
                     self.unused(&CALLS, &VALUE.spec, &|count| format!("{initial}{}", count + 1));
                 entry.with(&PARTITION, text(partition)).with(&VALUE, value)
             }
-            Verb::SendOffsets => {
+            ProducerMethod::SendOffsets => {
                 let furthest = document
                     .entries(&CALLS)
                     .iter()

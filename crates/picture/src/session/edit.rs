@@ -1,17 +1,19 @@
 //! What each click does to the scenario. An edit yields the new text, or the reason why there can
 //! be none.
 
-use halfwheel_engine::Scenario;
-use halfwheel_engine::cast::{NodeId, OrderId, Roster};
-use halfwheel_engine::kernel::Blow;
-use halfwheel_engine::scenario::fault::{self, FAULTS, FaultKind};
-use halfwheel_engine::scenario::variant::VARIANTS;
-use halfwheel_engine::scenario::{self, Entry, List, Problem, Spec, Value, action, part};
-use halfwheel_engine::search::Failure;
-use halfwheel_engine::shop::settings::{self as shop, BROKER, ORDERS};
-use halfwheel_engine::time::Millis;
-use halfwheel_engine::timers::settings::{self as timers, TASKS};
-use halfwheel_engine::trace::OpeningId;
+use halfwheel_shop::language;
+use halfwheel_shop::language::{Problem, parse_value};
+use halfwheel_shop::settings::shop::{BROKER, ORDERS};
+use halfwheel_shop::settings::timers::TASKS;
+use halfwheel_shop::settings::{action, part, shop, timers};
+use halfwheel_sim::cast::{EntityId, NodeId, Roster};
+use halfwheel_sim::kernel::FaultEffect;
+use halfwheel_sim::scenario::fault::{FAULTS, FaultKind};
+use halfwheel_sim::scenario::variant::VARIANTS;
+use halfwheel_sim::scenario::{Entry, List, Scenario, Spec, Value, fault};
+use halfwheel_sim::search::Failure;
+use halfwheel_sim::time::Millis;
+use halfwheel_sim::trace::FaultPointId;
 
 use super::Session;
 
@@ -58,8 +60,8 @@ impl Session {
 
     fn rewrite(&self, document: &Scenario, seek_target: SeekTarget) -> Edited {
         part::check(&document.with_variant(self.variant))?;
-        let text = scenario::write(document);
-        scenario::read(&text)?;
+        let text = language::write(document);
+        language::read(&text)?;
         Ok(Edit { text, seek_target })
     }
 
@@ -88,8 +90,8 @@ impl Session {
         alone.entries_mut(list).extend_from_slice(entries);
         document.entries_mut(list).extend_from_slice(entries);
         let text: String =
-            format!("{}\n\n{}", self.text.trim_end(), scenario::write(&alone)).trim_start().into();
-        if scenario::read(&text).is_ok_and(|read| read == document) {
+            format!("{}\n\n{}", self.text.trim_end(), language::write(&alone)).trim_start().into();
+        if language::read(&text).is_ok_and(|read| read == document) {
             return Ok(Edit { text, seek_target });
         }
         self.rewrite(&document, seek_target)
@@ -131,7 +133,7 @@ impl Session {
         };
         match typed.trim() {
             "" => home.unset(spec),
-            typed => home.set(spec, spec.parse(typed)?),
+            typed => home.set(spec, parse_value(spec, typed)?),
         }
         self.rewrite(&document, SeekTarget::Start).or_else(|problem| {
             // A design that needs another broker brings its own.
@@ -142,7 +144,7 @@ impl Session {
     }
 
     fn unused_label(&self) -> Value {
-        Value::Text(self.run.cast().orders.unused_label())
+        Value::Text(self.run.cast().entities.unused_label())
     }
 
     pub fn place_order(&self, now: Millis) -> Edited {
@@ -155,7 +157,7 @@ impl Session {
 
     pub fn add_task(&self, typed_delay: &str, now: Millis) -> Edited {
         let at = next_instant(now);
-        let delay = timers::TASK_DELAY.spec.parse(typed_delay)?;
+        let delay = parse_value(&timers::TASK_DELAY.spec, typed_delay)?;
         let entry = Entry::default()
             .with(&timers::TASK_ID, self.unused_label())
             .with(&timers::TASK_AT, duration(at));
@@ -164,10 +166,10 @@ impl Session {
 
     /// The orders that have an entry of their own, and have been placed and neither paid for nor
     /// cancelled.
-    pub fn payable(&self, now: Millis) -> Vec<OrderId> {
+    pub fn payable(&self, now: Millis) -> Vec<EntityId> {
         let document = self.explicit(&ORDERS);
-        let orders = &self.run.cast().orders;
-        let is_payable = |order: &OrderId| {
+        let orders = &self.run.cast().entities;
+        let is_payable = |order: &EntityId| {
             let entry = &document.entries(&ORDERS)[orders.origin(*order).0];
             let closed = [
                 document.get_in(entry, &shop::PAY_AT),
@@ -180,10 +182,10 @@ impl Session {
         orders.iter().take(self.run.report.orders().len()).filter(is_payable).collect()
     }
 
-    pub fn pay(&self, order: OrderId, now: Millis) -> Edited {
+    pub fn pay(&self, order: EntityId, now: Millis) -> Edited {
         let mut document = self.explicit(&ORDERS);
         let at = next_instant(now);
-        document.entries_mut(&ORDERS)[self.run.cast().orders.origin(order).0]
+        document.entries_mut(&ORDERS)[self.run.cast().entities.origin(order).0]
             .set(&shop::PAY_AT.spec, duration(at));
         self.rewrite(&document, SeekTarget::At(at))
     }
@@ -195,13 +197,18 @@ impl Session {
     }
 
     /// Injects a fault at a message or a step. A `length` of `None` makes it permanent.
-    pub fn inject_at(&self, opening: OpeningId, kind: FaultKind, length: Option<Millis>) -> Edited {
-        let defaults = Blow::new(kind);
+    pub fn inject_at(
+        &self,
+        fault_point: FaultPointId,
+        kind: FaultKind,
+        length: Option<Millis>,
+    ) -> Edited {
+        let defaults = FaultEffect::new(kind);
         let by =
             length.filter(|_| kind != FaultKind::Duplicate).map_or(defaults.by, |by| by as i64);
         self.add(
             &FAULTS,
-            self.run.fault_at(opening, Blow { by, lasts: length, ..defaults }),
+            self.run.fault_at(fault_point, FaultEffect { by, lasts: length, ..defaults }),
             SeekTarget::NewFault,
         )
     }

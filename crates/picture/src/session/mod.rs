@@ -5,22 +5,22 @@ mod client;
 pub mod edit;
 mod position;
 
-pub use position::{Cursor, Position};
-
 use std::cell::OnceCell;
 
-use halfwheel_engine::link::Fragment;
-use halfwheel_engine::scenario::common::TITLE;
-use halfwheel_engine::scenario::fault::FAULTS;
-use halfwheel_engine::scenario::figure::{PANELS, Panel};
-use halfwheel_engine::scenario::{self, Entry, Problem, Warnings};
-use halfwheel_engine::time::Millis;
-use halfwheel_engine::trace::{EventId, What};
-use halfwheel_engine::{Run, Scenario};
+use halfwheel_shop::language::{Problem, Warnings};
+use halfwheel_shop::link::Fragment;
+use halfwheel_shop::settings::common::TITLE;
+use halfwheel_shop::settings::figure::{PANELS, Panel};
+use halfwheel_shop::{Run, language};
+use halfwheel_sim::scenario::fault::FAULTS;
+use halfwheel_sim::scenario::{Entry, Scenario};
+use halfwheel_sim::time::Millis;
+use halfwheel_sim::trace::{EventDetail, EventId};
+pub use position::{Cursor, Position};
 
 use crate::Words;
-use crate::screen::console::{self, Backlog};
-use crate::screen::timer_in;
+use crate::screen::console::Backlog;
+use crate::screen::{console, timer_in};
 use crate::starts::STARTS;
 use crate::story::{Focus, Narrator, Story};
 
@@ -64,7 +64,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(text: &str, origin: Origin, variant: usize) -> Self {
-        match scenario::read(text) {
+        match language::read(text) {
             Ok(document) => Self::of(document, text.into(), origin, variant),
             Err(problem) => Self::refused(text, problem),
         }
@@ -178,7 +178,7 @@ impl Session {
     pub fn warnings(&self) -> &Warnings {
         self.warnings.get_or_init(|| match self.problem {
             Some(_) => Warnings::default(),
-            None => scenario::warnings(&self.document, &self.text),
+            None => language::warnings(&self.document, &self.text),
         })
     }
 
@@ -219,7 +219,7 @@ impl Session {
     fn read(&mut self, text: String) {
         self.text = text;
         self.warnings = OnceCell::new();
-        self.problem = match scenario::read(&self.text) {
+        self.problem = match language::read(&self.text) {
             Ok(document) if document == self.document => None,
             Ok(document) => return self.rerun(document, self.variant),
             Err(problem) => Some(problem),
@@ -247,7 +247,7 @@ impl Session {
 
     /// The event at which a fault first takes effect.
     pub fn fault_event(&self, fault: usize) -> Option<EventId> {
-        let is_it = |what: &What| matches!(what, What::Fault { index } if *index as usize == fault);
+        let is_it = |what: &EventDetail| matches!(what, EventDetail::Fault { index } if *index as usize == fault);
         self.run.events.iter().position(|event| is_it(&event.what)).map(|event| event as EventId)
     }
 

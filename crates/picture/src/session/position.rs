@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use halfwheel_engine::view::Moment;
+use halfwheel_sim::view::Moment;
 
 use super::Session;
 use crate::screen::timer_in;

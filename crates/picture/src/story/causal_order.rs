@@ -4,10 +4,9 @@
 //! a commit would be drawn into a database that has crashed meanwhile, or after the broken promise
 //! that it caused.
 
-use halfwheel_engine::Run;
-use halfwheel_engine::database::COMMIT_REPLY;
-use halfwheel_engine::scenario::common::LATENCY;
-use halfwheel_engine::trace::{Event, EventId, What};
+use halfwheel_shop::settings::common::LATENCY;
+use halfwheel_shop::{COMMIT_REPLY, Run};
+use halfwheel_sim::trace::{Event, EventDetail, EventId};
 
 use super::{Beat, BeatKind};
 
@@ -21,12 +20,15 @@ pub(super) fn restore(beats: &mut [Beat], run: &Run) {
 /// The store's answer that a note sums up.
 fn answer_of(beat: &Beat, run: &Run) -> Option<EventId> {
     let note = run.event(beat.event);
-    let (BeatKind::Event, What::Note { toward: Some(store) }) = (beat.kind, &note.what) else {
+    let (BeatKind::Event, EventDetail::Note { toward: Some(store) }) = (beat.kind, &note.what)
+    else {
         return None;
     };
     let mut causes = std::iter::successors(note.cause, |id| run.event(*id).cause);
     let answer = causes.find(|id| run.event(*id).turn != note.turn)?;
-    let Event { node, what: What::Message { to, .. }, .. } = run.event(answer) else { return None };
+    let Event { node, what: EventDetail::Message { to, .. }, .. } = run.event(answer) else {
+        return None;
+    };
     (node == store && *to == note.node).then_some(answer)
 }
 
@@ -35,7 +37,7 @@ fn put_call_before_outage(beats: &mut [Beat], step: usize, run: &Run) {
     let Event { node: store, at, turn, .. } = *run.event(answer);
     let is_outage = |earlier: &usize| {
         let event = run.event(beats[*earlier].event);
-        event.node == store && matches!(event.what, What::Fault { .. })
+        event.node == store && matches!(event.what, EventDetail::Fault { .. })
     };
     let since_answer = (0..step).rev().take_while(|earlier| beats[*earlier].event > answer);
     let Some(outage) = since_answer.filter(is_outage).last() else { return };
@@ -54,13 +56,15 @@ fn put_breaches_after_their_writes(beats: &mut [Beat], run: &Run) {
         let breach = run.event(beats[step - 1].event);
         let write = run.event(beats[step].event);
         let is_its_write = match write.what {
-            What::Note { toward: Some(_) } => write.at == breach.at + hop,
-            What::Message { .. } => write.key == Some(COMMIT_REPLY) && write.turn == breach.turn,
+            EventDetail::Note { toward: Some(_) } => write.at == breach.at + hop,
+            EventDetail::Message { .. } => {
+                write.key == Some(COMMIT_REPLY) && write.turn == breach.turn
+            }
             _ => false,
         };
-        if matches!(breach.what, What::Broken(_))
+        if matches!(breach.what, EventDetail::Broken(_))
             && is_its_write
-            && (beats[step].kind, write.order) == (BeatKind::Event, breach.order)
+            && (beats[step].kind, write.entity) == (BeatKind::Event, breach.entity)
         {
             let Beat { at, turn, .. } = beats[step];
             beats[step - 1] = Beat { begins: at, at, turn, ..beats[step - 1] };

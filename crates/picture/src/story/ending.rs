@@ -1,11 +1,11 @@
 //! What the last beat says: the verdict, what the promises do not cover, and any measurements.
 
-use halfwheel_engine::cast::OrderId;
-use halfwheel_engine::kernel::{Ending, KEPT_WHEN_CUT};
-use halfwheel_engine::shop::OrderReport;
-use halfwheel_engine::shop::cost::{Cost, MEASURE};
-use halfwheel_engine::shop::orders::Plan;
-use halfwheel_engine::trace::Arg;
+use halfwheel_shop::cost::Cost;
+use halfwheel_shop::settings::cost::MEASURE;
+use halfwheel_shop::{OrderPlan, OrderReport};
+use halfwheel_sim::cast::EntityId;
+use halfwheel_sim::kernel::{Ending, KEPT_WHEN_CUT};
+use halfwheel_sim::trace::Arg;
 
 use super::{MAX_ORDERS_NARRATED, Narrator};
 use crate::words::{Form, count};
@@ -30,8 +30,8 @@ impl Narrator<'_> {
         }
     }
 
-    fn orders(&self) -> impl Iterator<Item = (OrderId, &OrderReport)> {
-        (0..).map(OrderId).zip(self.run.report.orders())
+    fn orders(&self) -> impl Iterator<Item = (EntityId, &OrderReport)> {
+        (0..).map(EntityId).zip(self.run.report.orders())
     }
 
     /// The first order whose customer got more than one email, and how many. No promise covers
@@ -97,8 +97,8 @@ impl Narrator<'_> {
     }
 
     /// Says how long an order took. Each time counts from when the order was placed.
-    fn times(&self, order: OrderId, report: &OrderReport, form: Form) -> Option<String> {
-        let placed = Plan::of(order, self.run.scenario(), &self.run.cast().orders).at;
+    fn times(&self, order: EntityId, report: &OrderReport, form: Form) -> Option<String> {
+        let placed = OrderPlan::of(order, self.run.scenario(), &self.run.cast().entities).at;
         let times = [
             ("measure.answered", report.answered_ms),
             ("measure.deducted", report.deducted_ms),

@@ -6,17 +6,16 @@ mod narration;
 pub mod pace;
 mod repeats;
 
+use halfwheel_shop::settings::common::{KIND, Kind};
+use halfwheel_shop::settings::figure::{CAPTION_AT, CAPTIONS, FROM};
+use halfwheel_shop::{OrderReport, Run};
+use halfwheel_sim::cast::{EntityId, NodeId};
+use halfwheel_sim::scenario::fault;
+use halfwheel_sim::scenario::fault::{FAULTS, FaultKind};
+use halfwheel_sim::time::{Millis, SECOND};
+use halfwheel_sim::trace::{Event, EventDetail, EventId, Fate, NodeStatus};
+use halfwheel_sim::view::Moment;
 pub use narration::Narrator;
-
-use halfwheel_engine::Run;
-use halfwheel_engine::cast::{NodeId, OrderId};
-use halfwheel_engine::scenario::common::{KIND, Kind};
-use halfwheel_engine::scenario::fault::{self, FAULTS, FaultKind};
-use halfwheel_engine::scenario::figure::{CAPTION_AT, CAPTIONS, FROM};
-use halfwheel_engine::shop::OrderReport;
-use halfwheel_engine::time::{Millis, SECOND};
-use halfwheel_engine::trace::{Event, EventId, Fate, Status, What};
-use halfwheel_engine::view::Moment;
 
 /// A shop with more orders than this is narrated one order at a time.
 pub const MAX_ORDERS_NARRATED: u32 = 5;
@@ -29,7 +28,7 @@ const REORDERED: usize = 8;
 /// What the reader has chosen to see.
 #[derive(Clone, Default, PartialEq)]
 pub struct Focus {
-    pub follow: Option<OrderId>,
+    pub follow: Option<EntityId>,
     /// The beats, by their first event, whose details and repeats are shown.
     pub unfolded: Vec<EventId>,
     pub everything: bool,
@@ -40,14 +39,14 @@ impl Focus {
     /// else the one that waits longest for its stock.
     pub fn default_for(run: &Run) -> Self {
         let is_crowded = run.scenario().get(&KIND) == Kind::Shop
-            && run.cast().orders.len() > MAX_ORDERS_NARRATED;
-        let breached = run.report.broken.iter().find_map(|(breach, _)| breach.order);
+            && run.cast().entities.len() > MAX_ORDERS_NARRATED;
+        let breached = run.report.broken.iter().find_map(|(breach, _)| breach.entity);
         let slowest = || {
             let seconds = |order: &OrderReport| {
                 Some(order.deducted_ms?.saturating_sub(order.answered_ms?) / SECOND)
             };
             let orders = run.report.orders().iter().enumerate();
-            OrderId(
+            EntityId(
                 orders
                     .rev()
                     .max_by_key(|(_, order)| seconds(order))
@@ -58,16 +57,16 @@ impl Focus {
     }
 
     fn includes(&self, event: &Event, run: &Run) -> bool {
-        let Some(order) = self.follow.filter(|order| event.order.is_some_and(|own| own != *order))
+        let Some(order) = self.follow.filter(|order| event.entity.is_some_and(|own| own != *order))
         else {
             return true;
         };
         match event.what {
-            What::Message { opening: Some(opening), .. } => run
-                .openings
-                .get(opening as usize)
-                .is_some_and(|opening| opening.orders.as_slice().contains(&order)),
-            What::Fault { index } => {
+            EventDetail::Message { fault_point: Some(fault_point), .. } => run
+                .fault_points
+                .get(fault_point as usize)
+                .is_some_and(|fault_point| fault_point.entities.as_slice().contains(&order)),
+            EventDetail::Fault { index } => {
                 run.scenario().entries(&FAULTS)[index as usize].given(&fault::NODE.spec).is_some()
             }
             _ => false,
@@ -112,7 +111,7 @@ pub struct Beat {
 pub struct Story {
     pub beats: Vec<Beat>,
     from: Millis,
-    statuses: Vec<(EventId, NodeId, Status)>,
+    statuses: Vec<(EventId, NodeId, NodeStatus)>,
 }
 
 impl Story {
@@ -133,7 +132,7 @@ impl Story {
             beats[index].wait_for_arrival(run, &next);
         }
         let status = |(event, id): (&Event, EventId)| match event.what {
-            What::Status(status) => Some((id, event.node, status)),
+            EventDetail::Status(status) => Some((id, event.node, status)),
             _ => None,
         };
         Self { beats, from, statuses: run.events.iter().zip(0..).filter_map(status).collect() }
@@ -203,11 +202,11 @@ impl Story {
     }
 
     /// The status of a node just before an event.
-    pub fn status_before(&self, node: NodeId, event: EventId) -> Status {
+    pub fn status_before(&self, node: NodeId, event: EventId) -> NodeStatus {
         let mut changes = self.statuses.iter().filter(|(_, changed, _)| *changed == node);
         let starts_late =
-            changes.clone().next().is_some_and(|(_, _, status)| *status == Status::Up);
-        let initial = if starts_late { Status::Down } else { Status::Up };
+            changes.clone().next().is_some_and(|(_, _, status)| *status == NodeStatus::Up);
+        let initial = if starts_late { NodeStatus::Down } else { NodeStatus::Up };
         changes.rfind(|(id, _, _)| *id < event).map_or(initial, |(_, _, status)| *status)
     }
 }
@@ -242,15 +241,16 @@ impl Beat {
 
     /// Whether the beat shows a fault or a broken promise.
     pub fn is_fault_or_breach(&self, run: &Run) -> bool {
-        let is_fault_or_breach =
-            |event: &Event| matches!(event.what, What::Fault { .. } | What::Broken(_));
+        let is_fault_or_breach = |event: &Event| {
+            matches!(event.what, EventDetail::Fault { .. } | EventDetail::Broken(_))
+        };
         self.fault_index.is_some() || self.event(run).is_some_and(is_fault_or_breach)
     }
 
     /// A message is shown with what its arrival did, unless something else is narrated first.
     fn wait_for_arrival(&mut self, run: &Run, next: &Beat) {
         if self.kind == BeatKind::Event
-            && let What::Message { fate: Fate::Arrived { at, turn }, .. } =
+            && let EventDetail::Message { fate: Fate::Arrived { at, turn }, .. } =
                 run.event(self.event).what
             && turn <= next.turn
             && at < self.at + MIN_GAP
@@ -271,7 +271,7 @@ pub fn causes(run: &Run, event: EventId) -> Vec<Beat> {
 
 /// The index of the event's fault, if that is a fault on messages.
 fn message_fault(event: &Event, run: &Run) -> Option<u32> {
-    let What::Fault { index } = event.what else { return None };
+    let EventDetail::Fault { index } = event.what else { return None };
     let kind =
         run.scenario().get_in(&run.scenario().entries(&FAULTS)[index as usize], &fault::KIND);
     matches!(kind, FaultKind::Drop | FaultKind::Delay | FaultKind::Duplicate).then_some(index)
@@ -283,7 +283,7 @@ fn choose(run: &Run, focus: &Focus, from: Millis) -> Vec<Beat> {
     for (event, id) in run.events.iter().zip(0..).filter(|(event, _)| event.at >= from) {
         // A fault on a message is drawn on that message's arrow, and a node's fall on its lifeline.
         let is_drawn_elsewhere = message_fault(event, run).is_some()
-            || (matches!(event.what, What::Status(_)) && !event.beat);
+            || (matches!(event.what, EventDetail::Status(_)) && !event.beat);
         if is_drawn_elsewhere || !focus.includes(event, run) {
             continue;
         }

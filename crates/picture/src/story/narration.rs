@@ -1,12 +1,13 @@
 //! The label and the sentence of each beat.
 
-use halfwheel_engine::Run;
-use halfwheel_engine::cast::{NodeId, OrderId};
-use halfwheel_engine::kernel::Blow;
-use halfwheel_engine::promise::Promise;
-use halfwheel_engine::scenario::fault::{self, FAULTS};
-use halfwheel_engine::scenario::figure::{CAPTION_TEXT, CAPTIONS};
-use halfwheel_engine::trace::{Arg, Event, Fate, LostTo, What};
+use halfwheel_shop::settings::figure::{CAPTION_TEXT, CAPTIONS};
+use halfwheel_shop::{Run, promise};
+use halfwheel_sim::cast::{EntityId, NodeId};
+use halfwheel_sim::kernel::FaultEffect;
+use halfwheel_sim::promise::Promise;
+use halfwheel_sim::scenario::fault;
+use halfwheel_sim::scenario::fault::FAULTS;
+use halfwheel_sim::trace::{Arg, Event, EventDetail, Fate, LostTo};
 
 use super::{Beat, BeatKind};
 use crate::markup::escape;
@@ -66,12 +67,12 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    pub fn breach(&self, promise: Promise, order: Option<OrderId>, form: Form) -> String {
+    pub fn breach(&self, promise: Promise, order: Option<EntityId>, form: Form) -> String {
         let report = order.and_then(|order| self.run.report.orders().get(order.index()));
         let is_kept_sold = report
             .is_some_and(|order| order.status == "cancelled" && order.returns < order.deductions);
         let what =
-            if promise == Promise::StockReturned && is_kept_sold { "kept-sold" } else { "broken" };
+            if promise == promise::STOCK_RETURNED && is_kept_sold { "kept-sold" } else { "broken" };
         let order: Vec<_> = order.map(|order| ("order", order.into())).into_iter().collect();
         self.localizer.say(&format!("promise.{}.{what}", promise.name()), form, &order)
     }
@@ -79,8 +80,8 @@ impl<'a> Narrator<'a> {
     /// The node that an event's arrow points at.
     pub fn target(event: &Event) -> Option<NodeId> {
         match event.what {
-            What::Message { to, .. } => Some(to),
-            What::Note { toward } => toward,
+            EventDetail::Message { to, .. } => Some(to),
+            EventDetail::Note { toward } => toward,
             _ => None,
         }
     }
@@ -88,7 +89,7 @@ impl<'a> Narrator<'a> {
     fn args(event: &Event) -> Vec<(&'static str, Arg)> {
         let mut args = event.args.clone();
         args.push(("node", event.node.into()));
-        args.extend(event.order.map(|order| ("order", order.into())));
+        args.extend(event.entity.map(|order| ("order", order.into())));
         args.extend(Self::target(event).map(|to| ("to", to.into())));
         args
     }
@@ -99,12 +100,12 @@ impl<'a> Narrator<'a> {
             (Some(key), _) => {
                 self.localizer.say(&format!("{key}.label"), Form::Plain, &Self::args(event))
             }
-            (_, What::Message { name, .. }) => words.get(&format!("message.{name}")),
-            (_, What::Fault { index }) => {
+            (_, EventDetail::Message { name, .. }) => words.get(&format!("message.{name}")),
+            (_, EventDetail::Fault { index }) => {
                 let (key, args) = self.fault_words(event, *index);
                 self.localizer.say(&format!("{key}.label"), Form::Plain, &args)
             }
-            (_, What::Broken(promise)) => words.fill(
+            (_, EventDetail::Broken(promise)) => words.fill(
                 "story.broken",
                 &[("promise", &words.get(&format!("promise.{}.name", promise.name())))],
             ),
@@ -116,18 +117,22 @@ impl<'a> Narrator<'a> {
         let mut args = Self::args(event);
         let key = match (event.key, &event.what) {
             (Some(key), _) => format!("{key}.say"),
-            (_, What::Fault { index }) => return self.fault_sentence(event, *index, form),
-            (_, What::Broken(promise)) => return self.breach(*promise, event.order, form),
-            (_, What::Message { .. }) => {
+            (_, EventDetail::Fault { index }) => return self.fault_sentence(event, *index, form),
+            (_, EventDetail::Broken(promise)) => return self.breach(*promise, event.entity, form),
+            (_, EventDetail::Message { .. }) => {
                 args.push(("what", self.event_label(event).into()));
                 "story.sends".into()
             }
             _ => "story.back.say".into(),
         };
         let loss = match event.what {
-            What::Message { fate: Fate::Lost(LostTo::ReceiverDown), .. } => "story.receiver-down",
-            What::Message { fate: Fate::Lost(LostTo::Partition), .. } => "story.cut-off",
-            What::Message { fate: Fate::Lost(LostTo::NobodyWaiting), .. } => "story.nobody-waiting",
+            EventDetail::Message { fate: Fate::Lost(LostTo::ReceiverDown), .. } => {
+                "story.receiver-down"
+            }
+            EventDetail::Message { fate: Fate::Lost(LostTo::Partition), .. } => "story.cut-off",
+            EventDetail::Message { fate: Fate::Lost(LostTo::NobodyWaiting), .. } => {
+                "story.nobody-waiting"
+            }
             _ => return self.localizer.say(&key, form, &args),
         };
         self.join(self.localizer.say(&key, form, &args), &self.localizer.say(loss, form, &args))
@@ -145,7 +150,12 @@ impl<'a> Narrator<'a> {
         let mut args = Self::args(event);
         args.insert(
             0,
-            ("by", Arg::Duration(scenario.get_in(entry, &fault::BY).unwrap_or(Blow::new(kind).by))),
+            (
+                "by",
+                Arg::Duration(
+                    scenario.get_in(entry, &fault::BY).unwrap_or(FaultEffect::new(kind).by),
+                ),
+            ),
         );
         if let Some(step) = scenario.get_in(entry, &fault::STEP) {
             args.insert(0, ("step", self.localizer.words.get(&format!("step.{step}")).into()));
@@ -157,7 +167,7 @@ impl<'a> Narrator<'a> {
         {
             args.insert(0, ("other", other.into()));
         }
-        if let What::Message { .. } = event.what {
+        if let EventDetail::Message { .. } = event.what {
             args.insert(0, ("what", self.event_label(event).into()));
         }
         (format!("fault.{}", kind.name()), args)

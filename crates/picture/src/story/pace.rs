@@ -1,6 +1,6 @@
 //! How long things take on screen, in real milliseconds at normal speed.
 
-use halfwheel_engine::time::Millis;
+use halfwheel_sim::time::Millis;
 
 use crate::markup::text_width;
 

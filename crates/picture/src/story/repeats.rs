@@ -1,7 +1,7 @@
 //! Folds beats that come round again and again, such as checks 3 to 15, into one.
 
-use halfwheel_engine::Run;
-use halfwheel_engine::trace::{Fate, Omitted, What};
+use halfwheel_shop::Run;
+use halfwheel_sim::trace::{EventDetail, Fate, Omitted};
 
 use super::{Beat, BeatKind, Focus};
 
@@ -13,17 +13,18 @@ fn are_alike(one: &Beat, other: &Beat, run: &Run) -> bool {
     let second = run.event(other.event);
     let is_lost = |fate| matches!(fate, Fate::Lost(_));
     let same_thing = match (&first.what, &second.what) {
-        (What::Message { name, fate, .. }, What::Message { name: other, fate: other_fate, .. }) => {
-            name == other && is_lost(*fate) == is_lost(*other_fate)
-        }
-        (What::Note { .. }, What::Note { .. }) => true,
-        (What::Fault { index }, What::Fault { index: other }) => index == other,
-        (What::Status(status), What::Status(other)) => status == other,
+        (
+            EventDetail::Message { name, fate, .. },
+            EventDetail::Message { name: other, fate: other_fate, .. },
+        ) => name == other && is_lost(*fate) == is_lost(*other_fate),
+        (EventDetail::Note { .. }, EventDetail::Note { .. }) => true,
+        (EventDetail::Fault { index }, EventDetail::Fault { index: other }) => index == other,
+        (EventDetail::Status(status), EventDetail::Status(other)) => status == other,
         _ => false,
     };
     same_thing
-        && (first.key, first.order, first.node.role, one.fault_index)
-            == (second.key, second.order, second.node.role, other.fault_index)
+        && (first.key, first.entity, first.node.role, one.fault_index)
+            == (second.key, second.entity, second.node.role, other.fault_index)
 }
 
 /// The length of the round that starts these beats, and how many times it comes again.

@@ -1,9 +1,9 @@
 //! The words under a timer: its shape, its queues, and each task's arithmetic and fate.
 
-use halfwheel_engine::cast::OrderId;
-use halfwheel_engine::time::Millis;
-use halfwheel_engine::timers::{Fortune, TaskLine, TimerView, WheelType};
-use halfwheel_engine::trace::Arg;
+use halfwheel_sim::cast::EntityId;
+use halfwheel_sim::time::Millis;
+use halfwheel_sim::trace::Arg;
+use halfwheel_systems::timers::{TaskLine, TaskStatus, TimerView, WheelType};
 use halfwheel_wheel::{DueBucket, Place, Placement};
 
 use super::dial::{fullest_cell, is_heat_map};
@@ -37,7 +37,7 @@ pub fn caption(view: &TimerView, localizer: &Localizer) -> String {
             .chips
             .iter()
             .filter(|chip| chip.place == place)
-            .map(|chip| tag(chip.order, localizer));
+            .map(|chip| tag(chip.entity, localizer));
         let items =
             if is_heat_map(view) && count > 0 { count.to_string() } else { chips.collect() };
         strip(&mut html, &localizer.words.html(key, &[]), &items);
@@ -57,8 +57,8 @@ fn strip(html: &mut String, title: &str, items: &str) {
     }
 }
 
-fn tag(order: OrderId, localizer: &Localizer) -> String {
-    let label = escape(&clip(&localizer.cast.orders.label(order), 12, 72));
+fn tag(order: EntityId, localizer: &Localizer) -> String {
+    let label = escape(&clip(&localizer.cast.entities.label(order), 12, 72));
     format!("<b class=\"timer-tag {}\">{label}</b>", order_class(Some(order)))
 }
 
@@ -99,14 +99,14 @@ fn queued(view: &TimerView, DueBucket { due, level, bucket }: DueBucket) -> Stri
 }
 
 fn task(view: &TimerView, line: &TaskLine, localizer: &Localizer) -> String {
-    let fired = if let Fortune::Fired(at) = line.fortune { at as i64 } else { line.deadline };
-    let (class, key) = match (line.fortune, fired - line.deadline) {
-        (Fortune::Waiting, _) => ("waiting", "timer.waiting"),
-        (Fortune::Cancelled, _) => ("over", "timer.cancelled"),
-        (Fortune::Lost, _) => ("lost", "timer.lost"),
-        (Fortune::Fired(_), ..0) => ("over", "timer.early"),
-        (Fortune::Fired(_), 0) => ("over", "timer.on-time"),
-        (Fortune::Fired(_), _) => ("over", "timer.late"),
+    let fired = if let TaskStatus::Fired(at) = line.status { at as i64 } else { line.deadline };
+    let (class, key) = match (line.status, fired - line.deadline) {
+        (TaskStatus::Waiting, _) => ("waiting", "timer.waiting"),
+        (TaskStatus::Cancelled, _) => ("over", "timer.cancelled"),
+        (TaskStatus::Lost, _) => ("lost", "timer.lost"),
+        (TaskStatus::Fired(_), ..0) => ("over", "timer.early"),
+        (TaskStatus::Fired(_), 0) => ("over", "timer.on-time"),
+        (TaskStatus::Fired(_), _) => ("over", "timer.late"),
     };
     let by = Arg::Duration((fired - line.deadline).abs());
     let fate = localizer.say(
@@ -118,9 +118,9 @@ fn task(view: &TimerView, line: &TaskLine, localizer: &Localizer) -> String {
             ("by", by),
         ],
     );
-    let placed = line.placed.filter(|_| line.fortune == Fortune::Waiting);
+    let placed = line.placed.filter(|_| line.status == TaskStatus::Waiting);
     let sums = placed.map(|placed| arithmetic(view, placed, localizer)).unwrap_or_default();
-    format!("<li class=\"{class}\">{}<span>{fate}</span>{sums}</li>", tag(line.order, localizer))
+    format!("<li class=\"{class}\">{}<span>{fate}</span>{sums}</li>", tag(line.entity, localizer))
 }
 
 /// The sums that chose a task's bucket, as each structure's own source does them.

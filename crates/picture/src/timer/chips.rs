@@ -1,6 +1,6 @@
 //! A task as a chip, in its order's colour.
 
-use halfwheel_engine::cast::OrderId;
+use halfwheel_sim::cast::EntityId;
 
 use super::polar::{Point, Tenths};
 use crate::markup::{clip, escape, order_class, text_width};
@@ -12,7 +12,7 @@ const LETTER_SIZE: i32 = 13;
 const BADGE_SIZE: i32 = 10;
 
 pub struct ChipPlacement {
-    pub order: OrderId,
+    pub order: EntityId,
     pub at: Point,
     pub scale: f32,
     /// The task's `remainingRounds`.
@@ -23,7 +23,7 @@ pub struct ChipPlacement {
 }
 
 impl ChipPlacement {
-    pub fn new(order: OrderId, at: Point, scale: f32) -> Self {
+    pub fn new(order: EntityId, at: Point, scale: f32) -> Self {
         Self { order, at, scale, rounds: None, hides: 0, cancelled: false }
     }
 }
@@ -48,7 +48,7 @@ pub fn draw(spots: &[ChipPlacement], before: &[ChipPlacement], localizer: &Local
             );
         }
         put!(svg, "<g transform=\"scale({})\">", Tenths::from(spot.scale));
-        let label = clip(&localizer.cast.orders.label(spot.order), LETTER_SIZE, 44);
+        let label = clip(&localizer.cast.entities.label(spot.order), LETTER_SIZE, 44);
         let size = if text_width(&label, LETTER_SIZE) > 20 { BADGE_SIZE } else { LETTER_SIZE };
         let reach = pill(&mut svg, "letter", (0, 0), RADIUS as i32, &label, size);
         if let Some(rounds) = spot.rounds {

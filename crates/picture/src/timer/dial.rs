@@ -1,7 +1,7 @@
 //! A wheel as a dial: bucket numbers on the rim, and one ring of buckets for each level, the finest
 //! innermost.
 
-use halfwheel_engine::timers::{MOST_CHIPS, TimerView, WheelType};
+use halfwheel_systems::timers::{MAX_CHIPS, TimerView, WheelType};
 use halfwheel_wheel::Place;
 
 use super::chips::{ChipPlacement, RADIUS, label};
@@ -28,7 +28,7 @@ fn ring(view: &TimerView, level: usize) -> (f32, f32) {
 
 /// Whether there are too many tasks for chips, so that shading shows where they are.
 pub fn is_heat_map(view: &TimerView) -> bool {
-    view.held as usize > MOST_CHIPS
+    view.held as usize > MAX_CHIPS
 }
 
 pub fn fullest_cell(view: &TimerView) -> u32 {
@@ -191,7 +191,8 @@ pub fn spots(view: &TimerView, size: Size) -> Vec<ChipPlacement> {
         } else {
             outer - 2.0 - pitch * (ahead as f32 + 0.5)
         };
-        let spot = ChipPlacement::new(chip.order, Point::polar(radius, angle(view, bucket)), scale);
+        let spot =
+            ChipPlacement::new(chip.entity, Point::polar(radius, angle(view, bucket)), scale);
         spots.push(ChipPlacement { rounds: view.geometry.has_rounds().then_some(rounds), ..spot });
         slices.push(slice);
     }

@@ -10,16 +10,15 @@ pub mod race;
 mod track;
 mod tree;
 
-use halfwheel_engine::time::{HOUR, Millis};
-use halfwheel_engine::timers::{TimerView, WheelType};
+pub use caption::caption;
+use halfwheel_sim::time::{HOUR, Millis};
+use halfwheel_systems::timers::{TimerView, WheelType};
+pub use plot::plots;
+pub use track::track;
 
 use crate::markup::escape;
 use crate::words::clock;
 use crate::{Localizer, put};
-
-pub use caption::caption;
-pub use plot::plots;
-pub use track::track;
 
 /// Every drawing is a square of this side, with its centre at the origin.
 pub const SIDE: i32 = 340;

@@ -1,7 +1,7 @@
 //! The scores of a race, as three plots and a table.
 
-use halfwheel_engine::cast::OrderId;
-use halfwheel_engine::timers::WheelType;
+use halfwheel_sim::cast::EntityId;
+use halfwheel_systems::timers::WheelType;
 
 use super::chips::label;
 use super::polar::{Point, Tenths};
@@ -31,7 +31,7 @@ const TOP: f32 = 12.0;
 const BOTTOM: f32 = 180.0;
 
 fn colour(kind: WheelType) -> &'static str {
-    order_class(Some(OrderId(kind as u32)))
+    order_class(Some(EntityId(kind as u32)))
 }
 
 fn name(kind: WheelType, words: &Words) -> String {

@@ -3,9 +3,8 @@
 //! All the timers are added at 0 with random delays, a share is cancelled a second later, and the
 //! rest expire. Time is virtual, so lateness comes from the structure and not from the machine.
 
-use halfwheel_engine::time::{MINUTE, Millis, SECOND};
-use halfwheel_engine::timers::settings::Threads;
-use halfwheel_engine::timers::{Geometry, WheelType};
+use halfwheel_sim::time::{MINUTE, Millis, SECOND};
+use halfwheel_systems::timers::{Geometry, Threads, WheelType};
 use halfwheel_wheel::{Structure, Timeout};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::RngCore;

@@ -1,6 +1,6 @@
 //! A heap as a tree, with the earliest deadline on top.
 
-use halfwheel_engine::timers::{Chip, TimerView};
+use halfwheel_systems::timers::{Chip, TimerView};
 use halfwheel_wheel::Place;
 
 use super::chips::{ChipPlacement, label};
@@ -83,7 +83,7 @@ pub fn face(view: &TimerView, localizer: &Localizer, size: Size) -> String {
 pub fn spots(view: &TimerView, size: Size) -> Vec<ChipPlacement> {
     let spot = |(index, cancelled, chip): (u32, bool, &Chip)| ChipPlacement {
         cancelled,
-        ..ChipPlacement::new(chip.order, position(view, size, index, 0.0), scale(index, size))
+        ..ChipPlacement::new(chip.entity, position(view, size, index, 0.0), scale(index, size))
     };
     nodes(view, size).map(spot).collect()
 }

@@ -1,11 +1,12 @@
 //! What clicks do to the scenario.
 
-use halfwheel_engine::cast::{OrderId, Role};
-use halfwheel_engine::scenario::fault::{FAULTS, FaultKind};
-use halfwheel_engine::shop::settings::{BROKER, Broker};
 use halfwheel_picture::screen::form::field_named;
 use halfwheel_picture::session::edit::Edited;
 use halfwheel_picture::session::{Origin, Session};
+use halfwheel_shop::role;
+use halfwheel_shop::settings::shop::{BROKER, BrokerProduct};
+use halfwheel_sim::cast::EntityId;
+use halfwheel_sim::scenario::fault::{FAULTS, FaultKind};
 
 use crate::open;
 
@@ -25,7 +26,8 @@ fn set(session: &Session, field: &str, typed: &str) -> Edited {
 fn dropping_a_commit_keeps_the_authors_comments_and_can_be_undone() {
     let text = "# Mine\nlatency = '10ms' # slow";
     let mut session = open(text);
-    let end = session.run.openings.iter().position(|opening| opening.name == "end").unwrap();
+    let end =
+        session.run.fault_points.iter().position(|fault_point| fault_point.name == "end").unwrap();
     make(&mut session, |session| session.inject_at(end as u32, FaultKind::Drop, None));
     assert!(session.text.starts_with(text));
     assert_eq!(session.run.report.orders()[0].checks_ms, [30_000]);
@@ -38,9 +40,9 @@ fn dropping_a_commit_keeps_the_authors_comments_and_can_be_undone() {
 fn a_new_order_joins_the_default_one_and_can_be_paid() {
     let mut session = open("delay = 'wheel'");
     make(&mut session, |session| session.place_order(5_000));
-    assert_eq!(session.payable(4_000), [OrderId(0)]);
-    assert_eq!(session.payable(6_000), [OrderId(0), OrderId(1)]);
-    make(&mut session, |session| session.pay(OrderId(1), 6_000));
+    assert_eq!(session.payable(4_000), [EntityId(0)]);
+    assert_eq!(session.payable(6_000), [EntityId(0), EntityId(1)]);
+    make(&mut session, |session| session.pay(EntityId(1), 6_000));
     let statuses: Vec<_> =
         session.run.report.orders().iter().map(|order| (&*order.id, order.status)).collect();
     assert_eq!(statuses, [("A", "cancelled"), ("B", "paid")]);
@@ -50,7 +52,7 @@ fn a_new_order_joins_the_default_one_and_can_be_paid() {
 fn another_design_keeps_the_faults_and_names_those_that_no_longer_strike() {
     let mut session = open(LOST_COMMIT);
     make(&mut session, |session| {
-        session.inject_on_nodes(FaultKind::Crash, &[Role::Stock.first()], Some(5_000), 0)
+        session.inject_on_nodes(FaultKind::Crash, &[role::STOCK.first()], Some(5_000), 0)
     });
     make(&mut session, |session| set(session, "publish", "outbox"));
     assert_eq!(session.document.entries(&FAULTS).len(), 2);
@@ -61,7 +63,7 @@ fn another_design_keeps_the_faults_and_names_those_that_no_longer_strike() {
 fn a_design_brings_the_broker_it_needs_but_a_broker_is_refused() {
     let mut session = open("publish = 'outbox'\nbroker = 'rabbitmq'");
     make(&mut session, |session| set(session, "publish", "half-message"));
-    assert_eq!(session.document.get(&BROKER), Broker::RocketMq5);
+    assert_eq!(session.document.get(&BROKER), BrokerProduct::RocketMq5);
     assert_eq!(
         set(&session, "broker", "kafka").err().unwrap().key,
         "problem.half-message-needs-rocketmq"

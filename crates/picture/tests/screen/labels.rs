@@ -1,15 +1,17 @@
 //! Names typed as the figure labels them.
 
-use halfwheel_engine::scenario::fault::{AFTER, KIND, MESSAGE, NODE, STEP};
-use halfwheel_engine::scenario::{self, Spec};
 use halfwheel_picture::words::Form;
 use halfwheel_picture::{Lang, Words};
+use halfwheel_shop::language;
+use halfwheel_shop::language::parse_value;
+use halfwheel_sim::scenario::Spec;
+use halfwheel_sim::scenario::fault::{AFTER, KIND, MESSAGE, NODE, STEP};
 
 fn refusal(words: &Words, spec: &Spec, typed: &str) -> String {
     // A node is looked up only in a whole scenario.
     let in_scenario =
-        || scenario::read(&format!("[[fault]]\nkind = 'crash'\nnode = '{typed}'")).unwrap_err();
-    let problem = spec.parse(typed).err().unwrap_or_else(in_scenario);
+        || language::read(&format!("[[fault]]\nkind = 'crash'\nnode = '{typed}'")).unwrap_err();
+    let problem = parse_value(spec, typed).err().unwrap_or_else(in_scenario);
     words.problem(&problem, Form::Terminal)
 }
 

@@ -1,11 +1,9 @@
 //! Stories tell causes before effects, and agree with the report.
 
-use halfwheel_engine::promise::Promise;
-use halfwheel_engine::search::Search;
-use halfwheel_engine::{Run, scenario};
 use halfwheel_picture::session::Session;
 use halfwheel_picture::words::Form;
 use halfwheel_picture::{Lang, Words};
+use halfwheel_shop::{Run, language, promise, search};
 
 use crate::open;
 
@@ -49,12 +47,12 @@ fn a_commit_is_told_before_the_crash_that_follows_it() {
 
 #[test]
 fn each_failure_found_in_the_opening_scenario_is_told_in_order_of_turns() {
-    let found = Search::new(&Session::opening().document, 1).finish();
+    let found = search::start(&Session::opening().document, 1).finish();
     let failures: Vec<_> =
         found.promises.iter().filter_map(|(_, verdict)| verdict.failure()).collect();
     assert!(!failures.is_empty());
     for failure in failures {
-        let session = open(&scenario::write(&failure.scenario));
+        let session = open(&language::write(&failure.scenario));
         assert!(session.story.beats.is_sorted_by_key(|beat| beat.turn), "{}", told(&session));
     }
 }
@@ -116,8 +114,8 @@ fn a_repeated_email_is_named_in_the_verdict() {
 #[test]
 fn a_promise_that_nothing_tested_is_not_said_to_hold() {
     let untested =
-        |text: &str| Run::new(&scenario::read(text).unwrap()).untested().collect::<Vec<_>>();
-    assert_eq!(untested("delay = 'wheel'"), [Promise::PaidKept]);
+        |text: &str| Run::new(&language::read(text).unwrap()).untested().collect::<Vec<_>>();
+    assert_eq!(untested("delay = 'wheel'"), [promise::PAID_KEPT]);
     assert_eq!(untested("delay = 'wheel'\norder = [{}, { pay_at = '1m' }]"), []);
     assert_tells_in_order("delay = 'wheel'", &["Not tested here: paid is kept"]);
 }

@@ -3,10 +3,11 @@
 //! After an intended change, run the tests with `INSTA_UPDATE=always` and read the diff. Each test
 //! also states its verdict, so that refreshing a snapshot cannot hide a change of outcome.
 
-use halfwheel_engine::promise::Promise::{self, *};
 use halfwheel_picture::session::{Origin, Session};
 use halfwheel_picture::words::{Form, clock};
 use halfwheel_picture::{Lang, Words, starts};
+use halfwheel_shop::promise::*;
+use halfwheel_sim::promise::Promise;
 
 /// Checks the first variant of a starting point: the promises that it breaks, and its story.
 #[track_caller]
@@ -47,32 +48,32 @@ fn a_check_back_makes_up_for_a_lost_rocketmq_commit() {
 
 #[test]
 fn a_half_message_is_lost_when_its_checks_run_out() {
-    check("checks-run-out", &[Lang::En], &[NoLoss]);
+    check("checks-run-out", &[Lang::En], &[NO_LOSS]);
 }
 
 #[test]
 fn a_message_committed_twice_is_deducted_twice() {
-    check("committed-twice", &[Lang::En], &[NoDuplicate]);
+    check("committed-twice", &[Lang::En], &[NO_DUPLICATE]);
 }
 
 #[test]
 fn a_power_cut_loses_a_half_message_that_was_not_flushed() {
-    check("power-cut", &[Lang::En], &[NoLoss]);
+    check("power-cut", &[Lang::En], &[NO_LOSS]);
 }
 
 #[test]
 fn a_crash_between_the_write_and_the_send_loses_the_message() {
-    check("write-first", &[Lang::En], &[NoLoss]);
+    check("write-first", &[Lang::En], &[NO_LOSS]);
 }
 
 #[test]
 fn an_outbox_relay_that_crashes_sends_twice() {
-    check("outbox-sent-twice", &Lang::ALL, &[NoDuplicate]);
+    check("outbox-sent-twice", &Lang::ALL, &[NO_DUPLICATE]);
 }
 
 #[test]
 fn a_dedupe_key_set_before_the_work_loses_the_retry() {
-    check("redis-first", &[Lang::En], &[NoLoss]);
+    check("redis-first", &[Lang::En], &[NO_LOSS]);
 }
 
 #[test]
@@ -87,22 +88,22 @@ fn a_pulsar_transaction_is_atomic() {
 
 #[test]
 fn rabbitmq_expires_only_the_head_of_a_queue() {
-    check("expiry-at-the-head", &[Lang::En], &[NotLate]);
+    check("expiry-at-the-head", &[Lang::En], &[NOT_LATE]);
 }
 
 #[test]
 fn a_timeout_removed_from_redis_is_lost_in_a_crash() {
-    check("removed-then-lost", &[Lang::En], &[UnpaidCancelled]);
+    check("removed-then-lost", &[Lang::En], &[UNPAID_CANCELLED]);
 }
 
 #[test]
 fn a_tcc_try_that_follows_its_cancel_reserves_for_good() {
-    check("cancel-overtakes-try", &[Lang::En], &[NothingStuck]);
+    check("cancel-overtakes-try", &[Lang::En], &[NOTHING_STUCK]);
 }
 
 #[test]
 fn a_wheel_in_memory_loses_its_timeouts_in_a_crash() {
-    check("wheel-crash", &[Lang::En], &[UnpaidCancelled]);
+    check("wheel-crash", &[Lang::En], &[UNPAID_CANCELLED]);
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Which events become beats.
 
-use halfwheel_engine::cast::OrderId;
 use halfwheel_picture::session::Session;
 use halfwheel_picture::story::{BeatKind, Focus};
 use halfwheel_picture::{Lang, Words};
+use halfwheel_sim::cast::EntityId;
 
 use crate::{labels, markup, open, wide};
 
@@ -17,7 +17,7 @@ fn the_opening_story_stops_on_the_second_orders_commit() {
     let session = Session::opening();
     let beat = session.story.beats[session.invitation().unwrap()];
     let event = beat.event(&session.run).unwrap();
-    assert_eq!((event.key, event.order), (Some("end.commit"), Some(OrderId(1))));
+    assert_eq!((event.key, event.entity), (Some("end.commit"), Some(EntityId(1))));
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn a_crowded_shop_follows_the_order_whose_promise_breaks() {
          order = [{ count = 20 }]\n\
          fault = [{ kind = 'drop', message = 'end', order = 'A7' }]",
     );
-    assert_eq!(session.focus.follow, Some(OrderId(6)));
+    assert_eq!(session.focus.follow, Some(EntityId(6)));
 }
 
 #[test]

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use halfwheel_engine::scenario::figure::Panel;
-use halfwheel_engine::scenario::{Shape, part};
 use halfwheel_picture::screen::{Stage, UiState, breaking, form, menus, verdict};
 use halfwheel_picture::session::{Origin, Position, Session};
 use halfwheel_picture::starts::STARTS;
 use halfwheel_picture::story::Focus;
-use halfwheel_picture::words::{self, Form};
-use halfwheel_picture::{Lang, Words};
+use halfwheel_picture::words::Form;
+use halfwheel_picture::{Lang, Words, words};
+use halfwheel_shop::settings::figure::Panel;
+use halfwheel_shop::settings::part;
+use halfwheel_shop::vocabulary;
+use halfwheel_sim::scenario::{Shape, Vocabulary};
 
 use crate::{markup, open, wide};
 
@@ -90,9 +92,14 @@ fn every_starting_point_is_told_in_full_in_both_languages() {
 /// The build has seen to it that what has English has Chinese.
 #[test]
 fn every_name_in_the_scenario_language_has_words() {
-    let mut keys: Vec<String> = part::messages().map(|name| format!("message.{name}")).collect();
-    keys.extend(part::steps().map(|name| format!("step.{name}")));
-    keys.extend(part::actions().map(|name| format!("action.{name}")));
+    let mut keys: Vec<String> = vocabulary::names(Vocabulary::Message)
+        .into_iter()
+        .map(|name| format!("message.{name}"))
+        .collect();
+    keys.extend(vocabulary::names(Vocabulary::Step).into_iter().map(|name| format!("step.{name}")));
+    keys.extend(
+        vocabulary::names(Vocabulary::Action).into_iter().map(|name| format!("action.{name}")),
+    );
     for spec in part::settings() {
         keys.extend(["label", "help"].map(|part| format!("setting.{}.{part}", spec.key)));
         if let Shape::Choice(names) = spec.shape {

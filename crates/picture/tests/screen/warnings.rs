@@ -1,18 +1,18 @@
 //! What is said of keys that have no effect.
 
-use halfwheel_engine::scenario;
-use halfwheel_engine::scenario::fault::FaultKind;
-use halfwheel_engine::trace::What;
 use halfwheel_picture::screen::{chrome, editor};
 use halfwheel_picture::starts::STARTS;
 use halfwheel_picture::words::Form;
 use halfwheel_picture::{Lang, Words, warnings};
+use halfwheel_shop::language;
+use halfwheel_sim::scenario::fault::FaultKind;
+use halfwheel_sim::trace::EventDetail;
 
 use super::open;
 
 fn sentences(text: &str, lang: Lang) -> Vec<String> {
     let words = Words::built_in(lang);
-    let found = scenario::warnings(&scenario::read(text).unwrap(), text);
+    let found = language::warnings(&language::read(text).unwrap(), text);
     found.listed.iter().map(|warning| warnings::sentence(&words, warning, Form::Terminal)).collect()
 }
 
@@ -56,7 +56,7 @@ fn warnings_follow_the_text_even_when_the_run_stays() {
 fn a_fault_made_by_a_click_has_no_warning() {
     let session = open("");
     let sent = session.run.events.iter().find_map(|event| match event.what {
-        What::Message { opening, .. } => opening,
+        EventDetail::Message { fault_point, .. } => fault_point,
         _ => None,
     });
     for kind in [FaultKind::Drop, FaultKind::Delay, FaultKind::Duplicate] {

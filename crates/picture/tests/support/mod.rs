@@ -1,10 +1,10 @@
 //! Running the starting points.
 
-use halfwheel_engine::{Run, scenario};
 use halfwheel_picture::Words;
 use halfwheel_picture::starts::STARTS;
 use halfwheel_picture::story::{Focus, Narrator, Story};
 use halfwheel_picture::words::{Form, Lang};
+use halfwheel_shop::{Run, language};
 
 fn assert_narrated(run: &Run) {
     for words in [Lang::En, Lang::Zh].map(Words::built_in) {
@@ -20,7 +20,7 @@ fn assert_narrated(run: &Run) {
 pub fn assert_starts(outcomes: &[(&str, &[&str])], outcome: fn(&Run) -> String) {
     for (id, expected) in outcomes {
         let scenario =
-            scenario::read(STARTS.iter().find(|start| start.id == *id).unwrap().text).unwrap();
+            language::read(STARTS.iter().find(|start| start.id == *id).unwrap().text).unwrap();
         let variants = 0..scenario.variants().len().max(1);
         let runs: Vec<_> = variants.map(|index| Run::new(&scenario.with_variant(index))).collect();
         assert_eq!(runs.iter().map(outcome).collect::<Vec<_>>(), *expected, "{id}");

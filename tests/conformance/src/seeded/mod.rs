@@ -8,13 +8,12 @@ mod timers;
 
 pub use half_messages::half_messages;
 pub use kafka_calls::kafka_calls;
-pub use requeues::requeues;
-pub use sorted_set::sorted_set;
-pub use timers::{kafka_tasks, netty_tasks};
-
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{RngCore, SeedableRng};
+pub use requeues::requeues;
 use serde_json::Value;
+pub use sorted_set::sorted_set;
+pub use timers::{kafka_tasks, netty_tasks};
 
 pub type Generator = fn(u64) -> Value;
 

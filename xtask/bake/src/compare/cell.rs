@@ -1,14 +1,14 @@
 //! A cell, and the cells that a search fills in.
 
-use halfwheel_engine::promise::Promise;
-use halfwheel_engine::scenario::Value;
-use halfwheel_engine::search::settings::DURATIONS;
-use halfwheel_engine::search::{Bounds, Failure, Search, Verdict};
-use halfwheel_engine::shop::cost::MEASURE;
-use halfwheel_engine::time::{MINUTE, Millis};
-use halfwheel_engine::trace::Arg;
-use halfwheel_engine::{Scenario, scenario};
 use halfwheel_picture::search;
+use halfwheel_shop::language;
+use halfwheel_shop::settings::cost::MEASURE;
+use halfwheel_shop::settings::search::DURATIONS;
+use halfwheel_sim::promise::Promise;
+use halfwheel_sim::scenario::{Scenario, Value};
+use halfwheel_sim::search::{Failure, Verdict};
+use halfwheel_sim::time::{MINUTE, Millis};
+use halfwheel_sim::trace::Arg;
 
 use super::{FAULTS, Text};
 
@@ -61,7 +61,7 @@ impl CompareCell {
 }
 
 pub fn read(text: &str) -> Scenario {
-    scenario::read(text)
+    language::read(text)
         .unwrap_or_else(|problem| panic!("{problem:?} in a scenario of the Compare page:\n{text}"))
 }
 
@@ -71,10 +71,10 @@ pub fn promise_names(promises: &[Promise]) -> Vec<Text> {
 
 /// A cell for each promise. One that holds is also tried against a single long fault.
 pub fn verdicts(scenario: &Scenario, promises: &[Promise]) -> Vec<CompareCell> {
-    let usual = Search::new(scenario, FAULTS).finish();
+    let usual = halfwheel_shop::search::start(scenario, FAULTS).finish();
     let long =
         scenario.clone().with(&DURATIONS, Value::List(vec![Value::Duration(LONG_OUTAGE as i64)]));
-    let long = Search::new(&long, 1).finish();
+    let long = halfwheel_shop::search::start(&long, 1).finish();
     let cell = |&promise: &Promise| match [&usual, &long]
         .map(|found| found.verdict(promise).expect("it is made"))
     {
@@ -95,7 +95,8 @@ pub fn verdicts(scenario: &Scenario, promises: &[Promise]) -> Vec<CompareCell> {
             CompareCell::new(CellTone::Good, Text::of("search.verdict.holds"), scenario)
         }
         [_, Verdict::Holds]
-            if Search::new(scenario, 1).finish().verdict(promise) == Some(&Verdict::Holds) =>
+            if halfwheel_shop::search::start(scenario, 1).finish().verdict(promise)
+                == Some(&Verdict::Holds) =>
         {
             CompareCell::new(CellTone::Plain, Text::of("compare.one-fault"), scenario)
         }
@@ -106,7 +107,7 @@ pub fn verdicts(scenario: &Scenario, promises: &[Promise]) -> Vec<CompareCell> {
 
 /// What [`verdicts`] tries for this scenario.
 pub fn bounds(scenario: &Scenario) -> Text {
-    let bounds = Bounds::new(scenario, FAULTS);
+    let bounds = halfwheel_shop::search::bounds(scenario, FAULTS);
     Text::from_fn(|words, form| {
         let args = [
             ("bounds", search::bounds(words, &bounds)),

@@ -2,13 +2,15 @@
 //! report, and the note under it says why. A test holds each note to the outcome that it was
 //! written for.
 
-use halfwheel_engine::promise::Promise::*;
-use halfwheel_engine::trace::Arg;
-use halfwheel_engine::{Report, Scenario, report};
+use halfwheel_shop::promise::*;
+use halfwheel_shop::{Report, report};
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::trace::Arg;
 
-use super::cell::{self, CellTone, CellTone::*, CompareCell};
+use super::cell::CellTone::*;
+use super::cell::{CellTone, CompareCell};
 use super::delays::{SHORT_BEHIND_LONG, lateness};
-use super::{Band, CompareRow, CompareTable, Text};
+use super::{Band, CompareRow, CompareTable, Text, cell};
 
 struct Question {
     /// The question has the text keys `compare.ask.<id>.name` and `.detail`.
@@ -141,10 +143,10 @@ fn fate(scenario: &Scenario) -> CompareCell {
     let report = report(scenario);
     let order = &report.orders()[0];
     let (tone, key) = match order {
-        _ if report.breaks(NoGhost) => (Bad, "ghost"),
-        _ if report.breaks(NoDuplicate) => (Bad, "twice"),
-        _ if report.breaks(NoLoss) && is_still_going(&report) => (Bad, "for-ever"),
-        _ if report.breaks(NoLoss) => (Bad, "lost"),
+        _ if report.breaks(NO_GHOST) => (Bad, "ghost"),
+        _ if report.breaks(NO_DUPLICATE) => (Bad, "twice"),
+        _ if report.breaks(NO_LOSS) && is_still_going(&report) => (Bad, "for-ever"),
+        _ if report.breaks(NO_LOSS) => (Bad, "lost"),
         _ if order.parked_ms.is_some() => (Caveat, "parked"),
         _ if order.deliveries_ms.is_empty() => (Good, "unseen"),
         _ => (Good, "deducted"),
@@ -155,7 +157,7 @@ fn fate(scenario: &Scenario) -> CompareCell {
 }
 
 fn is_still_going(report: &Report) -> bool {
-    report.ending == halfwheel_engine::kernel::Ending::Settled
+    report.ending == halfwheel_sim::kernel::Ending::Settled
 }
 
 /// The second order is placed at 1 s, and is held up if it has to wait longer than that again.

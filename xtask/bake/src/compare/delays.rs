@@ -1,15 +1,17 @@
 //! The ways to wait for an order's timeout.
 
-use halfwheel_engine::promise::Promise::{self, *};
-use halfwheel_engine::time::{HOUR, Millis, SECOND};
-use halfwheel_engine::trace::Arg;
-use halfwheel_engine::{Scenario, report, scenario};
+use halfwheel_shop::promise::*;
+use halfwheel_shop::{language, report};
+use halfwheel_sim::promise::Promise;
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::time::{HOUR, Millis, SECOND};
+use halfwheel_sim::trace::Arg;
 use rayon::prelude::*;
 
-use super::cell::{self, CellTone, CompareCell};
-use super::{Band, CompareRow, CompareTable, Text};
+use super::cell::{CellTone, CompareCell};
+use super::{Band, CompareRow, CompareTable, Text, cell};
 
-const PROMISES: [Promise; 2] = [UnpaidCancelled, NotEarly];
+const PROMISES: [Promise; 2] = [UNPAID_CANCELLED, NOT_EARLY];
 const PROBES: [&str; 6] = ["lateness", "behind", "longest", "paid", "service-crash", "store-crash"];
 
 /// Orders that fall at different points of a second, since most mechanisms work in ticks.
@@ -100,9 +102,9 @@ pub fn lateness(scenario: &Scenario) -> CompareCell {
 /// one hour more, if there is one.
 fn longest(shop: &str) -> CompareCell {
     let waiting =
-        |hours: Millis| scenario::read(&format!("{shop}order = [{{ timeout = '{hours}h' }}]")).ok();
+        |hours: Millis| language::read(&format!("{shop}order = [{{ timeout = '{hours}h' }}]")).ok();
     let is_kept = |hours: &Millis| {
-        let is_on_time = |order: &halfwheel_engine::shop::OrderReport| {
+        let is_on_time = |order: &halfwheel_shop::OrderReport| {
             order.cancelled_ms.is_some_and(|at| at.abs_diff(hours * HOUR) < HOUR / 2)
         };
         waiting(*hours).is_some_and(|scenario| report(&scenario).orders().iter().all(is_on_time))
@@ -125,7 +127,7 @@ fn longest(shop: &str) -> CompareCell {
 fn once_paid(scenario: &Scenario) -> CompareCell {
     let report = report(scenario);
     let (tone, key) = match report.orders()[0].fired_ms[..] {
-        _ if report.breaks(PaidKept) => (CellTone::Bad, "compare.paid.cancelled"),
+        _ if report.breaks(PAID_KEPT) => (CellTone::Bad, "compare.paid.cancelled"),
         [] => (CellTone::Plain, "compare.paid.silent"),
         _ => (CellTone::Plain, "compare.paid.fires"),
     };
@@ -133,7 +135,7 @@ fn once_paid(scenario: &Scenario) -> CompareCell {
 }
 
 fn survival(scenario: &Scenario) -> CompareCell {
-    let is_lost = report(scenario).breaks(UnpaidCancelled);
+    let is_lost = report(scenario).breaks(UNPAID_CANCELLED);
     let (tone, key) = if is_lost {
         (CellTone::Bad, "compare.crash.lost")
     } else {

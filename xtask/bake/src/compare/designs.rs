@@ -1,18 +1,19 @@
 //! The ways to keep order and stock in step, against the promises and with their costs.
 
-use halfwheel_engine::kernel::Blow;
-use halfwheel_engine::promise::Promise::{self, *};
-use halfwheel_engine::scenario::fault::{FAULTS, FaultKind};
-use halfwheel_engine::search::settings::ANY_UP_TO;
-use halfwheel_engine::shop::cost;
-use halfwheel_engine::trace::Arg;
-use halfwheel_engine::{Run, Scenario};
+use halfwheel_shop::promise::*;
+use halfwheel_shop::settings::search::ANY_UP_TO;
+use halfwheel_shop::{Run, cost};
+use halfwheel_sim::kernel::FaultEffect;
+use halfwheel_sim::promise::Promise;
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::scenario::fault::{FAULTS, FaultKind};
+use halfwheel_sim::trace::Arg;
 use rayon::prelude::*;
 
-use super::cell::{self, CellTone, CompareCell};
-use super::{Band, CompareRow, CompareTable, Text};
+use super::cell::{CellTone, CompareCell};
+use super::{Band, CompareRow, CompareTable, Text, cell};
 
-const PROMISES: [Promise; 4] = [NoGhost, NoLoss, NoDuplicate, NothingStuck];
+const PROMISES: [Promise; 4] = [NO_GHOST, NO_LOSS, NO_DUPLICATE, NOTHING_STUCK];
 const COSTS: [&str; 5] = ["messages", "writes", "answered", "deducted", "locked"];
 
 /// The group, the `publish` value, the end of the text key that tells it from its like, and its
@@ -56,7 +57,7 @@ fn row(&(group, publish, detail, keys): &(&'static str, &str, &str, &str)) -> Co
     let scenario =
         cell::read(&format!("publish = '{publish}'\n{keys}\n[[order]]\nat = '{placed_at}ms'"));
     let cost = cost::measure(&scenario);
-    let report = halfwheel_engine::report(&scenario);
+    let report = halfwheel_shop::report(&scenario);
     let order = &report.orders()[0];
     let after =
         |at: Option<u64>| Arg::duration(at.expect("a healthy order goes through") - placed_at);
@@ -72,7 +73,7 @@ fn row(&(group, publish, detail, keys): &(&'static str, &str, &str, &str)) -> Co
 
     let mut cells = cell::verdicts(&scenario, &PROMISES);
     for (cell, promise) in cells.iter_mut().zip(PROMISES) {
-        if promise == NothingStuck
+        if promise == NOTHING_STUCK
             && cell.tone == CellTone::Good
             && let Some(blocked) = blocking(&scenario)
         {
@@ -89,8 +90,10 @@ fn row(&(group, publish, detail, keys): &(&'static str, &str, &str, &str)) -> Co
 /// as the node is down.
 fn blocking(scenario: &Scenario) -> Option<CompareCell> {
     let run = Run::new(scenario);
-    let crash = Blow::new(FaultKind::Crash).lasting(ANY_UP_TO as i64);
-    let places = (0..).zip(&run.openings).filter(|(_, opening)| opening.admits(FaultKind::Crash));
+    let crash = FaultEffect::new(FaultKind::Crash).lasting(ANY_UP_TO as i64);
+    let places = (0..)
+        .zip(&run.fault_points)
+        .filter(|(_, fault_point)| fault_point.admits(FaultKind::Crash, run.cast()));
     places.into_iter().find_map(|(place, _)| {
         let mut crashed = scenario.clone();
         crashed.entries_mut(&FAULTS).push(run.fault_at(place, crash));

@@ -1,11 +1,11 @@
 //! Writes a table as the page shows it. On a narrow screen the style sheet turns each row into a
 //! card.
 
-use halfwheel_engine::link;
-use halfwheel_engine::scenario::common::TITLE;
-use halfwheel_engine::scenario::{self, Value};
 use halfwheel_picture::markup::escape;
 use halfwheel_picture::{Lang, put};
+use halfwheel_shop::settings::common::TITLE;
+use halfwheel_shop::{language, link};
+use halfwheel_sim::scenario::Value;
 
 use super::cell::{CellTone, CompareCell};
 use super::{CompareRow, CompareTable, Text};
@@ -95,7 +95,7 @@ fn cell(cell: &CompareCell, column: &str, title: String, lang: Lang) -> String {
         CellTone::Bad => ("broken", "✕ "),
         CellTone::Plain => ("plain", ""),
     };
-    let link = link::encode(&scenario::write(&cell.run.clone().with(&TITLE, Value::Text(title))));
+    let link = link::encode(&language::write(&cell.run.clone().with(&TITLE, Value::Text(title))));
     let mut html = format!(r#"<a class="{class}" href="{link}""#);
     if !cell.hint.plain(lang).is_empty() {
         put!(html, r#" title="{}""#, escape(cell.hint.plain(lang)));

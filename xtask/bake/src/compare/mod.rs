@@ -9,11 +9,11 @@ mod html;
 mod text;
 
 use anyhow::Result;
+use cell::CompareCell;
 use halfwheel_picture::Lang;
+use text::Text;
 
 use crate::Folder;
-use cell::CompareCell;
-use text::Text;
 
 /// An unoptimised build searches too slowly for two. The page states whichever bound was used.
 const FAULTS: u32 = if cfg!(debug_assertions) { 1 } else { 2 };

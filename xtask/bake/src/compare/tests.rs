@@ -1,9 +1,9 @@
 use std::sync::LazyLock;
 
-use halfwheel_engine::{link, report, scenario};
 use halfwheel_picture::Words;
 use halfwheel_picture::session::{Origin, Session};
 use halfwheel_picture::words::Form;
+use halfwheel_shop::{language, link, report};
 
 use super::cell::CellTone;
 use super::*;
@@ -43,7 +43,7 @@ fn every_cell_has_its_words_and_opens_a_run_with_no_warning() {
         let columns: usize = table.bands.iter().map(|band| band.columns.len()).sum();
         assert_eq!(links.len(), table.rows.len() * columns);
         for text in links.iter().map(|link| link::decode(link).unwrap()) {
-            assert_eq!(report(&scenario::read(&text).unwrap()).unused_faults, [0; 0], "{text}");
+            assert_eq!(report(&language::read(&text).unwrap()).unused_faults, [0; 0], "{text}");
             assert!(Session::new(&text, Origin::Own, 0).warnings().listed.is_empty(), "{text}");
         }
     }
@@ -56,7 +56,7 @@ fn every_measured_cell_opens_a_story_that_tells_its_number() {
     let mut checked = 0;
     // A count of faults is the search's, and the run shows those faults themselves.
     for cell in cells().filter(|cell| !cell.headline.plain(Lang::En).contains("fault")) {
-        let session = Session::new(&scenario::write(&cell.run), Origin::Own, 0);
+        let session = Session::new(&language::write(&cell.run), Origin::Own, 0);
         let narrator = session.narrator(&words);
         let sentences = session.story.beats.iter().map(|beat| narrator.sentence(beat, Form::Plain));
         let told: Vec<String> = sentences.flat_map(|sentence| quantities(&sentence)).collect();

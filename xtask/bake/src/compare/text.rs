@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use halfwheel_engine::Scenario;
-use halfwheel_engine::cast::Cast;
-use halfwheel_engine::trace::Arg;
 use halfwheel_picture::words::Form;
 use halfwheel_picture::{Lang, Localizer, Words};
+use halfwheel_sim::cast::Cast;
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::trace::Arg;
 
 static WORDS: LazyLock<[Words; 2]> = LazyLock::new(|| Lang::ALL.map(Words::built_in));
 

@@ -1,11 +1,11 @@
 //! The workbench as escaped HTML. `style/40-timers.css` arranges its parts.
 
-use halfwheel_engine::cast::OrderId;
-use halfwheel_engine::link::Fragment;
-use halfwheel_engine::report::Details;
-use halfwheel_engine::scenario::{self, Entry};
-use halfwheel_engine::timers::settings::*;
-use halfwheel_engine::trace::EventId;
+use halfwheel_shop::link::Fragment;
+use halfwheel_shop::settings::timers::*;
+use halfwheel_shop::{Details, language};
+use halfwheel_sim::cast::EntityId;
+use halfwheel_sim::scenario::Entry;
+use halfwheel_sim::trace::EventId;
 
 use super::{Bench, CROWD, SLOW, Side};
 use crate::markup::{escape, order_class};
@@ -66,7 +66,7 @@ impl Bench {
         )
     }
 
-    fn task_row(&self, index: usize, first: OrderId, task: &Entry, words: &Words) -> String {
+    fn task_row(&self, index: usize, first: EntityId, task: &Entry, words: &Words) -> String {
         let document = &self.document;
         let id = self.document.get_in(task, &TASK_ID).unwrap_or_default();
         let count = document.get_in(task, &COUNT);
@@ -138,7 +138,7 @@ impl Side {
             )
         });
         let before = self.before.as_ref().filter(|before| before.geometry == self.view.geometry);
-        let link = Fragment::default().with_text(&scenario::write(scenario));
+        let link = Fragment::default().with_text(&language::write(scenario));
         put!(
             html,
             r#"</div>{}<div class="bench-notes"><p class="sentence" aria-live="polite">{}</p>{}<a href="{}">{}</a></div></section>"#,

@@ -5,15 +5,17 @@
 
 mod markup;
 
-use halfwheel_engine::cast::{OrderId, Roster};
-use halfwheel_engine::scenario::variant::VARIANTS;
-use halfwheel_engine::scenario::{self, Entry, Problem, Spec, Value, part};
-use halfwheel_engine::time::{MINUTE, Millis, SECOND};
-use halfwheel_engine::timers::TimerView;
-use halfwheel_engine::timers::settings::{
+use halfwheel_shop::language::{Problem, parse_value};
+use halfwheel_shop::settings::part;
+use halfwheel_shop::settings::timers::{
     CANCEL_AT, COUNT, RUNS_FOR, SPREAD, TASK_AT, TASK_DELAY, TASK_ID, TASKS,
 };
-use halfwheel_engine::{Run, Scenario};
+use halfwheel_shop::{Run, language};
+use halfwheel_sim::cast::{EntityId, Roster};
+use halfwheel_sim::scenario::variant::VARIANTS;
+use halfwheel_sim::scenario::{Entry, Scenario, Spec, Value};
+use halfwheel_sim::time::{MINUTE, Millis, SECOND};
+use halfwheel_systems::timers::TimerView;
 
 use crate::screen::timer_in;
 use crate::session::edit::{duration, next_instant};
@@ -85,7 +87,7 @@ fn view_at(run: &Run, now: Millis) -> TimerView {
 
 impl Default for Bench {
     fn default() -> Self {
-        let document = scenario::read(OPENING).unwrap_or_default();
+        let document = language::read(OPENING).unwrap_or_default();
         let mut bench = Self {
             document,
             sides: Vec::new(),
@@ -173,7 +175,8 @@ impl Bench {
                 self.rerun();
             }
             "add" => self.add(
-                Entry::default().with(&TASK_DELAY, TASK_DELAY.spec.parse(&self.typed_delay)?),
+                Entry::default()
+                    .with(&TASK_DELAY, parse_value(&TASK_DELAY.spec, &self.typed_delay)?),
             )?,
             "crowd" => {
                 let crowd = Entry::default()
@@ -200,14 +203,15 @@ impl Bench {
             self.typed_delay = typed.into();
             return Ok(());
         };
-        let value = spec.parse(typed.trim())?;
+        let value = parse_value(spec, typed.trim())?;
         self.edit(self.now, &|document| {
             document.entries_mut(&VARIANTS)[side].set(spec, value.clone())
         })
     }
 
     fn add(&mut self, task: Entry) -> Result<(), Problem> {
-        if self.sides[0].run.cast().orders.len() + self.document.get_in(&task, &COUNT).unwrap_or(1)
+        if self.sides[0].run.cast().entities.len()
+            + self.document.get_in(&task, &COUNT).unwrap_or(1)
             > MAX_TASKS
         {
             return Err(Problem::new("bench.full"));
@@ -250,11 +254,11 @@ impl Bench {
     }
 
     /// Each entry of `[[task]]` with its index and the first task that it makes.
-    fn tasks(&self) -> Vec<(usize, OrderId, &Entry)> {
+    fn tasks(&self) -> Vec<(usize, EntityId, &Entry)> {
         let mut tasks = Vec::new();
         let mut first = 0;
         for (index, entry) in self.document.entries(&TASKS).iter().enumerate() {
-            tasks.push((index, OrderId(first), entry));
+            tasks.push((index, EntityId(first), entry));
             first += self.document.get_in(entry, &COUNT).unwrap_or(1);
         }
         tasks

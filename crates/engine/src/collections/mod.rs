@@ -1,9 +1,0 @@
-//! Containers for simulated state. They iterate in a fixed order, and each use adds little to the download.
-
-mod lists;
-mod log;
-mod map;
-
-pub use lists::{List, Lists};
-pub use log::Log;
-pub use map::Map;

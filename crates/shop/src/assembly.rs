@@ -1,0 +1,87 @@
+//! Builds the world of a scenario. A shop is made of three independent choices: `publish`, `broker`
+//! and `delay`. Each delay brings its own store, so the two halves do not multiply.
+
+use halfwheel_sim::kernel::{Blueprint, Timing, World};
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_systems::database::Database;
+
+use crate::checker::ShopChecker;
+use crate::model::{Shop, tables};
+use crate::orders::{kafka_transaction, two_writes};
+use crate::settings::common::{KIND, Kind, LATENCY, SETTLE, UNTIL};
+use crate::settings::shop::{PUBLISH, Publish, has_stock, roster, uses_broker};
+use crate::{
+    brokers, coordinated, half_message, kafka_calls, narration, orders, outbox, outside, reconcile,
+    role, stock, tasks, timeouts, vocabulary,
+};
+
+/// The world of a scenario at time 0. The scenario must have passed
+/// [`crate::settings::part::check`].
+pub fn world(scenario: &Scenario) -> World {
+    blueprint(scenario).build(scenario, timing(scenario))
+}
+
+pub(crate) fn timing(scenario: &Scenario) -> Timing {
+    Timing {
+        latency: scenario.get(&LATENCY),
+        until: scenario.get(&UNTIL),
+        settle: scenario.get(&SETTLE),
+        every_tick: false,
+    }
+}
+
+pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
+    let mut blueprint = match scenario.get(&KIND) {
+        Kind::Timers => tasks::blueprint(scenario),
+        Kind::Kafka => kafka_calls::blueprint(scenario),
+        Kind::Shop => shop_blueprint(scenario),
+    };
+    blueprint.cast.steps = &vocabulary::STEPS;
+    blueprint.describe = narration::describe;
+    blueprint
+}
+
+fn shop_blueprint(scenario: &Scenario) -> Blueprint {
+    let roster = roster(scenario);
+    let mut blueprint = role::blueprint(ShopChecker::new(scenario, &roster));
+    blueprint.cast.entities = roster;
+    let mut shop = Shop {
+        scenario,
+        blueprint,
+        orders_tables: vec![&tables::ORDERS],
+        orders_ordering: None,
+        stock_tables: vec![&tables::STOCK, &tables::STOCK_LOG],
+    };
+    install_design(&mut shop);
+    reconcile::install(&mut shop);
+    if uses_broker(scenario) {
+        stock::install(&mut shop);
+        (brokers::product(scenario).install)(&mut shop);
+    }
+    timeouts::install(&mut shop);
+
+    let Shop { mut blueprint, orders_tables, orders_ordering, stock_tables, .. } = shop;
+    Database::install(&mut blueprint, role::ORDERS_DB, &orders_tables, orders_ordering);
+    if has_stock(scenario) {
+        Database::install(&mut blueprint, role::STOCK_DB, &stock_tables, None);
+    }
+    outside::install(scenario, &mut blueprint);
+    blueprint
+}
+
+/// Adds the order service, and whatever else the value of `publish` needs but a broker and its
+/// consumers.
+fn install_design(shop: &mut Shop) {
+    match shop.scenario.get(&PUBLISH) {
+        Publish::HalfMessage => half_message::install(shop),
+        Publish::KafkaTransaction => kafka_transaction::install(shop),
+        Publish::SendThenWrite => orders::install(shop, &two_writes::SEND_THEN_WRITE),
+        Publish::WriteThenSend => orders::install(shop, &two_writes::WRITE_THEN_SEND),
+        Publish::SendInsideTransaction => {
+            orders::install(shop, &two_writes::SEND_INSIDE_TRANSACTION)
+        }
+        Publish::Outbox => outbox::install(shop),
+        Publish::TwoPhaseCommit | Publish::Tcc | Publish::Saga => coordinated::install(shop),
+        Publish::None => orders::install(shop, &orders::STORE_ONLY),
+    }
+}

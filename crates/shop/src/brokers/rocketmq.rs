@@ -1,0 +1,156 @@
+//! RocketMQ in the shop: as the broker of orders, and as the store of timeouts.
+
+use std::sync::Arc;
+
+use halfwheel_sim::cast::Role;
+use halfwheel_sim::kernel::{Routine, Step};
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::scenario::fault::{FAULTS, NODE};
+use halfwheel_systems::rocketmq::config::{DEFAULT_MAX_RETRIES, DEFAULT_QUEUES};
+use halfwheel_systems::rocketmq::{
+    Broker, BrokerConfig, Cluster, Consumer, GroupConfig, RetentionConfig, TimerConfig,
+    TopicConfig, TransactionConfig,
+};
+use halfwheel_systems::{FAIL_OVER, rocketmq};
+
+use super::Product;
+use crate::model::{FaultNames, Shop};
+use crate::settings::action;
+use crate::settings::action::ACTIONS;
+use crate::settings::half_message::producer_group;
+use crate::settings::rocketmq::{
+    CHECK_INTERVAL, CHECK_MAX, CHECK_TIMEOUT, DELAY_LEVELS, DELETE_WHEN, FILE_FILLS_IN, FLUSH,
+    Flush, IMMUNITY, LOG_KEPT, MAX_DELAY, PRECISION, RECALL_ENABLED, REPLICATION, ROLL_WINDOW,
+    Replication, is_used, version,
+};
+use crate::settings::shop::{BROKER, Delay, uses_broker};
+use crate::settings::timeouts::waits_by;
+use crate::{role, settings, stock};
+
+pub const ORDER_TOPIC: &str = "ORDER_TOPIC";
+pub const TIMEOUT_TOPIC: &str = "TIMEOUT_TOPIC";
+
+pub static PRODUCT: Product = Product { install, send: |scope| scope.run(&SEND) };
+
+pub static NAMES: FaultNames = FaultNames {
+    messages: &[
+        "half",
+        "half-ack",
+        "end",
+        "check",
+        "check-reply",
+        "send",
+        "send-ack",
+        "deliver",
+        "ack",
+        "send-back",
+        "send-back-ack",
+    ],
+    ..FaultNames::NONE
+};
+
+static SEND: Routine = Routine {
+    name: "rocketmq-send",
+    steps: &[Step::plain("send", |scope| {
+        let cluster = cluster(role::BROKER, scope.scenario());
+        rocketmq::send(scope, cluster, ORDER_TOPIC, scope.var()).tell("rocketmq.send");
+    })],
+};
+
+/// There is one slave. It follows the shop's broker if that is RocketMQ, and otherwise the delay
+/// store.
+pub fn cluster(master: Role, scenario: &Scenario) -> Cluster {
+    let single = Cluster::single(master.first());
+    if scenario.get(&REPLICATION) == Replication::None || !is_used(scenario) {
+        return single;
+    }
+    let carries_orders = uses_broker(scenario) && scenario.get(&BROKER).is_rocketmq();
+    if carries_orders != (master == role::BROKER) {
+        return single;
+    }
+    let actions = scenario.entries(&ACTIONS).iter();
+    let fail_overs = actions.filter(|entry| scenario.get_in(entry, &action::DO) == FAIL_OVER);
+    let fails_over_at = fail_overs.map(|entry| scenario.get_in(entry, &action::AT)).min();
+    Cluster { slave: Some(role::BROKER_SLAVE.first()), fails_over_at, ..single }
+}
+
+/// What both brokers have in common.
+fn base_config(master: Role, scenario: &Scenario) -> BrokerConfig {
+    let cluster = cluster(master, scenario);
+    let flushes_synchronously = scenario.get(&FLUSH) == Flush::Sync;
+    let names_it =
+        |fault| scenario.get_in(fault, &NODE).is_some_and(|node| node == role::name(master));
+    let has_fault = scenario.entries(&FAULTS).iter().any(names_it);
+    BrokerConfig {
+        flushes_synchronously,
+        replicates_synchronously: scenario.get(&REPLICATION) == Replication::Sync,
+        delay_levels: scenario.get(&DELAY_LEVELS),
+        shows_commit_log: cluster.slave.is_some() || flushes_synchronously || has_fault,
+        ..BrokerConfig::new(cluster, version(scenario))
+    }
+}
+
+fn install(shop: &mut Shop) {
+    let scenario = shop.scenario;
+    let group = GroupConfig {
+        name: role::name(role::STOCK),
+        consumers: role::STOCK,
+        members: scenario.get(&settings::stock::INSTANCES),
+        topics: vec![ORDER_TOPIC],
+        retry_topic: "%RETRY%stock",
+        dead_letter_topic: "%DLQ%stock",
+        max_retries: scenario.get(&settings::stock::MAX_RETRIES).unwrap_or(DEFAULT_MAX_RETRIES),
+        threads: scenario.get(&settings::stock::THREADS),
+    };
+    let transactions = TransactionConfig {
+        producers: producer_group(scenario).into(),
+        check_interval: scenario.get(&CHECK_INTERVAL),
+        check_timeout: scenario.get(&CHECK_TIMEOUT),
+        check_max: scenario.get(&CHECK_MAX),
+        immunity: scenario.get(&IMMUNITY),
+    };
+    let config = Arc::new(BrokerConfig {
+        topics: vec![TopicConfig {
+            name: ORDER_TOPIC,
+            queues: scenario.get(&settings::stock::QUEUES) as u8,
+        }],
+        groups: vec![group],
+        transactions,
+        ..base_config(role::BROKER, scenario)
+    });
+    Broker::install(&config, &mut shop.blueprint);
+    stock::add_instances(shop, |node| Consumer::new(&config, node, stock::handler(scenario)));
+}
+
+/// The broker to which the timeout service sends delayed messages for itself.
+pub fn delay_store_config(scenario: &Scenario) -> BrokerConfig {
+    let group = GroupConfig {
+        name: role::name(role::TIMEOUTS),
+        consumers: role::TIMEOUTS,
+        members: scenario.get(&settings::timeouts::INSTANCES),
+        topics: vec![TIMEOUT_TOPIC],
+        retry_topic: "%RETRY%timeouts",
+        dead_letter_topic: "%DLQ%timeouts",
+        max_retries: DEFAULT_MAX_RETRIES,
+        threads: scenario.get(&settings::stock::THREADS),
+    };
+    let timer = TimerConfig {
+        precision: scenario.get(&PRECISION),
+        max_delay: scenario.get(&MAX_DELAY),
+        roll_window: scenario.get(&ROLL_WINDOW),
+        allows_recall: scenario.get(&RECALL_ENABLED),
+    };
+    let retention = scenario.get(&FILE_FILLS_IN).map(|file_fills_in| RetentionConfig {
+        file_fills_in,
+        reserved_time: scenario.get(&LOG_KEPT),
+        delete_when: scenario.get(&DELETE_WHEN),
+    });
+    BrokerConfig {
+        topics: vec![TopicConfig { name: TIMEOUT_TOPIC, queues: DEFAULT_QUEUES }],
+        groups: vec![group],
+        timer: waits_by(scenario, Delay::TimerMessage).then_some(timer),
+        retention,
+        shows_delay_levels: waits_by(scenario, Delay::DelayLevel),
+        ..base_config(role::DELAY_STORE, scenario)
+    }
+}

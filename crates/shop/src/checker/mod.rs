@@ -1,0 +1,273 @@
+//! Decides the shop's promises from its databases, and keeps the figures of its report.
+
+mod history;
+mod system_events;
+
+use std::any::Any;
+
+use halfwheel_sim::cast::{EntityId, Role, Roster};
+use halfwheel_sim::collections::Map;
+use halfwheel_sim::kernel::{Checker, CheckerCtx, Peek, Unkeyed};
+use halfwheel_sim::promise::{Finding, Promise, Standing};
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::time::Millis;
+use halfwheel_systems::database::Database;
+pub use history::{Attempt, OrderReport};
+use history::{History, Repeated};
+
+use crate::model::facts::Fact;
+use crate::model::tables::{
+    DRAFTS, MoveStock, ORDERS, OrderStatus, RETURNS, STOCK_LOG, returned_units,
+};
+use crate::settings::coordinated::undoes_blindly;
+use crate::settings::shop::{PUBLISH, Publish, TOLERANCE, uses_delay};
+use crate::{OrderPlan, promise, role};
+
+#[derive(Clone, Hash)]
+pub(crate) struct ShopChecker {
+    has_stock: bool,
+    has_delay: bool,
+    /// A saga can undo an order that people have seen.
+    is_saga: bool,
+    undoes_blindly: bool,
+    tolerance: Option<Millis>,
+    parked: Map<EntityId, ()>,
+    history: Unkeyed<History>,
+    seen: Unkeyed<Seen>,
+}
+
+/// What has happened to any order, which says whether a promise was put to the test.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    stored: u32,
+    paid: u32,
+    cancelled: bool,
+    deducted: bool,
+    undone: bool,
+}
+
+impl ShopChecker {
+    pub fn new(scenario: &Scenario, roster: &Roster) -> Self {
+        let has_delay = uses_delay(scenario);
+        let due_ms = |order| has_delay.then(|| OrderPlan::of(order, scenario, roster).due);
+        Self {
+            has_stock: scenario.get(&PUBLISH) != Publish::None,
+            has_delay,
+            is_saga: scenario.get(&PUBLISH) == Publish::Saga,
+            undoes_blindly: undoes_blindly(scenario),
+            tolerance: scenario.get(&TOLERANCE).filter(|_| has_delay),
+            parked: Map::default(),
+            history: Unkeyed(History::new(roster.iter().map(due_ms))),
+            seen: Unkeyed::default(),
+        }
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn report(&self, peek: &Peek) -> Vec<OrderReport> {
+        let roster = &peek.cast().entities;
+        let report = |order: EntityId| {
+            let StoredOrder { status, deductions, returns, .. } = StoredOrder::of(order, peek);
+            OrderReport {
+                id: roster.label(order),
+                status: status.name(),
+                deductions,
+                returns,
+                ..self.history.report(order)
+            }
+        };
+        roster.iter().map(report).collect()
+    }
+
+    fn change_status(
+        &mut self,
+        order: EntityId,
+        before: OrderStatus,
+        after: OrderStatus,
+        ctx: &mut CheckerCtx,
+    ) {
+        self.seen.stored += u32::from(before == OrderStatus::Absent);
+        if after == OrderStatus::Paid {
+            self.seen.paid += 1;
+            self.history.edit(order).was_paid = true;
+        }
+        if before == OrderStatus::Paid
+            && matches!(after, OrderStatus::Cancelled | OrderStatus::Absent)
+        {
+            ctx.breach(promise::PAID_KEPT, Some(order));
+        }
+        if after == OrderStatus::Cancelled && before != after {
+            self.seen.cancelled = true;
+            let history = self.history.edit(order);
+            history.cancelled_ms.get_or_insert(ctx.now);
+            let due = history.due_ms.unwrap_or(ctx.now);
+            if ctx.now < due {
+                ctx.breach(promise::NOT_EARLY, Some(order));
+            }
+            if self.tolerance.is_some_and(|tolerance| ctx.now > due + tolerance) {
+                ctx.breach(promise::NOT_LATE, Some(order));
+            }
+        }
+        ctx.progress();
+    }
+
+    fn change_deductions(&mut self, order: EntityId, deductions: i64, ctx: &mut CheckerCtx) {
+        if deductions > 0 {
+            self.seen.deducted = true;
+            self.history.edit(order).deducted_ms.get_or_insert(ctx.now);
+        }
+        if deductions > 1 {
+            ctx.breach(promise::NO_DUPLICATE, Some(order));
+        }
+        // A loop that deducts again and again is not progress, or it would never get its verdict.
+        if (0..=2).contains(&deductions) {
+            ctx.progress();
+        }
+    }
+}
+
+/// An order as its databases have it.
+struct StoredOrder {
+    status: OrderStatus,
+    deductions: i64,
+    reserved: i64,
+    returns: i64,
+    /// Its deduction came after its release.
+    was_skipped: bool,
+}
+
+impl StoredOrder {
+    fn of(order: EntityId, peek: &Peek) -> Self {
+        let row = |role: Role, table| peek.node::<Database>(role.first())?.row(table, order.key());
+        let log = row(role::STOCK_DB, &STOCK_LOG).unwrap_or_default();
+        Self {
+            status: OrderStatus::of(row(role::ORDERS_DB, &ORDERS)),
+            deductions: log.values[0],
+            reserved: log.values[1],
+            returns: returned_units(row(role::STOCK_DB, &RETURNS)),
+            was_skipped: MoveStock::was_skipped(log),
+        }
+    }
+
+    fn returns_due(&self) -> i64 {
+        if self.status == OrderStatus::Cancelled { self.deductions } else { 0 }
+    }
+}
+
+impl Checker for ShopChecker {
+    fn promises(&self) -> Vec<Promise> {
+        let made = |promise: &Promise| match *promise {
+            promise::NO_GHOST | promise::NO_LOSS | promise::NO_DUPLICATE => self.has_stock,
+            promise::NO_SURPLUS => self.undoes_blindly,
+            promise::STOCK_RETURNED => self.has_stock && self.has_delay,
+            promise::UNPAID_CANCELLED | promise::NOT_EARLY => self.has_delay,
+            promise::PAID_KEPT => self.has_delay || self.is_saga,
+            promise::NOT_LATE => self.tolerance.is_some(),
+            promise::NOTHING_STUCK => true,
+            _ => false,
+        };
+        promise::ALL.into_iter().filter(made).collect()
+    }
+
+    fn has_tested(&self, promise: Promise) -> bool {
+        let seen = *self.seen;
+        match promise {
+            promise::NO_LOSS => seen.stored > 0,
+            promise::NO_DUPLICATE => seen.deducted,
+            promise::NO_SURPLUS => seen.undone,
+            promise::UNPAID_CANCELLED => seen.stored > seen.paid,
+            promise::PAID_KEPT => seen.paid > 0,
+            promise::STOCK_RETURNED | promise::NOT_EARLY | promise::NOT_LATE => seen.cancelled,
+            _ => true,
+        }
+    }
+
+    fn listens_to(&self, event: &dyn Any) -> bool {
+        event.is::<(EntityId, Fact)>() || system_events::fact_in(event).is_some()
+    }
+
+    fn observe(&mut self, event: &dyn Any, ctx: &mut CheckerCtx) {
+        let reported = event.downcast_ref::<(EntityId, Fact)>().copied();
+        let Some((order, fact)) =
+            reported.or_else(|| ctx.entity.zip(system_events::fact_in(event)))
+        else {
+            return;
+        };
+        let now = ctx.now;
+        match fact {
+            Fact::Delivered => self.history.add(order, Repeated::Delivery, now),
+            Fact::Fired => self.history.add(order, Repeated::Firing, now),
+            Fact::Checked => self.history.add(order, Repeated::Check, now),
+            Fact::Attempt(by, outcome) => self.history.log_attempt(order, by, outcome, now),
+            Fact::Emailed => self.history.edit(order).emails += 1,
+            Fact::RefundDue => self.history.edit(order).refund_due = true,
+            Fact::Discarded => _ = self.history.edit(order).discarded_ms.get_or_insert(now),
+            Fact::Answered => _ = self.history.edit(order).answered_ms.get_or_insert(now),
+            Fact::Parked => {
+                self.history.edit(order).parked_ms.get_or_insert(now);
+                self.parked.insert(order, ());
+            }
+            Fact::Replayed => _ = self.parked.remove(&order),
+            Fact::Undone => self.seen.undone = true,
+            Fact::Surplus if self.undoes_blindly => ctx.breach(promise::NO_SURPLUS, Some(order)),
+            Fact::Surplus => {}
+            Fact::Deductions(deductions) => self.change_deductions(order, deductions, ctx),
+            Fact::Status { before, after } => self.change_status(order, before, after, ctx),
+        }
+    }
+
+    fn assess(&self, peek: &Peek, findings: &mut Vec<Finding>) {
+        let mut locked = vec![false; peek.cast().entities.len() as usize];
+        let retrying_since = peek.retrying_since();
+        for database in [role::ORDERS_DB, role::STOCK_DB]
+            .iter()
+            .filter_map(|role| peek.node::<Database>(role.first()))
+        {
+            let drafts = database.rows(&DRAFTS, 0).map(|(_, row)| row.entity());
+            // A retry that takes a lock and gives it up again has not left it for good.
+            let lasting = database
+                .locked_entities()
+                .filter(|(_, at)| retrying_since.is_none_or(|since| *at <= since));
+            for order in lasting.map(|(order, _)| order).chain(drafts) {
+                locked[order.index()] = true;
+            }
+        }
+        for order in peek.cast().entities.iter() {
+            let stored = StoredOrder::of(order, peek);
+            let mut find = |found: bool, promise, standing| {
+                if found {
+                    findings.push(Finding { promise, entity: Some(order), standing });
+                }
+            };
+            let exists = stored.status != OrderStatus::Absent;
+            let lacks_stock =
+                self.has_stock && exists && stored.deductions <= 0 && !stored.was_skipped;
+            let undeducted =
+                if self.parked.contains(&order) { Standing::Parked } else { Standing::Waiting };
+            find(!exists && stored.deductions > 0, promise::NO_GHOST, Standing::Waiting);
+            find(lacks_stock, promise::NO_LOSS, undeducted);
+            find(
+                self.undoes_blindly && stored.returns > stored.deductions.max(0),
+                promise::NO_SURPLUS,
+                Standing::Waiting,
+            );
+            find(
+                stored.returns != stored.returns_due(),
+                promise::STOCK_RETURNED,
+                Standing::Waiting,
+            );
+            find(
+                self.has_delay && stored.status == OrderStatus::Unpaid,
+                promise::UNPAID_CANCELLED,
+                Standing::Waiting,
+            );
+            find(
+                locked[order.index()] || stored.reserved > 0,
+                promise::NOTHING_STUCK,
+                Standing::Waiting,
+            );
+        }
+    }
+}

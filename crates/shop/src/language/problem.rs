@@ -1,0 +1,100 @@
+//! Why a text or a link is not a scenario, and where.
+
+use std::ops::Range;
+
+use halfwheel_sim::scenario::Refusal;
+use halfwheel_sim::trace::Arg;
+
+/// How many characters of the user's text are kept on either side of a mistake, and of the mistake
+/// itself.
+const REACH: usize = 40;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    /// A text key.
+    pub key: &'static str,
+    /// For the sentence. None is an order or a node, so it can be worded without a cast.
+    pub args: Vec<(&'static str, Arg)>,
+    /// Absent when the text as a whole is at fault, or the link around it.
+    pub place: Option<Box<Place>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    /// In bytes of the text.
+    pub span: Range<usize>,
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    /// The line, clipped around the span.
+    pub excerpt: String,
+    /// The span, in bytes of the excerpt.
+    pub mark: Range<usize>,
+}
+
+impl Problem {
+    pub fn new(key: &'static str) -> Self {
+        Self { key, args: Vec::new(), place: None }
+    }
+
+    pub fn with(mut self, name: &'static str, arg: impl Into<Arg>) -> Self {
+        self.args.push((name, arg.into()));
+        self
+    }
+
+    /// Adds words of the user's as an argument, clipped.
+    pub fn quoting(self, name: &'static str, words: &str) -> Self {
+        self.with(name, clip_end(words))
+    }
+
+    /// Points at a span of the text, unless it already points at something.
+    pub fn at(mut self, text: &str, span: Range<usize>) -> Self {
+        self.place.get_or_insert_with(|| Box::new(Place::new(text, span)));
+        self
+    }
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        Self { key: refusal.reason, args: refusal.args, place: None }
+    }
+}
+
+impl Place {
+    pub(super) fn new(text: &str, span: Range<usize>) -> Self {
+        let span =
+            text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end.max(span.start));
+        let line = line_around(text, span.start);
+        let marked_end = span.end.min(line.end);
+        let before = text[line.start..span.start].trim_start_matches('\u{feff}');
+        let mut excerpt = clip_start(before);
+        let mark_start = excerpt.len();
+        excerpt += &clip_end(&text[span.start..marked_end]);
+        let mark = mark_start..excerpt.len();
+        excerpt += &clip_end(&text[marked_end..line.end]);
+        let line = text[..span.start].bytes().filter(|&byte| byte == b'\n').count() + 1;
+        Self { span, line, column: before.chars().count() + 1, excerpt, mark }
+    }
+}
+
+/// The line that holds a byte, without its ending.
+pub(super) fn line_around(text: &str, offset: usize) -> Range<usize> {
+    let offset = text.floor_char_boundary(offset);
+    let start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
+    start..text[offset..].find(['\r', '\n']).map_or(text.len(), |length| offset + length)
+}
+
+pub(super) fn clip_end(words: &str) -> String {
+    words
+        .char_indices()
+        .nth(REACH)
+        .map_or_else(|| words.into(), |(cut, _)| format!("{}…", &words[..cut]))
+}
+
+fn clip_start(words: &str) -> String {
+    words
+        .char_indices()
+        .nth_back(REACH)
+        .map_or_else(|| words.into(), |(cut, _)| format!("…{}", &words[cut..]))
+}

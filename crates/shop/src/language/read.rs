@@ -1,0 +1,288 @@
+//! Reads a scenario from TOML, by the table of settings.
+
+use std::ops::Range;
+
+use halfwheel_sim::scenario::variant::VARIANTS;
+use halfwheel_sim::scenario::{Entry, List, Refusal, Scenario, Shape, Spec, Value, Vocabulary};
+use toml::Spanned;
+use toml::de::{DeString, DeTable, DeValue};
+
+use super::read_value::read_value;
+use super::{Problem, names, syntax};
+use crate::settings::common::{FORMAT, KIND, Kind, NEWEST_FORMAT};
+use crate::settings::part;
+use crate::{assembly, role};
+
+/// The scenario that a text describes, checked so that it and each of its variants can run.
+pub fn read(text: &str) -> Result<Scenario, Problem> {
+    let mut reader = Reader::read(text)?;
+    reader.check()?;
+    if reader.look_up_nodes()? {
+        reader.check()?;
+    }
+    Ok(reader.scenario)
+}
+
+/// An entry of a list, by the list's name and its place there. `None` is the top level with its
+/// tables.
+pub(super) type Home = Option<(&'static str, usize)>;
+
+/// Where something was written.
+struct Source {
+    home: Home,
+    /// Empty for the heading of an entry.
+    key: &'static str,
+    /// Of the value.
+    span: Range<usize>,
+    key_span: Range<usize>,
+}
+
+/// Where each key and each entry of a text was written.
+pub(super) struct Sources(Vec<Source>);
+
+impl Sources {
+    /// Empty if the text cannot be read.
+    pub fn of(text: &str) -> Self {
+        Self(Reader::read(text).map(|reader| reader.sources).unwrap_or_default())
+    }
+
+    /// An empty `key` stands for the heading of the entry.
+    pub fn key_span(&self, home: Home, key: &str) -> Option<Range<usize>> {
+        let source = self.0.iter().find(|source| source.home == home && source.key == key)?;
+        Some(source.key_span.clone())
+    }
+}
+
+type Item<'a> = (&'a Spanned<DeString<'a>>, &'a Spanned<DeValue<'a>>);
+
+struct Reader<'a> {
+    text: &'a str,
+    scenario: Scenario,
+    sources: Vec<Source>,
+}
+
+/// So that the first mistake in the file is the one reported. It is lazy, and a long table soon has
+/// a mistake.
+fn in_file_order<'a>(table: &'a DeTable<'a>) -> impl Iterator<Item = Item<'a>> {
+    let first_from = |offset| {
+        table
+            .iter()
+            .filter(|(key, _)| key.span().start >= offset)
+            .min_by_key(|(key, _)| key.span().start)
+    };
+    std::iter::successors(first_from(0), move |(key, _)| first_from(key.span().start + 1))
+}
+
+fn is_list(table: &str) -> bool {
+    part::lists().any(|list| list.name == table)
+}
+
+impl<'a> Reader<'a> {
+    /// Reads each key by itself. Nothing is checked against the other keys yet.
+    fn read(text: &'a str) -> Result<Self, Problem> {
+        let tree = syntax::parse(text)?;
+        let mut reader = Reader { text, scenario: Scenario::default(), sources: Vec::new() };
+        reader.check_format(&tree)?;
+        reader.scenario.keys = reader.read_entry(&tree, None)?;
+        Ok(reader)
+    }
+
+    /// Comes first, since a newer file is likely to have keys that would be refused for a less
+    /// useful reason.
+    fn check_format(&self, tree: &DeTable) -> Result<(), Problem> {
+        let Some((_, given)) =
+            tree.iter().find(|(key, _)| names::same(key.get_ref(), FORMAT.spec.key))
+        else {
+            return Ok(());
+        };
+        match read_value(self.text, FORMAT.spec.key, Shape::Number { min: 1, max: i64::MAX }, given)
+        {
+            Ok(Value::Number(format)) if format > NEWEST_FORMAT => {
+                let problem = Problem::new("problem.newer-format").with("format", format);
+                Err(problem.with("known", NEWEST_FORMAT).at(self.text, given.span()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn read_entry(&mut self, table: &DeTable, home: Home) -> Result<Entry, Problem> {
+        let mut entry = Entry::default();
+        self.read_table(table, home.map_or("", |(list, _)| list), home, &mut entry)?;
+        Ok(entry)
+    }
+
+    fn read_table(
+        &mut self,
+        table: &DeTable,
+        name: &'static str,
+        home: Home,
+        into: &mut Entry,
+    ) -> Result<(), Problem> {
+        for item in in_file_order(table) {
+            self.read_item(item, name, home, into)
+                .map_err(|problem| problem.at(self.text, item.0.span()))?;
+        }
+        Ok(())
+    }
+
+    fn read_item(
+        &mut self,
+        item: Item,
+        table: &'static str,
+        home: Home,
+        into: &mut Entry,
+    ) -> Result<(), Problem> {
+        let typed: &str = item.0.get_ref();
+        let given = item.1;
+        // A variant is written like the top level.
+        let at_top = table.is_empty() || table == VARIANTS.name;
+        let is_here = |spec: &Spec| spec.table() == table || (at_top && spec.table().is_empty());
+        if let Some(spec) =
+            part::settings().find(|spec| is_here(spec) && names::same(spec.name(), typed))
+        {
+            if into.given(spec).is_some() {
+                return Err(Problem::new("problem.syntax-duplicate"));
+            }
+            into.set(spec, read_value(self.text, spec.key, spec.shape, given)?);
+            self.sources.push(Source {
+                home,
+                key: spec.key,
+                span: given.span(),
+                key_span: item.0.span(),
+            });
+            return Ok(());
+        }
+        let tables = || part::settings().map(Spec::table).filter(|name| at_top && !name.is_empty());
+        let Some(inner) = tables().find(|name| names::same(name, typed)) else {
+            let known: Vec<_> = part::settings()
+                .filter(|spec| is_here(spec))
+                .map(Spec::name)
+                .chain(tables())
+                .collect();
+            return Err(unknown_key(typed, table, &known));
+        };
+        match (part::lists().find(|list| list.name == inner), given.get_ref()) {
+            (Some(_), _) if home.is_some() => {
+                Err(Problem::new("problem.list-in-variant").with("key", inner))
+            }
+            (Some(list), DeValue::Array(entries)) => self.read_list(list, entries),
+            (Some(_), _) => Err(Problem::new("problem.needs-entries").with("key", inner)),
+            (None, DeValue::Table(table)) => self.read_table(table, inner, home, into),
+            (None, _) => Err(Problem::new("problem.needs-table").with("key", inner)),
+        }
+    }
+
+    fn read_list(
+        &mut self,
+        list: &'static List,
+        entries: &[Spanned<DeValue>],
+    ) -> Result<(), Problem> {
+        if !self.scenario.entries(list).is_empty() {
+            return Err(Problem::new("problem.syntax-duplicate"));
+        }
+        if let Some(extra) = entries.get(list.max_entries as usize) {
+            let problem = Problem::new("problem.too-many")
+                .with("key", list.name)
+                .with("most", list.max_entries);
+            return Err(problem.at(self.text, extra.span()));
+        }
+        for (index, given) in entries.iter().enumerate() {
+            let DeValue::Table(table) = given.get_ref() else {
+                return Err(Problem::new("problem.needs-entries")
+                    .with("key", list.name)
+                    .at(self.text, given.span()));
+            };
+            let home = Some((list.name, index));
+            self.sources.push(Source { home, key: "", span: given.span(), key_span: given.span() });
+            let entry = self.read_entry(table, home)?;
+            self.scenario.entries_mut(list).push(entry);
+        }
+        Ok(())
+    }
+
+    fn check(&self) -> Result<(), Problem> {
+        part::check(&self.scenario).map_err(|refusal| self.refuse(refusal, None))?;
+        for index in 0..self.scenario.entries(&VARIANTS).len() {
+            let variant = Some((VARIANTS.name, index));
+            part::check(&self.scenario.with_variant(index))
+                .map_err(|refusal| self.refuse(refusal, variant))?;
+        }
+        Ok(())
+    }
+
+    fn refuse(&self, refusal: Refusal, variant: Home) -> Problem {
+        let home = variant.or(refusal.entry.map(|index| (refusal.spec.table(), index)));
+        let spec = refusal.spec;
+        self.point(refusal.into(), home, spec)
+    }
+
+    /// At the key if it was written, or else at the entry that lacks it.
+    fn point(&self, problem: Problem, home: Home, spec: &Spec) -> Problem {
+        let source =
+            |key| self.sources.iter().find(|source| source.home == home && source.key == key);
+        match source(spec.key).or_else(|| source("")) {
+            Some(source) => problem.at(self.text, source.span.clone()),
+            None => problem,
+        }
+    }
+
+    /// Gives each node that an entry names the spelling of the cast. Returns whether any changed.
+    fn look_up_nodes(&mut self) -> Result<bool, Problem> {
+        let own = (self.scenario.get(&KIND) == Kind::Kafka)
+            .then(|| assembly::blueprint(&self.scenario).cast.nodes);
+        let own: Vec<&str> = own.iter().flatten().map(|member| &*member.name).collect();
+        let mut changed = false;
+        for spec in part::settings().filter(|spec| names_nodes(spec.shape)) {
+            let Some(list) = part::lists().find(|list| list.name == spec.table()) else { continue };
+            for index in 0..self.scenario.entries(list).len() {
+                let Some(typed) = self.scenario.entries(list)[index].given(spec) else { continue };
+                let usual = look_up_node(spec.key, typed, &own)
+                    .map_err(|problem| self.point(problem, Some((list.name, index)), spec))?;
+                changed |= usual != *typed;
+                self.scenario.entries_mut(list)[index].set(spec, usual);
+            }
+        }
+        Ok(changed)
+    }
+}
+
+fn names_nodes(shape: Shape) -> bool {
+    matches!(shape, Shape::Name(Vocabulary::Node) | Shape::List(Shape::Name(Vocabulary::Node)))
+}
+
+fn look_up_node(key: &'static str, typed: &Value, own: &[&str]) -> Result<Value, Problem> {
+    match typed {
+        Value::List(items) => items
+            .iter()
+            .map(|item| look_up_node(key, item, own))
+            .collect::<Result<_, _>>()
+            .map(Value::List),
+        Value::Text(name) => {
+            let known = [own, &role::NAMES].concat();
+            let found = names::find(key, name, &known).map(|index| known[index].into());
+            found.or_else(|problem| names::default_node_name(name).ok_or(problem)).map(Value::Text)
+        }
+        other => Ok(other.clone()),
+    }
+}
+
+fn unknown_key(typed: &str, table: &'static str, known: &[&'static str]) -> Problem {
+    if let Some(problem) = syntax::lookalike_in(typed) {
+        return problem;
+    }
+    let nearest = names::nearest(typed, known);
+    let namesakes: Vec<_> =
+        part::settings().filter(|spec| names::same(spec.name(), typed)).map(Spec::table).collect();
+    let problem = match namesakes[..] {
+        _ if namesakes.contains(&"") => Problem::new("problem.key-belongs-on-top"),
+        [home] => {
+            let heading = if is_list(home) { format!("[[{home}]]") } else { format!("[{home}]") };
+            Problem::new("problem.key-belongs-elsewhere")
+                .with("heading", heading)
+                .with("nearest", nearest)
+        }
+        _ if table.is_empty() => Problem::new("problem.unknown-key").with("nearest", nearest),
+        _ => Problem::new("problem.unknown-key-in").with("table", table).with("nearest", nearest),
+    };
+    problem.quoting("key", typed)
+}

@@ -1,0 +1,70 @@
+//! The steps of an order's local transaction. Each design sets its own steps among them.
+
+use halfwheel_sim::cast::NodeId;
+use halfwheel_sim::kernel::{Exception, Scope, Step};
+use halfwheel_sim::time::{Millis, SECOND};
+use halfwheel_sim::trace::Arg;
+use halfwheel_systems::database;
+use halfwheel_systems::database::{Insert, Row};
+
+use super::OrderPlan;
+use super::tables::{ORDERS, OrderStatus};
+use crate::role;
+use crate::settings::shop::Local;
+
+pub const ORDERS_DB: NodeId = role::ORDERS_DB.first();
+
+/// The application decided against the order, and says so.
+pub const DECLINED: Exception = Exception("exception.declined");
+/// The application failed, and does not know how far it got.
+pub const BUG: Exception = Exception("exception.bug");
+
+/// A transaction this long is part of the story.
+const NOTICEABLE: Millis = SECOND / 4;
+
+pub fn order_row(scope: &Scope) -> Row {
+    Row {
+        entity: Some(scope.entity()),
+        values: [OrderStatus::Unpaid as i64, scope.var::<OrderPlan>().due as i64, 0],
+    }
+}
+
+/// Opens the transaction.
+pub const INSERT_ORDER: Step = Step::new("insert-order", |scope| {
+    let insert = Insert(&ORDERS, scope.entity().key(), order_row(scope));
+    database::execute(scope, ORDERS_DB, insert);
+});
+
+/// Takes the order's `takes`, and then throws if the order is to fail.
+pub const WORK: Step = Step::plain("work", |scope| {
+    let takes = scope.var::<OrderPlan>().takes;
+    if takes >= NOTICEABLE {
+        scope.tell("local.open").toward(ORDERS_DB).with("takes", Arg::duration(takes));
+    }
+    scope.sleep(takes);
+})
+.then(|scope| match scope.var::<OrderPlan>().local {
+    Local::Rollback => scope.throw(DECLINED),
+    Local::Throw => scope.throw(BUG),
+    Local::Commit | Local::CommitThenThrow => {}
+});
+
+pub const COMMIT: Step = Step::new("local-commit", |scope| _ = database::commit(scope, ORDERS_DB))
+    .then(|scope| _ = scope.tell("local.committed").toward(ORDERS_DB));
+
+pub const AFTER_COMMIT: Step = Step::plain("after-commit", |scope| {
+    if scope.var::<OrderPlan>().local == Local::CommitThenThrow {
+        scope.tell("local.threw-late");
+        scope.throw(BUG);
+    }
+});
+
+/// For the other steps to catch with. It does nothing if the transaction is over.
+pub const ROLL_BACK: Step = Step::plain("roll-back", |scope| {
+    let why = scope.caught().unwrap_or(DECLINED);
+    if scope.hang_up() {
+        scope.tell("local.rolled-back").toward(ORDERS_DB).with("why", Arg::Word(why.0));
+    } else if why == Exception::DISCONNECTED {
+        scope.tell("local.disconnected");
+    }
+});

@@ -1,0 +1,17 @@
+//! What the shop's services share: its tables, an order's plan and local transaction, and the facts
+//! that they report to the checker.
+
+mod builder;
+pub mod facts;
+pub mod feed;
+pub mod local;
+mod message;
+mod names;
+mod plan;
+pub mod tables;
+pub mod worklist;
+
+pub use builder::Shop;
+pub use message::order_message;
+pub use names::FaultNames;
+pub use plan::OrderPlan;

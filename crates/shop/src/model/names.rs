@@ -1,0 +1,14 @@
+//! The names that one part of the application opens to faults.
+
+use halfwheel_sim::cast::Role;
+use halfwheel_sim::kernel::Routine;
+
+pub struct FaultNames {
+    pub messages: &'static [&'static str],
+    /// The routines that have steps for a fault to name, each with the role that runs it.
+    pub routines: &'static [(Role, &'static Routine)],
+}
+
+impl FaultNames {
+    pub const NONE: Self = Self { messages: &[], routines: &[] };
+}

@@ -1,0 +1,17 @@
+//! The words for a database's events.
+
+use halfwheel_sim::trace::EventBuilder;
+use halfwheel_systems::database::Event;
+
+/// The text key of the reply to a commit that changed something. The client tells of the commit
+/// when this arrives, so if it never does, the story must tell of this instead.
+pub const COMMIT_REPLY: &str = "database.committed";
+
+pub(super) fn describe(event: Event, entry: EventBuilder) {
+    match event {
+        Event::Blocked { table, client } => {
+            entry.tell("database.waits").with("table", table).with("client", client)
+        }
+        Event::Committed => entry.tell_if_lost(COMMIT_REPLY),
+    };
+}

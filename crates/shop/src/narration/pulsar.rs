@@ -1,0 +1,20 @@
+//! The words for Pulsar's events.
+
+use halfwheel_sim::trace::{Arg, EventBuilder};
+use halfwheel_systems::pulsar::Event;
+
+pub(super) fn describe(event: Event, entry: EventBuilder) {
+    match event {
+        Event::Sent { is_retry: false } => entry.tell("pulsar.send"),
+        Event::Sent { is_retry: true } => entry.tell("pulsar.send-again"),
+        Event::DelayIgnored => entry.tell("tracker.ignored"),
+        Event::Indexed { until } => {
+            entry.tell("tracker.indexed").with("until", Arg::Instant(until))
+        }
+        Event::Released { early_by, tick } => entry
+            .tell(if early_by > 0 { "tracker.within-a-tick" } else { "tracker.due" })
+            .with("left", Arg::Duration(early_by))
+            .with("tick", Arg::duration(tick)),
+        Event::IndexRebuilt { messages } => entry.tell("tracker.rebuilt").with("count", messages),
+    };
+}

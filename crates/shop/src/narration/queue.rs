@@ -1,0 +1,46 @@
+//! The words for the events of queues that are acknowledged one by one.
+
+use halfwheel_sim::trace::{Arg, EventBuilder};
+use halfwheel_systems::queue::Event;
+
+use super::why;
+
+/// The text keys for what each product does in its own way.
+struct ProductKeys {
+    nack: &'static str,
+    dead_letter: &'static str,
+}
+
+impl ProductKeys {
+    fn of(system: &str) -> Self {
+        match system {
+            "pulsar" => Self { nack: "pulsar.negative-ack", dead_letter: "pulsar.dead-letter" },
+            _ => Self { nack: "rabbitmq.nack", dead_letter: "rabbitmq.dead-letter" },
+        }
+    }
+}
+
+pub(super) fn describe(event: Event, entry: EventBuilder) {
+    match event {
+        Event::Delivered { is_auto_acked: true, .. } => entry.tell("acked.deliver-and-forget"),
+        Event::Delivered { failures: 0, .. } => entry.tell("acked.deliver"),
+        Event::Delivered { failures, .. } => entry.tell("acked.redeliver").with("nth", failures),
+        Event::Acked => entry.note("acked.ack"),
+        Event::Nacked { system, exception, delay } => entry
+            .tell(ProductKeys::of(system).nack)
+            .with("why", why(exception))
+            .with("wait", Arg::duration(delay)),
+        Event::FailedAfterAutoAck { exception } => {
+            entry.tell("acked.failed-unheard").with("why", why(exception))
+        }
+        Event::ConnectionClosed { consumer } => {
+            entry.tell("acked.connection-closed").with("consumer", consumer)
+        }
+        Event::DeadLettered { system, deliveries, .. } => {
+            entry.tell(ProductKeys::of(system).dead_letter).with("deliveries", deliveries)
+        }
+        Event::Dropped { deliveries } => entry.tell("acked.dropped").with("deliveries", deliveries),
+        Event::DeadLetterReplayed { .. } => entry.tell("acked.replayed"),
+        Event::Lost => entry.tell("acked.lost"),
+    };
+}

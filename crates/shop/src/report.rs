@@ -1,0 +1,118 @@
+//! The outcome of a run, and its JSON form.
+
+use halfwheel_sim::kernel::{Ending, Peek, Recorder, Timing, World};
+use halfwheel_sim::promise::{Breach, Promise};
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::time::Millis;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::assembly::{blueprint, timing, world};
+use crate::checker::ShopChecker;
+use crate::kafka_calls::KafkaChecker;
+use crate::{KafkaReport, OrderReport, TaskReport, tasks};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    pub ending: Ending,
+    pub end_ms: Millis,
+    pub details: Details,
+    /// In order of time, each with its order's label.
+    pub broken: Vec<(Breach, Option<String>)>,
+    pub unused_faults: Vec<usize>,
+}
+
+/// The part of a report that depends on the kind of scenario.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Details {
+    Shop(Vec<OrderReport>),
+    Timers(Vec<TaskReport>),
+    Kafka(KafkaReport),
+}
+
+/// Runs a scenario without recording it.
+pub fn report(scenario: &Scenario) -> Report {
+    run_to_end(world(scenario))
+}
+
+/// Runs every periodic job at every tick, idle or not. Tests hold [`report`] to this.
+pub fn report_of_every_tick(scenario: &Scenario) -> Report {
+    let timing = Timing { every_tick: true, ..timing(scenario) };
+    run_to_end(blueprint(scenario).build(scenario, timing))
+}
+
+fn run_to_end(mut world: World) -> Report {
+    let ending = world.run(&mut Recorder::default());
+    Report::of(&world, ending)
+}
+
+impl Details {
+    fn of(peek: &Peek) -> Self {
+        if let Some(checker) = peek.checker::<ShopChecker>() {
+            Self::Shop(checker.report(peek))
+        } else if let Some(checker) = peek.checker::<KafkaChecker>() {
+            Self::Kafka(checker.report(peek))
+        } else {
+            Self::Timers(tasks::report(peek))
+        }
+    }
+}
+
+impl Report {
+    pub fn of(world: &World, ending: Ending) -> Self {
+        let label = |breach: &Breach| breach.entity.map(|order| world.cast().entities.label(order));
+        Self {
+            ending,
+            end_ms: world.now(),
+            details: Details::of(&world.inspect()),
+            broken: world.breaches().iter().map(|breach| (*breach, label(breach))).collect(),
+            unused_faults: world.unused_faults(),
+        }
+    }
+
+    pub fn breaks(&self, promise: Promise) -> bool {
+        self.broken.iter().any(|(breach, _)| breach.promise == promise)
+    }
+
+    /// Empty for other kinds than the shop.
+    pub fn orders(&self) -> &[OrderReport] {
+        if let Details::Shop(orders) = &self.details { orders } else { &[] }
+    }
+
+    /// Empty for other kinds than timers.
+    pub fn tasks(&self) -> &[TaskReport] {
+        if let Details::Timers(tasks) = &self.details { tasks } else { &[] }
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a report has only string keys")
+    }
+}
+
+#[derive(serde::Serialize)]
+struct BrokenEntry<'a> {
+    promise: &'static str,
+    order: Option<&'a str>,
+    at_ms: Millis,
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("format", &1)?;
+        map.serialize_entry("finished", &self.ending.is_finished())?;
+        map.serialize_entry("end_ms", &self.end_ms)?;
+        match &self.details {
+            Details::Shop(orders) => map.serialize_entry("orders", orders)?,
+            Details::Timers(tasks) => map.serialize_entry("tasks", tasks)?,
+            Details::Kafka(kafka) => kafka.add_to(&mut map)?,
+        }
+        let broken = self.broken.iter().map(|(breach, label)| BrokenEntry {
+            promise: breach.promise.name(),
+            order: label.as_deref(),
+            at_ms: breach.at,
+        });
+        map.serialize_entry("broken", &broken.collect::<Vec<_>>())?;
+        map.serialize_entry("unused_faults", &self.unused_faults)?;
+        map.end()
+    }
+}

@@ -1,0 +1,187 @@
+//! A recorded run, which can be looked at from any point.
+
+use halfwheel_sim::cast::Cast;
+use halfwheel_sim::collections::Map;
+use halfwheel_sim::kernel::{FaultEffect, FaultPoint, Recorder, World, fault_entry};
+use halfwheel_sim::promise::{Promise, Standing};
+use halfwheel_sim::scenario::fault::{FAULTS, NODE};
+use halfwheel_sim::scenario::{Entry, Scenario};
+use halfwheel_sim::time::Millis;
+use halfwheel_sim::trace::{Event, EventDetail, EventId, FaultPointId, Omitted};
+use halfwheel_sim::view::Moment;
+
+use crate::cost::Cost;
+use crate::settings::common::{KIND, Kind};
+use crate::settings::cost::MEASURE;
+use crate::{Report, assembly, cost};
+
+/// When there are more, every other one goes, so memory grows with the run's state and not with its
+/// length.
+const MAX_CHECKPOINTS: usize = 32;
+/// Each holds a few hundred bytes for every order, so the largest shops keep fewer.
+const MAX_ORDERS_IN_CHECKPOINTS: usize = 120_000;
+/// Retries add to the state of each order, so a checkpoint counts once more for each this many
+/// events before it.
+const EVENTS_PER_EXTRA_WEIGHT: usize = 150_000;
+/// Measuring compares the databases after every turn.
+const MAX_TURNS_MEASURED: u32 = 10_000;
+/// A guess, to save copying a long record as it grows.
+const EVENTS_PER_ORDER: usize = 28;
+
+pub struct Run {
+    pub events: Vec<Event>,
+    /// The repeats of each event that were only counted. There are none in a short run.
+    pub omitted: Map<EventId, Omitted>,
+    /// Those of a very long run are left out at its end.
+    pub fault_points: Vec<FaultPoint>,
+    pub report: Report,
+    /// With `measure`, unless the run is too long for it.
+    pub cost: Option<Cost>,
+    /// The run was too long to record whole. The report still covers all of it.
+    pub events_cut: bool,
+    /// In order of turns, from turn 0.
+    checkpoints: Vec<World>,
+    end: World,
+}
+
+fn max_checkpoints(orders: u32, world: &World) -> usize {
+    let weight = orders.max(1) as usize * (1 + world.events() as usize / EVENTS_PER_EXTRA_WEIGHT);
+    (MAX_ORDERS_IN_CHECKPOINTS / weight).clamp(1, MAX_CHECKPOINTS)
+}
+
+impl Run {
+    pub fn new(scenario: &Scenario) -> Self {
+        let mut world = assembly::world(scenario);
+        // A checkpoint costs as much as the orders are many, and each order brings some turns and
+        // events.
+        let orders =
+            if scenario.get(&KIND) == Kind::Shop { world.cast().entities.len() } else { 0 };
+        let mut recorder = Recorder::everything(orders as usize * EVENTS_PER_ORDER);
+        let mut checkpoints = Vec::new();
+        // A large shop keeps few checkpoints, so most of those that it took early on would only be
+        // dropped again.
+        let mut spacing =
+            orders.max(64) * (MAX_CHECKPOINTS / max_checkpoints(orders, &world)).pow(2) as u32;
+        let ending = loop {
+            if world.turns().is_multiple_of(spacing) && !recorder.is_cut() {
+                checkpoints.push(world.clone());
+                while checkpoints.len() > max_checkpoints(orders, &world) {
+                    spacing *= 2;
+                    checkpoints.retain(|kept: &World| kept.turns().is_multiple_of(spacing));
+                }
+            }
+            if let Some(ending) = world.step(&mut recorder) {
+                break ending;
+            }
+        };
+        let events_cut = recorder.is_cut();
+        let omitted = recorder.take_omitted();
+        let events = recorder.events.unwrap_or_default();
+        let fault_points = recorder.fault_points.unwrap_or_default();
+        let is_measured =
+            orders > 0 && scenario.get(&MEASURE) && world.turns() <= MAX_TURNS_MEASURED;
+        let cost = is_measured.then(|| cost::measure(scenario));
+        Self {
+            events,
+            omitted,
+            fault_points,
+            cost,
+            report: Report::of(&world, ending),
+            events_cut,
+            checkpoints,
+            end: world,
+        }
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        self.end.scenario()
+    }
+
+    pub fn cast(&self) -> &Cast {
+        self.end.cast()
+    }
+
+    pub fn event(&self, id: EventId) -> &Event {
+        &self.events[id as usize]
+    }
+
+    /// The state after `turn` turns, as it looks at `at`. With `turn = u32::MAX`, after all that
+    /// has happened by `at`. It is a checkpoint and a replay, so ask once per beat and not once per
+    /// frame.
+    pub fn moment(&self, turn: u32, at: Millis) -> Moment {
+        let mut moment = self.replay(turn, at);
+        for (promise, standing) in &mut moment.promises {
+            if *standing == Standing::Holds && self.untested().any(|untested| untested == *promise)
+            {
+                *standing = Standing::Untested;
+            }
+        }
+        moment
+    }
+
+    /// The promises that nothing in this run could have broken.
+    pub fn untested(&self) -> impl Iterator<Item = Promise> {
+        self.end
+            .promises()
+            .into_iter()
+            .filter(|promise| !self.end.has_tested(*promise) && !self.report.breaks(*promise))
+    }
+
+    fn replay(&self, turn: u32, at: Millis) -> Moment {
+        if turn >= self.end.turns() && at >= self.end.now() {
+            return self.end.moment(at);
+        }
+        let reached = |world: &World| world.turns() <= turn && world.now() <= at;
+        let mut world = self.checkpoints[self.checkpoints.partition_point(reached) - 1].clone();
+        while world.turns() < turn.min(self.end.turns())
+            && world.next_at().is_some_and(|next| next <= at)
+        {
+            world.step(&mut Recorder::default());
+        }
+        world.moment(at)
+    }
+
+    /// The `[[fault]]` that deals `effect` at this opening.
+    pub fn fault_at(&self, fault_point: FaultPointId, effect: FaultEffect) -> Entry {
+        fault_entry(&self.fault_points[..=fault_point as usize], effect, self.cast())
+    }
+
+    /// The beats that explain an event, such as a broken promise, ending with the event itself: its
+    /// causes, the story of its order, and the faults that struck whole nodes before it. Of a beat
+    /// that repeats, only the first and the last are kept.
+    pub fn explain(&self, id: EventId) -> Vec<EventId> {
+        let order = self.event(id).entity;
+        let mut cause = Some(id);
+        let mut chain = Vec::new();
+        for earlier in (0..=id).rev() {
+            let event = self.event(earlier);
+            let is_cause = cause == Some(earlier);
+            if is_cause {
+                cause = event.cause;
+            }
+            let related = match event.what {
+                EventDetail::Broken(_) => false,
+                EventDetail::Fault { index } => {
+                    event.entity.is_none() || event.entity == order || self.stops_a_node(index)
+                }
+                _ => order.is_some() && event.entity == order,
+            };
+            if event.is_told() && (is_cause || related) {
+                let repeats =
+                    |later: &EventId| event.key.is_some() && self.event(*later).key == event.key;
+                if let Some((_, middle)) =
+                    chain.iter().zip(0..).filter(|(later, _)| repeats(later)).nth(1)
+                {
+                    chain.remove(middle);
+                }
+                chain.push(earlier);
+            }
+        }
+        chain.reverse();
+        chain
+    }
+
+    fn stops_a_node(&self, fault: u32) -> bool {
+        self.scenario().entries(&FAULTS)[fault as usize].given(&NODE.spec).is_some()
+    }
+}

@@ -1,0 +1,91 @@
+//! The keys of `[outbox]`.
+
+use halfwheel_sim::choices;
+use halfwheel_sim::scenario::{Part, Scenario, Setting};
+use halfwheel_sim::time::{Millis, SECOND};
+
+use super::common::MAX_INSTANCES;
+use super::shop::{Publish, publishes_by};
+
+choices! {
+    pub enum Select { Status = "status", IdCursor = "id-cursor" }
+}
+
+choices! {
+    pub enum Mark { AfterSend = "after-send", BeforeSend = "before-send" }
+}
+
+pub fn is_used(scenario: &Scenario) -> bool {
+    publishes_by(scenario, Publish::Outbox)
+}
+
+/// A cursor never goes back to a row, so it can neither put one aside nor send one again.
+pub fn selects_by_status(scenario: &Scenario) -> bool {
+    is_used(scenario) && scenario.get(&SELECT) == Select::Status
+}
+
+/// Whether the stock service reports back each message that it is done with.
+pub fn wants_receipts(scenario: &Scenario) -> bool {
+    selects_by_status(scenario) && scenario.get(&CONFIRM)
+}
+
+/// A relay that marks a row first does not come back to it when the send fails.
+pub fn retries_failed_sends(scenario: &Scenario) -> bool {
+    is_used(scenario) && scenario.get(&MARK) == Mark::AfterSend
+}
+
+/// A row is sent again after a failed send, or for want of a receipt.
+pub fn counts_retries(scenario: &Scenario) -> bool {
+    selects_by_status(scenario) && (retries_failed_sends(scenario) || wants_receipts(scenario))
+}
+
+pub static RELAYS: Setting<u32> =
+    Setting::number("outbox.relays", 1, MAX_INSTANCES).or(1).when(is_used);
+
+pub static EVERY: Setting<Millis> = Setting::period("outbox.every").or(5 * SECOND).when(is_used);
+
+pub static BATCH: Setting<u32> =
+    Setting::number("outbox.batch", 1, 10_000).or(100).real("LIMIT").when(is_used);
+
+pub static SELECT: Setting<Select> = Setting::choice("outbox.select", Select::NAMES).when(is_used);
+
+pub static MARK: Setting<Mark> = Setting::choice("outbox.mark", Mark::NAMES).when(is_used);
+
+pub static CLAIM: Setting<bool> = Setting::flag("outbox.claim").when(is_used);
+
+pub static LEASE: Setting<Millis> = Setting::period("outbox.lease")
+    .or(30 * SECOND)
+    .when(|scenario| is_used(scenario) && scenario.get(&CLAIM));
+
+pub static BACKOFF: Setting<Millis> =
+    Setting::duration("outbox.backoff").or(0).when(retries_failed_sends);
+
+/// Absent means for ever.
+pub static MAX_RETRIES: Setting<Option<u32>> =
+    Setting::number("outbox.max_retries", 0, 1_000_000).when(counts_retries);
+
+pub static CONFIRM: Setting<bool> = Setting::flag("outbox.confirm").when(selects_by_status);
+
+pub static CONFIRM_WITHIN: Setting<Millis> =
+    Setting::period("outbox.confirm_within").or(60 * SECOND).when(wants_receipts);
+
+/// Absent means that no row is ever deleted.
+pub static KEEP: Setting<Option<Millis>> = Setting::duration("outbox.keep").when(is_used);
+
+pub static PART: Part = Part {
+    settings: &[
+        &RELAYS.spec,
+        &EVERY.spec,
+        &BATCH.spec,
+        &SELECT.spec,
+        &MARK.spec,
+        &CLAIM.spec,
+        &LEASE.spec,
+        &BACKOFF.spec,
+        &MAX_RETRIES.spec,
+        &CONFIRM.spec,
+        &CONFIRM_WITHIN.spec,
+        &KEEP.spec,
+    ],
+    ..Part::EMPTY
+};

@@ -1,0 +1,48 @@
+//! The table of settings: every part, in the order in which files and forms list their keys.
+
+use halfwheel_sim::scenario::{List, Part, Refusal, Scenario, Spec, fault, variant};
+
+use super::{
+    action, common, coordinated, cost, figure, half_message, kafka, outbox, pulsar, rabbitmq,
+    reconcile, redis, release, rocketmq, search, shop, stock, timeouts, timers, two_writes,
+};
+
+static PARTS: &[&Part] = &[
+    &common::PART,
+    &shop::PART,
+    &half_message::PART,
+    &two_writes::PART,
+    &outbox::PART,
+    &reconcile::PART,
+    &coordinated::PART,
+    &rocketmq::PART,
+    &rocketmq::DELAYS_PART,
+    &rabbitmq::PART,
+    &pulsar::PART,
+    &pulsar::DELAYS_PART,
+    &stock::PART,
+    &timeouts::PART,
+    &release::PART,
+    &cost::PART,
+    &redis::PART,
+    &timers::PART,
+    &kafka::PART,
+    &search::PART,
+    &fault::PART,
+    &action::PART,
+    &figure::PART,
+    &variant::PART,
+];
+
+pub fn settings() -> impl Iterator<Item = &'static Spec> {
+    PARTS.iter().flat_map(|part| part.settings).copied()
+}
+
+pub fn lists() -> impl Iterator<Item = &'static List> {
+    PARTS.iter().flat_map(|part| part.lists).copied()
+}
+
+/// Asks every part whether the scenario can run.
+pub fn check(scenario: &Scenario) -> Result<(), Refusal> {
+    PARTS.iter().try_for_each(|part| (part.check)(scenario))
+}

@@ -1,0 +1,65 @@
+//! The keys of `[pulsar]`, and the type of the timeout service's subscription.
+
+use halfwheel_sim::choices;
+use halfwheel_sim::scenario::{Part, Refusal, Scenario, Setting};
+use halfwheel_sim::time::{Millis, SECOND};
+use halfwheel_systems::pulsar::{DEFAULT_NACK_DELAY, DEFAULT_RECEIVER_QUEUE};
+
+use super::shop::{BROKER, BrokerProduct, Delay, uses_broker};
+use super::timeouts::{INSTANCES, waits_by};
+
+/// These settings are those of the stock service's subscription.
+fn is_used(scenario: &Scenario) -> bool {
+    uses_broker(scenario) && scenario.get(&BROKER) == BrokerProduct::Pulsar
+}
+
+pub static NACK_DELAY: Setting<Millis> = Setting::period("pulsar.nack_delay")
+    .or(DEFAULT_NACK_DELAY)
+    .real("negativeAckRedeliveryDelay")
+    .when(is_used);
+pub static RECEIVER_QUEUE: Setting<u32> = Setting::number("pulsar.receiver_queue", 1, 100_000)
+    .or(DEFAULT_RECEIVER_QUEUE as u64)
+    .real("receiverQueueSize")
+    .when(is_used);
+
+pub static PART: Part = Part { settings: &[&NACK_DELAY.spec, &RECEIVER_QUEUE.spec], ..Part::EMPTY };
+
+choices! {
+    pub enum Subscription { Shared = "shared", Exclusive = "exclusive" }
+}
+
+pub static SUBSCRIPTION: Setting<Subscription> =
+    Setting::choice("timeouts.subscription", Subscription::NAMES)
+        .real("subscriptionType")
+        .when(holds_delays);
+
+pub static TICK: Setting<Millis> = Setting::period("pulsar.delay_tick")
+    .or(SECOND)
+    .real("delayedDeliveryTickTimeMillis")
+    .when(tracks_delays);
+
+pub static STRICT: Setting<bool> = Setting::flag("pulsar.delay_strict")
+    .real("isDelayedDeliveryDeliverAtTimeStrict")
+    .when(tracks_delays);
+
+pub static DELAYS_PART: Part =
+    Part { settings: &[&SUBSCRIPTION.spec, &TICK.spec, &STRICT.spec], check, ..Part::EMPTY };
+
+fn holds_delays(scenario: &Scenario) -> bool {
+    waits_by(scenario, Delay::DeliverAfter)
+}
+
+/// An exclusive subscription ignores delays.
+fn tracks_delays(scenario: &Scenario) -> bool {
+    holds_delays(scenario) && scenario.get(&SUBSCRIPTION) == Subscription::Shared
+}
+
+fn check(scenario: &Scenario) -> Result<(), Refusal> {
+    if holds_delays(scenario)
+        && scenario.get(&SUBSCRIPTION) == Subscription::Exclusive
+        && scenario.get(&INSTANCES) > 1
+    {
+        return Err(Refusal::new("problem.exclusive-has-one-consumer", &SUBSCRIPTION.spec));
+    }
+    Ok(())
+}

@@ -1,0 +1,17 @@
+//! The keys of `[redis]`.
+
+use halfwheel_sim::scenario::{Part, Scenario, Setting};
+
+use super::shop::{DELAY, Delay, is_shop};
+use super::stock::uses_redis;
+
+pub static APPEND_ONLY: Setting<bool> =
+    Setting::flag("redis.append_only").real("appendonly").when(is_used);
+
+pub static PART: Part = Part { settings: &[&APPEND_ONLY.spec], ..Part::EMPTY };
+
+fn is_used(scenario: &Scenario) -> bool {
+    uses_redis(scenario)
+        || (is_shop(scenario)
+            && matches!(scenario.get(&DELAY), Delay::RedisZset | Delay::WheelAndZset))
+}

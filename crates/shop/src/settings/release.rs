@@ -1,0 +1,25 @@
+//! How the stock of a cancelled order is given back: the values of `timeouts.release`.
+
+use halfwheel_sim::choices;
+use halfwheel_sim::scenario::{Part, Scenario, Setting};
+
+use super::shop::{has_stock, uses_delay};
+
+choices! {
+    /// How the timeout service tells the stock service of a cancellation.
+    pub enum Release { Retried = "retried", Once = "once", Never = "never" }
+}
+
+pub static RELEASE: Setting<Release> =
+    Setting::choice("timeouts.release", Release::NAMES).when(cancels_stock);
+
+pub static PART: Part = Part { settings: &[&RELEASE.spec], ..Part::EMPTY };
+
+/// Whether an order that holds stock can be cancelled.
+pub fn cancels_stock(scenario: &Scenario) -> bool {
+    has_stock(scenario) && uses_delay(scenario)
+}
+
+pub fn policy(scenario: &Scenario) -> Release {
+    if cancels_stock(scenario) { scenario.get(&RELEASE) } else { Release::Never }
+}

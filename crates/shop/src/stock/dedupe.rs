@@ -1,0 +1,223 @@
+//! How the consumer recognises a message that it has handled: the values of `stock.dedupe`.
+
+use halfwheel_sim::cast::NodeId;
+use halfwheel_sim::kernel::{Routine, Scope, Step};
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::trace::Arg;
+use halfwheel_systems::database::{Blocked, Insert, QueryResult, Row, Sql, Table, Tx};
+use halfwheel_systems::redis::{Command, Key, Reply};
+use halfwheel_systems::{Message, database, redis};
+
+use super::work::{DEDUCT, WORK};
+use crate::model::facts::AttemptOutcome;
+use crate::model::tables::STOCK_DB;
+use crate::role;
+use crate::settings::stock::{DEDUPE, DELETE_ON_ERROR, Dedupe, KEY, KeyPlace, REDIS_TTL};
+
+const REDIS: NodeId = role::REDIS.first();
+
+pub(super) fn policy(scenario: &Scenario) -> &'static Routine {
+    match scenario.get(&DEDUPE) {
+        Dedupe::None => &NO_DEDUPE,
+        Dedupe::UniqueKey if scenario.get(&KEY) == KeyPlace::Last => &UNIQUE_KEY_LAST,
+        Dedupe::UniqueKey => &UNIQUE_KEY,
+        Dedupe::LookThenWrite => &LOOK_THEN_WRITE,
+        Dedupe::RedisFirst => &REDIS_FIRST,
+        Dedupe::RedisThenUniqueKey => &REDIS_THEN_UNIQUE_KEY,
+        Dedupe::UniqueKeyThenRedis => &UNIQUE_KEY_THEN_REDIS,
+    }
+}
+
+pub(super) fn table(dedupe: Dedupe) -> Option<&'static Table> {
+    match dedupe {
+        Dedupe::None | Dedupe::RedisFirst => None,
+        Dedupe::LookThenWrite => Some(&UNINDEXED),
+        Dedupe::UniqueKey | Dedupe::RedisThenUniqueKey | Dedupe::UniqueKeyThenRedis => {
+            Some(&CONSUMED)
+        }
+    }
+}
+
+static CONSUMED: Table = Table {
+    name: "consume_record",
+    title: "panel.consumed",
+    columns: &["unique_key"],
+    show: |_, row| vec![row.entity().into()],
+    on_commit: |_, _| {},
+};
+
+/// The same with no unique index. The rows for one key have the ids from that key up.
+static UNINDEXED: Table =
+    Table { title: "panel.consumed-unindexed", columns: &["key"], ..CONSUMED };
+
+/// The room that each key leaves for its repeats in [`UNINDEXED`].
+const ROWS_PER_KEY: u64 = 1 << 16;
+
+fn row_id(message: &Message) -> u64 {
+    (message.key.key() << 32 | u64::from(message.id)) * ROWS_PER_KEY
+}
+
+fn redis_key(scope: &Scope) -> Key {
+    let message: Message = scope.var();
+    Key { entity: message.key, id: message.id }
+}
+
+#[derive(Hash)]
+struct FindRecord(Message);
+
+impl Sql for FindRecord {
+    fn name(&self) -> &'static str {
+        "select"
+    }
+
+    fn run(&self, tx: &mut Tx) -> Result<QueryResult, Blocked> {
+        let first = row_id(&self.0);
+        let rows = tx.scan(&UNINDEXED, first).take_while(|(id, _)| *id < first + ROWS_PER_KEY);
+        Ok(QueryResult { count: 0, rows: rows.collect() })
+    }
+}
+
+/// With no unique index, an insert neither waits nor fails.
+#[derive(Hash)]
+struct AddRecord(Message);
+
+impl Sql for AddRecord {
+    fn name(&self) -> &'static str {
+        "insert"
+    }
+
+    fn run(&self, tx: &mut Tx) -> Result<QueryResult, Blocked> {
+        let mut id = row_id(&self.0);
+        while tx.read(&UNINDEXED, id).is_some() || tx.is_locked_by_another(&UNINDEXED, id) {
+            id += 1;
+        }
+        tx.write(&UNINDEXED, id, Some(Row::of(self.0.key, 0))).map(|()| QueryResult::changed(true))
+    }
+}
+
+/// Takes the message for a duplicate, and so returns with success.
+fn skip(scope: &mut Scope, key: &'static str, store: NodeId) {
+    scope.tell(key).toward(store);
+    AttemptOutcome::Skipped.log(scope);
+    scope.finish();
+}
+
+const fn insert_key(name: &'static str) -> Step {
+    Step::new(name, |scope| {
+        let insert = Insert(&CONSUMED, row_id(&scope.var()), Row::of(scope.entity(), 0));
+        database::execute(scope, STOCK_DB, insert);
+    })
+    .then(|scope| {
+        if scope.reply::<QueryResult>().count == 0 {
+            skip(scope, "stock.duplicate-key", STOCK_DB);
+        }
+    })
+}
+
+fn set_key(scope: &Scope) -> Command {
+    Command::SetIfAbsent { key: redis_key(scope), ttl: scope.get(&REDIS_TTL) }
+}
+
+const CLAIM_IN_REDIS: Step = Step::new("dedupe", |scope| {
+    let set = set_key(scope);
+    redis::call(scope, REDIS, set);
+})
+.then(|scope| {
+    if scope.reply::<Reply>().count == 0 {
+        return skip(scope, "stock.key-in-redis", REDIS);
+    }
+    let ttl = Arg::duration(scope.get(&REDIS_TTL));
+    scope.tell("stock.key-set").toward(REDIS).with("ttl", ttl);
+});
+
+const RETURN: Step = Step::plain("return", |scope| scope.finish());
+
+/// Follows a failure of the work that a key in Redis has already vouched for.
+const CLEAN_UP: Step = Step::plain("clean-up", |scope| {
+    scope.hang_up();
+    if scope.get(&DELETE_ON_ERROR) {
+        scope.run(&DELETE_KEY);
+    }
+})
+.then(|scope| scope.throw(scope.caught().expect("only a failure leads here")));
+
+pub(super) static DELETE_KEY: Routine = Routine {
+    name: "delete-key",
+    steps: &[Step::new("delete-key", |scope| {
+        let delete = Command::Delete(redis_key(scope));
+        redis::call(scope, REDIS, delete);
+    })
+    .then(|scope| _ = scope.tell("stock.key-deleted").toward(REDIS))],
+};
+
+pub(super) static NO_DEDUPE: Routine = Routine { name: "no-dedupe", steps: &[WORK, DEDUCT] };
+
+pub(super) static UNIQUE_KEY: Routine =
+    Routine { name: "unique-key", steps: &[insert_key("dedupe"), WORK, DEDUCT] };
+
+pub(super) static UNIQUE_KEY_LAST: Routine =
+    Routine { name: "unique-key-last", steps: &[WORK, insert_key("dedupe"), DEDUCT] };
+
+pub(super) static LOOK_THEN_WRITE: Routine = Routine {
+    name: "consume-look-then-write",
+    steps: &[
+        Step::new("dedupe", |scope| {
+            let find = FindRecord(scope.var());
+            database::query(scope, STOCK_DB, find);
+        })
+        .then(|scope| match scope.reply::<QueryResult>().row() {
+            Some(_) => skip(scope, "stock.record-found", STOCK_DB),
+            None => _ = scope.tell("stock.no-record").toward(STOCK_DB),
+        }),
+        WORK,
+        Step::new("insert-key", |scope| {
+            let add = AddRecord(scope.var());
+            database::execute(scope, STOCK_DB, add);
+        }),
+        DEDUCT,
+    ],
+};
+
+pub(super) static REDIS_FIRST: Routine = Routine {
+    name: "redis-first",
+    steps: &[CLAIM_IN_REDIS, WORK.catch("clean-up"), DEDUCT.catch("clean-up"), RETURN, CLEAN_UP],
+};
+
+pub(super) static REDIS_THEN_UNIQUE_KEY: Routine = Routine {
+    name: "redis-then-unique-key",
+    steps: &[
+        CLAIM_IN_REDIS,
+        insert_key("insert-key").catch("clean-up"),
+        WORK.catch("clean-up"),
+        DEDUCT.catch("clean-up"),
+        RETURN,
+        CLEAN_UP,
+    ],
+};
+
+/// Redis is only a cache of what has committed, so the handler goes on without it.
+pub(super) static UNIQUE_KEY_THEN_REDIS: Routine = Routine {
+    name: "unique-key-then-redis",
+    steps: &[
+        Step::new("read-cache", |scope| {
+            let get = Command::Get(redis_key(scope));
+            redis::call_briefly(scope, REDIS, get);
+        })
+        .then(|scope| {
+            if scope.reply::<Reply>().count > 0 {
+                skip(scope, "stock.cache-hit", REDIS);
+            }
+        })
+        .catch("dedupe"),
+        insert_key("dedupe"),
+        WORK,
+        DEDUCT,
+        Step::new("write-cache", |scope| {
+            let set = set_key(scope);
+            redis::call_briefly(scope, REDIS, set);
+        })
+        .then(|scope| _ = scope.tell("stock.cached").toward(REDIS))
+        .catch("return"),
+        RETURN,
+    ],
+};

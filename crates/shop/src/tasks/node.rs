@@ -1,0 +1,243 @@
+//! The one node of a timers scenario: a wheel, and the tasks that the file adds and cancels.
+
+use std::sync::Arc;
+
+use halfwheel_sim::cast::EntityId;
+use halfwheel_sim::collections::Map;
+use halfwheel_sim::kernel::{Blueprint, Ctx, Input, Loss, Node, Peek, Unkeyed};
+use halfwheel_sim::scenario::{Scenario, fault};
+use halfwheel_sim::time::Millis;
+use halfwheel_sim::trace::Arg;
+use halfwheel_sim::view::NodeView;
+use halfwheel_systems::timers::{Wheel, WheelType, entity_of};
+use halfwheel_wheel::Timeout;
+
+use super::report::{TaskHistory, TimerChecker};
+use crate::role;
+use crate::settings::common::UNTIL;
+use crate::settings::timers::{
+    CANCEL_AT, COUNT, RUNS_FOR, SPREAD, TASK_AT, TASK_DELAY, TASKS, geometry, roster,
+};
+
+/// With more tasks than this the story tells totals, and a turn covers many instants.
+const MAX_TOLD: u32 = 1_000;
+/// About how many pieces a large run is done in. Each takes two turns.
+const SLICES: u32 = 50;
+const WAKE: &str = "wheel";
+
+/// One `[[task]]`.
+#[derive(Clone, Copy)]
+pub(super) struct TaskBatch {
+    first: u32,
+    count: u32,
+    pub at: Millis,
+    delay: i64,
+    spread: Millis,
+    runs_for: Millis,
+    cancel_at: Option<Millis>,
+}
+
+impl TaskBatch {
+    /// Each with its delay.
+    pub fn tasks(self) -> impl Iterator<Item = (EntityId, i64)> {
+        let extra = move |place| (self.spread * u64::from(place) / u64::from(self.count)) as i64;
+        (0..self.count).map(move |place| (EntityId(self.first + place), self.delay + extra(place)))
+    }
+}
+
+/// Each names a batch.
+#[derive(Hash)]
+enum TaskCommand {
+    Add(usize),
+    Cancel(usize),
+}
+
+#[derive(Clone, Hash)]
+pub(super) struct TimerNode {
+    pub batches: Unkeyed<Arc<[TaskBatch]>>,
+    /// The instants at which something happens from outside, in order.
+    interruptions: Unkeyed<Arc<[Millis]>>,
+    wheel: Wheel,
+    /// For the batches that will be cancelled.
+    handles: Map<usize, Arc<[Timeout]>>,
+    pub history: Unkeyed<TaskHistory>,
+    /// How many firings of a large run have been told.
+    told: u32,
+}
+
+pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
+    let mut blueprint = role::blueprint(TimerChecker);
+    blueprint.cast.entities = roster(scenario);
+    let faults =
+        scenario.entries(&fault::FAULTS).iter().map(|entry| scenario.get_in(entry, &fault::AT));
+    let mut interruptions: Vec<Millis> = faults.chain(scenario.get(&UNTIL)).collect();
+    let mut batches = Vec::new();
+    let mut first = 0;
+    for (index, entry) in scenario.entries(&TASKS).iter().enumerate() {
+        let batch = TaskBatch {
+            first,
+            count: scenario.get_in(entry, &COUNT).unwrap_or(1),
+            at: scenario.get_in(entry, &TASK_AT),
+            delay: scenario.get_in(entry, &TASK_DELAY),
+            spread: scenario.get_in(entry, &SPREAD),
+            runs_for: scenario.get_in(entry, &RUNS_FOR),
+            cancel_at: scenario.get_in(entry, &CANCEL_AT),
+        };
+        for (at, command) in [
+            (Some(batch.at), TaskCommand::Add(index)),
+            (batch.cancel_at, TaskCommand::Cancel(index)),
+        ] {
+            if let Some(at) = at {
+                blueprint.script(at, role::TIMER.first(), None, command);
+                interruptions.push(at);
+            }
+        }
+        first += batch.count;
+        batches.push(batch);
+    }
+    interruptions.sort_unstable();
+    let wheel = Wheel::new(geometry(scenario));
+    let system = match wheel.geometry.kind {
+        WheelType::Netty => "netty-wheel",
+        WheelType::Kafka => "kafka-wheel",
+        WheelType::Textbook | WheelType::Heap => "",
+    };
+    let batches = Unkeyed(batches.into());
+    let interruptions = Unkeyed(interruptions.into());
+    let node = TimerNode {
+        batches,
+        interruptions,
+        wheel,
+        handles: Map::default(),
+        history: Unkeyed::default(),
+        told: 0,
+    };
+    blueprint.add(role::TIMER, node).system = system;
+    blueprint
+}
+
+fn is_large(ctx: &Ctx) -> bool {
+    ctx.cast().entities.len() > MAX_TOLD
+}
+
+impl TimerNode {
+    fn add(&mut self, index: usize, ctx: &mut Ctx) {
+        let batch = self.batches[index];
+        let now = ctx.now();
+        let mut handles = Vec::new();
+        for (order, delay) in batch.tasks() {
+            let on_place = &mut |placed| self.history.placed(now, placed);
+            let timeout = match is_large(ctx) {
+                true => self.wheel.add_untraced(now, order, delay, on_place),
+                false => self.wheel.add_traced(ctx, order, delay, on_place),
+            };
+            handles.extend(batch.cancel_at.map(|_| timeout));
+            self.work(now, ctx);
+        }
+        if is_large(ctx) {
+            ctx.tell("timers.added").with("count", batch.count);
+        }
+        if !handles.is_empty() {
+            self.handles.insert(index, handles.into());
+        }
+    }
+
+    fn cancel(&mut self, index: usize, ctx: &mut Ctx) {
+        let Some(handles) = self.handles.remove(&index) else { return };
+        if is_large(ctx) {
+            let in_time =
+                handles.iter().filter(|&&timeout| self.wheel.cancel_untraced(timeout)).count();
+            ctx.tell("timers.cancelled").with("count", in_time).with("asked", handles.len());
+        } else {
+            for &timeout in handles.iter() {
+                self.wheel.cancel(ctx, timeout);
+            }
+        }
+    }
+
+    /// Runs what is due at `now`, until a slow task takes the thread.
+    fn work(&mut self, now: Millis, ctx: &mut Ctx) {
+        loop {
+            let on_place = &mut |placed| self.history.placed(now, placed);
+            let due = match is_large(ctx) {
+                true => self.wheel.poll_untraced(now, on_place),
+                false => self.wheel.poll_traced(ctx, on_place),
+            };
+            let Some(timeout) = due else { return };
+            let order = entity_of(timeout);
+            let runs_for = self.batches[ctx.cast().entities.origin(order).0].runs_for;
+            self.history.fired(now, order);
+            self.wheel.service.occupy(now - self.wheel.origin, runs_for);
+            if !is_large(ctx) {
+                self.wheel.report_fired(ctx, timeout);
+                self.tell_slow(runs_for, ctx);
+            }
+        }
+    }
+
+    fn tell_slow(&self, runs_for: Millis, ctx: &mut Ctx) {
+        let key = match self.wheel.service.busy_until() {
+            _ if runs_for == 0 => return,
+            None => "timers.runs-in-pool",
+            Some(_) if self.wheel.service.is_stalled() => "timers.stalls",
+            Some(_) => "timers.holds-executor",
+        };
+        ctx.tell(key).with("for", Arg::duration(runs_for));
+    }
+
+    /// Does a slice of the coming work in this turn, each piece at its own instant. Nothing can
+    /// tell the difference before the next interruption. Returns the instant reached.
+    fn work_ahead(&mut self, ctx: &mut Ctx) -> Millis {
+        let mut reached = ctx.now();
+        let interruption =
+            self.interruptions.get(self.interruptions.partition_point(|&at| at < reached)).copied();
+        let enough = self.history.fired + ctx.cast().entities.len() / SLICES;
+        while let Some(due) =
+            self.wheel.next_wake().filter(|&due| interruption.is_none_or(|at| due < at))
+            && self.history.fired < enough
+        {
+            reached = reached.max(due);
+            self.work(reached, ctx);
+        }
+        reached
+    }
+}
+
+impl Node for TimerNode {
+    fn handle(&mut self, input: Input, ctx: &mut Ctx) {
+        let mut reached = ctx.now();
+        let is_all_told = self.told == self.history.fired;
+        if let Input::Start = input {
+            return self.wheel.start(ctx);
+        }
+        self.work(reached, ctx);
+        match input {
+            Input::Script(data) => match data.get() {
+                Some(&TaskCommand::Add(batch)) => self.add(batch, ctx),
+                Some(&TaskCommand::Cancel(batch)) => self.cancel(batch, ctx),
+                None => {}
+            },
+            Input::Job(_) if is_large(ctx) && is_all_told => reached = self.work_ahead(ctx),
+            _ => {}
+        }
+        // Work done ahead is told in a turn of its own, once it has really happened.
+        let is_ahead = reached > ctx.now();
+        if is_large(ctx) && !is_ahead && self.history.fired > self.told {
+            self.told = self.history.fired;
+            let total = ctx.cast().entities.len();
+            ctx.tell("timers.progress").with("fired", self.told).with("total", total);
+        }
+        let wake = if is_ahead { Some(reached) } else { self.wheel.next_wake() };
+        ctx.expect_until(wake.unwrap_or(0));
+        ctx.alarm(WAKE, wake);
+    }
+
+    fn crash(&mut self, _: Loss) {
+        self.wheel.clear();
+        self.handles.clear();
+    }
+
+    fn show(&self, view: &mut NodeView, peek: &Peek) {
+        view.panels.push(self.wheel.panel(peek));
+    }
+}

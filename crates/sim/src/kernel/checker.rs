@@ -1,0 +1,50 @@
+//! The observer that decides whether promises are kept. No node can see it.
+
+use std::any::Any;
+
+use super::{Peek, State};
+use crate::cast::EntityId;
+use crate::promise::{Finding, Promise};
+use crate::time::Millis;
+
+pub trait Checker: State {
+    /// The promises that this scenario makes.
+    fn promises(&self) -> Vec<Promise>;
+
+    /// Whether the run so far has had anything that could break this promise, such as a payment for
+    /// `paid-kept`.
+    fn has_tested(&self, _promise: Promise) -> bool {
+        true
+    }
+
+    /// Whether [`Self::observe`] has a use for this event. Clones of a world share their checker
+    /// until it observes something, so passing over the rest keeps a search fast.
+    fn listens_to(&self, event: &dyn Any) -> bool;
+
+    /// Takes in an event that a node has reported.
+    fn observe(&mut self, event: &dyn Any, ctx: &mut CheckerCtx);
+
+    /// Lists what is waiting or parked now. What still waits when the run finishes is broken.
+    fn assess(&self, peek: &Peek, findings: &mut Vec<Finding>);
+}
+
+/// What a checker knows of an event, and what it can do about it.
+pub struct CheckerCtx {
+    pub now: Millis,
+    /// The entity that the event is about.
+    pub entity: Option<EntityId>,
+    pub(super) breaches: Vec<(Promise, Option<EntityId>)>,
+    pub(super) progress: bool,
+}
+
+impl CheckerCtx {
+    /// Only the first breach of a promise for an order counts.
+    pub fn breach(&mut self, promise: Promise, entity: Option<EntityId>) {
+        self.breaches.push((promise, entity));
+    }
+
+    /// An order has changed, so `settle` counts from now.
+    pub fn progress(&mut self) {
+        self.progress = true;
+    }
+}

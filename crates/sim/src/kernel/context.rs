@@ -1,0 +1,240 @@
+//! Everything that a node can do in its turn.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::agenda::{Pending, Phase, Slot, Task};
+use super::fault::InjectedFault;
+use super::machine::{Machine, role_bit};
+use super::{ActivationId, Data, FaultPoint, Recorder, State};
+use crate::cast::{Cast, EntityId, NodeId, Role};
+use crate::promise::{Breach, Promise};
+use crate::scenario::{FromValue, Scenario, Setting};
+use crate::time::Millis;
+use crate::trace::{
+    CodeLine, Event, EventBuilder, EventDetail, EventNumber, FaultPointId, NodeStatus,
+};
+
+pub struct Ctx<'a> {
+    pub me: NodeId,
+    pub(super) machine: &'a mut Machine,
+    pub(super) recorder: &'a mut Recorder,
+    /// The order in hand.
+    pub(super) entity: Option<EntityId>,
+    pub(super) cause: Option<EventNumber>,
+    pub(super) code: Option<CodeLine>,
+    /// The recorded send that [`Self::annotate`] refers to.
+    pub(super) last_sent: Option<EventNumber>,
+    /// Routines to run in this turn, once the node's handler has returned.
+    pub(super) ready: Vec<(ActivationId, Option<Data>, Option<EventNumber>)>,
+}
+
+impl<'a> Ctx<'a> {
+    pub(super) fn new(machine: &'a mut Machine, recorder: &'a mut Recorder, me: NodeId) -> Self {
+        Self {
+            me,
+            machine,
+            recorder,
+            entity: None,
+            cause: None,
+            code: None,
+            last_sent: None,
+            ready: Vec::new(),
+        }
+    }
+
+    /// Monotonic time, which is also true time.
+    pub fn now(&self) -> Millis {
+        self.machine.now()
+    }
+
+    /// What this node's wall clock reads.
+    pub fn wall(&self) -> i64 {
+        self.now() as i64 + self.machine.host(self.me).clock_ahead
+    }
+
+    /// The true time at which this node's wall clock will read `wall`.
+    pub fn when_wall_reads(&self, wall: i64) -> Millis {
+        (self.now() as i64 + wall - self.wall()).max(0) as Millis
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        &self.machine.plan.scenario
+    }
+
+    /// How long a message takes from one node to another.
+    pub fn latency(&self) -> Millis {
+        self.machine.plan.timing.latency
+    }
+
+    pub fn cast(&self) -> &Cast {
+        &self.machine.plan.cast
+    }
+
+    pub fn get<T: FromValue>(&self, setting: &Setting<T>) -> T {
+        self.scenario().get(setting)
+    }
+
+    /// What a load balancer knows: the first instance of a role that is running.
+    pub fn first_up(&self, role: Role) -> Option<NodeId> {
+        let with = |status| {
+            self.cast().instances(role).find(|&node| self.machine.host(node).status() == status)
+        };
+        with(NodeStatus::Up).or_else(|| with(NodeStatus::Paused))
+    }
+
+    /// Takes an order in hand. The events, messages, timers and routines that follow are about it.
+    pub fn about(&mut self, entity: impl Into<Option<EntityId>>) -> &mut Self {
+        let entity = entity.into();
+        if std::mem::replace(&mut self.entity, entity).is_some_and(|before| Some(before) != entity)
+        {
+            self.cause = None;
+        }
+        self
+    }
+
+    /// The run has reached its limit of events and ends with this turn, so a long loop may as well
+    /// stop.
+    pub fn is_at_event_limit(&self) -> bool {
+        self.machine.is_at_event_limit()
+    }
+
+    /// Records a beat of the story, for application code. A system uses [`Self::emit`].
+    pub fn tell(&mut self, key: &'static str) -> EventBuilder<'_> {
+        self.record_and_edit(EventDetail::Note { toward: None }).tell(key)
+    }
+
+    /// Records a detail, which folds into the beat that caused it.
+    pub fn note(&mut self, key: &'static str) -> EventBuilder<'_> {
+        self.record_and_edit(EventDetail::Note { toward: None }).note(key)
+    }
+
+    /// Hands `data` back as [`super::Input::Timer`], unless the node crashes first.
+    pub fn after(&mut self, delay: Millis, data: impl State) {
+        self.schedule(delay, Phase::Periodic, self.me, Task::Timer(Data::new(data)));
+    }
+
+    /// Sets, moves or clears a named one-shot, which comes as [`super::Input::Job`].
+    pub fn alarm(&mut self, name: &'static str, at: Option<Millis>) {
+        let alarms = &mut self.machine.host_mut(self.me).alarms;
+        if let Some(index) = alarms.iter().position(|(known, _)| *known == name) {
+            let (_, slot) = alarms.swap_remove(index);
+            self.machine.agenda.remove(slot);
+        }
+        if let Some(at) = at {
+            let pending = Pending::new(Task::Alarm(name), None, None);
+            let slot =
+                self.machine.agenda.add(at.max(self.now()), Phase::Periodic, self.me, pending);
+            self.machine.host_mut(self.me).alarms.push((name, slot));
+        }
+    }
+
+    /// Asks for [`super::Input::Peer`] about the nodes of a role.
+    pub fn watch(&mut self, role: Role) {
+        self.machine.host_mut(self.me).watches |= role_bit(role);
+    }
+
+    /// A timer is due at this true time, so the run must not be taken as settled before then.
+    pub fn expect_until(&mut self, deadline: Millis) {
+        self.machine.expect_until(deadline);
+    }
+
+    /// The same for a wait that a retry may ask for again and again. Of the waits with one `name`
+    /// for the order in hand, only one whose `attempt` is higher than any before counts. Otherwise
+    /// an endless retry would never settle.
+    pub fn expect_attempt(&mut self, name: &'static str, attempt: u32, deadline: Millis) {
+        let key = (self.entity, self.me.role, name);
+        if self.machine.attempts.get(&key).is_none_or(|highest| *highest < attempt) {
+            Arc::make_mut(&mut self.machine.attempts).insert(key, attempt);
+            self.expect_until(deadline);
+        }
+    }
+
+    /// The judge, if it is a `T`. It may choose the words of the story, and never what a node does.
+    pub fn checker<T: Any>(&self) -> Option<&T> {
+        (self.machine.checker.get() as &dyn Any).downcast_ref()
+    }
+
+    pub(super) fn record_breach(&mut self, promise: Promise, entity: Option<EntityId>) {
+        self.machine.breaches.push(Breach { promise, entity, at: self.now() });
+        let before = (self.entity, self.cause);
+        self.about(entity).record(EventDetail::Broken(promise), true);
+        (self.entity, self.cause) = before;
+    }
+
+    pub(super) fn schedule(
+        &mut self,
+        delay: Millis,
+        phase: Phase,
+        node: NodeId,
+        task: Task,
+    ) -> Slot {
+        self.machine.agenda.add(
+            self.now() + delay,
+            phase,
+            node,
+            Pending::new(task, self.entity, self.cause),
+        )
+    }
+
+    /// What follows in this turn has the new event as its cause.
+    pub(super) fn record(&mut self, what: EventDetail, beat: bool) -> Option<EventNumber> {
+        let number = self.machine.events;
+        self.machine.events += 1;
+        if !self.recorder.is_recording() {
+            self.cause = None;
+            return None;
+        }
+        let at = self.now();
+        let turn = self.machine.turns;
+        let node = self.me;
+        let Self { entity, cause, code, .. } = *self;
+        self.recorder.add(
+            number,
+            Event {
+                at,
+                turn,
+                node,
+                entity,
+                cause,
+                what,
+                key: None,
+                args: Vec::new(),
+                beat,
+                beat_if_lost: false,
+                code,
+            },
+        );
+        self.cause = Some(number);
+        self.cause
+    }
+
+    fn record_and_edit(&mut self, what: EventDetail) -> EventBuilder<'_> {
+        let event = self.record(what, false);
+        self.recorder.builder(event)
+    }
+
+    /// Passes a place where a fault could strike, and returns its number and what does strike.
+    pub(super) fn pass(&mut self, fault_point: FaultPoint) -> (FaultPointId, Vec<InjectedFault>) {
+        let id = self.machine.faults.fault_points;
+        let faults = self.machine.faults.fire(&self.machine.plan.triggers, &fault_point);
+        self.recorder.add_fault_point(fault_point);
+        (id, faults)
+    }
+
+    pub(super) fn record_fault(&mut self, fault: &InjectedFault) {
+        if self.machine.faults.note(&self.machine.plan.triggers, fault) {
+            let wait = if fault.effect.stops_a_node() || fault.other.is_some() {
+                fault.effect.lasts.unwrap_or(0)
+            } else {
+                fault.effect.by.max(0) as Millis
+            };
+            self.expect_until(self.now() + wait);
+            self.machine.forget_attempts();
+        }
+        if let Some(index) = *fault.index {
+            let event = self.record(EventDetail::Fault { index }, true);
+            self.recorder.builder(event).on(fault.target);
+        }
+    }
+}

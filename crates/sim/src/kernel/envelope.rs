@@ -1,0 +1,163 @@
+//! A message on the simulated network, with its addresses and the way that it travels.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::routine::WaitId;
+use super::{ActivationId, Data, State};
+use crate::cast::{EntityId, NodeId};
+use crate::time::Millis;
+
+/// The orders that a message concerns. A fault that names one of them matches the whole batch.
+#[derive(Clone, Debug, Default, Hash)]
+pub enum Entities {
+    #[default]
+    None,
+    One(EntityId),
+    Batch(Arc<[EntityId]>),
+}
+
+impl Entities {
+    pub fn as_slice(&self) -> &[EntityId] {
+        match self {
+            Self::None => &[],
+            Self::One(entity) => std::slice::from_ref(entity),
+            Self::Batch(entities) => entities,
+        }
+    }
+
+    pub fn first(&self) -> Option<EntityId> {
+        self.as_slice().first().copied()
+    }
+}
+
+impl From<Option<EntityId>> for Entities {
+    fn from(entity: Option<EntityId>) -> Self {
+        entity.map_or(Self::None, Self::One)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Transport {
+    Network,
+    Housekeeping,
+    Connection,
+    Feed,
+}
+
+#[derive(Clone, Hash)]
+pub struct Envelope {
+    pub name: &'static str,
+    pub from: NodeId,
+    pub to: NodeId,
+    pub entities: Entities,
+    pub body: Data,
+    pub(super) link: Transport,
+    pub(super) read_only: bool,
+    pub(super) noticed_after: Option<Millis>,
+    /// The call that waits for a reply to this.
+    pub(super) asks: Option<WaitId>,
+    /// The call that this replies to.
+    pub(super) answers: Option<WaitId>,
+}
+
+impl Envelope {
+    /// A message that faults can drop, delay and duplicate; its name must be in a part's
+    /// `messages`. Unless told otherwise, it is about the order in hand.
+    pub fn new(name: &'static str, to: NodeId, body: impl State) -> Self {
+        Self::carrying(name, to, Data::new(body))
+    }
+
+    fn carrying(name: &'static str, to: NodeId, body: Data) -> Self {
+        let entities = Entities::None;
+        let link = Transport::Network;
+        Self {
+            name,
+            from: to,
+            to,
+            entities,
+            body,
+            link,
+            read_only: false,
+            noticed_after: None,
+            asks: None,
+            answers: None,
+        }
+    }
+
+    pub fn about(self, entity: EntityId) -> Self {
+        Self { entities: Entities::One(entity), ..self }
+    }
+
+    pub fn about_all(self, entities: &[EntityId]) -> Self {
+        Self { entities: Entities::Batch(entities.into()), ..self }
+    }
+
+    /// No fault can name it, but a partition or a dead receiver still loses it. Heartbeats that
+    /// would change nothing are not simulated, so they could not be counted.
+    pub fn housekeeping(self) -> Self {
+        Self { link: Transport::Housekeeping, ..self }
+    }
+
+    /// A call to a database or the like. No fault can name it, and where it would be lost the call
+    /// fails.
+    pub fn over_connection(self) -> Self {
+        Self { link: Transport::Connection, ..self }
+    }
+
+    /// To or from the outside world: it takes no time and no partition stops it.
+    pub fn by_feed(self) -> Self {
+        Self { link: Transport::Feed, ..self }
+    }
+
+    /// It changes nothing in its receiver, so it need not wake the pollers of that store.
+    pub fn read_only(self) -> Self {
+        Self { read_only: true, ..self }
+    }
+
+    /// If it is lost, the sender gets [`super::Input::Lost`] this long after sending. This stands
+    /// for a timeout of the transport, such as a long poll's.
+    pub fn noticed_if_lost(self, after: Millis) -> Self {
+        Self { noticed_after: Some(after), ..self }
+    }
+
+    pub fn get<T: Any>(&self) -> Option<&T> {
+        self.body.get()
+    }
+
+    pub fn entity(&self) -> Option<EntityId> {
+        self.entities.first()
+    }
+
+    /// What is needed to reply, now or later.
+    pub fn caller(&self) -> Caller {
+        Caller { node: self.from, entity: self.entity(), link: self.link, call: self.asks }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Caller {
+    pub node: NodeId,
+    pub entity: Option<EntityId>,
+    link: Transport,
+    call: Option<WaitId>,
+}
+
+impl Caller {
+    /// The reply travels the way that the request came.
+    pub fn reply(&self, name: &'static str, body: impl State) -> Envelope {
+        let envelope = Envelope::new(name, self.node, body);
+        Envelope {
+            entities: self.entity.into(),
+            link: self.link,
+            read_only: true,
+            answers: self.call,
+            ..envelope
+        }
+    }
+
+    /// The routine that is waiting. A database takes it as the identity of the connection.
+    pub fn activation(&self) -> Option<ActivationId> {
+        self.call.map(|call| call.activation)
+    }
+}

@@ -1,0 +1,294 @@
+//! Faults as data: where one can strike, which do, and how to write one down.
+
+use std::hash::{Hash, Hasher};
+
+use super::{Entities, Unkeyed};
+use crate::cast::{Cast, EntityId, NodeId};
+use crate::scenario::fault::{
+    AFTER, AT, BETWEEN, BY, FOR, FaultKind, KIND, MESSAGE, NODE, NTH, ORDER, STEP, TO,
+};
+use crate::scenario::{Entry, Scenario, Value};
+use crate::time::{Millis, SECOND};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PointKind {
+    /// Open to drop, delay and duplicate.
+    Send,
+    /// Open to throw and slow as it starts, and to a crash or pause once it has taken effect.
+    Step,
+    /// Open to a crash or pause of the receiver.
+    Handled,
+}
+
+/// A place in a run where a fault could strike.
+#[derive(Clone, Debug)]
+pub struct FaultPoint {
+    pub point: PointKind,
+    pub name: &'static str,
+    /// The sender, the node that takes the step, or the receiver that handled the message.
+    pub node: NodeId,
+    pub to: Option<NodeId>,
+    pub entities: Entities,
+    pub at: Millis,
+}
+
+/// What a fault does, wherever it strikes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FaultEffect {
+    pub kind: FaultKind,
+    pub by: i64,
+    /// `None` is for ever.
+    pub lasts: Option<Millis>,
+}
+
+impl FaultEffect {
+    /// With the default `by`, for ever.
+    pub fn new(kind: FaultKind) -> Self {
+        Self {
+            kind,
+            by: if kind == FaultKind::Duplicate { 0 } else { 5 * SECOND as i64 },
+            lasts: None,
+        }
+    }
+
+    pub fn has_length(self) -> bool {
+        !matches!(self.kind, FaultKind::Drop | FaultKind::Throw)
+    }
+
+    /// With this as its `by` or its `for`, whichever the kind has. Only a clock's may be negative.
+    pub fn lasting(self, length: i64) -> Self {
+        if self.stops_a_node() || self.kind == FaultKind::Partition {
+            Self { lasts: Some(length as Millis), ..self }
+        } else {
+            Self { by: length, ..self }
+        }
+    }
+
+    pub fn stops_a_node(self) -> bool {
+        matches!(
+            self.kind,
+            FaultKind::Crash | FaultKind::PowerLoss | FaultKind::DiskLoss | FaultKind::Pause
+        )
+    }
+}
+
+/// A blow on its way to a node, a message or a step.
+#[derive(Clone, Copy, Hash)]
+pub(super) struct InjectedFault {
+    pub effect: FaultEffect,
+    pub target: NodeId,
+    /// The far side of a partition.
+    pub other: Option<NodeId>,
+    /// Which `[[fault]]` it is; none if a search injected it.
+    pub index: Unkeyed<Option<u32>>,
+}
+
+/// The openings that a fault counts.
+struct PointFilter {
+    point: PointKind,
+    name: String,
+    node: Option<NodeId>,
+    to: Option<NodeId>,
+    entity: Option<EntityId>,
+}
+
+impl PointFilter {
+    fn matches(&self, fault_point: &FaultPoint) -> bool {
+        self.point == fault_point.point
+            && self.name == fault_point.name
+            && self.node.is_none_or(|node| node == fault_point.node)
+            && self.to.is_none_or(|to| Some(to) == fault_point.to)
+            && self.entity.is_none_or(|entity| fault_point.entities.as_slice().contains(&entity))
+    }
+}
+
+/// A fault that waits for an opening.
+pub(super) struct FaultTrigger {
+    index: u32,
+    effect: FaultEffect,
+    filter: PointFilter,
+    /// Empty means every one.
+    nth: Vec<u32>,
+    /// The node to stop; for other kinds, none.
+    target: Option<NodeId>,
+}
+
+pub(super) enum CompiledFault {
+    Timed(Millis, InjectedFault),
+    Triggered(FaultTrigger),
+}
+
+impl CompiledFault {
+    /// `None` if it names a node or an order that this run lacks, and so can never strike.
+    pub fn compile(scenario: &Scenario, entry: &Entry, index: u32, cast: &Cast) -> Option<Self> {
+        let usual = FaultEffect::new(scenario.get_in(entry, &KIND));
+        let by = scenario
+            .get_in(entry, &BY)
+            .filter(|_| BY.spec.applies_in(scenario, entry))
+            .unwrap_or(usual.by);
+        let effect = FaultEffect { by, lasts: scenario.get_in(entry, &FOR), ..usual };
+        let target = optional(scenario.get_in(entry, &NODE), |name| cast.find(name))?;
+        let (point, name, node) = if let Some(envelope) = scenario.get_in(entry, &MESSAGE) {
+            (PointKind::Send, envelope, None)
+        } else if let Some(step) = scenario.get_in(entry, &STEP) {
+            (PointKind::Step, step, None)
+        } else if let Some(after) = scenario.get_in(entry, &AFTER) {
+            let (point, node) = meaning_of_after(&after, target?, cast);
+            (point, after, node)
+        } else {
+            let (target, other) = match &scenario.get_in(entry, &BETWEEN)[..] {
+                [one, other] => (cast.find(one)?, Some(cast.find(other)?)),
+                _ => (target?, None),
+            };
+            let fault = InjectedFault { effect, target, other, index: Unkeyed(Some(index)) };
+            return Some(Self::Timed(scenario.get_in(entry, &AT), fault));
+        };
+        let to = optional(scenario.get_in(entry, &TO), |name| cast.find(name))?;
+        let entity = optional(scenario.get_in(entry, &ORDER), |label| cast.entities.find(label))?;
+        let filter = PointFilter { point, name, node, to, entity };
+        Some(Self::Triggered(FaultTrigger {
+            index,
+            effect,
+            filter,
+            nth: scenario.get_in(entry, &NTH),
+            target,
+        }))
+    }
+}
+
+/// `Some(None)` if no name is given, and `None` if one is given but not found.
+fn optional<T>(name: Option<String>, find: impl FnOnce(&str) -> Option<T>) -> Option<Option<T>> {
+    name.map_or(Some(None), |name| find(&name).map(Some))
+}
+
+/// What `after = name` means for a target. A step wins over a message of the same name. The target
+/// counts its own steps; if its role never takes that step, it goes down when another node does.
+fn meaning_of_after(name: &str, target: NodeId, cast: &Cast) -> (PointKind, Option<NodeId>) {
+    let mut takers = cast.steps.iter().filter(|(step, _)| *step == name).peekable();
+    if takers.peek().is_none() {
+        return (PointKind::Handled, Some(target));
+    }
+    (PointKind::Step, takers.any(|(_, role)| *role == target.role).then_some(target))
+}
+
+impl FaultPoint {
+    /// Whether a `[[fault]]` of this kind can name it.
+    pub fn admits(&self, kind: FaultKind, cast: &Cast) -> bool {
+        match (self.point, kind) {
+            (PointKind::Send, FaultKind::Drop | FaultKind::Delay | FaultKind::Duplicate) => true,
+            (PointKind::Step, FaultKind::Throw | FaultKind::Slow) => true,
+            _ => {
+                FaultEffect::new(kind).stops_a_node()
+                    && meaning_of_after(self.name, self.node, cast) == (self.point, Some(self.node))
+            }
+        }
+    }
+}
+
+/// The `[[fault]]` that deals `effect` at the last of `fault_points`, which are all those of the
+/// run so far.
+pub fn fault_entry(fault_points: &[FaultPoint], effect: FaultEffect, cast: &Cast) -> Entry {
+    let fault_point = fault_points.last().expect("a fault needs an opening");
+    let node = effect.stops_a_node().then_some(fault_point.node);
+    let entity = fault_point.entities.first();
+    let filter = PointFilter {
+        point: fault_point.point,
+        name: fault_point.name.into(),
+        node,
+        to: None,
+        entity,
+    };
+    let nth = fault_points.iter().filter(|earlier| filter.matches(earlier)).count() as i64;
+
+    let name = Value::Text(filter.name);
+    let mut entry = Entry::default().with(&KIND, effect.kind.into());
+    entry = match (node, fault_point.point) {
+        (Some(node), _) => entry.with(&NODE, Value::Text(cast.name(node))).with(&AFTER, name),
+        (None, PointKind::Send) => entry.with(&MESSAGE, name),
+        (None, _) => entry.with(&STEP, name),
+    };
+    if let Some(entity) = entity {
+        entry.set(&ORDER.spec, Value::Text(cast.entities.label(entity)));
+    }
+    if nth > 1 {
+        entry.set(&NTH.spec, Value::List(vec![Value::Number(nth)]));
+    }
+    if matches!(effect.kind, FaultKind::Delay | FaultKind::Duplicate | FaultKind::Slow) {
+        entry.set(&BY.spec, Value::Duration(effect.by));
+    }
+    if let Some(lasts) = effect.lasts.filter(|_| node.is_some()) {
+        entry.set(&FOR.spec, Value::Duration(lasts as i64));
+    }
+    entry
+}
+
+/// How far the faults of a run have got.
+#[derive(Clone, Default)]
+pub(super) struct FaultProgress {
+    /// Per trap, its matches so far. It stops at the last that matters, so that worlds can merge.
+    counted: Vec<u32>,
+    /// Per `[[fault]]`.
+    pub struck: Vec<bool>,
+    /// Openings so far, which is also the number of the next.
+    pub fault_points: u32,
+    pub injected: Vec<(u32, FaultEffect)>,
+}
+
+impl FaultProgress {
+    pub fn new(faults: usize, triggers: usize) -> Self {
+        Self { counted: vec![0; triggers], struck: vec![false; faults], ..Self::default() }
+    }
+
+    /// Counts an opening, and returns what strikes there.
+    pub fn fire(
+        &mut self,
+        triggers: &[FaultTrigger],
+        fault_point: &FaultPoint,
+    ) -> Vec<InjectedFault> {
+        let fault = |effect, target: Option<NodeId>, index| InjectedFault {
+            effect,
+            target: target.unwrap_or(fault_point.node),
+            other: None,
+            index: Unkeyed(index),
+        };
+        let mut faults = Vec::new();
+        for (trigger, count) in triggers.iter().zip(&mut self.counted) {
+            let every = trigger.nth.is_empty();
+            if (every || trigger.nth.iter().any(|nth| nth > count))
+                && trigger.filter.matches(fault_point)
+            {
+                *count += u32::from(!every);
+                if every || trigger.nth.contains(count) {
+                    faults.push(fault(trigger.effect, trigger.target, Some(trigger.index)));
+                }
+            }
+        }
+        let number = self.fault_points;
+        self.fault_points += 1;
+        faults.extend(
+            self.injected
+                .iter()
+                .filter(|(at, _)| *at == number)
+                .map(|(_, effect)| fault(*effect, None, None)),
+        );
+        self.injected.retain(|(at, _)| *at != number);
+        faults
+    }
+
+    /// Notes a strike, and says whether it is news: a fault with `nth = "all"` is so only once,
+    /// or the retries that it causes would never settle.
+    pub fn note(&mut self, triggers: &[FaultTrigger], fault: &InjectedFault) -> bool {
+        let Some(index) = *fault.index else { return true };
+        let again = std::mem::replace(&mut self.struck[index as usize], true);
+        !again || triggers.iter().any(|trigger| trigger.index == index && !trigger.nth.is_empty())
+    }
+}
+
+impl Hash for FaultProgress {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.counted, &self.struck, self.injected.len()).hash(hasher);
+        for (at, effect) in self.injected.iter() {
+            (at - self.fault_points, effect).hash(hasher);
+        }
+    }
+}

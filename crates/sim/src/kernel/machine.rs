@@ -1,0 +1,178 @@
+//! The kernel's own state: everything in a world but the insides of its nodes.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use super::agenda::{Agenda, Pending, Slot};
+use super::fault::{FaultProgress, FaultTrigger};
+use super::periodic::Periodic;
+use super::routine::Activation;
+use super::state::Shared;
+use super::{ActivationId, Checker, Data, EventDescriber, KeyWriter, MAX_EVENTS, Unkeyed};
+use crate::cast::{Cast, EntityId, MAX_ROLES, NodeId, Role};
+use crate::collections::Map;
+use crate::promise::Breach;
+use crate::scenario::Scenario;
+use crate::time::Millis;
+use crate::trace::NodeStatus;
+
+/// The times that hold for a whole run.
+#[derive(Clone, Copy)]
+pub struct Timing {
+    /// How long a message takes from one node to another.
+    pub latency: Millis,
+    /// The instant at which the run stops, even with work left.
+    pub until: Option<Millis>,
+    /// How long the run goes on without progress before it is taken as settled.
+    pub settle: Millis,
+    /// Runs every periodic job at every tick, which must change nothing but the cost.
+    pub every_tick: bool,
+}
+
+/// What never changes during a run.
+pub(super) struct RunPlan {
+    pub scenario: Scenario,
+    pub cast: Cast,
+    /// Where each role's instances start in the cast, and then its length.
+    pub role_starts: [usize; MAX_ROLES + 1],
+    /// In order of time.
+    pub scripts: Vec<Script>,
+    pub triggers: Vec<FaultTrigger>,
+    pub timing: Timing,
+    pub describe: EventDescriber,
+}
+
+impl RunPlan {
+    /// As [`Cast::position`], without a search: every turn asks this a dozen times.
+    pub fn position(&self, node: NodeId) -> Option<usize> {
+        let index = self.role_starts[node.role.position()] + node.instance as usize;
+        if index < self.role_starts[node.role.position() + 1] { Some(index) } else { None }
+    }
+}
+
+pub(super) struct Script {
+    pub at: Millis,
+    pub node: NodeId,
+    pub entity: Option<EntityId>,
+    pub data: Data,
+}
+
+/// The order that a wait is for, who waits, and the wait's name.
+type WaitKey = (Option<EntityId>, Role, &'static str);
+
+/// What the kernel keeps about one node.
+#[derive(Clone, Default, Hash)]
+pub(super) struct Host {
+    /// Outages overlap, so each is counted and the node is back when none is left.
+    pub crashes: u16,
+    pub pauses: u16,
+    /// No fault has stopped it, so its start is no recovery for the story to tell.
+    pub is_off_on_purpose: Unkeyed<bool>,
+    pub clock_ahead: i64,
+    /// A bit for each role.
+    pub watches: u64,
+    /// What came while it was paused.
+    pub backlog: Vec<Pending>,
+    /// One is taken out of its place while it runs.
+    pub activations: Map<ActivationId, Option<Arc<Activation>>>,
+    /// The last routine started, even if it has ended: one with the same id would be handed its
+    /// late replies. Keys are compared only between instants, where this no longer matters.
+    pub last_started: Unkeyed<Option<ActivationId>>,
+    pub alarms: Unkeyed<Vec<(&'static str, Slot)>>,
+    /// Messages on their way here that may change it.
+    pub inbound: Unkeyed<u32>,
+}
+
+impl Host {
+    pub fn status(&self) -> NodeStatus {
+        match (self.crashes, self.pauses) {
+            (0, 0) => NodeStatus::Up,
+            (0, _) => NodeStatus::Paused,
+            _ => NodeStatus::Down,
+        }
+    }
+}
+
+pub(super) fn role_bit(role: Role) -> u64 {
+    1 << role.position()
+}
+
+#[derive(Clone)]
+pub(super) struct Machine {
+    pub plan: Arc<RunPlan>,
+    /// The latest slot that has had its turn.
+    pub reached: Slot,
+    pub turns: u32,
+    /// Recorded or not.
+    pub events: u32,
+    pub agenda: Agenda,
+    pub next_script: usize,
+    pub hosts: Vec<Host>,
+    pub periodics: Vec<Periodic>,
+    pub partitions: Vec<(NodeId, NodeId)>,
+    pub faults: FaultProgress,
+    pub checker: Shared<dyn Checker>,
+    pub breaches: Vec<Breach>,
+    /// The last input, fault, deadline or change to an order: `settle` counts from here.
+    pub horizon: Millis,
+    /// For [`super::Ctx::expect_attempt`]: the highest attempt of each wait since the last input or
+    /// fault.
+    pub attempts: Arc<Map<WaitKey, u32>>,
+    /// The roles whose watchers must be asked again for work; empty between turns.
+    pub touched: u64,
+}
+
+impl Machine {
+    pub fn now(&self) -> Millis {
+        self.reached.at
+    }
+
+    /// Both are counted, since a turn may have no event, and a turn that walks a queue may have
+    /// millions.
+    pub fn is_at_event_limit(&self) -> bool {
+        self.turns.max(self.events) >= MAX_EVENTS
+    }
+
+    pub fn index(&self, node: NodeId) -> usize {
+        self.plan.position(node).expect("the node is in the cast")
+    }
+
+    pub fn host(&self, node: NodeId) -> &Host {
+        &self.hosts[self.index(node)]
+    }
+
+    pub fn host_mut(&mut self, node: NodeId) -> &mut Host {
+        let index = self.index(node);
+        &mut self.hosts[index]
+    }
+
+    pub fn cut_off(&self, one: NodeId, other: NodeId) -> bool {
+        self.partitions.iter().any(|&pair| pair == (one, other) || pair == (other, one))
+    }
+
+    pub fn expect_until(&mut self, instant: Millis) {
+        self.horizon = self.horizon.max(instant);
+    }
+
+    /// An input or a fault may start a retry afresh. There are only so many of them, so the run
+    /// still settles.
+    pub fn forget_attempts(&mut self) {
+        if !self.attempts.is_empty() {
+            self.attempts = Arc::default();
+        }
+    }
+
+    /// As it will be once it has `reached` its next turn. The judge has a key of its own. The
+    /// horizon is left out: it only places the cut-off of a run that never ends.
+    pub fn add_to_key(&self, reached: Slot, key: &mut KeyWriter) {
+        (reached.at, &self.agenda, self.next_script, &self.hosts, &self.partitions, &self.faults)
+            .hash(key);
+        (self.periodics.len(), self.breaches.len()).hash(key);
+        for periodic in self.periodics.iter() {
+            periodic.add_to_key(reached, key);
+        }
+        for breach in self.breaches.iter() {
+            (breach.promise, breach.entity).hash(key);
+        }
+    }
+}

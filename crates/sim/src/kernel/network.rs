@@ -1,0 +1,156 @@
+//! Carries messages, and lets faults drop, delay and duplicate them.
+
+use super::agenda::{Phase, Task};
+use super::envelope::Transport;
+use super::machine::role_bit;
+use super::{Ctx, Envelope, Exception, FaultPoint, PointKind};
+use crate::scenario::fault::FaultKind;
+use crate::time::Millis;
+use crate::trace::{
+    EventBuilder, EventDetail, EventNumber, Fate, FaultPointId, LostTo, NodeStatus,
+};
+
+impl Ctx<'_> {
+    /// Sends a message. It is a detail of the story unless it is told.
+    pub fn send(&mut self, mut envelope: Envelope) -> EventBuilder<'_> {
+        envelope.from = self.me;
+        match envelope.entity() {
+            Some(entity) => _ = self.about(entity),
+            None => envelope.entities = self.entity.into(),
+        }
+        let (fault_point, faults) = if envelope.link == Transport::Network {
+            let Envelope { name, to, ref entities, .. } = envelope;
+            let node = self.me;
+            let to = Some(to);
+            let entities = entities.clone();
+            let (id, faults) = self.pass(FaultPoint {
+                point: PointKind::Send,
+                name,
+                node,
+                to,
+                entities,
+                at: self.now(),
+            });
+            (Some(id), faults)
+        } else {
+            (None, Vec::new())
+        };
+        let sent = self.record_send(&envelope, fault_point);
+        let of_kind = |kind| faults.iter().filter(move |fault| fault.effect.kind == kind);
+        for fault in &faults {
+            self.cause = sent;
+            self.record_fault(fault);
+        }
+        self.cause = sent;
+
+        if of_kind(FaultKind::Drop).next().is_some() {
+            self.lose(envelope, LostTo::Drop, 0);
+        } else if self.is_blocked(&envelope) {
+            self.lose(envelope, LostTo::Partition, 0);
+        } else {
+            let delay: Millis =
+                of_kind(FaultKind::Delay).map(|fault| fault.effect.by as Millis).sum();
+            let travel = self.hop(&envelope) + delay;
+            let copies: Vec<_> = of_kind(FaultKind::Duplicate)
+                .map(|fault| (fault.effect.by, envelope.clone()))
+                .collect();
+            self.dispatch(envelope, travel);
+            for (by, copy) in copies {
+                self.cause = sent;
+                self.record_send(&copy, None);
+                self.dispatch(Envelope { noticed_after: None, ..copy }, travel + by as Millis);
+            }
+            self.cause = sent;
+        }
+        self.last_sent = sent;
+        self.recorder.builder(sent)
+    }
+
+    fn record_send(
+        &mut self,
+        envelope: &Envelope,
+        fault_point: Option<FaultPointId>,
+    ) -> Option<EventNumber> {
+        if envelope.link == Transport::Feed {
+            return None;
+        }
+        self.record(
+            EventDetail::Message {
+                name: envelope.name,
+                to: envelope.to,
+                fate: Fate::InFlight,
+                fault_point,
+            },
+            false,
+        )
+    }
+
+    fn hop(&self, envelope: &Envelope) -> Millis {
+        if envelope.link == Transport::Feed { 0 } else { self.machine.plan.timing.latency }
+    }
+
+    fn is_blocked(&self, envelope: &Envelope) -> bool {
+        envelope.link != Transport::Feed && self.machine.cut_off(envelope.from, envelope.to)
+    }
+
+    fn dispatch(&mut self, envelope: Envelope, travel: Millis) {
+        self.count_inbound(&envelope, 1);
+        self.schedule(travel, Phase::Message, envelope.to, Task::Deliver(envelope));
+    }
+
+    pub(super) fn count_inbound(&mut self, envelope: &Envelope, change: i32) {
+        if !envelope.read_only {
+            let inbound = &mut self.machine.host_mut(envelope.to).inbound;
+            **inbound = inbound.wrapping_add_signed(change);
+            self.machine.touched |= role_bit(envelope.to.role);
+        }
+    }
+
+    /// Lands a message whose send is `self.cause`, and returns it unless it is lost at the door.
+    pub(super) fn land(&mut self, envelope: Envelope) -> Option<Envelope> {
+        self.count_inbound(&envelope, -1);
+        let hop = self.hop(&envelope);
+        if self.is_blocked(&envelope) {
+            self.lose(envelope, LostTo::Partition, hop);
+        } else if self.machine.host(envelope.to).status() == NodeStatus::Down {
+            self.lose(envelope, LostTo::ReceiverDown, hop);
+        } else {
+            self.settle_fate(&envelope, Fate::Arrived { at: self.now(), turn: self.machine.turns });
+            if envelope.link != Transport::Feed {
+                self.repeat_peer_change(envelope.from);
+            }
+            return Some(envelope);
+        }
+        None
+    }
+
+    pub(super) fn settle_fate(&mut self, envelope: &Envelope, fate: Fate) {
+        if envelope.link != Transport::Feed {
+            self.recorder.settle_fate(self.cause, fate);
+        }
+    }
+
+    pub(super) fn lose(&mut self, envelope: Envelope, to: LostTo, travelled: Millis) {
+        self.settle_fate(&envelope, Fate::Lost(to));
+        let sender = envelope.from;
+        if self.machine.host(sender).status() == NodeStatus::Down {
+            return;
+        }
+        if let Some(call) = envelope.asks.filter(|_| envelope.link == Transport::Connection) {
+            let failure = Task::Resume(call, Some(Exception::DISCONNECTED));
+            self.schedule(
+                (2 * self.hop(&envelope)).saturating_sub(travelled),
+                Phase::Message,
+                sender,
+                failure,
+            );
+        } else if let Some(after) = envelope.noticed_after {
+            self.schedule(
+                after.saturating_sub(travelled),
+                Phase::Periodic,
+                sender,
+                Task::Lost(envelope),
+            );
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! A share of a round's work, and what it has found.
+
+use std::sync::Arc;
+
+use super::memo::{Promises, RunSummary};
+use super::moves::AddedFault;
+use super::sweep::Sweep;
+use super::walk::Walk;
+use super::workload::Workload;
+use crate::kernel::{Ending, Recorder, World};
+use crate::promise::Promise;
+
+/// Branches can be searched in any order, or all at once.
+pub struct Branch {
+    pub(super) work: Work,
+    pub(super) found: Found,
+}
+
+pub(super) enum Work {
+    /// The scenario as it was given, and whether its run has ended.
+    AsGiven(Arc<Workload>, Box<World>, bool),
+    Walk(Box<Walk>),
+    Sweep(Box<Sweep>),
+}
+
+/// A run that breaks a promise.
+pub(super) struct Counterexample {
+    pub promise: Promise,
+    pub workload: Arc<Workload>,
+    pub moves: Vec<AddedFault>,
+}
+
+#[derive(Default)]
+pub(super) struct Found {
+    /// Those broken in earlier rounds or in `counterexamples`.
+    pub explained: Promises,
+    pub counterexamples: Vec<Counterexample>,
+    /// Of all its runs so far.
+    pub total: RunSummary,
+    pub turns_taken: u64,
+    /// The turns of the longest run that never went quiet. The memo keeps no such run, so threads
+    /// cannot change this.
+    pub longest_endless: u32,
+}
+
+impl Found {
+    /// Takes in a run that has all its faults and has ended.
+    pub fn add_run(
+        &mut self,
+        world: &World,
+        ending: Ending,
+        made_by: &dyn Fn() -> (Arc<Workload>, Vec<AddedFault>),
+    ) -> RunSummary {
+        let mut outcome = RunSummary {
+            runs: 1,
+            unfinished: !ending.is_finished(),
+            ..RunSummary::ending(world, ending)
+        };
+        if matches!(ending, Ending::Settled | Ending::TooManyEvents) {
+            self.longest_endless = self.longest_endless.max(world.turns());
+        }
+        for breach in world.breaches() {
+            let broken = Promises::of(breach.promise);
+            outcome.broken = outcome.broken.and(broken);
+            if !self.explained.covers(broken) {
+                self.explained = self.explained.and(broken);
+                let (workload, moves) = made_by();
+                self.counterexamples.push(Counterexample {
+                    promise: breach.promise,
+                    workload,
+                    moves,
+                });
+            }
+        }
+        outcome
+    }
+}
+
+impl Branch {
+    pub(super) fn new(work: Work, explained: Promises) -> Self {
+        Self { work, found: Found { explained, ..Found::default() } }
+    }
+
+    pub fn is_done(&self) -> bool {
+        match &self.work {
+            Work::AsGiven(.., is_done) => *is_done,
+            Work::Walk(walk) => walk.is_done(),
+            Work::Sweep(sweep) => sweep.is_done(),
+        }
+    }
+
+    /// Simulates up to this many events, and returns how many it did not need.
+    pub fn advance(&mut self, mut events: u32) -> u32 {
+        match &mut self.work {
+            Work::AsGiven(workload, world, is_done) => {
+                while events > 0 && !*is_done {
+                    events -= 1;
+                    self.found.turns_taken += 1;
+                    if let Some(ending) = world.step(&mut Recorder::default()) {
+                        self.found.total =
+                            self.found.add_run(world, ending, &|| (workload.clone(), Vec::new()));
+                        *is_done = true;
+                    }
+                }
+                events
+            }
+            Work::Walk(walk) => walk.advance(events, &mut self.found),
+            Work::Sweep(sweep) => sweep.advance(events, &mut self.found),
+        }
+    }
+}

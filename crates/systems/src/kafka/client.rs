@@ -1,0 +1,338 @@
+//! The Java producer's state: which calls it accepts, what it asks next, and what it makes of each
+//! answer.
+
+use halfwheel_sim::cast::NodeId;
+use halfwheel_sim::choices;
+use halfwheel_sim::collections::Map;
+use halfwheel_sim::kernel::ActivationId;
+use halfwheel_sim::time::{MINUTE, Millis};
+
+use super::wire::{DELIVERY_TIMEOUT, ProducerId};
+use super::{
+    Batch, CoordinatorRequest, ErrorCode, ExceptionClass, Name, OffsetCommit, Partition, Payload,
+    Produce, Protocol, RequestKind, Response, Session, Thrown, TransactionResult,
+};
+
+/// `max.block.ms`
+const MAX_BLOCK: Millis = MINUTE;
+
+choices! {
+    /// A method of the producer.
+    pub enum ProducerMethod {
+        Init = "init",
+        Begin = "begin",
+        Send = "send",
+        SendOffsets = "send-offsets",
+        Commit = "commit",
+        Abort = "abort",
+    }
+}
+
+#[derive(Clone, Hash)]
+pub enum Call {
+    Init,
+    Begin,
+    Send(Partition, Payload),
+    /// With the group's partition of `__consumer_offsets`.
+    SendOffsets(Partition, OffsetCommit),
+    End(TransactionResult),
+}
+
+impl Call {
+    pub fn method(&self) -> ProducerMethod {
+        match self {
+            Self::Init => ProducerMethod::Init,
+            Self::Begin => ProducerMethod::Begin,
+            Self::Send(..) => ProducerMethod::Send,
+            Self::SendOffsets(..) => ProducerMethod::SendOffsets,
+            Self::End(TransactionResult::Commit) => ProducerMethod::Commit,
+            Self::End(TransactionResult::Abort) => ProducerMethod::Abort,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum ClientState {
+    New,
+    Ready,
+    Open,
+    Abortable(ExceptionClass),
+    Fatal(ExceptionClass),
+}
+
+#[derive(Clone, Hash)]
+pub(super) struct Buffered {
+    partition: Partition,
+    pub payload: Payload,
+    expires: Millis,
+}
+
+/// A request that is due.
+#[derive(Clone, Hash)]
+pub enum Outgoing {
+    Coordinator(CoordinatorRequest),
+    Leader(Produce),
+}
+
+#[derive(Clone, Hash)]
+pub struct Client {
+    pub transactional_id: Option<Name>,
+    protocol: &'static Protocol,
+    pub(super) coordinator: NodeId,
+    pub state: ClientState,
+    pub session: Option<Session>,
+    transactions_begun: u32,
+    /// The partitions of this transaction. With none it is empty, and ends without a request.
+    pub(super) added: Vec<Partition>,
+    sequences: Map<Name, u32>,
+    /// A send has failed, so the sequences can be trusted again only in a new epoch.
+    needs_epoch: bool,
+    pub(super) buffer: Vec<Buffered>,
+    /// The calls that the sender thread has yet to carry out. There are several only after a
+    /// timeout.
+    queue: Vec<Call>,
+    /// The call whose outcome the application has not seen.
+    pub(super) awaited: Option<ProducerMethod>,
+    pub(super) outcome: Option<Result<(), Thrown>>,
+    pub(super) application: Option<ActivationId>,
+    pub(super) sender: Option<ActivationId>,
+}
+
+impl Client {
+    pub fn new(
+        transactional_id: Option<Name>,
+        protocol: &'static Protocol,
+        coordinator: NodeId,
+    ) -> Self {
+        Self {
+            state: if transactional_id.is_some() { ClientState::New } else { ClientState::Ready },
+            transactional_id,
+            protocol,
+            coordinator,
+            session: None,
+            transactions_begun: 0,
+            added: Vec::new(),
+            sequences: Map::default(),
+            needs_epoch: false,
+            buffer: Vec::new(),
+            queue: Vec::new(),
+            awaited: None,
+            outcome: None,
+            application: None,
+            sender: None,
+        }
+    }
+
+    /// Closes it, and makes another with the same configuration.
+    pub fn replace(&mut self) {
+        *self = Self::new(self.transactional_id.take(), self.protocol, self.coordinator);
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.state == ClientState::Ready && self.awaited.is_none()
+    }
+
+    /// Takes a call, and returns how long it may block.
+    pub(super) fn accept(
+        &mut self,
+        call: Call,
+        caller: ActivationId,
+        now: Millis,
+    ) -> Result<Millis, Thrown> {
+        let method = call.method();
+        match self.awaited {
+            // After a timeout the outcome is unknown, and only the same call may kind for it.
+            Some(unknown) if unknown != method => return Err(ExceptionClass::ILLEGAL_STATE.into()),
+            Some(_) => {}
+            None => self.enqueue(call, caller, now)?,
+        }
+        self.awaited = Some(method);
+        let limit = if method == ProducerMethod::Send { DELIVERY_TIMEOUT } else { MAX_BLOCK };
+        Ok(self.buffer.first().map_or(limit, |oldest| limit.min(oldest.expires - now)))
+    }
+
+    fn enqueue(&mut self, call: Call, caller: ActivationId, now: Millis) -> Result<(), Thrown> {
+        let transactional = self.transactional_id.is_some();
+        match (self.state, call.method()) {
+            (ClientState::Abortable(_), ProducerMethod::Abort) => {}
+            (ClientState::Abortable(class) | ClientState::Fatal(class), _) => {
+                return Err(class.stored());
+            }
+            _ => {}
+        }
+        // The record is buffered before the state is checked, so one that is refused below is kept.
+        if let Call::Send(partition, payload) = call.clone() {
+            self.buffer.push(Buffered { partition, payload, expires: now + DELIVERY_TIMEOUT });
+        }
+        match (self.state, &call) {
+            (_, Call::Send(..)) if !transactional => {
+                self.session.get_or_insert(Session {
+                    producer: ProducerId::Idempotent(caller, 0),
+                    epoch: 0,
+                });
+            }
+            (ClientState::New, Call::Init)
+            | (ClientState::Open, Call::End(TransactionResult::Commit)) => {}
+            (ClientState::Ready, Call::Begin) if transactional => {
+                self.state = ClientState::Open;
+                self.outcome = Some(Ok(()));
+                self.transactions_begun += 1;
+                return Ok(());
+            }
+            (ClientState::Open, Call::Send(partition, _) | Call::SendOffsets(partition, _)) => {
+                if self.protocol.leader_adds_partitions && !self.added.contains(partition) {
+                    self.added.push(partition.clone());
+                }
+            }
+            (
+                ClientState::Open | ClientState::Abortable(_),
+                Call::End(TransactionResult::Abort),
+            ) => self.buffer.clear(),
+            _ => return Err(ExceptionClass::ILLEGAL_STATE.into()),
+        }
+        self.queue.push(call);
+        Ok(())
+    }
+
+    /// Ends the application's wait.
+    pub(super) fn collect(&mut self) -> Result<(), Thrown> {
+        if self.outcome.is_some() || self.awaited == Some(ProducerMethod::SendOffsets) {
+            self.awaited = None;
+        }
+        self.outcome.take().unwrap_or(Err(ExceptionClass::TIMEOUT.into()))
+    }
+
+    /// Fails what has been buffered for `delivery.timeout.ms`, and says whether there was any.
+    pub(super) fn expire(&mut self, now: Millis) -> bool {
+        let expired = self.buffer.first().is_some_and(|oldest| oldest.expires <= now);
+        if expired {
+            let outside = self.transactional_id.is_some() && self.state != ClientState::Open;
+            // The client asks for no new epoch over a record that expires under a waiting commit.
+            self.needs_epoch |= !matches!(self.queue.first(), Some(Call::End(_)));
+            self.fail(if self.awaited == Some(ProducerMethod::Send) {
+                ExceptionClass::TIMEOUT
+            } else {
+                ExceptionClass::TRANSACTION_ABORTABLE
+            });
+            if outside {
+                // Abortable cannot be entered from there, and a bad transition on the sender thread
+                // is fatal.
+                self.state = ClientState::Fatal(ExceptionClass::ILLEGAL_STATE);
+            }
+        }
+        expired
+    }
+
+    /// Nothing is due while a commit waits for kept records, which are never sent.
+    pub(super) fn next_request(&mut self) -> Option<Outgoing> {
+        let transaction = self.transactional_id.as_ref().map(|_| self.transactions_begun);
+        if transaction.is_none() && self.needs_epoch {
+            self.adopt(self.session?.next());
+        }
+        let kind = match (self.queue.first()?.clone(), self.session) {
+            (Call::Init | Call::Begin, held) | (_, held @ None) => RequestKind::Init(held),
+            (Call::End(_), _) if !self.buffer.is_empty() => return None,
+            (Call::End(_), Some(session)) if self.added.is_empty() => {
+                self.end_transaction(session);
+                return self.next_request();
+            }
+            (Call::End(result), Some(session)) => RequestKind::End(session, result),
+            (Call::Send(partition, _) | Call::SendOffsets(partition, _), Some(session))
+                if transaction.is_some() && !self.added.contains(&partition) =>
+            {
+                RequestKind::Add(session, partition)
+            }
+            (Call::Send(partition, _), Some(session)) => {
+                let waiting = self.buffer.iter().filter(|buffered| buffered.partition == partition);
+                let records = waiting.map(|buffered| buffered.payload.clone()).collect();
+                let sequence = Some(*self.sequences.get_or_default(partition.name.clone()));
+                return Some(
+                    self.produce(partition, Batch { session, sequence, transaction, records }),
+                );
+            }
+            (Call::SendOffsets(partition, commit), Some(session)) => {
+                let batch = Batch { session, transaction, ..Batch::bare(Payload::Offset(commit)) };
+                return Some(self.produce(partition, batch));
+            }
+        };
+        Some(Outgoing::Coordinator(CoordinatorRequest {
+            transactional_id: self.transactional_id.clone()?,
+            kind,
+        }))
+    }
+
+    fn produce(&self, partition: Partition, batch: Batch) -> Outgoing {
+        Outgoing::Leader(Produce {
+            partition,
+            transactional_id: self.transactional_id.clone(),
+            batch,
+        })
+    }
+
+    /// Takes an answer that is not a plain "try again".
+    pub(super) fn hear(&mut self, sent: Outgoing, answer: Response) {
+        let produced =
+            matches!(&sent, Outgoing::Leader(produce) if produce.batch.sequence.is_some());
+        match (sent, answer) {
+            // The partition has lost its tail. With no transaction at stake, a new epoch starts the
+            // count again.
+            (_, Err(ErrorCode::OutOfOrder)) if self.transactional_id.is_none() => {
+                self.needs_epoch = true
+            }
+            (_, Err(code)) => {
+                self.needs_epoch |= produced;
+                self.fail((self.protocol.exception_for)(code, produced));
+            }
+            (Outgoing::Leader(Produce { partition, batch, .. }), Ok(_)) => {
+                if produced {
+                    self.buffer.retain(|buffered| buffered.partition != partition);
+                    *self.sequences.get_or_default(partition.name) += batch.records.len() as u32;
+                }
+                self.complete();
+            }
+            (Outgoing::Coordinator(CoordinatorRequest { kind, .. }), Ok(session)) => match kind {
+                RequestKind::Add(_, partition) => self.added.push(partition),
+                _ => self.end_transaction(session),
+            },
+        }
+    }
+
+    fn adopt(&mut self, session: Session) {
+        if self.session.replace(session) != Some(session) {
+            self.sequences.clear();
+            self.needs_epoch = false;
+        }
+    }
+
+    fn end_transaction(&mut self, session: Session) {
+        self.adopt(session);
+        self.added.clear();
+        if self.needs_epoch && !self.protocol.bumps_epoch {
+            self.queue[0] = Call::Init;
+        } else {
+            self.state = ClientState::Ready;
+            self.complete();
+        }
+    }
+
+    fn complete(&mut self) {
+        self.queue.remove(0);
+        if self.queue.is_empty() && self.awaited.is_some() {
+            self.outcome = Some(Ok(()));
+        }
+    }
+
+    fn fail(&mut self, class: ExceptionClass) {
+        self.queue.clear();
+        self.buffer.clear();
+        self.outcome = self.awaited.map(|_| Err(class.into()));
+        self.state = match class {
+            _ if self.transactional_id.is_none() => ClientState::Ready,
+            ExceptionClass::TIMEOUT => {
+                ClientState::Abortable(ExceptionClass::TRANSACTION_ABORTABLE)
+            }
+            _ if class.is_fatal => ClientState::Fatal(class),
+            _ => ClientState::Abortable(class),
+        };
+    }
+}

@@ -1,0 +1,262 @@
+//! A consumer group as its coordinator sees it: the members, their sessions and their held
+//! requests.
+
+use std::hash::{Hash, Hasher};
+
+use halfwheel_sim::cast::{EntityId, NodeId, Role};
+use halfwheel_sim::collections::Map;
+use halfwheel_sim::kernel::{ActivationId, Caller, Ctx, Envelope, Input};
+use halfwheel_sim::time::{Millis, SECOND};
+
+use super::{Event, Fetched, Isolation, Name};
+
+/// `session.timeout.ms`
+const SESSION_TIMEOUT: Millis = 45 * SECOND;
+pub(super) const SESSIONS: &str = "sessions";
+
+/// A consumer group, and the topic that it reads.
+#[derive(Clone, Copy)]
+pub struct Subscription {
+    /// `group.id`
+    pub group: &'static str,
+    pub topic: &'static str,
+    pub partitions: u32,
+    pub isolation: Isolation,
+    /// The role whose nodes are the group's members. A role can be in several groups.
+    pub consumers: Role,
+    /// `max.poll.records`
+    pub max_poll_records: u32,
+    /// The topic for the records that the group gives up. It has one partition.
+    pub dead_letters: &'static str,
+    /// Whether an operator's replay sends those back. Such a group needs a dead-letter topic of its
+    /// own.
+    pub is_replayable: bool,
+    /// The names by which faults know a fetch that brings records, and the commit of their offsets.
+    pub deliver_name: &'static str,
+    pub commit_name: &'static str,
+}
+
+/// A group's name says all the rest.
+impl Hash for Subscription {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.group.hash(hasher);
+    }
+}
+
+impl Subscription {
+    /// Every message with one key goes to the same partition.
+    pub fn partition_for(&self, key: EntityId) -> Name {
+        self.partition(key.0 % self.partitions)
+    }
+
+    pub fn partition(&self, index: u32) -> Name {
+        format!("{}-{index}", self.topic).into()
+    }
+}
+
+#[derive(Clone, PartialEq, Hash)]
+pub struct Position {
+    pub partition: Name,
+    /// How many times the log had lost its tail when this was read, so that a position past the cut
+    /// is noticed.
+    pub leader_epoch: usize,
+    pub offset: u32,
+}
+
+#[derive(Clone, Hash)]
+pub struct FromMember {
+    pub group: &'static str,
+    pub generation: u32,
+    pub request: MemberRequest,
+}
+
+#[derive(Clone, Hash)]
+pub enum MemberRequest {
+    Join,
+    /// Held until there is something to read. Paused partitions are left out.
+    Poll(Vec<Position>),
+    Commit(Vec<Position>),
+    Heartbeat,
+    Leave,
+}
+
+/// The answer to a join or a poll.
+#[derive(Clone, Hash)]
+pub enum GroupResponse {
+    Assigned(u32, Vec<Position>),
+    Rejoin,
+    /// Stands for a [`Delivery`], which travels apart so that faults can name it.
+    Delivered,
+}
+
+#[derive(Clone, Hash)]
+pub struct Delivery {
+    pub group: &'static str,
+    pub generation: u32,
+    /// Each with the position after it.
+    pub batches: Vec<(Position, Fetched)>,
+}
+
+#[derive(Clone, Default, Hash)]
+pub(super) enum PendingRequest {
+    #[default]
+    No,
+    Join(Caller),
+    Poll(Caller, Vec<Position>),
+    /// The poll has been answered, and the next has not come.
+    Answered(Caller, Vec<Position>),
+}
+
+#[derive(Clone, Default, Hash)]
+pub(super) struct GroupMember {
+    pub(super) waiting: PendingRequest,
+    /// Set while its heartbeats are missing.
+    pub(super) expires: Option<Millis>,
+}
+
+/// It is kept in `__consumer_offsets`, so it outlives a crash. A restarted instance takes its old
+/// place at once.
+#[derive(Clone, Hash)]
+pub struct Group {
+    pub subscription: Subscription,
+    pub(super) generation: u32,
+    pub(super) rebalancing: bool,
+    pub(super) members: Map<NodeId, GroupMember>,
+}
+
+impl Group {
+    pub fn new(subscription: Subscription, instances: u32) -> Self {
+        let mut members = Map::default();
+        for instance in 0..instances {
+            _ = members.get_or_default(subscription.consumers.instance(instance as u8));
+        }
+        Self { subscription, generation: 0, rebalancing: false, members }
+    }
+
+    /// `RangeAssignor`: a run of partitions for each member, and none for members beyond their
+    /// number.
+    pub fn owner(&self, partition: u32) -> Option<NodeId> {
+        let partitions = self.subscription.partitions;
+        let members = self.members.len() as u32;
+        let end = |member: u32| member * (partitions / members) + member.min(partitions % members);
+        self.members
+            .iter()
+            .zip(1..)
+            .find(|(_, member)| partition < end(*member))
+            .map(|((node, _), _)| *node)
+    }
+
+    pub fn misses(&self, node: NodeId) -> bool {
+        self.members.get(&node).is_some_and(|member| member.expires.is_some())
+    }
+
+    pub fn crash(&mut self) {
+        for member in self.members.values_mut() {
+            *member = GroupMember { expires: Some(0), ..GroupMember::default() };
+        }
+    }
+
+    fn remove(&mut self, node: NodeId, ctx: &mut Ctx) {
+        if let Some(member) = self.members.remove(&node) {
+            if let PendingRequest::Poll(caller, _)
+            | PendingRequest::Answered(caller, _)
+            | PendingRequest::Join(caller) = member.waiting
+            {
+                ctx.send(caller.reply("rejoin", GroupResponse::Rejoin));
+            }
+            self.rebalancing = true;
+        }
+    }
+
+    fn hear(
+        &mut self,
+        envelope: &Envelope,
+        generation: u32,
+        request: &MemberRequest,
+        ctx: &mut Ctx,
+    ) {
+        let caller = envelope.caller();
+        if let MemberRequest::Join = request {
+            self.rebalancing |= !self.members.contains(&caller.node);
+            *self.members.get_or_default(caller.node) =
+                GroupMember { waiting: PendingRequest::Join(caller), expires: None };
+            return;
+        }
+        let member = self.members.get_mut(&caller.node).filter(|_| generation == self.generation);
+        match (member, request) {
+            (Some(_), MemberRequest::Leave) => self.remove(caller.node, ctx),
+            (Some(member), MemberRequest::Poll(positions)) => {
+                // It has crossed the answer to an earlier poll for the same records.
+                let crossed = matches!(&member.waiting, PendingRequest::Answered(_, asked) if asked == positions);
+                let waiting = if crossed { PendingRequest::Answered } else { PendingRequest::Poll };
+                member.waiting = waiting(caller, positions.clone());
+            }
+            (None, MemberRequest::Poll(_)) => {
+                _ = ctx.send(caller.reply("rejoin", GroupResponse::Rejoin))
+            }
+            _ => {}
+        }
+        if let Some(member) = self.members.get_mut(&caller.node) {
+            member.expires = None;
+        }
+    }
+
+    fn hang_up(&mut self, routine: ActivationId) {
+        if let Some(GroupMember { waiting, .. }) = self.members.get_mut(&routine.node)
+            && let PendingRequest::Join(caller)
+            | PendingRequest::Poll(caller, _)
+            | PendingRequest::Answered(caller, _) = waiting
+            && caller.activation() == Some(routine)
+        {
+            *waiting = PendingRequest::No;
+        }
+    }
+
+    fn answer_again(&mut self, node: NodeId) {
+        if let Some(GroupMember { waiting, .. }) = self.members.get_mut(&node)
+            && let PendingRequest::Answered(caller, positions) = waiting.clone()
+        {
+            *waiting = PendingRequest::Poll(caller, positions);
+        }
+    }
+
+    pub(super) fn handle(&mut self, input: Input, ctx: &mut Ctx) {
+        let name = self.subscription.group;
+        let expires = ctx.now() + SESSION_TIMEOUT;
+        match input {
+            Input::Start => {
+                ctx.watch(self.subscription.consumers);
+                for member in self.members.values_mut() {
+                    member.expires = member.expires.and(Some(expires));
+                }
+            }
+            Input::Peer(node, _) => {
+                if let Some(member) = self.members.get_mut(&node) {
+                    member.expires.get_or_insert(expires);
+                }
+            }
+            Input::Hangup(routine) => self.hang_up(routine),
+            Input::Lost(lost) if lost.get::<Delivery>().is_some_and(|sent| sent.group == name) => {
+                self.answer_again(lost.to);
+            }
+            Input::Job(SESSIONS) => {
+                let silent = self
+                    .members
+                    .iter()
+                    .filter(|(_, member)| member.expires.is_some_and(|at| at <= ctx.now()));
+                for node in silent.map(|(node, _)| *node).collect::<Vec<_>>() {
+                    ctx.emit(&Event::SessionExpired { member: node, timeout: SESSION_TIMEOUT });
+                    self.remove(node, ctx);
+                }
+            }
+            Input::Message(envelope) => {
+                if let Some(asked) =
+                    envelope.get::<FromMember>().filter(|asked| asked.group == name)
+                {
+                    self.hear(envelope, asked.generation, &asked.request, ctx);
+                }
+            }
+            _ => {}
+        }
+    }
+}

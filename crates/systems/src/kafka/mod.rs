@@ -1,0 +1,40 @@
+//! Apache Kafka 4.3.1: partitions, consumer groups, transactions and the Java client.
+
+mod client;
+mod consumer;
+mod coordinator;
+mod dead_letters;
+mod event;
+mod exception;
+mod fetch;
+pub(crate) mod group;
+mod group_coordinator;
+mod leader;
+mod log;
+mod offsets;
+mod panels;
+mod protocol;
+mod publish;
+pub mod sender;
+mod transaction;
+mod wire;
+
+pub use client::{Call, Client, Outgoing, ProducerMethod};
+pub use consumer::{Consumer, ConsumerConfig, DEFAULT_RETRIES, PauseUntil};
+pub use coordinator::{COMPLETE, Coordinator, CoordinatorConfig, SERVE};
+pub use dead_letters::DEAD_LETTER;
+pub use event::{Event, LogReason};
+pub use exception::{ExceptionClass, Thrown};
+pub use fetch::{Fetch, Fetched, Isolation};
+pub use group::Subscription;
+pub use leader::{Leader, LeaderConfig, Replica};
+pub use log::LogEntry;
+pub use offsets::FetchOffset;
+pub use panels::{client_panel, replicas_of};
+pub use protocol::{CLASSIC, Protocol, ReaderKind, V2};
+pub use publish::{PUBLISH, ProducerRecord};
+pub use transaction::TransactionState;
+pub use wire::{
+    Batch, CoordinatorRequest, ErrorCode, Name, OFFSETS_TOPIC, OffsetCommit, Partition, Payload,
+    Produce, REQUEST_TIMEOUT, RequestKind, Response, Session, TransactionResult,
+};

@@ -1,0 +1,179 @@
+//! What clients, partition leaders and the coordinator say to each other.
+
+use std::sync::Arc;
+
+use halfwheel_sim::cast::{EntityId, NodeId};
+use halfwheel_sim::choices;
+use halfwheel_sim::kernel::{ActivationId, Envelope};
+use halfwheel_sim::time::{Millis, SECOND};
+use halfwheel_sim::trace::Arg;
+
+use crate::Message;
+
+pub const OFFSETS_TOPIC: &str = "__consumer_offsets";
+
+/// `request.timeout.ms`
+pub const REQUEST_TIMEOUT: Millis = 30 * SECOND;
+/// `delivery.timeout.ms`
+pub const DELIVERY_TIMEOUT: Millis = 120 * SECOND;
+/// `retry.backoff.ms`
+pub const RETRY_BACKOFF: Millis = 100;
+/// For a partition that cannot be added because the last transaction's markers are still out.
+pub const ADD_BACKOFF: Millis = 20;
+
+pub type Name = Arc<str>;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Partition {
+    pub name: Name,
+    pub leader: NodeId,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ProducerId {
+    /// Kept by the coordinator for a `transactional.id`, across restarts.
+    Transactional(u32),
+    /// Any broker hands these out and none is ever used again, so the routine that first sends, and
+    /// a count of its own, stand for the number.
+    Idempotent(ActivationId, u32),
+    /// What the group coordinator writes, or what was there before the run.
+    None,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Session {
+    pub producer: ProducerId,
+    pub epoch: u32,
+}
+
+impl Session {
+    pub const NONE: Self = Self { producer: ProducerId::None, epoch: 0 };
+
+    pub fn next(self) -> Self {
+        Self { epoch: self.epoch + 1, ..self }
+    }
+
+    /// The producer id to show.
+    pub fn number(self) -> i64 {
+        if let ProducerId::Transactional(number) = self.producer { number.into() } else { -1 }
+    }
+}
+
+choices! {
+    pub enum TransactionResult { Commit = "commit", Abort = "abort" }
+}
+
+#[derive(Clone, Hash)]
+pub struct OffsetCommit {
+    pub group: Name,
+    pub partition: Name,
+    pub offset: u64,
+}
+
+#[derive(Clone, Hash)]
+pub enum Payload {
+    Message(Message),
+    /// A record with a text for its value, and no key.
+    Value(Name),
+    Offset(OffsetCommit),
+}
+
+impl Payload {
+    pub fn message(&self) -> Option<&Message> {
+        if let Self::Message(message) = self { Some(message) } else { None }
+    }
+
+    pub fn key(&self) -> Option<EntityId> {
+        self.message().map(|message| message.key)
+    }
+
+    pub fn shown(&self) -> Arg {
+        match self {
+            Self::Message(message) => message.key.into(),
+            Self::Value(value) => value.into(),
+            Self::Offset(commit) => Arg::Text(format!("{}:{}", commit.partition, commit.offset)),
+        }
+    }
+}
+
+#[derive(Clone, Hash)]
+pub struct Batch {
+    pub session: Session,
+    /// Of the first record. Offset commits have none.
+    pub sequence: Option<u32>,
+    /// Which of the application's transactions it belongs to. Kafka sees only that there is one;
+    /// the judge reads it.
+    pub transaction: Option<u32>,
+    pub records: Vec<Payload>,
+}
+
+impl Batch {
+    /// A record of no producer's.
+    pub fn bare(record: Payload) -> Self {
+        Self { session: Session::NONE, sequence: None, transaction: None, records: vec![record] }
+    }
+}
+
+/// Produce or TxnOffsetCommit, for a partition's leader.
+#[derive(Clone, Hash)]
+pub struct Produce {
+    pub partition: Partition,
+    pub transactional_id: Option<Name>,
+    pub batch: Batch,
+}
+
+impl Produce {
+    pub fn into_envelope(self) -> Envelope {
+        let name = if self.batch.sequence.is_some() { "send" } else { "send-offsets" };
+        Envelope::new(name, self.partition.leader, self)
+    }
+}
+
+#[derive(Clone, Hash)]
+pub struct Marker {
+    pub session: Session,
+    pub result: TransactionResult,
+    pub coordinator_epoch: u32,
+}
+
+/// WriteTxnMarkers.
+#[derive(Clone, Hash)]
+pub struct WriteMarker {
+    pub partition: Partition,
+    pub marker: Marker,
+}
+
+/// For the coordinator.
+#[derive(Clone, Hash)]
+pub struct CoordinatorRequest {
+    pub transactional_id: Name,
+    pub kind: RequestKind,
+}
+
+#[derive(Clone, Hash)]
+pub enum RequestKind {
+    /// With the session that the client has, if it only wants the next epoch.
+    Init(Option<Session>),
+    Add(Session, Partition),
+    Verify(Session, Partition),
+    End(Session, TransactionResult),
+    /// The coordinator's own scan has found it timed out.
+    Expire,
+}
+
+choices! {
+    pub enum ErrorCode {
+        Busy = "CONCURRENT_TRANSACTIONS",
+        Unavailable = "COORDINATOR_NOT_AVAILABLE",
+        Fenced = "PRODUCER_FENCED",
+        StaleEpoch = "INVALID_PRODUCER_EPOCH",
+        InvalidState = "INVALID_TXN_STATE",
+        UnknownProducer = "INVALID_PRODUCER_ID_MAPPING",
+        OutOfOrder = "OUT_OF_ORDER_SEQUENCE_NUMBER",
+        Abortable = "TRANSACTION_ABORTABLE",
+        InvalidTimeout = "INVALID_TRANSACTION_TIMEOUT",
+    }
+}
+
+/// The answer to every write and every request, with the session that the client is to go on with.
+pub type Response = Result<Session, ErrorCode>;

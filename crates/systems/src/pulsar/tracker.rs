@@ -1,0 +1,116 @@
+//! Delayed delivery, after `InMemoryDelayedDeliveryTracker`. A message is in the topic at once, and
+//! the subscription skips it until an index in memory says that it is due.
+
+use halfwheel_sim::collections::Map;
+use halfwheel_sim::kernel::{Ctx, Peek};
+use halfwheel_sim::time::Millis;
+use halfwheel_sim::trace::NodeStatus;
+use halfwheel_sim::view::{NodeView, Panel};
+
+use super::Event;
+use crate::Message;
+use crate::queue::{Broker, DelayStore, DelayedMessage, waiting_table};
+
+#[derive(Clone, Copy, Hash)]
+pub struct TrackerConfig {
+    /// `delayedDeliveryTickTimeMillis`
+    pub tick: Millis,
+    /// `isDelayedDeliveryDeliverAtTimeStrict`
+    pub is_strict: bool,
+    /// An exclusive subscription ignores delays.
+    pub is_exclusive: bool,
+}
+
+#[derive(Clone, Hash)]
+pub struct Tracker {
+    config: TrackerConfig,
+    /// By `deliverAt`, and then by place in the topic. Reading the backlog after a restart gives
+    /// the same index again.
+    index: Map<(i64, u32), DelayedMessage>,
+    entries: u32,
+    timer: Option<Millis>,
+    /// The timer goes off at most once a tick.
+    rests_until: Millis,
+}
+
+impl Tracker {
+    pub fn new(config: TrackerConfig) -> Self {
+        Self { config, index: Map::default(), entries: 0, timer: None, rests_until: 0 }
+    }
+
+    /// `getCutoffTime`: messages that are due by then are released now.
+    fn cutoff(&self, ctx: &Ctx) -> i64 {
+        ctx.wall() + if self.config.is_strict { 0 } else { self.config.tick as i64 }
+    }
+
+    /// What the dispatcher does at each read. Messages released together come out in the order of
+    /// the topic.
+    fn release(&mut self, broker: &mut Broker, ctx: &mut Ctx) {
+        let mut due = Map::default();
+        while self.index.first().is_some_and(|(_, first)| first.until <= self.cutoff(ctx))
+            && let Some(((_, entry), delayed)) = self.index.pop_first()
+        {
+            due.insert(entry, delayed);
+        }
+        for (_, delayed) in due.iter() {
+            let early_by = delayed.until - ctx.wall();
+            ctx.about(delayed.message.key)
+                .emit(&Event::Released { early_by, tick: self.config.tick });
+            broker.enqueue(delayed.topic, &delayed.message, ctx);
+        }
+        self.timer = self
+            .index
+            .first()
+            .map(|(_, first)| ctx.when_wall_reads(first.until).max(self.rests_until));
+    }
+}
+
+impl DelayStore for Tracker {
+    fn accept(
+        &mut self,
+        topic: &'static str,
+        message: Message,
+        until: i64,
+        broker: &mut Broker,
+        ctx: &mut Ctx,
+    ) {
+        if self.config.is_exclusive {
+            ctx.emit(&Event::DelayIgnored);
+            return broker.enqueue(topic, &message, ctx);
+        }
+        if until > self.cutoff(ctx) {
+            ctx.emit(&Event::Indexed { until });
+        }
+        self.index.insert((until, self.entries), DelayedMessage { topic, message, until });
+        self.entries += 1;
+        self.release(broker, ctx);
+    }
+
+    fn wake_at(&self) -> Option<Millis> {
+        self.timer
+    }
+
+    fn wake(&mut self, broker: &mut Broker, ctx: &mut Ctx) {
+        self.rests_until = ctx.now() + self.config.tick;
+        self.release(broker, ctx);
+    }
+
+    fn recover(&mut self, broker: &mut Broker, ctx: &mut Ctx) {
+        if !self.index.is_empty() {
+            ctx.emit(&Event::IndexRebuilt { messages: self.index.len() });
+        }
+        self.rests_until = 0;
+        self.release(broker, ctx);
+    }
+
+    fn clear(&mut self) {
+        *self = Self::new(self.config);
+    }
+
+    fn show(&self, view: &mut NodeView, peek: &Peek) {
+        let in_memory = if peek.status(peek.me) == NodeStatus::Down { 0 } else { self.index.len() };
+        let waiting = self.index.iter().take(in_memory).map(|(_, waiting)| waiting);
+        let table = waiting_table(&["column.order", "deliverAt"], waiting, peek);
+        view.panels.push(Panel::in_memory("panel.delay-index", "DelayedDeliveryTracker", table));
+    }
+}

@@ -1,0 +1,73 @@
+//! The broker as a node: it routes each message to the queues that are bound to its topic.
+
+use halfwheel_sim::cast::NodeId;
+use halfwheel_sim::kernel::{Caller, Ctx, Input, Loss, Node, Peek};
+use halfwheel_sim::view::NodeView;
+
+use super::QueueConfig;
+use super::dispatch::Queue;
+use super::wire::Publish;
+use crate::Message;
+
+/// A node that holds messages back before they reach their queues can contain one of these, and
+/// pass its inputs on.
+#[derive(Clone, Hash)]
+pub struct Broker {
+    queues: Vec<Queue>,
+}
+
+impl Broker {
+    /// Each queue needs a role of consumers that no other queue here has.
+    pub fn new(queues: &[QueueConfig]) -> Self {
+        Self { queues: queues.iter().copied().map(Queue::new).collect() }
+    }
+
+    /// Stores a message and, where a consumer has room, delivers it.
+    pub fn enqueue(&mut self, topic: &'static str, message: &Message, ctx: &mut Ctx) {
+        for queue in self.bound_to(topic) {
+            queue.enqueue(message.clone(), ctx);
+        }
+    }
+
+    pub(super) fn hears(&self, consumer: NodeId) -> bool {
+        self.queues.iter().any(|queue| queue.hears(consumer))
+    }
+
+    fn bound_to(&mut self, topic: &'static str) -> impl Iterator<Item = &mut Queue> {
+        self.queues.iter_mut().filter(move |queue| queue.config.binding.topics.contains(&topic))
+    }
+
+    fn accept(&mut self, publish: &Publish, publisher: Caller, ctx: &mut Ctx) {
+        for queue in self.bound_to(publish.topic) {
+            queue.accept(publish.message.clone(), publish.is_confirmed, ctx);
+        }
+        if publish.is_confirmed {
+            ctx.send(publisher.reply("send-ack", ()));
+        }
+    }
+}
+
+impl Node for Broker {
+    fn handle(&mut self, input: Input, ctx: &mut Ctx) {
+        if let Input::Message(envelope) = input
+            && let Some(publish) = envelope.get::<Publish>()
+        {
+            self.accept(publish, envelope.caller(), ctx);
+        }
+        for queue in &mut self.queues {
+            queue.handle(input, ctx);
+        }
+    }
+
+    fn crash(&mut self, loss: Loss) {
+        for queue in &mut self.queues {
+            queue.crash(loss);
+        }
+    }
+
+    fn show(&self, view: &mut NodeView, _: &Peek) {
+        for queue in &self.queues {
+            queue.add_panels(view);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! How a queue behaves, which is where the products differ.
+
+use halfwheel_sim::cast::{NodeId, Role};
+use halfwheel_sim::time::Millis;
+
+/// What an application declares: a queue, the topics bound to it, and who consumes from it.
+#[derive(Clone, Copy)]
+pub struct Binding {
+    pub broker: NodeId,
+    pub topics: &'static [&'static str],
+    pub queue: &'static str,
+    pub dead_letter_queue: &'static str,
+    /// The name of its consumers, who are the nodes of one role.
+    pub group: &'static str,
+    pub consumers: Role,
+    /// How many instances are connected at time 0.
+    pub members: u32,
+    pub threads: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct QueueConfig {
+    /// The product that this configuration stands for.
+    pub system: &'static str,
+    pub binding: Binding,
+    /// The most unacknowledged messages that one consumer is given.
+    pub window: u32,
+    /// A message that comes back more often than this is given up.
+    pub max_retries: Option<u32>,
+    /// Whether a closed connection counts as a failure of what it held.
+    pub counts_closures: bool,
+    /// Without a dead-letter queue, what is given up is gone.
+    pub keeps_dead_letters: bool,
+    /// How long the client keeps a failed message before it asks for it again.
+    pub nack_delay: Millis,
+    /// Deliveries belong to a channel, so an ack from an earlier one is void.
+    /// Otherwise acks go by message id, and failures are counted only in the broker's memory.
+    pub has_channels: bool,
+    /// The broker forgets a message as it sends it.
+    pub acks_itself: bool,
+    pub is_persistent: bool,
+}

@@ -1,0 +1,178 @@
+//! The client: a buffer of deliveries, a pool of threads, and an ack or a nack for each message.
+
+use std::collections::VecDeque;
+
+use halfwheel_sim::cast::NodeId;
+use halfwheel_sim::kernel::{
+    Ctx, Envelope, Exception, Finished, Input, Job, Locals, Loss, Node, Peek, Routine, Step,
+    Unkeyed,
+};
+use halfwheel_sim::time::Millis;
+use halfwheel_sim::trace::NodeStatus;
+
+use super::wire::{BREAK_NOTICED, DeliveryTag, ToBroker, ToConsumer};
+use super::{Broker, Event, QueueConfig};
+use crate::Message;
+
+const RECONNECT: &str = "reconnect";
+
+/// Finds the [`Broker`] in a node, if that node can be reached.
+pub type Finder = for<'a> fn(&Peek<'a>, NodeId) -> Option<&'a Broker>;
+
+/// A timer: the client has kept a failed message for long enough.
+#[derive(Hash)]
+struct Nack(DeliveryTag);
+
+#[derive(Clone, Default, Hash)]
+struct Memory {
+    waiting: VecDeque<(DeliveryTag, Message)>,
+    busy_threads: u32,
+    has_subscribed: bool,
+    /// News of broken connections that has yet to reach the broker.
+    unreported: Vec<Envelope>,
+}
+
+#[derive(Clone, Hash)]
+pub struct Consumer {
+    config: Unkeyed<QueueConfig>,
+    listener: &'static Routine,
+    find_broker: Unkeyed<Finder>,
+    memory: Memory,
+}
+
+impl Consumer {
+    /// The listener gets a [`Message`] as a local. It returns to have the message acked, and throws
+    /// for a nack.
+    pub fn new(config: QueueConfig, instance: u32, listener: &'static Routine) -> Self {
+        let memory =
+            Memory { has_subscribed: instance < config.binding.members, ..Memory::default() };
+        Self {
+            config: Unkeyed(config),
+            listener,
+            find_broker: Unkeyed(|peek, node| peek.reachable(node)),
+            memory,
+        }
+    }
+
+    /// For a broker that is part of a larger node.
+    pub fn finding_broker_by(self, finder: Finder) -> Self {
+        Self { find_broker: Unkeyed(finder), ..self }
+    }
+
+    fn broker(&self) -> NodeId {
+        self.config.binding.broker
+    }
+
+    fn answer(&self, name: &'static str, answer: ToBroker) -> Envelope {
+        Envelope::new(name, self.broker(), answer).noticed_if_lost(BREAK_NOTICED)
+    }
+
+    fn reconnect(&mut self, ctx: &mut Ctx) {
+        let subscribe = ToBroker::Subscribe { is_new: !self.memory.has_subscribed };
+        ctx.send(Envelope::new("subscribe", self.broker(), subscribe).housekeeping());
+        for report in std::mem::take(&mut self.memory.unreported) {
+            ctx.send(report);
+        }
+    }
+
+    fn notice_loss(&mut self, lost: &Envelope, ctx: &mut Ctx) {
+        match lost.get() {
+            Some(&(ToBroker::Ack(tag) | ToBroker::Nack(tag))) => {
+                ctx.send(
+                    self.answer("recover", ToBroker::Recover(tag))
+                        .housekeeping()
+                        .noticed_if_lost(0),
+                );
+            }
+            _ => self.memory.unreported.push(lost.clone()),
+        }
+    }
+
+    fn nack(&self, tag: DeliveryTag, exception: Exception, ctx: &mut Ctx) {
+        let delay = self.config.nack_delay;
+        let event = Event::Nacked { system: self.config.system, exception, delay };
+        if delay == 0 && ctx.latency() > 0 {
+            ctx.send(self.answer("nack", ToBroker::Nack(tag)));
+            ctx.annotate(&event);
+        } else {
+            ctx.emit(&event);
+            // With no latency a nack and its redelivery would go round for ever within one instant.
+            ctx.after(delay.max(1), Nack(tag));
+        }
+    }
+
+    fn fill_threads(&mut self, ctx: &mut Ctx) {
+        while self.memory.busy_threads < self.config.binding.threads
+            && let Some((tag, message)) = self.memory.waiting.pop_front()
+        {
+            self.memory.busy_threads += 1;
+            ctx.about(message.key).start(&CONSUME, Locals::of(tag).and(message).and(self.listener));
+        }
+    }
+}
+
+impl Node for Consumer {
+    fn handle(&mut self, input: Input, ctx: &mut Ctx) {
+        match input {
+            Input::Start => {
+                ctx.every(Job::new(RECONNECT, 200).reconnecting_to(self.broker().role));
+                if !self.memory.has_subscribed {
+                    self.reconnect(ctx);
+                }
+            }
+            Input::Job(RECONNECT) => self.reconnect(ctx),
+            Input::Lost(lost) if lost.get::<ToBroker>().is_some() => self.notice_loss(lost, ctx),
+            Input::Timer(data) => {
+                if let Some(&Nack(tag)) = data.get() {
+                    ctx.send(self.answer("nack", ToBroker::Nack(tag)));
+                }
+            }
+            Input::Message(envelope) => match envelope.get() {
+                Some(ToConsumer::Subscribed) => {
+                    self.memory.has_subscribed = true;
+                    self.memory.waiting.clear();
+                }
+                Some(ToConsumer::Deliver(tag, message)) => {
+                    self.memory.waiting.push_back((*tag, message.clone()));
+                    self.fill_threads(ctx);
+                }
+                None => {}
+            },
+            _ => {}
+        }
+    }
+
+    fn crash(&mut self, _: Loss) {
+        self.memory = Memory::default();
+    }
+
+    fn finished(&mut self, finished: &Finished, ctx: &mut Ctx) {
+        if !finished.is(&CONSUME) {
+            return;
+        }
+        let tag = finished.locals.var();
+        match (finished.exception, self.config.acks_itself) {
+            (None, true) => {}
+            (Some(exception), true) => ctx.emit(&Event::FailedAfterAutoAck { exception }),
+            (None, false) => {
+                ctx.send(self.answer("ack", ToBroker::Ack(tag)));
+                ctx.annotate(&Event::Acked);
+            }
+            (Some(exception), false) => self.nack(tag, exception, ctx),
+        }
+        self.memory.busy_threads -= 1;
+        self.fill_threads(ctx);
+    }
+
+    fn next_work_at(&self, job: &'static str, peek: &Peek) -> Option<Millis> {
+        let broker = (self.find_broker)(peek, self.broker())
+            .filter(|_| peek.status(self.broker()) == NodeStatus::Up)?;
+        (job == RECONNECT && (!broker.hears(peek.me) || !self.memory.unreported.is_empty()))
+            .then_some(0)
+    }
+}
+
+static CONSUME: Routine = Routine {
+    name: "acked-consume",
+    steps: &[Step::plain("listen", |scope| scope.run(scope.var::<&'static Routine>()))],
+};

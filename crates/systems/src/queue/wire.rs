@@ -1,0 +1,55 @@
+//! What the broker and its clients say to each other.
+
+use halfwheel_sim::cast::NodeId;
+use halfwheel_sim::kernel::Envelope;
+use halfwheel_sim::time::{Millis, SECOND};
+
+use crate::Message;
+
+/// A lost delivery or ack stands for a broken connection, which takes this long to notice.
+pub(super) const BREAK_NOTICED: Millis = 30 * SECOND;
+
+/// Names one delivery of one message.
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub(super) struct DeliveryTag {
+    pub id: u32,
+    pub sent_at: Millis,
+}
+
+#[derive(Clone, Copy, Hash)]
+pub(super) enum ToBroker {
+    /// One that has just started holds no message.
+    Subscribe {
+        is_new: bool,
+    },
+    Ack(DeliveryTag),
+    Nack(DeliveryTag),
+    /// The connection broke under the answer to this delivery.
+    Recover(DeliveryTag),
+}
+
+#[derive(Clone, Hash)]
+pub(super) enum ToConsumer {
+    /// A new connection: what came over the last one has been taken back.
+    Subscribed,
+    Deliver(DeliveryTag, Message),
+}
+
+/// A broker, and the topic or routing key to publish to.
+#[derive(Clone, Copy, Hash)]
+pub struct Destination {
+    pub broker: NodeId,
+    pub topic: &'static str,
+}
+
+#[derive(Hash)]
+pub(super) struct Publish {
+    pub topic: &'static str,
+    pub message: Message,
+    pub is_confirmed: bool,
+}
+
+/// A `send`. The broker answers one that `is_confirmed` with `send-ack`, once it has stored it.
+pub fn publish(to: Destination, message: Message, is_confirmed: bool) -> Envelope {
+    Envelope::new("send", to.broker, Publish { topic: to.topic, message, is_confirmed })
+}

@@ -1,0 +1,83 @@
+//! The delayed-message plugin: an exchange that keeps messages in a Mnesia table, sorted by time,
+//! on one node.
+
+use halfwheel_sim::collections::Map;
+use halfwheel_sim::kernel::{Ctx, Peek};
+use halfwheel_sim::time::Millis;
+use halfwheel_sim::view::{NodeView, Panel};
+
+use super::Event;
+use crate::Message;
+use crate::queue::{Broker, DelayStore, DelayedMessage, waiting_table};
+
+#[derive(Clone, Default, Hash)]
+pub struct DelayedExchange {
+    /// By stamp, and then by order of arrival.
+    table: Map<(i64, u32), DelayedMessage>,
+    arrivals: u32,
+    /// When it goes off, and the stamp that it then routes without another look at the clock.
+    timer: Option<(Millis, i64)>,
+}
+
+impl DelayedExchange {
+    fn set_timer(&mut self, ctx: &Ctx) {
+        self.timer =
+            self.table.first().map(|(_, first)| (ctx.when_wall_reads(first.until), first.until));
+    }
+}
+
+impl DelayStore for DelayedExchange {
+    fn accept(
+        &mut self,
+        topic: &'static str,
+        message: Message,
+        delay: i64,
+        broker: &mut Broker,
+        ctx: &mut Ctx,
+    ) {
+        if delay <= 0 {
+            ctx.emit(&Event::NotDelayed);
+            return broker.enqueue(topic, &message, ctx);
+        }
+        let until = ctx.wall() + delay;
+        let overtakes = self.table.last().is_some_and(|(_, last)| last.until > until);
+        ctx.emit(&Event::HeldByExchange { until, overtakes });
+        self.table.insert((until, self.arrivals), DelayedMessage { topic, message, until });
+        self.arrivals += 1;
+        if self.timer.is_none_or(|(_, stamp)| until < stamp) {
+            self.set_timer(ctx);
+        }
+    }
+
+    fn wake_at(&self) -> Option<Millis> {
+        self.timer.map(|(at, _)| at)
+    }
+
+    fn wake(&mut self, broker: &mut Broker, ctx: &mut Ctx) {
+        let Some((_, stamp)) = self.timer.filter(|(at, _)| *at <= ctx.now()) else { return };
+        while self.table.first().is_some_and(|(_, first)| first.until == stamp)
+            && let Some((_, due)) = self.table.pop_first()
+        {
+            ctx.about(due.message.key).emit(&Event::RoutedByExchange);
+            broker.enqueue(due.topic, &due.message, ctx);
+        }
+        self.set_timer(ctx);
+    }
+
+    fn recover(&mut self, _: &mut Broker, ctx: &mut Ctx) {
+        self.set_timer(ctx);
+    }
+
+    fn clear(&mut self) {
+        *self = Self::default();
+    }
+
+    fn show(&self, view: &mut NodeView, peek: &Peek) {
+        let table = waiting_table(
+            &["column.order", "column.due"],
+            self.table.iter().map(|(_, waiting)| waiting),
+            peek,
+        );
+        view.panels.push(Panel::stored("panel.delayed-exchange", "x-delayed-message", table));
+    }
+}

@@ -1,0 +1,112 @@
+//! What a client can ask, from a step of a routine. Each command is atomic, and replies with a
+//! [`Reply`].
+
+use halfwheel_sim::cast::{EntityId, NodeId};
+use halfwheel_sim::kernel::{Envelope, Scope};
+use halfwheel_sim::time::{Millis, SECOND};
+use halfwheel_sim::trace::EventBuilder;
+
+pub const REQUEST: &str = "redis-command";
+pub const REPLY: &str = "redis-reply";
+
+/// Jedis's socket timeout.
+const TIMEOUT: Millis = 2 * SECOND;
+
+/// A key or a member: an order's id, with a suffix if `id` is not 0.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    pub entity: EntityId,
+    pub id: u32,
+}
+
+/// The two sorted sets of a delay queue.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Set {
+    /// Scored by due time.
+    Waiting,
+    /// Scored by the end of the lease.
+    Leased,
+}
+
+#[derive(Clone, Copy, Hash)]
+pub enum Command {
+    /// `SET key 1 NX EX ttl`. It counts 0 if the key was there, and then does not extend it.
+    SetIfAbsent {
+        key: Key,
+        ttl: Millis,
+    },
+    /// It counts 1 if the key is there.
+    Get(Key),
+    Delete(Key),
+    /// `ZADD` to [`Set::Waiting`]. It counts 0 if it only moved the member.
+    Add {
+        member: Key,
+        score: i64,
+    },
+    /// `ZREM`, whatever the score.
+    Remove(Set, Key),
+    /// `ZRANGEBYSCORE` of [`Set::Waiting`].
+    Range {
+        up_to: i64,
+        limit: u32,
+    },
+    /// A script that removes a member only if it is due, and may lease it in the same step.
+    Take {
+        member: Key,
+        now: i64,
+        lease: Option<Millis>,
+    },
+    /// A script that puts back the members whose leases have run out, and then does as `Range`.
+    Reclaim {
+        now: i64,
+        limit: u32,
+    },
+}
+
+impl Command {
+    /// Its label has the text key `message.<name>`.
+    fn name(self) -> &'static str {
+        match self {
+            Self::SetIfAbsent { .. } => "redis-set",
+            Self::Get(_) => "redis-get",
+            Self::Delete(_) => "redis-del",
+            Self::Add { .. } => "redis-zadd",
+            Self::Remove(..) => "redis-zrem",
+            Self::Range { .. } => "redis-zrange",
+            Self::Take { .. } | Self::Reclaim { .. } => "redis-eval",
+        }
+    }
+}
+
+#[derive(Clone, Default, Hash)]
+pub struct Reply {
+    pub count: u32,
+    /// With their scores, lowest first.
+    pub members: Vec<(i64, Key)>,
+}
+
+/// As with a database, no fault can name the call, and it throws if Redis is down or cut off.
+pub fn call<'s>(scope: &'s mut Scope, redis: NodeId, command: Command) -> EventBuilder<'s> {
+    scope.call(request(redis, command), None)
+}
+
+/// The same for a client that can do without the answer, and so does not wait for a server that
+/// hangs.
+pub fn call_briefly<'s>(scope: &'s mut Scope, redis: NodeId, command: Command) -> EventBuilder<'s> {
+    scope.call(request(redis, command), Some(TIMEOUT))
+}
+
+fn request(redis: NodeId, command: Command) -> Envelope {
+    let request = Envelope::new(command.name(), redis, command).over_connection();
+    let only_reads = matches!(command, Command::Get(_) | Command::Range { .. });
+    if only_reads { request.read_only() } else { request }
+}
+
+/// Faults can strike the command and its reply, and the call times out if either is lost.
+pub fn call_over_network<'s>(
+    scope: &'s mut Scope,
+    redis: NodeId,
+    command: Command,
+) -> EventBuilder<'s> {
+    scope.call(Envelope::new(REQUEST, redis, command), Some(TIMEOUT))
+}

@@ -1,0 +1,414 @@
+//! The broker as a node: what it keeps where, and which of its services gets each input.
+
+use std::sync::Arc;
+
+use halfwheel_sim::cast::NodeId;
+use halfwheel_sim::collections::Map;
+use halfwheel_sim::kernel::{
+    Blueprint, Ctx, Envelope, Finished, Input, Job, Loss, Node, Peek, PeerChange, Unkeyed,
+};
+use halfwheel_sim::time::{Millis, SECOND};
+use halfwheel_sim::view::NodeView;
+
+use super::config::GroupId;
+use super::delay::DelayFiles;
+use super::dispatch::{CHANNEL_EXPIRED_TIMEOUT, Dispatch};
+use super::recovery::{LostTail, RestoreRequest};
+use super::replication::{GIVE_UP_WAITING, REPLICATE, SlaveConnection, Transfer};
+use super::retention::CLEAN_UP;
+use super::scan::{Scan, Wake};
+use super::store::{Content, Queue, Record, Store, StoredMessage};
+use super::timer::{CHECKPOINT, TIMERS, TimerState};
+use super::transaction::{OP_BATCH_INTERVAL, OpBuffer};
+use super::wire::ToBroker;
+use super::{BrokerConfig, Version};
+use crate::clients::{Clients, Expiry};
+use crate::{FAIL_OVER, RECALL, REPLAY};
+
+const SYSTEM: &str = "rocketmq";
+
+pub(super) const SCAN: &str = "scan";
+const OP_BATCH: &str = "op-batch";
+const FLUSH_FULL_PAGES: &str = "flush-full-pages";
+const FLUSH_ALL: &str = "flush-all";
+const SAVE_OFFSETS: &str = "save-offsets";
+const SAVE_LEVELS: &str = "save-levels";
+const LEVELS: &str = "levels";
+
+/// `flushCommitLogLeastPages`: four pages of 4 KiB, taking a record as 256 bytes.
+const RECORDS_WORTH_A_FLUSH: u32 = 64;
+
+/// Who reads a queue: a consumer group, or else one of the broker's own services.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Reader {
+    pub queue: Queue,
+    pub group: Option<GroupId>,
+}
+
+impl Reader {
+    pub fn internal(queue: Queue) -> Self {
+        Self { queue, group: None }
+    }
+
+    pub fn of(group: GroupId, queue: Queue) -> Self {
+        Self { queue, group: Some(group) }
+    }
+}
+
+/// The next offset that each reader will look at.
+pub(super) type Cursors = Map<Reader, u32>;
+
+#[derive(Clone, Default, Hash)]
+pub(super) struct Disk {
+    pub store: Store,
+    /// `consumerOffset.json` and `delayOffset.json`.
+    pub saved: Cursors,
+    pub delays: DelayFiles,
+    /// The parked records that an operator has sent on. They stay in their queues all the same.
+    pub replayed: Map<(Queue, u32), ()>,
+}
+
+#[derive(Clone, Default, Hash)]
+pub(super) struct Memory {
+    pub cursors: Cursors,
+    pub ops: OpBuffer,
+    /// A scan that is asleep half-way.
+    pub scan: Option<Scan>,
+    pub producers: Clients,
+    /// Counts checks, to rotate them over the producers.
+    pub checks_sent: u32,
+    pub dispatch: Dispatch,
+    pub timer: TimerState,
+    pub link: SlaveConnection,
+}
+
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub(super) enum BrokerRole {
+    Master,
+    /// It takes the master's records and serves pulls. It takes no writes, and runs no checks and
+    /// no delays.
+    Slave,
+    /// A master that has lost records, and does not open until it has asked its slave for them.
+    Restoring,
+    /// A master that the slave has replaced. The operator keeps it out of the cluster.
+    Retired,
+}
+
+#[derive(Clone, Hash)]
+pub struct Broker {
+    pub(super) config: Unkeyed<Arc<BrokerConfig>>,
+    pub(super) disk: Disk,
+    pub(super) memory: Memory,
+    /// The next queue of each topic. Producers fill the queues in turn and keep count themselves,
+    /// so this outlives the broker's crashes.
+    next_queues: Vec<u8>,
+    pub(super) role: BrokerRole,
+    /// How much of this log the slave was last known to share.
+    pub(super) copied: u32,
+    pub(super) slave_may_be_ahead: bool,
+    pub(super) lost: Unkeyed<Option<LostTail>>,
+    /// How far each group has been handed each queue, by which a delivery is reported as a repeat.
+    pub(super) delivered: Unkeyed<Cursors>,
+}
+
+impl Broker {
+    /// Adds the master and its slave, whose roles must have no other nodes. The producers must be
+    /// in the blueprint already, since at time 0 everything is connected.
+    pub fn install(config: &Arc<BrokerConfig>, blueprint: &mut Blueprint) {
+        let mut memory = Memory { dispatch: Dispatch::connected(config), ..Memory::default() };
+        for role in &config.transactions.producers {
+            for producer in blueprint.cast.instances(*role) {
+                memory.producers.hear(producer, 0);
+            }
+        }
+        memory.link.is_connected = true;
+        let master = Self::new(config, BrokerRole::Master, memory);
+        blueprint.add(config.cluster.master.role, master).system = SYSTEM;
+        if let Some(node) = config.cluster.slave {
+            let slave = Self::new(config, BrokerRole::Slave, Memory::default());
+            blueprint.add(node.role, slave).system = SYSTEM;
+        }
+    }
+
+    fn new(config: &Arc<BrokerConfig>, role: BrokerRole, memory: Memory) -> Self {
+        Self {
+            config: Unkeyed(config.clone()),
+            disk: Disk::default(),
+            memory,
+            next_queues: vec![0; config.topics.len()],
+            role,
+            copied: 0,
+            slave_may_be_ahead: false,
+            lost: Unkeyed(None),
+            delivered: Unkeyed::default(),
+        }
+    }
+
+    pub(super) fn is_version_5(&self) -> bool {
+        self.config.version == Version::V5
+    }
+
+    pub(super) fn offset_of(&self, reader: Reader) -> u32 {
+        self.memory.cursors.get(&reader).copied().unwrap_or(0)
+    }
+
+    /// How far the broker's own service has read one of its internal queues.
+    pub(super) fn cursor(&self, queue: Queue) -> u32 {
+        self.offset_of(Reader::internal(queue))
+    }
+
+    pub(super) fn move_cursor(&mut self, reader: Reader, offset: u32) {
+        if offset != self.offset_of(reader) {
+            self.memory.cursors.insert(reader, offset);
+        }
+    }
+
+    pub(super) fn has_unread(&self, queue: Queue) -> bool {
+        self.cursor(queue) < self.disk.store.end(queue)
+    }
+
+    pub(super) fn hears_producer(&self, producer: NodeId) -> bool {
+        self.memory.producers.hears(producer)
+    }
+
+    /// Returns the record's offsets in the log and in its queue.
+    pub(super) fn append(&mut self, queue: Queue, content: Content, ctx: &mut Ctx) -> (u32, u32) {
+        let is_timed = matches!(queue, Queue::Half | Queue::Op | Queue::Level(_) | Queue::Timer);
+        self.write(Record { queue, stored_at: if is_timed { ctx.wall() } else { 0 }, content })
+    }
+
+    pub(super) fn write(&mut self, record: Record) -> (u32, u32) {
+        let offsets = self.disk.store.append(record);
+        if self.config.flushes_synchronously {
+            self.disk.store.flush();
+        }
+        offsets
+    }
+
+    /// Appends a message, and hands it to the consumers that are waiting for that queue.
+    pub(super) fn put(&mut self, queue: Queue, stored: StoredMessage, ctx: &mut Ctx) {
+        self.append(queue, Content::Message(stored), ctx);
+        self.serve(queue, ctx);
+    }
+
+    pub(super) fn choose_queue(&mut self, topic: &str) -> Queue {
+        let topic = self.config.topic_index(topic);
+        let next = &mut self.next_queues[usize::from(topic)];
+        let id = *next;
+        *next = (id + 1) % self.config.topics[usize::from(topic)].queues;
+        Queue::Topic { topic, id }
+    }
+
+    /// At one instant, jobs run in the order in which they are started here and in
+    /// [`Self::start_services`].
+    fn start(&mut self, ctx: &mut Ctx) {
+        for &(reader, saved) in self.disk.saved.iter() {
+            self.memory.cursors.insert(reader, saved.min(self.disk.store.end(reader.queue)));
+        }
+        ctx.every(Job::new(OP_BATCH, OP_BATCH_INTERVAL));
+        ctx.every(Job::new(FLUSH_FULL_PAGES, 500).in_background());
+        ctx.every(Job::new(FLUSH_ALL, 10 * SECOND).in_background());
+        ctx.every(Job::new(SAVE_OFFSETS, 5 * SECOND).first_after(10 * SECOND).in_background());
+        ctx.every(Job::new(SAVE_LEVELS, 10 * SECOND).in_background());
+        for group in &self.config.groups {
+            ctx.watch(group.consumers);
+        }
+        self.recover(ctx);
+    }
+
+    /// What only a master does.
+    pub(super) fn start_services(&mut self, ctx: &mut Ctx) {
+        ctx.every(Job::new(LEVELS, 100).first_after(SECOND));
+        if self.config.retention.is_some() {
+            Self::start_cleaning_up(ctx);
+        }
+        if let Some(timer) = self.config.timer {
+            self.start_timers(timer, ctx);
+        }
+        let producers = &self.config.transactions.producers;
+        if !producers.is_empty() {
+            self.count_to_next_scan(ctx);
+        }
+        for role in producers {
+            ctx.watch(*role);
+        }
+        if let Some(slave) = self.config.cluster.slave_of(ctx.me) {
+            Self::start_replicating(slave, ctx);
+        }
+    }
+
+    pub(super) fn count_to_next_scan(&self, ctx: &mut Ctx) {
+        ctx.every(Job::new(SCAN, self.config.transactions.check_interval));
+    }
+
+    /// The cursors that a saving job would write.
+    fn unsaved(&self, job: &str) -> impl Iterator<Item = (Reader, u32)> {
+        let saves_levels = job == SAVE_LEVELS;
+        self.memory.cursors.iter().copied().filter(move |(reader, offset)| {
+            let is_level = matches!(reader.queue, Queue::Level(_));
+            is_level == saves_levels && self.disk.saved.get(reader) != Some(offset)
+        })
+    }
+
+    fn run_job(&mut self, job: &'static str, ctx: &mut Ctx) {
+        match job {
+            SCAN => self.begin_scan(ctx),
+            OP_BATCH => self.write_ops_if_due(ctx),
+            LEVELS => self.deliver_due_levels(ctx),
+            TIMERS => self.run_timers(ctx),
+            CHECKPOINT => self.take_checkpoint(),
+            CLEAN_UP => self.clean_up(ctx),
+            REPLICATE
+                if self
+                    .config
+                    .cluster
+                    .slave
+                    .is_none_or(|slave| ctx.first_up(slave.role).is_none()) => {}
+            REPLICATE => self.replicate(ctx),
+            GIVE_UP_WAITING => self.give_up_waiting(ctx),
+            FLUSH_FULL_PAGES if self.disk.store.unflushed() < RECORDS_WORTH_A_FLUSH => {}
+            FLUSH_FULL_PAGES | FLUSH_ALL => self.disk.store.flush(),
+            _ => {
+                for (reader, offset) in self.unsaved(job).collect::<Vec<_>>() {
+                    self.disk.saved.insert(reader, offset);
+                }
+            }
+        }
+    }
+
+    fn receive(&mut self, request: &ToBroker, envelope: &Envelope, ctx: &mut Ctx) {
+        let from = envelope.from;
+        let caller = envelope.caller();
+        if self.config.transactions.producers.contains(&from.role) {
+            self.memory.producers.hear(from, ctx.now());
+        }
+        match request {
+            ToBroker::Send { topic, message } => {
+                let queue = self.choose_queue(topic);
+                self.acknowledge(caller.reply("send-ack", ()), ctx);
+                self.put(queue, StoredMessage::new(message.clone(), queue), ctx);
+            }
+            ToBroker::SendLater { topic, message, time } => {
+                let stored = StoredMessage::new(message.clone(), self.choose_queue(topic));
+                self.accept_delayed(stored, *time, caller, ctx);
+            }
+            ToBroker::Half { topic, message, born } => {
+                let stored = StoredMessage::new(message.clone(), self.choose_queue(topic));
+                self.prepare(StoredMessage { born: *born, ..stored }, caller, ctx);
+            }
+            ToBroker::End { half, state, from_check } => self.end(*half, *state, *from_check, ctx),
+            ToBroker::Heartbeat => {}
+            ToBroker::Join { is_new } => self.join(from, *is_new, ctx),
+            ToBroker::Leave => self.notice_consumer(from, PeerChange::Closed, ctx),
+            ToBroker::Pull(positions) => self.pull(from, positions, ctx),
+            ToBroker::Commit(positions) => self.commit_offsets(self.group_of(from), positions),
+            ToBroker::SendBack(failed) => {
+                self.take_back(self.group_of(from), failed, ctx);
+                ctx.send(caller.reply("send-back-ack", ()));
+            }
+        }
+        self.replicate_for_held_replies(ctx);
+    }
+
+    fn take_envelope(&mut self, envelope: &Envelope, ctx: &mut Ctx) {
+        let is_slave = self.role == BrokerRole::Slave;
+        if let Some(request) =
+            envelope.get::<ToBroker>().filter(|request| !is_slave || request.only_reads())
+        {
+            self.receive(request, envelope, ctx);
+        } else if let Some(transfer) = envelope.get::<Transfer>().filter(|_| is_slave) {
+            self.follow(transfer, envelope.caller(), ctx);
+        } else if let Some(&fetch) = envelope.get::<RestoreRequest>() {
+            self.give_back(fetch, envelope.caller(), ctx);
+        }
+    }
+
+    fn is_open(&self) -> bool {
+        matches!(self.role, BrokerRole::Master | BrokerRole::Slave)
+    }
+}
+
+impl Node for Broker {
+    fn handle(&mut self, input: Input, ctx: &mut Ctx) {
+        match input {
+            Input::Start => self.start(ctx),
+            _ if input.action(FAIL_OVER).is_some() => self.fail_over(ctx),
+            _ if !self.is_open() => {}
+            Input::Job(job) => self.run_job(job, ctx),
+            Input::Message(envelope) => self.take_envelope(envelope, ctx),
+            Input::Lost(envelope) => self.deliver_again(envelope, ctx),
+            Input::Timer(data) if data.get::<Wake>().is_some() => self.continue_scan(ctx),
+            Input::Timer(data) if data.get::<Expiry>().is_some() => {
+                self.memory.producers.expire(ctx.now());
+                self.expire_consumers(ctx);
+            }
+            Input::Peer(peer, change) if self.config.cluster.is_slave(peer) => {
+                self.memory.link.is_connected &= change != PeerChange::Closed
+            }
+            Input::Peer(peer, change) if self.config.group_of(peer.role).is_some() => {
+                self.notice_consumer(peer, change, ctx)
+            }
+            Input::Peer(peer, change) => {
+                _ = self.memory.producers.notice(peer, change, CHANNEL_EXPIRED_TIMEOUT, ctx)
+            }
+            Input::Script(_) if self.role == BrokerRole::Master => {
+                if let Some(action) = input.action(REPLAY) {
+                    self.replay(action, ctx);
+                }
+                if let Some(action) = input.action(RECALL) {
+                    self.recall(action, ctx);
+                }
+            }
+            Input::ClockJumped(by) => self.notice_clock_jump(by, ctx),
+            _ => {}
+        }
+    }
+
+    fn crash(&mut self, loss: Loss) {
+        self.memory = Memory::default();
+        self.lose_records(loss);
+        self.disk.delays.wheel.crash(loss, self.disk.store.end(Queue::Timer));
+        if loss >= Loss::Power {
+            self.disk.replayed.clear();
+        }
+        if loss == Loss::Disk {
+            self.disk = Disk::default();
+        }
+    }
+
+    fn finished(&mut self, finished: &Finished, ctx: &mut Ctx) {
+        if self.role != BrokerRole::Retired {
+            self.finish_transfer(finished, ctx);
+            self.finish_restoring(finished, ctx);
+        }
+    }
+
+    fn next_work_at(&self, job: &'static str, peek: &Peek) -> Option<Millis> {
+        let has_work = match job {
+            _ if !self.is_open() => false,
+            REPLICATE => self.can_replicate(peek),
+            OP_BATCH => return self.memory.ops.due_at(),
+            LEVELS => return self.next_level_due(peek),
+            TIMERS => return self.next_timer_work(peek),
+            CLEAN_UP => return self.next_clean_up(peek),
+            CHECKPOINT => self.is_checkpoint_stale(),
+            SCAN => {
+                self.memory.scan.is_none()
+                    && (self.has_unread(Queue::Half) || self.has_unread(Queue::Op))
+            }
+            FLUSH_FULL_PAGES => self.disk.store.unflushed() >= RECORDS_WORTH_A_FLUSH,
+            FLUSH_ALL => self.disk.store.unflushed() > 0,
+            _ => self.unsaved(job).next().is_some(),
+        };
+        has_work.then_some(0)
+    }
+
+    fn show(&self, view: &mut NodeView, peek: &Peek) {
+        if matches!(self.role, BrokerRole::Master | BrokerRole::Restoring)
+            && self.config.cluster.master_at(peek.now) == peek.me
+        {
+            self.add_panels(view, peek);
+        }
+        self.add_log_panel(view, peek);
+    }
+}

@@ -1,0 +1,43 @@
+//! What the name server would tell a client: which node is the master, and which to read from.
+
+use halfwheel_sim::cast::NodeId;
+use halfwheel_sim::time::Millis;
+
+/// A master and at most one slave.
+#[derive(Clone, Copy, Hash)]
+pub struct Cluster {
+    /// The node that is the master at first.
+    pub master: NodeId,
+    pub slave: Option<NodeId>,
+    /// When an operator promotes the slave. That changes the configuration, so it holds even for a
+    /// node that was down at the time.
+    pub fails_over_at: Option<Millis>,
+}
+
+impl Cluster {
+    pub fn single(master: NodeId) -> Self {
+        Self { master, slave: None, fails_over_at: None }
+    }
+
+    pub fn master_at(self, now: Millis) -> NodeId {
+        let has_failed_over = self.fails_over_at.is_some_and(|at| at <= now);
+        self.slave.filter(|_| has_failed_over).unwrap_or(self.master)
+    }
+
+    /// Whether this node was set up as the slave, promoted since or not.
+    pub(super) fn is_slave(self, node: NodeId) -> bool {
+        self.slave == Some(node)
+    }
+
+    /// The node that this one replicates to.
+    pub(super) fn slave_of(self, node: NodeId) -> Option<NodeId> {
+        self.slave.filter(|_| node == self.master)
+    }
+
+    /// Consumers fall back on the slave by themselves. Producers cannot, since a slave takes no
+    /// writes.
+    pub(super) fn pull_source(self, now: Millis, is_down: &dyn Fn(NodeId) -> bool) -> NodeId {
+        let master = self.master_at(now);
+        self.slave.filter(|slave| is_down(master) && !is_down(*slave)).unwrap_or(master)
+    }
+}

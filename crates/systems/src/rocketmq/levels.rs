@@ -1,0 +1,79 @@
+//! Delay levels, after `ScheduleMessageService`, and the consumer retries that ride on them.
+
+use halfwheel_sim::kernel::{Ctx, Peek};
+use halfwheel_sim::time::Millis;
+
+use super::broker::Reader;
+use super::config::GroupId;
+use super::store::{Queue, StoredMessage};
+use super::{Broker, Event, GroupConfig, ReleaseCause};
+
+const FIRST_RETRY_LEVEL: u32 = 3;
+
+impl Broker {
+    /// Levels count from 1, and one above the highest is taken for the highest. Returns the delay.
+    pub(super) fn put_at_level(
+        &mut self,
+        level: u32,
+        stored: StoredMessage,
+        ctx: &mut Ctx,
+    ) -> Millis {
+        let index = (level as usize).min(self.config.delay_levels.len()) - 1;
+        let delay = self.config.delay_levels[index];
+        let attempt = stored.retries;
+        self.put(Queue::Level(index as u8), stored, ctx);
+        ctx.expect_attempt("delay-level", attempt, ctx.now() + delay);
+        delay
+    }
+
+    /// `consumerSendMsgBack`: a failed message comes back later to its own group alone, or is given
+    /// up.
+    pub(super) fn take_back(&mut self, group: GroupId, failed: &StoredMessage, ctx: &mut Ctx) {
+        let GroupConfig { name, max_retries, .. } = *self.config.group(group);
+        let retries = failed.retries + 1;
+        let copy = StoredMessage { retries, bound_for: Queue::Retry(group), ..failed.clone() };
+        if failed.retries >= max_retries {
+            ctx.emit(&Event::DeadLettered { group: name, deliveries: retries });
+            self.put(Queue::DeadLetters(group), copy, ctx);
+        } else {
+            let wait = self.put_at_level(FIRST_RETRY_LEVEL + failed.retries, copy, ctx);
+            ctx.emit(&Event::RetryScheduled { nth: retries, wait });
+        }
+    }
+
+    /// Each level with a message waiting, and what the clock must read for its head to go. Only
+    /// heads are examined.
+    fn heads(&self, wall: i64) -> impl Iterator<Item = (Queue, i64)> {
+        self.disk.store.queues().filter_map(move |queue| {
+            let Queue::Level(index) = queue else { return None };
+            let stored_at = self.disk.store.get(queue, self.cursor(queue))?.stored_at;
+            let delay = self.config.delay_levels[usize::from(index)] as i64;
+            // `correctDeliverTimestamp`: a message that seems to come from the future is due now.
+            Some((queue, if stored_at > wall { wall } else { stored_at + delay }))
+        })
+    }
+
+    pub(super) fn next_level_due(&self, peek: &Peek) -> Option<Millis> {
+        self.heads(peek.wall()).map(|(_, due)| peek.when_wall_reads(due)).min()
+    }
+
+    fn first_due_level(&self, wall: i64) -> Option<Queue> {
+        self.heads(wall).find(|(_, due)| *due <= wall).map(|(queue, _)| queue)
+    }
+
+    pub(super) fn deliver_due_levels(&mut self, ctx: &mut Ctx) {
+        let wall = ctx.wall();
+        while let Some(queue) = self.first_due_level(wall) {
+            let offset = self.cursor(queue);
+            self.move_cursor(Reader::internal(queue), offset + 1);
+            let is_from_the_future =
+                self.disk.store.get(queue, offset).is_some_and(|head| head.stored_at > wall);
+            let cause = if is_from_the_future {
+                ReleaseCause::StoredInTheFuture
+            } else {
+                ReleaseCause::LevelDue
+            };
+            self.release(queue, offset, cause, ctx);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Dead letters and discarded halves: what the broker has given up, and only an operator can send
+//! on.
+
+use halfwheel_sim::action::Action;
+use halfwheel_sim::collections::Map;
+use halfwheel_sim::kernel::Ctx;
+
+use super::store::{Queue, StoredMessage};
+use super::{Broker, Event};
+
+impl Broker {
+    pub(super) fn still_parked(&self, queue: Queue) -> impl Iterator<Item = (u32, &StoredMessage)> {
+        let records =
+            self.disk.store.read(queue, 0).map(|(offset, record)| (offset, record.stored()));
+        records.filter(move |(offset, _)| !self.disk.replayed.contains(&(queue, *offset)))
+    }
+
+    /// A dead letter goes to its group's retry topic, and a discarded half message to the half
+    /// topic.
+    pub(super) fn replay(&mut self, action: &Action, ctx: &mut Ctx) {
+        for group in self.config.group_ids() {
+            let event = Event::DeadLetterReplayed { group: self.config.group(group).name };
+            self.move_parked(Queue::DeadLetters(group), Queue::Retry(group), action, event, ctx);
+        }
+        self.move_parked(Queue::Discarded, Queue::Half, action, Event::DiscardedHalfReplayed, ctx);
+    }
+
+    /// The operator sends on one message for each key.
+    fn move_parked(
+        &mut self,
+        from: Queue,
+        to: Queue,
+        action: &Action,
+        event: Event,
+        ctx: &mut Ctx,
+    ) {
+        let covered =
+            self.still_parked(from).filter(|(_, stored)| action.covers(stored.message.key));
+        let covered: Vec<_> = covered.map(|(offset, stored)| (offset, stored.clone())).collect();
+        let mut latest = Map::default();
+        for (offset, stored) in covered {
+            self.disk.replayed.insert((from, offset), ());
+            latest.insert(stored.message.key, stored);
+        }
+        while let Some((key, stored)) = latest.pop_first() {
+            ctx.about(key).emit(&event);
+            self.put(to, StoredMessage { checks: 0, retries: 0, first_half: None, ..stored }, ctx);
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! The producer: plain sends, the two requests of a transactional send, and answering checks.
+
+use std::collections::VecDeque;
+
+use halfwheel_sim::cast::{EntityId, NodeId};
+use halfwheel_sim::kernel::{
+    Ctx, Envelope, Exception, Finished, Input, Job, Locals, Loss, Node, Peek, Routine, Scope,
+    Unkeyed,
+};
+use halfwheel_sim::time::{Millis, SECOND};
+use halfwheel_sim::trace::EventBuilder;
+
+use super::wire::{HalfOffsets, ToBroker};
+use super::{Broker, Cluster, DeliveryTime, Event, LocalTransactionState};
+use crate::clients::HEARTBEAT;
+use crate::{FAIL_OVER, Message};
+
+pub const NO_SLAVE: Exception = Exception("exception.no-slave");
+
+const HEARTBEATS: &str = "heartbeat";
+
+/// `sendMsgTimeout`. All attempts share it, so one that times out is the last.
+pub(crate) const SEND_TIMEOUT: Millis = 3 * SECOND;
+/// `checkRequestHoldMax`
+const MAX_QUEUED_CHECKS: usize = 2_000;
+
+fn call_master<'s>(
+    scope: &'s mut Scope,
+    cluster: Cluster,
+    name: &'static str,
+    request: ToBroker,
+) -> EventBuilder<'s> {
+    let master = cluster.master_at(scope.now());
+    scope.call(Envelope::new(name, master, request), Some(SEND_TIMEOUT))
+}
+
+/// A synchronous send.
+pub fn send<'s>(
+    scope: &'s mut Scope,
+    cluster: Cluster,
+    topic: &'static str,
+    message: Message,
+) -> EventBuilder<'s> {
+    call_master(scope, cluster, "send", ToBroker::Send { topic, message })
+}
+
+/// A synchronous send of a delayed message. The reply is an [`super::Accepted`].
+pub fn send_later<'s>(
+    scope: &'s mut Scope,
+    cluster: Cluster,
+    topic: &'static str,
+    message: Message,
+    time: DeliveryTime,
+) -> EventBuilder<'s> {
+    call_master(scope, cluster, "send", ToBroker::SendLater { topic, message, time })
+}
+
+/// The first request of a transactional send. Follow it with [`keep_receipt`].
+pub fn send_half<'s>(
+    scope: &'s mut Scope,
+    cluster: Cluster,
+    topic: &'static str,
+    message: Message,
+) -> EventBuilder<'s> {
+    let born = scope.wall();
+    call_master(scope, cluster, "half", ToBroker::Half { topic, message, born })
+}
+
+/// Throws [`NO_SLAVE`] if the half is stored but the status is not `SEND_OK`. The client then rolls
+/// it back.
+pub fn keep_receipt(scope: &mut Scope) {
+    let (receipt, lacks_slave): (HalfOffsets, bool) = scope.reply();
+    scope.set(receipt);
+    if lacks_slave {
+        scope.throw(NO_SLAVE);
+    }
+}
+
+/// END is one-way and sent once. The producer never learns what became of it.
+pub fn end<'s>(
+    scope: &'s mut Scope,
+    cluster: Cluster,
+    state: LocalTransactionState,
+) -> EventBuilder<'s> {
+    let request = ToBroker::End { half: scope.var(), state, from_check: false };
+    let master = cluster.master_at(scope.now());
+    scope.send(Envelope::new("end", master, request))
+}
+
+/// What `checkLocalTransaction` leaves as a local.
+#[derive(Clone, Copy, Hash)]
+pub struct CheckAnswer {
+    pub state: LocalTransactionState,
+    /// The application's name for its reason, which comes back in [`Event::CheckAnswered`].
+    pub reason: &'static str,
+}
+
+/// The part of a `TransactionMQProducer` that the broker calls back.
+#[derive(Clone, Hash)]
+pub struct TransactionProducer {
+    cluster: Unkeyed<Cluster>,
+    /// `checkLocalTransaction`, which leaves a [`CheckAnswer`] as a local.
+    listener: &'static Routine,
+    in_group: bool,
+    is_registered: bool,
+    /// One thread answers them, so the first is the one being answered.
+    checks: VecDeque<(EntityId, HalfOffsets)>,
+}
+
+impl TransactionProducer {
+    pub fn new(cluster: Cluster, listener: &'static Routine, in_group: bool) -> Self {
+        Self {
+            cluster: Unkeyed(cluster),
+            listener,
+            in_group,
+            is_registered: true,
+            checks: VecDeque::new(),
+        }
+    }
+
+    fn master(&self, ctx: &Ctx) -> NodeId {
+        self.cluster.master_at(ctx.now())
+    }
+
+    fn heartbeat(&self, ctx: &mut Ctx) {
+        ctx.send(Envelope::new("heartbeat", self.master(ctx), ToBroker::Heartbeat).housekeeping());
+    }
+
+    fn answer_next(&self, ctx: &mut Ctx) {
+        if let Some((entity, _)) = self.checks.front() {
+            ctx.about(*entity).start(self.listener, Locals::default());
+        }
+    }
+}
+
+impl Node for TransactionProducer {
+    fn handle(&mut self, input: Input, ctx: &mut Ctx) {
+        match input {
+            Input::Start if self.in_group => {
+                ctx.every(
+                    Job::new(HEARTBEATS, HEARTBEAT).watching(self.master(ctx).role).in_background(),
+                );
+                if !std::mem::replace(&mut self.is_registered, true) {
+                    self.heartbeat(ctx);
+                }
+            }
+            _ if self.in_group
+                && input.action(FAIL_OVER).is_some()
+                && self.cluster.is_slave(self.master(ctx)) =>
+            {
+                self.is_registered = false;
+                self.handle(Input::Start, ctx);
+            }
+            Input::Job(HEARTBEATS) => self.heartbeat(ctx),
+            Input::Message(envelope)
+                if envelope.name == "check" && self.checks.len() <= MAX_QUEUED_CHECKS =>
+            {
+                self.checks.extend(envelope.entity().zip(envelope.get().copied()));
+                match self.checks.len() {
+                    1 => self.answer_next(ctx),
+                    _ => ctx.emit(&Event::CheckQueued),
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn crash(&mut self, _: Loss) {
+        self.is_registered = false;
+        self.checks.clear();
+    }
+
+    fn finished(&mut self, finished: &Finished, ctx: &mut Ctx) {
+        if finished.is(self.listener)
+            && let Some((_, half)) = self.checks.pop_front()
+        {
+            let answer =
+                finished.locals.find::<CheckAnswer>().filter(|_| finished.exception.is_none());
+            let state = answer.map_or(LocalTransactionState::Unknown, |answer| answer.state);
+            let request = ToBroker::End { half, state, from_check: true };
+            ctx.send(Envelope::new("check-reply", self.master(ctx), request));
+            ctx.annotate(&Event::CheckAnswered { reason: answer.map(|answer| answer.reason) });
+            self.answer_next(ctx);
+        }
+    }
+
+    fn next_work_at(&self, _: &'static str, peek: &Peek) -> Option<Millis> {
+        let master = self.cluster.master_at(peek.now);
+        peek.reachable::<Broker>(master).filter(|broker| !broker.hears_producer(peek.me)).map(|_| 0)
+    }
+}

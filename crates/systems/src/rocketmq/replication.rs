@@ -1,0 +1,217 @@
+//! Copying the commit log to a slave, and the replies that wait for that.
+
+use halfwheel_sim::cast::NodeId;
+use halfwheel_sim::collections::Map;
+use halfwheel_sim::kernel::{Caller, Ctx, Envelope, Finished, Job, Locals, Peek, Routine, Step};
+use halfwheel_sim::time::{Millis, SECOND};
+
+use super::broker::Cursors;
+use super::delay::DelayFiles;
+use super::store::{Queue, Record};
+use super::timer_wheel::Pointers;
+use super::{Broker, Event};
+
+pub(super) const REPLICATE: &str = "replicate";
+pub(super) const GIVE_UP_WAITING: &str = "slave-timeout";
+
+/// The master's transfer thread looks for new records this often, unless a waiting send wakes it.
+const TRANSFER_INTERVAL: Millis = 100;
+/// `slaveTimeout`
+pub(super) const SLAVE_TIMEOUT: Millis = 3 * SECOND;
+
+/// The log from one offset to its end, and the files that say how far it has been read.
+#[derive(Clone, Hash)]
+pub(super) struct Transfer {
+    first: u32,
+    pub records: Vec<Record>,
+    cursors: Cursors,
+    delays: DelayFiles,
+    replayed: Map<(Queue, u32), ()>,
+}
+
+/// The slave's answer: the end of its log.
+#[derive(Clone, Copy, Hash)]
+struct Copied(u32);
+
+#[derive(Clone, Hash)]
+struct HeldReply {
+    reply: Envelope,
+    until: Millis,
+    /// Its record is in the transfer that is under way.
+    is_sent: bool,
+}
+
+/// The master's connection to its slave.
+#[derive(Clone, Default, Hash)]
+pub(super) struct SlaveConnection {
+    /// Without it, the slave may have lost some of what it had.
+    pub is_connected: bool,
+    is_busy: bool,
+    sent_progress: (Cursors, Pointers),
+    held: Vec<HeldReply>,
+}
+
+impl Broker {
+    pub(super) fn start_replicating(slave: NodeId, ctx: &mut Ctx) {
+        ctx.every(Job::new(REPLICATE, TRANSFER_INTERVAL));
+        ctx.watch(slave.role);
+    }
+
+    fn waits_for_slave(&self, ctx: &Ctx) -> bool {
+        self.config.replicates_synchronously && self.config.cluster.slave_of(ctx.me).is_some()
+    }
+
+    /// 4.x answers `SLAVE_NOT_AVAILABLE` at once, where 5.x waits in vain.
+    pub(super) fn lacks_slave(&self, ctx: &Ctx) -> bool {
+        self.waits_for_slave(ctx) && !self.memory.link.is_connected && !self.is_version_5()
+    }
+
+    /// Answers a send whose record is stored in this turn. Returns whether `SEND_OK` went out at
+    /// once.
+    pub(super) fn acknowledge(&mut self, reply: Envelope, ctx: &mut Ctx) -> bool {
+        if !self.waits_for_slave(ctx) {
+            ctx.send(reply);
+            return true;
+        }
+        if self.lacks_slave(ctx) {
+            ctx.send(reply);
+            ctx.annotate(&Event::SlaveNotAvailable);
+        } else {
+            let until = ctx.now() + SLAVE_TIMEOUT;
+            self.memory.link.held.push(HeldReply { reply, until, is_sent: false });
+            self.time_held_replies(ctx);
+        }
+        false
+    }
+
+    fn time_held_replies(&self, ctx: &mut Ctx) {
+        ctx.alarm(GIVE_UP_WAITING, self.memory.link.held.first().map(|held| held.until));
+    }
+
+    /// `FLUSH_SLAVE_TIMEOUT` is not sent, since the client's own 3 s always run out first.
+    pub(super) fn give_up_waiting(&mut self, ctx: &mut Ctx) {
+        let held = &mut self.memory.link.held;
+        for overdue in held.drain(..held.partition_point(|held| held.until <= ctx.now())) {
+            ctx.about(overdue.reply.entity()).emit(&Event::SlaveTimedOut);
+        }
+        self.time_held_replies(ctx);
+    }
+
+    fn slave_is_behind(&self) -> bool {
+        let SlaveConnection { is_connected, sent_progress: (cursors, pointers), .. } =
+            &self.memory.link;
+        !is_connected
+            || self.copied < self.disk.store.log_end()
+            || (cursors, pointers) != (&self.disk.saved, &self.disk.delays.wheel.checkpoint)
+    }
+
+    pub(super) fn can_replicate(&self, peek: &Peek) -> bool {
+        let is_reachable = |slave| peek.reachable::<Self>(slave).is_some();
+        !self.memory.link.is_busy
+            && self.slave_is_behind()
+            && self.config.cluster.slave.is_some_and(is_reachable)
+    }
+
+    pub(super) fn replicate_for_held_replies(&mut self, ctx: &mut Ctx) {
+        if self.memory.link.held.last().is_some_and(|held| !held.is_sent) {
+            self.replicate(ctx);
+        }
+    }
+
+    pub(super) fn replicate(&mut self, ctx: &mut Ctx) {
+        let Some(slave) = self.config.cluster.slave else { return };
+        if self.memory.link.is_busy || !self.slave_is_behind() {
+            return;
+        }
+        let transfer = self.transfer_from(self.copied, &self.disk.saved);
+        let link = &mut self.memory.link;
+        link.is_busy = true;
+        link.sent_progress = (transfer.cursors.clone(), transfer.delays.wheel.checkpoint);
+        for held in link.held.iter_mut() {
+            held.is_sent = true;
+        }
+        ctx.about(transfer.records.iter().find_map(Record::key));
+        ctx.start(&TRANSFER, Locals::of(transfer).and(slave));
+    }
+
+    pub(super) fn transfer_from(&self, first: u32, cursors: &Cursors) -> Transfer {
+        let delays = self.disk.delays.clone();
+        let replayed = self.disk.replayed.clone();
+        Transfer {
+            first,
+            records: self.disk.store.log_from(first).cloned().collect(),
+            cursors: cursors.clone(),
+            delays,
+            replayed,
+        }
+    }
+
+    /// Makes this log the same as the sender's, unless that would leave a gap.
+    pub(super) fn take_transfer(&mut self, transfer: &Transfer, ctx: &mut Ctx) {
+        if transfer.first > self.disk.store.log_end() {
+            return;
+        }
+        let end = transfer.first + transfer.records.len() as u32;
+        if self.disk.store.log_end() > end {
+            ctx.emit(&Event::SlaveTruncated);
+        }
+        self.disk.store.truncate(transfer.first);
+        for record in transfer.records.iter() {
+            self.write(record.clone());
+        }
+        self.disk.delays = transfer.delays.clone();
+        self.disk.replayed = transfer.replayed.clone();
+        let cursors = self.memory.cursors.iter().chain(transfer.cursors.iter());
+        let readers: Vec<_> = cursors.map(|(reader, _)| *reader).collect();
+        for reader in readers {
+            let theirs = transfer.cursors.get(&reader).copied().unwrap_or(0);
+            let furthest = self.offset_of(reader).max(theirs);
+            self.memory.cursors.insert(reader, furthest.min(self.disk.store.end(reader.queue)));
+        }
+    }
+
+    /// The slave's side.
+    pub(super) fn follow(&mut self, transfer: &Transfer, master: Caller, ctx: &mut Ctx) {
+        self.take_transfer(transfer, ctx);
+        ctx.send(master.reply("replicated", Copied(self.disk.store.log_end())));
+        for record in transfer.records.iter() {
+            self.serve(record.queue, ctx);
+        }
+    }
+
+    pub(super) fn finish_transfer(&mut self, finished: &Finished, ctx: &mut Ctx) {
+        let Some(transfer) = finished.locals.find::<Transfer>().filter(|_| finished.is(&TRANSFER))
+        else {
+            return;
+        };
+        let link = &mut self.memory.link;
+        let answer = finished.locals.find::<Copied>();
+        link.is_busy = false;
+        link.is_connected = answer.is_some();
+        let Some(&Copied(copied)) = answer else { return };
+        self.copied = copied;
+        if copied < transfer.first {
+            return self.replicate(ctx);
+        }
+        for held in link.held.drain(..link.held.partition_point(|held| held.is_sent)) {
+            ctx.send(held.reply);
+            ctx.annotate(&Event::SlaveAcknowledged);
+        }
+        self.time_held_replies(ctx);
+        self.replicate_for_held_replies(ctx);
+    }
+}
+
+static TRANSFER: Routine = Routine {
+    name: "replicate",
+    steps: &[Step::plain("transfer", |scope| {
+        let transfer: Transfer = scope.var();
+        let has_messages = transfer.records.iter().any(|record| record.key().is_some());
+        let is_synchronous = scope.node::<Broker>().config.replicates_synchronously;
+        scope.call(Envelope::new("replicate", scope.var(), transfer).over_connection(), None);
+        if has_messages {
+            scope.annotate(&Event::Replicating { is_synchronous });
+        }
+    })
+    .then(|scope| scope.set(scope.reply::<Copied>()))],
+};
