@@ -2,11 +2,12 @@
 
 use crate::cast::EntityId;
 
-/// Every node gets each action as an input, and acts on those that concern it.
+/// An operator's command. Every node gets each action as an input, and acts on those that concern
+/// it.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Action {
     pub name: &'static str,
-    /// `None` means every entity that the action can apply to.
+    /// The entity to act on. `None` means every entity that the action can apply to.
     pub entity: Option<EntityId>,
     /// How many instances are to run, for an action that scales a service.
     pub instances: Option<u32>,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-/// The roles of a run fit in one bit set.
+/// The most roles that a run can have, so that they fit in one bit set.
 pub const MAX_ROLES: usize = 64;
 
 /// A kind of node, such as one service or one store. A scenario declares its own roles with
@@ -13,12 +13,12 @@ pub struct Role(u8);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId {
     pub role: Role,
-    /// From 0.
+    /// The node's number within its role, counting from 0.
     pub instance: u8,
 }
 
 impl Role {
-    /// Whatever gives the run its inputs, such as customers. It acts last, and no fault reaches it.
+    /// Whatever gives the run its inputs. It acts last, and no fault reaches it.
     pub const OUTSIDE: Self = Self(MAX_ROLES as u8 - 1);
 
     /// The role that is declared at this position, counting from 0.
@@ -47,7 +47,7 @@ pub fn instance_name(role_name: &str, instance: u8) -> String {
     }
 }
 
-/// A business object that a story follows, such as a purchase or a task. Events, messages and rows
+/// A business object that a story follows, such as a task or a transfer. Events, messages and rows
 /// carry its id as a trace carries a correlation id. Entities are numbered from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EntityId(pub u32);
@@ -63,10 +63,10 @@ impl EntityId {
     }
 }
 
-/// The labels of the orders, kept per entry so that a million of them cost nothing.
+/// The labels of the entities, kept per scenario entry so that a million of them cost nothing.
 #[derive(Clone, Default)]
 pub struct Roster {
-    groups: Vec<RosterEntry>,
+    entries: Vec<RosterEntry>,
 }
 
 #[derive(Clone)]
@@ -91,15 +91,15 @@ impl RosterEntry {
 }
 
 impl Roster {
-    /// Adds one entry of the file, and returns its first order.
+    /// Adds one entry of the scenario, and returns its first entity.
     pub fn add(&mut self, id: String, count: Option<u32>) -> EntityId {
         let first = self.len();
-        self.groups.push(RosterEntry { id, first, count });
+        self.entries.push(RosterEntry { id, first, count });
         EntityId(first)
     }
 
     pub fn len(&self) -> u32 {
-        self.groups.last().map_or(0, RosterEntry::end)
+        self.entries.last().map_or(0, RosterEntry::end)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -110,23 +110,23 @@ impl Roster {
         (0..self.len()).map(EntityId)
     }
 
-    /// The entry that made this order, and the order's place among that entry's.
+    /// The entry that made this entity, and the entity's position among that entry's.
     pub fn origin(&self, entity: EntityId) -> (usize, u32) {
-        let entry = self.groups.partition_point(|group| group.end() <= entity.0);
-        (entry, entity.0 - self.groups[entry].first)
+        let entry = self.entries.partition_point(|entry| entry.end() <= entity.0);
+        (entry, entity.0 - self.entries[entry].first)
     }
 
     pub fn label(&self, entity: EntityId) -> String {
-        let (entry, place) = self.origin(entity);
-        let RosterEntry { id, count, .. } = &self.groups[entry];
-        if count.is_some() { format!("{id}{}", place + 1) } else { id.clone() }
+        let (entry, offset) = self.origin(entity);
+        let RosterEntry { id, count, .. } = &self.entries[entry];
+        if count.is_some() { format!("{id}{}", offset + 1) } else { id.clone() }
     }
 
     pub fn find(&self, label: &str) -> Option<EntityId> {
-        self.groups.iter().find_map(|group| group.find(label)).map(EntityId)
+        self.entries.iter().find_map(|entry| entry.find(label)).map(EntityId)
     }
 
-    /// The first letters that no order goes by.
+    /// The first letters that no entity goes by.
     pub fn unused_label(&self) -> String {
         let is_free =
             |label: &String| self.find(label).or(self.find(&format!("{label}1"))).is_none();
@@ -143,7 +143,7 @@ impl Roster {
 #[derive(Clone)]
 pub struct Member {
     pub id: NodeId,
-    /// What faults call it.
+    /// The name by which faults refer to the node.
     pub name: String,
     /// The real product that the node models. Application code has none.
     pub system: &'static str,
@@ -153,7 +153,7 @@ pub struct Member {
 
 #[derive(Clone, Default)]
 pub struct Cast {
-    /// Sorted by id.
+    /// The nodes of the run, sorted by id.
     pub nodes: Vec<Member>,
     pub entities: Roster,
     /// Each step that a fault can name, with a role that takes it. A name may come more than once.

@@ -1,6 +1,6 @@
 //! A deterministic simulator: time, nodes, messages, faults, the table of settings and the search.
 //!
-//! It knows no broker, no application, no wall clock and no human language. An application declares
+//! It knows no protocol, application, wall clock or human language. An application declares
 //! its nodes in a [`kernel::Blueprint`], and steps the [`kernel::World`] that this builds.
 
 pub mod action;

@@ -1,4 +1,4 @@
-//! What a design must keep, whatever fails.
+//! Promises: the properties that a design must keep whatever fails, and how each stands in a run.
 
 use std::hash::{Hash, Hasher};
 
@@ -47,12 +47,12 @@ pub struct Breach {
 /// How a promise stands at some moment, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
-    /// Nothing in the run could have broken it.
+    /// Nothing in the run could have broken the promise.
     Untested,
     Holds,
-    /// Kept only because a person has been asked to step in.
+    /// The promise is kept only because a person has been asked to step in.
     Parked,
-    /// It would be broken if the run ended now.
+    /// The promise would be broken if the run ended now.
     Waiting,
     Broken,
 }

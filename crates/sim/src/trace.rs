@@ -10,11 +10,11 @@ use crate::time::Millis;
 /// An index into a run's events.
 pub type EventId = u32;
 
-/// Counts all the events of a run from 0, recorded or not.
+/// An event's position among all the events of a run, recorded or not, counting from 0.
 pub type EventNumber = u32;
 
-/// An index into a run's [`crate::kernel::FaultPoint`]s: the places where a fault could have
-/// struck.
+/// An index into a run's [`crate::kernel::FaultPoint`]s: the places where a fault could have been
+/// injected.
 pub type FaultPointId = u32;
 
 /// A value in a sentence, a table or a log cell.
@@ -68,21 +68,22 @@ arg_from! {
 #[derive(Clone, Debug)]
 pub struct Event {
     pub at: Millis,
-    /// How many turns of the kernel have been taken once this has happened.
+    /// How many turns of the kernel have been taken once the event has happened.
     pub turn: u32,
-    /// Whose lifeline it is on; for a message, the sender.
+    /// The node whose lifeline the event is on; for a message, the sender.
     pub node: NodeId,
     pub entity: Option<EntityId>,
-    /// The event that led to it. For periodic work that is the order's latest event; timed faults
-    /// have none.
+    /// The event that led to this one. For periodic work that is the entity's latest event; timed
+    /// faults have none.
     pub cause: Option<EventId>,
     pub what: EventDetail,
-    /// The text key of its label and sentence. A message that is not told has none, and goes by its
-    /// name.
+    /// The text key of the event's label and sentence. A message that nothing describes has none,
+    /// and goes by its name.
     pub key: Option<&'static str>,
-    /// For the sentence, which can also use `{order}`, `{node}` and `{to}`.
+    /// The arguments of the sentence. The front end adds the event's entity, node and receiver.
     pub args: Vec<(&'static str, Arg)>,
-    /// Whether it is a beat of the story. Other events fold into the beat that caused them.
+    /// Whether the event is a beat: an entry that the story shows by default. Other events fold
+    /// into the beat that caused them.
     pub beat: bool,
     /// Whether a message becomes a beat if it is lost, because nothing else would then tell of it.
     pub beat_if_lost: bool,
@@ -91,7 +92,8 @@ pub struct Event {
 }
 
 impl Event {
-    /// Whether the story tells it unasked: it is a beat, or a lost message that would be missed.
+    /// Whether the story shows the event by default: it is a beat, or a lost message that would be
+    /// missed.
     pub fn is_told(&self) -> bool {
         let is_lost = matches!(self.what, EventDetail::Message { fate: Fate::Lost(_), .. });
         self.beat || (is_lost && self.beat_if_lost)
@@ -113,18 +115,19 @@ pub enum EventDetail {
         name: &'static str,
         to: NodeId,
         fate: Fate,
-        /// Absent for those that no fault can name, such as database calls.
+        /// The fault point of the send. It is absent for messages that no fault can name, such as
+        /// database calls.
         fault_point: Option<FaultPointId>,
     },
     /// Something that a node did or found. With `toward`, it sums up a round trip to that node.
     Note {
         toward: Option<NodeId>,
     },
-    /// The fault with this index struck. If it struck a message, that message is its cause.
+    /// The fault with this index fired. If it hit a message, that message is its cause.
     Fault {
         index: u32,
     },
-    /// The node stopped, came back, stood still or went on.
+    /// The node crashed, restarted, paused or resumed.
     Status(NodeStatus),
     Broken(Promise),
 }
@@ -145,7 +148,7 @@ pub enum LostTo {
     Drop,
     Partition,
     ReceiverDown,
-    /// It is a store's reply to a caller that has restarted or given up meanwhile.
+    /// The message is a store's reply to a caller that has restarted or given up meanwhile.
     NobodyWaiting,
 }
 
@@ -164,11 +167,12 @@ pub struct CodeLine {
     /// The routine that was started and its step, for when this one is library code with no
     /// listing.
     pub outermost: (&'static &'static str, &'static &'static str),
-    /// Where a fault could strike this step, or else the last step before it that one can name.
+    /// The fault point of this step, or else of the last step before it that has one.
     pub fault_point: Option<FaultPointId>,
 }
 
-/// Adds words to the event just recorded. It does nothing when the run keeps no trace.
+/// Adds a text key and arguments to the event just recorded. It does nothing when the run keeps no
+/// trace.
 pub struct EventBuilder<'a>(pub(crate) Option<&'a mut Event>);
 
 impl EventBuilder<'_> {

@@ -13,8 +13,8 @@ use crate::trace::{Arg, NodeStatus};
 /// The most cells of a lane, or rows of a table, that a panel lists.
 pub const MAX_SHOWN: usize = 24;
 
-/// How many of the first items to leave out. What cannot be listed whole gets only a glimpse of its
-/// end.
+/// How many of the first items to leave out. A list that is too long to show whole shows only its
+/// last few items.
 pub fn left_out(len: usize) -> usize {
     if len <= MAX_SHOWN { 0 } else { len - MAX_SHOWN / 3 }
 }
@@ -26,7 +26,7 @@ pub struct Moment {
     pub nodes: Vec<NodeView>,
     /// The promises that this scenario makes, each with its worst finding.
     pub promises: Vec<(Promise, Standing)>,
-    /// Every promise and order that does not simply hold.
+    /// A finding for each promise and entity that is parked, waiting or broken.
     pub findings: Vec<Finding>,
 }
 
@@ -34,20 +34,20 @@ pub struct Moment {
 pub struct NodeView {
     pub id: NodeId,
     pub status: NodeStatus,
-    /// How far its wall clock is ahead of true time.
+    /// How far the node's wall clock is ahead of true time.
     pub clock_ahead: i64,
     pub panels: Vec<Panel>,
-    /// What an operator's console shows of it.
+    /// What an operator's console shows of the node.
     pub gauges: Vec<Gauge>,
 }
 
 #[derive(Clone)]
 pub struct Panel {
-    /// The text key of its title.
+    /// The text key of the panel's title.
     pub key: &'static str,
-    /// What the real system calls it, or nothing.
+    /// What the real system calls this state, or an empty string.
     pub real_name: &'static str,
-    /// Whether a process crash wipes it.
+    /// Whether a process crash wipes this state.
     pub volatile: bool,
     pub body: Body,
 }
@@ -69,7 +69,7 @@ pub enum Body {
     /// A log and what each reader gets of it, lined up offset by offset. Each lane ends at its one
     /// cursor.
     Aligned(Vec<Lane>),
-    /// Columns are real names or text keys. `total` counts the rows left out too.
+    /// A table, whose columns are real names or text keys. `total` counts the rows left out too.
     Table { columns: &'static [&'static str], rows: Vec<TableRow>, total: usize },
     /// A wait that drains: it ends at `ends_at` and began `span` before.
     Countdown { ends_at: Millis, span: Millis },
@@ -126,10 +126,10 @@ impl Lane {
 
 #[derive(Clone, Default)]
 pub struct Cell {
-    /// Gives the colour, and the text if there is no other.
+    /// The entity that gives the cell its colour, and the text if there is no other.
     pub entity: Option<EntityId>,
     pub text: Option<Arg>,
-    /// Small and raised: a check count, an epoch, a due time.
+    /// A small, raised value, such as a count, an epoch or a due time.
     pub badge: Option<Arg>,
     pub tone: Tone,
     /// What an operator can do to this item.
@@ -147,22 +147,22 @@ pub struct TableRow {
     pub entity: Option<EntityId>,
     pub values: Vec<Arg>,
     pub tone: Tone,
-    /// As for [`Cell::action`].
+    /// What an operator can do to this row.
     pub action: Option<Action>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tone {
-    /// Committed or visible.
+    /// The item is committed or visible.
     #[default]
     Solid,
-    /// Uncommitted, or hidden from consumers: dashed.
+    /// The item is uncommitted, or hidden from readers. It is drawn dashed.
     Tentative,
-    /// Consumed or settled, but still stored: faded.
+    /// The item is consumed or settled, but still stored. It is drawn faded.
     Spent,
-    /// Rolled back or aborted: struck out.
+    /// The item was rolled back or aborted. It is drawn struck out.
     Void,
-    /// Needs a person: amber.
+    /// The item needs a person. It is drawn amber.
     Alert,
 }
 

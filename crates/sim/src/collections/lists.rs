@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-const CHUNK: usize = 64;
+const CHUNK_LEN: usize = 64;
 
 /// One list of a [`Lists`].
 #[derive(Clone, Copy, Default)]
 pub struct List {
     len: u32,
-    /// The position of its newest item, if it has one.
+    /// The position of the list's newest item, if it has one.
     last: u32,
 }
 
@@ -22,11 +22,11 @@ impl List {
     }
 }
 
-/// Each item has the position of the one before it in its list. With a vector for each list, every
-/// checkpoint of a run would copy all the lists that had grown.
+/// The store of many lists. Each item has the position of the one before it in its list. With a
+/// vector for each list, every checkpoint of a run would copy all the lists that had grown.
 #[derive(Clone)]
 pub struct Lists<T> {
-    /// All are full but the last.
+    /// The items, in chunks that are all full but the last.
     chunks: Vec<Arc<Vec<(T, u32)>>>,
 }
 
@@ -38,17 +38,17 @@ impl<T> Default for Lists<T> {
 
 impl<T: Clone> Lists<T> {
     pub fn push(&mut self, list: &mut List, item: T) {
-        if self.chunks.last().is_none_or(|last| last.len() == CHUNK) {
+        if self.chunks.last().is_none_or(|last| last.len() == CHUNK_LEN) {
             self.chunks.push(Arc::default());
         }
         let index = self.chunks.len() - 1;
         let chunk = Arc::make_mut(&mut self.chunks[index]);
         chunk.push((item, list.last));
-        *list = List { len: list.len + 1, last: (index * CHUNK + chunk.len() - 1) as u32 };
+        *list = List { len: list.len + 1, last: (index * CHUNK_LEN + chunk.len() - 1) as u32 };
     }
 
     fn entry(&self, position: u32) -> &(T, u32) {
-        &self.chunks[position as usize / CHUNK][position as usize % CHUNK]
+        &self.chunks[position as usize / CHUNK_LEN][position as usize % CHUNK_LEN]
     }
 
     fn positions(&self, list: List) -> impl Iterator<Item = u32> {
@@ -64,10 +64,10 @@ impl<T: Clone> Lists<T> {
     pub fn find_last_mut(&mut self, list: List, is_wanted: impl Fn(&T) -> bool) -> Option<&mut T> {
         let position =
             self.positions(list).find(|position| is_wanted(&self.entry(*position).0))? as usize;
-        Some(&mut Arc::make_mut(&mut self.chunks[position / CHUNK])[position % CHUNK].0)
+        Some(&mut Arc::make_mut(&mut self.chunks[position / CHUNK_LEN])[position % CHUNK_LEN].0)
     }
 
-    /// Oldest first.
+    /// The items of a list, oldest first.
     pub fn to_vec(&self, list: List) -> Vec<T> {
         let mut items = Vec::with_capacity(list.len as usize);
         items.extend(self.newest_first(list).cloned());

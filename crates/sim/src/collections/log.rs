@@ -1,18 +1,20 @@
+//! An append-only log that is cheap to clone and to hash.
+
 use std::hash::{Hash, Hasher};
 use std::ops::Index;
 use std::sync::Arc;
 
 use crate::kernel::KeyWriter;
 
-const CHUNK: usize = 64;
+const CHUNK_LEN: usize = 64;
 
 /// An append-only sequence whose clones share their items, so that checkpoints and search branches
 /// are cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Log<T> {
-    /// All are full but the last, which is never empty.
+    /// The items, in chunks that are all full but the last, which is never empty.
     chunks: Vec<Arc<Vec<T>>>,
-    /// Of all the items, so that a long log costs a search no more than a short one.
+    /// A running hash of all the items, so that a long log costs a search no more than a short one.
     key: KeyWriter,
 }
 
@@ -30,7 +32,7 @@ impl<T> Default for Log<T> {
 
 impl<T: Clone + Hash> Log<T> {
     pub fn len(&self) -> usize {
-        self.chunks.last().map_or(0, |last| (self.chunks.len() - 1) * CHUNK + last.len())
+        self.chunks.last().map_or(0, |last| (self.chunks.len() - 1) * CHUNK_LEN + last.len())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -42,19 +44,19 @@ impl<T: Clone + Hash> Log<T> {
         self.len() as u32
     }
 
-    /// Returns the item's offset.
+    /// Appends an item, and returns its offset.
     pub fn push(&mut self, item: T) -> u32 {
         let offset = self.end();
         (offset, &item).hash(&mut self.key);
         match self.chunks.last_mut() {
-            Some(last) if last.len() < CHUNK => Arc::make_mut(last).push(item),
+            Some(last) if last.len() < CHUNK_LEN => Arc::make_mut(last).push(item),
             _ => self.chunks.push(Arc::new(vec![item])),
         }
         offset
     }
 
     pub fn get(&self, offset: u32) -> Option<&T> {
-        self.chunks.get(offset as usize / CHUNK)?.get(offset as usize % CHUNK)
+        self.chunks.get(offset as usize / CHUNK_LEN)?.get(offset as usize % CHUNK_LEN)
     }
 
     pub fn last(&self) -> Option<&T> {
@@ -69,9 +71,9 @@ impl<T: Clone + Hash> Log<T> {
     pub fn truncate(&mut self, end: u32) {
         let len = end as usize;
         if len < self.len() {
-            self.chunks.truncate(len.div_ceil(CHUNK));
+            self.chunks.truncate(len.div_ceil(CHUNK_LEN));
             if let Some(last) = self.chunks.last_mut() {
-                Arc::make_mut(last).truncate((len - 1) % CHUNK + 1);
+                Arc::make_mut(last).truncate((len - 1) % CHUNK_LEN + 1);
             }
             let mut key = KeyWriter::default();
             for entry in (0_u32..).zip(self.iter()) {

@@ -1,3 +1,5 @@
+//! A small ordered map.
+
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};

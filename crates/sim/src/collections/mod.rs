@@ -1,5 +1,5 @@
 //! Containers for simulated state. They iterate in a fixed order, and each use adds little to the
-//! download.
+//! WebAssembly download.
 
 mod lists;
 mod log;

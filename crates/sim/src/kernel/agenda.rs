@@ -1,4 +1,4 @@
-//! Everything that is still to happen, in order.
+//! The queue of scheduled tasks, ordered by time, phase, node and sequence number.
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
@@ -11,10 +11,10 @@ use crate::cast::{EntityId, NodeId};
 use crate::time::Millis;
 use crate::trace::EventNumber;
 
-/// The order of things within one instant.
+/// The order of tasks within one instant.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Phase {
-    /// Only at 0, when every node starts.
+    /// The nodes start. This phase occurs only at time 0.
     Boot,
     Fault,
     Periodic,
@@ -43,7 +43,7 @@ pub(super) enum Task {
     Start,
     /// A message in flight.
     Deliver(Envelope),
-    /// One that has arrived and waits for a paused node.
+    /// A message that has arrived and waits for a paused node.
     Handle(Envelope),
     Lost(Envelope),
     Timer(Data),
@@ -60,7 +60,7 @@ pub(super) enum Task {
 }
 
 impl Task {
-    /// Whether it is kept in the node's memory, and so goes with a crash.
+    /// Whether the task is kept in the node's memory, and so is lost in a crash.
     pub fn dies_with_node(&self) -> bool {
         !matches!(
             self,
@@ -73,7 +73,7 @@ impl Task {
 pub(super) struct Pending {
     pub task: Task,
     pub entity: Option<EntityId>,
-    /// It happens if the run lasts that long, but does not keep the run going.
+    /// A background task happens if the run lasts that long, but does not keep the run going.
     pub background: bool,
     pub cause: Unkeyed<Option<EventNumber>>,
 }
@@ -86,7 +86,7 @@ impl Pending {
 
 #[derive(Clone, Default)]
 pub(super) struct Agenda {
-    // Behind a pointer, so that the tree stays small and clones of a world share the tasks.
+    // The tasks are behind pointers, so that the tree stays small and clones of a world share them.
     pending: BTreeMap<Slot, Arc<Pending>>,
     added: u32,
     foreground: u32,
@@ -111,7 +111,7 @@ impl Agenda {
         Some(Arc::unwrap_or_clone(pending))
     }
 
-    /// Removes and returns what `unwanted` picks.
+    /// Removes and returns the tasks that `unwanted` picks.
     pub fn extract(&mut self, unwanted: &dyn Fn(Slot, &Task) -> bool) -> Vec<Pending> {
         let picked = self.pending.iter().filter(|(slot, pending)| unwanted(**slot, &pending.task));
         let slots: Vec<Slot> = picked.map(|(slot, _)| *slot).collect();

@@ -16,21 +16,21 @@ pub struct Blueprint {
     pub cast: Cast,
     pub describe: EventDescriber,
     nodes: Vec<Shared<dyn Node>>,
-    late: Vec<(NodeId, Millis)>,
+    late_starts: Vec<(NodeId, Millis)>,
     stops: Vec<(Millis, InjectedFault)>,
     scripts: Vec<Script>,
     checker: Shared<dyn Checker>,
 }
 
 impl Blueprint {
-    pub fn new<J: Checker + Clone>(checker: J) -> Self {
+    pub fn new<C: Checker + Clone>(checker: C) -> Self {
         let checker =
-            Shared::<dyn Checker>::new(Arc::new(checker), |checker| copy_of::<J>(checker));
+            Shared::<dyn Checker>::new(Arc::new(checker), |checker| copy_of::<C>(checker));
         Self {
             cast: Cast::default(),
             describe: |_, _, _| {},
             nodes: Vec::new(),
-            late: Vec::new(),
+            late_starts: Vec::new(),
             stops: Vec::new(),
             scripts: Vec::new(),
             checker,
@@ -45,16 +45,16 @@ impl Blueprint {
 
     fn add_shared(&mut self, role: Role, node: Shared<dyn Node>) -> &mut Member {
         let id = role.instance(self.cast.instances(role).count() as u8);
-        let place = self.cast.nodes.partition_point(|member| member.id < id);
-        self.nodes.insert(place, node);
+        let index = self.cast.nodes.partition_point(|member| member.id < id);
+        self.nodes.insert(index, node);
         let name = self.cast.default_name(id);
-        self.cast.nodes.insert(place, Member { id, name, system: "", alias: None });
-        &mut self.cast.nodes[place]
+        self.cast.nodes.insert(index, Member { id, name, system: "", alias: None });
+        &mut self.cast.nodes[index]
     }
 
     /// Keeps a node down until `at`.
     pub fn start_late(&mut self, node: NodeId, at: Millis) {
-        self.late.push((node, at));
+        self.late_starts.push((node, at));
     }
 
     /// Stops a node's process on purpose, for a while or for good.
@@ -70,9 +70,10 @@ impl Blueprint {
         self.scripts.push(Script { at, node, entity, data: Data::new(data) });
     }
 
-    /// The faults come from the scenario, which nodes can also read their settings from.
+    /// Builds the world at time 0. The faults come from the scenario, which nodes can also read
+    /// their settings from.
     pub fn build(self, scenario: &Scenario, timing: Timing) -> World {
-        let Self { cast, describe, nodes, late, stops, mut scripts, checker } = self;
+        let Self { cast, describe, nodes, late_starts, stops, mut scripts, checker } = self;
         scripts.sort_by_key(|script| (script.at, script.node));
         let mut horizon = scripts.last().map_or(0, |script| script.at);
         let mut agenda = Agenda::default();
@@ -82,7 +83,7 @@ impl Blueprint {
             agenda.add(at, Phase::Fault, node, Pending::new(task, None, None));
         };
         for (member, host) in cast.nodes.iter().zip(&mut hosts) {
-            if let Some(&(node, at)) = late.iter().find(|(node, _)| *node == member.id) {
+            if let Some(&(node, at)) = late_starts.iter().find(|(node, _)| *node == member.id) {
                 host.crashes = 1;
                 *host.is_off_on_purpose = true;
                 book(at, node, Task::Restart);

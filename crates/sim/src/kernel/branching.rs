@@ -1,5 +1,5 @@
-//! What a search needs of a world: to see what comes next, to add a fault to a clone, and to tell
-//! equal worlds.
+//! What a search needs of a world: to see what comes next, to add a fault to a clone, and to
+//! recognise equal worlds.
 
 use std::hash::Hash;
 
@@ -15,7 +15,7 @@ use crate::trace::{FaultPointId, NodeStatus};
 #[derive(Clone, Copy, PartialEq)]
 pub struct NextTurn {
     pub node: NodeId,
-    /// The sender, if it is a message that a partition could stop.
+    /// The sender, if the turn delivers a message that a partition could stop.
     pub from: Option<NodeId>,
     pub turn_kind: TurnKind,
 }
@@ -27,7 +27,7 @@ pub enum TurnKind {
     Work,
     /// A call to a store.
     Call,
-    /// A heartbeat, a pull or the like.
+    /// A heartbeat, a poll or the like.
     Housekeeping,
     /// A store has answered, and the node's own routine goes on.
     Answer,
@@ -44,8 +44,8 @@ impl World {
             let upcoming = NextTurn { node: slot.node, from: None, turn_kind: TurnKind::Work };
             match &pending.task {
                 _ if pending.background || slot.phase == Phase::Fault => None,
-                Task::Deliver(sent) if sent.link != Transport::Feed => {
-                    let turn_kind = match sent.link {
+                Task::Deliver(sent) if sent.transport != Transport::Feed => {
+                    let turn_kind = match sent.transport {
                         Transport::Connection if sent.answers.is_some() => TurnKind::Answer,
                         Transport::Connection => TurnKind::Call,
                         Transport::Housekeeping => TurnKind::Housekeeping,
@@ -69,18 +69,18 @@ impl World {
             .map(move |upcoming| upcoming.filter(|upcoming| is_running(upcoming.node)))
     }
 
-    /// The number that the next opening will get.
+    /// The number that the next fault point will get.
     pub fn next_fault_point(&self) -> FaultPointId {
         self.machine.faults.fault_points
     }
 
-    /// Makes `effect` strike at an opening still to come, exactly as the [`super::fault_entry`] for
+    /// Injects `effect` at a fault point still to come, exactly as the [`super::fault_entry`] for
     /// it would.
     pub fn inject(&mut self, fault_point: FaultPointId, effect: FaultEffect) {
         self.machine.faults.injected.push((fault_point, effect));
     }
 
-    /// Whether a timed fault is to strike this node at this instant.
+    /// Whether a timed fault is scheduled for this node at this instant.
     pub fn has_fault_at(&self, at: Millis, node: NodeId) -> bool {
         let mut until_then = self.machine.agenda.iter().take_while(|(slot, _)| slot.at <= at);
         until_then.any(|(slot, pending)| {
@@ -88,8 +88,8 @@ impl World {
         })
     }
 
-    /// Makes `effect` strike at a later instant, exactly as a `[[fault]]` with `at` would, provided
-    /// that no other [strikes then](Self::is_struck_at).
+    /// Injects `effect` at a later instant, exactly as a `[[fault]]` with `at` would, provided that
+    /// the target has no other fault then; see [`Self::has_fault_at`].
     pub fn inject_at(
         &mut self,
         at: Millis,
@@ -109,16 +109,18 @@ impl World {
         self.machine.horizon + self.machine.plan.timing.settle
     }
 
-    /// Worlds with equal keys take the same turns from here on. It leaves out causes, sequence
-    /// numbers and statistics, and has the time of the next turn for that of the last.
+    /// A hash of the world's state. Worlds with equal keys take the same turns from here on. The
+    /// key leaves out causes, sequence numbers and statistics, and has the time of the next turn
+    /// for that of the last.
     pub fn key(&mut self) -> u128 {
         let writer = &mut KeyWriter::default();
-        for node in self.nodes.iter_mut() {
+        for node in &mut self.nodes {
             node.key().hash(writer);
         }
         self.machine.checker.key().hash(writer);
         let reached = self.machine.reached;
-        self.machine.add_to_key(self.next_slot().map_or(reached, |next| next.max(reached)), writer);
+        let next = self.next_slot().map_or(reached, |next| next.max(reached));
+        self.machine.add_to_key(next, writer);
         writer.take_key()
     }
 }

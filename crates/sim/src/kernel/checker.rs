@@ -1,4 +1,5 @@
-//! The observer that decides whether promises are kept. No node can see it.
+//! The checker: an observer that decides whether promises are kept. It never affects what a node
+//! does.
 
 use std::any::Any;
 
@@ -11,8 +12,7 @@ pub trait Checker: State {
     /// The promises that this scenario makes.
     fn promises(&self) -> Vec<Promise>;
 
-    /// Whether the run so far has had anything that could break this promise, such as a payment for
-    /// `paid-kept`.
+    /// Whether the run so far has had anything that could break this promise.
     fn has_tested(&self, _promise: Promise) -> bool {
         true
     }
@@ -38,12 +38,12 @@ pub struct CheckerCtx {
 }
 
 impl CheckerCtx {
-    /// Only the first breach of a promise for an order counts.
+    /// Reports a broken promise. Only the first breach of a promise for an entity counts.
     pub fn breach(&mut self, promise: Promise, entity: Option<EntityId>) {
         self.breaches.push((promise, entity));
     }
 
-    /// An order has changed, so `settle` counts from now.
+    /// Reports that an entity has changed, so that `settle` counts from now.
     pub fn progress(&mut self) {
         self.progress = true;
     }

@@ -19,7 +19,7 @@ pub struct Ctx<'a> {
     pub me: NodeId,
     pub(super) machine: &'a mut Machine,
     pub(super) recorder: &'a mut Recorder,
-    /// The order in hand.
+    /// The current entity, which new events, messages, timers and routines are about.
     pub(super) entity: Option<EntityId>,
     pub(super) cause: Option<EventNumber>,
     pub(super) code: Option<CodeLine>,
@@ -83,18 +83,18 @@ impl<'a> Ctx<'a> {
         with(NodeStatus::Up).or_else(|| with(NodeStatus::Paused))
     }
 
-    /// Takes an order in hand. The events, messages, timers and routines that follow are about it.
+    /// Sets the current entity. The events, messages, timers and routines that follow are about it.
     pub fn about(&mut self, entity: impl Into<Option<EntityId>>) -> &mut Self {
         let entity = entity.into();
-        if std::mem::replace(&mut self.entity, entity).is_some_and(|before| Some(before) != entity)
-        {
+        if self.entity.is_some_and(|before| Some(before) != entity) {
             self.cause = None;
         }
+        self.entity = entity;
         self
     }
 
-    /// The run has reached its limit of events and ends with this turn, so a long loop may as well
-    /// stop.
+    /// Whether the run has reached its limit of events. If so it ends with this turn, and a long
+    /// loop may as well stop.
     pub fn is_at_event_limit(&self) -> bool {
         self.machine.is_at_event_limit()
     }
@@ -114,7 +114,7 @@ impl<'a> Ctx<'a> {
         self.schedule(delay, Phase::Periodic, self.me, Task::Timer(Data::new(data)));
     }
 
-    /// Sets, moves or clears a named one-shot, which comes as [`super::Input::Job`].
+    /// Sets, moves or clears a named one-shot timer, which comes as [`super::Input::Job`].
     pub fn alarm(&mut self, name: &'static str, at: Option<Millis>) {
         let alarms = &mut self.machine.host_mut(self.me).alarms;
         if let Some(index) = alarms.iter().position(|(known, _)| *known == name) {
@@ -134,14 +134,15 @@ impl<'a> Ctx<'a> {
         self.machine.host_mut(self.me).watches |= role_bit(role);
     }
 
-    /// A timer is due at this true time, so the run must not be taken as settled before then.
+    /// Declares that a timer is due at this true time, so the run must not be taken as settled
+    /// before then.
     pub fn expect_until(&mut self, deadline: Millis) {
         self.machine.expect_until(deadline);
     }
 
-    /// The same for a wait that a retry may ask for again and again. Of the waits with one `name`
-    /// for the order in hand, only one whose `attempt` is higher than any before counts. Otherwise
-    /// an endless retry would never settle.
+    /// Like [`Self::expect_until`], for a wait that a retry may ask for again and again. Of the
+    /// waits with one `name` for the current entity, only one whose `attempt` is higher than any
+    /// before counts. Otherwise an endless retry would never settle.
     pub fn expect_attempt(&mut self, name: &'static str, attempt: u32, deadline: Millis) {
         let key = (self.entity, self.me.role, name);
         if self.machine.attempts.get(&key).is_none_or(|highest| *highest < attempt) {
@@ -150,16 +151,19 @@ impl<'a> Ctx<'a> {
         }
     }
 
-    /// The judge, if it is a `T`. It may choose the words of the story, and never what a node does.
+    /// The checker, if it is a `T`. It may choose the words of the story, and never what a node
+    /// does.
     pub fn checker<T: Any>(&self) -> Option<&T> {
         (self.machine.checker.get() as &dyn Any).downcast_ref()
     }
 
     pub(super) fn record_breach(&mut self, promise: Promise, entity: Option<EntityId>) {
         self.machine.breaches.push(Breach { promise, entity, at: self.now() });
-        let before = (self.entity, self.cause);
+        let entity_before = self.entity;
+        let cause_before = self.cause;
         self.about(entity).record(EventDetail::Broken(promise), true);
-        (self.entity, self.cause) = before;
+        self.entity = entity_before;
+        self.cause = cause_before;
     }
 
     pub(super) fn schedule(
@@ -177,7 +181,7 @@ impl<'a> Ctx<'a> {
         )
     }
 
-    /// What follows in this turn has the new event as its cause.
+    /// Records an event, which becomes the cause of what follows in this turn.
     pub(super) fn record(&mut self, what: EventDetail, beat: bool) -> Option<EventNumber> {
         let number = self.machine.events;
         self.machine.events += 1;
@@ -214,8 +218,11 @@ impl<'a> Ctx<'a> {
         self.recorder.builder(event)
     }
 
-    /// Passes a place where a fault could strike, and returns its number and what does strike.
-    pub(super) fn pass(&mut self, fault_point: FaultPoint) -> (FaultPointId, Vec<InjectedFault>) {
+    /// Counts and records a fault point, and returns its number and the faults that fire there.
+    pub(super) fn reach_fault_point(
+        &mut self,
+        fault_point: FaultPoint,
+    ) -> (FaultPointId, Vec<InjectedFault>) {
         let id = self.machine.faults.fault_points;
         let faults = self.machine.faults.fire(&self.machine.plan.triggers, &fault_point);
         self.recorder.add_fault_point(fault_point);
@@ -223,7 +230,8 @@ impl<'a> Ctx<'a> {
     }
 
     pub(super) fn record_fault(&mut self, fault: &InjectedFault) {
-        if self.machine.faults.note(&self.machine.plan.triggers, fault) {
+        let extends_run = self.machine.faults.mark_fired(&self.machine.plan.triggers, fault);
+        if extends_run {
             let wait = if fault.effect.stops_a_node() || fault.other.is_some() {
                 fault.effect.lasts.unwrap_or(0)
             } else {

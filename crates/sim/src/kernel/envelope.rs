@@ -8,7 +8,7 @@ use super::{ActivationId, Data, State};
 use crate::cast::{EntityId, NodeId};
 use crate::time::Millis;
 
-/// The orders that a message concerns. A fault that names one of them matches the whole batch.
+/// The entities that a message concerns. A fault that names one of them matches the whole batch.
 #[derive(Clone, Debug, Default, Hash)]
 pub enum Entities {
     #[default]
@@ -52,32 +52,32 @@ pub struct Envelope {
     pub to: NodeId,
     pub entities: Entities,
     pub body: Data,
-    pub(super) link: Transport,
+    pub(super) transport: Transport,
     pub(super) read_only: bool,
     pub(super) noticed_after: Option<Millis>,
-    /// The call that waits for a reply to this.
+    /// The call that waits for a reply to this message.
     pub(super) asks: Option<WaitId>,
-    /// The call that this replies to.
+    /// The call that this message replies to.
     pub(super) answers: Option<WaitId>,
 }
 
 impl Envelope {
-    /// A message that faults can drop, delay and duplicate; its name must be in a part's
-    /// `messages`. Unless told otherwise, it is about the order in hand.
+    /// A message that faults can drop, delay and duplicate, by a name that the application
+    /// declares. By default it is about the current entity.
     pub fn new(name: &'static str, to: NodeId, body: impl State) -> Self {
         Self::carrying(name, to, Data::new(body))
     }
 
     fn carrying(name: &'static str, to: NodeId, body: Data) -> Self {
         let entities = Entities::None;
-        let link = Transport::Network;
+        let transport = Transport::Network;
         Self {
             name,
             from: to,
             to,
             entities,
             body,
-            link,
+            transport,
             read_only: false,
             noticed_after: None,
             asks: None,
@@ -93,30 +93,33 @@ impl Envelope {
         Self { entities: Entities::Batch(entities.into()), ..self }
     }
 
-    /// No fault can name it, but a partition or a dead receiver still loses it. Heartbeats that
-    /// would change nothing are not simulated, so they could not be counted.
+    /// Marks the message as housekeeping. No fault can name it, but a partition or a crashed
+    /// receiver still loses it. Heartbeats that would change nothing are not simulated, so they
+    /// could not be counted.
     pub fn housekeeping(self) -> Self {
-        Self { link: Transport::Housekeeping, ..self }
+        Self { transport: Transport::Housekeeping, ..self }
     }
 
-    /// A call to a database or the like. No fault can name it, and where it would be lost the call
-    /// fails.
+    /// Marks the message as a call to a database or the like. No fault can name it, and where it
+    /// would be lost the call fails.
     pub fn over_connection(self) -> Self {
-        Self { link: Transport::Connection, ..self }
+        Self { transport: Transport::Connection, ..self }
     }
 
-    /// To or from the outside world: it takes no time and no partition stops it.
+    /// Marks the message as going to or from the outside world: it takes no time and no partition
+    /// stops it.
     pub fn by_feed(self) -> Self {
-        Self { link: Transport::Feed, ..self }
+        Self { transport: Transport::Feed, ..self }
     }
 
-    /// It changes nothing in its receiver, so it need not wake the pollers of that store.
+    /// Marks the message as changing nothing in its receiver, so it need not wake the pollers of
+    /// that store.
     pub fn read_only(self) -> Self {
         Self { read_only: true, ..self }
     }
 
-    /// If it is lost, the sender gets [`super::Input::Lost`] this long after sending. This stands
-    /// for a timeout of the transport, such as a long poll's.
+    /// If the message is lost, the sender gets [`super::Input::Lost`] this long after sending. This
+    /// stands for a timeout of the transport, such as a long poll's.
     pub fn noticed_if_lost(self, after: Millis) -> Self {
         Self { noticed_after: Some(after), ..self }
     }
@@ -131,7 +134,12 @@ impl Envelope {
 
     /// What is needed to reply, now or later.
     pub fn caller(&self) -> Caller {
-        Caller { node: self.from, entity: self.entity(), link: self.link, call: self.asks }
+        Caller {
+            node: self.from,
+            entity: self.entity(),
+            transport: self.transport,
+            call: self.asks,
+        }
     }
 }
 
@@ -139,17 +147,17 @@ impl Envelope {
 pub struct Caller {
     pub node: NodeId,
     pub entity: Option<EntityId>,
-    link: Transport,
+    transport: Transport,
     call: Option<WaitId>,
 }
 
 impl Caller {
-    /// The reply travels the way that the request came.
+    /// Makes a reply, which travels the way that the request came.
     pub fn reply(&self, name: &'static str, body: impl State) -> Envelope {
         let envelope = Envelope::new(name, self.node, body);
         Envelope {
             entities: self.entity.into(),
-            link: self.link,
+            transport: self.transport,
             read_only: true,
             answers: self.call,
             ..envelope

@@ -40,13 +40,13 @@ impl Ctx<'_> {
             return;
         }
         let now = self.now();
-        let mut verdict =
+        let mut checker_ctx =
             CheckerCtx { now, entity: self.entity, breaches: Vec::new(), progress: false };
-        self.machine.checker.edit().observe(event, &mut verdict);
-        if verdict.progress {
+        self.machine.checker.edit().observe(event, &mut checker_ctx);
+        if checker_ctx.progress {
             self.expect_until(now);
         }
-        for (promise, entity) in verdict.breaches {
+        for (promise, entity) in checker_ctx.breaches {
             let is_same = |known: &Breach| known.promise == promise && known.entity == entity;
             if !self.machine.breaches.iter().any(is_same) {
                 self.record_breach(promise, entity);

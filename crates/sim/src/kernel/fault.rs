@@ -1,4 +1,5 @@
-//! Faults as data: where one can strike, which do, and how to write one down.
+//! Faults as data: the points where one can be injected, the triggers that fire there, and how to
+//! write a fault as a scenario entry.
 
 use std::hash::{Hash, Hasher};
 
@@ -12,15 +13,16 @@ use crate::time::{Millis, SECOND};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PointKind {
-    /// Open to drop, delay and duplicate.
+    /// A message is sent. A fault can drop, delay or duplicate it.
     Send,
-    /// Open to throw and slow as it starts, and to a crash or pause once it has taken effect.
+    /// A step runs. A fault can make it throw or slow it as it starts, or crash or pause a node
+    /// once it has taken effect.
     Step,
-    /// Open to a crash or pause of the receiver.
+    /// A message is handled. A fault can then crash or pause the receiver.
     Handled,
 }
 
-/// A place in a run where a fault could strike.
+/// A place in a run where a fault could be injected.
 #[derive(Clone, Debug)]
 pub struct FaultPoint {
     pub point: PointKind,
@@ -32,17 +34,17 @@ pub struct FaultPoint {
     pub at: Millis,
 }
 
-/// What a fault does, wherever it strikes.
+/// What a fault does, wherever it is injected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FaultEffect {
     pub kind: FaultKind,
     pub by: i64,
-    /// `None` is for ever.
+    /// How long an outage lasts. `None` is for ever.
     pub lasts: Option<Millis>,
 }
 
 impl FaultEffect {
-    /// With the default `by`, for ever.
+    /// An effect that has the default `by` and lasts for ever.
     pub fn new(kind: FaultKind) -> Self {
         Self {
             kind,
@@ -55,7 +57,8 @@ impl FaultEffect {
         !matches!(self.kind, FaultKind::Drop | FaultKind::Throw)
     }
 
-    /// With this as its `by` or its `for`, whichever the kind has. Only a clock's may be negative.
+    /// The same effect with `length` as its `by` or its `for`, whichever the kind has. Only a
+    /// clock's may be negative.
     pub fn lasting(self, length: i64) -> Self {
         if self.stops_a_node() || self.kind == FaultKind::Partition {
             Self { lasts: Some(length as Millis), ..self }
@@ -72,18 +75,18 @@ impl FaultEffect {
     }
 }
 
-/// A blow on its way to a node, a message or a step.
+/// A fault effect with its target, ready to be applied to a node, a message or a step.
 #[derive(Clone, Copy, Hash)]
 pub(super) struct InjectedFault {
     pub effect: FaultEffect,
     pub target: NodeId,
     /// The far side of a partition.
     pub other: Option<NodeId>,
-    /// Which `[[fault]]` it is; none if a search injected it.
+    /// The index of its `[[fault]]`; none for a planned stop, or if a search injected it.
     pub index: Unkeyed<Option<u32>>,
 }
 
-/// The openings that a fault counts.
+/// Selects the fault points that a trigger counts.
 struct PointFilter {
     point: PointKind,
     name: String,
@@ -102,12 +105,12 @@ impl PointFilter {
     }
 }
 
-/// A fault that waits for an opening.
+/// A fault that waits for a matching fault point.
 pub(super) struct FaultTrigger {
     index: u32,
     effect: FaultEffect,
     filter: PointFilter,
-    /// Empty means every one.
+    /// Which matches fire the fault, counting from 1. An empty list means every match.
     nth: Vec<u32>,
     /// The node to stop; for other kinds, none.
     target: Option<NodeId>,
@@ -119,17 +122,18 @@ pub(super) enum CompiledFault {
 }
 
 impl CompiledFault {
-    /// `None` if it names a node or an order that this run lacks, and so can never strike.
+    /// Compiles one `[[fault]]`. Returns `None` if it names a node or an entity that this run
+    /// lacks, and so can never fire.
     pub fn compile(scenario: &Scenario, entry: &Entry, index: u32, cast: &Cast) -> Option<Self> {
-        let usual = FaultEffect::new(scenario.get_in(entry, &KIND));
+        let default = FaultEffect::new(scenario.get_in(entry, &KIND));
         let by = scenario
             .get_in(entry, &BY)
             .filter(|_| BY.spec.applies_in(scenario, entry))
-            .unwrap_or(usual.by);
-        let effect = FaultEffect { by, lasts: scenario.get_in(entry, &FOR), ..usual };
+            .unwrap_or(default.by);
+        let effect = FaultEffect { by, lasts: scenario.get_in(entry, &FOR), ..default };
         let target = optional(scenario.get_in(entry, &NODE), |name| cast.find(name))?;
-        let (point, name, node) = if let Some(envelope) = scenario.get_in(entry, &MESSAGE) {
-            (PointKind::Send, envelope, None)
+        let (point, name, node) = if let Some(message) = scenario.get_in(entry, &MESSAGE) {
+            (PointKind::Send, message, None)
         } else if let Some(step) = scenario.get_in(entry, &STEP) {
             (PointKind::Step, step, None)
         } else if let Some(after) = scenario.get_in(entry, &AFTER) {
@@ -156,7 +160,8 @@ impl CompiledFault {
     }
 }
 
-/// `Some(None)` if no name is given, and `None` if one is given but not found.
+/// Looks up an optional name. Returns `Some(None)` if no name is given, and `None` if one is given
+/// but not found.
 fn optional<T>(name: Option<String>, find: impl FnOnce(&str) -> Option<T>) -> Option<Option<T>> {
     name.map_or(Some(None), |name| find(&name).map(Some))
 }
@@ -164,15 +169,15 @@ fn optional<T>(name: Option<String>, find: impl FnOnce(&str) -> Option<T>) -> Op
 /// What `after = name` means for a target. A step wins over a message of the same name. The target
 /// counts its own steps; if its role never takes that step, it goes down when another node does.
 fn meaning_of_after(name: &str, target: NodeId, cast: &Cast) -> (PointKind, Option<NodeId>) {
-    let mut takers = cast.steps.iter().filter(|(step, _)| *step == name).peekable();
-    if takers.peek().is_none() {
+    let mut matching_steps = cast.steps.iter().filter(|(step, _)| *step == name).peekable();
+    if matching_steps.peek().is_none() {
         return (PointKind::Handled, Some(target));
     }
-    (PointKind::Step, takers.any(|(_, role)| *role == target.role).then_some(target))
+    (PointKind::Step, matching_steps.any(|(_, role)| *role == target.role).then_some(target))
 }
 
 impl FaultPoint {
-    /// Whether a `[[fault]]` of this kind can name it.
+    /// Whether a `[[fault]]` of this kind can name this point.
     pub fn admits(&self, kind: FaultKind, cast: &Cast) -> bool {
         match (self.point, kind) {
             (PointKind::Send, FaultKind::Drop | FaultKind::Delay | FaultKind::Duplicate) => true,
@@ -185,7 +190,7 @@ impl FaultPoint {
     }
 }
 
-/// The `[[fault]]` that deals `effect` at the last of `fault_points`, which are all those of the
+/// The `[[fault]]` that injects `effect` at the last of `fault_points`, which are all those of the
 /// run so far.
 pub fn fault_entry(fault_points: &[FaultPoint], effect: FaultEffect, cast: &Cast) -> Entry {
     let fault_point = fault_points.last().expect("a fault needs an opening");
@@ -225,21 +230,23 @@ pub fn fault_entry(fault_points: &[FaultPoint], effect: FaultEffect, cast: &Cast
 /// How far the faults of a run have got.
 #[derive(Clone, Default)]
 pub(super) struct FaultProgress {
-    /// Per trap, its matches so far. It stops at the last that matters, so that worlds can merge.
-    counted: Vec<u32>,
-    /// Per `[[fault]]`.
-    pub struck: Vec<bool>,
-    /// Openings so far, which is also the number of the next.
+    /// How many matches each trigger has had. A count stops at the last that matters, so that
+    /// worlds can merge.
+    match_counts: Vec<u32>,
+    /// Whether each `[[fault]]` has fired.
+    pub fired: Vec<bool>,
+    /// How many fault points there have been, which is also the number of the next.
     pub fault_points: u32,
+    /// The effects that a search has injected, each with the number of its fault point.
     pub injected: Vec<(u32, FaultEffect)>,
 }
 
 impl FaultProgress {
     pub fn new(faults: usize, triggers: usize) -> Self {
-        Self { counted: vec![0; triggers], struck: vec![false; faults], ..Self::default() }
+        Self { match_counts: vec![0; triggers], fired: vec![false; faults], ..Self::default() }
     }
 
-    /// Counts an opening, and returns what strikes there.
+    /// Counts a fault point, and returns the faults that fire there.
     pub fn fire(
         &mut self,
         triggers: &[FaultTrigger],
@@ -252,7 +259,7 @@ impl FaultProgress {
             index: Unkeyed(index),
         };
         let mut faults = Vec::new();
-        for (trigger, count) in triggers.iter().zip(&mut self.counted) {
+        for (trigger, count) in triggers.iter().zip(&mut self.match_counts) {
             let every = trigger.nth.is_empty();
             if (every || trigger.nth.iter().any(|nth| nth > count))
                 && trigger.filter.matches(fault_point)
@@ -275,19 +282,21 @@ impl FaultProgress {
         faults
     }
 
-    /// Notes a strike, and says whether it is news: a fault with `nth = "all"` is so only once,
-    /// or the retries that it causes would never settle.
-    pub fn note(&mut self, triggers: &[FaultTrigger], fault: &InjectedFault) -> bool {
+    /// Marks a fault as fired, and returns whether it extends the run. A fault with `nth = "all"`
+    /// does so only once, or the retries that it causes would never settle.
+    pub fn mark_fired(&mut self, triggers: &[FaultTrigger], fault: &InjectedFault) -> bool {
         let Some(index) = *fault.index else { return true };
-        let again = std::mem::replace(&mut self.struck[index as usize], true);
-        !again || triggers.iter().any(|trigger| trigger.index == index && !trigger.nth.is_empty())
+        let has_fired_before = self.fired[index as usize];
+        self.fired[index as usize] = true;
+        !has_fired_before
+            || triggers.iter().any(|trigger| trigger.index == index && !trigger.nth.is_empty())
     }
 }
 
 impl Hash for FaultProgress {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (&self.counted, &self.struck, self.injected.len()).hash(hasher);
-        for (at, effect) in self.injected.iter() {
+        (&self.match_counts, &self.fired, self.injected.len()).hash(hasher);
+        for (at, effect) in &self.injected {
             (at - self.fault_points, effect).hash(hasher);
         }
     }

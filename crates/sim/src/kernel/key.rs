@@ -1,4 +1,4 @@
-//! Sums up a state in 128 bits.
+//! Hashes a state into a 128-bit key.
 //!
 //! A state is hundreds of small fields. The hash libraries take bytes, and in WebAssembly copying
 //! each field into their buffer cost a third of a search, so this mixes each in as one word.

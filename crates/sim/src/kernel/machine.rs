@@ -25,7 +25,7 @@ pub struct Timing {
     pub until: Option<Millis>,
     /// How long the run goes on without progress before it is taken as settled.
     pub settle: Millis,
-    /// Runs every periodic job at every tick, which must change nothing but the cost.
+    /// Whether to run every periodic job at every tick, which must change nothing but the cost.
     pub every_tick: bool,
 }
 
@@ -35,7 +35,7 @@ pub(super) struct RunPlan {
     pub cast: Cast,
     /// Where each role's instances start in the cast, and then its length.
     pub role_starts: [usize; MAX_ROLES + 1],
-    /// In order of time.
+    /// The scripted inputs, in order of time.
     pub scripts: Vec<Script>,
     pub triggers: Vec<FaultTrigger>,
     pub timing: Timing,
@@ -43,7 +43,7 @@ pub(super) struct RunPlan {
 }
 
 impl RunPlan {
-    /// As [`Cast::position`], without a search: every turn asks this a dozen times.
+    /// Like [`Cast::position`], but without a search: every turn asks this a dozen times.
     pub fn position(&self, node: NodeId) -> Option<usize> {
         let index = self.role_starts[node.role.position()] + node.instance as usize;
         if index < self.role_starts[node.role.position() + 1] { Some(index) } else { None }
@@ -57,29 +57,31 @@ pub(super) struct Script {
     pub data: Data,
 }
 
-/// The order that a wait is for, who waits, and the wait's name.
+/// The entity that a wait is for, the role that waits, and the wait's name.
 type WaitKey = (Option<EntityId>, Role, &'static str);
 
 /// What the kernel keeps about one node.
 #[derive(Clone, Default, Hash)]
 pub(super) struct Host {
-    /// Outages overlap, so each is counted and the node is back when none is left.
+    /// How many crashes are in force. Outages overlap, so each is counted and the node is back when
+    /// none is left.
     pub crashes: u16,
     pub pauses: u16,
-    /// No fault has stopped it, so its start is no recovery for the story to tell.
+    /// Whether the node was stopped by plan and not by a fault, so that its start is no recovery
+    /// for the story to tell.
     pub is_off_on_purpose: Unkeyed<bool>,
     pub clock_ahead: i64,
-    /// A bit for each role.
+    /// The roles that the node watches, one bit for each.
     pub watches: u64,
-    /// What came while it was paused.
+    /// The tasks that came due while the node was paused.
     pub backlog: Vec<Pending>,
-    /// One is taken out of its place while it runs.
+    /// The node's routines. The entry of a routine is `None` while it runs.
     pub activations: Map<ActivationId, Option<Arc<Activation>>>,
     /// The last routine started, even if it has ended: one with the same id would be handed its
     /// late replies. Keys are compared only between instants, where this no longer matters.
     pub last_started: Unkeyed<Option<ActivationId>>,
     pub alarms: Unkeyed<Vec<(&'static str, Slot)>>,
-    /// Messages on their way here that may change it.
+    /// How many messages that may change the node are on their way to it.
     pub inbound: Unkeyed<u32>,
 }
 
@@ -103,7 +105,7 @@ pub(super) struct Machine {
     /// The latest slot that has had its turn.
     pub reached: Slot,
     pub turns: u32,
-    /// Recorded or not.
+    /// How many events there have been, recorded or not.
     pub events: u32,
     pub agenda: Agenda,
     pub next_script: usize,
@@ -113,7 +115,8 @@ pub(super) struct Machine {
     pub faults: FaultProgress,
     pub checker: Shared<dyn Checker>,
     pub breaches: Vec<Breach>,
-    /// The last input, fault, deadline or change to an order: `settle` counts from here.
+    /// The time of the last input, fault, deadline or change to an entity: `settle` counts from
+    /// here.
     pub horizon: Millis,
     /// For [`super::Ctx::expect_attempt`]: the highest attempt of each wait since the last input or
     /// fault.
@@ -127,8 +130,8 @@ impl Machine {
         self.reached.at
     }
 
-    /// Both are counted, since a turn may have no event, and a turn that walks a queue may have
-    /// millions.
+    /// Whether the run has reached [`MAX_EVENTS`]. Both turns and events are counted, since a turn
+    /// may have no event, and a turn that walks a queue may have millions.
     pub fn is_at_event_limit(&self) -> bool {
         self.turns.max(self.events) >= MAX_EVENTS
     }
@@ -146,7 +149,7 @@ impl Machine {
         &mut self.hosts[index]
     }
 
-    pub fn cut_off(&self, one: NodeId, other: NodeId) -> bool {
+    pub fn is_partitioned(&self, one: NodeId, other: NodeId) -> bool {
         self.partitions.iter().any(|&pair| pair == (one, other) || pair == (other, one))
     }
 
@@ -154,24 +157,24 @@ impl Machine {
         self.horizon = self.horizon.max(instant);
     }
 
-    /// An input or a fault may start a retry afresh. There are only so many of them, so the run
-    /// still settles.
+    /// Resets the attempt counts, since an input or a fault may start a retry afresh. There are
+    /// only so many of those, so the run still settles.
     pub fn forget_attempts(&mut self) {
         if !self.attempts.is_empty() {
             self.attempts = Arc::default();
         }
     }
 
-    /// As it will be once it has `reached` its next turn. The judge has a key of its own. The
-    /// horizon is left out: it only places the cut-off of a run that never ends.
+    /// Hashes the machine as it will be once it has `reached` its next turn. The checker has a key
+    /// of its own. The horizon is left out: it only places the cut-off of a run that never ends.
     pub fn add_to_key(&self, reached: Slot, key: &mut KeyWriter) {
         (reached.at, &self.agenda, self.next_script, &self.hosts, &self.partitions, &self.faults)
             .hash(key);
         (self.periodics.len(), self.breaches.len()).hash(key);
-        for periodic in self.periodics.iter() {
+        for periodic in &self.periodics {
             periodic.add_to_key(reached, key);
         }
-        for breach in self.breaches.iter() {
+        for breach in &self.breaches {
             (breach.promise, breach.entity).hash(key);
         }
     }

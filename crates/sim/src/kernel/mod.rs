@@ -1,4 +1,4 @@
-//! The simulator: time, messages, routines and faults. It knows no protocol.
+//! The simulation kernel: time, messages, routines and faults. It knows no protocol.
 //!
 //! A system is one or more [`Node`]s and the [`Routine`]s they run. It gets every kind of fault,
 //! rewind and search without writing any.

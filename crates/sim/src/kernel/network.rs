@@ -11,24 +11,22 @@ use crate::trace::{
 };
 
 impl Ctx<'_> {
-    /// Sends a message. It is a detail of the story unless it is told.
+    /// Sends a message. It is a detail of the story unless it is made a beat.
     pub fn send(&mut self, mut envelope: Envelope) -> EventBuilder<'_> {
         envelope.from = self.me;
         match envelope.entity() {
-            Some(entity) => _ = self.about(entity),
+            Some(entity) => {
+                self.about(entity);
+            }
             None => envelope.entities = self.entity.into(),
         }
-        let (fault_point, faults) = if envelope.link == Transport::Network {
-            let Envelope { name, to, ref entities, .. } = envelope;
-            let node = self.me;
-            let to = Some(to);
-            let entities = entities.clone();
-            let (id, faults) = self.pass(FaultPoint {
+        let (fault_point, faults) = if envelope.transport == Transport::Network {
+            let (id, faults) = self.reach_fault_point(FaultPoint {
                 point: PointKind::Send,
-                name,
-                node,
-                to,
-                entities,
+                name: envelope.name,
+                node: self.me,
+                to: Some(envelope.to),
+                entities: envelope.entities.clone(),
                 at: self.now(),
             });
             (Some(id), faults)
@@ -50,7 +48,7 @@ impl Ctx<'_> {
         } else {
             let delay: Millis =
                 of_kind(FaultKind::Delay).map(|fault| fault.effect.by as Millis).sum();
-            let travel = self.hop(&envelope) + delay;
+            let travel = self.latency_of(&envelope) + delay;
             let copies: Vec<_> = of_kind(FaultKind::Duplicate)
                 .map(|fault| (fault.effect.by, envelope.clone()))
                 .collect();
@@ -71,7 +69,7 @@ impl Ctx<'_> {
         envelope: &Envelope,
         fault_point: Option<FaultPointId>,
     ) -> Option<EventNumber> {
-        if envelope.link == Transport::Feed {
+        if envelope.transport == Transport::Feed {
             return None;
         }
         self.record(
@@ -85,12 +83,13 @@ impl Ctx<'_> {
         )
     }
 
-    fn hop(&self, envelope: &Envelope) -> Millis {
-        if envelope.link == Transport::Feed { 0 } else { self.machine.plan.timing.latency }
+    fn latency_of(&self, envelope: &Envelope) -> Millis {
+        if envelope.transport == Transport::Feed { 0 } else { self.machine.plan.timing.latency }
     }
 
     fn is_blocked(&self, envelope: &Envelope) -> bool {
-        envelope.link != Transport::Feed && self.machine.cut_off(envelope.from, envelope.to)
+        envelope.transport != Transport::Feed
+            && self.machine.is_partitioned(envelope.from, envelope.to)
     }
 
     fn dispatch(&mut self, envelope: Envelope, travel: Millis) {
@@ -106,17 +105,17 @@ impl Ctx<'_> {
         }
     }
 
-    /// Lands a message whose send is `self.cause`, and returns it unless it is lost at the door.
-    pub(super) fn land(&mut self, envelope: Envelope) -> Option<Envelope> {
+    /// Delivers a message whose send is `self.cause`, and returns it unless it is lost on arrival.
+    pub(super) fn deliver(&mut self, envelope: Envelope) -> Option<Envelope> {
         self.count_inbound(&envelope, -1);
-        let hop = self.hop(&envelope);
+        let latency = self.latency_of(&envelope);
         if self.is_blocked(&envelope) {
-            self.lose(envelope, LostTo::Partition, hop);
+            self.lose(envelope, LostTo::Partition, latency);
         } else if self.machine.host(envelope.to).status() == NodeStatus::Down {
-            self.lose(envelope, LostTo::ReceiverDown, hop);
+            self.lose(envelope, LostTo::ReceiverDown, latency);
         } else {
-            self.settle_fate(&envelope, Fate::Arrived { at: self.now(), turn: self.machine.turns });
-            if envelope.link != Transport::Feed {
+            self.set_fate(&envelope, Fate::Arrived { at: self.now(), turn: self.machine.turns });
+            if envelope.transport != Transport::Feed {
                 self.repeat_peer_change(envelope.from);
             }
             return Some(envelope);
@@ -124,22 +123,22 @@ impl Ctx<'_> {
         None
     }
 
-    pub(super) fn settle_fate(&mut self, envelope: &Envelope, fate: Fate) {
-        if envelope.link != Transport::Feed {
-            self.recorder.settle_fate(self.cause, fate);
+    pub(super) fn set_fate(&mut self, envelope: &Envelope, fate: Fate) {
+        if envelope.transport != Transport::Feed {
+            self.recorder.set_fate(self.cause, fate);
         }
     }
 
     pub(super) fn lose(&mut self, envelope: Envelope, to: LostTo, travelled: Millis) {
-        self.settle_fate(&envelope, Fate::Lost(to));
+        self.set_fate(&envelope, Fate::Lost(to));
         let sender = envelope.from;
         if self.machine.host(sender).status() == NodeStatus::Down {
             return;
         }
-        if let Some(call) = envelope.asks.filter(|_| envelope.link == Transport::Connection) {
+        if let Some(call) = envelope.asks.filter(|_| envelope.transport == Transport::Connection) {
             let failure = Task::Resume(call, Some(Exception::DISCONNECTED));
             self.schedule(
-                (2 * self.hop(&envelope)).saturating_sub(travelled),
+                (2 * self.latency_of(&envelope)).saturating_sub(travelled),
                 Phase::Message,
                 sender,
                 failure,

@@ -13,7 +13,7 @@ pub trait Node: State {
     /// Forgets what `loss` takes. The kernel drops the node's timers, jobs and routines itself.
     fn crash(&mut self, loss: Loss);
 
-    /// One of its routines has returned or thrown.
+    /// Called when one of the node's routines has returned or thrown.
     fn finished(&mut self, _finished: &Finished, _ctx: &mut Ctx) {}
 
     /// The earliest time at which a periodic job would find something to do, if nothing else
@@ -24,10 +24,10 @@ pub trait Node: State {
         None
     }
 
-    /// Adds its panels and gauges.
+    /// Adds the node's panels and gauges to its view.
     fn show(&self, _view: &mut NodeView, _peek: &Peek) {}
 
-    /// A node that it wraps, whose routines need their own state from [`super::Scope::node`].
+    /// A node that this one wraps, whose routines need their own state from [`super::Scope::node`].
     fn inner(&mut self) -> Option<&mut dyn Node> {
         None
     }
@@ -35,23 +35,23 @@ pub trait Node: State {
 
 #[derive(Clone, Copy)]
 pub enum Input<'a> {
-    /// At 0, and after each restart.
+    /// The node starts: at time 0, and after each restart.
     Start,
-    /// Also a reply for which no routine is waiting any more.
+    /// A message has arrived. It may be a reply for which no routine is waiting any more.
     Message(&'a Envelope),
-    /// From [`Ctx::after`].
+    /// A timer set with [`Ctx::after`] has expired.
     Timer(&'a Data),
-    /// From [`Ctx::every`] or [`Ctx::alarm`].
+    /// A job set with [`Ctx::every`] or [`Ctx::alarm`] is due.
     Job(&'static str),
-    /// From [`super::Blueprint::script`].
+    /// An input given with [`super::Blueprint::script`] is due.
     Script(&'a Data),
-    /// A message of its own was lost; see [`Envelope::noticed_if_lost`].
+    /// A message that the node sent was lost; see [`Envelope::noticed_if_lost`].
     Lost(&'a Envelope),
     /// The connection that this routine held or was using has closed.
     Hangup(ActivationId),
-    /// News of a node whose role it has asked to [`Ctx::watch`].
+    /// Something has happened to a peer whose role the node has asked to [`Ctx::watch`].
     Peer(NodeId, PeerChange),
-    /// Its wall clock was set, by this much.
+    /// The node's wall clock has jumped by this many milliseconds.
     ClockJumped(i64),
     /// The process is about to be stopped on purpose, and may send its last messages. A node passes
     /// this to the clients that it holds.
@@ -68,18 +68,18 @@ impl<'a> Input<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PeerChange {
-    /// It crashed, and its connections closed.
+    /// The peer crashed, and its connections closed.
     Closed,
-    /// It was paused or cut off. Nothing shows this but the heartbeats that stop coming, so a
+    /// The peer was paused or cut off. Nothing shows this but the heartbeats that stop coming, so a
     /// watcher may only use it to work out when its own timeout expires.
     Silent,
 }
 
-/// Each takes what the one before it does, and more.
+/// What a crash erases. Each level erases what the one before it does, and more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Loss {
     Memory,
-    /// Also what was written but not flushed.
+    /// Memory, and what was written but not flushed.
     Power,
     Disk,
 }

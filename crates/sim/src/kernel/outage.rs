@@ -1,4 +1,6 @@
-//! The faults that strike nodes and links, and their end.
+//! Applies and ends the faults of nodes and links: crashes, pauses, partitions and clock jumps.
+
+use std::sync::Arc;
 
 use super::agenda::{Pending, Phase, Task};
 use super::envelope::Transport;
@@ -8,22 +10,22 @@ use super::routine::WaitId;
 use super::{Ctx, Exception, KernelEvent, Loss, PeerChange};
 use crate::cast::NodeId;
 use crate::scenario::fault::FaultKind;
-use crate::trace::{EventDetail, LostTo, NodeStatus};
+use crate::trace::{EventDetail, Fate, LostTo, NodeStatus};
 
-/// Each of these acts on `self.me`.
+/// Each of these methods acts on `self.me`.
 impl Ctx<'_> {
-    /// Returns what the node itself must now forget, if anything.
+    /// Applies a fault, and returns what the node itself must now forget, if anything.
     pub(super) fn apply_fault(&mut self, fault: &InjectedFault) -> Option<Loss> {
         self.record_fault(fault);
         self.entity = None;
         self.machine.touched = u64::MAX;
-        let (ending, loss) = match (fault.effect.kind, fault.other) {
+        let (recovery, loss) = match (fault.effect.kind, fault.other) {
             (FaultKind::Clock, _) => {
                 self.machine.host_mut(self.me).clock_ahead += fault.effect.by;
                 self.schedule(0, Phase::Fault, self.me, Task::ClockJumped(fault.effect.by));
                 return None;
             }
-            (_, Some(other)) => (self.cut_off(other), None),
+            (_, Some(other)) => (self.partition(other), None),
             (FaultKind::Pause, _) => (self.pause()?, None),
             (FaultKind::PowerLoss, _) => (self.crash(), Some(Loss::Power)),
             (FaultKind::DiskLoss, _) => (self.crash(), Some(Loss::Disk)),
@@ -31,7 +33,7 @@ impl Ctx<'_> {
         };
         *self.machine.host_mut(self.me).is_off_on_purpose = fault.index.is_none();
         if let Some(lasts) = fault.effect.lasts {
-            self.schedule(lasts, Phase::Fault, self.me, ending);
+            self.schedule(lasts, Phase::Fault, self.me, recovery);
         }
         loss
     }
@@ -49,7 +51,7 @@ impl Ctx<'_> {
         };
         let lost = std::mem::replace(host, fresh);
         // The close of a connection travels behind whatever was sent on it, so a commit in flight
-        // still lands.
+        // still arrives.
         for (id, activation) in lost.activations.iter() {
             let Some(activation) = activation else { continue };
             let calling = activation.calling.filter(|store| Some(*store) != activation.session);
@@ -63,7 +65,7 @@ impl Ctx<'_> {
             }
         }
         for peer in self.peers() {
-            self.sever(peer, me);
+            self.break_connections(peer, me);
             self.notify(peer, me, PeerChange::Closed);
         }
         if lost.crashes == 0 {
@@ -72,19 +74,20 @@ impl Ctx<'_> {
         Task::Restart
     }
 
+    /// Ends one crash, and returns whether the node is now up.
     pub(super) fn restart(&mut self) -> bool {
         self.machine.touched = u64::MAX;
         let host = self.machine.host_mut(self.me);
         host.crashes -= 1;
-        let up = host.crashes == 0;
-        let is_news = !*host.is_off_on_purpose;
-        if up {
-            self.record(EventDetail::Status(NodeStatus::Up), is_news);
+        let is_up = host.crashes == 0;
+        let is_recovery = !*host.is_off_on_purpose;
+        if is_up {
+            self.record(EventDetail::Status(NodeStatus::Up), is_recovery);
             for client in self.peers() {
                 self.reconnect(client);
             }
         }
-        up
+        is_up
     }
 
     fn reconnect(&mut self, client: NodeId) {
@@ -143,10 +146,10 @@ impl Ctx<'_> {
         self.record(EventDetail::Status(NodeStatus::Up), true);
     }
 
-    fn cut_off(&mut self, other: NodeId) -> Task {
-        for (one, far) in [(self.me, other), (other, self.me)] {
-            self.sever(one, far);
-            self.notify(one, far, PeerChange::Silent);
+    fn partition(&mut self, other: NodeId) -> Task {
+        for (one, far_side) in [(self.me, other), (other, self.me)] {
+            self.break_connections(one, far_side);
+            self.notify(one, far_side, PeerChange::Silent);
         }
         self.machine.partitions.push((self.me, other));
         Task::Heal(other)
@@ -164,9 +167,10 @@ impl Ctx<'_> {
 
     /// Breaks the connections that `client`'s routines have to `store`: calls fail, and
     /// transactions roll back.
-    fn sever(&mut self, client: NodeId, store: NodeId) {
+    fn break_connections(&mut self, client: NodeId, store: NodeId) {
         let requests = self.machine.agenda.extract(&|_, task| {
-            matches!(task, Task::Deliver(sent) if sent.link == Transport::Connection && (sent.from, sent.to) == (client, store))
+            let Task::Deliver(sent) = task else { return false };
+            sent.transport == Transport::Connection && sent.from == client && sent.to == store
         });
         let cause = self.cause;
         let lost_to = if self.machine.host(store).status() == NodeStatus::Down {
@@ -178,7 +182,7 @@ impl Ctx<'_> {
             let Task::Deliver(request) = task else { continue };
             self.cause = *sent;
             self.count_inbound(&request, -1);
-            self.settle_fate(&request, crate::trace::Fate::Lost(lost_to));
+            self.set_fate(&request, Fate::Lost(lost_to));
         }
         self.cause = cause;
 
@@ -196,7 +200,7 @@ impl Ctx<'_> {
                 self.schedule(self.machine.plan.timing.latency, Phase::Message, client, failure);
             }
             if holding {
-                std::sync::Arc::make_mut(activation).session_broken = true;
+                Arc::make_mut(activation).session_broken = true;
             }
             if calling || holding {
                 self.schedule(0, Phase::Fault, store, Task::Hangup(id));
@@ -221,7 +225,7 @@ impl Ctx<'_> {
 
     fn notify(&mut self, watcher: NodeId, subject: NodeId, change: PeerChange) {
         if self.machine.host(watcher).watches & role_bit(subject.role) != 0
-            && !self.machine.cut_off(watcher, subject)
+            && !self.machine.is_partitioned(watcher, subject)
         {
             self.schedule(0, Phase::Fault, watcher, Task::Peer(subject, change));
         }

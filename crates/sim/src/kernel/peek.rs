@@ -1,5 +1,5 @@
 //! A read-only look at a world, for what is not part of any protocol: parking idle jobs, drawing
-//! and judging.
+//! and checking promises.
 
 use std::any::Any;
 
@@ -13,7 +13,7 @@ use crate::view::Body;
 pub struct Peek<'a> {
     pub(super) world: &'a World,
     pub me: NodeId,
-    /// In true time.
+    /// The instant that is being looked at, in true time.
     pub now: Millis,
 }
 
@@ -57,7 +57,7 @@ impl<'a> Peek<'a> {
         (self.world.nodes[self.world.machine.plan.position(node)?].get() as &dyn Any).downcast_ref()
     }
 
-    /// The judge, if it is a `T`.
+    /// The checker, if it is a `T`.
     pub fn checker<T: Any>(&self) -> Option<&'a T> {
         (self.world.machine.checker.get() as &dyn Any).downcast_ref()
     }
@@ -65,7 +65,8 @@ impl<'a> Peek<'a> {
     /// A node, but only while a message from this node would reach it.
     pub fn reachable<T: Any>(&self, node: NodeId) -> Option<&'a T> {
         self.node(node).filter(|_| {
-            self.status(node) != NodeStatus::Down && !self.world.machine.cut_off(self.me, node)
+            self.status(node) != NodeStatus::Down
+                && !self.world.machine.is_partitioned(self.me, node)
         })
     }
 

@@ -22,7 +22,7 @@ pub struct Job {
 }
 
 impl Job {
-    /// First runs one period from now.
+    /// A job that first runs one period from now.
     pub fn new(name: &'static str, period: Millis) -> Self {
         Self {
             name,
@@ -39,24 +39,25 @@ impl Job {
         Self { first_after, ..self }
     }
 
-    /// Whether it has work depends on the nodes of this role too.
+    /// Declares that whether the job has work depends on the nodes of this role too.
     pub fn watching(self, role: Role) -> Self {
         Self { watches: Some(role), ..self }
     }
 
-    /// It queries a store. A query takes a hop to get there, so the job also runs while any write
-    /// is on its way.
+    /// Declares that the job queries a store. A query takes a hop to get there, so the job also
+    /// runs while any write is on its way.
     pub fn polling(self, store: Role) -> Self {
         Self { polls: true, ..self.watching(store) }
     }
 
-    /// It stands for a client that notices a broken connection and tries again. While the
-    /// connection is whole it has no ticks at all, as opposed to idle ones.
+    /// Declares that the job stands for a client that notices a broken connection and tries again.
+    /// While the connection is whole it has no ticks at all, as opposed to idle ones.
     pub fn reconnecting_to(self, server: Role) -> Self {
         Self { reconnects: true, ..self.watching(server) }
     }
 
-    /// It matters only if something else follows, as a flush does, so it does not keep a run going.
+    /// Declares that the job matters only if something else follows, as a flush does, so it does
+    /// not keep a run going.
     pub fn in_background(self) -> Self {
         Self { background: true, ..self }
     }
@@ -66,13 +67,13 @@ impl Job {
 pub(super) struct Periodic {
     pub node: NodeId,
     job: Job,
-    /// Its place among the node's jobs, which is their order within an instant.
+    /// The job's position among the node's jobs, which is their order within an instant.
     rank: u32,
     first: Millis,
-    /// When it is booked to run, and whether in the background.
+    /// When the job is booked to run, and whether in the background.
     booked: Option<(Millis, bool)>,
     /// While the node is paused, the first tick that it misses.
-    missing: Option<Millis>,
+    missed_tick: Option<Millis>,
 }
 
 impl Periodic {
@@ -88,7 +89,7 @@ impl Periodic {
         Slot { at, phase: Phase::Periodic, node: self.node, sequence: self.rank }
     }
 
-    /// Its first tick that is not before `earliest` and has not had its turn.
+    /// The job's first tick that is not before `earliest` and has not had its turn.
     pub fn next_tick(&self, earliest: Millis, reached: Slot) -> Millis {
         let tick = next_on_grid(self.first, self.job.period, earliest.max(reached.at));
         if self.slot(tick) > reached { tick } else { tick + self.job.period }
@@ -99,18 +100,19 @@ impl Periodic {
     }
 
     pub fn pause(&mut self, reached: Slot) {
-        self.missing = self.missing.or(Some(self.next_tick(0, reached)));
+        self.missed_tick = self.missed_tick.or(Some(self.next_tick(0, reached)));
     }
 
     /// A thread that overslept runs at once, and counts its next wait from then.
     pub fn unpause(&mut self, now: Millis) {
-        if self.missing.take().is_some_and(|tick| tick < now) {
+        let missed_tick = self.missed_tick.take();
+        if missed_tick.is_some_and(|tick| tick < now) {
             self.first = now;
         }
     }
 
     pub fn add_to_key(&self, reached: Slot, hasher: &mut impl Hasher) {
-        (self.node, self.rank, self.job.period, self.next_tick(0, reached), self.missing)
+        (self.node, self.rank, self.job.period, self.next_tick(0, reached), self.missed_tick)
             .hash(hasher);
     }
 }
@@ -128,9 +130,11 @@ impl Ctx<'_> {
             known.first = first;
         } else {
             let rank = periodics.iter().filter(|known| known.node == node).count() as u32;
-            let place = periodics.partition_point(|known| known.node <= node);
-            periodics
-                .insert(place, Periodic { node, job, rank, first, booked: None, missing: None });
+            let index = periodics.partition_point(|known| known.node <= node);
+            periodics.insert(
+                index,
+                Periodic { node, job, rank, first, booked: None, missed_tick: None },
+            );
         }
     }
 }
@@ -141,9 +145,8 @@ impl World {
         let touched = std::mem::take(&mut self.machine.touched);
         for index in 0..self.machine.periodics.len() {
             let periodic = &self.machine.periodics[index];
-            if touched & (role_bit(periodic.node.role) | periodic.job.watches.map_or(0, role_bit))
-                == 0
-            {
+            let roles = role_bit(periodic.node.role) | periodic.job.watches.map_or(0, role_bit);
+            if touched & roles == 0 {
                 continue;
             }
             let wanted = self.booking_for(periodic);
@@ -151,9 +154,10 @@ impl World {
             if wanted == periodic.booked {
                 continue;
             }
-            if let Some((at, _)) = std::mem::replace(&mut periodic.booked, wanted) {
+            if let Some((at, _)) = periodic.booked {
                 self.machine.agenda.remove(periodic.slot(at));
             }
+            periodic.booked = wanted;
             if let Some((at, background)) = wanted {
                 let tick = Pending {
                     background,

@@ -7,7 +7,8 @@ use crate::trace::{Event, EventBuilder, EventDetail, EventId, EventNumber, Fate,
 
 /// Past this many events, repeats are only counted.
 const RECORDED_IN_FULL: usize = 50_000;
-/// Past this a run goes on unrecorded, so that the largest scenarios fit in a phone's memory.
+/// Past this many events a run goes on unrecorded, so that the largest scenarios fit in a phone's
+/// memory.
 const MAX_RECORDED: usize = 600_000;
 /// A run that outgrows its record goes on to build a large state, so the record is cut back to this
 /// to make room.
@@ -16,15 +17,15 @@ pub const KEPT_WHEN_CUT: usize = 150_000;
 #[derive(Default)]
 pub struct Recorder {
     pub events: Option<Vec<Event>>,
-    /// Up to [`MAX_RECORDED`], those of repeats too, since a fault names an opening by counting
-    /// those before it.
+    /// The run's fault points, up to the same limit as its events. Those of repeats are kept too,
+    /// since a fault names a point by counting those before it.
     pub fault_points: Option<Vec<FaultPoint>>,
-    /// Of each event. A world knows causes by these, since it cannot know which events are left
-    /// out.
+    /// The number of each recorded event. A world refers to causes by number, since it cannot know
+    /// which events are left out.
     numbers: Vec<EventNumber>,
     /// Where the events of the turn under way begin. Until it ends their causes are numbers.
     turn_start: usize,
-    /// Per order.
+    /// The latest recorded event of each entity.
     latest: Vec<Option<EventId>>,
     repeats: RepeatCounter,
     is_cut: bool,
@@ -44,7 +45,8 @@ impl Recorder {
         self.is_cut
     }
 
-    /// By the last recorded event of their kind before them.
+    /// Takes the counts of omitted repeats, keyed by the last recorded event of their kind before
+    /// them.
     pub fn take_omitted(&mut self) -> Map<EventId, Omitted> {
         self.repeats.take_omitted()
     }
@@ -61,7 +63,7 @@ impl Recorder {
     }
 
     /// Keeps the turn's events, unless they are all repeats. An event without a cause gets the
-    /// latest event of its order.
+    /// latest event of its entity.
     pub(super) fn end_turn(&mut self) {
         let start = self.turn_start;
         let Some(events) = self.events.as_mut().filter(|events| events.len() > start) else {
@@ -79,7 +81,8 @@ impl Recorder {
                 .map(|index| index as EventId);
             if let Some(entity) = event.entity {
                 self.latest.resize(self.latest.len().max(entity.index() + 1), None);
-                event.cause = event.cause.or(self.latest[entity.index()].replace(id));
+                let previous = self.latest[entity.index()].replace(id);
+                event.cause = event.cause.or(previous);
             }
         }
         self.turn_start = events.len();
@@ -121,16 +124,15 @@ impl Recorder {
         )
     }
 
-    pub(super) fn settle_fate(&mut self, envelope: Option<EventNumber>, outcome: Fate) {
-        if let Some(Event { what: EventDetail::Message { fate, .. }, .. }) =
-            self.builder(envelope).0
-        {
-            *fate = outcome;
+    pub(super) fn set_fate(&mut self, send: Option<EventNumber>, new_fate: Fate) {
+        if let Some(Event { what: EventDetail::Message { fate, .. }, .. }) = self.builder(send).0 {
+            *fate = new_fate;
         }
     }
 }
 
-/// Doubling would overshoot the limit by nearly as much again, so a long list grows straight to it.
+/// Appends an item. Doubling would overshoot the limit by nearly as much again, so a long list
+/// grows straight to it.
 fn push_bounded<T>(list: &mut Vec<T>, item: T) {
     if list.len() == list.capacity() && list.len() > MAX_RECORDED / 4 {
         list.reserve_exact(MAX_RECORDED - list.len());
@@ -138,7 +140,8 @@ fn push_bounded<T>(list: &mut Vec<T>, item: T) {
     list.push(item);
 }
 
-/// Most look-ups are for a recent event, with none left out since.
+/// The index of `number` in the sorted `numbers`. Most look-ups are for a recent event, with none
+/// left out since.
 fn find(numbers: &[EventNumber], number: EventNumber) -> Option<usize> {
     let since = numbers.last()?.checked_sub(number)? as usize;
     let earliest = (numbers.len() - 1).saturating_sub(since);

@@ -8,14 +8,14 @@ use super::KeyWriter;
 use crate::collections::Map;
 use crate::trace::{Event, EventDetail, EventId, Fate, Omitted};
 
-/// This many rounds are recorded after each piece of news, which is enough for the story to
-/// recognise a loop.
+/// This many rounds are recorded after each change (a new kind of event, or a node's change of
+/// status), which is enough for the story to recognise a loop.
 const ROUNDS_RECORDED: u32 = 4;
 
-/// One kind of event of one order.
+/// One kind of event of one entity.
 struct EventKind {
     digest: u64,
-    /// How many have been recorded since the last news.
+    /// How many have been recorded since the last change.
     recorded: u32,
     last_recorded: EventId,
     omitted: Option<Omitted>,
@@ -24,19 +24,19 @@ struct EventKind {
 #[derive(Default)]
 struct EntityKinds {
     kinds: Vec<EventKind>,
-    /// [`RepeatCounter::status_changes`] when its counts were last reset.
+    /// [`RepeatCounter::status_changes`] when this entity's counts were last reset.
     status_changes: u32,
 }
 
 #[derive(Default)]
 pub(super) struct RepeatCounter {
-    /// The events about no order come first.
+    /// The kinds of event seen for each entity. The first element is for events about no entity.
     entities: Vec<EntityKinds>,
-    /// A node that stops or comes back is news for every order.
+    /// How many turns have changed a node's status. Each resets the counts of every entity.
     status_changes: u32,
     omitted: Vec<(EventId, Omitted)>,
-    /// The order and the kind of each event of the turn in hand.
-    found: Vec<(usize, usize)>,
+    /// The indices of the entity and the kind of each event of the current turn.
+    current_turn: Vec<(usize, usize)>,
 }
 
 fn digest(event: &Event) -> u64 {
@@ -60,7 +60,7 @@ impl EntityKinds {
         }
     }
 
-    /// A kind that comes for the first time is news.
+    /// Returns the index of a kind. One that comes for the first time resets the entity's counts.
     fn find_or_add(&mut self, digest: u64) -> usize {
         self.kinds.iter().rposition(|kind| kind.digest == digest).unwrap_or_else(|| {
             self.reset();
@@ -76,32 +76,34 @@ impl RepeatCounter {
     pub fn omits(&mut self, events: &[Event], first_id: EventId) -> bool {
         self.status_changes +=
             u32::from(events.iter().any(|event| matches!(event.what, EventDetail::Status(_))));
-        self.found.clear();
+        self.current_turn.clear();
         for event in events {
-            let place = event.entity.map_or(0, |entity| entity.index() + 1);
-            if place >= self.entities.len() {
-                self.entities.resize_with(place + 1, EntityKinds::default);
+            let index = event.entity.map_or(0, |entity| entity.index() + 1);
+            if index >= self.entities.len() {
+                self.entities.resize_with(index + 1, EntityKinds::default);
             }
-            let entity = &mut self.entities[place];
-            if std::mem::replace(&mut entity.status_changes, self.status_changes)
-                != self.status_changes
-            {
+            let entity = &mut self.entities[index];
+            if entity.status_changes != self.status_changes {
+                entity.status_changes = self.status_changes;
                 entity.reset();
             }
-            self.found.push((place, entity.find_or_add(digest(event))));
+            let kind = entity.find_or_add(digest(event));
+            self.current_turn.push((index, kind));
         }
         let omits = self
-            .found
+            .current_turn
             .iter()
             .all(|&(entity, kind)| self.entities[entity].kinds[kind].recorded >= ROUNDS_RECORDED);
-        for ((event, &(entity, kind)), id) in events.iter().zip(&self.found).zip(first_id..) {
+        for ((event, &(entity, kind)), id) in events.iter().zip(&self.current_turn).zip(first_id..)
+        {
             let kind = &mut self.entities[entity].kinds[kind];
             if omits {
                 let times = kind.omitted.map_or(1, |omitted| omitted.times + 1);
                 kind.omitted = Some(Omitted { times, at: event.at, turn: event.turn });
             } else {
-                self.omitted
-                    .extend(kind.omitted.take().map(|omitted| (kind.last_recorded, omitted)));
+                if let Some(omitted) = kind.omitted.take() {
+                    self.omitted.push((kind.last_recorded, omitted));
+                }
                 kind.recorded += 1;
                 kind.last_recorded = id;
             }

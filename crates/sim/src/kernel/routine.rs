@@ -12,9 +12,8 @@ use crate::time::Millis;
 use crate::trace::FaultPointId;
 
 pub struct Routine {
-    /// Unique. Its code listing, if it has one, goes by this name.
+    /// The routine's unique name. Its code listing, if it has one, goes by this name.
     pub name: &'static str,
-
     pub steps: &'static [Step],
 }
 
@@ -59,20 +58,20 @@ impl Step {
         Self { is_fault_point: false, ..Self::new(name, act) }
     }
 
-    /// Reads the reply and chooses what follows. A crash `after` the step comes later, so this may
-    /// not send or write.
+    /// Sets the function that reads the reply and chooses what follows. A crash `after` the step
+    /// comes later, so the function may not send or write.
     pub const fn then(self, then: fn(&mut Scope)) -> Self {
         Self { then, ..self }
     }
 
-    /// Where to go on if the step, or a routine that it runs, throws. Otherwise the whole routine
-    /// throws.
+    /// Sets the step to go on at if this step, or a routine that it runs, throws. Otherwise the
+    /// whole routine throws.
     pub const fn catch(self, step: &'static str) -> Self {
         Self { catch: Some(step), ..self }
     }
 }
 
-/// Named by a text key.
+/// An exception that a step throws, named by a text key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Exception(pub &'static str);
 
@@ -113,8 +112,8 @@ impl Locals {
     }
 }
 
-/// Made from the time, not from a counter, so that it says nothing of the past and equal worlds get
-/// equal keys.
+/// Identifies one run of a routine. It is made from the time, not from a counter, so that it says
+/// nothing of the past and equal worlds get equal keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ActivationId {
     pub node: NodeId,
@@ -140,7 +139,7 @@ pub(super) struct WaitId {
 pub(super) struct Frame {
     pub routine: &'static Routine,
     pub position: usize,
-    /// Crashes and pauses that strike once the current step has taken effect.
+    /// Crashes and pauses that are applied once the current step has taken effect.
     pub pending_faults: Vec<InjectedFault>,
 }
 
@@ -159,7 +158,7 @@ pub(super) enum Stage {
     #[default]
     Starting,
     /// The step is about to act, or to throw instead. A routine rests here while a fault slows it.
-    Opened {
+    Acting {
         throws: bool,
     },
     Waiting,
@@ -187,13 +186,13 @@ pub(super) struct Activation {
     pub next: Next,
     pub waits: u32,
     pub caught: Option<Exception>,
-    /// The store whose answer it is waiting for.
+    /// The store whose answer the routine is waiting for.
     pub calling: Option<NodeId>,
-    /// The node whose restart ends its wait.
+    /// The node whose restart ends the routine's wait.
     pub reconnecting: Option<NodeId>,
-    /// The store where it has a transaction open.
+    /// The store where the routine has a transaction open.
     pub session: Option<NodeId>,
-    /// That connection broke between two calls, so the next must fail.
+    /// Whether the session's connection broke between two calls, so the next must fail.
     pub session_broken: bool,
     pub wake_up: Unkeyed<Option<Slot>>,
     pub fault_point: Unkeyed<Option<FaultPointId>>,

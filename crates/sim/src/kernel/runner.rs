@@ -1,5 +1,5 @@
-//! Runs routines. It alone knows about waits, replies, exceptions and the places where faults
-//! strike a step.
+//! Runs routines. This module alone handles waits, replies, exceptions and the fault points of
+//! steps.
 
 use std::sync::Arc;
 
@@ -17,21 +17,23 @@ use crate::trace::CodeLine;
 /// Why a routine has stopped running for now.
 enum Halt {
     Waiting,
-    /// A step has taken effect, and these faults strike before the next.
-    Struck(Vec<InjectedFault>),
+    /// A step has taken effect, and these faults are applied before the next.
+    Faulted(Vec<InjectedFault>),
     Ended(&'static Routine, Option<Exception>),
 }
 
 /// Where a routine finds itself after following a step's choice.
 enum Arrival {
     NewStep,
-    /// At a step whose [`Scope::run`] has returned, and which has only now taken effect.
+    /// The routine is at a step whose [`Scope::run`] has returned, and which has only now taken
+    /// effect.
     BackInCaller,
     End(Option<Exception>),
 }
 
 impl Ctx<'_> {
-    /// Starts a routine for the order in hand. It runs in this turn, once the handler has returned.
+    /// Starts a routine for the current entity. It runs in this turn, once the handler has
+    /// returned.
     pub fn start(&mut self, routine: &'static Routine, locals: Locals) -> ActivationId {
         let node = self.me;
         let started = self.now();
@@ -72,31 +74,32 @@ impl Ctx<'_> {
         self.activation(call.activation).is_some_and(|activation| activation.waits == call.number)
     }
 
-    /// Runs a routine until it waits or ends. `faults` land after its current step, or at once if
-    /// that fails. Returns the faults that must now stop a node.
+    /// Runs a routine until it waits or ends. `faults` are applied after its current step, or at
+    /// once if that fails. Returns the faults that must now stop a node.
     pub(super) fn resume(
         &mut self,
         node: &mut dyn Node,
         id: ActivationId,
-        outcome: Result<Option<Data>, Exception>,
+        wait_result: Result<Option<Data>, Exception>,
         faults: Vec<InjectedFault>,
     ) -> Vec<InjectedFault> {
-        let Some(mut shared) =
+        let Some(mut taken) =
             self.machine.host_mut(id.node).activations.get_mut(&id).and_then(Option::take)
         else {
             return faults;
         };
-        let activation = Arc::make_mut(&mut shared);
+        let activation = Arc::make_mut(&mut taken);
         self.entity = activation.entity;
-        let halt = Scope { ctx: self, node, activation, reply: None, id }.advance(outcome, faults);
+        let halt =
+            Scope { ctx: self, node, activation, reply: None, id }.advance(wait_result, faults);
         let last_line = self.code.take();
         let activations = &mut self.machine.host_mut(id.node).activations;
         let Halt::Ended(routine, exception) = halt else {
-            activations.insert(id, Some(shared));
-            return if let Halt::Struck(faults) = halt { faults } else { Vec::new() };
+            activations.insert(id, Some(taken));
+            return if let Halt::Faulted(faults) = halt { faults } else { Vec::new() };
         };
         activations.remove(&id);
-        let Activation { entity, locals, session, .. } = Arc::unwrap_or_clone(shared);
+        let Activation { entity, locals, session, .. } = Arc::unwrap_or_clone(taken);
         if let Some(store) = session {
             self.schedule(
                 self.machine.plan.timing.latency,
@@ -138,20 +141,20 @@ impl Scope<'_, '_> {
 
     fn advance(
         &mut self,
-        outcome: Result<Option<Data>, Exception>,
+        wait_result: Result<Option<Data>, Exception>,
         mut faults: Vec<InjectedFault>,
     ) -> Halt {
         let root = self.activation.stack[0].routine;
         let mut stage = std::mem::take(&mut self.activation.stage);
         self.end_wait();
-        match outcome {
+        match wait_result {
             Ok(reply) => self.reply = reply,
             Err(exception) => self.throw(exception),
         }
         loop {
             if stage == Stage::Starting {
                 stage = match self.follow_next() {
-                    Arrival::NewStep => self.open_step(),
+                    Arrival::NewStep => self.begin_step(),
                     Arrival::BackInCaller => Stage::Waiting,
                     Arrival::End(exception) => return Halt::Ended(root, exception),
                 };
@@ -161,22 +164,22 @@ impl Scope<'_, '_> {
             }
             let step = self.current_step();
             match stage {
-                Stage::Opened { throws: true } => self.throw(Exception::FAULT),
-                Stage::Opened { throws: false } => (step.act)(self),
+                Stage::Acting { throws: true } => self.throw(Exception::FAULT),
+                Stage::Acting { throws: false } => (step.act)(self),
                 _ => {}
             }
             if self.activation.stage == Stage::Waiting {
                 return Halt::Waiting;
             }
             if !matches!(self.activation.next, Next::Run(_)) {
-                faults.append(&mut self.close_step(step));
+                faults.append(&mut self.end_step(step));
             }
             stage = Stage::Starting;
             if !faults.is_empty() {
                 // If the node lives through this, or is only paused, it goes on from here.
                 let call = WaitId { activation: self.id, number: self.activation.waits };
                 self.ctx.schedule(0, Phase::Fault, self.id.node, Task::Resume(call, None));
-                return Halt::Struck(faults);
+                return Halt::Faulted(faults);
             }
         }
     }
@@ -201,16 +204,16 @@ impl Scope<'_, '_> {
         self.activation.stack.last_mut().expect("a running routine has a frame")
     }
 
-    /// Lets faults at the step that is starting. If one slows it, the routine is left waiting.
-    fn open_step(&mut self) -> Stage {
+    /// Fires the faults at the step that is starting. If one slows it, the routine is left waiting.
+    fn begin_step(&mut self) -> Stage {
         let step = self.current_step();
         if !step.is_fault_point {
-            return Stage::Opened { throws: false };
+            return Stage::Acting { throws: false };
         }
         let node = self.id.node;
         let entities = self.activation.entity.into();
         let at = self.now();
-        let (fault_point, faults) = self.ctx.pass(FaultPoint {
+        let (fault_point, faults) = self.ctx.reach_fault_point(FaultPoint {
             point: PointKind::Step,
             name: step.name,
             node,
@@ -235,13 +238,13 @@ impl Scope<'_, '_> {
         }
         if delay > 0 {
             self.sleep(delay);
-            self.activation.stage = Stage::Opened { throws };
+            self.activation.stage = Stage::Acting { throws };
         }
-        Stage::Opened { throws }
+        Stage::Acting { throws }
     }
 
     /// Reads the step's outcome, and returns the faults that were waiting for it to take effect.
-    fn close_step(&mut self, step: &Step) -> Vec<InjectedFault> {
+    fn end_step(&mut self, step: &Step) -> Vec<InjectedFault> {
         if !matches!(self.activation.next, Next::Throw(_)) {
             (step.then)(self);
         }
@@ -285,7 +288,9 @@ impl Scope<'_, '_> {
                             self.activation.caught = Some(exception);
                             next = Next::Goto(step);
                         }
-                        None => _ = stack.pop(),
+                        None => {
+                            stack.pop();
+                        }
                     }
                     continue;
                 }

@@ -11,7 +11,7 @@ use crate::cast::{EntityId, NodeId};
 use crate::time::Millis;
 use crate::trace::EventBuilder;
 
-/// It also does all that its node's [`Ctx`] does.
+/// The context of a running step. It dereferences to its node's [`Ctx`].
 pub struct Scope<'s, 'c> {
     pub(super) ctx: &'s mut Ctx<'c>,
     pub(super) node: &'s mut dyn Node,
@@ -21,12 +21,12 @@ pub struct Scope<'s, 'c> {
 }
 
 impl<'c> Scope<'_, 'c> {
-    /// The order that this routine was started for.
+    /// The entity that this routine is about.
     pub fn entity(&self) -> EntityId {
         self.activation.entity.expect("the routine is about an order")
     }
 
-    /// Makes a routine that works through many orders be about this one from now on.
+    /// Sets the entity that the routine is about from now on, for one that works through many.
     pub fn take_up(&mut self, entity: Option<EntityId>) {
         self.activation.entity = entity;
         self.ctx.entity = entity;
@@ -88,7 +88,7 @@ impl<'c> Scope<'_, 'c> {
         timeout: Option<Millis>,
         is_last: bool,
     ) -> EventBuilder<'_> {
-        if request.link == Transport::Connection {
+        if request.transport == Transport::Connection {
             if self.activation.session_broken && self.activation.session == Some(request.to) {
                 self.release_session();
                 self.throw(Exception::DISCONNECTED);
@@ -159,7 +159,7 @@ impl<'c> Scope<'_, 'c> {
         self.activation.next = Next::Return;
     }
 
-    /// The step has failed, so no crash `after` it strikes.
+    /// Fails the step, so no crash `after` it is applied.
     pub fn throw(&mut self, exception: Exception) {
         self.activation.next = Next::Throw(exception);
     }

@@ -1,4 +1,4 @@
-//! State that can be shared between clones of a world, and summed up in a key so that a search can
+//! State that can be shared between clones of a world, and hashed into a key so that a search can
 //! merge equal worlds.
 
 use std::any::{Any, TypeId};
@@ -41,7 +41,8 @@ impl Hash for Data {
     }
 }
 
-/// Left out of the key: statistics, and anything else that cannot change what happens next.
+/// A value that is left out of the key: statistics, and anything else that cannot change what
+/// happens next.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Unkeyed<T>(pub T);
 
@@ -63,7 +64,7 @@ impl<T> DerefMut for Unkeyed<T> {
     }
 }
 
-/// A node or the judge. Clones of a world share it until one of them changes it.
+/// A node or the checker. Clones of a world share it until one of them changes it.
 pub(super) struct Shared<T: ?Sized> {
     value: Arc<T>,
     copy: fn(&T) -> Arc<T>,

@@ -1,5 +1,4 @@
-//! One turn: a node gets one input, its routines run, and the faults that were waiting for this
-//! strike.
+//! One turn: a node gets one input, its routines run, and the faults that they trigger are applied.
 
 use super::agenda::{Pending, Task};
 use super::envelope::Transport;
@@ -21,8 +20,11 @@ impl World {
             Task::Fault(fault) => return apply_faults(&mut self.nodes, &mut ctx, &[fault]),
             Task::Unpause => return ctx.unpause(),
             Task::Heal(other) => return ctx.heal(other),
-            Task::Restart if ctx.restart() => Task::Start,
-            Task::Deliver(envelope) => match ctx.land(envelope) {
+            Task::Restart => {
+                let is_up = ctx.restart();
+                if is_up { Task::Start } else { Task::Restart }
+            }
+            Task::Deliver(envelope) => match ctx.deliver(envelope) {
                 Some(envelope) => Task::Handle(envelope),
                 None => return,
             },
@@ -53,7 +55,7 @@ impl World {
     }
 }
 
-/// Gives a running node its input, and returns the faults that strike as a result.
+/// Gives a running node its input, and returns the faults that fire as a result.
 fn perform(node: &mut dyn Node, ctx: &mut Ctx, task: &Task) -> Vec<InjectedFault> {
     let input = match task {
         Task::Handle(envelope) => return receive(node, ctx, envelope),
@@ -79,25 +81,22 @@ fn perform(node: &mut dyn Node, ctx: &mut Ctx, task: &Task) -> Vec<InjectedFault
 
 fn receive(node: &mut dyn Node, ctx: &mut Ctx, envelope: &Envelope) -> Vec<InjectedFault> {
     let mut faults = Vec::new();
-    if envelope.link == Transport::Network {
-        let name = envelope.name;
-        let entities = envelope.entities.clone();
-        faults = ctx
-            .pass(FaultPoint {
-                point: PointKind::Handled,
-                name,
-                node: ctx.me,
-                to: None,
-                entities,
-                at: ctx.now(),
-            })
-            .1;
+    if envelope.transport == Transport::Network {
+        let fault_point = FaultPoint {
+            point: PointKind::Handled,
+            name: envelope.name,
+            node: ctx.me,
+            to: None,
+            entities: envelope.entities.clone(),
+            at: ctx.now(),
+        };
+        (_, faults) = ctx.reach_fault_point(fault_point);
     }
     match envelope.answers.filter(|call| ctx.is_awaited(*call)) {
         Some(call) => ctx.resume(node, call.activation, Ok(Some(envelope.body.clone())), faults),
         None => {
-            if envelope.link == Transport::Connection && envelope.answers.is_some() {
-                ctx.settle_fate(envelope, Fate::Lost(LostTo::NobodyWaiting));
+            if envelope.transport == Transport::Connection && envelope.answers.is_some() {
+                ctx.set_fate(envelope, Fate::Lost(LostTo::NobodyWaiting));
             }
             node.handle(Input::Message(envelope), ctx);
             faults
@@ -105,7 +104,7 @@ fn receive(node: &mut dyn Node, ctx: &mut Ctx, envelope: &Envelope) -> Vec<Injec
     }
 }
 
-/// Stops the nodes that these faults name.
+/// Applies each fault to its target node.
 fn apply_faults(nodes: &mut [Shared<dyn Node>], ctx: &mut Ctx, faults: &[InjectedFault]) {
     for fault in faults {
         let mut at_target = Ctx::new(ctx.machine, ctx.recorder, fault.target);

@@ -13,7 +13,7 @@ use crate::time::Millis;
 
 #[derive(Clone, Copy)]
 pub struct TurnLabel {
-    /// Of the node, the order, the kind of input and the step that waits for it.
+    /// A hash of the node, the entity, the kind of input and the step that waits for it.
     pub digest: u64,
     pub at: Millis,
     pub node: NodeId,
@@ -21,9 +21,9 @@ pub struct TurnLabel {
     /// The sender of a message that a partition could stop, or the far side of a partition that
     /// ends.
     pub peer: Option<NodeId>,
-    /// A fault begins or ends, or the scenario gives an input.
+    /// Whether a fault begins or ends, or the scenario gives an input.
     pub is_external: bool,
-    /// A flush or the like, which matters only to a later fault.
+    /// Whether the turn is a flush or the like, which matters only to a later fault.
     pub is_background: bool,
 }
 
@@ -47,25 +47,21 @@ impl World {
             let (_, pending) = self.machine.agenda.iter().next()?;
             label.entity = pending.entity;
             label.is_background = pending.background;
-            label.peer = self.describe(&pending.task, key);
+            label.peer = self.hash_task(&pending.task, key);
         }
         (label.node, label.entity).hash(key);
         Some(TurnLabel { digest: key.finish(), ..label })
     }
 
-    /// Returns the task's peer.
-    fn describe(&self, task: &Task, key: &mut KeyWriter) -> Option<NodeId> {
+    /// Hashes what the task is about into `key`, and returns the task's peer.
+    fn hash_task(&self, task: &Task, key: &mut KeyWriter) -> Option<NodeId> {
         discriminant(task).hash(key);
         match task {
             Task::Deliver(envelope) | Task::Handle(envelope) | Task::Lost(envelope) => {
-                (
-                    envelope.name,
-                    envelope.from,
-                    envelope.answers.and_then(|call| self.waiting_step(call)),
-                )
-                    .hash(key);
+                let step = envelope.answers.and_then(|call| self.waiting_step(call));
+                (envelope.name, envelope.from, step).hash(key);
                 let is_crossing =
-                    matches!(task, Task::Deliver(_)) && envelope.link != Transport::Feed;
+                    matches!(task, Task::Deliver(_)) && envelope.transport != Transport::Feed;
                 return Some(envelope.from).filter(|from| is_crossing && *from != envelope.to);
             }
             Task::Resume(call, exception) => (self.waiting_step(*call), exception).hash(key),

@@ -13,6 +13,7 @@ use crate::scenario::Scenario;
 use crate::time::Millis;
 use crate::view::{Moment, NodeView};
 
+/// The most events, or turns, that a run may take.
 pub const MAX_EVENTS: u32 = 5_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,9 +22,9 @@ pub enum Ending {
     Quiet,
     /// Something goes on, but nothing has come of it for the length of `settle`.
     Settled,
-    /// `until` stopped it with work left.
+    /// `until` stopped the run with work left.
     Until,
-    /// It reached [`MAX_EVENTS`].
+    /// The run reached [`MAX_EVENTS`].
     TooManyEvents,
 }
 
@@ -33,7 +34,8 @@ impl Ending {
     }
 }
 
-/// A clone shares every node with the original until it changes that node.
+/// The nodes and the kernel's state. A clone shares every node with the original until it changes
+/// that node.
 #[derive(Clone)]
 pub struct World {
     pub(super) nodes: Vec<Shared<dyn Node>>,
@@ -41,8 +43,8 @@ pub struct World {
 }
 
 impl World {
-    /// Takes one turn. Once there is none to take, it judges the promises about the end and says
-    /// why; it must not be called again after that.
+    /// Takes one turn. Once there is none to take, it checks the promises about the end and says
+    /// why the run ended; it must not be called again after that.
     pub fn step(&mut self, recorder: &mut Recorder) -> Option<Ending> {
         let (slot, pending) = match self.take_next() {
             Ok(next) => next,
@@ -118,13 +120,10 @@ impl World {
         let findings = self.assess(self.now());
         let mut ctx = Ctx::new(&mut self.machine, recorder, Role::OUTSIDE.first());
         let known = ctx.machine.breaches.len();
-        for Finding { promise, entity, .. } in
-            findings.into_iter().filter(|found| found.standing == Standing::Waiting)
-        {
-            if !ctx.machine.breaches[..known]
-                .iter()
-                .any(|breach| (breach.promise, breach.entity) == (promise, entity))
-            {
+        let waiting = findings.into_iter().filter(|found| found.standing == Standing::Waiting);
+        for Finding { promise, entity, .. } in waiting {
+            let is_same = |breach: &Breach| breach.promise == promise && breach.entity == entity;
+            if !ctx.machine.breaches[..known].iter().any(is_same) {
                 ctx.record_breach(promise, entity);
             }
         }
@@ -150,7 +149,7 @@ impl World {
         self.peek(node, self.now()).node(node)
     }
 
-    /// The judge, if it is a `T`.
+    /// The checker, if it is a `T`.
     pub fn checker<T: Any>(&self) -> Option<&T> {
         self.inspect().checker()
     }
@@ -175,7 +174,7 @@ impl World {
         self.machine.turns
     }
 
-    /// How many there have been, recorded or not.
+    /// How many events there have been, recorded or not.
     pub fn events(&self) -> u32 {
         self.machine.events
     }
@@ -188,7 +187,7 @@ impl World {
         self.machine.checker.get().has_tested(promise)
     }
 
-    /// In order of time.
+    /// The breaches so far, in order of time.
     pub fn breaches(&self) -> &[Breach] {
         &self.machine.breaches
     }
@@ -231,9 +230,9 @@ impl World {
         Moment { at, nodes: nodes.collect(), promises: promises.collect(), findings }
     }
 
-    /// The index of each `[[fault]]` that has not struck.
+    /// The index of each `[[fault]]` that has not fired.
     pub fn unused_faults(&self) -> Vec<usize> {
-        let unused = self.machine.faults.struck.iter().enumerate().filter(|(_, struck)| !**struck);
+        let unused = self.machine.faults.fired.iter().enumerate().filter(|(_, fired)| !**fired);
         unused.map(|(index, _)| index).collect()
     }
 }

@@ -39,7 +39,7 @@ impl PartialEq for Entry {
     }
 }
 
-/// An array of tables, such as `[[order]]`. Its keys are the settings named `<name>.<key>`.
+/// An array of tables, such as `[[fault]]`. Its keys are the settings named `<name>.<key>`.
 #[derive(Debug)]
 pub struct List {
     pub name: &'static str,

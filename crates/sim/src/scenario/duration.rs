@@ -2,7 +2,8 @@
 
 use crate::time::{DAY, HOUR, MINUTE, Millis, SECOND};
 
-/// From the longest to the shortest. The first name of each is the one that is printed.
+/// The units and their names, from the longest unit to the shortest. The first name of each is the
+/// one that is printed.
 const UNITS: [(Millis, &str); 5] = [
     (DAY, "d day days 天 日"),
     (HOUR, "h hr hrs hour hours 小时 个小时 时 小時 個小時 時"),
@@ -23,8 +24,8 @@ pub enum DurationError {
     Malformed,
 }
 
-/// In milliseconds. One too long to count comes out as the longest number, for the caller's limit
-/// to refuse.
+/// Parses a duration into milliseconds. One too long to count comes out as the longest number, for
+/// the caller's limit to refuse.
 pub fn parse(text: &str) -> Result<i64, DurationError> {
     let text = text.trim();
     let mut rest = text.strip_prefix(['-', '+']).unwrap_or(text).trim_start();
@@ -82,10 +83,10 @@ fn fraction(decimals: &str, unit: Millis) -> Result<Millis, DurationError> {
     }
     let scaled = digits(decimals) * unit;
     let scale = 10_u64.pow(decimals.len() as u32);
-    if scaled % scale == 0 { Ok(scaled / scale) } else { Err(DurationError::TooFine) }
+    if scaled.is_multiple_of(scale) { Ok(scaled / scale) } else { Err(DurationError::TooFine) }
 }
 
-/// As a scenario spells it: `50ms`, `90s`, `1h30m`.
+/// Prints a duration as a scenario spells it: `50ms`, `90s`, `1h30m`.
 pub fn print(millis: i64) -> String {
     let mut text = String::from(if millis < 0 { "-" } else { "" });
     let mut rest = millis.unsigned_abs();

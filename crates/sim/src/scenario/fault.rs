@@ -35,14 +35,14 @@ pub static AFTER: Setting<Option<String>> =
     Setting::new("fault.after", Shape::Name(Vocabulary::StepOrMessage));
 pub static ORDER: Setting<Option<String>> = Setting::text("fault.order");
 pub static TO: Setting<Option<String>> = Setting::new("fault.to", A_NODE);
-/// Empty means every one.
+/// Which matches the fault fires at, counting from 1. An empty list means every match.
 pub static NTH: Setting<Vec<u32>> =
     Setting::new("fault.nth", Shape::Nth).or_else(|_| Value::List(vec![Value::Number(1)]));
-/// Absent means 5 s, or 0 for a duplicate.
+/// The length of a delay, or how far a clock jumps. Absent means 5 s, or 0 for a duplicate.
 pub static BY: Setting<Option<i64>> = Setting::offset("fault.by").when_entry(|scenario, fault| {
     !matches!(scenario.get_in(fault, &KIND), FaultKind::Drop | FaultKind::Throw)
 });
-/// Absent means for ever.
+/// How long an outage lasts. Absent means for ever.
 pub static FOR: Setting<Option<Millis>> = Setting::duration("fault.for");
 
 pub static PART: Part = Part {
@@ -62,11 +62,11 @@ pub static PART: Part = Part {
     ],
     lists: &[&FAULTS],
     check,
-    ..Part::EMPTY
 };
 
 impl FaultKind {
-    /// The key that names its target, then the other keys that it takes.
+    /// The key that names the target of this kind of fault, then the other keys that the kind
+    /// takes.
     pub fn keys(self) -> (&'static Spec, Vec<&'static Spec>) {
         match self {
             Self::Drop | Self::Delay | Self::Duplicate => {

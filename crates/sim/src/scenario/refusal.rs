@@ -5,11 +5,11 @@ use crate::trace::Arg;
 
 /// Why a well-formed scenario cannot run, and which key to point at.
 pub struct Refusal {
-    /// A text key.
+    /// The text key of the explanation.
     pub reason: &'static str,
     pub args: Vec<(&'static str, Arg)>,
     pub spec: &'static Spec,
-    /// Which entry, when the key belongs to a list.
+    /// The index of the entry, when the key belongs to a list.
     pub entry: Option<usize>,
 }
 

@@ -14,7 +14,7 @@ pub enum Shape {
         min: i64,
         max: i64,
     },
-    /// In milliseconds. Instants are durations since 0.
+    /// A duration in milliseconds. Instants are durations since 0.
     Duration {
         min: i64,
         max: i64,
@@ -23,7 +23,7 @@ pub enum Shape {
     Text,
     /// One of these names; held as its index.
     Choice(&'static [&'static str]),
-    /// A name that some part of the engine declares; held as text in its usual spelling.
+    /// A name that the application declares; held as text in its canonical spelling.
     Name(Vocabulary),
     /// A positive number, a list of them, or `"all"`; held as a list, which is empty for `"all"`.
     Nth,
@@ -48,13 +48,15 @@ enum Fallback {
 
 /// A setting without its Rust type.
 pub struct Spec {
-    /// `table.name`, `list.name` or a bare name. Its help text has the key `setting.<key>`.
+    /// The full key: `table.name`, `list.name` or a bare name. Its help text has the key
+    /// `setting.<key>`.
     pub key: &'static str,
     pub shape: Shape,
-    /// What the real product calls it, or nothing.
+    /// What the real product calls the setting, or an empty string.
     pub real_name: &'static str,
-    /// Whether it can have any effect in this scenario. The form shows only those that can, and the
-    /// others get a warning. A setting that matters only under some fault or load still applies.
+    /// Whether the setting can have any effect in this scenario. The form shows only those that
+    /// can, and the others get a warning. A setting that matters only under some fault or load
+    /// still applies.
     pub applies: fn(&Scenario) -> bool,
     /// For a key of a list: what the other keys of its entry must be, on top of `applies`.
     entry_condition: fn(&Scenario, &Entry) -> bool,
@@ -62,7 +64,7 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// The table or list that holds it; empty at the top level.
+    /// The table or list that holds the key; empty at the top level.
     pub fn table(&self) -> &'static str {
         self.key.split_once('.').map_or("", |(table, _)| table)
     }
@@ -71,8 +73,8 @@ impl Spec {
         self.key.split_once('.').map_or(self.key, |(_, name)| name)
     }
 
-    /// Whether it can have any effect in this entry of the scenario. A key outside the lists
-    /// ignores the entry.
+    /// Whether the setting can have any effect in this entry of the scenario. A key outside the
+    /// lists ignores the entry.
     pub fn applies_in(&self, scenario: &Scenario, entry: &Entry) -> bool {
         (self.applies)(scenario) && (self.entry_condition)(scenario, entry)
     }
@@ -110,7 +112,7 @@ impl<T> Setting<T> {
         Self { spec, reads_as: PhantomData }
     }
 
-    /// Off unless given.
+    /// A flag that is off unless given.
     pub const fn flag(key: &'static str) -> Self {
         Self::new(key, Shape::Flag).or(0)
     }
@@ -119,7 +121,7 @@ impl<T> Setting<T> {
         Self::new(key, Shape::Number { min, max })
     }
 
-    /// From 0 to the longest duration.
+    /// A duration from 0 to [`MAX_DURATION`].
     pub const fn duration(key: &'static str) -> Self {
         Self::new(key, Shape::Duration { min: 0, max: MAX_DURATION as i64 })
     }
@@ -134,7 +136,7 @@ impl<T> Setting<T> {
         Self::new(key, Shape::Duration { min: -(MAX_DURATION as i64), max: MAX_DURATION as i64 })
     }
 
-    /// The first name is the default.
+    /// A choice among `names`, of which the first is the default.
     pub const fn choice(key: &'static str, names: &'static [&'static str]) -> Self {
         Self::new(key, Shape::Choice(names)).or(0)
     }
@@ -143,13 +145,13 @@ impl<T> Setting<T> {
         Self::new(key, Shape::Text)
     }
 
-    /// The default of a number or duration.
+    /// Sets the default of a number or duration.
     pub const fn or(mut self, default: Millis) -> Self {
         self.spec.fallback = Fallback::Fixed(default as i64);
         self
     }
 
-    /// A default that depends on other settings, or that is not a plain number.
+    /// Sets a default that depends on other settings, or that is not a plain number.
     pub const fn or_else(mut self, default: fn(&Scenario) -> Value) -> Self {
         self.spec.fallback = Fallback::Computed(default);
         self

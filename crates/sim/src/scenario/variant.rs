@@ -1,12 +1,12 @@
-//! Named variants: the same orders and faults, with a few keys overridden.
+//! Named variants: the same inputs and faults, with a few keys overridden.
 
 use super::{List, Part, Refusal, Scenario, Setting};
 
-/// Beside its name, an entry holds any keys of the top level and its tables.
+/// The list of variants. Beside its name, an entry holds any keys of the top level and its tables.
 pub static VARIANTS: List = List { name: "variant", max_entries: 16 };
 pub static NAME: Setting<String> = Setting::text("variant.name");
 
-pub static PART: Part = Part { settings: &[&NAME.spec], lists: &[&VARIANTS], check, ..Part::EMPTY };
+pub static PART: Part = Part { settings: &[&NAME.spec], lists: &[&VARIANTS], check };
 
 impl Scenario {
     /// The names of the variants, in the order of the file.
@@ -14,8 +14,8 @@ impl Scenario {
         self.entries(&VARIANTS).iter().map(|entry| self.get_in(entry, &NAME)).collect()
     }
 
-    /// The scenario that one variant describes, which has no variants of its own. Past the last,
-    /// nothing is overridden.
+    /// The scenario that one variant describes, which has no variants of its own. If `index` is
+    /// past the last variant, nothing is overridden.
     pub fn with_variant(&self, index: usize) -> Self {
         let mut scenario = self.clone();
         let variants = std::mem::take(scenario.entries_mut(&VARIANTS));

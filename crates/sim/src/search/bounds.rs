@@ -5,21 +5,23 @@ use crate::kernel::FaultEffect;
 use crate::scenario::fault::FaultKind;
 use crate::time::Millis;
 
-/// More would not end in anyone's lifetime, on any scenario that has a place for them.
+/// The most faults that a search may add to one run. A search with more would never finish, on any
+/// scenario that has a place for them.
 pub const MAX_FAULTS: u32 = 8;
 
-/// What a search tries. "Holds" means nothing without them.
+/// What a search tries. A verdict of "holds" is true only within these bounds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bounds {
-    /// The most that it adds to one run.
+    /// The most faults that the search adds to one run.
     pub faults: u32,
-    /// In the order of [`FaultKind::ALL`].
+    /// The kinds of fault to add, in the order of [`FaultKind::ALL`].
     pub kinds: Vec<FaultKind>,
-    /// Shortest first.
+    /// The lengths at which each fault is tried, shortest first.
     pub durations: Vec<Millis>,
     /// A run with one fault also gets every length up to this that changes the order of events.
     pub any_up_to: Option<Millis>,
-    /// The kinds of input that it may add to the scenario. An input does not count as a fault.
+    /// The kinds of input that the search may add to the scenario. An input does not count as a
+    /// fault.
     pub inputs: Vec<InputKind>,
     /// Faults are added among this many first events of a run, which is what ends the search of an
     /// endless retry.
@@ -31,10 +33,10 @@ impl Bounds {
         self.inputs.contains(&input)
     }
 
-    /// Keeps the durations sorted, each once.
+    /// Adds a duration, and keeps the list sorted and free of duplicates.
     pub fn add_duration(&mut self, duration: Millis) {
-        if let Err(place) = self.durations.binary_search(&duration) {
-            self.durations.insert(place, duration);
+        if let Err(index) = self.durations.binary_search(&duration) {
+            self.durations.insert(index, duration);
         }
     }
 
@@ -45,12 +47,12 @@ impl Bounds {
 
     /// The faults with no length, and then every other kind at each of `durations`, shortest first.
     pub(super) fn effects(&self) -> Vec<FaultEffect> {
-        let usual = || self.kinds.iter().copied().map(FaultEffect::new);
+        let defaults = || self.kinds.iter().copied().map(FaultEffect::new);
         let is_instant =
             |effect: &FaultEffect| !effect.has_length() || effect.kind == FaultKind::Duplicate;
-        let mut effects: Vec<FaultEffect> = usual().filter(is_instant).collect();
+        let mut effects: Vec<FaultEffect> = defaults().filter(is_instant).collect();
         for &duration in &self.durations {
-            for effect in usual().filter(|effect| effect.has_length()) {
+            for effect in defaults().filter(|effect| effect.has_length()) {
                 effects.push(effect.lasting(duration as i64));
                 if effect.kind == FaultKind::Clock {
                     effects.push(effect.lasting(-(duration as i64)));

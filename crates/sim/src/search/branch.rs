@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use super::memo::{Promises, RunSummary};
-use super::moves::AddedFault;
+use super::added_fault::AddedFault;
+use super::memo::{PromiseSet, RunSummary};
 use super::sweep::Sweep;
 use super::walk::Walk;
 use super::workload::Workload;
 use crate::kernel::{Ending, Recorder, World};
 use crate::promise::Promise;
 
-/// Branches can be searched in any order, or all at once.
+/// One share of a round's work. Branches can be searched in any order, or all at once.
 pub struct Branch {
     pub(super) work: Work,
-    pub(super) found: Found,
+    pub(super) found: BranchResults,
 }
 
 pub(super) enum Work {
@@ -27,15 +27,15 @@ pub(super) enum Work {
 pub(super) struct Counterexample {
     pub promise: Promise,
     pub workload: Arc<Workload>,
-    pub moves: Vec<AddedFault>,
+    pub faults: Vec<AddedFault>,
 }
 
 #[derive(Default)]
-pub(super) struct Found {
-    /// Those broken in earlier rounds or in `counterexamples`.
-    pub explained: Promises,
+pub(super) struct BranchResults {
+    /// The promises broken in earlier rounds or in `counterexamples`.
+    pub explained: PromiseSet,
     pub counterexamples: Vec<Counterexample>,
-    /// Of all its runs so far.
+    /// A summary of all the branch's runs so far.
     pub total: RunSummary,
     pub turns_taken: u64,
     /// The turns of the longest run that never went quiet. The memo keeps no such run, so threads
@@ -43,7 +43,7 @@ pub(super) struct Found {
     pub longest_endless: u32,
 }
 
-impl Found {
+impl BranchResults {
     /// Takes in a run that has all its faults and has ended.
     pub fn add_run(
         &mut self,
@@ -51,7 +51,7 @@ impl Found {
         ending: Ending,
         made_by: &dyn Fn() -> (Arc<Workload>, Vec<AddedFault>),
     ) -> RunSummary {
-        let mut outcome = RunSummary {
+        let mut summary = RunSummary {
             runs: 1,
             unfinished: !ending.is_finished(),
             ..RunSummary::ending(world, ending)
@@ -60,25 +60,25 @@ impl Found {
             self.longest_endless = self.longest_endless.max(world.turns());
         }
         for breach in world.breaches() {
-            let broken = Promises::of(breach.promise);
-            outcome.broken = outcome.broken.and(broken);
+            let broken = PromiseSet::of(breach.promise);
+            summary.broken = summary.broken.and(broken);
             if !self.explained.covers(broken) {
                 self.explained = self.explained.and(broken);
-                let (workload, moves) = made_by();
+                let (workload, faults) = made_by();
                 self.counterexamples.push(Counterexample {
                     promise: breach.promise,
                     workload,
-                    moves,
+                    faults,
                 });
             }
         }
-        outcome
+        summary
     }
 }
 
 impl Branch {
-    pub(super) fn new(work: Work, explained: Promises) -> Self {
-        Self { work, found: Found { explained, ..Found::default() } }
+    pub(super) fn new(work: Work, explained: PromiseSet) -> Self {
+        Self { work, found: BranchResults { explained, ..BranchResults::default() } }
     }
 
     pub fn is_done(&self) -> bool {

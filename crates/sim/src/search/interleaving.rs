@@ -10,13 +10,13 @@ use crate::kernel::{KeyWriter, TurnLabel};
 /// A turn that has come this often is a retry, and its later rounds are left out. Otherwise each
 /// length of an outage would be an interleaving of its own, by its number of retries.
 const MAX_OCCURRENCES: u64 = 3;
-/// Of a larger shop, only the turns of this many first orders are kept, and those of the order
-/// being varied.
+/// In a larger scenario, only the turns of this many first entities are kept, and those of the
+/// entity being varied.
 const MAX_ENTITIES: u32 = 5;
 
 #[derive(Clone, Copy)]
 struct Turn {
-    /// The same in every run that has this turn.
+    /// An id that is the same in every run that has this turn.
     id: u64,
     at: i64,
     /// The position of the node's turn before it.
@@ -60,12 +60,12 @@ impl Interleaving {
         let previous = self.latest.insert(node, self.turns.len() as u32);
         let mut pair = KeyWriter::default();
         (previous.map(|position| self.turns[position as usize].id), id).hash(&mut pair);
-        // A sum, so that the order between nodes does not count.
+        // The signature is a sum, so that the order between nodes does not count.
         self.signature = self.signature.wrapping_add(pair.finish());
         self.turns.push(Turn { id, at, previous });
     }
 
-    /// Equal for equal interleavings.
+    /// A hash that is equal for equal interleavings.
     pub fn signature(&self) -> u64 {
         self.signature
     }

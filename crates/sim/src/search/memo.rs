@@ -8,9 +8,9 @@ use crate::promise::Promise;
 use crate::time::Millis;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Promises(u16);
+pub(super) struct PromiseSet(u16);
 
-impl Promises {
+impl PromiseSet {
     pub fn of(promise: Promise) -> Self {
         Self(1 << promise.position())
     }
@@ -32,17 +32,17 @@ impl Promises {
 #[derive(Clone, Copy, Default)]
 pub(super) struct RunSummary {
     pub runs: u64,
-    /// The latest instant that any reached; the end of time if one never went quiet.
+    /// The latest instant that any run reached; the end of time if one never went quiet.
     pub last_at: Millis,
-    /// The most turns that any had taken while it was still to get a fault, less those of tight
+    /// The most turns that any run had taken while it was still to get a fault, less those of tight
     /// retry loops.
     pub turns: u32,
-    pub broken: Promises,
+    pub broken: PromiseSet,
     pub unfinished: bool,
 }
 
 impl RunSummary {
-    /// Of a run that does not count as one, since it ended before it had all its faults.
+    /// The summary of a run that is not counted, since it ended before it had all its faults.
     pub fn ending(world: &World, ending: Ending) -> Self {
         let last_at =
             if matches!(ending, Ending::Quiet | Ending::Until) { world.now() } else { Millis::MAX };
@@ -58,45 +58,45 @@ impl RunSummary {
     }
 }
 
-/// In halves, since a `u128` would pad a slot from 40 bytes to 48.
+/// A world's key. It is kept in halves, since a `u128` would pad a slot from 40 bytes to 48.
 pub(super) type MemoKey = [u64; 2];
 
 const FREE: MemoKey = [0, 0];
 const SHARDS: usize = 64;
-/// All the shards together then take 84 MB.
+/// The most slots of a shard. At this size all the shards together take 84 MB.
 const MAX_SLOTS: usize = 1 << 15;
-/// A key is kept within this many slots of its own.
-const REACH: usize = 8;
+/// A key is kept within this many slots of the one that it hashes to.
+const MAX_PROBES: usize = 8;
 
 #[derive(Default)]
 struct Shard(Vec<(MemoKey, RunSummary)>);
 
 impl Shard {
-    fn places(&self, key: MemoKey) -> impl Iterator<Item = usize> + use<> {
+    fn probe_slots(&self, key: MemoKey) -> impl Iterator<Item = usize> + use<> {
         let len = self.0.len();
-        (0..REACH.min(len)).map(move |step| (key[1] as usize).wrapping_add(step) & (len - 1))
+        (0..MAX_PROBES.min(len)).map(move |step| (key[1] as usize).wrapping_add(step) & (len - 1))
     }
 
     fn find(&self, key: MemoKey) -> Option<usize> {
-        self.places(key).find(|&place| self.0[place].0 == key || self.0[place].0 == FREE)
+        self.probe_slots(key).find(|&slot| self.0[slot].0 == key || self.0[slot].0 == FREE)
     }
 
-    fn insert(&mut self, key: MemoKey, outcome: RunSummary) {
-        let place = self.find(key);
-        if place.is_none() && self.0.len() < MAX_SLOTS {
+    fn insert(&mut self, key: MemoKey, summary: RunSummary) {
+        let slot = self.find(key);
+        if slot.is_none() && self.0.len() < MAX_SLOTS {
             let larger = vec![(FREE, RunSummary::default()); (self.0.len() * 2).max(64)];
             let known =
                 std::mem::replace(&mut self.0, larger).into_iter().filter(|(key, _)| *key != FREE);
-            for (key, outcome) in known.chain([(key, outcome)]) {
-                self.insert(key, outcome);
+            for (key, summary) in known.chain([(key, summary)]) {
+                self.insert(key, summary);
             }
             return;
         }
-        // When it is full, what is cheapest to work out again gives way.
-        if let Some(place) =
-            place.or_else(|| self.places(key).min_by_key(|&place| self.0[place].1.runs))
+        // When the shard is full, the entry that is cheapest to work out again is evicted.
+        if let Some(slot) =
+            slot.or_else(|| self.probe_slots(key).min_by_key(|&slot| self.0[slot].1.runs))
         {
-            self.0[place] = (key, outcome);
+            self.0[slot] = (key, summary);
         }
     }
 }
@@ -116,13 +116,13 @@ impl Memo {
         let shard = self.shard(key);
         shard
             .find(key)
-            .map(|place| shard.0[place])
+            .map(|slot| shard.0[slot])
             .filter(|(known, _)| *known == key)
-            .map(|(_, outcome)| outcome)
+            .map(|(_, summary)| summary)
     }
 
-    pub fn insert(&self, key: MemoKey, outcome: RunSummary) {
-        self.shard(key).insert(key, outcome);
+    pub fn insert(&self, key: MemoKey, summary: RunSummary) {
+        self.shard(key).insert(key, summary);
     }
 }
 

@@ -5,15 +5,14 @@
 //! every combination of faults at the listed lengths, and remembers what follows each world. A
 //! sweep varies one length or instant.
 
+mod added_fault;
 mod bounds;
 mod branch;
 mod interleaving;
 mod memo;
-mod moves;
 mod repeats;
 mod report;
 mod sampler;
-
 mod survey;
 mod sweep;
 mod variation;
@@ -25,7 +24,7 @@ use std::sync::Arc;
 pub use bounds::{Bounds, MAX_FAULTS};
 pub use branch::Branch;
 use branch::{Counterexample, Work};
-use memo::{Memo, Promises, RunSummary};
+use memo::{Memo, PromiseSet, RunSummary};
 pub use report::{Failure, Limit, SearchReport, Verdict};
 use survey::Survey;
 use sweep::Sweep;
@@ -52,19 +51,20 @@ struct SearchSetup {
 enum Round {
     AsGiven,
     Inputs,
-    /// Each run has this many.
+    /// Each run has this many added faults.
     Faults(u32),
 }
 
 pub struct Search {
-    shared: Arc<SearchSetup>,
-    /// The scenario as it was given comes first.
+    setup: Arc<SearchSetup>,
+    /// The workloads to add faults to. The scenario as it was given comes first.
     workloads: Vec<(Arc<Workload>, Depth)>,
     variations: Vec<Arc<dyn Variation>>,
     round: Round,
-    /// The simplest failures first. There are none once the search is over.
+    /// The branches of this round, with the simplest failures first. There are none once the search
+    /// is over.
     branches: Vec<Branch>,
-    /// These are of the rounds before this one.
+    /// The counterexamples of the rounds before this one.
     counterexamples: Vec<Counterexample>,
     total: RunSummary,
     turns_taken: u64,
@@ -77,9 +77,9 @@ pub struct Search {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Progress {
-    /// How many faults it is trying now.
+    /// How many faults the search is adding to each run now.
     pub faults: u32,
-    /// Branches of this round.
+    /// How many branches of this round are done, out of `of`.
     pub done: usize,
     pub of: usize,
     /// The combinations of faults covered so far.
@@ -90,12 +90,13 @@ pub struct Progress {
 }
 
 impl Search {
-    /// `root` is the scenario's world at time 0.
+    /// Starts a search. `root` is the scenario's world at time 0.
     pub fn new(root: World, bounds: Bounds, variations: Vec<Arc<dyn Variation>>) -> Self {
         Self::with_memo(root, bounds, variations, Some(Memo::new()))
     }
 
-    /// Simulates every run to its end. Tests and benchmarks hold [`Search::new`] against this.
+    /// Starts a search that simulates every run to its end. Tests and benchmarks compare
+    /// [`Search::new`] with it.
     pub fn without_memo(root: World, bounds: Bounds, variations: Vec<Arc<dyn Variation>>) -> Self {
         Self::with_memo(root, bounds, variations, None)
     }
@@ -108,15 +109,15 @@ impl Search {
     ) -> Self {
         let room = FAULTS.max_entries.saturating_sub(root.scenario().entries(&FAULTS).len() as u32);
         bounds.faults = bounds.faults.min(room);
-        let shared = Arc::new(SearchSetup { effects: bounds.effects(), bounds, memo });
+        let setup = Arc::new(SearchSetup { effects: bounds.effects(), bounds, memo });
         let as_given = Workload::new(root, Vec::new());
         let work = Work::AsGiven(as_given.clone(), Box::new(as_given.root.clone()), false);
         Self {
-            shared,
+            setup,
             workloads: vec![(as_given, Depth::AllRounds)],
             variations,
             round: Round::AsGiven,
-            branches: vec![Branch::new(work, Promises::default())],
+            branches: vec![Branch::new(work, PromiseSet::default())],
             counterexamples: Vec::new(),
             total: RunSummary::default(),
             turns_taken: 0,
@@ -149,7 +150,8 @@ impl Search {
         }
     }
 
-    /// For other threads to advance. Call [`Search::advance`] when they are done.
+    /// The branches of this round, for other threads to advance. Call [`Search::advance`] when they
+    /// are done.
     pub fn branches(&mut self) -> &mut [Branch] {
         &mut self.branches
     }
@@ -180,13 +182,13 @@ impl Search {
             }
         }
         self.total.add(round);
-        let events = self.shared.bounds.events;
+        let events = self.setup.bounds.events;
         if round.unfinished {
             self.limit = Some(Limit::Unfinished);
         } else if round.turns > events {
             self.limit.get_or_insert(Limit::Events);
         }
-        let is_broken = |promise| self.total.broken.covers(Promises::of(promise));
+        let is_broken = |promise| self.total.broken.covers(PromiseSet::of(promise));
         if self.root().promises().into_iter().all(is_broken) {
             return;
         }
@@ -208,7 +210,7 @@ impl Search {
     }
 
     fn next_round(&self) -> Option<Round> {
-        let bounds = &self.shared.bounds;
+        let bounds = &self.setup.bounds;
         match self.round {
             Round::AsGiven if !self.variations.is_empty() => Some(Round::Inputs),
             Round::AsGiven | Round::Inputs => (bounds.faults > 0).then_some(Round::Faults(1)),
@@ -222,7 +224,7 @@ impl Search {
     }
 
     fn add_faults(&mut self, faults: u32) -> Vec<Work> {
-        let SearchSetup { bounds, effects, .. } = &*self.shared;
+        let SearchSetup { bounds, effects, .. } = &*self.setup;
         let mut work = Vec::new();
         for (workload, depth) in
             self.workloads.iter().filter(|(_, depth)| faults == 1 || *depth == Depth::AllRounds)
@@ -232,14 +234,14 @@ impl Search {
             let groups = if is_swept { survey.groups(bounds) } else { Vec::new() };
             for first in survey.first_faults {
                 work.push(Work::Walk(Box::new(Walk::new(
-                    self.shared.clone(),
+                    self.setup.clone(),
                     workload.clone(),
                     first,
                     faults - 1,
                 ))));
             }
-            for places in groups {
-                work.push(Work::Sweep(Box::new(Sweep::of_fault(workload.clone(), places, bounds))));
+            for sites in groups {
+                work.push(Work::Sweep(Box::new(Sweep::of_fault(workload.clone(), sites, bounds))));
             }
             // No promise can hold any more, and the other workloads would only be longer.
             if survey.is_cut {
@@ -275,10 +277,10 @@ impl Search {
                 .chain(of_this_round)
                 .find(|found| found.promise == promise)
             {
-                Some(Counterexample { workload, moves, .. }) => Verdict::Broken(Failure {
-                    faults: moves.len() as u32,
+                Some(Counterexample { workload, faults, .. }) => Verdict::Broken(Failure {
+                    faults: faults.len() as u32,
                     inputs: workload.inputs.clone(),
-                    scenario: moves::scenario_with(&workload.root, moves),
+                    scenario: added_fault::scenario_with(&workload.root, faults),
                 }),
                 None if limit.is_some() => Verdict::Open,
                 None => Verdict::Holds,
@@ -286,7 +288,7 @@ impl Search {
         };
         let promises =
             self.root().promises().into_iter().map(|promise| (promise, verdict(promise))).collect();
-        let bounds = self.shared.bounds.clone();
+        let bounds = self.setup.bounds.clone();
         let unused_faults = self.unused_faults.clone();
         SearchReport { runs: self.progress().runs, bounds, limit, promises, unused_faults }
     }

@@ -7,7 +7,7 @@ use crate::time::Millis;
 
 /// A wait this long ends a burst of turns. Runs fall into step at such waits, which are timers and
 /// scans.
-pub(super) const PAUSE: Millis = 100;
+pub(super) const BURST_GAP: Millis = 100;
 
 pub(super) struct RepeatFilter {
     /// How many rounds of a loop are open to faults.
@@ -17,8 +17,8 @@ pub(super) struct RepeatFilter {
 }
 
 impl RepeatFilter {
-    /// More rounds than any product's default limit on retries, so that the last retry is tried
-    /// too.
+    /// A filter that allows more rounds than any product's default limit on retries, so that the
+    /// last retry is tried too.
     pub fn for_first_fault() -> Self {
         Self { rounds: 32, counts: Map::default() }
     }
@@ -28,9 +28,9 @@ impl RepeatFilter {
     }
 
     /// Counts the world's next turn, and says whether it is in a later round of a loop.
-    pub fn is_repeat(&mut self, world: &World) -> bool {
+    pub fn count_turn(&mut self, world: &World) -> bool {
         let Some(turn) = world.next_turn() else { return false };
-        if turn.is_external || turn.at - world.now() >= PAUSE {
+        if turn.is_external || turn.at - world.now() >= BURST_GAP {
             self.counts.clear();
         }
         let count = self.counts.get_or_default(turn.digest);

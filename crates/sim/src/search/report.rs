@@ -8,26 +8,27 @@ use crate::scenario::{Entry, Scenario};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SearchReport {
-    /// The combinations of faults that it covered, the empty one included.
+    /// The combinations of faults that the search covered, the empty one included.
     pub runs: u64,
     pub bounds: Bounds,
     pub limit: Option<Limit>,
     pub promises: Vec<(Promise, Verdict)>,
-    /// The scenario's own faults that never strike in it as it is. Empty until that run has ended.
+    /// The scenario's own faults that never fire when nothing is added. Empty until that run has
+    /// ended.
     pub unused_faults: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
     Broken(Failure),
-    /// Within the bounds.
+    /// The promise holds within the bounds.
     Holds,
     Open,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
-    /// How many were added. They are the last of the scenario's.
+    /// How many faults were added. They are the last of the scenario's.
     pub faults: u32,
     /// The inputs that were added, which `scenario` has too.
     pub inputs: Vec<AddedInput>,
@@ -38,7 +39,7 @@ choices! {
     /// Why a search could not cover everything within its bounds.
     pub enum Limit {
         Stopped = "stopped",
-        /// `until`, or the most events of a run, ended one with work left.
+        /// `until`, or the most events of a run, ended a run with work left.
         Unfinished = "unfinished",
         /// A run went on after the last event at which faults are added.
         Events = "events",

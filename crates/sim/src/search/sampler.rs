@@ -17,14 +17,18 @@ use crate::collections::Map;
 /// one to the other. Samplers of similar faults share it, so that each interleaving is followed up
 /// once.
 #[derive(Default)]
-pub(super) struct Known {
+pub(super) struct KnownInterleavings {
     parents: Map<u64, u64>,
 }
 
-impl Known {
-    /// Returns whether it is new.
+impl KnownInterleavings {
+    /// Adds a signature, and returns whether it is new.
     fn add(&mut self, signature: u64) -> bool {
-        !self.parents.contains(&signature) && self.parents.insert(signature, signature).is_none()
+        let is_new = !self.parents.contains(&signature);
+        if is_new {
+            self.parents.insert(signature, signature);
+        }
+        is_new
     }
 
     fn root(&self, mut signature: u64) -> u64 {
@@ -53,7 +57,7 @@ struct Candidate {
 }
 
 pub(super) struct Sampler {
-    /// Without it, only the first values are tried.
+    /// The range to explore. Without one, only the first values are tried.
     range: Option<RangeInclusive<i64>>,
     queue: VecDeque<Candidate>,
     current: Candidate,
@@ -82,7 +86,7 @@ impl Sampler {
     }
 
     /// The value to run next. Give its run to [`Self::record`] before asking again.
-    pub fn next(&mut self, known: &Known) -> Option<i64> {
+    pub fn next(&mut self, known: &KnownInterleavings) -> Option<i64> {
         if self.unmeasured.is_none() {
             let tried = &self.tried;
             let untried = std::iter::from_fn(|| self.queue.pop_front())
@@ -92,7 +96,7 @@ impl Sampler {
         Some(self.current.value)
     }
 
-    fn midpoint(&self, known: &Known) -> Option<Candidate> {
+    fn midpoint(&self, known: &KnownInterleavings) -> Option<Candidate> {
         let range = self.range.as_ref()?;
         let inside = || self.tried.iter().filter(|(value, _)| range.contains(value));
         let ((low, _), (high, _)) =
@@ -102,9 +106,15 @@ impl Sampler {
         Some(Candidate { value: low + (high - low) / 2, side: 1 })
     }
 
-    /// `outcome` tells apart runs whose turns agree, such as a cancellation on time and one too
-    /// late. Returns whether the interleaving is new.
-    pub fn record(&mut self, run: Interleaving, outcome: u64, known: &mut Known) -> bool {
+    /// Records the run of the current value. `outcome` tells apart runs whose turns agree, such as
+    /// one whose input is accepted and one where it comes too late. Returns whether the
+    /// interleaving is new.
+    pub fn record(
+        &mut self,
+        run: Interleaving,
+        outcome: u64,
+        known: &mut KnownInterleavings,
+    ) -> bool {
         let Candidate { value, side } = self.current;
         let signature = run.signature().wrapping_add(outcome);
         self.tried.insert(value, signature);

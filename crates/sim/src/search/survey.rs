@@ -1,10 +1,10 @@
-//! Runs a workload with no added fault, and lists where a first fault can strike.
+//! Runs a workload with no added fault, and lists where a first fault can be injected.
 
 use std::sync::Arc;
 
 use super::Bounds;
+use super::added_fault::{AddedFault, FaultEnumerator, FaultSite};
 use super::interleaving::Interleaving;
-use super::moves::{AddedFault, FaultEnumerator, FaultSite};
 use super::repeats::RepeatFilter;
 use super::sweep::{FaultSites, Fork};
 use super::workload::Workload;
@@ -26,11 +26,11 @@ pub(super) struct FirstFault {
 }
 
 pub(super) struct Survey {
-    /// Earliest first.
+    /// The faults that can come first, earliest first.
     pub first_faults: Vec<FirstFault>,
-    /// The run went on after the last turn that gets faults.
+    /// Whether the run went on after the last turn that gets faults.
     pub is_cut: bool,
-    /// The node that each of `first_faults` strikes.
+    /// The target of each of `first_faults`.
     targets: Vec<NodeId>,
     forks: Vec<Arc<Fork>>,
     /// When each target has a turn, or a message crosses it.
@@ -39,16 +39,22 @@ pub(super) struct Survey {
 
 impl Survey {
     pub fn of(workload: &Workload, bounds: &Bounds, effects: &[FaultEffect]) -> Self {
-        let (first_faults, targets, forks, busy) = Default::default();
-        let mut survey = Self { first_faults, is_cut: true, targets, forks, busy };
+        let mut survey = Self {
+            first_faults: Vec::new(),
+            is_cut: true,
+            targets: Vec::new(),
+            forks: Vec::new(),
+            busy: Map::default(),
+        };
         let mut run = Fork { world: workload.root.clone(), so_far: Interleaving::default() };
         let latency = run.world.latency();
         let mut repeats = RepeatFilter::for_first_fault();
         let mut enumerator = FaultEnumerator::new();
-        let mut moves = Vec::new();
+        let mut candidates = Vec::new();
         let mut turns = 0;
         while turns < bounds.events && survey.is_cut {
-            let fork = (!repeats.is_repeat(&run.world)).then(|| Arc::new(run.clone()));
+            let is_repeat = repeats.count_turn(&run.world);
+            let fork = (!is_repeat).then(|| Arc::new(run.clone()));
             let turn = run.world.next_turn();
             if let Some(turn) = &turn {
                 run.so_far.add(turn);
@@ -57,16 +63,17 @@ impl Survey {
                 survey.is_cut = run.world.step(&mut Recorder::default()).is_none();
                 continue;
             };
-            survey.is_cut = enumerator.step(&mut run.world, effects, None, &mut moves).is_none();
-            for fault in moves.drain(..) {
-                survey.targets.push(match fault.place {
+            survey.is_cut =
+                enumerator.step(&mut run.world, effects, None, &mut candidates).is_none();
+            for fault in candidates.drain(..) {
+                survey.targets.push(match fault.site {
                     FaultSite::FaultPoint(fault_point) => enumerator.node_at(fault_point),
                     FaultSite::Instant(_, node, _) => node,
                 });
                 survey.first_faults.push(FirstFault { fork: fork.clone(), fault, turns });
             }
             if let Some(turn) = turn.filter(|_| survey.is_cut) {
-                survey.note(&turn, latency);
+                survey.mark_busy(&turn, latency);
             }
             survey.forks.push(fork);
             turns += 1;
@@ -74,7 +81,7 @@ impl Survey {
         survey
     }
 
-    fn note(&mut self, turn: &TurnLabel, latency: Millis) {
+    fn mark_busy(&mut self, turn: &TurnLabel, latency: Millis) {
         if turn.node.role == Role::OUTSIDE {
             return;
         }
@@ -86,20 +93,20 @@ impl Survey {
         }
     }
 
-    /// Every place for a fault that has a length, in groups whose runs are much alike: those of one
+    /// Every site for a fault that has a length, in groups whose runs are much alike: those of one
     /// kind on one node, link, message or step.
     pub fn groups(&self, bounds: &Bounds) -> Vec<FaultSites> {
         let mut groups: Map<(FaultKind, Target, u32), FaultSites> = Map::default();
         for (first, target) in self.first_faults.iter().zip(&self.targets) {
-            let AddedFault { place: place @ FaultSite::FaultPoint(fault_point), effect, .. } =
+            let AddedFault { site: site @ FaultSite::FaultPoint(fault_point), effect, .. } =
                 first.fault
             else {
                 continue;
             };
             if effect.has_length() {
-                let apart = if effect.stops_a_node() { 0 } else { fault_point };
-                let group = groups.get_or_default((effect.kind, (*target, None), apart));
-                if group.last().is_none_or(|(_, last)| last.place != place) {
+                let group_point = if effect.stops_a_node() { 0 } else { fault_point };
+                let group = groups.get_or_default((effect.kind, (*target, None), group_point));
+                if group.last().is_none_or(|(_, last)| last.site != site) {
                     group.push((first.fork.clone(), first.fault));
                 }
             }
@@ -107,11 +114,12 @@ impl Survey {
         for &(target, ref instants) in self.busy.iter() {
             for effect in bounds.kinds.iter().copied().map(FaultEffect::new) {
                 let targets_node = effect.stops_a_node() || effect.kind == FaultKind::Clock;
-                if if target.1.is_some() {
+                let applies = if target.1.is_some() {
                     effect.kind == FaultKind::Partition
                 } else {
                     targets_node
-                } {
+                };
+                if applies {
                     let faults = onsets(instants, bounds.longest()).into_iter();
                     let faults = faults.filter_map(|at| self.timed(effect, target, at));
                     groups.get_or_default((effect.kind, target, 0)).extend(faults);
@@ -135,7 +143,7 @@ impl Survey {
         Some((
             fork.clone(),
             AddedFault {
-                place: FaultSite::Instant(at, node, other),
+                site: FaultSite::Instant(at, node, other),
                 effect,
                 turn: fork.world.turns(),
             },

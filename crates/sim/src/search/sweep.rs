@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::branch::Found;
+use super::added_fault::AddedFault;
+use super::branch::BranchResults;
 use super::interleaving::Interleaving;
-use super::moves::AddedFault;
-use super::sampler::{Known, Sampler};
+use super::sampler::{KnownInterleavings, Sampler};
 use super::workload::Workload;
 use super::{Bounds, Depth, Variation, workload};
 use crate::collections::Map;
@@ -24,22 +24,23 @@ pub(super) struct Fork {
 pub(super) type FaultSites = Vec<(Arc<Fork>, AddedFault)>;
 
 enum Subject {
-    /// The length of one kind of fault, at each of these places. The first is last.
-    Fault { workload: Arc<Workload>, places: FaultSites, bounds: Bounds },
+    /// The length of one kind of fault, at each of these sites. They are in reverse order, so the
+    /// current one is last.
+    Fault { workload: Arc<Workload>, sites: FaultSites, bounds: Bounds },
     /// The instant of an input, with those at which it was accepted and gave something new.
     Input { variation: Arc<dyn Variation>, accepted: Map<Millis, ()> },
 }
 
 pub(super) struct Sweep {
     subject: Subject,
-    known: Known,
+    known: KnownInterleavings,
     sampler: Sampler,
     /// The run under way and its value. There is none before the first and after the last.
     run: Option<(Fork, i64)>,
     is_done: bool,
 }
 
-fn lengths(kind: FaultKind, bounds: &Bounds) -> Sampler {
+fn length_sampler(kind: FaultKind, bounds: &Bounds) -> Sampler {
     let mut listed: Vec<i64> = bounds.durations.iter().map(|length| *length as i64).collect();
     let longest = bounds.any_up_to.map(|length| length as i64);
     if kind == FaultKind::Clock {
@@ -50,14 +51,14 @@ fn lengths(kind: FaultKind, bounds: &Bounds) -> Sampler {
 }
 
 impl Sweep {
-    /// The places must have one kind of fault, and there must be some.
-    pub fn of_fault(workload: Arc<Workload>, mut places: FaultSites, bounds: &Bounds) -> Self {
-        let sampler = lengths(places[0].1.effect.kind, bounds);
-        places.reverse();
-        Self::new(Subject::Fault { workload, places, bounds: bounds.clone() }, sampler)
+    /// A sweep of a fault's length. The sites must have one kind of fault, and there must be some.
+    pub fn of_fault(workload: Arc<Workload>, mut sites: FaultSites, bounds: &Bounds) -> Self {
+        let sampler = length_sampler(sites[0].1.effect.kind, bounds);
+        sites.reverse();
+        Self::new(Subject::Fault { workload, sites, bounds: bounds.clone() }, sampler)
     }
 
-    /// `ends` is when the scenario's own run ends.
+    /// A sweep of an input's instant. `ends` is when the scenario's own run ends.
     pub fn of_input(variation: Arc<dyn Variation>, ends: Millis) -> Self {
         let until = ends.max(variation.last_instant()).min(MAX_DURATION);
         let sampler = Sampler::new(&[0], Some(0..=until as i64));
@@ -65,7 +66,7 @@ impl Sweep {
     }
 
     fn new(subject: Subject, sampler: Sampler) -> Self {
-        Self { subject, known: Known::default(), sampler, run: None, is_done: false }
+        Self { subject, known: KnownInterleavings::default(), sampler, run: None, is_done: false }
     }
 
     pub fn is_done(&self) -> bool {
@@ -80,7 +81,7 @@ impl Sweep {
         }
     }
 
-    pub fn advance(&mut self, mut events: u32, found: &mut Found) -> u32 {
+    pub fn advance(&mut self, mut events: u32, found: &mut BranchResults) -> u32 {
         let recorder = &mut Recorder::default();
         while events > 0 && !self.is_done {
             let Some((Fork { world, so_far }, _)) = &mut self.run else {
@@ -107,34 +108,37 @@ impl Sweep {
                 let (world, _) = variation.world_with_input_at(at as Millis);
                 Some((Fork { world, so_far: Interleaving::varying(variation.entity()) }, at))
             }
-            Subject::Fault { places, bounds, .. } => loop {
-                let (fork, fault) = places.last()?;
+            Subject::Fault { sites, bounds, .. } => loop {
+                let (fork, fault) = sites.last()?;
                 if let Some(length) = self.sampler.next(&self.known) {
                     let mut run = Fork::clone(fork);
-                    fault.lasting(length).play(&mut run.world);
+                    fault.lasting(length).inject(&mut run.world);
                     return Some((run, length));
                 }
-                self.sampler = lengths(fault.effect.kind, bounds);
-                places.pop();
+                self.sampler = length_sampler(fault.effect.kind, bounds);
+                sites.pop();
             },
         }
     }
 
-    fn end(&mut self, ending: Ending, found: &mut Found) {
+    fn end(&mut self, ending: Ending, found: &mut BranchResults) {
         let Some((Fork { world, so_far }, value)) = self.run.take() else { return };
-        let outcome = found.add_run(&world, ending, &|| match &self.subject {
+        let summary = found.add_run(&world, ending, &|| match &self.subject {
             Subject::Input { variation, .. } => {
                 (Workload::varied(&**variation, value as Millis), Vec::new())
             }
-            Subject::Fault { workload, places, .. } => (
+            Subject::Fault { workload, sites, .. } => (
                 workload.clone(),
-                places.last().map(|(_, fault)| fault.lasting(value)).into_iter().collect(),
+                sites.last().map(|(_, fault)| fault.lasting(value)).into_iter().collect(),
             ),
         });
-        found.total.add(outcome);
-        let is_accepted = matches!(&self.subject, Subject::Input { variation, .. } if variation.was_accepted(&world));
-        let summary = outcome.broken.bits() << 1 | u64::from(is_accepted);
-        let is_new = self.sampler.record(so_far, summary, &mut self.known);
+        found.total.add(summary);
+        let is_accepted = match &self.subject {
+            Subject::Input { variation, .. } => variation.was_accepted(&world),
+            Subject::Fault { .. } => false,
+        };
+        let outcome = summary.broken.bits() << 1 | u64::from(is_accepted);
+        let is_new = self.sampler.record(so_far, outcome, &mut self.known);
         if let Subject::Input { variation, accepted } = &mut self.subject
             && is_accepted
             && (is_new || variation.needs_every_instant())

@@ -23,7 +23,7 @@ pub enum Depth {
     ListedLengths,
     /// One fault, at every instant and length.
     OneFault,
-    /// The same, and the rounds with more faults.
+    /// One fault at every instant and length, and the rounds with more faults.
     AllRounds,
 }
 

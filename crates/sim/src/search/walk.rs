@@ -4,16 +4,16 @@
 use std::sync::Arc;
 
 use super::SearchSetup;
-use super::branch::Found;
+use super::added_fault::{AddedFault, FaultEnumerator};
+use super::branch::BranchResults;
 use super::memo::{MemoKey, RunSummary};
-use super::moves::{AddedFault, FaultEnumerator};
-use super::repeats::{PAUSE, RepeatFilter};
+use super::repeats::{BURST_GAP, RepeatFilter};
 use super::survey::FirstFault;
 use super::workload::Workload;
 use crate::kernel::{Ending, Recorder, World};
 use crate::time::Millis;
 
-/// An endless run would pile up marks that can never be kept.
+/// The most marks that one run keeps. An endless run would pile up marks that can never be kept.
 const MAX_MARKS_PER_RUN: usize = 1_000;
 
 /// A point of a run that was not in the memo, and will be once everything after it is known.
@@ -21,33 +21,34 @@ struct Mark {
     key: MemoKey,
     turns: u32,
     settles_at: Millis,
-    /// The outcome of the runs that branched off between the previous mark and this one.
+    /// A summary of the runs that branched off between the previous mark and this one.
     before: RunSummary,
 }
 
 /// A run under way.
 struct ActiveRun {
     world: World,
-    /// The fault that began it.
-    began: AddedFault,
-    /// Every run that counts has exactly this many more. Those with fewer were an earlier round's.
+    /// The fault that began the run.
+    fault: AddedFault,
+    /// How many more faults a run must get to count. Runs with fewer belong to an earlier round.
     faults_left: u32,
     /// The turns that count towards [`super::Bounds::events`].
     turns: u32,
     repeats: RepeatFilter,
-    /// The world before its last turn, and the faults still to be tried there, last first.
+    /// The world before the run's last turn.
     fork: Option<World>,
-    moves: Vec<AddedFault>,
-    /// Where its own marks start.
-    marks: usize,
-    /// The outcome of the runs that have branched off since its last mark.
-    outcome: RunSummary,
+    /// The faults still to be tried at `fork`, last first.
+    candidates: Vec<AddedFault>,
+    /// The index in [`Walk::marks`] at which this run's marks start.
+    first_mark: usize,
+    /// A summary of the runs that have branched off since this run's last mark.
+    summary: RunSummary,
 }
 
 pub(super) struct Walk {
-    shared: Arc<SearchSetup>,
+    setup: Arc<SearchSetup>,
     workload: Arc<Workload>,
-    /// Until it starts: the fault to add, and how many more follow.
+    /// Until the walk starts: the fault to add, and how many more follow.
     start: Option<(FirstFault, u32)>,
     stack: Vec<ActiveRun>,
     marks: Vec<Mark>,
@@ -56,14 +57,14 @@ pub(super) struct Walk {
 
 impl Walk {
     pub fn new(
-        shared: Arc<SearchSetup>,
+        setup: Arc<SearchSetup>,
         workload: Arc<Workload>,
         first: FirstFault,
         faults_left: u32,
     ) -> Self {
         let start = Some((first, faults_left));
         Self {
-            shared,
+            setup,
             workload,
             start,
             stack: Vec::new(),
@@ -76,56 +77,59 @@ impl Walk {
         self.start.is_none() && self.stack.is_empty()
     }
 
-    pub fn advance(&mut self, mut events: u32, found: &mut Found) -> u32 {
+    pub fn advance(&mut self, mut events: u32, found: &mut BranchResults) -> u32 {
         if let Some((first, faults_left)) = self.start.take() {
             self.begin(first.fork.world.clone(), first.fault, faults_left, first.turns);
         }
         while events > 0
-            && let Some(frame) = self.stack.last_mut()
+            && let Some(run) = self.stack.last_mut()
         {
-            if let Some(next) = frame.moves.pop() {
+            if let Some(next) = run.candidates.pop() {
                 let fork =
-                    if frame.moves.is_empty() { frame.fork.take() } else { frame.fork.clone() };
-                let faults_left = frame.faults_left - 1;
-                let turns = frame.turns - 1;
+                    if run.candidates.is_empty() { run.fork.take() } else { run.fork.clone() };
+                let faults_left = run.faults_left - 1;
+                let turns = run.turns - 1;
                 self.begin(fork.expect("moves come with their world"), next, faults_left, turns);
                 continue;
             }
             events -= 1;
-            if let Some(rest) = self.recall(found).or_else(|| self.take_turn(found)) {
+            let rest = self.recall(found).or_else(|| self.take_turn(found));
+            if let Some(rest) = rest {
                 found.total.add(rest);
                 self.end(rest);
             }
         }
         if self.stack.is_empty() {
-            (self.stack, self.marks) = Default::default();
+            // A finished walk stays in its round, so it frees its buffers now.
+            self.stack = Vec::new();
+            self.marks = Vec::new();
         }
         events
     }
 
-    fn begin(&mut self, mut world: World, began: AddedFault, faults_left: u32, turns: u32) {
-        began.play(&mut world);
+    fn begin(&mut self, mut world: World, fault: AddedFault, faults_left: u32, turns: u32) {
+        fault.inject(&mut world);
         self.stack.push(ActiveRun {
             world,
-            began,
+            fault,
             faults_left,
             turns,
             repeats: RepeatFilter::for_later_fault(),
             fork: None,
-            moves: Vec::new(),
-            marks: self.marks.len(),
-            outcome: RunSummary::default(),
+            candidates: Vec::new(),
+            first_mark: self.marks.len(),
+            summary: RunSummary::default(),
         });
     }
 
-    /// The outcome of the rest of the run in hand, if an equal world has been searched. A key costs
-    /// as much as several turns, so it is looked up only before a pause, where the filter of
-    /// repeats starts afresh too.
-    fn recall(&mut self, found: &Found) -> Option<RunSummary> {
-        let memo = self.shared.memo.as_ref()?;
-        let frame = self.stack.last_mut()?;
-        let ActiveRun { world, faults_left, turns, .. } = frame;
-        if world.next_at()? - world.now() < PAUSE || frame.began.is_due(world) {
+    /// A summary of the rest of the current run, if an equal world has been searched. A key costs
+    /// as much as several turns, so it is looked up only before a gap between bursts of turns,
+    /// where the filter of repeats starts afresh too.
+    fn recall(&mut self, found: &BranchResults) -> Option<RunSummary> {
+        let memo = self.setup.memo.as_ref()?;
+        let run = self.stack.last_mut()?;
+        let ActiveRun { world, faults_left, turns, .. } = run;
+        if world.next_at()? - world.now() < BURST_GAP || run.fault.is_due(world) {
             return None;
         }
         let key = world.key();
@@ -135,77 +139,79 @@ impl Walk {
             known.turns += *turns;
             // A promise that this branch has not yet seen broken is followed down, to learn by
             // which faults.
-            if self.shared.is_clear_of_limits(known, settles_at)
+            if self.setup.is_clear_of_limits(known, settles_at)
                 && found.explained.covers(known.broken)
             {
                 return Some(known);
             }
         }
-        if self.marks.len() - frame.marks < MAX_MARKS_PER_RUN {
+        if self.marks.len() - run.first_mark < MAX_MARKS_PER_RUN {
             self.marks.push(Mark {
                 key,
                 turns: *turns,
                 settles_at,
-                before: std::mem::take(&mut frame.outcome),
+                before: std::mem::take(&mut run.summary),
             });
         }
         None
     }
 
-    /// Returns the run's own outcome if it is over.
-    fn take_turn(&mut self, found: &mut Found) -> Option<RunSummary> {
+    /// Takes a turn of the current run, and returns the run's own summary if it is over.
+    fn take_turn(&mut self, found: &mut BranchResults) -> Option<RunSummary> {
         found.turns_taken += 1;
-        let frame = self.stack.last_mut()?;
-        let world = &mut frame.world;
-        let ending = if frame.faults_left == 0 || frame.repeats.is_repeat(world) {
+        let run = self.stack.last_mut()?;
+        let world = &mut run.world;
+        let is_closed_to_faults = run.faults_left == 0 || run.repeats.count_turn(world);
+        let ending = if is_closed_to_faults {
             world.step(&mut Recorder::default())?
-        } else if frame.turns >= self.shared.bounds.events {
-            frame.turns += 1;
+        } else if run.turns >= self.setup.bounds.events {
+            run.turns += 1;
             Ending::TooManyEvents
         } else {
-            frame.turns += 1;
-            frame.fork = Some(world.clone());
+            run.turns += 1;
+            run.fork = Some(world.clone());
             let ending = self.enumerator.step(
                 world,
-                &self.shared.effects,
-                Some(frame.began),
-                &mut frame.moves,
+                &self.setup.effects,
+                Some(run.fault),
+                &mut run.candidates,
             );
-            frame.moves.reverse();
+            run.candidates.reverse();
             ending?
         };
-        let frame = self.stack.last()?;
-        let outcome = if frame.faults_left == 0 {
-            let moves = || self.stack.iter().map(|frame| frame.began).collect();
-            found.add_run(&frame.world, ending, &|| (self.workload.clone(), moves()))
+        let run = self.stack.last()?;
+        let summary = if run.faults_left == 0 {
+            let faults = || self.stack.iter().map(|run| run.fault).collect();
+            found.add_run(&run.world, ending, &|| (self.workload.clone(), faults()))
         } else {
-            RunSummary::ending(&frame.world, ending)
+            RunSummary::ending(&run.world, ending)
         };
-        Some(RunSummary { turns: frame.turns, ..outcome })
+        Some(RunSummary { turns: run.turns, ..summary })
     }
 
-    /// Remembers what followed each mark of the run in hand, and goes back to the run that it left.
+    /// Remembers what followed each mark of the current run, and goes back to the run that it left.
     fn end(&mut self, mut rest: RunSummary) {
-        let Some(frame) = self.stack.pop() else { return };
-        rest.add(frame.outcome);
-        for Mark { key, turns, settles_at, before } in self.marks.drain(frame.marks..).rev() {
-            if let Some(memo) = &self.shared.memo
-                && self.shared.is_clear_of_limits(rest, settles_at)
+        let Some(run) = self.stack.pop() else { return };
+        rest.add(run.summary);
+        for Mark { key, turns, settles_at, before } in self.marks.drain(run.first_mark..).rev() {
+            if let Some(memo) = &self.setup.memo
+                && self.setup.is_clear_of_limits(rest, settles_at)
             {
                 memo.insert(key, RunSummary { turns: rest.turns - turns, ..rest });
             }
             rest.add(before);
         }
         if let Some(parent) = self.stack.last_mut() {
-            parent.outcome.add(rest);
+            parent.summary.add(rest);
         }
     }
 }
 
 impl SearchSetup {
-    /// The limits of a run depend on its past, which a key leaves out. So an outcome is passed from
-    /// one world to its equal only if no limit could have touched it in either.
-    fn is_clear_of_limits(&self, outcome: RunSummary, settles_at: Millis) -> bool {
-        outcome.last_at <= settles_at && outcome.turns <= self.bounds.events
+    /// Whether the runs in a summary stayed within the limits. The limits of a run depend on its
+    /// past, which a key leaves out. So a summary is passed from one world to its equal only if no
+    /// limit could have touched it in either.
+    fn is_clear_of_limits(&self, summary: RunSummary, settles_at: Millis) -> bool {
+        summary.last_at <= settles_at && summary.turns <= self.bounds.events
     }
 }

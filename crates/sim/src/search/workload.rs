@@ -9,7 +9,7 @@ use crate::kernel::{KeyWriter, World};
 use crate::time::Millis;
 
 pub(super) struct Workload {
-    /// At time 0.
+    /// The world at time 0.
     pub root: World,
     pub inputs: Vec<AddedInput>,
     /// A world's key leaves out the inputs still to come, so the memo needs this to keep workloads

@@ -12,22 +12,22 @@ use crate::trace::FaultPointId;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum FaultSite {
     FaultPoint(FaultPointId),
-    /// With the far side of a partition.
+    /// An instant, the target node and, for a partition, its far side.
     Instant(Millis, NodeId, Option<NodeId>),
 }
 
 /// One added fault.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct AddedFault {
-    pub place: FaultSite,
+    pub site: FaultSite,
     pub effect: FaultEffect,
-    /// How many turns the run had taken when it was added.
+    /// How many turns the run had taken when the fault was added.
     pub turn: u32,
 }
 
 impl AddedFault {
-    pub fn play(self, world: &mut World) {
-        match self.place {
+    pub fn inject(self, world: &mut World) {
+        match self.site {
             FaultSite::FaultPoint(fault_point) => world.inject(fault_point, self.effect),
             FaultSite::Instant(at, node, other) => world.inject_at(at, node, other, self.effect),
         }
@@ -37,20 +37,20 @@ impl AddedFault {
         Self { effect: self.effect.lasting(length), ..self }
     }
 
-    /// Whether the turn that it was added to is still to be taken.
+    /// Whether the turn that the fault was added to is still to be taken.
     pub fn is_due(self, world: &World) -> bool {
         self.turn == world.turns()
     }
 
     /// Whether `next` may be added to the same turn, so that each combination is tried in one order
-    /// only. At one opening, only what holds things up can be followed by something else.
+    /// only. At one fault point, only a delay or a slow step can be followed by another fault.
     fn allows(self, next: Self) -> bool {
-        let holds_up =
+        let is_delay =
             |effect: FaultEffect| matches!(effect.kind, FaultKind::Delay | FaultKind::Slow);
-        match (self.place, next.place) {
+        match (self.site, next.site) {
             (FaultSite::FaultPoint(one), FaultSite::FaultPoint(other)) if one == other => {
-                holds_up(self.effect)
-                    && !holds_up(next.effect)
+                is_delay(self.effect)
+                    && !is_delay(next.effect)
                     && next.effect.kind != FaultKind::Drop
             }
             (FaultSite::FaultPoint(one), FaultSite::FaultPoint(other)) => one < other,
@@ -59,7 +59,7 @@ impl AddedFault {
     }
 
     fn entry(self, fault_points: &[FaultPoint], cast: &Cast) -> Entry {
-        let (at, node, other) = match self.place {
+        let (at, node, other) = match self.site {
             FaultSite::FaultPoint(fault_point) => {
                 return fault_entry(&fault_points[..=fault_point as usize], self.effect, cast);
             }
@@ -80,31 +80,33 @@ impl AddedFault {
 }
 
 /// The scenario of `root` with these faults written into it.
-pub(super) fn scenario_with(root: &World, moves: &[AddedFault]) -> Scenario {
+pub(super) fn scenario_with(root: &World, faults: &[AddedFault]) -> Scenario {
     let mut world = root.clone();
     let mut recorder = Recorder::fault_points_only();
-    for added in moves {
+    for added in faults {
         while world.turns() < added.turn {
             world.step(&mut recorder);
         }
-        added.play(&mut world);
+        added.inject(&mut world);
     }
     world.step(&mut recorder);
     let mut scenario = root.scenario().clone();
     let fault_points = recorder.fault_points.unwrap_or_default();
     scenario
         .entries_mut(&FAULTS)
-        .extend(moves.iter().map(|added| added.entry(&fault_points, root.cast())));
+        .extend(faults.iter().map(|added| added.entry(&fault_points, root.cast())));
     scenario
 }
 
 /// Takes turns, and lists the faults that could have been added to each.
 pub(super) struct FaultEnumerator {
     recorder: Recorder,
-    /// Whether a fault can say `after` this. The answer takes a look at every routine.
+    /// A cache of whether a fault's `after` can name each kind of point, since working that out
+    /// scans every step.
     stoppable: Vec<((PointKind, Role, &'static str), bool)>,
-    /// Of the last turn: the number of its first opening, and the node of each.
+    /// The number of the last turn's first fault point.
     first_fault_point: FaultPointId,
+    /// The node of each of the last turn's fault points.
     nodes: Vec<NodeId>,
 }
 
@@ -118,23 +120,23 @@ impl FaultEnumerator {
         }
     }
 
-    /// Adds to `moves`, earliest first, what can be played on the world as it was before the turn.
-    /// `last` is the fault that was added last.
+    /// Takes a turn, and adds to `candidates`, earliest first, the faults that can be injected into
+    /// the world as it was before the turn. `last` is the fault that was added last.
     pub fn step(
         &mut self,
         world: &mut World,
         effects: &[FaultEffect],
         last: Option<AddedFault>,
-        moves: &mut Vec<AddedFault>,
+        candidates: &mut Vec<AddedFault>,
     ) -> Option<Ending> {
         let turn = world.turns();
         let first_fault_point = world.next_fault_point();
         let at = world.next_at().unwrap_or(0);
-        let rival = last.filter(|last| last.is_due(world));
-        let mut offer = |place, effect| {
-            let next = AddedFault { place, effect, turn };
-            if rival.is_none_or(|rival| rival.allows(next)) && !moves.contains(&next) {
-                moves.push(next);
+        let same_turn = last.filter(|last| last.is_due(world));
+        let mut add_candidate = |site, effect| {
+            let next = AddedFault { site, effect, turn };
+            if same_turn.is_none_or(|last| last.allows(next)) && !candidates.contains(&next) {
+                candidates.push(next);
             }
         };
         let can_inject =
@@ -148,12 +150,12 @@ impl FaultEnumerator {
                 for &effect in effects.iter().filter(|_| can_inject(world, at, node)) {
                     match effect.kind {
                         FaultKind::Partition if from.is_some_and(|from| from != node) => {
-                            offer(FaultSite::Instant(at, node, from), effect)
+                            add_candidate(FaultSite::Instant(at, node, from), effect)
                         }
                         kind if is_needed
                             && (kind == FaultKind::Clock || effect.stops_a_node()) =>
                         {
-                            offer(FaultSite::Instant(at, node, None), effect)
+                            add_candidate(FaultSite::Instant(at, node, None), effect)
                         }
                         _ => {}
                     }
@@ -166,7 +168,7 @@ impl FaultEnumerator {
             upcoming.turn_kind != TurnKind::Answer && can_inject(world, at + 1, upcoming.node)
         });
         if let Some(ending) = world.step(&mut self.recorder) {
-            moves.clear();
+            candidates.clear();
             return Some(ending);
         }
         let mut fault_points = self.recorder.fault_points.take().unwrap_or_default();
@@ -177,44 +179,45 @@ impl FaultEnumerator {
             let is_stoppable = self.is_stoppable(&fault_point, world.cast());
             uncovered = uncovered.filter(|_| !is_stoppable);
             for &effect in effects {
-                if if effect.stops_a_node() {
+                let is_admitted = if effect.stops_a_node() {
                     is_stoppable
                 } else {
                     fault_point.admits(effect.kind, world.cast())
-                } {
-                    offer(FaultSite::FaultPoint(number), effect);
+                };
+                if is_admitted {
+                    add_candidate(FaultSite::FaultPoint(number), effect);
                 }
             }
         }
         self.recorder.fault_points = Some(fault_points);
 
         // No `after` can name a store's call or a timer's turn, so the outage begins a millisecond
-        // later. What a timer leaves in memory is still there to lose before the next visit, but
-        // may be flushed by then.
+        // later. What a timer leaves in memory is still there to lose before the node's next turn,
+        // but may be flushed by then.
         if let Some(NextTurn { node, turn_kind, .. }) = uncovered {
             let cannot_wait = |effect: &&FaultEffect| {
                 turn_kind == TurnKind::Call || effect.kind == FaultKind::PowerLoss
             };
             let outages = effects.iter().filter(|effect| effect.stops_a_node()).filter(cannot_wait);
             for &effect in outages {
-                offer(FaultSite::Instant(at + 1, node, None), effect);
+                add_candidate(FaultSite::Instant(at + 1, node, None), effect);
             }
         }
         None
     }
 
-    /// The node that a fault at this place strikes, for the openings of the last turn.
+    /// The target of a fault at this point, which must be one of the last turn's.
     pub fn node_at(&self, fault_point: FaultPointId) -> NodeId {
         self.nodes[(fault_point - self.first_fault_point) as usize]
     }
 
     fn is_stoppable(&mut self, fault_point: &FaultPoint, cast: &Cast) -> bool {
-        let sort = (fault_point.point, fault_point.node.role, fault_point.name);
+        let cache_key = (fault_point.point, fault_point.node.role, fault_point.name);
         let known =
-            self.stoppable.iter().find(|(known, _)| *known == sort).map(|(_, answer)| *answer);
+            self.stoppable.iter().find(|(known, _)| *known == cache_key).map(|(_, answer)| *answer);
         known.unwrap_or_else(|| {
             let answer = fault_point.admits(FaultKind::Crash, cast);
-            self.stoppable.push((sort, answer));
+            self.stoppable.push((cache_key, answer));
             answer
         })
     }
