@@ -1,0 +1,110 @@
+//! Consumer groups.
+
+use halfwheel_sim::cast::EntityId;
+use halfwheel_sim::cast::Role;
+use halfwheel_sim::kernel::Blueprint;
+use halfwheel_sim::kernel::Locals;
+use halfwheel_sim::time::MINUTE;
+use halfwheel_sim::time::Millis;
+use halfwheel_sim::time::SECOND;
+use halfwheel_systems::kafka;
+use halfwheel_systems::kafka::Consumer;
+use halfwheel_systems::kafka::ConsumerConfig;
+use halfwheel_systems::kafka::Event;
+use halfwheel_systems::kafka::Isolation;
+use halfwheel_systems::kafka::Leader;
+use halfwheel_systems::kafka::LeaderConfig;
+use halfwheel_systems::kafka::PUBLISH;
+use halfwheel_systems::kafka::Partition;
+use halfwheel_systems::kafka::Payload;
+use halfwheel_systems::kafka::ProducerRecord;
+use halfwheel_systems::kafka::Subscription;
+use halfwheel_systems::Message;
+use crate::support::ARTICLES;
+use crate::support::App;
+use crate::support::COMMENTS;
+use crate::support::LISTENER;
+use crate::support::POISON;
+use crate::support::Roles;
+use crate::support::blueprint;
+use crate::support::message;
+use crate::support::run;
+use crate::support::start_at;
+
+fn subscription(group: &'static str, consumers: Role, topic: &'static str) -> Subscription {
+    Subscription {
+        group,
+        topic,
+        partitions: 2,
+        isolation: Isolation::ReadUncommitted,
+        consumers,
+        max_poll_records: 500,
+        dead_letters: group,
+        is_replayable: true,
+        deliver_name: "deliver",
+        commit_name: "ack",
+    }
+}
+
+/// The search index and the mailer read the comments, and an archive reads the articles.
+fn site() -> (Blueprint, Roles) {
+    let (mut blueprint, roles) = blueprint::<Event>();
+    let archive = blueprint.cast.declare_role("archive");
+    let broker = roles.server.first();
+    let mut leader = Leader::new(LeaderConfig::new(&kafka::V2, broker, 1));
+    for subscription in [subscription("search", roles.search, COMMENTS), subscription("mail", roles.mail, COMMENTS), subscription("archive", archive, ARTICLES)] {
+        leader = leader.coordinating(subscription, 1);
+        let config = ConsumerConfig { broker, subscription, listener: &LISTENER, retries: 2, retry_interval: 0, max_poll_interval: 5 * MINUTE, auto_commit: false };
+        blueprint.add(subscription.consumers, Consumer::new(config));
+    }
+    blueprint.add(roles.server, leader);
+    blueprint.add(roles.site, App);
+    (blueprint, roles)
+}
+
+fn send(blueprint: &mut Blueprint, roles: &Roles, at: Millis, topic: &'static str, message: Message) {
+    let key = message.key;
+    let name = subscription("", roles.site, topic).partition_for(key);
+    let partition = Partition { name, leader: roles.server.first() };
+    let record = ProducerRecord { name: "send", label: "test", partition, payload: Payload::Message(message) };
+    start_at(blueprint, at, roles.site.first(), key.0, &PUBLISH, Locals::of(record));
+}
+
+#[test]
+fn groups_on_one_topic_each_get_every_record_and_no_other_topics() {
+    let (mut blueprint, roles) = site();
+    send(&mut blueprint, &roles, SECOND, ARTICLES, message(0, "on wheels").with_tag("draft"));
+    send(&mut blueprint, &roles, 2 * SECOND, COMMENTS, message(1, "first"));
+    send(&mut blueprint, &roles, 3 * SECOND, COMMENTS, message(2, "second"));
+    let journal = run::<Event>(blueprint);
+    assert_eq!(journal.bodies("archive"), ["on wheels"]);
+    assert_eq!(journal.bodies("search"), ["first", "second"]);
+    assert_eq!(journal.bodies("mail"), ["first", "second"]);
+    assert_eq!(journal.received[0].message.tag(), Some("draft"));
+}
+
+#[test]
+fn a_group_that_was_down_resumes_from_its_own_offset() {
+    let (mut blueprint, roles) = site();
+    send(&mut blueprint, &roles, SECOND, COMMENTS, message(0, "before"));
+    blueprint.stop(roles.mail.first(), 20 * SECOND, Some(2 * MINUTE));
+    send(&mut blueprint, &roles, 30 * SECOND, COMMENTS, message(0, "meanwhile"));
+    let journal = run::<Event>(blueprint);
+    let seconds: Vec<_> = journal.received.iter().map(|got| (&*got.by, got.at / SECOND)).collect();
+    assert_eq!(seconds, [("search", 1), ("mail", 1), ("search", 30), ("mail", 140)]);
+    assert_eq!(journal.bodies("mail"), ["before", "meanwhile"]);
+}
+
+#[test]
+fn only_the_group_that_fails_retries_and_dead_letters() {
+    let (mut blueprint, roles) = site();
+    send(&mut blueprint, &roles, SECOND, COMMENTS, message(5, POISON));
+    let journal = run::<Event>(blueprint);
+    assert_eq!(journal.bodies("search"), [POISON]);
+    assert_eq!(journal.bodies("mail"), [POISON; 3]);
+    let parked = journal.events.iter().filter_map(|(key, event)| match event {
+        Event::DeadLettered { group } => Some((*key, *group)),
+        _ => None,
+    });
+    assert_eq!(parked.collect::<Vec<_>>(), [(Some(EntityId(5)), "mail")]);
+}
