@@ -1,44 +1,48 @@
-//! The producers or consumers that a broker believes to be there.
+//! A broker's table of connected producers or consumers, kept up by their heartbeats.
 
 use halfwheel_sim::cast::NodeId;
 use halfwheel_sim::collections::Map;
 use halfwheel_sim::kernel::{Ctx, PeerChange};
 use halfwheel_sim::time::{Millis, SECOND};
 
-pub const HEARTBEAT: Millis = 30 * SECOND;
+pub(crate) const HEARTBEAT_INTERVAL: Millis = 30 * SECOND;
 
 /// A timer: a client's silence may have lasted long enough.
 #[derive(Hash)]
-pub struct Expiry;
+pub(crate) struct Expiry;
 
 #[derive(Clone, Copy, Hash)]
 enum Presence {
-    /// Its heartbeats come on a grid through this instant. They change nothing, so they are not
-    /// simulated.
-    Heard(Millis),
+    /// The client's heartbeats come at this offset into each interval. They change nothing, so they
+    /// are not simulated.
+    Alive(Millis),
+    /// The client's heartbeats have stopped, and it expires at this time.
     SilentUntil(Millis),
 }
 
 #[derive(Clone, Default, Hash)]
-pub struct Clients(Map<NodeId, Presence>);
+pub(crate) struct Clients(Map<NodeId, Presence>);
 
 impl Clients {
     pub fn iter(&self) -> impl Iterator<Item = NodeId> {
         self.0.iter().map(|(client, _)| *client)
     }
 
-    /// Whether a heartbeat from it would tell the broker nothing.
-    pub fn hears(&self, client: NodeId) -> bool {
-        matches!(self.0.get(&client), Some(Presence::Heard(_)))
+    /// Whether the client is registered and not silent, so that a heartbeat would change nothing.
+    pub fn is_alive(&self, client: NodeId) -> bool {
+        matches!(self.0.get(&client), Some(Presence::Alive(_)))
     }
 
-    /// Returns whether it is new.
-    pub fn hear(&mut self, client: NodeId, now: Millis) -> bool {
-        !self.hears(client) && self.0.insert(client, Presence::Heard(now % HEARTBEAT)).is_none()
+    /// Takes a client's heartbeat. Returns whether the client is new.
+    pub fn register(&mut self, client: NodeId, now: Millis) -> bool {
+        if self.is_alive(client) {
+            return false;
+        }
+        self.0.insert(client, Presence::Alive(now % HEARTBEAT_INTERVAL)).is_none()
     }
 
-    /// Returns whether it has left. A silent one leaves `timeout` after its last heartbeat.
-    pub fn notice(
+    /// Returns whether the client has left. A silent one leaves `timeout` after its last heartbeat.
+    pub fn peer_changed(
         &mut self,
         client: NodeId,
         change: PeerChange,
@@ -48,8 +52,8 @@ impl Clients {
         match (change, self.0.get_mut(&client)) {
             (PeerChange::Closed, _) => return self.remove(client),
             (PeerChange::Silent, Some(presence)) => {
-                if let Presence::Heard(grid) = *presence {
-                    let wait = timeout - (ctx.now() - grid) % HEARTBEAT;
+                if let Presence::Alive(phase) = *presence {
+                    let wait = timeout - (ctx.now() - phase) % HEARTBEAT_INTERVAL;
                     *presence = Presence::SilentUntil(ctx.now() + wait);
                     ctx.after(wait, Expiry);
                 }
@@ -59,7 +63,7 @@ impl Clients {
         false
     }
 
-    /// Returns whether it was there.
+    /// Returns whether the client was registered.
     pub fn remove(&mut self, client: NodeId) -> bool {
         self.0.remove(&client).is_some()
     }

@@ -8,11 +8,13 @@ use halfwheel_sim::kernel::{Data, State};
 
 #[derive(Clone, Hash)]
 pub struct Message {
+    /// What the message is about. Events and faults name a message by its key.
     pub key: EntityId,
-    /// The message id, among those with this key. Every copy that a broker or a client makes keeps
+    /// The message's id among those with this key. Every copy that a broker or a client makes keeps
     /// it.
     pub id: u32,
-    /// A search clones many messages that have only a key, so the rest is behind one pointer.
+    /// The tag and the body. A search clones many messages that have only a key, so they are behind
+    /// one pointer.
     content: Option<Arc<Content>>,
 }
 

@@ -3,15 +3,14 @@
 use halfwheel_sim::action::Action;
 use halfwheel_sim::view::{Gauge, NodeView};
 
-/// Sends dead letters and discarded half messages on.
+/// Resends dead letters and discarded half messages.
 pub const REPLAY: &str = "replay";
 /// Makes a slave the master.
 pub const FAIL_OVER: &str = "fail-over";
 /// Takes back a timer message before it is due.
 pub const RECALL: &str = "recall";
 
-/// Raises an alert about items that wait for a person, if there are any, and offers to replay them
-/// all.
+/// Raises an alert about parked messages, if there are any, and offers to replay them all.
 pub fn alert_parked(view: &mut NodeView, key: &'static str, count: u64) {
     if count > 0 {
         view.gauges.push(Gauge::Alert { key, count });

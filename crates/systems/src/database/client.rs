@@ -1,4 +1,4 @@
-//! Calls to a database from a step of a routine. Each replies with an [`QueryResult`].
+//! Calls to a database from a step of a routine. The reply to each is a [`QueryResult`].
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -14,11 +14,12 @@ use super::{Blocked, QueryResult, Sql, Tx};
 pub enum TransactionEnd {
     StayOpen,
     Commit,
-    /// Rolls back instead if the statement changed no row.
+    /// Commits if the statement changed a row, and otherwise rolls back.
     CommitIfChanged,
-    /// `PREPARE TRANSACTION`, under the order's name. It keeps its locks through any crash.
+    /// `PREPARE TRANSACTION`, named after this entity. The transaction keeps its locks through any
+    /// crash that spares the disk.
     Prepare(EntityId),
-    /// `COMMIT PREPARED` or `ROLLBACK PREPARED`. The answer counts 0 if there is no such
+    /// `COMMIT PREPARED` or `ROLLBACK PREPARED`. The result's `count` is 0 if there is no such
     /// transaction.
     FinishPrepared {
         entity: EntityId,
@@ -41,7 +42,7 @@ impl Hash for SqlRequest {
 }
 
 impl SqlRequest {
-    fn to(self, database: NodeId) -> Envelope {
+    fn into_envelope(self, database: NodeId) -> Envelope {
         Envelope::new(self.sql.name(), database, self).over_connection()
     }
 }
@@ -57,13 +58,15 @@ impl Sql for &'static str {
     }
 }
 
+/// Runs a statement in the routine's transaction, and then does with that transaction as `end`
+/// says.
 pub fn submit<'s>(
     scope: &'s mut Scope,
     database: NodeId,
     sql: Arc<dyn Sql>,
     end: TransactionEnd,
 ) -> EventBuilder<'s> {
-    let request = SqlRequest { sql, end }.to(database);
+    let request = SqlRequest { sql, end }.into_envelope(database);
     if end != TransactionEnd::StayOpen {
         return scope.last_call(request);
     }
@@ -92,8 +95,6 @@ pub fn commit<'s>(scope: &'s mut Scope, database: NodeId) -> EventBuilder<'s> {
 
 /// Runs a statement that writes nothing, leaving any open transaction as it is.
 pub fn query<'s>(scope: &'s mut Scope, database: NodeId, sql: impl Sql) -> EventBuilder<'s> {
-    scope.call(
-        SqlRequest { sql: Arc::new(sql), end: TransactionEnd::StayOpen }.to(database).read_only(),
-        None,
-    )
+    let request = SqlRequest { sql: Arc::new(sql), end: TransactionEnd::StayOpen };
+    scope.call(request.into_envelope(database).read_only(), None)
 }

@@ -1,4 +1,5 @@
-//! The database as a node.
+//! The database server: it runs statements, ends transactions and queues those that wait for a
+//! lock.
 
 use halfwheel_sim::cast::{EntityId, NodeId, Role};
 use halfwheel_sim::collections::Map;
@@ -7,8 +8,8 @@ use halfwheel_sim::time::Millis;
 use halfwheel_sim::view::{Body, Cell, Lane, NodeView, Panel, Tone};
 
 use super::client::SqlRequest;
-use super::table::Contents;
-use super::transaction::{RowKey, TxId, place_of};
+use super::table::TableData;
+use super::transaction::{RowKey, TxId, position_of};
 use super::{Blocked, PartialIndex, QueryResult, Row, Table, TransactionEnd, Tx};
 
 /// What a database reports.
@@ -22,10 +23,10 @@ pub enum Event {
 
 #[derive(Clone, Default, Hash)]
 pub struct Database {
-    tables: Vec<Contents>,
+    tables: Vec<TableData>,
     /// The locks of each open or prepared transaction.
     transactions: Map<TxId, Vec<RowKey>>,
-    /// Per locked row, in order of arrival.
+    /// The statements that wait for each locked row, in order of arrival.
     waiting: Map<RowKey, Vec<(Caller, SqlRequest)>>,
 }
 
@@ -34,40 +35,38 @@ impl Database {
         blueprint: &mut Blueprint,
         role: Role,
         tables: &[&'static Table],
-        ordering: Option<PartialIndex>,
+        partial_index: Option<PartialIndex>,
     ) {
-        let tables = tables.iter().map(|table| Contents::new(table, ordering)).collect();
+        let tables = tables.iter().map(|table| TableData::new(table, partial_index)).collect();
         blueprint.add(role, Self { tables, ..Self::default() }).system = "database";
     }
 
-    fn contents(&self, table: &Table) -> Option<&Contents> {
-        place_of(&self.tables, table).map(|place| &self.tables[place])
+    fn table_data(&self, table: &Table) -> Option<&TableData> {
+        position_of(&self.tables, table).map(|position| &self.tables[position])
     }
 
-    /// A committed row, for the judge or for parking a poller.
+    /// A committed row, read from outside any transaction, as by a checker or to park a poller.
     pub fn row(&self, table: &Table, id: u64) -> Option<Row> {
-        self.contents(table)?.committed.get(&id).copied()
+        self.table_data(table)?.committed.get(&id).copied()
     }
 
-    /// Likewise the committed rows whose ids are not below `first`.
+    /// The committed rows whose ids are not below `first`.
     pub fn rows(&self, table: &Table, first: u64) -> impl Iterator<Item = &(u64, Row)> {
-        self.contents(table)
-            .into_iter()
-            .flat_map(move |contents| contents.committed.iter_from(&first))
+        self.table_data(table).into_iter().flat_map(move |data| data.committed.iter_from(&first))
     }
 
     /// The least value in a table's [`PartialIndex`].
     pub fn least(&self, table: &Table) -> Option<i64> {
-        self.contents(table)?.ordered.first().map(|((value, _), ())| *value)
+        self.table_data(table)?.index_entries.first().map(|((value, _), ())| *value)
     }
 
     pub fn count(&self, table: &Table) -> usize {
-        self.contents(table).map_or(0, |contents| contents.committed.len())
+        self.table_data(table).map_or(0, |data| data.committed.len())
     }
 
     /// How many committed rows are new, changed or gone, indexes apart.
     pub fn rows_changed_since(&self, earlier: &Self) -> usize {
-        let changed = |(new, old): (&Contents, &Contents)| {
+        let changed = |(new, old): (&TableData, &TableData)| {
             let written =
                 new.committed.iter().filter(|(id, row)| old.committed.get(id) != Some(row));
             written.count()
@@ -81,14 +80,15 @@ impl Database {
             .sum()
     }
 
-    /// The orders whose rows are locked now, each with when its row was last written. One may come
-    /// more than once.
+    /// The entities whose rows are locked now, each with when its row was last written. An entity
+    /// may come more than once.
     pub fn locked_entities(&self) -> impl Iterator<Item = (EntityId, Millis)> {
-        let locks = self.tables.iter().flat_map(|contents| contents.locks.iter());
+        let locks = self.tables.iter().flat_map(|data| data.locks.iter());
         locks.filter_map(|(_, lock)| Some((lock.row?.entity?, *lock.written_at)))
     }
 
-    /// Returns the rows that this has unlocked.
+    /// Runs a statement and replies, or queues it behind a lock. Returns the rows that it has
+    /// unlocked.
     fn serve(&mut self, caller: Caller, request: SqlRequest, ctx: &mut Ctx) -> Vec<RowKey> {
         let id = TxId::Session(caller.activation().expect("a routine makes every database call"));
         let mut held = self.transactions.remove(&id).unwrap_or_default();
@@ -106,8 +106,8 @@ impl Database {
             self.transactions.insert(id, held);
         }
         ctx.about(caller.entity);
-        let mut answer = match outcome {
-            Ok(answer) => answer,
+        let mut result = match outcome {
+            Ok(result) => result,
             Err(Blocked(key)) => {
                 ctx.emit(&Event::Blocked {
                     table: self.tables[key.0].table.name,
@@ -122,24 +122,24 @@ impl Database {
             TransactionEnd::StayOpen => Vec::new(),
             TransactionEnd::Commit => {
                 commits = self.has_writes(id);
-                self.end(id, true, ctx)
+                self.end_transaction(id, true, ctx)
             }
             TransactionEnd::CommitIfChanged => {
-                commits = answer.count > 0;
-                self.end(id, commits, ctx)
+                commits = result.count > 0;
+                self.end_transaction(id, commits, ctx)
             }
             TransactionEnd::Prepare(entity) => {
-                self.detach(id, TxId::Prepared(entity));
+                self.prepare(id, TxId::Prepared(entity));
                 Vec::new()
             }
             TransactionEnd::FinishPrepared { entity, commit } => {
                 let is_prepared = self.transactions.contains(&TxId::Prepared(entity));
                 commits = commit && is_prepared;
-                answer = QueryResult::changed(is_prepared);
-                self.end(TxId::Prepared(entity), commit, ctx)
+                result = QueryResult::changed(is_prepared);
+                self.end_transaction(TxId::Prepared(entity), commit, ctx)
             }
         };
-        ctx.about(caller.entity).send(caller.reply("result", answer));
+        ctx.about(caller.entity).send(caller.reply("result", result));
         if commits {
             ctx.annotate(&Event::Committed);
         }
@@ -147,41 +147,41 @@ impl Database {
     }
 
     fn has_writes(&self, transaction: TxId) -> bool {
-        let is_written = |&(place, id): &RowKey| {
-            let contents = &self.tables[place];
-            contents
-                .locks
-                .get(&id)
-                .is_some_and(|lock| lock.row.as_ref() != contents.committed.get(&id))
+        let is_written = |&(position, id): &RowKey| {
+            let data = &self.tables[position];
+            data.locks.get(&id).is_some_and(|lock| lock.row.as_ref() != data.committed.get(&id))
         };
         self.transactions.get(&transaction).is_some_and(|held| held.iter().any(is_written))
     }
 
-    fn detach(&mut self, session: TxId, prepared: TxId) {
-        for (place, id) in self.transactions.remove(&session).unwrap_or_default() {
-            self.tables[place].locks.get_mut(&id).expect("a held row is locked").holder = prepared;
-            self.transactions.get_or_default(prepared).push((place, id));
+    /// Moves a session's locks to a prepared transaction, which outlives the connection.
+    fn prepare(&mut self, session: TxId, prepared: TxId) {
+        for (position, id) in self.transactions.remove(&session).unwrap_or_default() {
+            self.tables[position].locks.get_mut(&id).expect("a held row is locked").holder =
+                prepared;
+            self.transactions.get_or_default(prepared).push((position, id));
         }
     }
 
-    fn end(&mut self, transaction: TxId, commit: bool, ctx: &mut Ctx) -> Vec<RowKey> {
+    /// Commits or rolls back a transaction, and returns the rows that it had locked.
+    fn end_transaction(&mut self, transaction: TxId, commit: bool, ctx: &mut Ctx) -> Vec<RowKey> {
         let held = self.transactions.remove(&transaction).unwrap_or_default();
-        for &(place, id) in &held {
-            let contents = &mut self.tables[place];
-            let after = contents.locks.remove(&id).expect("a held row is locked").row;
+        for &(position, id) in &held {
+            let data = &mut self.tables[position];
+            let after = data.locks.remove(&id).expect("a held row is locked").row;
             if !commit {
                 continue;
             }
-            let change = contents.commit(id, after);
+            let change = data.commit(id, after);
             if change.before != after {
-                (contents.table.on_commit)(&change, ctx);
+                (data.table.on_commit)(&change, ctx);
             }
         }
         held
     }
 
     /// Runs the statements that waited for these rows, until one of them takes the row again.
-    fn release(&mut self, mut freed: Vec<RowKey>, ctx: &mut Ctx) {
+    fn resume_waiters(&mut self, mut freed: Vec<RowKey>, ctx: &mut Ctx) {
         while let Some(key) = freed.pop() {
             let mut waiters = self.waiting.remove(&key).unwrap_or_default().into_iter();
             while !self.tables[key.0].locks.contains(&key.1)
@@ -208,32 +208,29 @@ impl Node for Database {
                     waiters.retain(|(caller, _)| caller.activation() != Some(session));
                 }
                 self.waiting.retain(|_, waiters| !waiters.is_empty());
-                self.end(TxId::Session(session), false, ctx)
+                self.end_transaction(TxId::Session(session), false, ctx)
             }
             _ => return,
         };
-        self.release(freed, ctx);
+        self.resume_waiters(freed, ctx);
     }
 
-    /// A commit is flushed before it is answered, so only the loss of the disk takes one.
+    /// A commit is flushed before it is answered, so only the loss of the disk undoes one.
     fn crash(&mut self, loss: Loss) {
         let survives = |id: &TxId| loss < Loss::Disk && matches!(id, TxId::Prepared(_));
         self.waiting.clear();
         self.transactions.retain(|id, _| survives(id));
-        for contents in &mut self.tables {
-            contents.locks.retain(|_, lock| survives(&lock.holder));
+        for data in &mut self.tables {
+            data.locks.retain(|_, lock| survives(&lock.holder));
             if loss == Loss::Disk {
-                *contents = Contents::new(contents.table, *contents.ordering);
+                *data = TableData::new(data.table, *data.partial_index);
             }
         }
     }
 
     fn show(&self, view: &mut NodeView, _: &Peek) {
         view.panels.extend(
-            self.tables
-                .iter()
-                .filter(|contents| !contents.table.title.is_empty())
-                .map(Contents::panel),
+            self.tables.iter().filter(|data| !data.table.title.is_empty()).map(TableData::panel),
         );
         let prepared: Vec<_> =
             self.transactions.iter().filter_map(|(id, _)| id.prepared()).collect();
@@ -243,7 +240,7 @@ impl Node for Database {
             .flat_map(|(_, waiters)| waiters)
             .filter_map(|(caller, _)| caller.entity);
         let lane = |entities: &[EntityId]| {
-            let cell = |place: usize| Cell::of(entities[place], Tone::Tentative);
+            let cell = |position: usize| Cell::of(entities[position], Tone::Tentative);
             (!entities.is_empty()).then(|| Body::Lanes(vec![Lane::tail(entities.len(), cell)]))
         };
         view.panels.extend(

@@ -12,14 +12,15 @@ use halfwheel_sim::view::{Body, MAX_SHOWN, Panel, Tone};
 
 use super::transaction::TxId;
 
+/// A table's definition, which the application declares as a `static`.
 pub struct Table {
     pub name: &'static str,
-    /// The text key of its panel's title.
+    /// The text key of the title of the table's panel.
     pub title: &'static str,
     pub columns: &'static [&'static str],
     /// A row's values as a person sees them, one for each column.
     pub show: fn(id: u64, row: &Row) -> Vec<Arg>,
-    /// Lets the world outside the database see a commit: the judge, or a feed.
+    /// Called for each row that a commit changes, so that a checker or a change feed can see it.
     pub on_commit: fn(&RowChange, &mut Ctx),
 }
 
@@ -39,7 +40,7 @@ impl Hash for Table {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Row {
     pub entity: Option<EntityId>,
-    /// Their meaning is the table's.
+    /// The row's columns, whose meaning is up to the table.
     pub values: [i64; 3],
 }
 
@@ -73,45 +74,50 @@ pub struct RowChange {
 pub(super) struct Lock {
     pub holder: TxId,
     pub row: Option<Row>,
-    /// In true time. Only a run that settles is judged by this, and the search remembers no such
-    /// run.
+    /// The true time of the last write. It is left out of the search key: it is checked only in a
+    /// run that settles, and the search remembers no such run.
     pub written_at: Unkeyed<Millis>,
 }
 
+/// A table's committed rows and its locks.
 #[derive(Clone, Hash)]
-pub(super) struct Contents {
+pub(super) struct TableData {
     pub table: &'static Table,
     pub committed: Map<u64, Row>,
     pub locks: Map<u64, Lock>,
-    /// Ids are handed out at insert and never taken back.
+    /// The last auto-increment id. Ids are handed out at insert and never taken back.
     pub last_id: u64,
-    pub ordering: Unkeyed<Option<PartialIndex>>,
-    /// Values and ids. It follows from `committed`.
-    pub ordered: Unkeyed<Map<(i64, u64), ()>>,
+    pub partial_index: Unkeyed<Option<PartialIndex>>,
+    /// The value and the id of each row in the partial index. They follow from `committed`.
+    pub index_entries: Unkeyed<Map<(i64, u64), ()>>,
 }
 
-impl Contents {
-    pub fn new(table: &'static Table, ordering: Option<PartialIndex>) -> Self {
-        let ordering = Unkeyed(ordering.filter(|ordering| std::ptr::eq(ordering.table, table)));
+impl TableData {
+    pub fn new(table: &'static Table, partial_index: Option<PartialIndex>) -> Self {
+        let partial_index = Unkeyed(partial_index.filter(|index| std::ptr::eq(index.table, table)));
         Self {
             table,
             committed: Map::default(),
             locks: Map::default(),
             last_id: 0,
-            ordering,
-            ordered: Unkeyed::default(),
+            partial_index,
+            index_entries: Unkeyed::default(),
         }
     }
 
-    /// `None` deletes.
+    /// Commits a row's new contents, or with `None` its deletion.
     pub fn commit(&mut self, id: u64, after: Option<Row>) -> RowChange {
         let before = match after {
             Some(row) => self.committed.insert(id, row),
             None => self.committed.remove(&id),
         };
-        if let Some(PartialIndex { value, .. }) = *self.ordering {
-            before.as_ref().and_then(value).map(|value| self.ordered.remove(&(value, id)));
-            after.as_ref().and_then(value).map(|value| self.ordered.insert((value, id), ()));
+        if let Some(PartialIndex { value, .. }) = *self.partial_index {
+            if let Some(old) = before.as_ref().and_then(value) {
+                self.index_entries.remove(&(old, id));
+            }
+            if let Some(new) = after.as_ref().and_then(value) {
+                self.index_entries.insert((new, id), ());
+            }
         }
         RowChange { id, before, after }
     }

@@ -5,13 +5,13 @@ use halfwheel_sim::collections::Map;
 use halfwheel_sim::kernel::{ActivationId, State, Unkeyed};
 use halfwheel_sim::time::Millis;
 
-use super::table::{Contents, Lock};
+use super::table::{Lock, TableData};
 use super::{Row, Table};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum TxId {
     Session(ActivationId),
-    /// It is on disk and belongs to no connection.
+    /// A prepared transaction is on disk and belongs to no connection.
     Prepared(EntityId),
 }
 
@@ -21,13 +21,14 @@ impl TxId {
     }
 }
 
-/// A table's place in its database, and a row's id.
+/// A table's position in its database, and a row's id.
 pub(super) type RowKey = (usize, u64);
 
 /// The statement needs a row that another transaction has locked. It runs again from its start once
 /// that one has ended, so it must take its locks before it writes.
 pub struct Blocked(pub(super) RowKey);
 
+/// A statement, which the application writes in terms of a [`Tx`].
 pub trait Sql: State {
     /// The name of the call, as it is drawn; its label has the text key `message.<name>`.
     fn name(&self) -> &'static str;
@@ -37,7 +38,7 @@ pub trait Sql: State {
 
 #[derive(Clone, Default, Hash)]
 pub struct QueryResult {
-    /// Rows changed.
+    /// How many rows the statement changed.
     pub count: u32,
     pub rows: Vec<(u64, Row)>,
 }
@@ -56,9 +57,10 @@ impl QueryResult {
     }
 }
 
+/// The database as one transaction sees it while a statement runs.
 pub struct Tx<'a> {
     pub(super) id: TxId,
-    pub(super) tables: &'a mut [Contents],
+    pub(super) tables: &'a mut [TableData],
     pub(super) held: &'a mut Vec<RowKey>,
     pub(super) others: &'a Map<TxId, Vec<RowKey>>,
     pub(super) true_time: Millis,
@@ -66,61 +68,60 @@ pub struct Tx<'a> {
     pub now: i64,
 }
 
-pub(super) fn place_of(tables: &[Contents], table: &Table) -> Option<usize> {
+pub(super) fn position_of(tables: &[TableData], table: &Table) -> Option<usize> {
     tables.iter().position(|known| std::ptr::eq(known.table, table))
 }
 
 impl Tx<'_> {
-    fn place(&self, table: &Table) -> usize {
-        place_of(self.tables, table).expect("the table was created")
+    fn position(&self, table: &Table) -> usize {
+        position_of(self.tables, table).expect("the table was created")
     }
 
     pub fn has_table(&self, table: &Table) -> bool {
-        place_of(self.tables, table).is_some()
+        position_of(self.tables, table).is_some()
     }
 
     /// A plain read sees committed rows and its own writes, and never waits.
     pub fn read(&self, table: &Table, id: u64) -> Option<Row> {
-        let contents = &self.tables[self.place(table)];
-        match contents.locks.get(&id) {
+        let data = &self.tables[self.position(table)];
+        match data.locks.get(&id) {
             Some(lock) if lock.holder == self.id => lock.row,
-            _ => contents.committed.get(&id).copied(),
+            _ => data.committed.get(&id).copied(),
         }
     }
 
     /// The committed rows whose ids are not below `first`.
     pub fn scan(&self, table: &Table, first: u64) -> impl Iterator<Item = (u64, Row)> {
-        self.tables[self.place(table)].committed.iter_from(&first).copied()
+        self.tables[self.position(table)].committed.iter_from(&first).copied()
     }
 
-    /// The ids in a table's [`super::Ordering`] whose values are at most `most`.
-    pub fn ids_up_to(&self, table: &Table, most: i64) -> impl Iterator<Item = u64> {
-        let ordered = self.tables[self.place(table)].ordered.iter();
-        ordered.map_while(move |((value, id), ())| (*value <= most).then_some(*id))
+    /// The ids in a table's [`super::PartialIndex`] whose values are at most `max`.
+    pub fn ids_up_to(&self, table: &Table, max: i64) -> impl Iterator<Item = u64> {
+        let entries = self.tables[self.position(table)].index_entries.iter();
+        entries.map_while(move |((value, id), ())| (*value <= max).then_some(*id))
     }
 
     pub fn is_locked_by_another(&self, table: &Table, id: u64) -> bool {
-        self.tables[self.place(table)].locks.get(&id).is_some_and(|lock| lock.holder != self.id)
+        self.tables[self.position(table)].locks.get(&id).is_some_and(|lock| lock.holder != self.id)
     }
 
     /// Locks an id, whether or not a row has it, and returns the row.
     pub fn lock(&mut self, table: &Table, id: u64) -> Result<Option<Row>, Blocked> {
         let row = self.read(table, id);
-        self.write(table, id, row).map(|()| row)
+        self.write(table, id, row)?;
+        Ok(row)
     }
 
-    /// `None` deletes.
+    /// Locks and writes a row, or with `None` deletes it.
     pub fn write(&mut self, table: &Table, id: u64, row: Option<Row>) -> Result<(), Blocked> {
-        let place = self.place(table);
+        let position = self.position(table);
         if self.is_locked_by_another(table, id) {
-            return Err(Blocked((place, id)));
+            return Err(Blocked((position, id)));
         }
-        if self.tables[place]
-            .locks
-            .insert(id, Lock { holder: self.id, row, written_at: Unkeyed(self.true_time) })
-            .is_none()
-        {
-            self.held.push((place, id));
+        let lock = Lock { holder: self.id, row, written_at: Unkeyed(self.true_time) };
+        let previous = self.tables[position].locks.insert(id, lock);
+        if previous.is_none() {
+            self.held.push((position, id));
         }
         Ok(())
     }
@@ -142,19 +143,20 @@ impl Tx<'_> {
         change: &dyn Fn(Row) -> Option<Row>,
     ) -> Result<bool, Blocked> {
         let Some(changed) = self.read(table, id).and_then(change) else { return Ok(false) };
-        self.write(table, id, Some(changed)).map(|()| true)
+        self.write(table, id, Some(changed))?;
+        Ok(true)
     }
 
-    /// `XA RECOVER`: the orders whose transactions are prepared.
+    /// `XA RECOVER`: the entities whose transactions are prepared.
     pub fn prepared(&self) -> Vec<EntityId> {
         self.others.iter().filter_map(|(id, _)| id.prepared()).collect()
     }
 
     /// The next value of the table's auto-increment id, from 1.
     pub fn next_id(&mut self, table: &Table) -> u64 {
-        let contents = &mut self.tables[self.place(table)];
-        contents.last_id += 1;
-        contents.last_id
+        let data = &mut self.tables[self.position(table)];
+        data.last_id += 1;
+        data.last_id
     }
 }
 

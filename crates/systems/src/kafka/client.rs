@@ -1,5 +1,5 @@
-//! The Java producer's state: which calls it accepts, what it asks next, and what it makes of each
-//! answer.
+//! The Java producer's state, after `TransactionManager`: which calls it accepts, which request it
+//! sends next, and how it handles each response.
 
 use halfwheel_sim::cast::NodeId;
 use halfwheel_sim::choices;
@@ -33,7 +33,7 @@ pub enum Call {
     Init,
     Begin,
     Send(Partition, Payload),
-    /// With the group's partition of `__consumer_offsets`.
+    /// `sendOffsetsToTransaction`, with the group's partition of `__consumer_offsets`.
     SendOffsets(Partition, OffsetCommit),
     End(TransactionResult),
 }
@@ -52,7 +52,7 @@ impl Call {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum ClientState {
+pub(super) enum ClientState {
     New,
     Ready,
     Open,
@@ -61,7 +61,7 @@ pub enum ClientState {
 }
 
 #[derive(Clone, Hash)]
-pub(super) struct Buffered {
+pub(super) struct BufferedRecord {
     partition: Partition,
     pub payload: Payload,
     expires: Millis,
@@ -79,22 +79,24 @@ pub struct Client {
     pub transactional_id: Option<Name>,
     protocol: &'static Protocol,
     pub(super) coordinator: NodeId,
-    pub state: ClientState,
+    pub(super) state: ClientState,
     pub session: Option<Session>,
     transactions_begun: u32,
     /// The partitions of this transaction. With none it is empty, and ends without a request.
     pub(super) added: Vec<Partition>,
     sequences: Map<Name, u32>,
     /// A send has failed, so the sequences can be trusted again only in a new epoch.
-    needs_epoch: bool,
-    pub(super) buffer: Vec<Buffered>,
+    needs_epoch_bump: bool,
+    pub(super) buffer: Vec<BufferedRecord>,
     /// The calls that the sender thread has yet to carry out. There are several only after a
     /// timeout.
-    queue: Vec<Call>,
+    pending_calls: Vec<Call>,
     /// The call whose outcome the application has not seen.
     pub(super) awaited: Option<ProducerMethod>,
     pub(super) outcome: Option<Result<(), Thrown>>,
+    /// The routine that is blocked in a call.
     pub(super) application: Option<ActivationId>,
+    /// The routine that stands for the sender thread, while that has work.
     pub(super) sender: Option<ActivationId>,
 }
 
@@ -113,9 +115,9 @@ impl Client {
             transactions_begun: 0,
             added: Vec::new(),
             sequences: Map::default(),
-            needs_epoch: false,
+            needs_epoch_bump: false,
             buffer: Vec::new(),
-            queue: Vec::new(),
+            pending_calls: Vec::new(),
             awaited: None,
             outcome: None,
             application: None,
@@ -123,7 +125,7 @@ impl Client {
         }
     }
 
-    /// Closes it, and makes another with the same configuration.
+    /// Closes the producer, and makes another with the same configuration.
     pub fn replace(&mut self) {
         *self = Self::new(self.transactional_id.take(), self.protocol, self.coordinator);
     }
@@ -141,7 +143,7 @@ impl Client {
     ) -> Result<Millis, Thrown> {
         let method = call.method();
         match self.awaited {
-            // After a timeout the outcome is unknown, and only the same call may kind for it.
+            // After a timeout the outcome is unknown, and only the same call may be made again.
             Some(unknown) if unknown != method => return Err(ExceptionClass::ILLEGAL_STATE.into()),
             Some(_) => {}
             None => self.enqueue(call, caller, now)?,
@@ -152,7 +154,7 @@ impl Client {
     }
 
     fn enqueue(&mut self, call: Call, caller: ActivationId, now: Millis) -> Result<(), Thrown> {
-        let transactional = self.transactional_id.is_some();
+        let is_transactional = self.transactional_id.is_some();
         match (self.state, call.method()) {
             (ClientState::Abortable(_), ProducerMethod::Abort) => {}
             (ClientState::Abortable(class) | ClientState::Fatal(class), _) => {
@@ -162,10 +164,14 @@ impl Client {
         }
         // The record is buffered before the state is checked, so one that is refused below is kept.
         if let Call::Send(partition, payload) = call.clone() {
-            self.buffer.push(Buffered { partition, payload, expires: now + DELIVERY_TIMEOUT });
+            self.buffer.push(BufferedRecord {
+                partition,
+                payload,
+                expires: now + DELIVERY_TIMEOUT,
+            });
         }
         match (self.state, &call) {
-            (_, Call::Send(..)) if !transactional => {
+            (_, Call::Send(..)) if !is_transactional => {
                 self.session.get_or_insert(Session {
                     producer: ProducerId::Idempotent(caller, 0),
                     epoch: 0,
@@ -173,7 +179,7 @@ impl Client {
             }
             (ClientState::New, Call::Init)
             | (ClientState::Open, Call::End(TransactionResult::Commit)) => {}
-            (ClientState::Ready, Call::Begin) if transactional => {
+            (ClientState::Ready, Call::Begin) if is_transactional => {
                 self.state = ClientState::Open;
                 self.outcome = Some(Ok(()));
                 self.transactions_begun += 1;
@@ -190,46 +196,49 @@ impl Client {
             ) => self.buffer.clear(),
             _ => return Err(ExceptionClass::ILLEGAL_STATE.into()),
         }
-        self.queue.push(call);
+        self.pending_calls.push(call);
         Ok(())
     }
 
-    /// Ends the application's wait.
-    pub(super) fn collect(&mut self) -> Result<(), Thrown> {
+    /// Ends the application's wait, with the call's outcome or else a timeout.
+    pub(super) fn take_outcome(&mut self) -> Result<(), Thrown> {
         if self.outcome.is_some() || self.awaited == Some(ProducerMethod::SendOffsets) {
             self.awaited = None;
         }
         self.outcome.take().unwrap_or(Err(ExceptionClass::TIMEOUT.into()))
     }
 
-    /// Fails what has been buffered for `delivery.timeout.ms`, and says whether there was any.
+    /// Fails the records that have been buffered for `delivery.timeout.ms`, and returns whether
+    /// there were any.
     pub(super) fn expire(&mut self, now: Millis) -> bool {
         let expired = self.buffer.first().is_some_and(|oldest| oldest.expires <= now);
         if expired {
-            let outside = self.transactional_id.is_some() && self.state != ClientState::Open;
+            let is_outside_transaction =
+                self.transactional_id.is_some() && self.state != ClientState::Open;
             // The client asks for no new epoch over a record that expires under a waiting commit.
-            self.needs_epoch |= !matches!(self.queue.first(), Some(Call::End(_)));
+            self.needs_epoch_bump |= !matches!(self.pending_calls.first(), Some(Call::End(_)));
             self.fail(if self.awaited == Some(ProducerMethod::Send) {
                 ExceptionClass::TIMEOUT
             } else {
                 ExceptionClass::TRANSACTION_ABORTABLE
             });
-            if outside {
-                // Abortable cannot be entered from there, and a bad transition on the sender thread
-                // is fatal.
+            if is_outside_transaction {
+                // The abortable state cannot be entered from outside a transaction, and a bad
+                // transition on the sender thread is fatal.
                 self.state = ClientState::Fatal(ExceptionClass::ILLEGAL_STATE);
             }
         }
         expired
     }
 
-    /// Nothing is due while a commit waits for kept records, which are never sent.
+    /// The request to send next. There is none while a commit waits for kept records, which are
+    /// never sent.
     pub(super) fn next_request(&mut self) -> Option<Outgoing> {
         let transaction = self.transactional_id.as_ref().map(|_| self.transactions_begun);
-        if transaction.is_none() && self.needs_epoch {
-            self.adopt(self.session?.next());
+        if transaction.is_none() && self.needs_epoch_bump {
+            self.set_session(self.session?.next());
         }
-        let kind = match (self.queue.first()?.clone(), self.session) {
+        let kind = match (self.pending_calls.first()?.clone(), self.session) {
             (Call::Init | Call::Begin, held) | (_, held @ None) => RequestKind::Init(held),
             (Call::End(_), _) if !self.buffer.is_empty() => return None,
             (Call::End(_), Some(session)) if self.added.is_empty() => {
@@ -269,22 +278,22 @@ impl Client {
         })
     }
 
-    /// Takes an answer that is not a plain "try again".
-    pub(super) fn hear(&mut self, sent: Outgoing, answer: Response) {
-        let produced =
+    /// Handles a response that is not a retriable error.
+    pub(super) fn handle_response(&mut self, sent: Outgoing, response: Response) {
+        let has_records =
             matches!(&sent, Outgoing::Leader(produce) if produce.batch.sequence.is_some());
-        match (sent, answer) {
+        match (sent, response) {
             // The partition has lost its tail. With no transaction at stake, a new epoch starts the
             // count again.
             (_, Err(ErrorCode::OutOfOrder)) if self.transactional_id.is_none() => {
-                self.needs_epoch = true
+                self.needs_epoch_bump = true
             }
             (_, Err(code)) => {
-                self.needs_epoch |= produced;
-                self.fail((self.protocol.exception_for)(code, produced));
+                self.needs_epoch_bump |= has_records;
+                self.fail((self.protocol.exception_for)(code, has_records));
             }
             (Outgoing::Leader(Produce { partition, batch, .. }), Ok(_)) => {
-                if produced {
+                if has_records {
                     self.buffer.retain(|buffered| buffered.partition != partition);
                     *self.sequences.get_or_default(partition.name) += batch.records.len() as u32;
                 }
@@ -297,18 +306,19 @@ impl Client {
         }
     }
 
-    fn adopt(&mut self, session: Session) {
-        if self.session.replace(session) != Some(session) {
+    fn set_session(&mut self, session: Session) {
+        let previous = self.session.replace(session);
+        if previous != Some(session) {
             self.sequences.clear();
-            self.needs_epoch = false;
+            self.needs_epoch_bump = false;
         }
     }
 
     fn end_transaction(&mut self, session: Session) {
-        self.adopt(session);
+        self.set_session(session);
         self.added.clear();
-        if self.needs_epoch && !self.protocol.bumps_epoch {
-            self.queue[0] = Call::Init;
+        if self.needs_epoch_bump && !self.protocol.bumps_epoch {
+            self.pending_calls[0] = Call::Init;
         } else {
             self.state = ClientState::Ready;
             self.complete();
@@ -316,14 +326,14 @@ impl Client {
     }
 
     fn complete(&mut self) {
-        self.queue.remove(0);
-        if self.queue.is_empty() && self.awaited.is_some() {
+        self.pending_calls.remove(0);
+        if self.pending_calls.is_empty() && self.awaited.is_some() {
             self.outcome = Some(Ok(()));
         }
     }
 
     fn fail(&mut self, class: ExceptionClass) {
-        self.queue.clear();
+        self.pending_calls.clear();
         self.buffer.clear();
         self.outcome = self.awaited.map(|_| Err(class.into()));
         self.state = match class {

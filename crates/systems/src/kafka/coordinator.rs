@@ -1,19 +1,18 @@
-//! The transaction coordinator: it logs each change to `__transaction_state`, answers, and sends
-//! the markers.
+//! The transaction coordinator's state: the `__transaction_state` log, the cache that is loaded
+//! from it, and the scan for transactions that have timed out.
 
 use halfwheel_sim::cast::EntityId;
 use halfwheel_sim::collections::{Log, Map};
-use halfwheel_sim::kernel::{
-    Caller, Ctx, Envelope, Input, Job, Locals, Loss, Node, Peek, Routine, Scope, Step,
-};
-use halfwheel_sim::time::{DAY, MINUTE, Millis, SECOND};
+use halfwheel_sim::kernel::{Caller, Ctx, Input, Job, Locals, Loss, Node, Peek};
+use halfwheel_sim::time::{DAY, MINUTE, Millis};
 use halfwheel_sim::view::NodeView;
 
+use super::coordinator_routines::{COMPLETE, SERVE, WRITE_MARKER};
 use super::transaction::{Transaction, Transition};
 use super::wire::{Marker, ProducerId, WriteMarker};
 use super::{
-    CoordinatorRequest, ErrorCode, Event, LogReason, Name, Protocol, REQUEST_TIMEOUT, RequestKind,
-    Response, Session, TransactionState,
+    CoordinatorRequest, ErrorCode, Event, LogReason, Name, Protocol, RequestKind, Session,
+    TransactionState,
 };
 
 pub(super) const SCAN: &str = "abort-scan";
@@ -21,7 +20,8 @@ pub(super) const SCAN: &str = "abort-scan";
 const MAX_TIMEOUT: Millis = 15 * MINUTE;
 /// `transactional.id.expiration.ms`
 const ID_EXPIRY: Millis = 7 * DAY;
-/// Any number would do. This one is not mistaken for an epoch or an offset.
+/// The first producer id. Any number would do, but this one is not mistaken for an epoch or an
+/// offset.
 const FIRST_PRODUCER_ID: u32 = 7;
 
 #[derive(Clone, Copy, Hash)]
@@ -43,7 +43,7 @@ pub struct Coordinator {
     ongoing: Map<(i64, Name), ()>,
 }
 
-/// It has three replicas, so no fault of one node takes any of it.
+/// The coordinator's durable state. It has three replicas, so no fault of one node takes any of it.
 #[derive(Clone, Default, Hash)]
 pub(super) struct Replicated {
     pub log: Log<(Name, Transaction)>,
@@ -51,16 +51,19 @@ pub(super) struct Replicated {
     epoch: u32,
 }
 
+/// What the coordinator has in memory for one `transactional.id`.
 #[derive(Clone, Default, Hash)]
 pub(super) struct Cached {
-    /// Absent until its first record is logged.
+    /// The last transaction state that was logged, if there is one.
     pub transaction: Option<Transaction>,
-    writing: bool,
-    markers_out: u32,
+    /// Whether a change is on its way to the log.
+    pub writing: bool,
+    /// How many markers have yet to be acknowledged.
+    pub markers_out: u32,
     /// The client, if the protocol has it wait for the markers.
-    waiting: Option<Caller>,
-    /// The entity that the open transaction is about, for reporting its timeout.
-    entity: Option<EntityId>,
+    pub waiting: Option<Caller>,
+    /// The key that the open transaction is about, for reporting its timeout.
+    pub key: Option<EntityId>,
 }
 
 impl Coordinator {
@@ -79,9 +82,9 @@ impl Coordinator {
         for (id, transaction) in self.replicated.log.clone().iter() {
             self.cache(id, transaction.clone());
         }
-        for (id, transaction) in
-            self.transactions().map(|(id, known)| (id.clone(), known.clone())).collect::<Vec<_>>()
-        {
+        let loaded: Vec<_> =
+            self.transactions().map(|(id, known)| (id.clone(), known.clone())).collect();
+        for (id, transaction) in loaded {
             let is_decided = match transaction.state {
                 TransactionState::Prepare(_) => true,
                 TransactionState::Ongoing => false,
@@ -120,7 +123,8 @@ impl Coordinator {
         open.filter(|(id, _)| self.memory.get(id).is_some_and(|cached| !cached.writing))
     }
 
-    fn transition(
+    /// Decides what a request changes, and what the response to it is.
+    pub(super) fn transition(
         &mut self,
         CoordinatorRequest { transactional_id, kind }: &CoordinatorRequest,
         ctx: &Ctx,
@@ -149,7 +153,14 @@ impl Coordinator {
         Ok(transition)
     }
 
-    fn write(&mut self, id: &Name, mut next: Transaction, reason: LogReason, ctx: &mut Ctx) {
+    /// Appends a change to the log, and then applies it to the cache.
+    pub(super) fn append_to_log(
+        &mut self,
+        id: &Name,
+        mut next: Transaction,
+        reason: LogReason,
+        ctx: &mut Ctx,
+    ) {
         let state = (self.config.protocol.state_name)(next.state);
         ctx.emit(&Event::Logged { id: id.clone(), state, epoch: next.session.epoch, reason });
         next.updated = ctx.wall();
@@ -157,8 +168,8 @@ impl Coordinator {
         self.cache(id, next).writing = false;
     }
 
-    /// Does nothing unless the transaction is decided.
-    fn send_markers(&mut self, id: &Name, transaction: &Transaction, ctx: &mut Ctx) {
+    /// Sends a marker to each partition of a decided transaction. An undecided one is left alone.
+    pub(super) fn send_markers(&mut self, id: &Name, transaction: &Transaction, ctx: &mut Ctx) {
         let TransactionState::Prepare(result) = transaction.state else { return };
         let marker = Marker {
             session: transaction.session,
@@ -168,10 +179,28 @@ impl Coordinator {
         self.memory.get_or_default(id.clone()).markers_out = transaction.partitions.len() as u32;
         let locals = Locals::of(id.clone()).and(transaction.completed(result));
         for partition in transaction.partitions.iter().cloned() {
-            ctx.start(&MARK, locals.clone().and(WriteMarker { partition, marker: marker.clone() }));
+            let request = WriteMarker { partition, marker: marker.clone() };
+            ctx.start(&WRITE_MARKER, locals.clone().and(request));
         }
         if transaction.partitions.is_empty() {
             ctx.start(&COMPLETE, locals);
+        }
+    }
+
+    /// `abortTimedOutTransactions`, in the order of their ids.
+    fn abort_timed_out(&self, ctx: &mut Ctx) {
+        let timeout = self.config.transaction_timeout;
+        let now = ctx.wall();
+        let mut overdue = Map::default();
+        for (id, _) in self.deadlines(timeout).take_while(|(_, deadline)| *deadline <= now) {
+            overdue.insert(id, ());
+        }
+        for &(id, ()) in overdue.iter() {
+            ctx.about(self.memory.get(id).and_then(|cached| cached.key));
+            ctx.emit(&Event::TransactionTimedOut { id: id.clone(), timeout });
+            let request =
+                CoordinatorRequest { transactional_id: id.clone(), kind: RequestKind::Expire };
+            ctx.start(&SERVE, Locals::of(request));
         }
     }
 }
@@ -185,26 +214,7 @@ impl Node for Coordinator {
                     ctx.start(&SERVE, Locals::of(request.clone()).and(envelope.caller()));
                 }
             }
-            Input::Job(SCAN) => {
-                let timeout = self.config.transaction_timeout;
-                let now = ctx.wall();
-                let mut overdue = Map::default();
-                for (id, _) in self.deadlines(timeout).take_while(|(_, deadline)| *deadline <= now)
-                {
-                    overdue.insert(id, ());
-                }
-                for &(id, ()) in overdue.iter() {
-                    ctx.about(self.memory.get(id).and_then(|cached| cached.entity));
-                    ctx.emit(&Event::TransactionTimedOut { id: id.clone(), timeout });
-                    ctx.start(
-                        &SERVE,
-                        Locals::of(CoordinatorRequest {
-                            transactional_id: id.clone(),
-                            kind: RequestKind::Expire,
-                        }),
-                    );
-                }
-            }
+            Input::Job(SCAN) => self.abort_timed_out(ctx),
             _ => {}
         }
     }
@@ -223,133 +233,4 @@ impl Node for Coordinator {
     fn show(&self, view: &mut NodeView, peek: &Peek) {
         super::panels::show_coordinator(self, view, peek);
     }
-}
-
-const fn logging(name: &'static str) -> Step {
-    Step::new(name, log_change).then(|scope| scope.goto("answer")).catch("not-logged")
-}
-
-pub static SERVE: Routine = Routine {
-    name: "kafka-coordinator",
-    steps: &[
-        Step::plain("decide", decide),
-        logging("log-empty"),
-        logging("log-ongoing"),
-        logging("log-prepare"),
-        Step::plain("not-logged", |scope| {
-            let id = scope.var::<CoordinatorRequest>().transactional_id;
-            scope.node::<Coordinator>().memory.get_or_default(id).writing = false;
-            scope.set(Transition::from(Err(ErrorCode::Unavailable)));
-        }),
-        Step::plain("answer", answer),
-        Step::plain("send-markers", |scope| {
-            let id = scope.var::<CoordinatorRequest>().transactional_id;
-            let write = scope.var::<Transition>().write;
-            let (coordinator, ctx) = scope.split::<Coordinator>();
-            write.inspect(|written| coordinator.send_markers(&id, written, ctx));
-        }),
-    ],
-};
-
-fn decide(scope: &mut Scope) {
-    let request: CoordinatorRequest = scope.var();
-    let (coordinator, ctx) = scope.split::<Coordinator>();
-    let transition = coordinator.transition(&request, ctx).unwrap_or_else(|code| Err(code).into());
-    scope.goto(match transition.write.as_ref().map(|next| next.state) {
-        None => "answer",
-        Some(TransactionState::Empty) => "log-empty",
-        Some(TransactionState::Ongoing) => "log-ongoing",
-        Some(_) => "log-prepare",
-    });
-    scope.set(transition);
-}
-
-fn log_change(scope: &mut Scope) {
-    let CoordinatorRequest { transactional_id: id, kind } = scope.var();
-    let Some(next) = scope.var::<Transition>().write else { return };
-    let entity = scope.locals().find::<Caller>().and_then(|caller| caller.entity);
-    let (coordinator, ctx) = scope.split::<Coordinator>();
-    let CoordinatorConfig { transaction_timeout: timeout, abort_scan, .. } = coordinator.config;
-    let reason = match kind {
-        RequestKind::Add(..) if next.partitions.len() == 1 => LogReason::Opened { timeout },
-        RequestKind::Init(_) if next.state != TransactionState::Empty => LogReason::Fenced,
-        RequestKind::End(..) => LogReason::Decided,
-        _ => LogReason::Other,
-    };
-    coordinator.write(&id, next, reason, ctx);
-    if let LogReason::Opened { .. } = reason {
-        coordinator.memory.get_or_default(id).entity = entity;
-        ctx.expect_attempt("transaction", 0, ctx.now() + timeout + abort_scan);
-    }
-}
-
-fn answer(scope: &mut Scope) {
-    let Some(caller) = scope.locals().find::<Caller>().copied() else { return };
-    let CoordinatorRequest { transactional_id: id, kind } = scope.var();
-    let Transition { write, answer } = scope.var();
-    let has_decided = matches!(kind, RequestKind::End(..)) && write.is_some();
-    let coordinator = scope.node::<Coordinator>();
-    if has_decided && coordinator.config.protocol.answers_after_markers {
-        coordinator.memory.get_or_default(id).waiting = Some(caller);
-        return;
-    }
-    let name = match kind {
-        RequestKind::Init(_) => "init-ack",
-        RequestKind::End(..) => "end-ack",
-        _ => "partition-ack",
-    };
-    scope.send(caller.reply(name, answer));
-    scope.annotate(&Event::Answered { request: kind, response: answer, has_decided });
-}
-
-/// One for each partition, side by side. The last to be acknowledged completes the transaction.
-static MARK: Routine = Routine {
-    name: "kafka-marker",
-    steps: &[
-        Step::plain("send", send_marker).catch("send"),
-        Step::plain("count", |scope| {
-            let id: Name = scope.var();
-            let cached = scope.node::<Coordinator>().memory.get_or_default(id);
-            cached.markers_out -= 1;
-            if cached.markers_out == 0 {
-                scope.run(&COMPLETE);
-            }
-        }),
-    ],
-};
-
-fn send_marker(scope: &mut Scope) {
-    let write: WriteMarker = scope.var();
-    let event =
-        Event::MarkerSent { partition: write.partition.name.clone(), result: write.marker.result };
-    scope
-        .call_reconnecting(Envelope::new("marker", write.partition.leader, write), REQUEST_TIMEOUT);
-    scope.annotate(&event);
-}
-
-pub static COMPLETE: Routine = Routine {
-    name: "kafka-complete",
-    steps: &[
-        Step::new("log-complete", log_completion).catch("back-off"),
-        Step::plain("answer", |scope| {
-            let id: Name = scope.var();
-            let done: Transaction = scope.var();
-            if let Some(caller) =
-                scope.node::<Coordinator>().memory.get_or_default(id).waiting.take()
-            {
-                scope.send(caller.reply("end-ack", Response::Ok(done.session)));
-                scope.annotate(&Event::AnsweredAfterMarkers);
-            }
-            scope.finish();
-        }),
-        Step::plain("back-off", |scope| scope.sleep(SECOND))
-            .then(|scope| scope.goto("log-complete")),
-    ],
-};
-
-fn log_completion(scope: &mut Scope) {
-    let id: Name = scope.var();
-    let done: Transaction = scope.var();
-    let (coordinator, ctx) = scope.split::<Coordinator>();
-    coordinator.write(&id, done, LogReason::Other, ctx);
 }

@@ -24,12 +24,12 @@ impl Leader {
         let mut latest = Map::default();
         for (offset, record) in self.log(subscription.dead_letters).read(Isolation::ReadUncommitted)
         {
-            let position = (subscription.dead_letters, offset);
+            let dead_letter = (subscription.dead_letters, offset);
             if let Payload::Message(message) = record.payload
                 && action.covers(message.key)
-                && !self.replayed.contains(&position)
+                && !self.replayed.contains(&dead_letter)
             {
-                self.replayed.push(position);
+                self.replayed.push(dead_letter);
                 latest.insert(message.key, message);
             }
         }

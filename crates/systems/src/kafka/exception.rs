@@ -12,7 +12,7 @@ pub struct ExceptionClass {
     pub reason: Exception,
     /// Whether the producer can only be closed afterwards.
     pub is_fatal: bool,
-    /// Whether later calls throw it as the cause of a `KafkaException`, and not as itself.
+    /// Whether later calls throw this class as the cause of a `KafkaException`, and not as itself.
     pub is_wrapped: bool,
 }
 
@@ -55,8 +55,8 @@ impl ExceptionClass {
         Self { is_wrapped: true, ..self }
     }
 
-    /// What the client makes of an error that it does not retry. Only a produce tells a stale epoch
-    /// from fencing.
+    /// The exception for an error that the client does not retry. Only a produce distinguishes a
+    /// stale epoch from fencing.
     pub fn of(code: ErrorCode, is_produce: bool) -> Self {
         match code {
             ErrorCode::StaleEpoch if is_produce => Self::INVALID_PRODUCER_EPOCH,

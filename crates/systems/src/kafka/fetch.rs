@@ -10,7 +10,7 @@ choices! {
     pub enum Isolation { ReadUncommitted = "read-uncommitted", ReadCommitted = "read-committed" }
 }
 
-/// Answered with [`Fetched`].
+/// A request for up to `most` entries of a partition, which is answered with [`Fetched`].
 #[derive(Clone, Hash)]
 pub struct Fetch {
     pub partition: Name,

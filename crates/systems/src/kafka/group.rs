@@ -28,15 +28,15 @@ pub struct Subscription {
     pub max_poll_records: u32,
     /// The topic for the records that the group gives up. It has one partition.
     pub dead_letters: &'static str,
-    /// Whether an operator's replay sends those back. Such a group needs a dead-letter topic of its
-    /// own.
+    /// Whether an operator's replay sends those records back. Such a group needs a dead-letter
+    /// topic of its own.
     pub is_replayable: bool,
     /// The names by which faults know a fetch that brings records, and the commit of their offsets.
     pub deliver_name: &'static str,
     pub commit_name: &'static str,
 }
 
-/// A group's name says all the rest.
+/// The group's name determines the other fields, so it alone is hashed.
 impl Hash for Subscription {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.group.hash(hasher);
@@ -55,34 +55,35 @@ impl Subscription {
 }
 
 #[derive(Clone, PartialEq, Hash)]
-pub struct Position {
+pub(super) struct Position {
     pub partition: Name,
-    /// How many times the log had lost its tail when this was read, so that a position past the cut
-    /// is noticed.
+    /// How many times the log had lost its tail when this position was read, so that a position
+    /// past the cut is noticed.
     pub leader_epoch: usize,
     pub offset: u32,
 }
 
 #[derive(Clone, Hash)]
-pub struct FromMember {
+pub(super) struct GroupRequest {
     pub group: &'static str,
     pub generation: u32,
     pub request: MemberRequest,
 }
 
 #[derive(Clone, Hash)]
-pub enum MemberRequest {
+pub(super) enum MemberRequest {
     Join,
-    /// Held until there is something to read. Paused partitions are left out.
+    /// A fetch, which is held until there is something to read. Paused partitions are left out.
     Poll(Vec<Position>),
     Commit(Vec<Position>),
     Heartbeat,
     Leave,
 }
 
-/// The answer to a join or a poll.
+/// The response to a join or a poll.
 #[derive(Clone, Hash)]
-pub enum GroupResponse {
+pub(super) enum GroupResponse {
+    /// The new generation, and the member's partitions at their committed offsets.
     Assigned(u32, Vec<Position>),
     Rejoin,
     /// Stands for a [`Delivery`], which travels apart so that faults can name it.
@@ -90,17 +91,17 @@ pub enum GroupResponse {
 }
 
 #[derive(Clone, Hash)]
-pub struct Delivery {
+pub(super) struct Delivery {
     pub group: &'static str,
     pub generation: u32,
-    /// Each with the position after it.
+    /// What was fetched from each partition, with the position after it.
     pub batches: Vec<(Position, Fetched)>,
 }
 
 #[derive(Clone, Default, Hash)]
 pub(super) enum PendingRequest {
     #[default]
-    No,
+    None,
     Join(Caller),
     Poll(Caller, Vec<Position>),
     /// The poll has been answered, and the next has not come.
@@ -109,15 +110,15 @@ pub(super) enum PendingRequest {
 
 #[derive(Clone, Default, Hash)]
 pub(super) struct GroupMember {
-    pub(super) waiting: PendingRequest,
-    /// Set while its heartbeats are missing.
+    pub(super) pending: PendingRequest,
+    /// When the member's session expires. It is set only while heartbeats are missing.
     pub(super) expires: Option<Millis>,
 }
 
-/// It is kept in `__consumer_offsets`, so it outlives a crash. A restarted instance takes its old
-/// place at once.
+/// A group is kept in `__consumer_offsets`, so it outlives a crash. A restarted instance takes its
+/// old place at once.
 #[derive(Clone, Hash)]
-pub struct Group {
+pub(super) struct Group {
     pub subscription: Subscription,
     pub(super) generation: u32,
     pub(super) rebalancing: bool,
@@ -146,7 +147,8 @@ impl Group {
             .map(|((node, _), _)| *node)
     }
 
-    pub fn misses(&self, node: NodeId) -> bool {
+    /// Whether this member's session will expire unless it sends a heartbeat.
+    pub fn is_expiring(&self, node: NodeId) -> bool {
         self.members.get(&node).is_some_and(|member| member.expires.is_some())
     }
 
@@ -160,7 +162,7 @@ impl Group {
         if let Some(member) = self.members.remove(&node) {
             if let PendingRequest::Poll(caller, _)
             | PendingRequest::Answered(caller, _)
-            | PendingRequest::Join(caller) = member.waiting
+            | PendingRequest::Join(caller) = member.pending
             {
                 ctx.send(caller.reply("rejoin", GroupResponse::Rejoin));
             }
@@ -168,7 +170,7 @@ impl Group {
         }
     }
 
-    fn hear(
+    fn handle_request(
         &mut self,
         envelope: &Envelope,
         generation: u32,
@@ -179,20 +181,26 @@ impl Group {
         if let MemberRequest::Join = request {
             self.rebalancing |= !self.members.contains(&caller.node);
             *self.members.get_or_default(caller.node) =
-                GroupMember { waiting: PendingRequest::Join(caller), expires: None };
+                GroupMember { pending: PendingRequest::Join(caller), expires: None };
             return;
         }
         let member = self.members.get_mut(&caller.node).filter(|_| generation == self.generation);
         match (member, request) {
             (Some(_), MemberRequest::Leave) => self.remove(caller.node, ctx),
             (Some(member), MemberRequest::Poll(positions)) => {
-                // It has crossed the answer to an earlier poll for the same records.
-                let crossed = matches!(&member.waiting, PendingRequest::Answered(_, asked) if asked == positions);
-                let waiting = if crossed { PendingRequest::Answered } else { PendingRequest::Poll };
-                member.waiting = waiting(caller, positions.clone());
+                // This poll may have crossed the answer to an earlier one for the same records.
+                let is_repeat = matches!(
+                    &member.pending,
+                    PendingRequest::Answered(_, polled) if polled == positions
+                );
+                member.pending = if is_repeat {
+                    PendingRequest::Answered(caller, positions.clone())
+                } else {
+                    PendingRequest::Poll(caller, positions.clone())
+                };
             }
             (None, MemberRequest::Poll(_)) => {
-                _ = ctx.send(caller.reply("rejoin", GroupResponse::Rejoin))
+                ctx.send(caller.reply("rejoin", GroupResponse::Rejoin));
             }
             _ => {}
         }
@@ -202,21 +210,22 @@ impl Group {
     }
 
     fn hang_up(&mut self, routine: ActivationId) {
-        if let Some(GroupMember { waiting, .. }) = self.members.get_mut(&routine.node)
+        if let Some(GroupMember { pending, .. }) = self.members.get_mut(&routine.node)
             && let PendingRequest::Join(caller)
             | PendingRequest::Poll(caller, _)
-            | PendingRequest::Answered(caller, _) = waiting
+            | PendingRequest::Answered(caller, _) = pending
             && caller.activation() == Some(routine)
         {
-            *waiting = PendingRequest::No;
+            *pending = PendingRequest::None;
         }
     }
 
-    fn answer_again(&mut self, node: NodeId) {
-        if let Some(GroupMember { waiting, .. }) = self.members.get_mut(&node)
-            && let PendingRequest::Answered(caller, positions) = waiting.clone()
+    /// Holds a poll again whose delivery was lost, so that it is answered once more.
+    fn reopen_poll(&mut self, node: NodeId) {
+        if let Some(GroupMember { pending, .. }) = self.members.get_mut(&node)
+            && let PendingRequest::Answered(caller, positions) = pending.clone()
         {
-            *waiting = PendingRequest::Poll(caller, positions);
+            *pending = PendingRequest::Poll(caller, positions);
         }
     }
 
@@ -237,7 +246,7 @@ impl Group {
             }
             Input::Hangup(routine) => self.hang_up(routine),
             Input::Lost(lost) if lost.get::<Delivery>().is_some_and(|sent| sent.group == name) => {
-                self.answer_again(lost.to);
+                self.reopen_poll(lost.to);
             }
             Input::Job(SESSIONS) => {
                 let silent = self
@@ -250,10 +259,9 @@ impl Group {
                 }
             }
             Input::Message(envelope) => {
-                if let Some(asked) =
-                    envelope.get::<FromMember>().filter(|asked| asked.group == name)
+                if let Some(sent) = envelope.get::<GroupRequest>().filter(|sent| sent.group == name)
                 {
-                    self.hear(envelope, asked.generation, &asked.request, ctx);
+                    self.handle_request(envelope, sent.generation, &sent.request, ctx);
                 }
             }
             _ => {}

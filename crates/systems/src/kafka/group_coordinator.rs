@@ -5,18 +5,21 @@ use halfwheel_sim::cast::NodeId;
 use halfwheel_sim::kernel::{Ctx, Envelope, Input};
 
 use super::group::{
-    Delivery, FromMember, Group, GroupResponse, MemberRequest, PendingRequest, Position, SESSIONS,
+    Delivery, Group, GroupRequest, GroupResponse, MemberRequest, PendingRequest, Position, SESSIONS,
 };
 use super::{Event, Leader, OffsetCommit, REQUEST_TIMEOUT, Subscription, TransactionResult};
 
 impl Leader {
     pub(super) fn coordinate_groups(&mut self, input: Input, ctx: &mut Ctx) {
-        for group in self.groups.iter_mut() {
+        for group in &mut self.groups {
             group.handle(input, ctx);
         }
         if let Input::Message(envelope) = input
-            && let Some(FromMember { group, generation, request: MemberRequest::Commit(positions) }) =
-                envelope.get()
+            && let Some(GroupRequest {
+                group,
+                generation,
+                request: MemberRequest::Commit(positions),
+            }) = envelope.get()
         {
             self.commit(group, *generation, positions, envelope.from, ctx);
         }
@@ -58,17 +61,17 @@ impl Leader {
                 && group
                     .members
                     .iter()
-                    .all(|(_, member)| matches!(member.waiting, PendingRequest::Join(_)))
+                    .all(|(_, member)| matches!(member.pending, PendingRequest::Join(_)))
             {
                 group.rebalancing = false;
-                group.generation = group.generation + 1;
+                group.generation += 1;
                 if !group.members.is_empty() {
                     ctx.about(None).emit(&Event::Rebalanced { members: group.members.len() });
                 }
             }
             for (node, member) in group.members.clone().iter() {
-                if let Some(waiting) = self.answer(group, *node, &member.waiting, ctx) {
-                    group.members.get_or_default(*node).waiting = waiting;
+                if let Some(pending) = self.try_complete(group, *node, &member.pending, ctx) {
+                    group.members.get_or_default(*node).pending = pending;
                 }
             }
         }
@@ -77,14 +80,15 @@ impl Leader {
         self.groups = groups;
     }
 
-    fn answer(
+    /// Answers a member's held request if it can, and then returns what takes the request's place.
+    fn try_complete(
         &self,
         group: &Group,
         node: NodeId,
-        waiting: &PendingRequest,
+        pending: &PendingRequest,
         ctx: &mut Ctx,
     ) -> Option<PendingRequest> {
-        let reply = match (waiting, group.rebalancing) {
+        let reply = match (pending, group.rebalancing) {
             (PendingRequest::Join(caller), false) => {
                 let own = (0..group.subscription.partitions)
                     .filter(|index| group.owner(*index) == Some(node));
@@ -96,33 +100,36 @@ impl Leader {
                 caller.reply("rejoin", GroupResponse::Rejoin)
             }
             (PendingRequest::Poll(caller, positions), false) => {
-                return self
-                    .deliver(group, node, positions, ctx)
-                    .then(|| PendingRequest::Answered(*caller, positions.clone()));
+                if !self.deliver(group, node, positions, ctx) {
+                    return None;
+                }
+                return Some(PendingRequest::Answered(*caller, positions.clone()));
             }
             _ => return None,
         };
         ctx.send(reply);
-        Some(PendingRequest::No)
+        Some(PendingRequest::None)
     }
 
+    /// The group's committed position in one partition of its topic.
     pub(super) fn committed(&self, subscription: &Subscription, index: u32) -> Position {
         let partition = subscription.partition(index);
         let offset = self.offsets.get(&subscription.group.into(), &partition) as u32;
         Position { leader_epoch: self.replica(&partition).leader_epoch(), partition, offset }
     }
 
+    /// Sends a member what lies past its positions. Returns whether there was anything.
     fn deliver(&self, group: &Group, node: NodeId, positions: &[Position], ctx: &mut Ctx) -> bool {
         let mut room = group.subscription.max_poll_records;
         let mut batches = Vec::new();
-        let mut entities = Vec::new();
+        let mut keys = Vec::new();
         let mut has_uncommitted = false;
         for position in positions {
             let replica = self.replica(&position.partition);
             let fetched =
                 replica.log.fetch(replica.resume_at(position), room, group.subscription.isolation);
             for (offset, record) in fetched.clone().into_records() {
-                entities.extend(record.payload.key());
+                keys.extend(record.payload.key());
                 has_uncommitted |= replica.log.result(offset) != Some(TransactionResult::Commit);
             }
             let count = fetched.entries.len() as u32;
@@ -138,7 +145,7 @@ impl Leader {
         }
         let delivery =
             Delivery { group: group.subscription.group, generation: group.generation, batches };
-        if entities.is_empty() {
+        if keys.is_empty() {
             ctx.send(
                 Envelope::new("records", node, delivery)
                     .housekeeping()
@@ -146,7 +153,7 @@ impl Leader {
             );
         } else {
             let envelope = Envelope::new(group.subscription.deliver_name, node, delivery);
-            ctx.send(envelope.about_all(&entities).noticed_if_lost(REQUEST_TIMEOUT));
+            ctx.send(envelope.about_all(&keys).noticed_if_lost(REQUEST_TIMEOUT));
             ctx.annotate(&Event::Delivered { group: group.subscription.group, has_uncommitted });
         }
         true

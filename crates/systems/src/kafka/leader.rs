@@ -2,9 +2,7 @@
 //! coordinator.
 
 use halfwheel_sim::cast::{EntityId, NodeId};
-use halfwheel_sim::kernel::{
-    Caller, Ctx, Envelope, Input, Job, Locals, Loss, Node, Peek, Routine, Scope, Step, Unkeyed,
-};
+use halfwheel_sim::kernel::{Caller, Ctx, Envelope, Input, Job, Locals, Loss, Node, Peek, Unkeyed};
 use halfwheel_sim::time::{Millis, SECOND};
 use halfwheel_sim::trace::Arg;
 use halfwheel_sim::view::NodeView;
@@ -12,10 +10,11 @@ use halfwheel_sim::view::NodeView;
 use super::group::{Group, Position};
 use super::log::{AppendResult, PartitionLog};
 use super::offsets::GroupOffsets;
-use super::wire::{ADD_BACKOFF, Marker, WriteMarker};
+use super::verification::{VERIFY, VerificationGuard};
+use super::wire::{Marker, WriteMarker};
 use super::{
-    Batch, CoordinatorRequest, ErrorCode, Event, Fetch, FetchOffset, LogEntry, Name, OFFSETS_TOPIC,
-    Partition, Payload, Produce, Protocol, REQUEST_TIMEOUT, RequestKind, Response, Subscription,
+    Batch, Event, Fetch, FetchOffset, LogEntry, Name, OFFSETS_TOPIC, Partition, Payload, Produce,
+    Protocol, Response, Subscription,
 };
 use crate::{Message, REPLAY};
 
@@ -23,8 +22,6 @@ use crate::{Message, REPLAY};
 /// this long.
 const WRITEBACK: Millis = 30 * SECOND;
 const FLUSH: &str = "flush";
-/// While the last transaction's markers are out, the leader goes on asking for this long.
-const ADD_PARTITION_TIMEOUT: Millis = 100;
 
 #[derive(Clone, Hash)]
 pub struct Replica {
@@ -38,12 +35,12 @@ pub struct Replica {
 }
 
 impl Replica {
-    pub fn leader_epoch(&self) -> usize {
+    pub(super) fn leader_epoch(&self) -> usize {
         self.cuts.len()
     }
 
-    /// A consumer that had read past a cut goes back to it.
-    pub fn resume_at(&self, position: &Position) -> u32 {
+    /// The offset from which a consumer goes on. One that had read past a cut goes back to the cut.
+    pub(super) fn resume_at(&self, position: &Position) -> u32 {
         self.cuts[position.leader_epoch..].iter().copied().fold(position.offset, u32::min)
     }
 }
@@ -51,7 +48,8 @@ impl Replica {
 #[derive(Clone, Copy)]
 pub struct LeaderConfig {
     pub protocol: &'static Protocol,
-    /// The node that verifies a transaction's first write. It need not exist if there is none.
+    /// The node that verifies a transaction's first write. It need not exist if there are no
+    /// transactions.
     pub coordinator: NodeId,
     /// `default.replication.factor`
     pub replicas: u32,
@@ -83,7 +81,7 @@ pub struct Leader {
     pub partitions: Vec<Replica>,
     pub offsets: GroupOffsets,
     pub(super) groups: Vec<Group>,
-    /// The dead letters that an operator has sent on, by topic and offset.
+    /// The dead letters that an operator has replayed, by topic and offset.
     pub(super) replayed: Vec<(&'static str, u32)>,
     /// What the last failure took, kept to be reported at the next start.
     lost: Unkeyed<Option<LostRecords>>,
@@ -93,7 +91,7 @@ pub struct Leader {
 struct LostRecords {
     loss: Loss,
     count: u32,
-    first_entity: Option<EntityId>,
+    first_key: Option<EntityId>,
 }
 
 impl Leader {
@@ -129,17 +127,17 @@ impl Leader {
             _ = log.append(&Batch::bare(record), false);
         }
         // Kafka's own topics have three replicas whatever the default is.
-        let alone = self.config.replicas == 1 && name != OFFSETS_TOPIC;
+        let is_only_replica = self.config.replicas == 1 && name != OFFSETS_TOPIC;
         self.partitions.push(Replica {
             name: name.into(),
-            flushed: alone.then(|| log.high_watermark()),
+            flushed: is_only_replica.then(|| log.high_watermark()),
             log,
             cuts: Vec::new(),
         });
         self
     }
 
-    fn place_of(&self, name: &str) -> usize {
+    fn index_of(&self, name: &str) -> usize {
         self.partitions
             .iter()
             .position(|replica| *replica.name == *name)
@@ -147,16 +145,16 @@ impl Leader {
     }
 
     pub fn replica(&self, name: &str) -> &Replica {
-        &self.partitions[self.place_of(name)]
+        &self.partitions[self.index_of(name)]
     }
 
     pub fn log(&self, name: &str) -> &PartitionLog {
         &self.replica(name).log
     }
 
-    pub fn log_mut(&mut self, name: &str) -> &mut PartitionLog {
-        let place = self.place_of(name);
-        &mut self.partitions[place].log
+    pub(super) fn log_mut(&mut self, name: &str) -> &mut PartitionLog {
+        let index = self.index_of(name);
+        &mut self.partitions[index].log
     }
 
     fn receive(&mut self, envelope: &Envelope, ctx: &mut Ctx) {
@@ -168,8 +166,8 @@ impl Leader {
             ctx.send(caller.reply("marker-ack", ()));
         } else if let Some(Fetch { partition, from, most, isolation }) = envelope.get() {
             ctx.send(caller.reply("records", self.log(partition).fetch(*from, *most, *isolation)));
-        } else if let Some(question) = envelope.get::<FetchOffset>() {
-            ctx.send(caller.reply("committed-offset", self.offsets.fetch(question)));
+        } else if let Some(request) = envelope.get::<FetchOffset>() {
+            ctx.send(caller.reply("committed-offset", self.offsets.fetch(request)));
         }
     }
 
@@ -184,16 +182,20 @@ impl Leader {
             };
             ctx.start(&VERIFY, Locals::of(produce.clone()).and(caller).and(guard));
         } else {
-            let answer = self.append(produce, ctx);
-            acknowledge(produce, answer, caller, ctx);
+            let response = self.append(produce, ctx);
+            acknowledge(produce, response, caller, ctx);
         }
     }
 
-    fn append(&mut self, Produce { partition, batch, .. }: &Produce, ctx: &mut Ctx) -> Response {
+    pub(super) fn append(
+        &mut self,
+        Produce { partition, batch, .. }: &Produce,
+        ctx: &mut Ctx,
+    ) -> Response {
         let starts_at_zero = batch.transaction.is_some() && self.config.protocol.bumps_epoch;
         let offset = match self.log_mut(&partition.name).append(batch, starts_at_zero)? {
             AppendResult::Appended(offset) => offset,
-            AppendResult::Already(offset) => {
+            AppendResult::Duplicate(offset) => {
                 ctx.emit(&Event::DuplicateBatch { offset, sequence: batch.sequence.unwrap_or(0) });
                 return Ok(batch.session);
             }
@@ -203,7 +205,9 @@ impl Leader {
             [Payload::Offset(commit)] if batch.transaction.is_none() => {
                 self.offsets.commit(offset, commit)
             }
-            [Payload::Offset(commit)] => self.offsets.hold(batch.session.producer, offset, commit),
+            [Payload::Offset(commit)] => {
+                self.offsets.add_pending(batch.session.producer, offset, commit)
+            }
             _ => {}
         }
         Ok(batch.session)
@@ -223,10 +227,10 @@ impl Leader {
     }
 }
 
-fn acknowledge(produce: &Produce, answer: Response, caller: Caller, ctx: &mut Ctx) {
+pub(super) fn acknowledge(produce: &Produce, response: Response, caller: Caller, ctx: &mut Ctx) {
     let name = if produce.batch.sequence.is_some() { "send-ack" } else { "offsets-ack" };
-    ctx.send(caller.reply(name, answer));
-    if let Err(code) = answer {
+    ctx.send(caller.reply(name, response));
+    if let Err(code) = response {
         ctx.annotate(&Event::ProduceRefused { code, epoch: produce.batch.session.epoch });
     }
 }
@@ -236,8 +240,8 @@ impl Node for Leader {
         match input {
             Input::Start => {
                 ctx.every(Job::new(FLUSH, WRITEBACK).in_background());
-                if let Some(LostRecords { loss, count, first_entity }) = self.lost.take() {
-                    ctx.about(first_entity).emit(&Event::RecordsLost { loss, records: count });
+                if let Some(LostRecords { loss, count, first_key }) = self.lost.take() {
+                    ctx.about(first_key).emit(&Event::RecordsLost { loss, records: count });
                     ctx.about(None);
                 }
             }
@@ -263,19 +267,21 @@ impl Node for Leader {
         }
         for Replica { name, log, flushed, cuts } in &mut self.partitions {
             if let Some(flushed) = flushed.as_mut().filter(|_| loss >= Loss::Power) {
-                *flushed = if loss == Loss::Disk { 0 } else { *flushed };
+                if loss == Loss::Disk {
+                    *flushed = 0;
+                }
                 for entry in log.entries().iter().skip(*flushed as usize) {
                     let LogEntry::Record(record) = entry else { continue };
                     let lost =
-                        self.lost.get_or_insert(LostRecords { loss, count: 0, first_entity: None });
+                        self.lost.get_or_insert(LostRecords { loss, count: 0, first_key: None });
                     lost.count += 1;
-                    lost.first_entity = lost.first_entity.or(record.payload.key());
+                    lost.first_key = lost.first_key.or(record.payload.key());
                 }
                 log.truncate(*flushed);
                 cuts.push(*flushed);
                 self.replayed.clear();
                 if !self.groups.is_empty() {
-                    self.offsets.pull_back(name, (*flushed).into());
+                    self.offsets.truncate_to(name, (*flushed).into());
                 }
             }
         }
@@ -291,65 +297,4 @@ impl Node for Leader {
     fn show(&self, view: &mut NodeView, peek: &Peek) {
         super::panels::show_leader(self, view, peek);
     }
-}
-
-/// How things stood when the leader asked. A marker that lands meanwhile ends the transaction that
-/// it asked about.
-#[derive(Clone, Hash)]
-struct VerificationGuard {
-    last_marker: Option<u32>,
-    asked_at: Millis,
-}
-
-/// A transaction's first write to a partition needs the coordinator's word, or nobody might ever
-/// close it.
-static VERIFY: Routine = Routine {
-    name: "kafka-verify",
-    steps: &[
-        Step::plain("ask", ask_coordinator).then(read_answer).catch("unavailable"),
-        Step::plain("back-off", |scope| scope.sleep(ADD_BACKOFF)).then(|scope| scope.goto("ask")),
-        Step::plain("unavailable", |scope| scope.set(Response::Err(ErrorCode::Unavailable))),
-        Step::plain("append", append_if_verified),
-    ],
-};
-
-fn ask_coordinator(scope: &mut Scope) {
-    let Produce { partition, transactional_id, batch } = scope.var();
-    let LeaderConfig { protocol, coordinator, .. } = *scope.node::<Leader>().config;
-    let (name, kind) = match protocol.leader_adds_partitions {
-        true => ("add-partition", RequestKind::Add(batch.session, partition)),
-        false => ("verify-partition", RequestKind::Verify(batch.session, partition)),
-    };
-    let request =
-        CoordinatorRequest { transactional_id: transactional_id.unwrap_or_default(), kind };
-    scope.call_reconnecting(Envelope::new(name, coordinator, request), REQUEST_TIMEOUT);
-}
-
-fn read_answer(scope: &mut Scope) {
-    let answer: Response = scope.reply();
-    scope.set(answer);
-    if answer != Err(ErrorCode::Busy)
-        || scope.now() >= scope.var::<VerificationGuard>().asked_at + ADD_PARTITION_TIMEOUT
-    {
-        scope.goto("append");
-    }
-}
-
-fn append_if_verified(scope: &mut Scope) {
-    let produce: Produce = scope.var();
-    let guard: VerificationGuard = scope.var();
-    let verified: Response = scope.var();
-    let caller: Caller = scope.var();
-    let (leader, ctx) = scope.split::<Leader>();
-    let log = leader.log(&produce.partition.name);
-    let session = produce.batch.session;
-    let answer = match verified.and(log.check_epoch(session)) {
-        Err(ErrorCode::Fenced) => Err(ErrorCode::StaleEpoch),
-        Err(code) => Err(code),
-        // The marker may be the previous transaction's, so the client's retry is verified afresh.
-        Ok(()) if log.last_marker(session.producer) != guard.last_marker => Err(ErrorCode::Busy),
-        Ok(()) => leader.append(&produce, ctx),
-    };
-    acknowledge(&produce, answer, caller, ctx);
-    leader.serve_groups(ctx);
 }

@@ -31,7 +31,7 @@ impl LogEntry {
 }
 
 #[derive(Clone, Copy, Hash)]
-struct Remembered {
+struct BatchMetadata {
     sequence: u32,
     count: u32,
     offset: u32,
@@ -40,22 +40,22 @@ struct Remembered {
 #[derive(Clone, Default, Hash)]
 struct ProducerState {
     epoch: u32,
-    batches: Vec<Remembered>,
+    batches: Vec<BatchMetadata>,
     coordinator_epoch: u32,
     last_marker: Option<u32>,
 }
 
 #[derive(Clone, Copy, Hash)]
-struct Aborted {
+struct AbortedTransaction {
     producer: ProducerId,
     first: u32,
     marker: u32,
 }
 
-/// Where a batch is.
-pub enum AppendResult {
+/// The offset at which a batch has been appended, now or by an earlier try.
+pub(super) enum AppendResult {
     Appended(u32),
-    Already(u32),
+    Duplicate(u32),
 }
 
 /// Replication takes no time here, so the high watermark is the end of the log.
@@ -67,7 +67,7 @@ pub struct PartitionLog {
     open: Map<ProducerId, u32>,
     /// The same offsets in order, for the last stable offset.
     open_offsets: Map<u32, ()>,
-    aborted: Log<Aborted>,
+    aborted: Log<AbortedTransaction>,
 }
 
 impl PartitionLog {
@@ -90,13 +90,14 @@ impl PartitionLog {
         }
     }
 
-    /// A transaction of an older epoch, whose marker is late, does not count.
-    pub fn is_open_for(&self, Session { producer, epoch }: Session) -> bool {
+    /// Whether this session has a transaction open here. One of an older epoch, whose marker is
+    /// late, does not count.
+    pub(super) fn is_open_for(&self, Session { producer, epoch }: Session) -> bool {
         self.open.contains(&producer)
             && self.producers.get(&producer).is_some_and(|known| known.epoch == epoch)
     }
 
-    pub fn last_marker(&self, producer: ProducerId) -> Option<u32> {
+    pub(super) fn last_marker(&self, producer: ProducerId) -> Option<u32> {
         self.producers.get(&producer)?.last_marker
     }
 
@@ -108,20 +109,21 @@ impl PartitionLog {
             return None;
         }
         let aborted =
-            self.aborts_over(offset, offset + 1).any(|aborted| aborted.producer == producer);
+            self.aborted_between(offset, offset + 1).any(|aborted| aborted.producer == producer);
         Some(if aborted { TransactionResult::Abort } else { TransactionResult::Commit })
     }
 
-    fn aborts_over(&self, from: u32, to: u32) -> impl Iterator<Item = &Aborted> {
+    fn aborted_between(&self, from: u32, to: u32) -> impl Iterator<Item = &AbortedTransaction> {
         let ended_since =
             self.aborted.iter().rev().take_while(move |aborted| aborted.marker >= from);
         ended_since.filter(move |aborted| aborted.first < to)
     }
 
-    /// Up to `most` entries, aborted ones included: leaving those out is the reader's job.
-    pub fn fetch(&self, from: u32, most: u32, isolation: Isolation) -> Fetched {
-        let to = self.end_for(isolation).min(from.saturating_add(most));
-        let aborts = self.aborts_over(from, to).filter(|_| isolation == Isolation::ReadCommitted);
+    /// Reads up to `max_entries`, aborted ones included: leaving those out is the reader's job.
+    pub fn fetch(&self, from: u32, max_entries: u32, isolation: Isolation) -> Fetched {
+        let to = self.end_for(isolation).min(from.saturating_add(max_entries));
+        let aborts =
+            self.aborted_between(from, to).filter(|_| isolation == Isolation::ReadCommitted);
         Fetched {
             first: from,
             entries: (from..to).map(|offset| self.entries[offset].clone()).collect(),
@@ -134,15 +136,15 @@ impl PartitionLog {
         self.fetch(0, u32::MAX, isolation).into_records()
     }
 
-    pub fn check_epoch(&self, session: Session) -> Result<(), ErrorCode> {
+    pub(super) fn check_epoch(&self, session: Session) -> Result<(), ErrorCode> {
         let stale =
             self.producers.get(&session.producer).is_some_and(|known| session.epoch < known.epoch);
         if stale { Err(ErrorCode::StaleEpoch) } else { Ok(()) }
     }
 
-    /// `starts_at_zero` is the rule of v2 transactions for a producer that the partition does not
-    /// know.
-    pub fn append(
+    /// Appends a batch unless it is stale, a duplicate or out of sequence. `starts_at_zero` is the
+    /// rule of v2 transactions for a producer that the partition does not know.
+    pub(super) fn append(
         &mut self,
         batch: &Batch,
         starts_at_zero: bool,
@@ -154,10 +156,11 @@ impl PartitionLog {
             let batches = known
                 .filter(|known| known.epoch == session.epoch)
                 .map_or(&[][..], |known| &known.batches);
-            let same =
-                |old: &&Remembered| (old.sequence, old.count as usize) == (sequence, records.len());
+            let same = |old: &&BatchMetadata| {
+                (old.sequence, old.count as usize) == (sequence, records.len())
+            };
             if let Some(original) = batches.iter().find(same) {
-                return Ok(AppendResult::Already(original.offset));
+                return Ok(AppendResult::Duplicate(original.offset));
             }
             let expected = batches.last().map_or(0, |last| last.sequence + last.count);
             if sequence != expected && (known.is_some() || starts_at_zero) {
@@ -171,20 +174,24 @@ impl PartitionLog {
         Ok(AppendResult::Appended(offset))
     }
 
-    /// Returns its offset, or nothing if it is stale. Where every transaction ends with a new
-    /// epoch, a marker cannot be meant for a transaction that is open in the marker's own epoch.
-    pub fn append_marker(&mut self, marker: &Marker, bumps_epoch: bool) -> Option<u32> {
+    /// Appends a marker and returns its offset, or nothing if it is stale. Where every transaction
+    /// ends with a new epoch, a marker cannot be meant for a transaction that is open in the
+    /// marker's own epoch.
+    pub(super) fn append_marker(&mut self, marker: &Marker, bumps_epoch: bool) -> Option<u32> {
         let Session { producer, epoch } = marker.session;
         let stale = self.producers.get(&producer).is_some_and(|known| {
             epoch < known.epoch
                 || marker.coordinator_epoch < known.coordinator_epoch
                 || (bumps_epoch && self.is_open_for(marker.session))
         });
-        (!stale).then(|| self.apply(LogEntry::Marker(marker.clone())))
+        if stale {
+            return None;
+        }
+        Some(self.apply(LogEntry::Marker(marker.clone())))
     }
 
-    /// Loses the tail, and recovers all else from what is left.
-    pub fn truncate(&mut self, end: u32) {
+    /// Cuts the log at `end`, and rebuilds the producers' state from what is left.
+    pub(super) fn truncate(&mut self, end: u32) {
         let before = std::mem::take(self);
         for entry in before.entries.iter().take(end as usize) {
             self.apply(entry.clone());
@@ -195,7 +202,8 @@ impl PartitionLog {
         let offset = self.high_watermark();
         let Session { producer, epoch } = entry.session();
         let state = self.producers.get_or_default(producer);
-        if std::mem::replace(&mut state.epoch, epoch) != epoch {
+        if state.epoch != epoch {
+            state.epoch = epoch;
             state.batches.clear();
         }
         match &entry {
@@ -203,7 +211,7 @@ impl PartitionLog {
                 match (record.sequence, state.batches.last_mut()) {
                     (Some(sequence), Some(last)) if last.sequence == sequence => last.count += 1,
                     (Some(sequence), _) => {
-                        state.batches.push(Remembered { sequence, count: 1, offset })
+                        state.batches.push(BatchMetadata { sequence, count: 1, offset })
                     }
                     (None, _) => {}
                 }
@@ -221,7 +229,7 @@ impl PartitionLog {
                 if let Some(first) = self.open.remove(&producer) {
                     self.open_offsets.remove(&first);
                     if marker.result == TransactionResult::Abort {
-                        self.aborted.push(Aborted { producer, first, marker: offset });
+                        self.aborted.push(AbortedTransaction { producer, first, marker: offset });
                     }
                 }
             }
@@ -245,7 +253,7 @@ mod tests {
         for sequence in 0..6 {
             assert!(log.append(&batch(0, sequence), false).is_ok());
         }
-        assert!(matches!(log.append(&batch(0, 1), false), Ok(AppendResult::Already(1))));
+        assert!(matches!(log.append(&batch(0, 1), false), Ok(AppendResult::Duplicate(1))));
         assert!(matches!(log.append(&batch(0, 0), false), Err(ErrorCode::OutOfOrder)));
         assert_eq!(log.high_watermark(), 6);
     }

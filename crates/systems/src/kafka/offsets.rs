@@ -1,11 +1,12 @@
-//! The group coordinator's reading of `__consumer_offsets`.
+//! The committed and pending offsets that the group coordinator derives from `__consumer_offsets`.
 
 use halfwheel_sim::collections::Map;
 
 use super::wire::ProducerId;
 use super::{Name, OffsetCommit, TransactionResult};
 
-/// OffsetFetch. The answer is an `Option<u64>`, which is empty for `UNSTABLE_OFFSET_COMMIT`.
+/// An OffsetFetch request. The response is an `Option<u64>`, which is empty for
+/// `UNSTABLE_OFFSET_COMMIT`.
 #[derive(Clone, Hash)]
 pub struct FetchOffset {
     pub group: Name,
@@ -14,26 +15,31 @@ pub struct FetchOffset {
 
 #[derive(Clone, Default, Hash)]
 pub struct GroupOffsets {
-    /// By group and partition: where the commit is in the log, and what it says.
+    /// For each group and partition: where its last commit is in the log, and the committed offset.
     committed: Map<(Name, Name), (u32, u64)>,
-    /// Waiting for their transaction's marker.
+    /// The commits that wait for their transaction's marker, each with where it is in the log.
     pending: Vec<(ProducerId, u32, OffsetCommit)>,
 }
 
 impl GroupOffsets {
     /// The commit that was written last wins, whichever transaction ended last.
-    pub fn commit(&mut self, written_at: u32, commit: &OffsetCommit) {
+    pub(super) fn commit(&mut self, written_at: u32, commit: &OffsetCommit) {
         let known = self.committed.get_or_default((commit.group.clone(), commit.partition.clone()));
         if written_at >= known.0 {
             *known = (written_at, commit.offset);
         }
     }
 
-    pub fn hold(&mut self, producer: ProducerId, written_at: u32, commit: &OffsetCommit) {
+    pub(super) fn add_pending(
+        &mut self,
+        producer: ProducerId,
+        written_at: u32,
+        commit: &OffsetCommit,
+    ) {
         self.pending.push((producer, written_at, commit.clone()));
     }
 
-    pub fn end_transaction(&mut self, producer: ProducerId, result: TransactionResult) {
+    pub(super) fn end_transaction(&mut self, producer: ProducerId, result: TransactionResult) {
         for (owner, written_at, commit) in std::mem::take(&mut self.pending) {
             if owner != producer {
                 self.pending.push((owner, written_at, commit));
@@ -43,9 +49,9 @@ impl GroupOffsets {
         }
     }
 
-    /// The partition has been cut at `end`. A real consumer works this out from the leader epoch
-    /// kept with the offset.
-    pub fn pull_back(&mut self, partition: &Name, end: u64) {
+    /// Moves back the offsets of a partition that has been cut at `end`. A real consumer works this
+    /// out from the leader epoch kept with the offset.
+    pub(super) fn truncate_to(&mut self, partition: &Name, end: u64) {
         let beyond =
             self.committed().filter(|commit| commit.partition == *partition && commit.offset > end);
         for OffsetCommit { group, partition, .. } in beyond.collect::<Vec<_>>() {
@@ -64,7 +70,7 @@ impl GroupOffsets {
         (!unstable).then(|| self.get(group, partition))
     }
 
-    /// Sorted by group and then partition.
+    /// The committed offsets, sorted by group and then partition.
     pub fn committed(&self) -> impl Iterator<Item = OffsetCommit> {
         self.committed.iter().cloned().map(|((group, partition), (_, offset))| OffsetCommit {
             group,

@@ -1,4 +1,4 @@
-//! What the logs, the readers, the coordinator and a client look like.
+//! The panels of the partitions, their readers, the transaction coordinator and a producer.
 
 use halfwheel_sim::action::Action;
 use halfwheel_sim::cast::Role;
@@ -23,13 +23,15 @@ pub(super) fn show_leader(leader: &Leader, view: &mut NodeView, peek: &Peek) {
     }
     for Replica { name, log, .. } in &leader.partitions {
         if **name == *OFFSETS_TOPIC {
-            view.panels.push(offsets(&leader.offsets, peek));
+            view.panels.push(offsets_panel(&leader.offsets, peek));
             continue;
         }
         let lane = log_lane(log, leader).named(Arg::Word("figure.kafka-log"));
         let mut lanes = vec![lane.cursor("cursor.kafka-hw", log.high_watermark().into())];
         for kind in leader.config.protocol.readers {
-            lanes.push(reader(log, kind.isolation, kind.broker_filters).named(kind.name.clone()));
+            lanes.push(
+                reader_lane(log, kind.isolation, kind.broker_filters).named(kind.name.clone()),
+            );
         }
         view.panels.push(Panel::stored("panel.kafka-partition", "", Body::Aligned(lanes)));
     }
@@ -102,8 +104,8 @@ fn show_dead_letters(leader: &Leader, subscription: &Subscription, view: &mut No
     view.panels.push(Panel::stored("panel.dead-letters", "DLT", Body::Lanes(vec![parked])));
 }
 
-/// What the group has committed is faded. The last stable offset is shown while it holds something
-/// back.
+/// A partition's lane, with what the group has committed faded. The last stable offset is shown
+/// while it holds something back.
 fn consumed_lane(log: &PartitionLog, committed: u64, leader: &Leader) -> Lane {
     let mut lane = log_lane(log, leader).cursor("cursor.consumed", committed);
     let passed = lane.cells.iter_mut().take(committed.saturating_sub(lane.first) as usize);
@@ -148,9 +150,9 @@ fn log_lane(log: &PartitionLog, leader: &Leader) -> Lane {
     Lane::tail(log.entries().len(), |offset| cell(log, offset as u32, leader))
 }
 
-/// Lined up under the log. What the consumer fetches and then drops is struck out; what never
-/// reaches it is a gap.
-fn reader(log: &PartitionLog, isolation: Isolation, broker_filters: bool) -> Lane {
+/// A reader's lane, lined up under the log. What the consumer fetches and then drops is struck out;
+/// what never reaches it is a gap.
+fn reader_lane(log: &PartitionLog, isolation: Isolation, broker_filters: bool) -> Lane {
     let mut lane = Lane::tail(log.entries().len(), |_| Cell::default());
     let fetched = log.fetch(lane.first as u32, u32::MAX, isolation);
     let shown = fetched.entries.clone();
@@ -173,8 +175,9 @@ fn reader(log: &PartitionLog, isolation: Isolation, broker_filters: bool) -> Lan
     lane.cursor(end, log.end_for(isolation).into())
 }
 
-/// Lag is counted from the end of the log, markers included, as Kafka's own tools count it.
-fn offsets(offsets: &GroupOffsets, peek: &Peek) -> Panel {
+/// The table of offsets. Lag is counted from the end of the log, markers included, as Kafka's own
+/// tools count it.
+fn offsets_panel(offsets: &GroupOffsets, peek: &Peek) -> Panel {
     let committed = offsets.committed().map(|commit| (commit, Tone::Solid));
     let all: Vec<_> = committed
         .chain(offsets.pending().map(|commit| (commit.clone(), Tone::Tentative)))

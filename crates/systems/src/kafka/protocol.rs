@@ -7,7 +7,7 @@ use halfwheel_sim::trace::Arg;
 use super::{ErrorCode, ExceptionClass, Isolation, TransactionState};
 
 pub struct Protocol {
-    /// The product that speaks it.
+    /// The product that uses this protocol.
     pub system: &'static str,
     /// Whether each transaction ends with a new epoch.
     pub bumps_epoch: bool,
@@ -18,7 +18,7 @@ pub struct Protocol {
     /// answers as soon as the decision is in its log.
     pub answers_after_markers: bool,
     pub state_name: fn(TransactionState) -> &'static str,
-    /// What the client throws for an error that it does not retry, given whether it answers a
+    /// What the client throws for an error that it does not retry, given whether the request was a
     /// produce.
     pub exception_for: fn(ErrorCode, bool) -> ExceptionClass,
     /// The real name of the coordinator's log.

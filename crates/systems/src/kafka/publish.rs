@@ -1,7 +1,7 @@
 //! A send outside any transaction, which any node can make, and several at once.
 //!
-//! Each is its own idempotent producer. What comes of it is the same as with one that numbers them
-//! all: the client's retries are written once, and a second send is a second record.
+//! Each send is its own idempotent producer. The outcome is the same as with one producer that
+//! numbers them all: the client's retries are written once, and a second send is a second record.
 
 use halfwheel_sim::kernel::{Exception, Routine, Scope, Step};
 use halfwheel_sim::time::Millis;
@@ -22,7 +22,7 @@ pub struct ProducerRecord {
 
 #[derive(Clone, Copy, Hash)]
 struct Sending {
-    /// Among those of this routine.
+    /// The number of this send among those of its routine.
     number: u32,
     expires: Millis,
 }
@@ -41,9 +41,12 @@ pub static PUBLISH: Routine = Routine {
         Step::plain("retry", |scope| attempt(scope, true))
             .then(|scope| scope.finish())
             .catch("expire"),
-        Step::plain("expire", |scope| match scope.var::<Sending>().expires > scope.now() {
-            true => scope.goto("retry"),
-            false => scope.throw(Exception::TIMEOUT),
+        Step::plain("expire", |scope| {
+            if scope.var::<Sending>().expires > scope.now() {
+                scope.goto("retry");
+            } else {
+                scope.throw(Exception::TIMEOUT);
+            }
         }),
     ],
 };

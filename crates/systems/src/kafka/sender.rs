@@ -4,7 +4,7 @@
 use halfwheel_sim::kernel::{Ctx, Envelope, Locals, Routine, Scope, Step};
 use halfwheel_sim::time::{Millis, SECOND};
 
-use super::wire::{ADD_BACKOFF, RETRY_BACKOFF};
+use super::wire::{ADD_PARTITION_BACKOFF, RETRY_BACKOFF};
 use super::{
     Call, Client, CoordinatorRequest, ErrorCode, Event, Outgoing, ProducerMethod, REQUEST_TIMEOUT,
     RequestKind, Response, Thrown,
@@ -13,7 +13,7 @@ use super::{
 /// `retry.backoff.max.ms`
 const MAX_BACKOFF: Millis = SECOND;
 
-/// Where in its node a client is. A routine that calls one has this among its locals.
+/// Where a client is in its node. A routine that calls the client has this among its locals.
 #[derive(Clone, Copy, Hash)]
 pub struct ClientHandle {
     pub slot: usize,
@@ -37,37 +37,42 @@ pub fn call(scope: &mut Scope, call: Call) {
     scope.set(method);
     let (client, ctx) = client(scope);
     expire(client, ctx);
-    let kept = client.buffer.len();
+    let buffered_before = client.buffer.len();
     match client.accept(call, me, ctx.now()) {
         Ok(_) if method == ProducerMethod::Begin => ctx.emit(&Event::TransactionBegun),
         Ok(_) if client.outcome.is_some() => {}
         Ok(limit) => {
             client.application = Some(me);
-            if method == ProducerMethod::Commit && kept > 0 {
+            if method == ProducerMethod::Commit && buffered_before > 0 {
                 ctx.emit(&Event::CommitBlocked);
             } else if matches!(method, ProducerMethod::Commit | ProducerMethod::Abort)
                 && client.added.is_empty()
             {
                 ctx.emit(&Event::EndedEmpty { method });
             }
-            client.sender = client
-                .sender
-                .or_else(|| Some(ctx.start(&SENDER, Locals::of(handle).and(SendReason::First))));
+            if client.sender.is_none() {
+                let sender = ctx.start(&SENDER, Locals::of(handle).and(SendReason::First));
+                client.sender = Some(sender);
+            }
             scope.sleep(limit);
         }
         Err(thrown) => {
-            let is_kept = client.buffer.len() > kept;
+            let is_kept = client.buffer.len() > buffered_before;
             throw(scope, thrown, is_kept);
         }
     }
 }
 
-/// Ends a call, and says whether it has returned rather than thrown.
+/// Ends a call, and returns whether it has succeeded rather than thrown.
 pub fn conclude(scope: &mut Scope) -> bool {
     let (client, ctx) = client(scope);
     client.application = None;
     expire(client, ctx);
-    client.collect().map_err(|thrown| throw(scope, thrown, false)).is_ok()
+    let outcome = client.take_outcome();
+    if let Err(thrown) = outcome {
+        throw(scope, thrown, false);
+    }
+    outcome.is_ok()
 }
 
 fn throw(scope: &mut Scope, thrown: Thrown, is_kept: bool) {
@@ -77,33 +82,35 @@ fn throw(scope: &mut Scope, thrown: Thrown, is_kept: bool) {
     scope.throw(thrown.exception());
 }
 
-/// Nothing but a call can tell that records have expired, so they need no timer.
+/// Only a call can observe that records have expired, so they need no timer.
 fn expire(client: &mut Client, ctx: &mut Ctx) {
     if client.expire(ctx.now()) {
         client.sender = None;
     }
 }
 
-/// Why the request in hand is being sent.
+/// Why a request is being sent.
 #[derive(Clone, Copy, Hash)]
 pub enum SendReason {
     First,
-    /// After waiting this long.
+    /// A retry after a retriable error and a back-off of this long.
     Busy(Millis),
+    /// A retry after a timeout or a broken connection.
     Unanswered,
 }
 
 static SENDER: Routine = Routine {
     name: "kafka-sender",
     steps: &[
-        Step::plain("request", request).then(read_answer).catch("unanswered"),
+        Step::plain("request", request).then(read_response).catch("unanswered"),
         Step::plain("back-off", back_off).then(|scope| scope.goto("request")),
         Step::plain("unanswered", |scope| scope.set(SendReason::Unanswered))
             .then(|scope| scope.goto("request")),
     ],
 };
 
-/// False once the client has been replaced, or has given up what this sender was doing.
+/// Whether this routine is still the client's sender. It is not once the client has been replaced,
+/// or has given up what the routine was doing.
 fn is_current(scope: &mut Scope) -> bool {
     Some(scope.id) == client(scope).0.sender
 }
@@ -138,26 +145,26 @@ fn request(scope: &mut Scope) {
     scope.annotate(&Event::RequestSent { request: outgoing, reason });
 }
 
-fn read_answer(scope: &mut Scope) {
+fn read_response(scope: &mut Scope) {
     if !is_current(scope) {
         return scope.finish();
     }
     let sent: Outgoing = scope.var();
-    let answer: Response = scope.reply();
-    if !matches!(answer, Err(ErrorCode::Busy | ErrorCode::Unavailable)) {
-        client(scope).0.hear(sent, answer);
+    let response: Response = scope.reply();
+    if !matches!(response, Err(ErrorCode::Busy | ErrorCode::Unavailable)) {
+        client(scope).0.handle_response(sent, response);
         scope.set(SendReason::First);
         scope.goto("request");
     }
 }
 
 fn back_off(scope: &mut Scope) {
-    // With nobody waiting, asking every second for hours would only lengthen the story.
+    // With nobody waiting, a retry every second for hours would only lengthen the trace.
     let longest = if client(scope).0.application.is_some() { MAX_BACKOFF } else { REQUEST_TIMEOUT };
     let wait = match (scope.var(), scope.var()) {
         (SendReason::Busy(before), _) => longest.min(2 * before),
         (_, Outgoing::Coordinator(CoordinatorRequest { kind: RequestKind::Add(..), .. })) => {
-            ADD_BACKOFF
+            ADD_PARTITION_BACKOFF
         }
         _ => RETRY_BACKOFF,
     };

@@ -25,7 +25,7 @@ impl TransactionState {
 
 /// The value of a record in `__transaction_state`. Times are by the coordinator's wall clock.
 #[derive(Clone, Hash)]
-pub struct Transaction {
+pub(super) struct Transaction {
     pub session: Session,
     /// The session that asked for this one, so that its retry is not taken for a zombie's request.
     bumped_from: Option<Session>,
@@ -37,20 +37,20 @@ pub struct Transaction {
 
 /// What the coordinator does about a request: it writes first, and answers once that is safe.
 #[derive(Clone, Hash)]
-pub struct Transition {
+pub(super) struct Transition {
     pub write: Option<Transaction>,
-    pub answer: Response,
+    pub response: Response,
 }
 
 impl From<Response> for Transition {
-    fn from(answer: Response) -> Self {
-        Self { write: None, answer }
+    fn from(response: Response) -> Self {
+        Self { write: None, response }
     }
 }
 
 impl From<Transaction> for Transition {
     fn from(next: Transaction) -> Self {
-        Self { answer: Ok(next.session), write: Some(next) }
+        Self { response: Ok(next.session), write: Some(next) }
     }
 }
 
@@ -74,7 +74,8 @@ impl Transaction {
         Self { state: TransactionState::Complete(result), ..Self::empty(self.session) }
     }
 
-    /// `writing` says that another change to it is not yet safely logged.
+    /// Decides what a request does to this transaction. `writing` means that another change to it
+    /// is not yet safely logged.
     pub fn transition(
         &self,
         kind: &RequestKind,
@@ -82,21 +83,20 @@ impl Transaction {
         protocol: &'static Protocol,
         now: i64,
     ) -> Result<Transition, ErrorCode> {
-        let free = if writing || matches!(self.state, TransactionState::Prepare(_)) {
+        let available = if writing || matches!(self.state, TransactionState::Prepare(_)) {
             Err(ErrorCode::Busy)
         } else {
             Ok(())
         };
         match *kind {
-            RequestKind::Init(held) => free.and_then(|()| self.init(held)),
-            RequestKind::Expire => {
-                free.map(|()| self.prepare(TransactionResult::Abort, self.session.next()).into())
-            }
+            RequestKind::Init(held) => available.and_then(|()| self.init(held)),
+            RequestKind::Expire => available
+                .map(|()| self.prepare(TransactionResult::Abort, self.session.next()).into()),
             RequestKind::Add(session, ref partition) => {
-                free.and(self.admit(session)).map(|()| self.add(partition, now))
+                available.and(self.check_session(session)).map(|()| self.add(partition, now))
             }
             RequestKind::Verify(session, ref partition) => {
-                self.admit(session).and(free)?;
+                self.check_session(session).and(available)?;
                 if self.partitions.contains(partition) {
                     Ok(Ok(session).into())
                 } else {
@@ -104,15 +104,15 @@ impl Transaction {
                 }
             }
             RequestKind::End(session, result) if protocol.bumps_epoch => {
-                free.and_then(|()| self.end_v2(session, result))
+                available.and_then(|()| self.end_v2(session, result))
             }
             RequestKind::End(session, result) => {
-                self.admit(session).and(free).and_then(|()| self.end_classic(result))
+                self.check_session(session).and(available).and_then(|()| self.end_classic(result))
             }
         }
     }
 
-    fn admit(&self, session: Session) -> Result<(), ErrorCode> {
+    fn check_session(&self, session: Session) -> Result<(), ErrorCode> {
         if session.producer != self.session.producer {
             return Err(ErrorCode::UnknownProducer);
         }
@@ -128,6 +128,7 @@ impl Transaction {
         }
     }
 
+    /// InitProducerId. `held` is the session that the client already has, if any.
     fn init(&self, held: Option<Session>) -> Result<Transition, ErrorCode> {
         if held.is_some() && held == self.bumped_from {
             return Ok(Ok(self.session).into());
@@ -136,15 +137,17 @@ impl Transaction {
             return Err(ErrorCode::Fenced);
         }
         Ok(match self.state {
-            // The client's retry raises the epoch again, so this one belongs to nobody.
+            // The client's retry raises the epoch again, so the abort's epoch belongs to no
+            // producer.
             TransactionState::Ongoing => Transition {
                 write: Some(self.prepare(TransactionResult::Abort, self.session.next())),
-                answer: Err(ErrorCode::Busy),
+                response: Err(ErrorCode::Busy),
             },
             _ => Self { bumped_from: held, ..Self::empty(self.session.next()) }.into(),
         })
     }
 
+    /// AddPartitionsToTxn.
     fn add(&self, partition: &Partition, now: i64) -> Transition {
         if self.partitions.contains(partition) {
             return Ok(self.session).into();
@@ -158,18 +161,20 @@ impl Transaction {
         next.into()
     }
 
+    /// EndTxn, where the epoch stays the same.
     fn end_classic(&self, result: TransactionResult) -> Result<Transition, ErrorCode> {
         match self.state {
             TransactionState::Ongoing => Ok(self.prepare(result, self.session).into()),
-            _ => self.repeat(result),
+            _ => self.end_again(result),
         }
     }
 
+    /// EndTxn, where each transaction ends with a new epoch.
     fn end_v2(&self, session: Session, result: TransactionResult) -> Result<Transition, ErrorCode> {
         if matches!(self.state, TransactionState::Complete(_)) && session.next() == self.session {
-            return self.repeat(result);
+            return self.end_again(result);
         }
-        self.admit(session)?;
+        self.check_session(session)?;
         if result == TransactionResult::Commit && self.state != TransactionState::Ongoing {
             return Err(ErrorCode::InvalidState);
         }
@@ -177,7 +182,7 @@ impl Transaction {
     }
 
     /// Takes an EndTxn as the retry of one that has been carried out.
-    fn repeat(&self, result: TransactionResult) -> Result<Transition, ErrorCode> {
+    fn end_again(&self, result: TransactionResult) -> Result<Transition, ErrorCode> {
         if self.state == TransactionState::Complete(result) {
             Ok(Ok(self.session).into())
         } else {

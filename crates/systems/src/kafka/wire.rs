@@ -1,4 +1,4 @@
-//! What clients, partition leaders and the coordinator say to each other.
+//! The requests and responses between clients, partition leaders and the transaction coordinator.
 
 use std::sync::Arc;
 
@@ -15,11 +15,12 @@ pub const OFFSETS_TOPIC: &str = "__consumer_offsets";
 /// `request.timeout.ms`
 pub const REQUEST_TIMEOUT: Millis = 30 * SECOND;
 /// `delivery.timeout.ms`
-pub const DELIVERY_TIMEOUT: Millis = 120 * SECOND;
+pub(super) const DELIVERY_TIMEOUT: Millis = 120 * SECOND;
 /// `retry.backoff.ms`
-pub const RETRY_BACKOFF: Millis = 100;
-/// For a partition that cannot be added because the last transaction's markers are still out.
-pub const ADD_BACKOFF: Millis = 20;
+pub(super) const RETRY_BACKOFF: Millis = 100;
+/// The back-off when a partition cannot be added because the last transaction's markers are still
+/// out.
+pub(super) const ADD_PARTITION_BACKOFF: Millis = 20;
 
 pub type Name = Arc<str>;
 
@@ -31,15 +32,16 @@ pub struct Partition {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ProducerId {
-    /// Kept by the coordinator for a `transactional.id`, across restarts.
+    /// The id that the coordinator keeps for a `transactional.id`, across restarts.
     Transactional(u32),
-    /// Any broker hands these out and none is ever used again, so the routine that first sends, and
-    /// a count of its own, stand for the number.
+    /// An idempotent producer's id. Any broker hands these out and none is ever used again, so the
+    /// routine that first sends, and a count of its own, stand for the number.
     Idempotent(ActivationId, u32),
-    /// What the group coordinator writes, or what was there before the run.
+    /// No producer: the group coordinator wrote the record, or it was there before the run.
     None,
 }
 
+/// `ProducerIdAndEpoch`
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Session {
     pub producer: ProducerId,
@@ -99,16 +101,16 @@ impl Payload {
 #[derive(Clone, Hash)]
 pub struct Batch {
     pub session: Session,
-    /// Of the first record. Offset commits have none.
+    /// The sequence number of the first record. Offset commits have none.
     pub sequence: Option<u32>,
-    /// Which of the application's transactions it belongs to. Kafka sees only that there is one;
-    /// the judge reads it.
+    /// Which of the application's transactions the batch belongs to. Kafka sees only that there is
+    /// one; the number is for a checker.
     pub transaction: Option<u32>,
     pub records: Vec<Payload>,
 }
 
 impl Batch {
-    /// A record of no producer's.
+    /// A batch of one record, with no producer id.
     pub fn bare(record: Payload) -> Self {
         Self { session: Session::NONE, sequence: None, transaction: None, records: vec![record] }
     }
@@ -138,12 +140,12 @@ pub struct Marker {
 
 /// WriteTxnMarkers.
 #[derive(Clone, Hash)]
-pub struct WriteMarker {
+pub(super) struct WriteMarker {
     pub partition: Partition,
     pub marker: Marker,
 }
 
-/// For the coordinator.
+/// A request to the transaction coordinator.
 #[derive(Clone, Hash)]
 pub struct CoordinatorRequest {
     pub transactional_id: Name,
@@ -152,12 +154,15 @@ pub struct CoordinatorRequest {
 
 #[derive(Clone, Hash)]
 pub enum RequestKind {
-    /// With the session that the client has, if it only wants the next epoch.
+    /// InitProducerId, with the client's session if it only wants the next epoch.
     Init(Option<Session>),
+    /// AddPartitionsToTxn.
     Add(Session, Partition),
+    /// AddPartitionsToTxn with `verifyOnly`.
     Verify(Session, Partition),
+    /// EndTxn.
     End(Session, TransactionResult),
-    /// The coordinator's own scan has found it timed out.
+    /// The coordinator's own scan has found that the transaction has timed out.
     Expire,
 }
 
@@ -175,5 +180,6 @@ choices! {
     }
 }
 
-/// The answer to every write and every request, with the session that the client is to go on with.
+/// The response to every produce and every coordinator request, with the session that the client is
+/// to go on with.
 pub type Response = Result<Session, ErrorCode>;

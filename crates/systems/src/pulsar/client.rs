@@ -10,12 +10,14 @@ use crate::queue::{Binding, QueueConfig};
 /// `sendTimeout`
 pub const SEND_TIMEOUT: Millis = 30 * SECOND;
 
+/// `negativeAckRedeliveryDelay`
 pub const DEFAULT_NACK_DELAY: Millis = MINUTE;
 
+/// `receiverQueueSize`
 pub const DEFAULT_RECEIVER_QUEUE: u32 = 1_000;
 
-/// There is no `DeadLetterPolicy` unless the application sets one, so a message is retried for
-/// ever.
+/// A shared subscription. There is no `DeadLetterPolicy` unless the application sets one, so a
+/// message is retried for ever.
 pub fn shared_subscription(binding: Binding) -> QueueConfig {
     QueueConfig {
         system: "pulsar",
@@ -43,10 +45,10 @@ pub static SEND: Routine = Routine {
     steps: &[
         Step::plain("begin", |scope| scope.set(Deadline(scope.now() + SEND_TIMEOUT))),
         Step::plain("send", |scope| {
-            let left = scope.var::<Deadline>().0.saturating_sub(scope.now());
+            let time_left = scope.var::<Deadline>().0.saturating_sub(scope.now());
             let publish = queue::publish(scope.var(), scope.var(), true);
-            scope.call_reconnecting(publish, left);
-            scope.annotate(&Event::Sent { is_retry: left != SEND_TIMEOUT });
+            scope.call_reconnecting(publish, time_left);
+            scope.annotate(&Event::Sent { is_retry: time_left != SEND_TIMEOUT });
         })
         .then(|scope| scope.finish())
         .catch("reconnect"),

@@ -24,18 +24,18 @@ pub struct TrackerConfig {
 #[derive(Clone, Hash)]
 pub struct Tracker {
     config: TrackerConfig,
-    /// By `deliverAt`, and then by place in the topic. Reading the backlog after a restart gives
-    /// the same index again.
+    /// The delayed messages by `deliverAt`, and then by place in the topic. Reading the backlog
+    /// after a restart gives the same index again.
     index: Map<(i64, u32), DelayedMessage>,
-    entries: u32,
+    next_entry: u32,
     timer: Option<Millis>,
-    /// The timer goes off at most once a tick.
-    rests_until: Millis,
+    /// The earliest time for the timer, which goes off at most once a tick.
+    next_tick_at: Millis,
 }
 
 impl Tracker {
     pub fn new(config: TrackerConfig) -> Self {
-        Self { config, index: Map::default(), entries: 0, timer: None, rests_until: 0 }
+        Self { config, index: Map::default(), next_entry: 0, timer: None, next_tick_at: 0 }
     }
 
     /// `getCutoffTime`: messages that are due by then are released now.
@@ -43,8 +43,8 @@ impl Tracker {
         ctx.wall() + if self.config.is_strict { 0 } else { self.config.tick as i64 }
     }
 
-    /// What the dispatcher does at each read. Messages released together come out in the order of
-    /// the topic.
+    /// Releases the messages that are due, as the dispatcher does at each read. Messages released
+    /// together come out in the order of the topic.
     fn release(&mut self, broker: &mut Broker, ctx: &mut Ctx) {
         let mut due = Map::default();
         while self.index.first().is_some_and(|(_, first)| first.until <= self.cutoff(ctx))
@@ -61,7 +61,7 @@ impl Tracker {
         self.timer = self
             .index
             .first()
-            .map(|(_, first)| ctx.when_wall_reads(first.until).max(self.rests_until));
+            .map(|(_, first)| ctx.when_wall_reads(first.until).max(self.next_tick_at));
     }
 }
 
@@ -81,8 +81,8 @@ impl DelayStore for Tracker {
         if until > self.cutoff(ctx) {
             ctx.emit(&Event::Indexed { until });
         }
-        self.index.insert((until, self.entries), DelayedMessage { topic, message, until });
-        self.entries += 1;
+        self.index.insert((until, self.next_entry), DelayedMessage { topic, message, until });
+        self.next_entry += 1;
         self.release(broker, ctx);
     }
 
@@ -91,7 +91,7 @@ impl DelayStore for Tracker {
     }
 
     fn wake(&mut self, broker: &mut Broker, ctx: &mut Ctx) {
-        self.rests_until = ctx.now() + self.config.tick;
+        self.next_tick_at = ctx.now() + self.config.tick;
         self.release(broker, ctx);
     }
 
@@ -99,7 +99,7 @@ impl DelayStore for Tracker {
         if !self.index.is_empty() {
             ctx.emit(&Event::IndexRebuilt { messages: self.index.len() });
         }
-        self.rests_until = 0;
+        self.next_tick_at = 0;
         self.release(broker, ctx);
     }
 

@@ -10,7 +10,8 @@ use crate::kafka::{
     ErrorCode, ExceptionClass, Isolation, Protocol, ReaderKind, TransactionResult, TransactionState,
 };
 
-/// A transaction that is no longer open, whatever ended it. The producer can begin another.
+/// The exception for a transaction that is no longer open, whatever ended it. The producer can
+/// begin another.
 pub const INVALID_TXN_STATUS: ExceptionClass = ExceptionClass {
     name: "InvalidTxnStatusException",
     reason: Exception("exception.kafka-already-ended"),

@@ -9,8 +9,8 @@ use super::dispatch::Queue;
 use super::wire::Publish;
 use crate::Message;
 
-/// A node that holds messages back before they reach their queues can contain one of these, and
-/// pass its inputs on.
+/// A broker with its queues. A node that delays messages, such as [`super::Delaying`], can contain
+/// one and pass its inputs on.
 #[derive(Clone, Hash)]
 pub struct Broker {
     queues: Vec<Queue>,
@@ -29,8 +29,8 @@ impl Broker {
         }
     }
 
-    pub(super) fn hears(&self, consumer: NodeId) -> bool {
-        self.queues.iter().any(|queue| queue.hears(consumer))
+    pub(super) fn is_alive(&self, consumer: NodeId) -> bool {
+        self.queues.iter().any(|queue| queue.is_alive(consumer))
     }
 
     fn bound_to(&mut self, topic: &'static str) -> impl Iterator<Item = &mut Queue> {

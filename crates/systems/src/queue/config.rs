@@ -10,7 +10,7 @@ pub struct Binding {
     pub topics: &'static [&'static str],
     pub queue: &'static str,
     pub dead_letter_queue: &'static str,
-    /// The name of its consumers, who are the nodes of one role.
+    /// The name of the consumer group, whose members are the nodes of one role.
     pub group: &'static str,
     pub consumers: Role,
     /// How many instances are connected at time 0.
@@ -27,16 +27,17 @@ pub struct QueueConfig {
     pub window: u32,
     /// A message that comes back more often than this is given up.
     pub max_retries: Option<u32>,
-    /// Whether a closed connection counts as a failure of what it held.
+    /// Whether a closed connection counts as a failure of each message that it had not
+    /// acknowledged.
     pub counts_closures: bool,
-    /// Without a dead-letter queue, what is given up is gone.
+    /// Whether there is a dead-letter queue. Without one, a message that is given up is dropped.
     pub keeps_dead_letters: bool,
     /// How long the client keeps a failed message before it asks for it again.
     pub nack_delay: Millis,
-    /// Deliveries belong to a channel, so an ack from an earlier one is void.
+    /// Whether deliveries belong to a channel, so that an ack from an earlier one is void.
     /// Otherwise acks go by message id, and failures are counted only in the broker's memory.
     pub has_channels: bool,
-    /// The broker forgets a message as it sends it.
+    /// Whether the broker forgets a message as it sends it, as with `autoAck`.
     pub acks_itself: bool,
     pub is_persistent: bool,
 }

@@ -28,8 +28,8 @@ struct Memory {
     waiting: VecDeque<(DeliveryTag, Message)>,
     busy_threads: u32,
     has_subscribed: bool,
-    /// News of broken connections that has yet to reach the broker.
-    unreported: Vec<Envelope>,
+    /// The requests that were lost on a broken connection, to be sent again on the next.
+    unsent: Vec<Envelope>,
 }
 
 #[derive(Clone, Hash)]
@@ -54,7 +54,7 @@ impl Consumer {
         }
     }
 
-    /// For a broker that is part of a larger node.
+    /// Sets how to find a broker that is part of a larger node.
     pub fn finding_broker_by(self, finder: Finder) -> Self {
         Self { find_broker: Unkeyed(finder), ..self }
     }
@@ -63,28 +63,25 @@ impl Consumer {
         self.config.binding.broker
     }
 
-    fn answer(&self, name: &'static str, answer: ToBroker) -> Envelope {
-        Envelope::new(name, self.broker(), answer).noticed_if_lost(BREAK_NOTICED)
+    fn request(&self, name: &'static str, body: ToBroker) -> Envelope {
+        Envelope::new(name, self.broker(), body).noticed_if_lost(BREAK_NOTICED)
     }
 
     fn reconnect(&mut self, ctx: &mut Ctx) {
         let subscribe = ToBroker::Subscribe { is_new: !self.memory.has_subscribed };
         ctx.send(Envelope::new("subscribe", self.broker(), subscribe).housekeeping());
-        for report in std::mem::take(&mut self.memory.unreported) {
-            ctx.send(report);
+        for request in std::mem::take(&mut self.memory.unsent) {
+            ctx.send(request);
         }
     }
 
-    fn notice_loss(&mut self, lost: &Envelope, ctx: &mut Ctx) {
+    fn handle_lost_request(&mut self, lost: &Envelope, ctx: &mut Ctx) {
         match lost.get() {
             Some(&(ToBroker::Ack(tag) | ToBroker::Nack(tag))) => {
-                ctx.send(
-                    self.answer("recover", ToBroker::Recover(tag))
-                        .housekeeping()
-                        .noticed_if_lost(0),
-                );
+                let recover = self.request("recover", ToBroker::Recover(tag));
+                ctx.send(recover.housekeeping().noticed_if_lost(0));
             }
-            _ => self.memory.unreported.push(lost.clone()),
+            _ => self.memory.unsent.push(lost.clone()),
         }
     }
 
@@ -92,7 +89,7 @@ impl Consumer {
         let delay = self.config.nack_delay;
         let event = Event::Nacked { system: self.config.system, exception, delay };
         if delay == 0 && ctx.latency() > 0 {
-            ctx.send(self.answer("nack", ToBroker::Nack(tag)));
+            ctx.send(self.request("nack", ToBroker::Nack(tag)));
             ctx.annotate(&event);
         } else {
             ctx.emit(&event);
@@ -121,10 +118,12 @@ impl Node for Consumer {
                 }
             }
             Input::Job(RECONNECT) => self.reconnect(ctx),
-            Input::Lost(lost) if lost.get::<ToBroker>().is_some() => self.notice_loss(lost, ctx),
+            Input::Lost(lost) if lost.get::<ToBroker>().is_some() => {
+                self.handle_lost_request(lost, ctx)
+            }
             Input::Timer(data) => {
                 if let Some(&Nack(tag)) = data.get() {
-                    ctx.send(self.answer("nack", ToBroker::Nack(tag)));
+                    ctx.send(self.request("nack", ToBroker::Nack(tag)));
                 }
             }
             Input::Message(envelope) => match envelope.get() {
@@ -155,7 +154,7 @@ impl Node for Consumer {
             (None, true) => {}
             (Some(exception), true) => ctx.emit(&Event::FailedAfterAutoAck { exception }),
             (None, false) => {
-                ctx.send(self.answer("ack", ToBroker::Ack(tag)));
+                ctx.send(self.request("ack", ToBroker::Ack(tag)));
                 ctx.annotate(&Event::Acked);
             }
             (Some(exception), false) => self.nack(tag, exception, ctx),
@@ -167,7 +166,7 @@ impl Node for Consumer {
     fn next_work_at(&self, job: &'static str, peek: &Peek) -> Option<Millis> {
         let broker = (self.find_broker)(peek, self.broker())
             .filter(|_| peek.status(self.broker()) == NodeStatus::Up)?;
-        (job == RECONNECT && (!broker.hears(peek.me) || !self.memory.unreported.is_empty()))
+        (job == RECONNECT && (!broker.is_alive(peek.me) || !self.memory.unsent.is_empty()))
             .then_some(0)
     }
 }

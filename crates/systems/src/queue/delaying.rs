@@ -1,5 +1,5 @@
-//! A broker that holds messages back before they reach its queue. How it holds them is a
-//! [`DelayStore`].
+//! A broker that delays messages before they reach its queues. A [`DelayStore`] keeps them
+//! meanwhile.
 
 use std::hash::Hash;
 
@@ -14,11 +14,11 @@ use crate::Message;
 
 const WAKE: &str = "wake";
 
-/// Each of these products stamps a message by the wall clock, and then sleeps on a monotonic timer
-/// aimed at the next stamp. So a jump of the clock changes nothing until that timer goes off or is
-/// set again.
+/// Where delayed messages wait. Each product stamps a message by the wall clock, and then sleeps on
+/// a monotonic timer aimed at the next stamp. So a jump of the clock changes nothing until that
+/// timer goes off or is set again.
 pub trait DelayStore: State + Hash + Clone {
-    /// `millis` is the number on the message: a delay or an instant, as the product has it.
+    /// Takes a delayed message. `millis` is a delay or an instant, as the product has it.
     fn accept(
         &mut self,
         topic: &'static str,
@@ -28,12 +28,13 @@ pub trait DelayStore: State + Hash + Clone {
         ctx: &mut Ctx,
     );
 
-    /// The true time at which its timer goes off.
+    /// The true time at which the store's timer goes off.
     fn wake_at(&self) -> Option<Millis>;
 
+    /// Moves the messages that are due to the broker's queues.
     fn wake(&mut self, broker: &mut Broker, ctx: &mut Ctx);
 
-    /// Timers died with the process, so it sets them again from the stamps on disk.
+    /// Sets the timers again from the stamps on disk, since they died with the process.
     fn recover(&mut self, broker: &mut Broker, ctx: &mut Ctx);
 
     /// Forgets every message, as when the disk is lost.
@@ -46,7 +47,7 @@ pub trait DelayStore: State + Hash + Clone {
 pub struct DelayedMessage {
     pub topic: &'static str,
     pub message: Message,
-    /// By the wall clock.
+    /// When the message is due, by the wall clock.
     pub until: i64,
 }
 
@@ -62,19 +63,20 @@ pub fn publish_later(to: Destination, message: Message, millis: i64) -> Envelope
     Envelope::new("send", to.broker, PublishLater { topic: to.topic, message, millis })
 }
 
-/// The first few, which are the next to go. Those that are overdue stand out.
+/// A table of the first few waiting messages, which are the next to go. Those that are overdue
+/// stand out.
 pub fn waiting_table<'a>(
     columns: &'static [&'static str; 2],
     waiting: impl ExactSizeIterator<Item = &'a DelayedMessage>,
     peek: &Peek,
 ) -> Body {
     let row = |delayed: &DelayedMessage| {
-        let entity = delayed.message.key;
+        let key = delayed.message.key;
         let until = delayed.until;
         let tone = if until < peek.wall() { Tone::Alert } else { Tone::Solid };
         TableRow {
-            entity: Some(entity),
-            values: vec![entity.into(), Arg::Instant(until)],
+            entity: Some(key),
+            values: vec![key.into(), Arg::Instant(until)],
             tone,
             action: None,
         }
@@ -93,7 +95,7 @@ impl<S: DelayStore> Delaying<S> {
         Self { store, broker: Broker::new(queues) }
     }
 
-    /// A [`super::Finder`].
+    /// The [`super::Finder`] for a consumer of this node's queues.
     pub fn find_broker<'a>(peek: &Peek<'a>, node: NodeId) -> Option<&'a Broker> {
         peek.reachable::<Self>(node).map(|node| &node.broker)
     }

@@ -1,4 +1,4 @@
-//! One queue: what is ready, who holds what, and what has been given up.
+//! One queue: its ready and unacknowledged messages, its consumers and its dead letters.
 
 use halfwheel_sim::action::Action;
 use halfwheel_sim::cast::{EntityId, NodeId, Role};
@@ -11,9 +11,9 @@ use super::{Event, QueueConfig};
 use crate::clients::{Clients, Expiry};
 use crate::{Message, REPLAY};
 
-/// Both products close a connection after two missed heartbeats.
+/// RabbitMQ and Pulsar both close a connection after two missed heartbeats.
 const HEARTBEAT_TIMEOUT: Millis = 60 * SECOND;
-/// What nobody waits for, an ack or an unconfirmed publish, is written lazily. Neither product
+/// An ack or an unconfirmed publish is written to disk this long after it arrives. Neither product
 /// fixes how soon.
 const LAZY_WRITE: Millis = 200;
 
@@ -36,6 +36,7 @@ enum DiskWrite {
 pub(super) struct Memory {
     consumers: Clients,
     ready: Map<u32, ()>,
+    /// The consumer and the delivery of each unacknowledged message.
     pub unacked: Map<u32, (NodeId, DeliveryTag)>,
     /// How many of `unacked` each consumer holds.
     held: Map<NodeId, u32>,
@@ -51,14 +52,14 @@ impl Memory {
         self.ready.len() + self.unacked.len()
     }
 
+    /// Frees a message's place in its consumer's window. Returns whether it was unacknowledged.
     fn release(&mut self, id: u32) -> bool {
-        self.unacked
-            .remove(&id)
-            .inspect(|(holder, _)| *self.held.get_or_default(*holder) -= 1)
-            .is_some()
+        let Some((holder, _)) = self.unacked.remove(&id) else { return false };
+        *self.held.get_or_default(holder) -= 1;
+        true
     }
 
-    /// Round robin, over those whose window has room.
+    /// Chooses round robin among the consumers whose window has room.
     fn next_consumer(&self, window: u32) -> Option<NodeId> {
         let with_room = || {
             self.consumers
@@ -74,7 +75,7 @@ impl Memory {
 #[derive(Clone, Hash)]
 pub(super) struct Queue {
     pub(super) config: Unkeyed<QueueConfig>,
-    /// By order of arrival.
+    /// The stored messages by id, which is their order of arrival.
     pub(super) messages: Map<u32, Queued>,
     pub(super) next_id: u32,
     pub(super) dead_letters: Vec<Queued>,
@@ -87,7 +88,7 @@ impl Queue {
     pub fn new(config: QueueConfig) -> Self {
         let mut memory = Memory::default();
         for instance in 0..config.binding.members {
-            memory.consumers.hear(config.binding.consumers.instance(instance as u8), 0);
+            memory.consumers.register(config.binding.consumers.instance(instance as u8), 0);
         }
         Self {
             config: Unkeyed(config),
@@ -101,23 +102,23 @@ impl Queue {
 
     /// Stores a message and, if a consumer has room, delivers it.
     pub fn enqueue(&mut self, message: Message, ctx: &mut Ctx) {
-        self.admit(message, self.config.is_persistent);
+        self.store(message, self.config.is_persistent);
         self.dispatch(ctx);
     }
 
     /// Stores a message from a publisher. One that is confirmed is synced first.
     pub fn accept(&mut self, message: Message, is_confirmed: bool, ctx: &mut Ctx) {
-        let id = self.admit(message, is_confirmed && self.config.is_persistent);
+        let id = self.store(message, is_confirmed && self.config.is_persistent);
         if !is_confirmed && self.config.is_persistent {
             ctx.after(LAZY_WRITE, DiskWrite::Arrival(self.config.binding.consumers, id));
         }
     }
 
-    pub fn hears(&self, consumer: NodeId) -> bool {
-        self.memory.consumers.hears(consumer)
+    pub fn is_alive(&self, consumer: NodeId) -> bool {
+        self.memory.consumers.is_alive(consumer)
     }
 
-    fn admit(&mut self, message: Message, is_on_disk: bool) -> u32 {
+    fn store(&mut self, message: Message, is_on_disk: bool) -> u32 {
         let id = self.next_id;
         self.next_id += 1;
         self.messages.insert(id, Queued { message, failures: 0, is_on_disk });
@@ -147,16 +148,18 @@ impl Queue {
         }
     }
 
+    /// Whether this is the message's latest delivery, and is still unacknowledged.
     fn is_current(&self, consumer: NodeId, tag: DeliveryTag) -> bool {
         self.memory.unacked.get(&tag.id) == Some(&(consumer, tag))
     }
 
+    /// Makes a message ready again, or gives it up if it has run out of retries.
     fn requeue(&mut self, id: u32, has_failed: bool, ctx: &mut Ctx) {
         self.memory.release(id);
         let queued = self.messages.get_mut(&id).expect("what is unacknowledged is stored");
         queued.failures += u32::from(has_failed);
 
-        if self.config.max_retries.is_none_or(|most| queued.failures <= most) {
+        if self.config.max_retries.is_none_or(|max| queued.failures <= max) {
             self.memory.ready.insert(id, ());
             return;
         }
@@ -172,24 +175,27 @@ impl Queue {
         }
     }
 
-    /// Takes back whatever is held by those who are no longer connected.
-    fn take_back(&mut self, ctx: &mut Ctx) {
+    /// Requeues the unacknowledged messages of the consumers that are no longer connected.
+    fn requeue_orphans(&mut self, ctx: &mut Ctx) {
         let Memory { unacked, consumers, .. } = &self.memory;
         let is_gone = |holder: &NodeId| consumers.iter().all(|consumer| consumer != *holder);
         let orphans: Vec<_> =
             unacked.iter().map(|(_, held)| *held).filter(|(holder, _)| is_gone(holder)).collect();
         for (holder, tag) in orphans {
-            let entity = self.messages.get(&tag.id).map(|queued| queued.message.key);
-            ctx.about(entity).emit(&Event::ConnectionClosed { consumer: holder });
+            let key = self.messages.get(&tag.id).map(|queued| queued.message.key);
+            ctx.about(key).emit(&Event::ConnectionClosed { consumer: holder });
             self.requeue(tag.id, self.config.counts_closures, ctx);
         }
     }
 
     fn subscribe(&mut self, consumer: NodeId, is_new: bool, ctx: &mut Ctx) {
-        if is_new && !self.hears(consumer) && self.memory.consumers.remove(consumer) {
-            self.take_back(ctx);
+        if is_new && !self.is_alive(consumer) {
+            let was_registered = self.memory.consumers.remove(consumer);
+            if was_registered {
+                self.requeue_orphans(ctx);
+            }
         }
-        if self.memory.consumers.hear(consumer, ctx.now()) {
+        if self.memory.consumers.register(consumer, ctx.now()) {
             ctx.about(None)
                 .send(Envelope::new("subscribed", consumer, ToConsumer::Subscribed).housekeeping());
         }
@@ -199,7 +205,8 @@ impl Queue {
         match request {
             ToBroker::Subscribe { is_new } => self.subscribe(from, is_new, ctx),
             ToBroker::Ack(tag) if self.is_current(from, tag) || !self.config.has_channels => {
-                if self.memory.release(tag.id) || self.memory.ready.remove(&tag.id).is_some() {
+                let was_unacked = self.memory.release(tag.id);
+                if was_unacked || self.memory.ready.remove(&tag.id).is_some() {
                     ctx.after(LAZY_WRITE, DiskWrite::Ack(self.config.binding.consumers, tag.id));
                 }
             }
@@ -267,13 +274,13 @@ impl Queue {
                 } else if data.get::<Expiry>().is_some()
                     && !self.memory.consumers.expire(ctx.now()).is_empty()
                 {
-                    self.take_back(ctx);
+                    self.requeue_orphans(ctx);
                 }
             }
             Input::Peer(peer, change)
-                if self.memory.consumers.notice(peer, change, HEARTBEAT_TIMEOUT, ctx) =>
+                if self.memory.consumers.peer_changed(peer, change, HEARTBEAT_TIMEOUT, ctx) =>
             {
-                self.take_back(ctx);
+                self.requeue_orphans(ctx);
             }
             _ => {
                 if let Some(action) = input.action(REPLAY) {
@@ -287,8 +294,10 @@ impl Queue {
     /// A message is synced before it is confirmed, so a power cut takes no more than a crash does.
     pub fn crash(&mut self, loss: Loss) {
         let survives = |queued: &Queued| queued.is_on_disk && loss < Loss::Disk;
-        let is_owed = |id: &u32| self.memory.is_ready(*id) || self.memory.unacked.contains(id);
-        let lost = self.messages.iter().filter(|(id, queued)| !survives(queued) && is_owed(id));
+        let is_outstanding =
+            |id: &u32| self.memory.is_ready(*id) || self.memory.unacked.contains(id);
+        let lost =
+            self.messages.iter().filter(|(id, queued)| !survives(queued) && is_outstanding(id));
         self.lost.extend(lost.map(|(_, queued)| queued.message.key));
         self.messages.retain(|_, queued| survives(queued));
         self.dead_letters.retain(|_| self.config.is_persistent && loss < Loss::Disk);

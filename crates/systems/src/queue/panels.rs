@@ -16,8 +16,8 @@ impl Queue {
             ..Cell::of(queued.message.key, tone)
         };
         // The head is what moves next, so that is the end shown.
-        let lane = |name, tone, is_in_it: &dyn Fn(u32) -> bool| {
-            let members = self.messages.iter().filter(|(id, _)| is_in_it(*id));
+        let lane = |name, tone, includes: &dyn Fn(u32) -> bool| {
+            let members = self.messages.iter().filter(|(id, _)| includes(*id));
             let cells = members.take(MAX_SHOWN).map(|(_, queued)| cell(queued, tone)).collect();
             Lane { name: Some(Arg::Word(name)), first: 0, cells, cursors: Vec::new() }
         };

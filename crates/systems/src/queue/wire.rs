@@ -1,4 +1,4 @@
-//! What the broker and its clients say to each other.
+//! The requests and deliveries between the broker and its clients.
 
 use halfwheel_sim::cast::NodeId;
 use halfwheel_sim::kernel::Envelope;
@@ -18,19 +18,19 @@ pub(super) struct DeliveryTag {
 
 #[derive(Clone, Copy, Hash)]
 pub(super) enum ToBroker {
-    /// One that has just started holds no message.
+    /// `is_new` means that the consumer has just started, and so holds no message.
     Subscribe {
         is_new: bool,
     },
     Ack(DeliveryTag),
     Nack(DeliveryTag),
-    /// The connection broke under the answer to this delivery.
+    /// The ack or nack of this delivery was lost on a broken connection.
     Recover(DeliveryTag),
 }
 
 #[derive(Clone, Hash)]
 pub(super) enum ToConsumer {
-    /// A new connection: what came over the last one has been taken back.
+    /// The consumer has a new connection, and what came over the last one has been requeued.
     Subscribed,
     Deliver(DeliveryTag, Message),
 }

@@ -18,11 +18,11 @@ pub enum Event {
         until: i64,
         behind: Option<EntityId>,
     },
-    /// `was_blocked` means that it had to wait for a message ahead of it.
+    /// `was_blocked` means that the message had to wait for one ahead of it.
     Expired {
         late_by: i64,
         was_blocked: bool,
     },
-    /// It was dead-lettered as the broker started, before its target queue had a leader.
+    /// The message was dead-lettered as the broker started, before its target queue had a leader.
     LostAtStart,
 }

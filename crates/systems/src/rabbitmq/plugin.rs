@@ -12,10 +12,11 @@ use crate::queue::{Broker, DelayStore, DelayedMessage, waiting_table};
 
 #[derive(Clone, Default, Hash)]
 pub struct DelayedExchange {
-    /// By stamp, and then by order of arrival.
+    /// The delayed messages by stamp, and then by order of arrival.
     table: Map<(i64, u32), DelayedMessage>,
     arrivals: u32,
-    /// When it goes off, and the stamp that it then routes without another look at the clock.
+    /// When the timer goes off, and the stamp that it then routes without another look at the
+    /// clock.
     timer: Option<(Millis, i64)>,
 }
 

@@ -16,7 +16,7 @@ use crate::queue::{Broker, DelayStore, DelayedMessage};
 #[derive(Clone, Default, Hash)]
 struct TtlQueue {
     messages: VecDeque<DelayedMessage>,
-    /// Aimed at the head.
+    /// When the timer for the head of the queue goes off.
     timer: Option<Millis>,
 }
 
@@ -91,7 +91,7 @@ impl DelayStore for TtlQueues {
     }
 
     /// Dead-lettering is at most once, and at a start it races with a quorum queue's election. Here
-    /// it comes first.
+    /// dead-lettering comes first.
     fn recover(&mut self, target: &mut Broker, ctx: &mut Ctx) {
         let wall = ctx.wall();
         let is_target_late = self.config.has_quorum_target;

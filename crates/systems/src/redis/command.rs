@@ -1,5 +1,5 @@
-//! What a client can ask, from a step of a routine. Each command is atomic, and replies with a
-//! [`Reply`].
+//! The commands that a client can send from a step of a routine. Each is atomic, and is answered
+//! with a [`Reply`].
 
 use halfwheel_sim::cast::{EntityId, NodeId};
 use halfwheel_sim::kernel::{Envelope, Scope};
@@ -12,7 +12,7 @@ pub const REPLY: &str = "redis-reply";
 /// Jedis's socket timeout.
 const TIMEOUT: Millis = 2 * SECOND;
 
-/// A key or a member: an order's id, with a suffix if `id` is not 0.
+/// A key or a member of a sorted set: an entity's id, with a suffix if `id` is not 0.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key {
     pub entity: EntityId,
@@ -22,23 +22,24 @@ pub struct Key {
 /// The two sorted sets of a delay queue.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Set {
-    /// Scored by due time.
+    /// The members that wait, scored by due time.
     Waiting,
-    /// Scored by the end of the lease.
+    /// The members that have been taken, scored by the end of their leases.
     Leased,
 }
 
 #[derive(Clone, Copy, Hash)]
 pub enum Command {
-    /// `SET key 1 NX EX ttl`. It counts 0 if the key was there, and then does not extend it.
+    /// `SET key 1 NX EX ttl`. If the key is there, the count is 0 and the key's life is not
+    /// extended.
     SetIfAbsent {
         key: Key,
         ttl: Millis,
     },
-    /// It counts 1 if the key is there.
+    /// `GET`. The count is 1 if the key is there.
     Get(Key),
     Delete(Key),
-    /// `ZADD` to [`Set::Waiting`]. It counts 0 if it only moved the member.
+    /// `ZADD` to [`Set::Waiting`]. The count is 0 if the member was there already.
     Add {
         member: Key,
         score: i64,
@@ -64,7 +65,7 @@ pub enum Command {
 }
 
 impl Command {
-    /// Its label has the text key `message.<name>`.
+    /// The name of the call, whose label has the text key `message.<name>`.
     fn name(self) -> &'static str {
         match self {
             Self::SetIfAbsent { .. } => "redis-set",
@@ -81,16 +82,17 @@ impl Command {
 #[derive(Clone, Default, Hash)]
 pub struct Reply {
     pub count: u32,
-    /// With their scores, lowest first.
+    /// The members found, with their scores, lowest first.
     pub members: Vec<(i64, Key)>,
 }
 
-/// As with a database, no fault can name the call, and it throws if Redis is down or cut off.
+/// Sends a command. As with a database, no fault can name the call, and it throws if Redis is down
+/// or cut off.
 pub fn call<'s>(scope: &'s mut Scope, redis: NodeId, command: Command) -> EventBuilder<'s> {
     scope.call(request(redis, command), None)
 }
 
-/// The same for a client that can do without the answer, and so does not wait for a server that
+/// Like [`call`], but times out, for a client that can do without the reply from a server that
 /// hangs.
 pub fn call_briefly<'s>(scope: &'s mut Scope, redis: NodeId, command: Command) -> EventBuilder<'s> {
     scope.call(request(redis, command), Some(TIMEOUT))
@@ -102,7 +104,8 @@ fn request(redis: NodeId, command: Command) -> Envelope {
     if only_reads { request.read_only() } else { request }
 }
 
-/// Faults can strike the command and its reply, and the call times out if either is lost.
+/// Sends a command that faults can name, as they can its reply. The call times out if either is
+/// lost.
 pub fn call_over_network<'s>(
     scope: &'s mut Scope,
     redis: NodeId,

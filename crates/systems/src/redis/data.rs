@@ -15,7 +15,7 @@ impl SortedSet {
         self.scores.get(&member).copied()
     }
 
-    /// Lowest score first, and equal scores in the order of their members.
+    /// The members, lowest score first, and equal scores in the order of their members.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (i64, Key)> {
         self.ranks.iter().map(|(rank, ())| *rank)
     }
@@ -34,7 +34,8 @@ pub(super) enum Write {
 
 #[derive(Clone, Default, Hash)]
 pub(super) struct Dataset {
-    /// When each expires, by the wall clock, so the time runs on while the server is down.
+    /// When each string expires. That is by the wall clock, so the time runs on while the server is
+    /// down.
     pub strings: Map<Key, i64>,
     sets: [SortedSet; 2],
 }

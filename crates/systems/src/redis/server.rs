@@ -1,4 +1,4 @@
-//! The server as a node.
+//! The Redis server: it executes commands, saves its data set and recovers it after a crash.
 
 use halfwheel_sim::kernel::{Ctx, Input, Job, Loss, Node, Peek, Unkeyed};
 use halfwheel_sim::time::{MINUTE, Millis, SECOND};
@@ -17,7 +17,7 @@ const SAVE_POINTS: [(Millis, usize); 3] = [(MINUTE, 10_000), (5 * MINUTE, 100), 
 pub struct RedisConfig {
     /// `appendonly`
     pub append_only: bool,
-    /// The name of its sorted set, if the panels are to show that in place of its strings.
+    /// The name of the sorted set, if the panels are to show that in place of the strings.
     pub sorted_set: Option<&'static str>,
 }
 
@@ -27,7 +27,7 @@ pub struct Redis {
     pub(super) memory: Dataset,
     /// The last snapshot, or the append-only file as far as it is synced.
     disk: Dataset,
-    /// What `memory` has and `disk` lacks.
+    /// The writes that `memory` has and `disk` lacks.
     pub(super) unsaved: Vec<Write>,
     saved_at: Millis,
     /// How many writes the last crash took, kept to be reported at the next start.
@@ -39,7 +39,7 @@ impl Redis {
         Self { config: Unkeyed(config), ..Self::default() }
     }
 
-    /// For parking a poller.
+    /// The lowest score in either set, until which a poller can be parked.
     pub fn lowest_score(&self) -> Option<i64> {
         let lowest = |set| self.memory.set(set).iter().next().map(|(score, _)| score);
         lowest(Set::Waiting).into_iter().chain(lowest(Set::Leased)).min()
@@ -91,12 +91,14 @@ impl Redis {
                 return Reply { count: 0, members: waiting.up_to(up_to, limit) };
             }
             Command::Take { member, now, lease } => {
-                let taken = waiting.score(member).is_some_and(|due| due <= now)
-                    && self.remove(Set::Waiting, member);
-                if let Some(lease) = lease.filter(|_| taken) {
-                    self.write(Write::Score(Set::Leased, member, Some(now + lease as i64)));
+                let is_due = waiting.score(member).is_some_and(|due| due <= now);
+                if is_due {
+                    self.remove(Set::Waiting, member);
+                    if let Some(lease) = lease {
+                        self.write(Write::Score(Set::Leased, member, Some(now + lease as i64)));
+                    }
                 }
-                taken
+                is_due
             }
             Command::Reclaim { now, limit } => {
                 for (ended, member) in self.memory.set(Set::Leased).up_to(now, limit) {

@@ -10,14 +10,15 @@ use halfwheel_sim::kernel::{
 use halfwheel_sim::time::{Millis, SECOND};
 use halfwheel_sim::view::NodeView;
 
-use super::config::GroupId;
+use super::cursors::Cursors;
 use super::delay::DelayFiles;
 use super::dispatch::{CHANNEL_EXPIRED_TIMEOUT, Dispatch};
+use super::persistence::{FLUSH_ALL, FLUSH_FULL_PAGES};
 use super::recovery::{LostTail, RestoreRequest};
 use super::replication::{GIVE_UP_WAITING, REPLICATE, SlaveConnection, Transfer};
 use super::retention::CLEAN_UP;
-use super::scan::{Scan, Wake};
-use super::store::{Content, Queue, Record, Store, StoredMessage};
+use super::scan::{Scan, ScanWakeUp};
+use super::store::{Content, Queue, Record, RecordOffsets, Store, StoredMessage};
 use super::timer::{CHECKPOINT, TIMERS, TimerState};
 use super::transaction::{OP_BATCH_INTERVAL, OpBuffer};
 use super::wire::ToBroker;
@@ -29,34 +30,7 @@ const SYSTEM: &str = "rocketmq";
 
 pub(super) const SCAN: &str = "scan";
 const OP_BATCH: &str = "op-batch";
-const FLUSH_FULL_PAGES: &str = "flush-full-pages";
-const FLUSH_ALL: &str = "flush-all";
-const SAVE_OFFSETS: &str = "save-offsets";
-const SAVE_LEVELS: &str = "save-levels";
 const LEVELS: &str = "levels";
-
-/// `flushCommitLogLeastPages`: four pages of 4 KiB, taking a record as 256 bytes.
-const RECORDS_WORTH_A_FLUSH: u32 = 64;
-
-/// Who reads a queue: a consumer group, or else one of the broker's own services.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Reader {
-    pub queue: Queue,
-    pub group: Option<GroupId>,
-}
-
-impl Reader {
-    pub fn internal(queue: Queue) -> Self {
-        Self { queue, group: None }
-    }
-
-    pub fn of(group: GroupId, queue: Queue) -> Self {
-        Self { queue, group: Some(group) }
-    }
-}
-
-/// The next offset that each reader will look at.
-pub(super) type Cursors = Map<Reader, u32>;
 
 #[derive(Clone, Default, Hash)]
 pub(super) struct Disk {
@@ -64,7 +38,7 @@ pub(super) struct Disk {
     /// `consumerOffset.json` and `delayOffset.json`.
     pub saved: Cursors,
     pub delays: DelayFiles,
-    /// The parked records that an operator has sent on. They stay in their queues all the same.
+    /// The parked records that an operator has replayed. They stay in their queues all the same.
     pub replayed: Map<(Queue, u32), ()>,
 }
 
@@ -79,14 +53,14 @@ pub(super) struct Memory {
     pub checks_sent: u32,
     pub dispatch: Dispatch,
     pub timer: TimerState,
-    pub link: SlaveConnection,
+    pub slave_connection: SlaveConnection,
 }
 
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub(super) enum BrokerRole {
     Master,
-    /// It takes the master's records and serves pulls. It takes no writes, and runs no checks and
-    /// no delays.
+    /// A slave takes the master's records and serves pulls. It takes no writes, and runs no checks
+    /// and no delays.
     Slave,
     /// A master that has lost records, and does not open until it has asked its slave for them.
     Restoring,
@@ -104,10 +78,12 @@ pub struct Broker {
     next_queues: Vec<u8>,
     pub(super) role: BrokerRole,
     /// How much of this log the slave was last known to share.
-    pub(super) copied: u32,
+    pub(super) slave_offset: u32,
+    /// Whether a loss may have left the slave with records that this log lacks.
     pub(super) slave_may_be_ahead: bool,
     pub(super) lost: Unkeyed<Option<LostTail>>,
-    /// How far each group has been handed each queue, by which a delivery is reported as a repeat.
+    /// How far each queue has been delivered to each group. A delivery below that is reported as a
+    /// repeat.
     pub(super) delivered: Unkeyed<Cursors>,
 }
 
@@ -118,10 +94,10 @@ impl Broker {
         let mut memory = Memory { dispatch: Dispatch::connected(config), ..Memory::default() };
         for role in &config.transactions.producers {
             for producer in blueprint.cast.instances(*role) {
-                memory.producers.hear(producer, 0);
+                memory.producers.register(producer, 0);
             }
         }
-        memory.link.is_connected = true;
+        memory.slave_connection.is_connected = true;
         let master = Self::new(config, BrokerRole::Master, memory);
         blueprint.add(config.cluster.master.role, master).system = SYSTEM;
         if let Some(node) = config.cluster.slave {
@@ -137,7 +113,7 @@ impl Broker {
             memory,
             next_queues: vec![0; config.topics.len()],
             role,
-            copied: 0,
+            slave_offset: 0,
             slave_may_be_ahead: false,
             lost: Unkeyed(None),
             delivered: Unkeyed::default(),
@@ -148,36 +124,24 @@ impl Broker {
         self.config.version == Version::V5
     }
 
-    pub(super) fn offset_of(&self, reader: Reader) -> u32 {
-        self.memory.cursors.get(&reader).copied().unwrap_or(0)
+    pub(super) fn is_producer_alive(&self, producer: NodeId) -> bool {
+        self.memory.producers.is_alive(producer)
     }
 
-    /// How far the broker's own service has read one of its internal queues.
-    pub(super) fn cursor(&self, queue: Queue) -> u32 {
-        self.offset_of(Reader::internal(queue))
+    /// Appends a record, stamped if anything depends on its time, and returns where it is stored.
+    pub(super) fn append(
+        &mut self,
+        queue: Queue,
+        content: Content,
+        ctx: &mut Ctx,
+    ) -> RecordOffsets {
+        let needs_timestamp =
+            matches!(queue, Queue::Half | Queue::Op | Queue::Level(_) | Queue::Timer);
+        let stored_at = if needs_timestamp { ctx.wall() } else { 0 };
+        self.write(Record { queue, stored_at, content })
     }
 
-    pub(super) fn move_cursor(&mut self, reader: Reader, offset: u32) {
-        if offset != self.offset_of(reader) {
-            self.memory.cursors.insert(reader, offset);
-        }
-    }
-
-    pub(super) fn has_unread(&self, queue: Queue) -> bool {
-        self.cursor(queue) < self.disk.store.end(queue)
-    }
-
-    pub(super) fn hears_producer(&self, producer: NodeId) -> bool {
-        self.memory.producers.hears(producer)
-    }
-
-    /// Returns the record's offsets in the log and in its queue.
-    pub(super) fn append(&mut self, queue: Queue, content: Content, ctx: &mut Ctx) -> (u32, u32) {
-        let is_timed = matches!(queue, Queue::Half | Queue::Op | Queue::Level(_) | Queue::Timer);
-        self.write(Record { queue, stored_at: if is_timed { ctx.wall() } else { 0 }, content })
-    }
-
-    pub(super) fn write(&mut self, record: Record) -> (u32, u32) {
+    pub(super) fn write(&mut self, record: Record) -> RecordOffsets {
         let offsets = self.disk.store.append(record);
         if self.config.flushes_synchronously {
             self.disk.store.flush();
@@ -188,7 +152,7 @@ impl Broker {
     /// Appends a message, and hands it to the consumers that are waiting for that queue.
     pub(super) fn put(&mut self, queue: Queue, stored: StoredMessage, ctx: &mut Ctx) {
         self.append(queue, Content::Message(stored), ctx);
-        self.serve(queue, ctx);
+        self.answer_held_pulls(queue, ctx);
     }
 
     pub(super) fn choose_queue(&mut self, topic: &str) -> Queue {
@@ -202,21 +166,16 @@ impl Broker {
     /// At one instant, jobs run in the order in which they are started here and in
     /// [`Self::start_services`].
     fn start(&mut self, ctx: &mut Ctx) {
-        for &(reader, saved) in self.disk.saved.iter() {
-            self.memory.cursors.insert(reader, saved.min(self.disk.store.end(reader.queue)));
-        }
+        self.load_cursors();
         ctx.every(Job::new(OP_BATCH, OP_BATCH_INTERVAL));
-        ctx.every(Job::new(FLUSH_FULL_PAGES, 500).in_background());
-        ctx.every(Job::new(FLUSH_ALL, 10 * SECOND).in_background());
-        ctx.every(Job::new(SAVE_OFFSETS, 5 * SECOND).first_after(10 * SECOND).in_background());
-        ctx.every(Job::new(SAVE_LEVELS, 10 * SECOND).in_background());
+        Self::start_persisting(ctx);
         for group in &self.config.groups {
             ctx.watch(group.consumers);
         }
         self.recover(ctx);
     }
 
-    /// What only a master does.
+    /// Starts the services that only a master runs.
     pub(super) fn start_services(&mut self, ctx: &mut Ctx) {
         ctx.every(Job::new(LEVELS, 100).first_after(SECOND));
         if self.config.retention.is_some() {
@@ -227,7 +186,7 @@ impl Broker {
         }
         let producers = &self.config.transactions.producers;
         if !producers.is_empty() {
-            self.count_to_next_scan(ctx);
+            self.schedule_scan(ctx);
         }
         for role in producers {
             ctx.watch(*role);
@@ -237,17 +196,8 @@ impl Broker {
         }
     }
 
-    pub(super) fn count_to_next_scan(&self, ctx: &mut Ctx) {
+    pub(super) fn schedule_scan(&self, ctx: &mut Ctx) {
         ctx.every(Job::new(SCAN, self.config.transactions.check_interval));
-    }
-
-    /// The cursors that a saving job would write.
-    fn unsaved(&self, job: &str) -> impl Iterator<Item = (Reader, u32)> {
-        let saves_levels = job == SAVE_LEVELS;
-        self.memory.cursors.iter().copied().filter(move |(reader, offset)| {
-            let is_level = matches!(reader.queue, Queue::Level(_));
-            is_level == saves_levels && self.disk.saved.get(reader) != Some(offset)
-        })
     }
 
     fn run_job(&mut self, job: &'static str, ctx: &mut Ctx) {
@@ -258,21 +208,11 @@ impl Broker {
             TIMERS => self.run_timers(ctx),
             CHECKPOINT => self.take_checkpoint(),
             CLEAN_UP => self.clean_up(ctx),
-            REPLICATE
-                if self
-                    .config
-                    .cluster
-                    .slave
-                    .is_none_or(|slave| ctx.first_up(slave.role).is_none()) => {}
-            REPLICATE => self.replicate(ctx),
+            REPLICATE => self.replicate_if_slave_is_up(ctx),
             GIVE_UP_WAITING => self.give_up_waiting(ctx),
-            FLUSH_FULL_PAGES if self.disk.store.unflushed() < RECORDS_WORTH_A_FLUSH => {}
-            FLUSH_FULL_PAGES | FLUSH_ALL => self.disk.store.flush(),
-            _ => {
-                for (reader, offset) in self.unsaved(job).collect::<Vec<_>>() {
-                    self.disk.saved.insert(reader, offset);
-                }
-            }
+            FLUSH_FULL_PAGES => self.flush_full_pages(),
+            FLUSH_ALL => self.disk.store.flush(),
+            _ => self.save_cursors(job),
         }
     }
 
@@ -280,7 +220,7 @@ impl Broker {
         let from = envelope.from;
         let caller = envelope.caller();
         if self.config.transactions.producers.contains(&from.role) {
-            self.memory.producers.hear(from, ctx.now());
+            self.memory.producers.register(from, ctx.now());
         }
         match request {
             ToBroker::Send { topic, message } => {
@@ -296,30 +236,32 @@ impl Broker {
                 let stored = StoredMessage::new(message.clone(), self.choose_queue(topic));
                 self.prepare(StoredMessage { born: *born, ..stored }, caller, ctx);
             }
-            ToBroker::End { half, state, from_check } => self.end(*half, *state, *from_check, ctx),
+            ToBroker::End { half, state, from_check } => {
+                self.end_transaction(*half, *state, *from_check, ctx)
+            }
             ToBroker::Heartbeat => {}
             ToBroker::Join { is_new } => self.join(from, *is_new, ctx),
-            ToBroker::Leave => self.notice_consumer(from, PeerChange::Closed, ctx),
+            ToBroker::Leave => self.consumer_changed(from, PeerChange::Closed, ctx),
             ToBroker::Pull(positions) => self.pull(from, positions, ctx),
             ToBroker::Commit(positions) => self.commit_offsets(self.group_of(from), positions),
             ToBroker::SendBack(failed) => {
-                self.take_back(self.group_of(from), failed, ctx);
+                self.handle_send_back(self.group_of(from), failed, ctx);
                 ctx.send(caller.reply("send-back-ack", ()));
             }
         }
         self.replicate_for_held_replies(ctx);
     }
 
-    fn take_envelope(&mut self, envelope: &Envelope, ctx: &mut Ctx) {
+    fn handle_envelope(&mut self, envelope: &Envelope, ctx: &mut Ctx) {
         let is_slave = self.role == BrokerRole::Slave;
         if let Some(request) =
             envelope.get::<ToBroker>().filter(|request| !is_slave || request.only_reads())
         {
             self.receive(request, envelope, ctx);
         } else if let Some(transfer) = envelope.get::<Transfer>().filter(|_| is_slave) {
-            self.follow(transfer, envelope.caller(), ctx);
-        } else if let Some(&fetch) = envelope.get::<RestoreRequest>() {
-            self.give_back(fetch, envelope.caller(), ctx);
+            self.handle_transfer(transfer, envelope.caller(), ctx);
+        } else if let Some(&request) = envelope.get::<RestoreRequest>() {
+            self.serve_restore(request, envelope.caller(), ctx);
         }
     }
 
@@ -335,21 +277,21 @@ impl Node for Broker {
             _ if input.action(FAIL_OVER).is_some() => self.fail_over(ctx),
             _ if !self.is_open() => {}
             Input::Job(job) => self.run_job(job, ctx),
-            Input::Message(envelope) => self.take_envelope(envelope, ctx),
+            Input::Message(envelope) => self.handle_envelope(envelope, ctx),
             Input::Lost(envelope) => self.deliver_again(envelope, ctx),
-            Input::Timer(data) if data.get::<Wake>().is_some() => self.continue_scan(ctx),
+            Input::Timer(data) if data.get::<ScanWakeUp>().is_some() => self.continue_scan(ctx),
             Input::Timer(data) if data.get::<Expiry>().is_some() => {
                 self.memory.producers.expire(ctx.now());
                 self.expire_consumers(ctx);
             }
             Input::Peer(peer, change) if self.config.cluster.is_slave(peer) => {
-                self.memory.link.is_connected &= change != PeerChange::Closed
+                self.memory.slave_connection.is_connected &= change != PeerChange::Closed
             }
             Input::Peer(peer, change) if self.config.group_of(peer.role).is_some() => {
-                self.notice_consumer(peer, change, ctx)
+                self.consumer_changed(peer, change, ctx)
             }
             Input::Peer(peer, change) => {
-                _ = self.memory.producers.notice(peer, change, CHANNEL_EXPIRED_TIMEOUT, ctx)
+                self.memory.producers.peer_changed(peer, change, CHANNEL_EXPIRED_TIMEOUT, ctx);
             }
             Input::Script(_) if self.role == BrokerRole::Master => {
                 if let Some(action) = input.action(REPLAY) {
@@ -396,9 +338,9 @@ impl Node for Broker {
                 self.memory.scan.is_none()
                     && (self.has_unread(Queue::Half) || self.has_unread(Queue::Op))
             }
-            FLUSH_FULL_PAGES => self.disk.store.unflushed() >= RECORDS_WORTH_A_FLUSH,
+            FLUSH_FULL_PAGES => self.has_full_pages(),
             FLUSH_ALL => self.disk.store.unflushed() > 0,
-            _ => self.unsaved(job).next().is_some(),
+            _ => self.unsaved_cursors(job).next().is_some(),
         };
         has_work.then_some(0)
     }

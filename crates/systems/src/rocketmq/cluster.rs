@@ -1,4 +1,4 @@
-//! What the name server would tell a client: which node is the master, and which to read from.
+//! The route that the name server gives a client: which node is the master, and which to read from.
 
 use halfwheel_sim::cast::NodeId;
 use halfwheel_sim::time::Millis;
@@ -34,8 +34,8 @@ impl Cluster {
         self.slave.filter(|_| node == self.master)
     }
 
-    /// Consumers fall back on the slave by themselves. Producers cannot, since a slave takes no
-    /// writes.
+    /// The node that consumers pull from. They fall back on the slave by themselves. Producers
+    /// cannot, since a slave takes no writes.
     pub(super) fn pull_source(self, now: Millis, is_down: &dyn Fn(NodeId) -> bool) -> NodeId {
         let master = self.master_at(now);
         self.slave.filter(|slave| is_down(master) && !is_down(*slave)).unwrap_or(master)

@@ -43,9 +43,11 @@ pub struct BrokerConfig {
     pub transactions: TransactionConfig,
     /// `messageDelayLevel`
     pub delay_levels: Vec<Millis>,
-    /// Without it, as with `timerWheelEnable = false`, timer messages are refused.
+    /// The timer store. Without one, as with `timerWheelEnable = false`, timer messages are
+    /// refused.
     pub timer: Option<TimerConfig>,
-    /// Without it the broker never leaves its first log file, and so deletes nothing.
+    /// The clean-up of log files. Without it the broker never leaves its first file, and so deletes
+    /// nothing.
     pub retention: Option<RetentionConfig>,
     /// Whether the panels lead with the delay levels.
     pub shows_delay_levels: bool,

@@ -30,8 +30,8 @@ const LOCAL_RETRY: Millis = 5 * SECOND;
 struct ConsumeRequest {
     queue: Queue,
     offset: u32,
-    /// Which [`ProcessQueue`] it came through. The result of a call for one that has been dropped
-    /// is ignored.
+    /// Which [`ProcessQueue`] the message came through. The listener's result is ignored if that
+    /// one has been dropped since.
     owned_since: Millis,
     stored: StoredMessage,
 }
@@ -40,8 +40,9 @@ struct ConsumeRequest {
 struct ProcessQueue {
     owned_since: Millis,
     next: u32,
+    /// The offsets that have been pulled and are not yet consumed.
     in_flight: Map<u32, ()>,
-    /// The next pull is held back, since too much is cached.
+    /// Whether the next pull is held back because too much is cached.
     is_throttled: bool,
 }
 
@@ -55,13 +56,13 @@ impl ProcessQueue {
     }
 }
 
-/// It keeps nothing on disk.
+/// The consumer's state, none of which is on disk.
 #[derive(Clone, Default, Hash)]
 struct Memory {
     queues: Map<Queue, ProcessQueue>,
     waiting: VecDeque<ConsumeRequest>,
     busy_threads: u32,
-    /// Finished since the last commit of offsets that arrived.
+    /// The keys of the messages consumed since the last commit of offsets that arrived.
     uncommitted: Vec<EntityId>,
     has_joined: bool,
 }
@@ -70,7 +71,7 @@ struct Memory {
 pub struct Consumer {
     cluster: Unkeyed<Cluster>,
     threads: u32,
-    /// The node that it pulls from.
+    /// The node that the consumer pulls from.
     broker: NodeId,
     listener: &'static Routine,
     memory: Memory,
@@ -96,7 +97,11 @@ impl Consumer {
     }
 
     fn positions(&self) -> Vec<QueuePosition> {
-        self.memory.queues.iter().map(|(queue, state)| state.position(*queue)).collect()
+        self.memory
+            .queues
+            .iter()
+            .map(|(queue, process_queue)| process_queue.position(*queue))
+            .collect()
     }
 
     fn send_to_broker(&self, name: &'static str, request: ToBroker, ctx: &mut Ctx) {
@@ -120,7 +125,7 @@ impl Consumer {
         ctx.every(Job::new(REJOIN, 200).reconnecting_to(self.broker.role));
     }
 
-    /// It takes its positions along to the other broker.
+    /// Goes over to another broker if the route has changed. The consumer keeps its positions.
     fn follow_route(&mut self, ctx: &mut Ctx) {
         let source = self.source(ctx);
         if source == self.broker {
@@ -135,9 +140,9 @@ impl Consumer {
         self.join(ctx);
     }
 
-    /// A queue that it had already keeps its position. A new one starts at the group's stored
-    /// offset.
-    fn take_assignment(&mut self, assigned: &[QueuePosition], ctx: &mut Ctx) {
+    /// A queue that the consumer had already keeps its position. A new one starts at the group's
+    /// stored offset.
+    fn handle_assignment(&mut self, assigned: &[QueuePosition], ctx: &mut Ctx) {
         let is_assigned = |queue: Queue| assigned.iter().any(|position| position.queue == queue);
         let dropped: Vec<_> =
             self.positions().into_iter().filter(|position| !is_assigned(position.queue)).collect();
@@ -161,21 +166,21 @@ impl Consumer {
         self.send_to_broker("pull", ToBroker::Pull(self.positions()), ctx);
     }
 
-    fn take_delivery(
+    fn handle_delivery(
         &mut self,
         queue: Queue,
         first: u32,
         messages: &[StoredMessage],
         ctx: &mut Ctx,
     ) {
-        let Some(state) = self.memory.queues.get_mut(&queue) else { return };
-        state.next = state.next.max(first + messages.len() as u32);
+        let Some(process_queue) = self.memory.queues.get_mut(&queue) else { return };
+        process_queue.next = process_queue.next.max(first + messages.len() as u32);
         for (stored, offset) in messages.iter().zip(first..) {
-            state.in_flight.insert(offset, ());
+            process_queue.in_flight.insert(offset, ());
             self.memory.waiting.push_back(ConsumeRequest {
                 queue,
                 offset,
-                owned_since: state.owned_since,
+                owned_since: process_queue.owned_since,
                 stored: stored.clone(),
             });
         }
@@ -184,10 +189,10 @@ impl Consumer {
     }
 
     fn pull(&mut self, queue: Queue, ctx: &mut Ctx) {
-        let Some(state) = self.memory.queues.get_mut(&queue) else { return };
-        state.is_throttled = state.in_flight.len() > MAX_CACHED;
-        if !state.is_throttled {
-            let position = state.position(queue);
+        let Some(process_queue) = self.memory.queues.get_mut(&queue) else { return };
+        process_queue.is_throttled = process_queue.in_flight.len() > MAX_CACHED;
+        if !process_queue.is_throttled {
+            let position = process_queue.position(queue);
             self.send_to_broker("pull", ToBroker::Pull(vec![position]), ctx);
         }
     }
@@ -207,10 +212,10 @@ impl Consumer {
     }
 
     fn commit_offsets(&mut self, ctx: &mut Ctx) {
-        let entities = std::mem::take(&mut self.memory.uncommitted);
-        if !entities.is_empty() {
+        let keys = std::mem::take(&mut self.memory.uncommitted);
+        if !keys.is_empty() {
             let commit = Envelope::new("ack", self.broker, ToBroker::Commit(self.positions()));
-            ctx.send(commit.about_all(&entities).noticed_if_lost(0));
+            ctx.send(commit.about_all(&keys).noticed_if_lost(0));
             ctx.annotate(&Event::OffsetsCommitted);
         }
     }
@@ -242,13 +247,13 @@ impl Node for Consumer {
             }
             Input::Message(envelope) if envelope.from == self.broker => match envelope.get() {
                 Some(&ToConsumer::Rewind(queue, end)) => {
-                    if let Some(state) = self.memory.queues.get_mut(&queue) {
-                        state.next = end;
+                    if let Some(process_queue) = self.memory.queues.get_mut(&queue) {
+                        process_queue.next = end;
                     }
                 }
-                Some(ToConsumer::Assign(positions)) => self.take_assignment(positions, ctx),
+                Some(ToConsumer::Assign(positions)) => self.handle_assignment(positions, ctx),
                 Some(ToConsumer::Deliver { queue, first, messages }) => {
-                    self.take_delivery(*queue, *first, messages, ctx)
+                    self.handle_delivery(*queue, *first, messages, ctx)
                 }
                 None => {}
             },
@@ -266,15 +271,15 @@ impl Node for Consumer {
         }
         let request: ConsumeRequest = finished.locals.var();
         self.memory.busy_threads -= 1;
-        if let Some(state) = self
+        if let Some(process_queue) = self
             .memory
             .queues
             .get_mut(&request.queue)
-            .filter(|now| now.owned_since == request.owned_since)
+            .filter(|current| current.owned_since == request.owned_since)
         {
-            state.in_flight.remove(&request.offset);
+            process_queue.in_flight.remove(&request.offset);
             self.memory.uncommitted.push(request.stored.message.key);
-            if state.is_throttled {
+            if process_queue.is_throttled {
                 self.pull(request.queue, ctx);
             }
         }
@@ -288,14 +293,15 @@ impl Node for Consumer {
             return (source != self.broker).then_some(0);
         }
         let broker = peek.reachable::<Broker>(self.broker)?;
-        match job {
+        let has_work = match job {
             COMMIT_OFFSETS => !self.memory.uncommitted.is_empty(),
             REJOIN => {
-                peek.status(self.broker) == NodeStatus::Up && !broker.memory.dispatch.hears(peek.me)
+                peek.status(self.broker) == NodeStatus::Up
+                    && !broker.memory.dispatch.is_alive(peek.me)
             }
             _ => false,
-        }
-        .then_some(0)
+        };
+        has_work.then_some(0)
     }
 }
 
@@ -320,9 +326,7 @@ fn send_back(scope: &mut Scope) {
     let master = scope.var::<Unkeyed<Cluster>>().master_at(scope.now());
     let failed = scope.var::<ConsumeRequest>().stored;
     let exception = scope.caught();
-    scope.call(
-        Envelope::new("send-back", master, ToBroker::SendBack(failed)),
-        Some(SEND_BACK_TIMEOUT),
-    );
+    let request = Envelope::new("send-back", master, ToBroker::SendBack(failed));
+    scope.call(request, Some(SEND_BACK_TIMEOUT));
     scope.annotate(&Event::SentBack { exception });
 }

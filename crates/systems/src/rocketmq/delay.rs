@@ -15,16 +15,18 @@ pub enum DeliveryTime {
     At(i64),
 }
 
-/// The reply to a send: false for `WHEEL_TIMER_MSG_ILLEGAL`.
+/// The reply to the send of a delayed message: false for `WHEEL_TIMER_MSG_ILLEGAL`.
 #[derive(Clone, Copy, Hash)]
 pub struct Accepted(pub bool);
 
+/// What the broker keeps on disk about delayed messages, apart from their records.
 #[derive(Clone, Default, Hash)]
 pub(super) struct DelayFiles {
     pub wheel: TimerWheel,
     /// The log files that were closed by this time have been deleted.
     pub deleted_until: Option<i64>,
-    /// The delayed records that have gone out before, by which a release is reported as a repeat.
+    /// The delayed records that have been released. A second release of one is reported as a
+    /// repeat.
     released: Unkeyed<Map<(Queue, u32), ()>>,
 }
 

@@ -8,15 +8,16 @@ use halfwheel_sim::collections::Map;
 use halfwheel_sim::kernel::{Ctx, Envelope, PeerChange};
 use halfwheel_sim::time::{Millis, SECOND};
 
-use super::broker::{BrokerRole, Reader};
+use super::broker::BrokerRole;
 use super::config::GroupId;
+use super::cursors::Reader;
 use super::store::Queue;
 use super::wire::{QueuePosition, ToConsumer};
 use super::{Broker, BrokerConfig, DeliveryKind, Event, GroupConfig};
 use crate::clients::Clients;
 
 /// `pullBatchSize`
-const BATCH: usize = 32;
+const PULL_BATCH_SIZE: usize = 32;
 /// `CONSUMER_TIMEOUT_MILLIS_WHEN_SUSPEND`: a pull whose answer is lost is repeated after this.
 const PULL_TIMEOUT: Millis = 30 * SECOND;
 /// `channelExpiredTimeout`
@@ -43,9 +44,11 @@ impl BrokerConfig {
 
 #[derive(Clone, Copy, PartialEq, Hash)]
 enum Pull {
+    /// No pull has come from the queue's owner yet.
     Awaited,
+    /// A pull from this offset waits for a message.
     Held(u32),
-    /// It has been answered from this offset, and the next has not come.
+    /// The pull from this offset has been answered, and the next has not come.
     Answered(u32),
 }
 
@@ -70,7 +73,7 @@ impl Dispatch {
             let GroupConfig { consumers, members, .. } = *config.group(group);
             for instance in 0..members {
                 let owner = consumers.instance(instance as u8);
-                dispatch.members.hear(owner, 0);
+                dispatch.members.register(owner, 0);
                 for queue in config.allocate(group, instance, members) {
                     dispatch
                         .assignments
@@ -81,8 +84,8 @@ impl Dispatch {
         dispatch
     }
 
-    pub fn hears(&self, consumer: NodeId) -> bool {
-        self.members.hears(consumer)
+    pub fn is_alive(&self, consumer: NodeId) -> bool {
+        self.members.is_alive(consumer)
     }
 
     pub fn owner(&self, group: GroupId, queue: Queue) -> Option<NodeId> {
@@ -99,18 +102,19 @@ impl Broker {
 
     pub(super) fn join(&mut self, consumer: NodeId, is_new: bool, ctx: &mut Ctx) {
         let dispatch = &mut self.memory.dispatch;
-        if dispatch.hears(consumer) {
+        if dispatch.is_alive(consumer) {
             return;
         }
         if is_new {
             dispatch.assignments.retain(|_, assignment| assignment.owner != consumer);
         }
-        dispatch.members.hear(consumer, ctx.now());
+        dispatch.members.register(consumer, ctx.now());
         self.rebalance(self.group_of(consumer), ctx);
     }
 
-    pub(super) fn notice_consumer(&mut self, consumer: NodeId, change: PeerChange, ctx: &mut Ctx) {
-        if self.memory.dispatch.members.notice(consumer, change, CHANNEL_EXPIRED_TIMEOUT, ctx) {
+    pub(super) fn consumer_changed(&mut self, consumer: NodeId, change: PeerChange, ctx: &mut Ctx) {
+        if self.memory.dispatch.members.peer_changed(consumer, change, CHANNEL_EXPIRED_TIMEOUT, ctx)
+        {
             self.rebalance(self.group_of(consumer), ctx);
         }
     }
@@ -161,7 +165,7 @@ impl Broker {
             if assignment.owner != consumer || assignment.pull == Pull::Answered(next) {
                 continue;
             }
-            // A slave may only be behind, so it corrects nobody.
+            // A slave's queue may just be behind the master's, so a slave corrects no offset.
             let end =
                 if self.role == BrokerRole::Slave { u32::MAX } else { self.disk.store.end(queue) };
             if next > end {
@@ -184,19 +188,19 @@ impl Broker {
     }
 
     /// Answers the pull that each group has held for a queue.
-    pub(super) fn serve(&mut self, queue: Queue, ctx: &mut Ctx) {
+    pub(super) fn answer_held_pulls(&mut self, queue: Queue, ctx: &mut Ctx) {
         for group in self.config.group_ids() {
             self.answer_pull(group, queue, false, ctx);
         }
     }
 
-    /// Does nothing unless a pull is held and the queue has something for it.
+    /// Answers a group's held pull, if there is one and the queue has something for it.
     fn answer_pull(&mut self, group: GroupId, queue: Queue, was_lost: bool, ctx: &mut Ctx) {
         let Some(assignment) = self.memory.dispatch.assignments.get_mut(&(group, queue)) else {
             return;
         };
         let Pull::Held(first) = assignment.pull else { return };
-        let batch = self.disk.store.read(queue, first).take(BATCH);
+        let batch = self.disk.store.read(queue, first).take(PULL_BATCH_SIZE);
         let messages: Vec<_> = batch.map(|(_, record)| record.stored().clone()).collect();
         let Some(retries) = messages.first().map(|stored| stored.retries) else { return };
         assignment.pull = Pull::Answered(first);
@@ -223,6 +227,7 @@ impl Broker {
         ctx.annotate(&Event::Delivered { kind, retries });
     }
 
+    /// Answers a pull again whose delivery was lost.
     pub(super) fn deliver_again(&mut self, lost: &Envelope, ctx: &mut Ctx) {
         let Some(&ToConsumer::Deliver { queue, first, .. }) = lost.get() else { return };
         let group = self.group_of(lost.to);

@@ -39,7 +39,8 @@ pub enum Event {
         checks: u32,
         is_too_old: bool,
     },
-    /// `is_settled` means that its END has been handled, but the op record is still in memory.
+    /// `is_settled` means that the half message's END has been handled, but the op record is still
+    /// in memory.
     Checked {
         nth: u32,
         max: u32,
@@ -155,7 +156,7 @@ pub enum ReleaseCause {
     /// The clock has been set back, so that the message seems to have been stored in the future.
     StoredInTheFuture,
     TimerDue,
-    /// The wheel's pointer had already passed its slot.
+    /// The wheel's pointer had already passed the message's slot.
     BehindPointer,
 }
 

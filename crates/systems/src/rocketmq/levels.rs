@@ -3,15 +3,16 @@
 use halfwheel_sim::kernel::{Ctx, Peek};
 use halfwheel_sim::time::Millis;
 
-use super::broker::Reader;
 use super::config::GroupId;
+use super::cursors::Reader;
 use super::store::{Queue, StoredMessage};
 use super::{Broker, Event, GroupConfig, ReleaseCause};
 
 const FIRST_RETRY_LEVEL: u32 = 3;
 
 impl Broker {
-    /// Levels count from 1, and one above the highest is taken for the highest. Returns the delay.
+    /// Stores a message at a delay level, and returns the delay. Levels count from 1, and one above
+    /// the highest is taken for the highest.
     pub(super) fn put_at_level(
         &mut self,
         level: u32,
@@ -28,7 +29,12 @@ impl Broker {
 
     /// `consumerSendMsgBack`: a failed message comes back later to its own group alone, or is given
     /// up.
-    pub(super) fn take_back(&mut self, group: GroupId, failed: &StoredMessage, ctx: &mut Ctx) {
+    pub(super) fn handle_send_back(
+        &mut self,
+        group: GroupId,
+        failed: &StoredMessage,
+        ctx: &mut Ctx,
+    ) {
         let GroupConfig { name, max_retries, .. } = *self.config.group(group);
         let retries = failed.retries + 1;
         let copy = StoredMessage { retries, bound_for: Queue::Retry(group), ..failed.clone() };

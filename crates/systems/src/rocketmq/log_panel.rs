@@ -31,7 +31,7 @@ impl Broker {
         let mut lane =
             Lane::tail(store.log_end() as usize, cell).cursor("cursor.flushed", flushed.into());
         if self.config.cluster.slave_of(peek.me).is_some() {
-            lane = lane.cursor("cursor.replicated", self.copied.into());
+            lane = lane.cursor("cursor.replicated", self.slave_offset.into());
         }
         view.panels.push(Panel::stored("panel.commit-log", "CommitLog", Body::Lanes(vec![lane])));
         if self.role == BrokerRole::Slave {

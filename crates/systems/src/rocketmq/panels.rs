@@ -7,8 +7,9 @@ use halfwheel_sim::time::Millis;
 use halfwheel_sim::trace::Arg;
 use halfwheel_sim::view::{Body, Cell, Gauge, Lane, MAX_SHOWN, NodeView, Panel, Tone};
 
-use super::broker::{Reader, SCAN};
+use super::broker::SCAN;
 use super::config::GroupId;
+use super::cursors::Reader;
 use super::store::{Queue, Record};
 use super::{Broker, GroupConfig};
 use crate::{REPLAY, alert_parked};
@@ -106,7 +107,7 @@ impl Broker {
         }
     }
 
-    /// What its cursor has passed is faded, and the rest has `tone`.
+    /// A queue's lane. What the reader's cursor has passed is faded, and the rest has `tone`.
     fn lane(
         &self,
         reader: Reader,
@@ -129,7 +130,7 @@ impl Broker {
         Lane::tail(self.disk.store.end(queue) as usize, cell).cursor(cursor, passed.into())
     }
 
-    /// An op record holds nothing but offsets of the half queue.
+    /// The cell of an op record, which holds nothing but offsets of the half queue.
     fn op_cell(&self, offsets: &[u32], tone: Tone) -> Cell {
         let listed: Vec<_> = offsets.iter().take(3).map(|offset| format!("#{offset}")).collect();
         let text = listed.join(" ") + if offsets.len() > 3 { "…" } else { "" };

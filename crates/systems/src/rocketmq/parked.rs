@@ -1,5 +1,5 @@
-//! Dead letters and discarded halves: what the broker has given up, and only an operator can send
-//! on.
+//! Dead letters and discarded half messages: what the broker has given up, and only an operator can
+//! replay.
 
 use halfwheel_sim::action::Action;
 use halfwheel_sim::collections::Map;
@@ -25,7 +25,7 @@ impl Broker {
         self.move_parked(Queue::Discarded, Queue::Half, action, Event::DiscardedHalfReplayed, ctx);
     }
 
-    /// The operator sends on one message for each key.
+    /// Replays the last parked message of each key, and marks the earlier ones as replayed too.
     fn move_parked(
         &mut self,
         from: Queue,

@@ -10,17 +10,18 @@ use halfwheel_sim::kernel::{
 use halfwheel_sim::time::{Millis, SECOND};
 use halfwheel_sim::trace::EventBuilder;
 
-use super::wire::{HalfOffsets, ToBroker};
+use super::store::RecordOffsets;
+use super::wire::{HalfAck, ToBroker};
 use super::{Broker, Cluster, DeliveryTime, Event, LocalTransactionState};
-use crate::clients::HEARTBEAT;
+use crate::clients::HEARTBEAT_INTERVAL;
 use crate::{FAIL_OVER, Message};
 
 pub const NO_SLAVE: Exception = Exception("exception.no-slave");
 
-const HEARTBEATS: &str = "heartbeat";
+const HEARTBEAT: &str = "heartbeat";
 
 /// `sendMsgTimeout`. All attempts share it, so one that times out is the last.
-pub(crate) const SEND_TIMEOUT: Millis = 3 * SECOND;
+const SEND_TIMEOUT: Millis = 3 * SECOND;
 /// `checkRequestHoldMax`
 const MAX_QUEUED_CHECKS: usize = 2_000;
 
@@ -66,17 +67,17 @@ pub fn send_half<'s>(
     call_master(scope, cluster, "half", ToBroker::Half { topic, message, born })
 }
 
-/// Throws [`NO_SLAVE`] if the half is stored but the status is not `SEND_OK`. The client then rolls
-/// it back.
+/// Keeps the half message's offsets as a local, for [`end`]. Throws [`NO_SLAVE`] if the half
+/// message is stored but the status is not `SEND_OK`. The client then rolls it back.
 pub fn keep_receipt(scope: &mut Scope) {
-    let (receipt, lacks_slave): (HalfOffsets, bool) = scope.reply();
-    scope.set(receipt);
+    let HalfAck { offsets, lacks_slave } = scope.reply();
+    scope.set(offsets);
     if lacks_slave {
         scope.throw(NO_SLAVE);
     }
 }
 
-/// END is one-way and sent once. The producer never learns what became of it.
+/// Sends END, which is one-way and sent once. The producer never learns what became of it.
 pub fn end<'s>(
     scope: &'s mut Scope,
     cluster: Cluster,
@@ -103,8 +104,9 @@ pub struct TransactionProducer {
     listener: &'static Routine,
     in_group: bool,
     is_registered: bool,
-    /// One thread answers them, so the first is the one being answered.
-    checks: VecDeque<(EntityId, HalfOffsets)>,
+    /// The checks to answer, by key and half message. One thread answers them, so the first is the
+    /// one being answered.
+    checks: VecDeque<(EntityId, RecordOffsets)>,
 }
 
 impl TransactionProducer {
@@ -127,8 +129,8 @@ impl TransactionProducer {
     }
 
     fn answer_next(&self, ctx: &mut Ctx) {
-        if let Some((entity, _)) = self.checks.front() {
-            ctx.about(*entity).start(self.listener, Locals::default());
+        if let Some((key, _)) = self.checks.front() {
+            ctx.about(*key).start(self.listener, Locals::default());
         }
     }
 }
@@ -138,9 +140,12 @@ impl Node for TransactionProducer {
         match input {
             Input::Start if self.in_group => {
                 ctx.every(
-                    Job::new(HEARTBEATS, HEARTBEAT).watching(self.master(ctx).role).in_background(),
+                    Job::new(HEARTBEAT, HEARTBEAT_INTERVAL)
+                        .watching(self.master(ctx).role)
+                        .in_background(),
                 );
-                if !std::mem::replace(&mut self.is_registered, true) {
+                if !self.is_registered {
+                    self.is_registered = true;
                     self.heartbeat(ctx);
                 }
             }
@@ -151,7 +156,7 @@ impl Node for TransactionProducer {
                 self.is_registered = false;
                 self.handle(Input::Start, ctx);
             }
-            Input::Job(HEARTBEATS) => self.heartbeat(ctx),
+            Input::Job(HEARTBEAT) => self.heartbeat(ctx),
             Input::Message(envelope)
                 if envelope.name == "check" && self.checks.len() <= MAX_QUEUED_CHECKS =>
             {
@@ -186,6 +191,8 @@ impl Node for TransactionProducer {
 
     fn next_work_at(&self, _: &'static str, peek: &Peek) -> Option<Millis> {
         let master = self.cluster.master_at(peek.now);
-        peek.reachable::<Broker>(master).filter(|broker| !broker.hears_producer(peek.me)).map(|_| 0)
+        peek.reachable::<Broker>(master)
+            .filter(|broker| !broker.is_producer_alive(peek.me))
+            .map(|_| 0)
     }
 }

@@ -15,15 +15,16 @@ use super::{Broker, Event};
 pub(super) struct LostTail {
     loss: Loss,
     records: u32,
-    first_entity: Option<EntityId>,
+    first_key: Option<EntityId>,
 }
 
-/// Asks the slave for its log from this offset on.
+/// A master's request for its slave's log from this offset on.
 #[derive(Clone, Copy, Hash)]
 pub(super) struct RestoreRequest(u32);
 
 impl Broker {
-    /// The page cache outlives a process, but not the power.
+    /// Cuts off what a failure takes of the log. The page cache outlives a process, but not the
+    /// power.
     pub(super) fn lose_records(&mut self, loss: Loss) {
         let store = &mut self.disk.store;
         let kept = match loss {
@@ -35,18 +36,19 @@ impl Broker {
             *self.lost = Some(LostTail {
                 loss,
                 records,
-                first_entity: store.log_from(kept).find_map(Record::key),
+                first_key: store.log_from(kept).find_map(Record::key),
             });
         }
         store.truncate(kept);
         self.delivered.clear();
-        self.slave_may_be_ahead = kept <= self.copied;
-        self.copied = self.copied.min(kept);
+        self.slave_may_be_ahead = kept <= self.slave_offset;
+        self.slave_offset = self.slave_offset.min(kept);
     }
 
+    /// Reports what was lost, and chooses the role in which the broker starts.
     pub(super) fn recover(&mut self, ctx: &mut Ctx) {
-        if let Some(LostTail { loss, records, first_entity }) = self.lost.take() {
-            ctx.about(first_entity).emit(&Event::RecordsLost { loss, records });
+        if let Some(LostTail { loss, records, first_key }) = self.lost.take() {
+            ctx.about(first_key).emit(&Event::RecordsLost { loss, records });
         }
         let cluster = self.config.cluster;
         if cluster.master_at(ctx.now()) != ctx.me {
@@ -62,7 +64,7 @@ impl Broker {
         }
     }
 
-    pub(super) fn give_back(
+    pub(super) fn serve_restore(
         &self,
         RestoreRequest(first): RestoreRequest,
         master: Caller,
@@ -70,8 +72,8 @@ impl Broker {
     ) {
         let transfer = self.transfer_from(first, &self.memory.cursors);
         let records = transfer.records.len();
-        let entity = transfer.records.iter().find_map(Record::key);
-        ctx.about(entity).send(master.reply("restored", transfer));
+        let key = transfer.records.iter().find_map(Record::key);
+        ctx.about(key).send(master.reply("restored", transfer));
         if records > 0 {
             ctx.annotate(&Event::RestoredFromSlave { records });
         }
@@ -85,9 +87,9 @@ impl Broker {
         if let Some(transfer) =
             finished.locals.find::<Transfer>().filter(|transfer| !transfer.records.is_empty())
         {
-            self.take_transfer(transfer, ctx);
+            self.apply_transfer(transfer, ctx);
             self.disk.store.flush();
-            self.copied = self.disk.store.log_end();
+            self.slave_offset = self.disk.store.log_end();
             self.take_over_timers();
         }
         self.open(ctx.about(None));

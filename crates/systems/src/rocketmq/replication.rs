@@ -5,7 +5,7 @@ use halfwheel_sim::collections::Map;
 use halfwheel_sim::kernel::{Caller, Ctx, Envelope, Finished, Job, Locals, Peek, Routine, Step};
 use halfwheel_sim::time::{Millis, SECOND};
 
-use super::broker::Cursors;
+use super::cursors::Cursors;
 use super::delay::DelayFiles;
 use super::store::{Queue, Record};
 use super::timer_wheel::Pointers;
@@ -29,24 +29,26 @@ pub(super) struct Transfer {
     replayed: Map<(Queue, u32), ()>,
 }
 
-/// The slave's answer: the end of its log.
+/// The slave's reply to a transfer: the end of its log.
 #[derive(Clone, Copy, Hash)]
-struct Copied(u32);
+struct SlaveOffset(u32);
 
+/// A reply to a producer that waits until the slave has its record.
 #[derive(Clone, Hash)]
 struct HeldReply {
     reply: Envelope,
     until: Millis,
-    /// Its record is in the transfer that is under way.
+    /// Whether the record has been in a transfer.
     is_sent: bool,
 }
 
 /// The master's connection to its slave.
 #[derive(Clone, Default, Hash)]
 pub(super) struct SlaveConnection {
-    /// Without it, the slave may have lost some of what it had.
+    /// Whether the connection is up. While it is not, the slave may have lost some of what it had.
     pub is_connected: bool,
     is_busy: bool,
+    /// The cursors and the timer checkpoint that went with the last transfer.
     sent_progress: (Cursors, Pointers),
     held: Vec<HeldReply>,
 }
@@ -61,9 +63,12 @@ impl Broker {
         self.config.replicates_synchronously && self.config.cluster.slave_of(ctx.me).is_some()
     }
 
-    /// 4.x answers `SLAVE_NOT_AVAILABLE` at once, where 5.x waits in vain.
+    /// Whether a send is answered with `SLAVE_NOT_AVAILABLE`. 4.x does that at once, where 5.x
+    /// waits in vain.
     pub(super) fn lacks_slave(&self, ctx: &Ctx) -> bool {
-        self.waits_for_slave(ctx) && !self.memory.link.is_connected && !self.is_version_5()
+        self.waits_for_slave(ctx)
+            && !self.memory.slave_connection.is_connected
+            && !self.is_version_5()
     }
 
     /// Answers a send whose record is stored in this turn. Returns whether `SEND_OK` went out at
@@ -78,56 +83,66 @@ impl Broker {
             ctx.annotate(&Event::SlaveNotAvailable);
         } else {
             let until = ctx.now() + SLAVE_TIMEOUT;
-            self.memory.link.held.push(HeldReply { reply, until, is_sent: false });
-            self.time_held_replies(ctx);
+            self.memory.slave_connection.held.push(HeldReply { reply, until, is_sent: false });
+            self.set_slave_timeout(ctx);
         }
         false
     }
 
-    fn time_held_replies(&self, ctx: &mut Ctx) {
-        ctx.alarm(GIVE_UP_WAITING, self.memory.link.held.first().map(|held| held.until));
+    fn set_slave_timeout(&self, ctx: &mut Ctx) {
+        ctx.alarm(
+            GIVE_UP_WAITING,
+            self.memory.slave_connection.held.first().map(|held| held.until),
+        );
     }
 
-    /// `FLUSH_SLAVE_TIMEOUT` is not sent, since the client's own 3 s always run out first.
+    /// Drops the replies that have waited too long. `FLUSH_SLAVE_TIMEOUT` is not sent, since the
+    /// client's own 3 s always run out first.
     pub(super) fn give_up_waiting(&mut self, ctx: &mut Ctx) {
-        let held = &mut self.memory.link.held;
+        let held = &mut self.memory.slave_connection.held;
         for overdue in held.drain(..held.partition_point(|held| held.until <= ctx.now())) {
             ctx.about(overdue.reply.entity()).emit(&Event::SlaveTimedOut);
         }
-        self.time_held_replies(ctx);
+        self.set_slave_timeout(ctx);
     }
 
     fn slave_is_behind(&self) -> bool {
         let SlaveConnection { is_connected, sent_progress: (cursors, pointers), .. } =
-            &self.memory.link;
+            &self.memory.slave_connection;
         !is_connected
-            || self.copied < self.disk.store.log_end()
+            || self.slave_offset < self.disk.store.log_end()
             || (cursors, pointers) != (&self.disk.saved, &self.disk.delays.wheel.checkpoint)
     }
 
     pub(super) fn can_replicate(&self, peek: &Peek) -> bool {
         let is_reachable = |slave| peek.reachable::<Self>(slave).is_some();
-        !self.memory.link.is_busy
+        !self.memory.slave_connection.is_busy
             && self.slave_is_behind()
             && self.config.cluster.slave.is_some_and(is_reachable)
     }
 
     pub(super) fn replicate_for_held_replies(&mut self, ctx: &mut Ctx) {
-        if self.memory.link.held.last().is_some_and(|held| !held.is_sent) {
+        if self.memory.slave_connection.held.last().is_some_and(|held| !held.is_sent) {
             self.replicate(ctx);
         }
     }
 
-    pub(super) fn replicate(&mut self, ctx: &mut Ctx) {
+    pub(super) fn replicate_if_slave_is_up(&mut self, ctx: &mut Ctx) {
+        if self.config.cluster.slave.is_some_and(|slave| ctx.first_up(slave.role).is_some()) {
+            self.replicate(ctx);
+        }
+    }
+
+    fn replicate(&mut self, ctx: &mut Ctx) {
         let Some(slave) = self.config.cluster.slave else { return };
-        if self.memory.link.is_busy || !self.slave_is_behind() {
+        if self.memory.slave_connection.is_busy || !self.slave_is_behind() {
             return;
         }
-        let transfer = self.transfer_from(self.copied, &self.disk.saved);
-        let link = &mut self.memory.link;
-        link.is_busy = true;
-        link.sent_progress = (transfer.cursors.clone(), transfer.delays.wheel.checkpoint);
-        for held in link.held.iter_mut() {
+        let transfer = self.transfer_from(self.slave_offset, &self.disk.saved);
+        let connection = &mut self.memory.slave_connection;
+        connection.is_busy = true;
+        connection.sent_progress = (transfer.cursors.clone(), transfer.delays.wheel.checkpoint);
+        for held in &mut connection.held {
             held.is_sent = true;
         }
         ctx.about(transfer.records.iter().find_map(Record::key));
@@ -147,7 +162,7 @@ impl Broker {
     }
 
     /// Makes this log the same as the sender's, unless that would leave a gap.
-    pub(super) fn take_transfer(&mut self, transfer: &Transfer, ctx: &mut Ctx) {
+    pub(super) fn apply_transfer(&mut self, transfer: &Transfer, ctx: &mut Ctx) {
         if transfer.first > self.disk.store.log_end() {
             return;
         }
@@ -156,7 +171,7 @@ impl Broker {
             ctx.emit(&Event::SlaveTruncated);
         }
         self.disk.store.truncate(transfer.first);
-        for record in transfer.records.iter() {
+        for record in &transfer.records {
             self.write(record.clone());
         }
         self.disk.delays = transfer.delays.clone();
@@ -170,12 +185,12 @@ impl Broker {
         }
     }
 
-    /// The slave's side.
-    pub(super) fn follow(&mut self, transfer: &Transfer, master: Caller, ctx: &mut Ctx) {
-        self.take_transfer(transfer, ctx);
-        ctx.send(master.reply("replicated", Copied(self.disk.store.log_end())));
-        for record in transfer.records.iter() {
-            self.serve(record.queue, ctx);
+    /// Applies a transfer on the slave, acknowledges it, and answers the pulls that it satisfies.
+    pub(super) fn handle_transfer(&mut self, transfer: &Transfer, master: Caller, ctx: &mut Ctx) {
+        self.apply_transfer(transfer, ctx);
+        ctx.send(master.reply("replicated", SlaveOffset(self.disk.store.log_end())));
+        for record in &transfer.records {
+            self.answer_held_pulls(record.queue, ctx);
         }
     }
 
@@ -184,20 +199,21 @@ impl Broker {
         else {
             return;
         };
-        let link = &mut self.memory.link;
-        let answer = finished.locals.find::<Copied>();
-        link.is_busy = false;
-        link.is_connected = answer.is_some();
-        let Some(&Copied(copied)) = answer else { return };
-        self.copied = copied;
-        if copied < transfer.first {
+        let connection = &mut self.memory.slave_connection;
+        let reply = finished.locals.find::<SlaveOffset>();
+        connection.is_busy = false;
+        connection.is_connected = reply.is_some();
+        let Some(&SlaveOffset(slave_offset)) = reply else { return };
+        self.slave_offset = slave_offset;
+        if slave_offset < transfer.first {
             return self.replicate(ctx);
         }
-        for held in link.held.drain(..link.held.partition_point(|held| held.is_sent)) {
+        let replicated = connection.held.partition_point(|held| held.is_sent);
+        for held in connection.held.drain(..replicated) {
             ctx.send(held.reply);
             ctx.annotate(&Event::SlaveAcknowledged);
         }
-        self.time_held_replies(ctx);
+        self.set_slave_timeout(ctx);
         self.replicate_for_held_replies(ctx);
     }
 }
@@ -213,5 +229,5 @@ static TRANSFER: Routine = Routine {
             scope.annotate(&Event::Replicating { is_synchronous });
         }
     })
-    .then(|scope| scope.set(scope.reply::<Copied>()))],
+    .then(|scope| scope.set(scope.reply::<SlaveOffset>()))],
 };

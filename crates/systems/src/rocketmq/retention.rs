@@ -14,8 +14,6 @@ const HOUR: i64 = time::HOUR as i64;
 const DAY: i64 = 24 * HOUR;
 
 impl Broker {
-    /// By the wall clock: the first time from `wall` at which the oldest file is expired and the
-    /// hour is right.
     pub(super) fn start_cleaning_up(ctx: &mut Ctx) {
         ctx.every(Job::new(CLEAN_UP, 10 * SECOND).in_background());
     }
@@ -60,7 +58,8 @@ impl Broker {
         self.disk.delays.deleted_until.is_some_and(|until| record.stored_at < until)
     }
 
-    /// Makes the record's key the current entity. A record whose file has gone is skipped.
+    /// Reads a delayed record, and makes its key the current entity. A record whose file has gone
+    /// is reported as missing.
     pub(super) fn read_delayed(&self, queue: Queue, offset: u32, ctx: &mut Ctx) -> Option<&Record> {
         let record = self.disk.store.get(queue, offset)?;
         ctx.about(record.stored().message.key);

@@ -8,8 +8,8 @@ use halfwheel_sim::collections::Map;
 use halfwheel_sim::kernel::{Ctx, Envelope};
 use halfwheel_sim::time::{Millis, SECOND};
 
-use super::broker::Reader;
 use super::config::DEFAULT_FILE_RESERVED_TIME;
+use super::cursors::Reader;
 use super::store::{Queue, StoredMessage};
 use super::{Broker, Event, TransactionConfig};
 
@@ -21,16 +21,17 @@ const MAX_SCAN: i64 = 60 * SECOND as i64;
 
 /// A timer: the scan's sleep is over.
 #[derive(Hash)]
-pub struct Wake;
+pub(super) struct ScanWakeUp;
 
 #[derive(Clone, Default, Hash)]
-pub struct Scan {
+pub(super) struct Scan {
     started: i64,
-    /// The half that it has come to, and the end of the half queue when it began.
+    /// The offset of the half message that the scan has come to.
     half: u32,
+    /// The end of the half queue when the scan began.
     half_end: u32,
     next_op: u32,
-    /// Half offsets, each with the op record that named it last.
+    /// `removeMap`: the settled half offsets, each with the op record that named it last.
     settled: Map<u32, u32>,
     /// For each op record read, how many of its offsets the walk has yet to pass.
     unused: Vec<u32>,
@@ -43,7 +44,7 @@ pub struct Scan {
 enum ScanAction {
     Advance,
     Stop,
-    /// The op queue must be read further before this half can be judged.
+    /// The op queue must be read further before the scan can decide on this half message.
     ReadOps,
 }
 
@@ -66,14 +67,15 @@ impl Broker {
         }
     }
 
-    /// Offsets below the half cursor are ignored. That is why an END for a half that has been
-    /// copied settles nothing.
+    /// `fillOpRemoveMap`. Offsets below the half cursor are ignored. That is why an END for a half
+    /// message that has been copied settles nothing.
     fn read_ops(&self, scan: &mut Scan) {
         scan.newest_op = None;
         for (op, record) in self.disk.store.read(Queue::Op, scan.next_op).take(OPS_PER_READ) {
             let mut unused = 0;
             for &half in record.settled().iter().filter(|half| **half >= self.cursor(Queue::Half)) {
-                unused += u32::from(scan.settled.insert(half, op) != Some(op));
+                let previous = scan.settled.insert(half, op);
+                unused += u32::from(previous != Some(op));
             }
             scan.unused.push(unused);
             scan.next_op = op + 1;
@@ -81,9 +83,11 @@ impl Broker {
         }
     }
 
+    /// Takes a half offset out of `settled`, and returns whether an op record had named it.
     fn use_op(&self, scan: &mut Scan, half: u32) -> bool {
-        let op = scan.settled.remove(&half);
-        op.inspect(|op| scan.unused[(op - self.cursor(Queue::Op)) as usize] -= 1).is_some()
+        let Some(op) = scan.settled.remove(&half) else { return false };
+        scan.unused[(op - self.cursor(Queue::Op)) as usize] -= 1;
+        true
     }
 
     fn walk(&mut self, mut scan: Scan, ctx: &mut Ctx) {
@@ -98,7 +102,7 @@ impl Broker {
                     self.read_ops(&mut scan);
                     if scan.newest_op.is_none() && self.is_version_5() {
                         ctx.emit(&Event::ScanSlept);
-                        ctx.after(SLEEP, Wake);
+                        ctx.after(SLEEP, ScanWakeUp);
                         self.memory.scan = Some(Scan { has_slept: true, ..scan });
                         return;
                     }
@@ -109,7 +113,7 @@ impl Broker {
         self.move_cursor(Reader::internal(Queue::Half), scan.half);
         self.move_cursor(Reader::internal(Queue::Op), self.cursor(Queue::Op) + used_up);
         if scan.has_slept {
-            self.count_to_next_scan(ctx);
+            self.schedule_scan(ctx);
         }
     }
 
@@ -145,7 +149,11 @@ impl Broker {
                 return ScanAction::Stop;
             }
             Some(immunity) if age < immunity as i64 => {
-                if !copy.first_half.is_some_and(|first| self.use_op(scan, first)) {
+                let is_settled = match copy.first_half {
+                    Some(first) => self.use_op(scan, first),
+                    None => false,
+                };
+                if !is_settled {
                     ctx.emit(&Event::HalfImmune { nth: copy.checks });
                     self.put_half(
                         StoredMessage { first_half: copy.first_half.or(Some(offset)), ..copy },
@@ -164,7 +172,8 @@ impl Broker {
         ScanAction::Advance
     }
 
-    /// The copy is written first, so a check that reaches nobody still counts.
+    /// Asks a producer about a half message. The copy is written first, so a check that reaches
+    /// nobody still counts.
     fn check(&mut self, copy: StoredMessage, is_settled: bool, ctx: &mut Ctx) {
         let nth = copy.checks;
         let offsets = self.put_half(copy, ctx);

@@ -9,7 +9,9 @@ use crate::Message;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Queue {
+    /// `RMQ_SYS_TRANS_HALF_TOPIC`
     Half,
+    /// `RMQ_SYS_TRANS_OP_HALF_TOPIC`
     Op,
     /// A queue of one of the application's topics.
     Topic {
@@ -18,9 +20,9 @@ pub(super) enum Queue {
     },
     Retry(GroupId),
     DeadLetters(GroupId),
-    /// Halves that ran out of checks.
+    /// `TRANS_CHECK_MAX_TIME_TOPIC`: the half messages that ran out of checks.
     Discarded,
-    /// Of `SCHEDULE_TOPIC_XXXX`: the delay level less one.
+    /// A queue of `SCHEDULE_TOPIC_XXXX`, whose id is the delay level less one.
     Level(u8),
     /// `rmq_sys_wheel_timer`
     Timer,
@@ -32,6 +34,7 @@ pub(super) struct StoredMessage {
     pub message: Message,
     /// `REAL_TOPIC` and `REAL_QID`: where a half or a delayed message is bound.
     pub bound_for: Queue,
+    /// `bornTimestamp` of a half message, by its producer's clock.
     pub born: i64,
     /// `TRANSACTION_CHECK_TIMES`
     pub checks: u32,
@@ -50,16 +53,16 @@ impl StoredMessage {
 #[derive(Clone, Hash)]
 pub(super) enum Content {
     Message(StoredMessage),
-    Timed(TimerRecord),
+    Timer(TimerRecord),
     /// An op record: these offsets of the half queue are settled. It does not say how.
-    Settled(Vec<u32>),
+    Op(Vec<u32>),
 }
 
 #[derive(Clone, Hash)]
 pub(super) struct Record {
     pub queue: Queue,
-    /// By the broker's clock, where anything depends on it, and otherwise 0 so that a search can
-    /// merge more.
+    /// `storeTimestamp`, by the broker's clock. It is 0 where nothing depends on it, so that a
+    /// search can merge more states.
     pub stored_at: i64,
     pub content: Content,
 }
@@ -67,8 +70,8 @@ pub(super) struct Record {
 impl Record {
     pub fn stored(&self) -> &StoredMessage {
         match &self.content {
-            Content::Message(stored) | Content::Timed(TimerRecord { stored, .. }) => stored,
-            Content::Settled(_) => unreachable!("only the op queue holds op records"),
+            Content::Message(stored) | Content::Timer(TimerRecord { stored, .. }) => stored,
+            Content::Op(_) => unreachable!("only the op queue holds op records"),
         }
     }
 
@@ -79,27 +82,34 @@ impl Record {
 
     pub fn settled(&self) -> &[u32] {
         match &self.content {
-            Content::Settled(offsets) => offsets,
-            Content::Message(_) | Content::Timed(_) => &[],
+            Content::Op(offsets) => offsets,
+            Content::Message(_) | Content::Timer(_) => &[],
         }
     }
+}
+
+/// Where a record is stored. An END and a check name a half message by this, and not by its id.
+#[derive(Clone, Copy, Hash)]
+pub(super) struct RecordOffsets {
+    pub log_offset: u32,
+    pub queue_offset: u32,
 }
 
 #[derive(Clone, Default, Hash)]
 pub(super) struct Store {
     log: Log<Record>,
-    /// Offsets into the log.
+    /// The consume queues, each a list of offsets into the log.
     queues: Map<Queue, Log<u32>>,
-    /// What lies beyond this is only in the page cache.
+    /// How much of the log is on disk. The rest is only in the page cache.
     flushed: u32,
 }
 
 impl Store {
-    /// Returns its offsets in the log and in its queue.
-    pub fn append(&mut self, record: Record) -> (u32, u32) {
+    pub fn append(&mut self, record: Record) -> RecordOffsets {
         let index = self.queues.get_or_default(record.queue);
         let log_offset = self.log.push(record);
-        (log_offset, index.push(log_offset))
+        let queue_offset = index.push(log_offset);
+        RecordOffsets { log_offset, queue_offset }
     }
 
     pub fn end(&self, queue: Queue) -> u32 {

@@ -17,11 +17,12 @@ pub(super) const CHECKPOINT: &str = "timer-checkpoint";
 #[derive(Clone, Hash)]
 pub(super) struct TimerRecord {
     pub stored: StoredMessage,
-    /// `TIMER_OUT_MS`: the time of the slot in which it is to be delivered.
+    /// `TIMER_OUT_MS`: the time of the slot in which the message is to be delivered.
     pub slot: i64,
     /// `TIMER_ROLL_TIMES`
     pub rolls: u32,
-    /// `TIMER_DEL_UNIQKEY`: it is not a message, but deletes the one with its id.
+    /// `TIMER_DEL_UNIQKEY`: the record is a delete marker for the messages with its key in its
+    /// slot.
     pub deletes: bool,
 }
 
@@ -51,18 +52,19 @@ impl Broker {
         self.memory.timer.clock_reached = self.memory.timer.clock_reached.max(ctx.wall() - by);
     }
 
+    /// `currWriteTimeMs`
     pub(super) fn write_time(&self, wall: i64, precision: i64) -> i64 {
         round_down(wall.max(self.memory.timer.clock_reached), precision)
     }
 
-    pub(super) fn timed(&self, offset: u32) -> TimerRecord {
+    pub(super) fn timer_record(&self, offset: u32) -> TimerRecord {
         match self.disk.store.get(Queue::Timer, offset).map(|record| &record.content) {
-            Some(Content::Timed(timed)) => timed.clone(),
+            Some(Content::Timer(timer)) => timer.clone(),
             _ => unreachable!("the wheel points only to records of the timer topic"),
         }
     }
 
-    /// Returns whether the message is accepted.
+    /// Stores a timer message unless it is too far ahead, and returns whether it is accepted.
     pub(super) fn accept_timer(
         &mut self,
         stored: StoredMessage,
@@ -79,28 +81,30 @@ impl Broker {
         let slot = round_down(target - 1, config.precision);
         self.append(
             Queue::Timer,
-            Content::Timed(TimerRecord { stored, slot, rolls: 0, deletes: false }),
+            Content::Timer(TimerRecord { stored, slot, rolls: 0, deletes: false }),
             ctx,
         );
         true
     }
 
-    /// The first record stands for the recall handle that its sender was given.
+    /// Appends a delete marker for each message that the action names. A message's first record
+    /// stands for the recall handle that its sender was given.
     pub(super) fn recall(&mut self, action: &Action, ctx: &mut Ctx) {
-        let records = (0..self.disk.store.end(Queue::Timer)).map(|offset| self.timed(offset));
-        let is_named = |timed: &TimerRecord| {
-            timed.rolls == 0 && !timed.deletes && action.covers(timed.stored.message.key)
+        let records =
+            (0..self.disk.store.end(Queue::Timer)).map(|offset| self.timer_record(offset));
+        let is_named = |record: &TimerRecord| {
+            record.rolls == 0 && !record.deletes && action.covers(record.stored.message.key)
         };
-        for timed in records.filter(is_named).collect::<Vec<_>>() {
-            let key = timed.stored.message.key;
+        for record in records.filter(is_named).collect::<Vec<_>>() {
+            let key = record.stored.message.key;
             let result = if !self.config.timer.is_some_and(|config| config.allows_recall) {
                 RecallResult::Disabled
-            } else if ctx.wall() > timed.slot {
+            } else if ctx.wall() > record.slot {
                 RecallResult::TooLate
             } else {
                 self.append(
                     Queue::Timer,
-                    Content::Timed(TimerRecord { deletes: true, ..timed }),
+                    Content::Timer(TimerRecord { deletes: true, ..record }),
                     ctx,
                 );
                 RecallResult::Accepted
@@ -143,61 +147,63 @@ impl Broker {
         }
     }
 
+    /// Puts a record of the timer topic in the wheel, or releases it if its slot has passed.
     fn enqueue(&mut self, config: TimerConfig, offset: u32, write_time: i64, ctx: &mut Ctx) {
         let TimerConfig { precision, roll_window: slots, .. } = config;
-        let timed = self.timed(offset);
-        ctx.about(timed.stored.message.key);
-        let ahead = (timed.slot - write_time) / precision;
+        let record = self.timer_record(offset);
+        ctx.about(record.stored.message.key);
+        let ahead = (record.slot - write_time) / precision;
         if ahead < 0 {
-            if !timed.deletes {
+            if !record.deletes {
                 self.release(Queue::Timer, offset, ReleaseCause::BehindPointer, ctx);
             }
             return;
         }
         let rolls = ahead >= slots;
-        let parked = if ahead - slots < slots / 3 { slots / 2 } else { slots };
-        let slot = if rolls { write_time + parked * precision } else { timed.slot };
+        let roll_by = if ahead - slots < slots / 3 { slots / 2 } else { slots };
+        let slot = if rolls { write_time + roll_by * precision } else { record.slot };
         let wheel = &mut self.disk.delays.wheel;
         let is_repeat = wheel.log.last().is_some_and(|last| last.offset >= offset);
         wheel.add(slot, offset, rolls);
-        ctx.expect_until(ctx.when_wall_reads(timed.slot + precision));
-        if !timed.deletes {
+        ctx.expect_until(ctx.when_wall_reads(record.slot + precision));
+        if !record.deletes {
             let window = slots * precision;
             ctx.emit(&Event::TimerSlotted { slot, precision, window, rolls, is_repeat });
         }
     }
 
+    /// Fires a slot: each of its messages is rolled on, released or deleted.
     fn dequeue(&mut self, entries: &[TimerLogEntry], ctx: &mut Ctx) {
         let mut deleted = Map::default();
         for marker in
-            entries.iter().filter(|entry| !entry.rolls).map(|entry| self.timed(entry.offset))
+            entries.iter().filter(|entry| !entry.rolls).map(|entry| self.timer_record(entry.offset))
         {
             if marker.deletes {
                 deleted.insert(marker.stored.message.key, ());
             }
         }
         for entry in entries {
-            let timed = self.timed(entry.offset);
-            let entity = timed.stored.message.key;
+            let record = self.timer_record(entry.offset);
+            let key = record.stored.message.key;
             if entry.rolls {
                 self.roll(entry.offset, ctx);
-            } else if !deleted.contains(&entity) {
+            } else if !deleted.contains(&key) {
                 self.release(Queue::Timer, entry.offset, ReleaseCause::TimerDue, ctx);
-            } else if !timed.deletes {
-                ctx.about(entity).emit(&Event::TimerDeleted);
+            } else if !record.deletes {
+                ctx.about(key).emit(&Event::TimerDeleted);
             }
         }
     }
 
     fn roll(&mut self, offset: u32, ctx: &mut Ctx) {
         if self.read_delayed(Queue::Timer, offset, ctx).is_some() {
-            let timed = self.timed(offset);
-            if !timed.deletes {
-                ctx.emit(&Event::TimerRolled { nth: timed.rolls + 1 });
+            let record = self.timer_record(offset);
+            if !record.deletes {
+                ctx.emit(&Event::TimerRolled { nth: record.rolls + 1 });
             }
             self.append(
                 Queue::Timer,
-                Content::Timed(TimerRecord { rolls: timed.rolls + 1, ..timed }),
+                Content::Timer(TimerRecord { rolls: record.rolls + 1, ..record }),
                 ctx,
             );
         }

@@ -68,21 +68,19 @@ impl Broker {
     }
 
     fn timer_cell(&self, offset: u32, is_waiting: bool) -> Cell {
-        let timed = self.timed(offset);
-        let entity = timed.stored.message.key;
+        let timer = self.timer_record(offset);
+        let key = timer.stored.message.key;
         let is_gone =
             self.disk.store.get(Queue::Timer, offset).is_some_and(|record| self.is_deleted(record));
-        let tone = match () {
-            _ if timed.deletes || is_gone => Tone::Void,
-            _ if is_waiting => Tone::Tentative,
-            _ => Tone::Spent,
+        let tone = if timer.deletes || is_gone {
+            Tone::Void
+        } else if is_waiting {
+            Tone::Tentative
+        } else {
+            Tone::Spent
         };
         let allows_recall = self.config.timer.is_some_and(|config| config.allows_recall);
-        let action = (tone == Tone::Tentative && allows_recall).then(|| Action::on(RECALL, entity));
-        Cell {
-            badge: (timed.rolls > 0).then(|| timed.rolls.into()),
-            action,
-            ..Cell::of(entity, tone)
-        }
+        let action = (tone == Tone::Tentative && allows_recall).then(|| Action::on(RECALL, key));
+        Cell { badge: (timer.rolls > 0).then(|| timer.rolls.into()), action, ..Cell::of(key, tone) }
     }
 }

@@ -8,19 +8,20 @@ use halfwheel_sim::collections::{Log, Map};
 use halfwheel_sim::kernel::Loss;
 
 #[derive(Clone, Copy, Hash)]
-pub struct TimerLogEntry {
-    /// The time of the slot that holds it.
+pub(super) struct TimerLogEntry {
+    /// The time of the slot that holds the entry.
     pub slot: i64,
-    /// Of its record, in the timer topic.
+    /// The offset of the entry's record in the timer topic.
     pub offset: u32,
-    /// It is only parked here, on its way to a slot further off.
+    /// Whether the entry is only on its way to a slot further off.
     pub rolls: bool,
+    /// `prevPos`: the entry before this one in the same slot.
     pub previous: Option<u32>,
 }
 
-/// How far the two readers have got.
+/// How far the timer store has read the timer topic and the wheel.
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub struct Pointers {
+pub(super) struct Pointers {
     /// The next record of the timer topic to put in the wheel.
     pub offset: u32,
     /// Slots before this time have fired. The empty ones between are stepped over, not visited.
@@ -34,7 +35,7 @@ impl Default for Pointers {
 }
 
 #[derive(Clone, Default, Hash)]
-pub struct TimerWheel {
+pub(super) struct TimerWheel {
     pub log: Log<TimerLogEntry>,
     /// The last entry of each slot that has any, by the slot's time.
     slots: Map<i64, u32>,
@@ -53,7 +54,7 @@ impl TimerWheel {
         self.slots.iter_from(&time).map(|(slot, _)| *slot)
     }
 
-    /// Oldest first.
+    /// The entries of a slot, oldest first.
     pub fn entries(&self, slot: i64) -> Vec<TimerLogEntry> {
         let at = |place: Option<u32>| self.log.get(place?).copied();
         let chain =
@@ -68,8 +69,8 @@ impl TimerWheel {
         self.flushed = self.log.end();
     }
 
-    /// Cuts what was not flushed, or points past the `records` that the timer topic still has, and
-    /// repairs the slots.
+    /// Drops the entries that were not flushed, or that point past the `records` that the timer
+    /// topic still has, and repairs the slots.
     pub fn crash(&mut self, loss: Loss, records: u32) {
         if loss == Loss::Memory {
             return;

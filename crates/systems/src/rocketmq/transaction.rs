@@ -3,21 +3,21 @@
 use halfwheel_sim::kernel::{Caller, Ctx};
 use halfwheel_sim::time::{Millis, SECOND};
 
-use super::store::{Content, Queue, StoredMessage};
-use super::wire::HalfOffsets;
+use super::store::{Content, Queue, RecordOffsets, StoredMessage};
+use super::wire::HalfAck;
 use super::{Broker, Event, LocalTransactionState, TransactionConfig};
 
 /// `transactionOpBatchInterval`
-pub const OP_BATCH_INTERVAL: Millis = 3 * SECOND;
+pub(super) const OP_BATCH_INTERVAL: Millis = 3 * SECOND;
 /// `transactionOpMsgMaxSize`
 const MAX_OP_BYTES: u32 = 4_096;
 
 /// Since 5.1.0, settled offsets wait in memory to be written as one op record.
 #[derive(Clone, Default, Hash)]
-pub struct OpBuffer {
+pub(super) struct OpBuffer {
     pub offsets: Vec<u32>,
     bytes: u32,
-    /// The first offset buffered after a start counts as a write.
+    /// When the buffer was last written. The first offset buffered after a start counts as a write.
     last_write: Option<Millis>,
 }
 
@@ -29,23 +29,23 @@ impl OpBuffer {
 
 impl Broker {
     pub(super) fn prepare(&mut self, half: StoredMessage, producer: Caller, ctx: &mut Ctx) {
-        let receipt = self.put_half(half, ctx);
-        let reply = producer.reply("half-ack", (receipt, self.lacks_slave(ctx)));
+        let offsets = self.put_half(half, ctx);
+        let reply =
+            producer.reply("half-ack", HalfAck { offsets, lacks_slave: self.lacks_slave(ctx) });
         if self.acknowledge(reply, ctx) {
-            ctx.annotate(&Event::HalfStored { offset: receipt.queue_offset });
+            ctx.annotate(&Event::HalfStored { offset: offsets.queue_offset });
         }
     }
 
-    pub(super) fn put_half(&mut self, half: StoredMessage, ctx: &mut Ctx) -> HalfOffsets {
-        let (log_offset, queue_offset) = self.append(Queue::Half, Content::Message(half), ctx);
-        HalfOffsets { log_offset, queue_offset }
+    pub(super) fn put_half(&mut self, half: StoredMessage, ctx: &mut Ctx) -> RecordOffsets {
+        self.append(Queue::Half, Content::Message(half), ctx)
     }
 
     /// Only the offsets are verified. The op queue is not consulted, so a second commit makes a
     /// second message.
-    pub(super) fn end(
+    pub(super) fn end_transaction(
         &mut self,
-        receipt: HalfOffsets,
+        offsets: RecordOffsets,
         state: LocalTransactionState,
         from_check: bool,
         ctx: &mut Ctx,
@@ -54,8 +54,8 @@ impl Broker {
             return;
         }
         let store = &self.disk.store;
-        let offset = receipt.queue_offset;
-        let is_there = store.log_offset(Queue::Half, offset) == Some(receipt.log_offset);
+        let offset = offsets.queue_offset;
+        let is_there = store.log_offset(Queue::Half, offset) == Some(offsets.log_offset);
         let Some(half) = store
             .get(Queue::Half, offset)
             .filter(|_| is_there)
@@ -82,6 +82,7 @@ impl Broker {
         self.settle(offset, ctx);
     }
 
+    /// `deletePrepareMessage`: notes in the op queue that a half message has been ended.
     fn settle(&mut self, half_offset: u32, ctx: &mut Ctx) {
         let ops = &mut self.memory.ops;
         ops.offsets.push(half_offset);
@@ -101,9 +102,9 @@ impl Broker {
     fn write_ops(&mut self, ctx: &mut Ctx) {
         let emptied = OpBuffer { last_write: Some(ctx.now()), ..OpBuffer::default() };
         let offsets = std::mem::replace(&mut self.memory.ops, emptied).offsets;
-        let first =
+        let first_key =
             self.disk.store.get(Queue::Half, offsets[0]).map(|half| half.stored().message.key);
-        self.append(Queue::Op, Content::Settled(offsets), ctx);
-        ctx.about(first).emit(&Event::OpRecordWritten);
+        self.append(Queue::Op, Content::Op(offsets), ctx);
+        ctx.about(first_key).emit(&Event::OpRecordWritten);
     }
 }

@@ -1,7 +1,7 @@
-//! What the broker and its clients say to each other.
+//! The requests and replies between the broker and its clients.
 
 use super::DeliveryTime;
-use super::store::{Queue, StoredMessage};
+use super::store::{Queue, RecordOffsets, StoredMessage};
 use crate::Message;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,20 +11,21 @@ pub enum LocalTransactionState {
     Unknown,
 }
 
-/// Where a half is stored. An END and a check name it by this, and not by its message id.
+/// The reply to the send of a half message.
 #[derive(Clone, Copy, Hash)]
-pub(super) struct HalfOffsets {
-    pub log_offset: u32,
-    pub queue_offset: u32,
+pub(super) struct HalfAck {
+    pub offsets: RecordOffsets,
+    /// Whether the status is `SLAVE_NOT_AVAILABLE`.
+    pub lacks_slave: bool,
 }
 
 /// How far a consumer has got in one queue.
 #[derive(Clone, Copy, Hash)]
 pub(super) struct QueuePosition {
     pub queue: Queue,
-    /// The offset that it wants next.
+    /// The offset that the consumer wants next.
     pub next: u32,
-    /// The lowest that it has not finished with.
+    /// The lowest offset that the consumer has not finished with.
     pub committed: u32,
 }
 
@@ -46,12 +47,13 @@ pub(super) enum ToBroker {
         born: i64,
     },
     End {
-        half: HalfOffsets,
+        half: RecordOffsets,
         state: LocalTransactionState,
         from_check: bool,
     },
+    /// A producer's heartbeat.
     Heartbeat,
-    /// A consumer's heartbeat. One that has just started holds no queue.
+    /// A consumer's heartbeat. `is_new` means that it has just started, and so holds no queue.
     Join {
         is_new: bool,
     },
@@ -64,7 +66,7 @@ pub(super) enum ToBroker {
 }
 
 impl ToBroker {
-    /// What a slave can serve.
+    /// Whether this request leaves the log as it is, so that a slave can serve it.
     pub fn only_reads(&self) -> bool {
         matches!(self, Self::Join { .. } | Self::Leave | Self::Pull(_) | Self::Commit(_))
     }
@@ -72,7 +74,7 @@ impl ToBroker {
 
 #[derive(Clone, Hash)]
 pub(super) enum ToConsumer {
-    /// Its queues, each at the group's stored offset.
+    /// The consumer's queues, each at the group's stored offset.
     Assign(Vec<QueuePosition>),
     /// `OFFSET_ILLEGAL`: the broker has lost the end of the queue, which now ends here.
     Rewind(Queue, u32),

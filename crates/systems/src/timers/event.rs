@@ -12,7 +12,7 @@ pub enum Event {
         kind: WheelType,
         delay: i64,
     },
-    /// The task has entered a bucket. `buckets` is how many a level really has.
+    /// The task has entered a bucket. `buckets` is the number that a level really has.
     Placed {
         geometry: Geometry,
         buckets: u32,
@@ -20,8 +20,8 @@ pub enum Event {
         delay: i64,
         is_new: bool,
     },
-    /// The pointer has passed its bucket, which leaves `rounds`. With `skips`, the next pass to be
-    /// reported is the last.
+    /// The pointer has passed the task's bucket, which leaves `rounds`. With `skips`, the next pass
+    /// to be reported is the last.
     Passed {
         bucket: u32,
         rounds: u64,

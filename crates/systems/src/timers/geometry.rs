@@ -20,7 +20,7 @@ choices! {
 pub struct Geometry {
     pub kind: WheelType,
     pub tick: Millis,
-    /// As asked for. Netty's wheel may have more.
+    /// The number of buckets asked for. Netty's wheel may have more.
     pub buckets: u32,
     pub threads: Threads,
 }

@@ -21,9 +21,9 @@ const MAX_QUEUED: usize = 6;
 #[derive(Clone)]
 pub struct TimerView {
     pub geometry: Geometry,
-    /// How many a level really has.
+    /// How many buckets a level really has.
     pub buckets: u32,
-    /// The true time from which its ticks count.
+    /// The true time from which the timer's ticks count.
     pub origin: Millis,
     /// The tick that the pointer stands on, counted from `origin`.
     pub pointer: u64,
@@ -32,12 +32,13 @@ pub struct TimerView {
     pub turning: bool,
     /// When the task ends that keeps the others waiting.
     pub busy_until: Option<Millis>,
-    /// Every task that it holds, or the first [`MAX_CHIPS`].
+    /// Every task in the timer, or the first [`MAX_CHIPS`].
     pub chips: Vec<Chip>,
-    /// How many it holds.
+    /// How many tasks the timer holds.
     pub held: u32,
-    /// How many of them are in Netty's queue, and how many are due and wait to run.
+    /// How many of those are in Netty's queue.
     pub pending: u32,
+    /// How many of those are due and wait to run.
     pub ready: u32,
     /// For each level, the number of tasks in each cell.
     pub load: Vec<Vec<u32>>,
@@ -55,10 +56,11 @@ impl TimerView {
     }
 }
 
+/// A task, and where in the timer it is.
 #[derive(Clone, Copy)]
 pub struct Chip {
     pub entity: EntityId,
-    /// In true time.
+    /// The true time at which the task is due.
     pub deadline: i64,
     pub place: Place,
 }
@@ -67,9 +69,9 @@ pub struct Chip {
 #[derive(Clone, Copy)]
 pub struct TaskLine {
     pub entity: EntityId,
-    /// In true time.
+    /// The true time at which the task is due.
     pub deadline: i64,
-    /// The last time that it entered a bucket.
+    /// The task's latest placement in a bucket.
     pub placed: Option<Placement>,
     pub status: TaskStatus,
 }
@@ -79,20 +81,19 @@ pub enum TaskStatus {
     Waiting,
     Fired(Millis),
     Cancelled,
-    /// In a crash.
+    /// The task was lost in a crash.
     Lost,
 }
 
-/// The last few tasks. It is for the reader only, and so outlives a crash.
+/// The last few tasks. The journal only feeds the panel, and so outlives a crash.
 #[derive(Clone, Default)]
 pub(super) struct Journal(Vec<TaskLine>);
 
 impl Journal {
     pub fn open(&mut self, entity: EntityId, deadline: i64) {
         if self.0.len() == MAX_LINES {
-            self.0.remove(
-                self.0.iter().position(|line| line.status != TaskStatus::Waiting).unwrap_or(0),
-            );
+            let closed = self.0.iter().position(|line| line.status != TaskStatus::Waiting);
+            self.0.remove(closed.unwrap_or(0));
         }
         self.0.push(TaskLine { entity, deadline, placed: None, status: TaskStatus::Waiting });
     }
@@ -135,7 +136,7 @@ impl Wheel {
 
     fn view(&self, peek: &Peek) -> TimerView {
         let stopped = self.service.is_stalled() || peek.status(peek.me) != NodeStatus::Up;
-        // At 0 on its own clock no more ticks have gone by than it has run.
+        // A stopped wheel is read at time 0, which leaves its pointer on the last tick that it ran.
         let now = if stopped { 0 } else { peek.now - self.origin };
         let (pointer, levels, queue) = match self.service.structure() {
             Structure::Textbook(wheel) => (wheel.pointer(now), 1, Vec::new()),

@@ -7,19 +7,19 @@ use halfwheel_wheel::{Place, Placement, Timeout, Timer};
 
 use super::{Event, Wheel, WheelType, entity_of};
 
-/// With more orders than this in a run, a beat for each pass of the pointer would drown the story.
+/// With more entities than this in a run, an event for each pass of the pointer would be noise.
 const MAX_FOLLOWED: u32 = 8;
-/// Of a wait with more rounds than this, only the first and the last pass are told.
+/// For a task with more rounds than this, only the first and the last pass are reported.
 const MAX_PASSES_REPORTED: u64 = 3;
 
-/// The tasks whose `remainingRounds` the story follows down to 0.
+/// The tasks whose `remainingRounds` are followed down to 0.
 #[derive(Clone, Default, Hash)]
 pub(super) struct Passes(Vec<Followed>);
 
 #[derive(Clone, Hash)]
 struct Followed {
     placed: Placement,
-    /// What its rounds will be before the next pass that is told. Never 0.
+    /// The task's rounds just before the next pass that is reported. Never 0.
     rounds: u64,
 }
 
@@ -37,7 +37,7 @@ impl Wheel {
         }
     }
 
-    /// When the pointer next makes a pass that is told, on the wheel's own clock.
+    /// When the pointer next makes a pass that is reported, on the wheel's own clock.
     pub(super) fn next_pass(&self) -> Option<Millis> {
         // Netty runs a tick at its end.
         let lag = u64::from(self.geometry.kind == WheelType::Netty);
@@ -47,16 +47,18 @@ impl Wheel {
         self.passes.0.iter().map(|followed| (tick(followed) + lag) * self.geometry.tick).min()
     }
 
-    /// Reads each followed task's rounds off the wheel, and tells those that have fallen.
+    /// Reads each followed task's rounds off the wheel, and reports those that have fallen.
     pub(super) fn report_passes(&mut self, ctx: &mut Ctx) {
         let Self { service, passes, .. } = self;
         passes.0.retain_mut(|Followed { placed, rounds: before }| {
-            let mut now = None;
+            let mut remaining = None;
             service.inspect(0, &mut |timeout, place| match place {
-                Place::Bucket { rounds, .. } if timeout == placed.timeout => now = Some(rounds),
+                Place::Bucket { rounds, .. } if timeout == placed.timeout => {
+                    remaining = Some(rounds)
+                }
                 _ => {}
             });
-            let Some(rounds) = now else { return false };
+            let Some(rounds) = remaining else { return false };
             if rounds < *before {
                 let skips = rounds >= MAX_PASSES_REPORTED;
                 ctx.about(entity_of(placed.timeout)).emit(&Event::Passed {

@@ -1,4 +1,4 @@
-//! A timer that a node keeps in its memory.
+//! Adding, cancelling and firing the tasks of a timer, and reporting each step.
 
 use halfwheel_sim::cast::EntityId;
 use halfwheel_sim::kernel::{Ctx, Unkeyed};
@@ -20,7 +20,7 @@ pub struct Wheel {
     pub service: Service,
     /// The true time of the service's 0.
     pub origin: Millis,
-    /// Found due while adding, and not yet handed to the node.
+    /// The tasks that were found due while adding another, and are not yet handed to the node.
     overdue: Vec<Timeout>,
     pub(super) passes: Passes,
     pub(super) journal: Unkeyed<Journal>,
@@ -32,18 +32,17 @@ pub fn entity_of(timeout: Timeout) -> EntityId {
 
 impl Wheel {
     pub fn new(geometry: Geometry) -> Self {
-        let (passes, journal) = Default::default();
         Self {
             geometry,
             service: geometry.service(),
             origin: 0,
             overdue: Vec::new(),
-            passes,
-            journal,
+            passes: Passes::default(),
+            journal: Unkeyed::default(),
         }
     }
 
-    /// Its ticks count from now.
+    /// Starts the wheel, whose ticks count from now.
     pub fn start(&mut self, ctx: &Ctx) {
         self.origin = ctx.now();
     }
@@ -55,7 +54,7 @@ impl Wheel {
         *self = Self { journal, ..Self::new(self.geometry) };
     }
 
-    /// Arms a timer, and tells where it went. The delay may be negative.
+    /// Arms a timer, and reports where it went. The delay may be negative.
     pub fn add(&mut self, ctx: &mut Ctx, entity: EntityId, delay: i64) -> Timeout {
         // The pointer is only moved on demand, and the arithmetic starts from it.
         while let Some(timeout) = self.poll_traced(ctx, &mut |_| {}) {
@@ -64,7 +63,7 @@ impl Wheel {
         self.add_traced(ctx, entity, delay, &mut |_| {})
     }
 
-    /// A timer of this order that can still be cancelled. It looks through them all.
+    /// A timer of this entity that can still be cancelled. The search is linear.
     pub fn find(&self, entity: EntityId) -> Option<Timeout> {
         let mut found = None;
         self.service.inspect(0, &mut |timeout, place| {
@@ -76,7 +75,7 @@ impl Wheel {
         found
     }
 
-    /// Returns whether it was in time.
+    /// Cancels a timer, and returns whether that was in time.
     pub fn cancel(&mut self, ctx: &mut Ctx, timeout: Timeout) -> bool {
         let in_time = self.cancel_untraced(timeout);
         ctx.about(entity_of(timeout))
@@ -84,7 +83,7 @@ impl Wheel {
         in_time
     }
 
-    /// The next order that is due, which it also puts in hand.
+    /// Fires the next timer that is due. Returns its entity, which becomes the current one.
     pub fn fire(&mut self, ctx: &mut Ctx) -> Option<EntityId> {
         let timeout = if self.overdue.is_empty() {
             self.poll_traced(ctx, &mut |_| {})?
@@ -95,7 +94,7 @@ impl Wheel {
         Some(entity_of(timeout))
     }
 
-    /// In true time; a past time means at once.
+    /// The true time at which to call [`Wheel::fire`]. A past time means at once.
     pub fn next_wake(&self) -> Option<Millis> {
         let pass = self.next_pass().filter(|_| !self.service.is_stalled());
         let overdue = self.overdue.first().map(|_| 0);
@@ -133,11 +132,12 @@ impl Wheel {
         }
     }
 
-    /// In true time.
+    /// The true time at which a timer is due.
     pub(super) fn deadline(&self, timeout: Timeout) -> i64 {
         self.origin as i64 + timeout.deadline
     }
 
+    /// Arms a timer without first moving the pointer, and reports where it went.
     pub fn add_traced(
         &mut self,
         ctx: &mut Ctx,
@@ -162,6 +162,7 @@ impl Wheel {
         timeout
     }
 
+    /// Takes the next timer that is due, and reports the placements and passes on the way.
     pub fn poll_traced(&mut self, ctx: &mut Ctx, on_place: OnPlace) -> Option<Timeout> {
         let mut placements = Vec::new();
         let timeout = self.poll_untraced(ctx.now(), &mut |placed| placements.push(placed));
@@ -175,6 +176,7 @@ impl Wheel {
         timeout
     }
 
+    /// Like [`Wheel::add_traced`], but reports nothing.
     pub fn add_untraced(
         &mut self,
         now: Millis,
@@ -187,17 +189,19 @@ impl Wheel {
             now - self.origin,
             delay,
             entity.0,
-            &mut noting(&mut self.journal, on_place),
+            &mut journaling(&mut self.journal, on_place),
         )
     }
 
+    /// Like [`Wheel::poll_traced`], but reports nothing.
     pub fn poll_untraced(&mut self, now: Millis, on_place: OnPlace) -> Option<Timeout> {
         let timeout =
-            self.service.poll(now - self.origin, &mut noting(&mut self.journal, on_place))?;
+            self.service.poll(now - self.origin, &mut journaling(&mut self.journal, on_place))?;
         self.journal.close(entity_of(timeout), TaskStatus::Fired(now));
         Some(timeout)
     }
 
+    /// Like [`Wheel::cancel`], but reports nothing.
     pub fn cancel_untraced(&mut self, timeout: Timeout) -> bool {
         let in_time = self.service.cancel(timeout);
         if in_time {
@@ -208,7 +212,8 @@ impl Wheel {
     }
 }
 
-fn noting<'a>(journal: &'a mut Journal, on_place: OnPlace<'a>) -> impl FnMut(Placement) + 'a {
+/// Wraps `on_place` so that each placement also goes into the journal.
+fn journaling<'a>(journal: &'a mut Journal, on_place: OnPlace<'a>) -> impl FnMut(Placement) + 'a {
     move |placed| {
         journal.place(placed);
         on_place(placed);
