@@ -1,5 +1,5 @@
-//! The search on every core, as the command runs it, and on one thread beside a plain enumeration
-//! of the same runs.
+//! Times the search on every core, as the command runs it, and on one thread beside a plain
+//! enumeration of the same runs.
 
 use std::time::{Duration, Instant};
 

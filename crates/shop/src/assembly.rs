@@ -1,5 +1,6 @@
 //! Builds the world of a scenario. A shop is made of three independent choices: `publish`, `broker`
-//! and `delay`. Each delay brings its own store, so the two halves do not multiply.
+//! and `delay`. Each delay brings its own store, so no code is needed for each pairing of a delay
+//! and a broker.
 
 use halfwheel_sim::kernel::{Blueprint, Timing, World};
 use halfwheel_sim::scenario::Scenario;
@@ -69,7 +70,7 @@ fn shop_blueprint(scenario: &Scenario) -> Blueprint {
     blueprint
 }
 
-/// Adds the order service, and whatever else the value of `publish` needs but a broker and its
+/// Adds the order service, and whatever else the value of `publish` needs, except a broker and its
 /// consumers.
 fn install_design(shop: &mut Shop) {
     match shop.scenario.get(&PUBLISH) {

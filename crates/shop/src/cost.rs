@@ -9,9 +9,9 @@ use crate::{assembly, role};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cost {
-    /// Between services and brokers. Calls to a store, heartbeats and pulls are left out.
+    /// Messages between services and brokers. Calls to a store, heartbeats and pulls are left out.
     pub messages: usize,
-    /// Each row once for every commit that changes it. Indexes are left out.
+    /// Rows written, each counted once for every commit that changes it. Indexes are left out.
     pub rows_written: usize,
     /// The longest time for which one database has a row locked.
     pub locked: Millis,

@@ -28,7 +28,7 @@ pub struct Fragment {
 }
 
 impl Fragment {
-    /// Takes a whole address, or a fragment with or without its `#`.
+    /// Parses a whole address, or a fragment with or without its `#`.
     pub fn parse(link: &str) -> Self {
         let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment).trim();
         Self { parameters: form_urlencoded::parse(fragment.as_bytes()).into_owned().collect() }
@@ -58,7 +58,7 @@ impl Fragment {
         fragment
     }
 
-    /// The text of the scenario that it holds, if it holds one.
+    /// The text of the scenario in this fragment, if there is one.
     pub fn text(&self) -> Result<Option<String>, Problem> {
         let bytes = match (self.get(PACKED), self.get(PLAIN)) {
             (Some(packed), _) => unpack(packed)?,

@@ -30,7 +30,8 @@ struct Outside {
     feed: Feed,
 }
 
-/// Comes last, since every node gets each action.
+/// Adds the outside world and scripts its requests. Call it last, since each action is scripted for
+/// every node.
 pub(super) fn install(scenario: &Scenario, blueprint: &mut Blueprint) {
     let outside = blueprint.add(Role::OUTSIDE, Outside::default()).id;
     let cast = blueprint.cast.clone();
@@ -74,9 +75,9 @@ impl Node for Outside {
     fn crash(&mut self, _: Loss) {}
 }
 
-/// The customer's money has moved by the time that the shop hears of a payment, so a late one must
-/// be paid back.
-fn refuse(scope: &mut Scope, status: OrderStatus) {
+/// Reports a payment that the order's status did not allow. The customer's money has moved by the
+/// time that the shop hears of a payment, so a late one must be paid back.
+fn refuse_payment(scope: &mut Scope, status: OrderStatus) {
     if status == OrderStatus::Cancelled {
         scope.tell("payment.too-late").on(ORDERS_DB);
         Fact::RefundDue.of(scope.entity(), scope);
@@ -104,7 +105,7 @@ static PAY: Routine = Routine {
         .then(|scope| {
             let answer: QueryResult = scope.reply();
             if answer.count == 0 {
-                refuse(scope, OrderStatus::of(answer.row()));
+                refuse_payment(scope, OrderStatus::of(answer.row()));
                 scope.finish();
             } else if scope.var::<Pay>().takes == 0 {
                 scope.goto("paid");
@@ -117,8 +118,8 @@ static PAY: Routine = Routine {
             scope.sleep(takes);
         })
         .catch("failed"),
-        // Told as it is sent, since a cancellation that waits for the lock takes effect before the
-        // answer is back.
+        // The commit is told as it is sent, since a cancellation that waits for the lock takes
+        // effect before the answer is back.
         Step::plain("commit", |scope| {
             scope.tell("payment.commits").on(ORDERS_DB);
             database::commit(scope, ORDERS_DB);

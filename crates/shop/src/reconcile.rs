@@ -29,8 +29,8 @@ pub(super) fn install(shop: &mut Shop) {
 struct Reconciler {
     period: Millis,
     missing: Worklist,
-    /// The sizes of the two tables when they last agreed. It only parks the job, until either
-    /// changes.
+    /// The sizes of the two tables when they last agreed. They only serve to park the job until
+    /// either changes.
     agreed: Unkeyed<[usize; 2]>,
 }
 
@@ -64,7 +64,7 @@ impl Node for Reconciler {
     }
 }
 
-/// Both lists are in order of id.
+/// The orders that have no row among the deductions. Both lists are in order of id.
 fn undeducted(mut orders: Vec<(u64, Row)>, deductions: &[(u64, Row)]) -> Vec<(u64, Row)> {
     let mut deducted = deductions.iter().map(|(id, _)| id).peekable();
     orders.retain(|(id, _)| {

@@ -16,7 +16,7 @@ pub struct Report {
     pub ending: Ending,
     pub end_ms: Millis,
     pub details: Details,
-    /// In order of time, each with its order's label.
+    /// The broken promises in order of time, each with its order's label.
     pub broken: Vec<(Breach, Option<String>)>,
     pub unused_faults: Vec<usize>,
 }
@@ -34,7 +34,7 @@ pub fn report(scenario: &Scenario) -> Report {
     run_to_end(world(scenario))
 }
 
-/// Runs every periodic job at every tick, idle or not. Tests hold [`report`] to this.
+/// Like [`report`], but runs every periodic job at every tick, idle or not. Tests compare the two.
 pub fn report_of_every_tick(scenario: &Scenario) -> Report {
     let timing = Timing { every_tick: true, ..timing(scenario) };
     run_to_end(blueprint(scenario).build(scenario, timing))
@@ -73,12 +73,12 @@ impl Report {
         self.broken.iter().any(|(breach, _)| breach.promise == promise)
     }
 
-    /// Empty for other kinds than the shop.
+    /// The report of each order. Empty unless the scenario is a shop.
     pub fn orders(&self) -> &[OrderReport] {
         if let Details::Shop(orders) = &self.details { orders } else { &[] }
     }
 
-    /// Empty for other kinds than timers.
+    /// The report of each task. Empty unless the scenario's kind is `timers`.
     pub fn tasks(&self) -> &[TaskReport] {
         if let Details::Timers(tasks) = &self.details { tasks } else { &[] }
     }

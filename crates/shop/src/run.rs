@@ -15,31 +15,31 @@ use crate::settings::common::{KIND, Kind};
 use crate::settings::cost::MEASURE;
 use crate::{Report, assembly, cost};
 
-/// When there are more, every other one goes, so memory grows with the run's state and not with its
-/// length.
+/// Beyond this many checkpoints every other one is dropped, so memory grows with the run's state
+/// and not with its length.
 const MAX_CHECKPOINTS: usize = 32;
-/// Each holds a few hundred bytes for every order, so the largest shops keep fewer.
+/// A checkpoint holds a few hundred bytes for every order, so the largest shops keep fewer.
 const MAX_ORDERS_IN_CHECKPOINTS: usize = 120_000;
-/// Retries add to the state of each order, so a checkpoint counts once more for each this many
+/// Retries add to the state of each order, so a checkpoint counts once more for every this many
 /// events before it.
 const EVENTS_PER_EXTRA_WEIGHT: usize = 150_000;
-/// Measuring compares the databases after every turn.
+/// Longer runs are not measured, since measuring compares the databases after every turn.
 const MAX_TURNS_MEASURED: u32 = 10_000;
-/// A guess, to save copying a long record as it grows.
+/// An estimate for the record's capacity, to save copying a long record as it grows.
 const EVENTS_PER_ORDER: usize = 28;
 
 pub struct Run {
     pub events: Vec<Event>,
     /// The repeats of each event that were only counted. There are none in a short run.
     pub omitted: Map<EventId, Omitted>,
-    /// Those of a very long run are left out at its end.
+    /// The points at which a fault could be added. A very long run lacks the last ones.
     pub fault_points: Vec<FaultPoint>,
     pub report: Report,
-    /// With `measure`, unless the run is too long for it.
+    /// The run's cost, if the scenario sets `measure` and the run is short enough to measure.
     pub cost: Option<Cost>,
-    /// The run was too long to record whole. The report still covers all of it.
+    /// Whether the run was too long to record whole. The report still covers all of it.
     pub events_cut: bool,
-    /// In order of turns, from turn 0.
+    /// Copies of the world in order of turns, from turn 0.
     checkpoints: Vec<World>,
     end: World,
 }
@@ -52,8 +52,8 @@ fn max_checkpoints(orders: u32, world: &World) -> usize {
 impl Run {
     pub fn new(scenario: &Scenario) -> Self {
         let mut world = assembly::world(scenario);
-        // A checkpoint costs as much as the orders are many, and each order brings some turns and
-        // events.
+        // The cost of a checkpoint grows with the number of orders, and each order brings some
+        // turns and events.
         let orders =
             if scenario.get(&KIND) == Kind::Shop { world.cast().entities.len() } else { 0 };
         let mut recorder = Recorder::everything(orders as usize * EVENTS_PER_ORDER);
@@ -106,8 +106,8 @@ impl Run {
     }
 
     /// The state after `turn` turns, as it looks at `at`. With `turn = u32::MAX`, after all that
-    /// has happened by `at`. It is a checkpoint and a replay, so ask once per beat and not once per
-    /// frame.
+    /// has happened by `at`. Each call replays from a checkpoint, so ask once per beat and not once
+    /// per frame.
     pub fn moment(&self, turn: u32, at: Millis) -> Moment {
         let mut moment = self.replay(turn, at);
         for (promise, standing) in &mut moment.promises {
@@ -141,13 +141,13 @@ impl Run {
         world.moment(at)
     }
 
-    /// The `[[fault]]` that deals `effect` at this opening.
+    /// The `[[fault]]` that injects `effect` at this fault point.
     pub fn fault_at(&self, fault_point: FaultPointId, effect: FaultEffect) -> Entry {
         fault_entry(&self.fault_points[..=fault_point as usize], effect, self.cast())
     }
 
     /// The beats that explain an event, such as a broken promise, ending with the event itself: its
-    /// causes, the story of its order, and the faults that struck whole nodes before it. Of a beat
+    /// causes, the story of its order, and the faults that hit whole nodes before it. Of a beat
     /// that repeats, only the first and the last are kept.
     pub fn explain(&self, id: EventId) -> Vec<EventId> {
         let order = self.event(id).entity;
@@ -162,7 +162,7 @@ impl Run {
             let related = match event.what {
                 EventDetail::Broken(_) => false,
                 EventDetail::Fault { index } => {
-                    event.entity.is_none() || event.entity == order || self.stops_a_node(index)
+                    event.entity.is_none() || event.entity == order || self.targets_node(index)
                 }
                 _ => order.is_some() && event.entity == order,
             };
@@ -181,7 +181,7 @@ impl Run {
         chain
     }
 
-    fn stops_a_node(&self, fault: u32) -> bool {
+    fn targets_node(&self, fault: u32) -> bool {
         self.scenario().entries(&FAULTS)[fault as usize].given(&NODE.spec).is_some()
     }
 }

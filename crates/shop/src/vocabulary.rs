@@ -16,7 +16,7 @@ use crate::{
 static REDIS: FaultNames =
     FaultNames { messages: &[redis::REQUEST, redis::REPLY], ..FaultNames::NONE };
 
-/// In the order in which the reference and the forms list them.
+/// Every part's names, in the order in which the reference and the forms list them.
 static PARTS: &[&FaultNames] = &[
     &half_message::NAMES,
     &orders::two_writes::NAMES,

@@ -21,7 +21,7 @@ const BROKER: NodeId = role::BROKER.first();
 const COORDINATOR: NodeId = role::COORDINATOR.first();
 pub const DEAD_LETTERS: &str = "dead-letters";
 
-pub static PRODUCT: Product = Product { install, send: |scope| scope.run(&SEND) };
+pub(super) static PRODUCT: Product = Product { install, send: |scope| scope.run(&SEND) };
 
 pub static NAMES: FaultNames = FaultNames {
     messages: &[

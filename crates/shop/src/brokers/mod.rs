@@ -1,5 +1,5 @@
-//! The product in the middle: the values of `broker`. Each file here turns a scenario's settings
-//! into one system's configuration.
+//! The brokers that can carry the shop's orders: the values of `broker`. Each file here turns a
+//! scenario's settings into one system's configuration.
 
 pub mod kafka;
 pub mod pulsar;

@@ -10,7 +10,7 @@ use crate::model::Shop;
 use crate::settings::pulsar::{NACK_DELAY, RECEIVER_QUEUE};
 use crate::settings::stock::MAX_RETRIES;
 
-pub static PRODUCT: Product = Product { install, send };
+pub(super) static PRODUCT: Product = Product { install, send };
 
 fn send(scope: &mut Scope) {
     scope.set(queues::ORDERS);
@@ -29,7 +29,7 @@ fn install(shop: &mut Shop) {
     queues::install(shop, config);
 }
 
-/// The settings of the stock service's subscription do not reach this one.
+/// The timeout service's subscription. The settings of the stock service's do not apply to it.
 pub fn timeouts_subscription(scenario: &Scenario) -> QueueConfig {
     pulsar::shared_subscription(queues::timeouts_binding(
         "timeouts",

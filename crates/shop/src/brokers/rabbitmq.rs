@@ -9,11 +9,11 @@ use halfwheel_systems::rabbitmq::{CONFIRM_TIMEOUT, classic_queue, quorum_queue};
 use super::{Product, queues};
 use crate::model::{FaultNames, Shop};
 use crate::settings::rabbitmq::{
-    CONFIRMS, DEAD_LETTER_EXCHANGE, PERSISTENT, PREFETCH, acks_by_hand, is_classic,
+    CONFIRMS, DEAD_LETTER_EXCHANGE, PERSISTENT, PREFETCH, acks_manually, is_classic,
 };
 use crate::settings::stock::MAX_RETRIES;
 
-pub static PRODUCT: Product = Product { install, send: |scope| scope.run(&SEND) };
+pub(super) static PRODUCT: Product = Product { install, send: |scope| scope.run(&SEND) };
 
 pub static NAMES: FaultNames = FaultNames { messages: &["nack"], ..FaultNames::NONE };
 
@@ -39,14 +39,15 @@ fn install(shop: &mut Shop) {
         window: scenario.get(&PREFETCH),
         max_retries: scenario.get(&MAX_RETRIES).or(defaults.max_retries),
         keeps_dead_letters: scenario.get(&DEAD_LETTER_EXCHANGE),
-        acks_itself: !acks_by_hand(scenario),
+        acks_itself: !acks_manually(scenario),
         is_persistent: !is_classic || scenario.get(&PERSISTENT),
         ..defaults
     };
     queues::install(shop, config);
 }
 
-/// The settings of `[rabbitmq]` are the stock service's, so this queue keeps its defaults.
+/// The timeout service's queue. The settings of `[rabbitmq]` are the stock service's, so this one
+/// keeps its defaults.
 pub fn timeouts_binding(scenario: &Scenario) -> Binding {
     queues::timeouts_binding("timeouts.queue", "timeouts.dlq", scenario)
 }

@@ -30,7 +30,7 @@ use crate::{role, settings, stock};
 pub const ORDER_TOPIC: &str = "ORDER_TOPIC";
 pub const TIMEOUT_TOPIC: &str = "TIMEOUT_TOPIC";
 
-pub static PRODUCT: Product = Product { install, send: |scope| scope.run(&SEND) };
+pub(super) static PRODUCT: Product = Product { install, send: |scope| scope.run(&SEND) };
 
 pub static NAMES: FaultNames = FaultNames {
     messages: &[
@@ -57,8 +57,8 @@ static SEND: Routine = Routine {
     })],
 };
 
-/// There is one slave. It follows the shop's broker if that is RocketMQ, and otherwise the delay
-/// store.
+/// The cluster whose master has this role. A run has at most one slave, which follows the shop's
+/// broker if that is RocketMQ, and otherwise the delay store.
 pub fn cluster(master: Role, scenario: &Scenario) -> Cluster {
     let single = Cluster::single(master.first());
     if scenario.get(&REPLICATION) == Replication::None || !is_used(scenario) {
@@ -74,13 +74,13 @@ pub fn cluster(master: Role, scenario: &Scenario) -> Cluster {
     Cluster { slave: Some(role::BROKER_SLAVE.first()), fails_over_at, ..single }
 }
 
-/// What both brokers have in common.
+/// The configuration that the shop's broker and the delay store have in common.
 fn base_config(master: Role, scenario: &Scenario) -> BrokerConfig {
     let cluster = cluster(master, scenario);
     let flushes_synchronously = scenario.get(&FLUSH) == Flush::Sync;
-    let names_it =
+    let targets_master =
         |fault| scenario.get_in(fault, &NODE).is_some_and(|node| node == role::name(master));
-    let has_fault = scenario.entries(&FAULTS).iter().any(names_it);
+    let has_fault = scenario.entries(&FAULTS).iter().any(targets_master);
     BrokerConfig {
         flushes_synchronously,
         replicates_synchronously: scenario.get(&REPLICATION) == Replication::Sync,

@@ -27,10 +27,10 @@ pub struct OrderReport {
     pub due_ms: Option<Millis>,
     pub fired_ms: Vec<Millis>,
     pub cancelled_ms: Option<Millis>,
-    /// A payment came after the cancellation.
+    /// Whether a payment came after the cancellation.
     pub refund_due: bool,
     pub answered_ms: Option<Millis>,
-    /// Its first committed deduction.
+    /// When the order's first deduction committed.
     pub deducted_ms: Option<Millis>,
     pub emails: u32,
     pub consume_log: Vec<Attempt>,
@@ -53,13 +53,14 @@ pub(crate) struct OrderHistory {
 
 /// What can happen to an order any number of times.
 #[derive(Clone, Copy)]
-pub(crate) enum Repeated {
+pub(super) enum Repeated {
     Delivery,
     Check,
     Firing,
 }
 
-/// Checkpoints of a run share all but the newest entries, however long a retry goes on.
+/// The history of every order. Checkpoints of a run share all but the newest entries, however long
+/// a retry goes on.
 #[derive(Clone)]
 pub(crate) struct History {
     orders: Vec<Arc<OrderHistory>>,
@@ -79,18 +80,18 @@ impl History {
         &self.orders[order.index()]
     }
 
-    pub fn edit(&mut self, order: EntityId) -> &mut OrderHistory {
+    pub(super) fn edit(&mut self, order: EntityId) -> &mut OrderHistory {
         Arc::make_mut(&mut self.orders[order.index()])
     }
 
-    pub fn add(&mut self, order: EntityId, what: Repeated, at: Millis) {
+    pub(super) fn add(&mut self, order: EntityId, what: Repeated, at: Millis) {
         let history = Arc::make_mut(&mut self.orders[order.index()]);
         self.times.push(&mut history.times[what as usize], at);
     }
 
     /// `Unfinished` opens an entry of the consume log, and any other outcome closes the routine's
     /// latest.
-    pub fn log_attempt(
+    pub(super) fn log_attempt(
         &mut self,
         order: EntityId,
         by: ActivationId,
@@ -122,7 +123,7 @@ impl History {
         self.attempts.newest_first(self.of(order).attempts)
     }
 
-    /// The fields that the databases hold are left at their defaults.
+    /// The report of one order. The fields that the databases hold are left at their defaults.
     pub fn report(&self, order: EntityId) -> OrderReport {
         let history = self.of(order);
         let times = |what: Repeated| self.times.to_vec(history.times[what as usize]);

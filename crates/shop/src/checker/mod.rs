@@ -134,7 +134,7 @@ struct StoredOrder {
     deductions: i64,
     reserved: i64,
     returns: i64,
-    /// Its deduction came after its release.
+    /// Whether the order's deduction came after its release.
     was_skipped: bool,
 }
 
@@ -227,10 +227,10 @@ impl Checker for ShopChecker {
         {
             let drafts = database.rows(&DRAFTS, 0).map(|(_, row)| row.entity());
             // A retry that takes a lock and gives it up again has not left it for good.
-            let lasting = database
+            let lasting_locks = database
                 .locked_entities()
                 .filter(|(_, at)| retrying_since.is_none_or(|since| *at <= since));
-            for order in lasting.map(|(order, _)| order).chain(drafts) {
+            for order in lasting_locks.map(|(order, _)| order).chain(drafts) {
                 locked[order.index()] = true;
             }
         }

@@ -31,7 +31,8 @@ pub(super) fn fact_in(event: &dyn Any) -> Option<Fact> {
     }
 }
 
-/// Only the stock service's dead letters excuse a missing deduction. Its group has its role's name.
+/// Only the stock service's dead letters excuse a missing deduction. That service's consumer group
+/// is named after its role.
 fn if_stock(group: &str, fact: Fact) -> Option<Fact> {
     (group == role::name(role::STOCK)).then_some(fact)
 }

@@ -17,7 +17,7 @@ pub(super) const BRANCHES: [Role; 2] = [role::ORDERS, role::STOCK];
 
 #[derive(Clone, Copy, Default, Hash)]
 pub(super) struct GlobalTransaction {
-    /// Whether to commit.
+    /// Whether to commit, once that is decided.
     pub decision: Option<bool>,
     /// The branches that have yet to acknowledge the decision.
     pub owed: [bool; 2],
@@ -55,7 +55,7 @@ pub(super) struct Thread {
 }
 
 impl Thread {
-    /// Whether all said yes, once that is known.
+    /// Whether all branches said yes, once that is known.
     pub fn tally(self) -> Option<bool> {
         if self.votes.contains(&Some(false)) {
             Some(false)
@@ -67,7 +67,7 @@ impl Thread {
 
 #[derive(Clone, Default, Hash)]
 pub(super) struct Coordinator {
-    /// Flushed at every write.
+    /// The transaction log, flushed at every write.
     pub log: Map<EntityId, GlobalTransaction>,
     pub threads: Map<EntityId, Thread>,
 }

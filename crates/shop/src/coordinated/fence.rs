@@ -14,7 +14,12 @@ use crate::settings::coordinated::is_fenced;
 const REFUSED: Exception = Exception("exception.fence-row");
 
 choices! {
-    enum FenceState { Tried = "TRIED", Committed = "COMMITTED", RolledBack = "ROLLBACKED", Suspended = "SUSPENDED" }
+    enum FenceState {
+        Tried = "TRIED",
+        Committed = "COMMITTED",
+        RolledBack = "ROLLBACKED",
+        Suspended = "SUSPENDED",
+    }
 }
 
 impl FenceState {
@@ -34,7 +39,7 @@ pub(super) static TABLE: Table = Table {
 #[derive(Clone, Copy, PartialEq, Hash)]
 enum FenceDecision {
     Run,
-    /// It succeeds without running.
+    /// The call succeeds without running.
     Skip,
     Refuse,
 }

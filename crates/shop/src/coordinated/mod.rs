@@ -38,8 +38,8 @@ impl BranchCall {
             [self as usize]
     }
 
-    /// It is sent once, before the decision, and may fail. The others are repeated until they
-    /// succeed.
+    /// A call of the first phase is sent once, before the decision, and may fail. The others are
+    /// repeated until they succeed.
     fn is_first_phase(self) -> bool {
         matches!(self, Self::Try | Self::Action)
     }

@@ -125,7 +125,8 @@ const REPEAT: Step = Step::plain("repeat", |scope| {
     scope.goto("tell-orders");
 });
 
-/// It logs nothing before its decision, so a transaction that it has no record of is rolled back.
+/// The coordinator of a two-phase commit logs nothing before its decision, so a transaction that it
+/// has no record of is rolled back.
 pub(super) static TWO_PHASE: Routine = Routine {
     name: "two-phase-commit",
     steps: &[

@@ -6,10 +6,10 @@ use serde_json::Value as Json;
 use crate::Report;
 
 /// How far apart the two sides of `~` may be. The shop's times are fixed only to within this.
-const NEARLY: u64 = 250;
+const TOLERANCE: u64 = 250;
 const OPERATORS: [&str; 7] = [" = ", " != ", " ~ ", " < ", " > ", " has ", " lacks "];
 /// Entries of these lists can be named without the list.
-const CAST: [&str; 2] = ["orders", "tasks"];
+const ENTITY_LISTS: [&str; 2] = ["orders", "tasks"];
 
 /// What claims are about: the JSON report, with `broken` as a list of promises.
 pub struct Facts(pub Json);
@@ -47,7 +47,7 @@ impl Facts {
         let mut here = self
             .0
             .get(first)
-            .or_else(|| CAST.iter().find_map(|list| child(&self.0[list], first)))?;
+            .or_else(|| ENTITY_LISTS.iter().find_map(|list| child(&self.0[list], first)))?;
         for name in names {
             match here {
                 Json::Array(items) if name == "count" => {
@@ -95,7 +95,7 @@ fn word(json: &Json) -> Option<String> {
     }
 }
 
-/// A duration counts as its milliseconds.
+/// The number that a word stands for. A duration counts as its milliseconds.
 pub fn number(word: &str) -> Option<i64> {
     word.parse().ok().or_else(|| duration::parse(word).ok())
 }
@@ -104,7 +104,7 @@ fn compare(actual: &[String], operator: &str, expected: &str) -> bool {
     let expected: Vec<&str> =
         expected.split(',').map(str::trim).filter(|word| *word != "none").collect();
     let agree = |actual: &str, expected: &str| match (number(actual), number(expected), operator) {
-        (Some(actual), Some(expected), "~") => actual.abs_diff(expected) <= NEARLY,
+        (Some(actual), Some(expected), "~") => actual.abs_diff(expected) <= TOLERANCE,
         (Some(actual), Some(expected), "<") => actual < expected,
         (Some(actual), Some(expected), ">") => actual > expected,
         (Some(actual), Some(expected), _) => actual == expected,

@@ -5,7 +5,8 @@ use halfwheel_sim::scenario::{List, Scenario, Spec, Value, write_value};
 use crate::language::parse_value;
 use crate::settings::part;
 
-/// The key of a list, such as `order.takes`, stands for that key of the list's last entry.
+/// A setting and the values on offer for it. The key of a list, such as `order.takes`, stands for
+/// that key of the list's last entry.
 #[derive(Clone)]
 pub struct Lever {
     pub spec: &'static Spec,
@@ -13,7 +14,7 @@ pub struct Lever {
 }
 
 impl Lever {
-    /// From `key=value,value`. `None` if the key is unknown, or does not take one of the values.
+    /// Parses `key=value,value`. `None` if the key is unknown, or does not take one of the values.
     pub fn read(written: &str) -> Option<Self> {
         let (key, words) = written.split_once('=')?;
         let spec = part::settings().find(|spec| spec.key == key)?;
@@ -49,7 +50,7 @@ impl Lever {
         }
     }
 
-    /// Which entry of its list it changes.
+    /// The index of the entry that the lever changes, if its key belongs to a list.
     pub fn entry(&self, scenario: &Scenario) -> usize {
         self.list().map_or(0, |list| scenario.entries(list).len().saturating_sub(1))
     }

@@ -1,5 +1,5 @@
 //! What a learner is asked to bring about, and whether a scenario does. Only the rules and the
-//! outcome are judged, so any valid solution passes.
+//! outcome count, so any valid solution passes.
 
 pub mod claim;
 mod lever;
@@ -19,7 +19,7 @@ use crate::{Report, promise, search};
 
 #[derive(Clone, Default)]
 pub struct Goal {
-    /// Must be true of the run.
+    /// A claim that must be true of the run.
     pub claim: String,
     /// How many faults may be added. Their kinds and lengths must be within the scenario's
     /// `[search]`.
@@ -31,13 +31,14 @@ pub struct Goal {
     /// scenario.
     pub survives: u32,
     pub scripted: u32,
-    /// The promises that it must then keep.
+    /// The promises that the design must keep under those faults.
     pub keeps: Vec<Promise>,
 }
 
 choices! {
     pub enum Judgement {
-        /// If the goal has `survives`, [`Goal::trial`] still has the last word.
+        /// The rules are kept and the claim is true. If the goal has `survives`, the design must
+        /// still pass [`Goal::trial`].
         Met = "met",
         NotYet = "not-yet",
         ChangedTooMuch = "changed-too-much",
@@ -48,7 +49,8 @@ choices! {
 }
 
 impl Goal {
-    /// `report` is that of `attempt`, which the learner made from `given`.
+    /// Decides whether `attempt`, which the learner made from `given`, meets the goal. `report` is
+    /// the attempt's.
     pub fn judge(&self, given: &Scenario, attempt: &Scenario, report: &Report) -> Judgement {
         let mut allowed = self.design(given, attempt);
         for list in part::lists()
@@ -57,7 +59,7 @@ impl Goal {
             let added = attempt.entries(list).iter().skip(given.entries(list).len());
             allowed.entries_mut(list).extend(added.cloned());
         }
-        if !runs_alike(&allowed, attempt) {
+        if !have_same_values(&allowed, attempt) {
             return Judgement::ChangedTooMuch;
         }
         if added_faults(given, attempt) > self.faults {
@@ -68,7 +70,7 @@ impl Goal {
             if !bounds.kinds.contains(&attempt.get_in(entry, &fault::KIND)) {
                 return Judgement::WrongKindOfFault;
             }
-            if length(attempt, entry) > bounds.longest() {
+            if fault_length(attempt, entry) > bounds.longest() {
                 return Judgement::FaultTooLong;
             }
         }
@@ -105,7 +107,7 @@ impl Goal {
         design
     }
 
-    /// The form in which a page carries it.
+    /// The goal as a URL fragment, which is how a page carries it.
     pub fn write(&self) -> String {
         let levers: Vec<String> = self.levers.iter().map(Lever::write).collect();
         let fragment = Fragment::default()
@@ -147,16 +149,16 @@ pub fn learners_bounds(scenario: &Scenario, faults: u32) -> Bounds {
     Bounds { any_up_to: Some(bounds.longest()), ..bounds }
 }
 
-/// A fault that strikes several times counts as several.
+/// How many faults `attempt` adds to `given`. A fault that fires several times counts as several.
 pub fn added_faults(given: &Scenario, attempt: &Scenario) -> u32 {
-    let strikes = |entry| match attempt.get_in(entry, &fault::NTH).len() {
+    let firings = |entry| match attempt.get_in(entry, &fault::NTH).len() {
         0 => FAULTS.max_entries,
         times => times as u32,
     };
-    attempt.entries(&FAULTS).iter().skip(given.entries(&FAULTS).len()).map(strikes).sum()
+    attempt.entries(&FAULTS).iter().skip(given.entries(&FAULTS).len()).map(firings).sum()
 }
 
-fn length(scenario: &Scenario, entry: &Entry) -> u64 {
+fn fault_length(scenario: &Scenario, entry: &Entry) -> u64 {
     let kind = scenario.get_in(entry, &fault::KIND);
     match kind {
         FaultKind::Drop | FaultKind::Throw => 0,
@@ -167,8 +169,8 @@ fn length(scenario: &Scenario, entry: &Entry) -> u64 {
     }
 }
 
-/// Giving a key its default is no change.
-fn runs_alike(one: &Scenario, other: &Scenario) -> bool {
+/// Whether two scenarios have the same values in force. Giving a key its default is no change.
+fn have_same_values(one: &Scenario, other: &Scenario) -> bool {
     let agree = |ours: &Entry, theirs: &Entry| {
         ours.iter()
             .chain(theirs.iter())

@@ -76,7 +76,7 @@ const WRITE_LOG: Step = Step::plain("write-log", |scope| {
 })
 .catch("roll-back");
 
-// These differ in their listings.
+// The routines that share `ANSWER_LAST` differ only in name, which selects their code listing.
 pub(super) static AFTER_COMMIT: Routine = Routine { name: "half-message", steps: ANSWER_LAST };
 pub(super) static LOGGED: Routine = Routine { name: "half-message-logged", steps: ANSWER_LAST };
 pub(super) static LOGGED_APART: Routine =

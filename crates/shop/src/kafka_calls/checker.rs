@@ -18,13 +18,13 @@ use super::{CallReport, KafkaReport, PartitionReport};
 use crate::settings::kafka::{CALLS, OUTPUT, has_processor};
 use crate::{promise, role};
 
-/// A `[[call]]` is over.
-pub struct Returned {
+/// Tells the checker that a `[[call]]` has returned or thrown.
+pub(super) struct Returned {
     pub index: usize,
     pub thrown: Option<Thrown>,
 }
 
-pub struct SideEffect(pub EntityId);
+pub(super) struct SideEffect(pub EntityId);
 
 /// Per transaction, its records and its offset commits. They are counted apart, since a retried
 /// commit is written again.
@@ -66,22 +66,22 @@ impl KafkaChecker {
     }
 
     pub fn report(&self, peek: &Peek) -> KafkaReport {
-        let orders = &peek.cast().entities;
+        let roster = &peek.cast().entities;
         let named = partitions(peek).filter(|replica| *replica.name != *OFFSETS_TOPIC);
-        let side_effects = |order| self.side_effects.get(&order).copied().unwrap_or(0);
-        let inputs = orders.iter().zip(outputs(peek));
+        let side_effects = |input| self.side_effects.get(&input).copied().unwrap_or(0);
+        let inputs = roster.iter().zip(outputs(peek));
         KafkaReport {
             calls: self.calls.to_vec(),
-            partitions: named.map(|replica| PartitionReport::of(replica, orders)).collect(),
+            partitions: named.map(|replica| PartitionReport::of(replica, roster)).collect(),
             offsets: leaders(peek)
                 .flat_map(|leader| leader.offsets.committed())
                 .map(Into::into)
                 .collect(),
             inputs: inputs
-                .map(|(order, outputs)| super::InputReport {
-                    id: orders.label(order),
+                .map(|(input, outputs)| super::InputReport {
+                    id: roster.label(input),
                     outputs,
-                    side_effects: side_effects(order),
+                    side_effects: side_effects(input),
                 })
                 .collect(),
         }
@@ -112,8 +112,8 @@ fn outputs(peek: &Peek) -> Vec<u32> {
     let mut counts = vec![0; peek.cast().entities.len() as usize];
     for output in partitions(peek).filter(|replica| *replica.name == *OUTPUT) {
         let records = output.log.read(Isolation::ReadCommitted);
-        for order in records.iter().filter_map(|(_, record)| record.payload.key()) {
-            counts[order.index()] += 1;
+        for input in records.iter().filter_map(|(_, record)| record.payload.key()) {
+            counts[input.index()] += 1;
         }
     }
     counts
@@ -121,8 +121,8 @@ fn outputs(peek: &Peek) -> Vec<u32> {
 
 impl Checker for KafkaChecker {
     fn promises(&self) -> Vec<Promise> {
-        let of_the_loop = self.has_processor.then_some(promise::EXACTLY_ONCE);
-        [promise::ATOMIC, promise::NOTHING_STUCK].into_iter().chain(of_the_loop).collect()
+        let of_processor = self.has_processor.then_some(promise::EXACTLY_ONCE);
+        [promise::ATOMIC, promise::NOTHING_STUCK].into_iter().chain(of_processor).collect()
     }
 
     fn listens_to(&self, event: &dyn Any) -> bool {
@@ -137,8 +137,8 @@ impl Checker for KafkaChecker {
         } else if let Some(&Returned { index, thrown }) = event.downcast_ref() {
             self.calls[index] = thrown.map_or(CallReport::Returned, CallReport::Threw);
             ctx.progress();
-        } else if let Some(&SideEffect(order)) = event.downcast_ref() {
-            let count = self.side_effects.get_or_default(order);
+        } else if let Some(&SideEffect(input)) = event.downcast_ref() {
+            let count = self.side_effects.get_or_default(input);
             *count += 1;
             if *count == 1 {
                 ctx.progress();
@@ -147,8 +147,8 @@ impl Checker for KafkaChecker {
     }
 
     fn assess(&self, peek: &Peek, findings: &mut Vec<Finding>) {
-        let mut wait = |promise, order| {
-            findings.push(Finding { promise, entity: order, standing: Standing::Waiting })
+        let mut wait = |promise, input| {
+            findings.push(Finding { promise, entity: input, standing: Standing::Waiting })
         };
         let mut readable = Tally::default();
         for (_, record) in
@@ -164,10 +164,10 @@ impl Checker for KafkaChecker {
         {
             wait(promise::NOTHING_STUCK, None);
         }
-        for (order, _) in
+        for (input, _) in
             peek.cast().entities.iter().zip(outputs(peek)).filter(|(_, count)| *count != 1)
         {
-            wait(promise::EXACTLY_ONCE, Some(order));
+            wait(promise::EXACTLY_ONCE, Some(input));
         }
     }
 }

@@ -18,22 +18,22 @@ use halfwheel_systems::kafka::{
 use super::checker::SideEffect;
 use crate::settings::kafka::{INPUT, TRANSFORM_TAKES};
 
-/// Its consumer group and its `transactional.id`.
-pub const NAME: &str = "processor";
+/// The name of the processor's consumer group, and its `transactional.id`.
+pub(super) const NAME: &str = "processor";
 
-/// Where its partitions are.
+/// Where the processor's partitions are.
 #[derive(Clone, Hash)]
-pub struct Topology {
+pub(super) struct Topology {
     pub input: NodeId,
     pub output: Partition,
     pub offsets: Partition,
 }
 
 #[derive(Clone, Hash)]
-pub struct Processor {
+pub(super) struct Processor {
     client: Client,
     topology: Topology,
-    /// They are out in the world, so no crash undoes them.
+    /// The emails sent. They are out in the world, so no crash undoes them.
     emails: Unkeyed<Log<EntityId>>,
 }
 
@@ -68,9 +68,9 @@ impl Node for Processor {
     }
 
     fn show(&self, view: &mut NodeView, _: &Peek) {
-        let email = |place: usize| {
-            let order = self.emails[place as u32];
-            let again = place > 0 && self.emails[place as u32 - 1] == order;
+        let email = |index: usize| {
+            let order = self.emails[index as u32];
+            let again = index > 0 && self.emails[index as u32 - 1] == order;
             Cell::of(order, if again { Tone::Alert } else { Tone::Solid })
         };
         view.panels.push(Panel::stored(
@@ -97,7 +97,7 @@ const SEND: Step = calling("kafka-send", |scope| {
 const WAIT_AND_SEEK: Step =
     Step::plain("wait", |scope| scope.sleep(SECOND)).then(|scope| scope.goto("seek"));
 
-pub static EXACTLY_ONCE: Routine = Routine {
+pub(super) static EXACTLY_ONCE: Routine = Routine {
     name: "kafka-exactly-once",
     steps: &[
         calling("kafka-init", |scope| call(scope, Call::Init)).catch("close"),
@@ -108,7 +108,7 @@ pub static EXACTLY_ONCE: Routine = Routine {
         TRANSFORM,
         SEND,
         calling("kafka-offsets", |scope| {
-            call(scope, Call::SendOffsets(scope.var::<Topology>().offsets, progress(scope)))
+            call(scope, Call::SendOffsets(scope.var::<Topology>().offsets, offset_commit(scope)))
         })
         .catch("recover"),
         Step::new("kafka-commit", |scope| call(scope, Call::End(TransactionResult::Commit)))
@@ -122,7 +122,7 @@ pub static EXACTLY_ONCE: Routine = Routine {
     ],
 };
 
-pub static AT_LEAST_ONCE: Routine = Routine {
+pub(super) static AT_LEAST_ONCE: Routine = Routine {
     name: "kafka-at-least-once",
     steps: &[
         SEEK,
@@ -137,9 +137,9 @@ pub static AT_LEAST_ONCE: Routine = Routine {
 };
 
 fn seek(scope: &mut Scope) {
-    let question = FetchOffset { group: NAME.into(), partition: INPUT.into() };
-    let message = Envelope::new("fetch-offset", scope.var::<Topology>().offsets.leader, question);
-    scope.call_reconnecting(message, REQUEST_TIMEOUT);
+    let request = FetchOffset { group: NAME.into(), partition: INPUT.into() };
+    let envelope = Envelope::new("fetch-offset", scope.var::<Topology>().offsets.leader, request);
+    scope.call_reconnecting(envelope, REQUEST_TIMEOUT);
 }
 
 fn take_position(scope: &mut Scope) {
@@ -180,7 +180,7 @@ fn send_email(scope: &mut Scope) {
     scope.tell(if again { "kafka.email-again" } else { "kafka.email" });
 }
 
-fn progress(scope: &Scope) -> OffsetCommit {
+fn offset_commit(scope: &Scope) -> OffsetCommit {
     OffsetCommit {
         group: NAME.into(),
         partition: INPUT.into(),
@@ -189,7 +189,7 @@ fn progress(scope: &Scope) -> OffsetCommit {
 }
 
 fn commit_offset(scope: &mut Scope) {
-    let commit = progress(scope);
+    let commit = offset_commit(scope);
     let offset = commit.offset;
     let partition = scope.var::<Topology>().offsets;
     let produce =

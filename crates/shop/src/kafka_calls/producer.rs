@@ -11,14 +11,14 @@ use halfwheel_systems::kafka::{
 
 use super::checker::Returned;
 
-/// A call, with its place in the file.
+/// A call, with its index among the `[[call]]`s.
 #[derive(Clone, Hash)]
-pub struct Scripted(pub usize, pub Call);
+pub(super) struct Scripted(pub usize, pub Call);
 
 #[derive(Clone, Hash)]
-pub struct Producer {
+pub(super) struct Producer {
     client: Client,
-    /// The first is running.
+    /// The calls that have yet to return. The first is running.
     calls: VecDeque<Scripted>,
 }
 
@@ -81,7 +81,7 @@ const fn method(name: &'static str) -> Step {
     })
 }
 
-pub static CALL: Routine = Routine {
+pub(super) static CALL: Routine = Routine {
     name: "kafka-producer",
     steps: &[
         Step::plain("choose", choose),

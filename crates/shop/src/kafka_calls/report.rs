@@ -10,7 +10,7 @@ pub struct KafkaReport {
     pub calls: Vec<CallReport>,
     pub partitions: Vec<PartitionReport>,
     pub offsets: Vec<OffsetReport>,
-    /// Of the processor, if there is one.
+    /// The processor's inputs, if there is one.
     pub inputs: Vec<InputReport>,
 }
 
@@ -52,7 +52,7 @@ pub struct OffsetReport {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct InputReport {
     pub id: String,
-    /// As a `read_committed` reader counts them.
+    /// The input's outputs, as a `read_committed` reader counts them.
     pub outputs: u32,
     pub side_effects: u32,
 }
@@ -82,10 +82,10 @@ impl Serialize for CallReport {
 }
 
 impl PartitionReport {
-    pub(super) fn of(Replica { name, log, .. }: &Replica, orders: &Roster) -> Self {
+    pub(super) fn of(Replica { name, log, .. }: &Replica, roster: &Roster) -> Self {
         let value = |payload: &Payload| match payload {
             Payload::Value(value) => value.to_string(),
-            _ => payload.key().map(|order| orders.label(order)).unwrap_or_default(),
+            _ => payload.key().map(|input| roster.label(input)).unwrap_or_default(),
         };
         let read = |isolation| {
             log.read(isolation).iter().map(|(_, record)| value(&record.payload)).collect()

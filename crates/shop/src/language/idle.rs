@@ -4,7 +4,7 @@ use halfwheel_sim::cast::Cast;
 use halfwheel_sim::scenario::variant::VARIANTS;
 use halfwheel_sim::scenario::{Entry, List, Scenario, Spec};
 
-use super::read::Home;
+use super::read::EntryRef;
 use crate::assembly;
 use crate::settings::action::ACTIONS;
 use crate::settings::common::{FORMAT, TITLE};
@@ -16,13 +16,14 @@ use crate::settings::{action, part};
 #[derive(Clone, Copy)]
 pub(super) struct IdleKey {
     pub spec: &'static Spec,
-    pub home: Home,
+    pub entry_ref: EntryRef,
     pub cause: Cause,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Cause {
-    /// The key applies in no variant that it reaches. This is the index of the first.
+    /// The key applies in no variant that it reaches. The value is the index of the first such
+    /// variant.
     DoesNotApply(usize),
     /// No key of the list applies. The list's first key stands for all of its entries.
     UnusedList,
@@ -42,7 +43,7 @@ struct Finder<'a> {
     found: Vec<IdleKey>,
 }
 
-/// What has an effect in any variant is not idle.
+/// The idle keys of a document. A key that has an effect in any variant is not idle.
 pub(super) fn find(document: &Scenario) -> Vec<IdleKey> {
     let count = document.entries(&VARIANTS).len().max(1);
     let runs = (0..count).map(|index| document.with_variant(index)).collect();
@@ -58,24 +59,25 @@ pub(super) fn find(document: &Scenario) -> Vec<IdleKey> {
 }
 
 impl Finder<'_> {
-    fn add(&mut self, spec: &'static Spec, home: Home, cause: Cause) {
-        self.found.push(IdleKey { spec, home, cause });
+    fn add(&mut self, spec: &'static Spec, entry_ref: EntryRef, cause: Cause) {
+        self.found.push(IdleKey { spec, entry_ref, cause });
     }
 
     fn check_keys(&mut self) {
         let variants = self.document.entries(&VARIANTS);
         for (spec, _) in self.document.keys.iter() {
-            // These two are read from the document itself, whatever its variants say.
+            // The title and the format are read from the document itself, whatever its variants
+            // say.
             if spec.key == TITLE.spec.key || spec.key == FORMAT.spec.key {
                 continue;
             }
             let inherits = |index: &usize| {
                 variants.get(*index).is_none_or(|variant| variant.given(spec).is_none())
             };
-            let mut heirs = (0..self.runs.len()).filter(inherits);
-            match heirs.clone().next() {
+            let mut inheritors = (0..self.runs.len()).filter(inherits);
+            match inheritors.clone().next() {
                 None => self.add(spec, None, Cause::Overridden),
-                Some(_) if heirs.any(|index| (spec.applies)(&self.runs[index])) => {}
+                Some(_) if inheritors.any(|index| (spec.applies)(&self.runs[index])) => {}
                 Some(first) => self.add(spec, None, Cause::DoesNotApply(first)),
             }
         }
@@ -83,12 +85,12 @@ impl Finder<'_> {
 
     fn check_variants(&mut self) {
         for (index, variant) in self.document.entries(&VARIANTS).iter().enumerate() {
-            let home = Some((VARIANTS.name, index));
+            let entry_ref = Some((VARIANTS.name, index));
             for (spec, _) in variant.iter() {
                 if spec.key == TITLE.spec.key {
-                    self.add(spec, home, Cause::TitleInVariant);
+                    self.add(spec, entry_ref, Cause::TitleInVariant);
                 } else if !(spec.applies)(&self.runs[index]) {
-                    self.add(spec, home, Cause::DoesNotApply(index));
+                    self.add(spec, entry_ref, Cause::DoesNotApply(index));
                 }
             }
         }
@@ -136,14 +138,14 @@ impl Finder<'_> {
         let renames = self.document.entries(&RENAMES);
         for (index, entry) in renames.iter().enumerate() {
             let node = self.document.get_in(entry, &RENAME_NODE);
-            let home = Some((RENAMES.name, index));
+            let entry_ref = Some((RENAMES.name, index));
             if !casts.iter().flat_map(|cast| &cast.nodes).any(|member| member.name == node) {
-                self.add(&RENAME_NODE.spec, home, Cause::UnknownNode);
+                self.add(&RENAME_NODE.spec, entry_ref, Cause::UnknownNode);
             } else if renames[index + 1..]
                 .iter()
                 .any(|later| self.document.get_in(later, &RENAME_NODE) == node)
             {
-                self.add(&RENAME_NODE.spec, home, Cause::RenamedAgain);
+                self.add(&RENAME_NODE.spec, entry_ref, Cause::RenamedAgain);
             }
         }
     }

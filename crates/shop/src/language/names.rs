@@ -9,7 +9,7 @@ use crate::settings::common::MAX_INSTANCES;
 /// Longer words are compared by their beginning, so that a huge one is refused as quickly as any.
 const MAX_NAME: usize = 48;
 
-/// Letter case does not count, and `_` equals `-`.
+/// The form in which names are compared: case does not count, and `_` equals `-`.
 pub(super) fn fold(name: &str) -> String {
     name.trim().chars().map(|c| if c == '_' { '-' } else { c.to_ascii_lowercase() }).collect()
 }
@@ -32,7 +32,7 @@ pub(super) fn nearest<'a>(typed: &str, known: &[&'a str]) -> &'a str {
     known.iter().copied().min_by_key(distance).unwrap_or_default()
 }
 
-/// The place of a name among the known ones.
+/// The index of a name among the known ones.
 pub(super) fn find(key: &'static str, typed: &str, known: &[&str]) -> Result<usize, Problem> {
     let exact = known.iter().position(|name| *name == typed);
     exact.or_else(|| known.iter().position(|name| same(name, typed))).ok_or_else(|| {

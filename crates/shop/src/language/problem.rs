@@ -7,25 +7,26 @@ use halfwheel_sim::trace::Arg;
 
 /// How many characters of the user's text are kept on either side of a mistake, and of the mistake
 /// itself.
-const REACH: usize = 40;
+const MAX_EXCERPT_CHARS: usize = 40;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
-    /// A text key.
+    /// The text key of the sentence that explains the problem.
     pub key: &'static str,
-    /// For the sentence. None is an order or a node, so it can be worded without a cast.
+    /// The sentence's arguments. No argument is an order or a node, so the sentence can be worded
+    /// without a cast.
     pub args: Vec<(&'static str, Arg)>,
-    /// Absent when the text as a whole is at fault, or the link around it.
+    /// Where the mistake is. Absent when the text as a whole is at fault, or the link around it.
     pub place: Option<Box<Place>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
-    /// In bytes of the text.
+    /// The span, in bytes of the text.
     pub span: Range<usize>,
-    /// From 1.
+    /// The line number, counted from 1.
     pub line: usize,
-    /// From 1, in characters.
+    /// The column, counted in characters from 1.
     pub column: usize,
     /// The line, clipped around the span.
     pub excerpt: String,
@@ -48,7 +49,7 @@ impl Problem {
         self.with(name, clip_end(words))
     }
 
-    /// Points at a span of the text, unless it already points at something.
+    /// Points at a span of the text, unless the problem already points at something.
     pub fn at(mut self, text: &str, span: Range<usize>) -> Self {
         self.place.get_or_insert_with(|| Box::new(Place::new(text, span)));
         self
@@ -88,13 +89,13 @@ pub(super) fn line_around(text: &str, offset: usize) -> Range<usize> {
 pub(super) fn clip_end(words: &str) -> String {
     words
         .char_indices()
-        .nth(REACH)
+        .nth(MAX_EXCERPT_CHARS)
         .map_or_else(|| words.into(), |(cut, _)| format!("{}…", &words[..cut]))
 }
 
 fn clip_start(words: &str) -> String {
     words
         .char_indices()
-        .nth_back(REACH)
+        .nth_back(MAX_EXCERPT_CHARS)
         .map_or_else(|| words.into(), |(cut, _)| format!("…{}", &words[cut..]))
 }

@@ -23,16 +23,16 @@ pub fn read(text: &str) -> Result<Scenario, Problem> {
     Ok(reader.scenario)
 }
 
-/// An entry of a list, by the list's name and its place there. `None` is the top level with its
+/// An entry of a list, by the list's name and the entry's index. `None` is the top level with its
 /// tables.
-pub(super) type Home = Option<(&'static str, usize)>;
+pub(super) type EntryRef = Option<(&'static str, usize)>;
 
 /// Where something was written.
 struct Source {
-    home: Home,
-    /// Empty for the heading of an entry.
+    entry_ref: EntryRef,
+    /// The setting's key, or empty for the heading of an entry.
     key: &'static str,
-    /// Of the value.
+    /// The span of the value.
     span: Range<usize>,
     key_span: Range<usize>,
 }
@@ -41,14 +41,15 @@ struct Source {
 pub(super) struct Sources(Vec<Source>);
 
 impl Sources {
-    /// Empty if the text cannot be read.
+    /// The sources of a text. Empty if the text cannot be read.
     pub fn of(text: &str) -> Self {
         Self(Reader::read(text).map(|reader| reader.sources).unwrap_or_default())
     }
 
-    /// An empty `key` stands for the heading of the entry.
-    pub fn key_span(&self, home: Home, key: &str) -> Option<Range<usize>> {
-        let source = self.0.iter().find(|source| source.home == home && source.key == key)?;
+    /// Where a key was written. An empty `key` stands for the heading of the entry.
+    pub fn key_span(&self, entry_ref: EntryRef, key: &str) -> Option<Range<usize>> {
+        let source =
+            self.0.iter().find(|source| source.entry_ref == entry_ref && source.key == key)?;
         Some(source.key_span.clone())
     }
 }
@@ -61,8 +62,8 @@ struct Reader<'a> {
     sources: Vec<Source>,
 }
 
-/// So that the first mistake in the file is the one reported. It is lazy, and a long table soon has
-/// a mistake.
+/// A table's items in the order of the text, so that the first mistake in the file is the one
+/// reported. Each item costs a scan, but the iterator is lazy and a long table soon has a mistake.
 fn in_file_order<'a>(table: &'a DeTable<'a>) -> impl Iterator<Item = Item<'a>> {
     let first_from = |offset| {
         table
@@ -87,8 +88,8 @@ impl<'a> Reader<'a> {
         Ok(reader)
     }
 
-    /// Comes first, since a newer file is likely to have keys that would be refused for a less
-    /// useful reason.
+    /// Refuses a newer format. This check comes first, since a newer file is likely to have keys
+    /// that would be refused for a less useful reason.
     fn check_format(&self, tree: &DeTable) -> Result<(), Problem> {
         let Some((_, given)) =
             tree.iter().find(|(key, _)| names::same(key.get_ref(), FORMAT.spec.key))
@@ -105,9 +106,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn read_entry(&mut self, table: &DeTable, home: Home) -> Result<Entry, Problem> {
+    fn read_entry(&mut self, table: &DeTable, entry_ref: EntryRef) -> Result<Entry, Problem> {
         let mut entry = Entry::default();
-        self.read_table(table, home.map_or("", |(list, _)| list), home, &mut entry)?;
+        self.read_table(table, entry_ref.map_or("", |(list, _)| list), entry_ref, &mut entry)?;
         Ok(entry)
     }
 
@@ -115,11 +116,11 @@ impl<'a> Reader<'a> {
         &mut self,
         table: &DeTable,
         name: &'static str,
-        home: Home,
+        entry_ref: EntryRef,
         into: &mut Entry,
     ) -> Result<(), Problem> {
         for item in in_file_order(table) {
-            self.read_item(item, name, home, into)
+            self.read_item(item, name, entry_ref, into)
                 .map_err(|problem| problem.at(self.text, item.0.span()))?;
         }
         Ok(())
@@ -129,7 +130,7 @@ impl<'a> Reader<'a> {
         &mut self,
         item: Item,
         table: &'static str,
-        home: Home,
+        entry_ref: EntryRef,
         into: &mut Entry,
     ) -> Result<(), Problem> {
         let typed: &str = item.0.get_ref();
@@ -145,7 +146,7 @@ impl<'a> Reader<'a> {
             }
             into.set(spec, read_value(self.text, spec.key, spec.shape, given)?);
             self.sources.push(Source {
-                home,
+                entry_ref,
                 key: spec.key,
                 span: given.span(),
                 key_span: item.0.span(),
@@ -162,12 +163,12 @@ impl<'a> Reader<'a> {
             return Err(unknown_key(typed, table, &known));
         };
         match (part::lists().find(|list| list.name == inner), given.get_ref()) {
-            (Some(_), _) if home.is_some() => {
+            (Some(_), _) if entry_ref.is_some() => {
                 Err(Problem::new("problem.list-in-variant").with("key", inner))
             }
             (Some(list), DeValue::Array(entries)) => self.read_list(list, entries),
             (Some(_), _) => Err(Problem::new("problem.needs-entries").with("key", inner)),
-            (None, DeValue::Table(table)) => self.read_table(table, inner, home, into),
+            (None, DeValue::Table(table)) => self.read_table(table, inner, entry_ref, into),
             (None, _) => Err(Problem::new("problem.needs-table").with("key", inner)),
         }
     }
@@ -192,9 +193,14 @@ impl<'a> Reader<'a> {
                     .with("key", list.name)
                     .at(self.text, given.span()));
             };
-            let home = Some((list.name, index));
-            self.sources.push(Source { home, key: "", span: given.span(), key_span: given.span() });
-            let entry = self.read_entry(table, home)?;
+            let entry_ref = Some((list.name, index));
+            self.sources.push(Source {
+                entry_ref,
+                key: "",
+                span: given.span(),
+                key_span: given.span(),
+            });
+            let entry = self.read_entry(table, entry_ref)?;
             self.scenario.entries_mut(list).push(entry);
         }
         Ok(())
@@ -210,16 +216,17 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn refuse(&self, refusal: Refusal, variant: Home) -> Problem {
-        let home = variant.or(refusal.entry.map(|index| (refusal.spec.table(), index)));
+    fn refuse(&self, refusal: Refusal, variant: EntryRef) -> Problem {
+        let entry_ref = variant.or(refusal.entry.map(|index| (refusal.spec.table(), index)));
         let spec = refusal.spec;
-        self.point(refusal.into(), home, spec)
+        self.point_at_key(refusal.into(), entry_ref, spec)
     }
 
-    /// At the key if it was written, or else at the entry that lacks it.
-    fn point(&self, problem: Problem, home: Home, spec: &Spec) -> Problem {
-        let source =
-            |key| self.sources.iter().find(|source| source.home == home && source.key == key);
+    /// Points a problem at the key if it was written, or else at the entry that lacks it.
+    fn point_at_key(&self, problem: Problem, entry_ref: EntryRef, spec: &Spec) -> Problem {
+        let source = |key| {
+            self.sources.iter().find(|source| source.entry_ref == entry_ref && source.key == key)
+        };
         match source(spec.key).or_else(|| source("")) {
             Some(source) => problem.at(self.text, source.span.clone()),
             None => problem,
@@ -228,18 +235,19 @@ impl<'a> Reader<'a> {
 
     /// Gives each node that an entry names the spelling of the cast. Returns whether any changed.
     fn look_up_nodes(&mut self) -> Result<bool, Problem> {
-        let own = (self.scenario.get(&KIND) == Kind::Kafka)
+        let nodes = (self.scenario.get(&KIND) == Kind::Kafka)
             .then(|| assembly::blueprint(&self.scenario).cast.nodes);
-        let own: Vec<&str> = own.iter().flatten().map(|member| &*member.name).collect();
+        let cast_names: Vec<&str> = nodes.iter().flatten().map(|member| &*member.name).collect();
         let mut changed = false;
         for spec in part::settings().filter(|spec| names_nodes(spec.shape)) {
             let Some(list) = part::lists().find(|list| list.name == spec.table()) else { continue };
             for index in 0..self.scenario.entries(list).len() {
                 let Some(typed) = self.scenario.entries(list)[index].given(spec) else { continue };
-                let usual = look_up_node(spec.key, typed, &own)
-                    .map_err(|problem| self.point(problem, Some((list.name, index)), spec))?;
-                changed |= usual != *typed;
-                self.scenario.entries_mut(list)[index].set(spec, usual);
+                let canonical = look_up_node(spec.key, typed, &cast_names).map_err(|problem| {
+                    self.point_at_key(problem, Some((list.name, index)), spec)
+                })?;
+                changed |= canonical != *typed;
+                self.scenario.entries_mut(list)[index].set(spec, canonical);
             }
         }
         Ok(changed)
@@ -250,15 +258,15 @@ fn names_nodes(shape: Shape) -> bool {
     matches!(shape, Shape::Name(Vocabulary::Node) | Shape::List(Shape::Name(Vocabulary::Node)))
 }
 
-fn look_up_node(key: &'static str, typed: &Value, own: &[&str]) -> Result<Value, Problem> {
+fn look_up_node(key: &'static str, typed: &Value, cast_names: &[&str]) -> Result<Value, Problem> {
     match typed {
         Value::List(items) => items
             .iter()
-            .map(|item| look_up_node(key, item, own))
+            .map(|item| look_up_node(key, item, cast_names))
             .collect::<Result<_, _>>()
             .map(Value::List),
         Value::Text(name) => {
-            let known = [own, &role::NAMES].concat();
+            let known = [cast_names, &role::NAMES].concat();
             let found = names::find(key, name, &known).map(|index| known[index].into());
             found.or_else(|problem| names::default_node_name(name).ok_or(problem)).map(Value::Text)
         }
@@ -271,10 +279,10 @@ fn unknown_key(typed: &str, table: &'static str, known: &[&'static str]) -> Prob
         return problem;
     }
     let nearest = names::nearest(typed, known);
-    let namesakes: Vec<_> =
+    let tables_with_key: Vec<_> =
         part::settings().filter(|spec| names::same(spec.name(), typed)).map(Spec::table).collect();
-    let problem = match namesakes[..] {
-        _ if namesakes.contains(&"") => Problem::new("problem.key-belongs-on-top"),
+    let problem = match tables_with_key[..] {
+        _ if tables_with_key.contains(&"") => Problem::new("problem.key-belongs-on-top"),
         [home] => {
             let heading = if is_list(home) { format!("[[{home}]]") } else { format!("[{home}]") };
             Problem::new("problem.key-belongs-elsewhere")

@@ -103,7 +103,7 @@ fn read_word(key: &'static str, shape: Shape, word: &str) -> Result<Value, Probl
     }
 }
 
-/// A list in one string, as RocketMQ's `messageDelayLevel` has it: `"1s 5s 10s"`.
+/// Reads a list in one string, as RocketMQ's `messageDelayLevel` has it: `"1s 5s 10s"`.
 fn read_words(key: &'static str, shape: Shape, words: &str) -> Option<Value> {
     let mut values = Vec::new();
     for word in words.split([' ', ',']).filter(|word| !word.is_empty()) {

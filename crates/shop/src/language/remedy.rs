@@ -9,7 +9,8 @@ use halfwheel_sim::time::MINUTE;
 use crate::settings::common::KIND;
 use crate::settings::part;
 
-/// `rabbitmq.persistent` in a timers scenario needs `kind`, `broker` and `rabbitmq.queue_type`.
+/// The longest remedy that is looked for. `rabbitmq.persistent` in a timers scenario needs `kind`,
+/// `broker` and `rabbitmq.queue_type`.
 const MAX_CHANGES: usize = 3;
 const MAX_REMEDIES: usize = 3;
 
@@ -24,40 +25,41 @@ pub struct Change {
 /// Changes that are needed together.
 pub type Remedy = Vec<Change>;
 
-/// Alternatives, of which any one is enough. `entry` holds the key if that belongs to a list.
+/// The remedies for an idle key, of which any one is enough. `entry` holds the key if the key
+/// belongs to a list.
 pub(super) fn remedies(
     scenario: &Scenario,
     idle: &'static Spec,
     entry: Option<&Entry>,
 ) -> Vec<Remedy> {
-    // The other entries are left out, so that a trial costs the same in a file of any size.
+    // The other entries are left out, so that a candidate costs the same in a file of any size.
     let list = part::lists().find(|list| list.name == idle.table());
-    let mut trial = Trial { scenario: Scenario::default(), idle, list };
-    trial.scenario.keys = scenario.keys.clone();
-    if let Some((list, entry)) = trial.list.zip(entry) {
-        trial.scenario.entries_mut(list).push(entry.clone());
+    let mut candidate = Candidate { scenario: Scenario::default(), idle, list };
+    candidate.scenario.keys = scenario.keys.clone();
+    if let Some((list, entry)) = candidate.list.zip(entry) {
+        candidate.scenario.entries_mut(list).push(entry.clone());
     }
     // Another `kind` is another scenario altogether, so it is the last resort.
-    let keys: Vec<_> = part::settings().filter(|spec| trial.may_change(spec)).collect();
+    let keys: Vec<_> = part::settings().filter(|spec| candidate.may_change(spec)).collect();
     let without_kind: Vec<_> =
         keys.iter().copied().filter(|spec| spec.key != KIND.spec.key).collect();
-    let found = trial.shortest(&without_kind);
+    let found = candidate.shortest(&without_kind);
     if !found.is_empty() {
         return found;
     }
-    trial.shortest(&keys)
+    candidate.shortest(&keys)
 }
 
 /// A scenario with some changes made.
 #[derive(Clone)]
-struct Trial {
-    /// It has at most one entry: that of the idle key.
+struct Candidate {
+    /// The changed scenario. It has at most one entry: that of the idle key.
     scenario: Scenario,
     idle: &'static Spec,
     list: Option<&'static List>,
 }
 
-impl Trial {
+impl Candidate {
     fn entry(&self) -> Option<&Entry> {
         self.scenario.entries(self.list?).first()
     }
@@ -73,12 +75,12 @@ impl Trial {
         spec.table().is_empty() || spec.table() == self.idle.table()
     }
 
-    fn home_of(&self, spec: &Spec) -> &Entry {
+    fn entry_holding(&self, spec: &Spec) -> &Entry {
         self.entry().filter(|_| spec.table() == self.idle.table()).unwrap_or(&self.scenario.keys)
     }
 
     fn applies(&self, spec: &Spec) -> bool {
-        spec.applies_in(&self.scenario, self.home_of(spec))
+        spec.applies_in(&self.scenario, self.entry_holding(spec))
     }
 
     fn with(&self, spec: &'static Spec, value: &Value) -> Self {
@@ -96,7 +98,7 @@ impl Trial {
             return Vec::new();
         }
         let minute = Value::Duration(MINUTE as i64);
-        let in_force = self.scenario.value_in(self.home_of(spec), spec);
+        let in_force = self.scenario.value_in(self.entry_holding(spec), spec);
         let mut values = match spec.shape {
             Shape::Flag => vec![Value::Flag(true), Value::Flag(false)],
             Shape::Choice(names) => (0..names.len() as u8).map(Value::Choice).collect(),
@@ -155,10 +157,10 @@ impl Trial {
     /// The change at the top level that a refused pairing needs: another broker may need another
     /// `publish`.
     fn partner_of(&self, changed: &Spec) -> Option<Change> {
-        let is_candidate = |spec: &&Spec| {
+        let is_eligible = |spec: &&Spec| {
             spec.table().is_empty() && ![changed.key, self.idle.key].contains(&spec.key)
         };
-        part::settings().filter(is_candidate).filter(|spec| spec.key != KIND.spec.key).find_map(
+        part::settings().filter(is_eligible).filter(|spec| spec.key != KIND.spec.key).find_map(
             |spec| {
                 let mut values = self.other_values(spec);
                 values.retain(|value| self.with(spec, value).is_solved());

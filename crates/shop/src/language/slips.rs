@@ -22,7 +22,7 @@ const DIGIT_SEPARATORS: [char; 8] = [',', '，', ' ', '\'', '’', '\u{a0}', '\u
 struct Assignment<'a> {
     /// The last part of a dotted key.
     name: &'a str,
-    /// From the value to the end of the line.
+    /// The span from the value to the end of the line.
     rest: Range<usize>,
     is_in_inline_table: bool,
 }
@@ -104,7 +104,7 @@ impl<'a> Assignment<'a> {
         Some((problem.quoting("found", word), 0..word.len()))
     }
 
-    /// What follows a complete value on its line.
+    /// Finds a slip in what follows a complete value on its line.
     fn slip_after_value(&self, rest: &str) -> Option<(Problem, Range<usize>)> {
         if self.is_in_inline_table || rest.starts_with(['[', '{']) {
             return None;
@@ -138,7 +138,7 @@ fn takes_word(shape: Shape, word: &str) -> bool {
     matches!(shape, Shape::Choice(names) if names.contains(&word))
 }
 
-/// Such as `10k`, `1万` or `007`.
+/// Whether a word is a number such as `10k`, `1万` or `007`.
 fn is_misspelled_number(word: &str) -> bool {
     let has_leading_zero = word.len() > 1 && word.starts_with('0');
     let has_suffix = word.ends_with(char::is_alphabetic) || word.ends_with('%');
@@ -149,7 +149,7 @@ fn leading_digits(text: &str) -> usize {
     text.bytes().take_while(u8::is_ascii_digit).count()
 }
 
-/// For a text that begins like `1,000`.
+/// The problem with a text that begins like `1,000`, and the number's span.
 fn thousands_separators(text: &str) -> Option<(Problem, Range<usize>)> {
     let first_group = leading_digits(text);
     if !(1..=3).contains(&first_group) || text.starts_with('0') {
@@ -169,7 +169,7 @@ fn thousands_separators(text: &str) -> Option<(Problem, Range<usize>)> {
     (number.len() > first_group).then_some((problem, 0..number.len()))
 }
 
-/// For a text that begins like `1,5`.
+/// The problem with a text that begins like `1,5`, and the number's span.
 fn decimal_comma(text: &str) -> Option<(Problem, Range<usize>)> {
     let whole = leading_digits(text);
     let decimals = leading_digits(text[whole..].strip_prefix(',')?);

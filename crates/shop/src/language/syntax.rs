@@ -37,8 +37,8 @@ fn span_of(token: &Token) -> std::ops::Range<usize> {
     token.span().start()..token.span().end()
 }
 
-/// Works on tokens, since the tree of a text that nests without end would exhaust the stack or the
-/// memory.
+/// Limits the depth and the number of tables. It works on tokens, since the tree of a text that
+/// nests without end would exhaust the stack or the memory.
 fn check_nesting(text: &str) -> Result<(), Problem> {
     // For each bracket still open: the depth inside it, and whether it holds keys.
     let mut open: Vec<(usize, bool)> = Vec::new();
@@ -56,8 +56,8 @@ fn check_nesting(text: &str) -> Result<(), Problem> {
             }
             kind @ (TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket) => {
                 in_key = kind == TokenKind::LeftCurlyBracket;
-                depth = depth + 1;
-                tables = tables + usize::from(in_key);
+                depth += 1;
+                tables += usize::from(in_key);
                 open.push((depth, in_key));
             }
             TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
@@ -65,8 +65,8 @@ fn check_nesting(text: &str) -> Result<(), Problem> {
                 in_key = false;
             }
             TokenKind::Dot if in_key => {
-                depth = depth + 1;
-                tables = tables + 1;
+                depth += 1;
+                tables += 1;
             }
             TokenKind::Equals => in_key = false,
             TokenKind::Comma => (depth, in_key) = open.last().copied().unwrap_or((depth, in_key)),
@@ -114,7 +114,7 @@ const EXPLANATIONS: &[(&str, &str)] = &[
     ("unexpected key or value", "problem.syntax-one-per-line"),
 ];
 
-/// Not inlined, so that the page downloads it later.
+/// Turns the parser's error into a problem. Not inlined, so that the page downloads it later.
 #[inline(never)]
 fn explain(text: &str, error: &toml::de::Error) -> Problem {
     if let Some(offset) = text.find('\0') {
@@ -175,8 +175,8 @@ fn meant(typed: char) -> Option<char> {
 }
 
 fn is_lookalike(typed: char) -> bool {
-    let invisible = matches!(typed, '\u{a0}' | '\u{ad}' | '\u{2000}'..='\u{200f}' | '\u{2028}'..='\u{202f}')
-        || matches!(typed, '\u{2060}' | '\u{3000}' | '\u{feff}');
+    let invisible = matches!(typed, '\u{a0}' | '\u{ad}' | '\u{2000}'..='\u{200f}')
+        || matches!(typed, '\u{2028}'..='\u{202f}' | '\u{2060}' | '\u{3000}' | '\u{feff}');
     invisible || meant(typed).is_some()
 }
 

@@ -12,14 +12,15 @@ use crate::assembly;
 use crate::settings::part;
 
 const MAX_WARNINGS: usize = 20;
-/// So that one slip in each of a thousand entries does not hide the others.
+/// Each key gets only this many warnings, so that one slip in each of a thousand entries does not
+/// hide the others.
 const MAX_PER_KEY: usize = 3;
 
 #[derive(Clone, Default)]
 pub struct Warnings {
-    /// In the order of the text.
+    /// The warnings to show, in the order of the text.
     pub listed: Vec<Warning>,
-    /// How many more there are.
+    /// How many warnings were left out.
     pub unlisted: usize,
 }
 
@@ -36,13 +37,13 @@ pub struct Warning {
 pub enum Reason {
     /// Any one of the remedies would make the key apply.
     DoesNotApply(Vec<Remedy>),
-    /// The same, of the whole list that the key belongs to.
+    /// The key's whole list is unused. Any one of the remedies would make it apply.
     UnusedList(Vec<Remedy>),
     /// Every variant gives its own value.
     Overridden,
     TitleInVariant,
     UnknownOrder,
-    /// With the nodes that the run has.
+    /// The run has no node of that name. The value lists the nodes that it has.
     UnknownNode(Vec<String>),
     RenamedAgain,
 }
@@ -63,8 +64,10 @@ fn explain(idle: &[IdleKey], document: &Scenario, text: &str) -> Warnings {
         if listed.iter().filter(|warning| warning.spec.key == key.spec.key).count() == MAX_PER_KEY {
             continue;
         }
-        let span = sources
-            .key_span(key.home, if key.cause == Cause::UnusedList { "" } else { key.spec.key });
+        let span = sources.key_span(
+            key.entry_ref,
+            if key.cause == Cause::UnusedList { "" } else { key.spec.key },
+        );
         let warning = warning(key, document, span.map(|span| Place::new(text, span)));
         let position = listed.partition_point(|earlier| earlier.offset() <= warning.offset());
         listed.insert(position, warning);
@@ -100,11 +103,12 @@ fn warning(key: &IdleKey, document: &Scenario, place: Option<Place>) -> Warning 
 }
 
 fn entry_of<'a>(key: &IdleKey, document: &'a Scenario) -> Option<&'a Entry> {
-    let (name, index) = key.home?;
+    let (name, index) = key.entry_ref?;
     document.entries(part::lists().find(|list| list.name == name)?).get(index)
 }
 
-/// Only the first instance of each role, so that the list stays short.
+/// The names of a scenario's nodes, with only the first instance of each role, so that the list
+/// stays short.
 fn node_names(scenario: &Scenario) -> Vec<String> {
     let nodes = assembly::blueprint(scenario).cast.nodes;
     let firsts =

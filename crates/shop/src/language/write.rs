@@ -4,7 +4,7 @@ use halfwheel_sim::scenario::{Entry, Scenario, Spec, write_value};
 
 use crate::settings::part;
 
-/// Only the keys that were given, in the order of the table of settings.
+/// Writes only the keys that were given, in the order of the table of settings.
 pub fn write(scenario: &Scenario) -> String {
     let mut text = String::new();
     let mut tables = vec![""];

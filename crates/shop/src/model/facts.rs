@@ -6,21 +6,22 @@ use halfwheel_sim::kernel::{ActivationId, Ctx, Scope};
 
 use super::tables::OrderStatus;
 
-/// Something that happened to an order. The judge is shown `(EntityId, Fact)`.
+/// Something that happened to an order. The checker observes it as `(EntityId, Fact)`.
 #[derive(Clone, Copy)]
 pub enum Fact {
-    /// The stock service's code was handed it.
+    /// The order was handed to the stock service's code.
     Delivered,
-    /// For its consume log: what a routine of the stock service has made of it.
+    /// A routine of the stock service began or ended an attempt at the order. It goes into the
+    /// consume log.
     Attempt(ActivationId, AttemptOutcome),
     Emailed,
     Checked,
     Discarded,
-    /// The timeout service's code was handed it.
+    /// The order was handed to the timeout service's code.
     Fired,
-    /// It went to a dead-letter queue or a manual table.
+    /// The order's message went to a dead-letter queue or a manual table.
     Parked,
-    /// An operator has taken it from there.
+    /// An operator has replayed the parked message.
     Replayed,
     /// The order service's request has returned or thrown.
     Answered,
@@ -29,11 +30,11 @@ pub enum Fact {
         after: OrderStatus,
     },
     Deductions(i64),
-    /// More stock was given back for it than it took.
+    /// More stock was given back for the order than it took.
     Surplus,
-    /// A Cancel or a compensation was run for it.
+    /// A Cancel or a compensation was run for the order.
     Undone,
-    /// It was paid for after its cancellation.
+    /// The order was paid for after its cancellation.
     RefundDue,
 }
 
@@ -45,19 +46,20 @@ impl Fact {
 
 choices! {
     pub enum AttemptOutcome {
-        /// Still running, or cut off by a crash.
+        /// The attempt is still running, or was cut off by a crash.
         Unfinished = "unfinished",
         Deducted = "deducted",
-        /// Taken for a duplicate, rightly or not; or the order had been released.
+        /// The message was taken for a duplicate, rightly or not; or the order had been released.
         Skipped = "skipped",
         Failed = "failed",
-        /// It failed, and went to the manual table.
+        /// The attempt failed, and the message went to the manual table.
         Parked = "parked",
     }
 }
 
 impl AttemptOutcome {
-    /// `Unfinished` opens an entry, and any other closes the routine's latest.
+    /// Records this outcome in the consume log. `Unfinished` opens an entry, and any other outcome
+    /// closes the routine's latest.
     pub fn log(self, scope: &mut Scope) {
         Fact::Attempt(scope.id, self).of(scope.entity(), scope);
     }

@@ -1,4 +1,4 @@
-//! The feed that brings each committed order to `timeouts`. No fault can strike it. It repeats
+//! The feed that brings each committed order to `timeouts`. No fault can affect it. It repeats
 //! every second until the timer is armed, and never after; a repeat that could change nothing is
 //! not simulated.
 
@@ -14,22 +14,22 @@ use crate::settings::shop::uses_delay;
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum FeedMessage {
     Committed,
-    /// To `timeouts`, about an order. It must answer with `Armed` or `Failed`.
+    /// Asks `timeouts` to arm an order's timer. The service must answer with `Armed` or `Failed`.
     Arm,
     Armed,
     Failed,
-    /// From an instance of `timeouts`, each time it starts.
+    /// Sent by an instance of `timeouts` each time it starts.
     Listening,
 }
 
 impl FeedMessage {
-    /// Tells the feed, about the order in hand.
+    /// Sends this message to the feed, about the current order.
     pub fn send(self, ctx: &mut Ctx) {
         ctx.send(Envelope::new("feed", Role::OUTSIDE.first(), self).by_feed());
     }
 }
 
-pub fn announce(order: EntityId, ctx: &mut Ctx) {
+pub(super) fn announce(order: EntityId, ctx: &mut Ctx) {
     if uses_delay(ctx.scenario()) {
         FeedMessage::Committed.send(ctx.about(order));
     }
@@ -47,7 +47,8 @@ struct Repeat(EntityId);
 
 #[derive(Clone, Default, Hash)]
 pub struct Feed {
-    /// With the time of the commit, from which the repeats count.
+    /// The orders that have no timer yet, each with the time of its commit, from which the repeats
+    /// count.
     unarmed: Map<EntityId, (Millis, ArmingState)>,
 }
 
@@ -63,11 +64,11 @@ impl Feed {
             Input::Peer(instance, PeerChange::Closed) => {
                 self.repeat_all(ArmingState::WithInstance(instance), ctx)
             }
-            Input::Message(message) => match (message.get::<FeedMessage>(), message.entity()) {
+            Input::Message(envelope) => match (envelope.get::<FeedMessage>(), envelope.entity()) {
                 (Some(FeedMessage::Committed), Some(order)) => {
                     self.unarmed.insert(order, (ctx.now(), ArmingState::Repeating));
-                    // One hop, as the database's own answer takes, so that a story tells the commit
-                    // first.
+                    // The first offer waits one hop, as the database's own answer does, so that a
+                    // story tells the commit first.
                     ctx.after(ctx.get(&LATENCY), Repeat(order));
                 }
                 (Some(FeedMessage::Armed), Some(order)) => _ = self.unarmed.remove(&order),
@@ -80,29 +81,29 @@ impl Feed {
     }
 
     fn offer(&mut self, order: EntityId, ctx: &mut Ctx) {
-        let Some((_, progress)) = self.unarmed.get_mut(&order) else { return };
-        *progress =
+        let Some((_, state)) = self.unarmed.get_mut(&order) else { return };
+        *state =
             ctx.first_up(role::TIMEOUTS).map_or(ArmingState::NobodyUp, ArmingState::WithInstance);
-        if let ArmingState::WithInstance(instance) = *progress {
+        if let ArmingState::WithInstance(instance) = *state {
             ctx.send(Envelope::new("feed", instance, FeedMessage::Arm).about(order).by_feed());
         }
     }
 
     fn repeat(&mut self, order: EntityId, ctx: &mut Ctx) {
-        if let Some((since, progress)) =
-            self.unarmed.get_mut(&order).filter(|(_, now)| *now != ArmingState::Repeating)
+        if let Some((since, state)) =
+            self.unarmed.get_mut(&order).filter(|(_, state)| *state != ArmingState::Repeating)
         {
-            *progress = ArmingState::Repeating;
+            *state = ArmingState::Repeating;
             let wait = next_on_grid(*since, SECOND, ctx.now() + 1) - ctx.now();
             ctx.about(order).after(wait, Repeat(order));
         }
     }
 
-    fn repeat_all(&mut self, those: ArmingState, ctx: &mut Ctx) {
+    fn repeat_all(&mut self, in_state: ArmingState, ctx: &mut Ctx) {
         let orders: Vec<_> = self
             .unarmed
             .iter()
-            .filter(|(_, (_, now))| *now == those)
+            .filter(|(_, (_, state))| *state == in_state)
             .map(|(order, _)| *order)
             .collect();
         for order in orders {

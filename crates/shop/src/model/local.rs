@@ -17,7 +17,7 @@ pub const ORDERS_DB: NodeId = role::ORDERS_DB.first();
 /// The application decided against the order, and says so.
 pub const DECLINED: Exception = Exception("exception.declined");
 /// The application failed, and does not know how far it got.
-pub const BUG: Exception = Exception("exception.bug");
+const BUG: Exception = Exception("exception.bug");
 
 /// A transaction this long is part of the story.
 const NOTICEABLE: Millis = SECOND / 4;
@@ -29,7 +29,7 @@ pub fn order_row(scope: &Scope) -> Row {
     }
 }
 
-/// Opens the transaction.
+/// Inserts the order's row, which opens the transaction.
 pub const INSERT_ORDER: Step = Step::new("insert-order", |scope| {
     let insert = Insert(&ORDERS, scope.entity().key(), order_row(scope));
     database::execute(scope, ORDERS_DB, insert);
@@ -59,7 +59,7 @@ pub const AFTER_COMMIT: Step = Step::plain("after-commit", |scope| {
     }
 });
 
-/// For the other steps to catch with. It does nothing if the transaction is over.
+/// The step that the others name in their `catch`. It does nothing if the transaction is over.
 pub const ROLL_BACK: Step = Step::plain("roll-back", |scope| {
     let why = scope.caught().unwrap_or(DECLINED);
     if scope.hang_up() {

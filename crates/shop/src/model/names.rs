@@ -1,4 +1,4 @@
-//! The names that one part of the application opens to faults.
+//! The names of the messages and steps that faults can target in one part of the application.
 
 use halfwheel_sim::cast::Role;
 use halfwheel_sim::kernel::Routine;

@@ -9,13 +9,14 @@ use crate::settings::shop::{
     EVERY, LOCAL, Local, ORDER_AT, ORDERS, PAY_AT, RESEND_AT, TAKES, TIMEOUT,
 };
 
-/// What the scenario says of one order. In a run of `count`, every instant moves along by `every`.
+/// What the scenario says of one order. In an entry with a `count`, every instant moves along by
+/// `every`.
 #[derive(Clone, Copy, Hash)]
 pub struct OrderPlan {
     pub at: Millis,
     pub pay_at: Option<Millis>,
     pub resend_at: Option<Millis>,
-    /// When it is to be cancelled if still unpaid.
+    /// When the order is to be cancelled if still unpaid.
     pub due: Millis,
     pub takes: Millis,
     pub local: Local,

@@ -1,4 +1,5 @@
-//! The tables that every shop has, and from which its promises are judged.
+//! The tables from which the checker decides the shop's promises, and the statements that the
+//! services share.
 
 use halfwheel_sim::cast::{EntityId, NodeId};
 use halfwheel_sim::choices;
@@ -10,11 +11,16 @@ use super::feed;
 use crate::role;
 
 choices! {
-    pub enum OrderStatus { Absent = "absent", Unpaid = "unpaid", Paid = "paid", Cancelled = "cancelled" }
+    pub enum OrderStatus {
+        Absent = "absent",
+        Unpaid = "unpaid",
+        Paid = "paid",
+        Cancelled = "cancelled",
+    }
 }
 
 impl OrderStatus {
-    /// Of a row of [`ORDERS`].
+    /// The status in a row of [`ORDERS`].
     pub fn of(row: Option<Row>) -> Self {
         row.map_or(Self::Absent, |row| Self::ALL[row.values[0] as usize])
     }
@@ -53,8 +59,8 @@ pub static STOCK: Table = Table {
     on_commit: |_, _| {},
 };
 
-/// The same two values per order, and whether a deduction was skipped because the order had been
-/// released. The judge and the reconciler read it.
+/// A row per order. Its values are the units sold and reserved for it, and whether a deduction was
+/// skipped because the order had been released. The checker and the reconciler read it.
 pub static STOCK_LOG: Table = Table {
     name: "stock_log",
     title: "panel.stock-log",
@@ -85,7 +91,7 @@ impl Sql for SetStatus {
         "update"
     }
 
-    /// It answers with the row as it was.
+    /// Answers with the row as it was.
     fn run(&self, tx: &mut Tx) -> Result<QueryResult, Blocked> {
         let id = self.order.key();
         let before = tx.read(&ORDERS, id);
@@ -103,7 +109,7 @@ pub struct MoveStock {
     pub order: EntityId,
     pub sold: i64,
     pub reserved: i64,
-    /// `None` never runs out.
+    /// The units that the shop started with. With `None`, stock never runs out.
     pub units: Option<i64>,
 }
 
@@ -134,7 +140,7 @@ impl Sql for MoveStock {
         "update"
     }
 
-    /// It answers with the order's row of [`STOCK_LOG`].
+    /// Answers with the order's row of [`STOCK_LOG`].
     fn run(&self, tx: &mut Tx) -> Result<QueryResult, Blocked> {
         let id = self.order.key();
         let taken = self.sold + self.reserved;

@@ -9,7 +9,7 @@ use halfwheel_sim::trace::NodeStatus;
 use halfwheel_sim::view::{Body, Cell, Lane, Panel, Tone};
 use halfwheel_systems::database::{Database, Row};
 
-/// The first row is the one in hand.
+/// The rows that remain, each with its id. The first is the current one.
 #[derive(Clone, Default, Hash)]
 pub struct Worklist(VecDeque<(u64, Row)>);
 
@@ -18,8 +18,9 @@ impl Worklist {
         !self.0.is_empty()
     }
 
-    /// Says whether there is now a new batch to work through. Only a read that finds something
-    /// takes the thread, so that skipping the empty reads changes nothing.
+    /// Takes `rows` as the new batch unless one is under way, and returns whether it did. Only a
+    /// read that finds something takes the thread, so that skipping the empty reads changes
+    /// nothing.
     pub fn fill(&mut self, rows: Vec<(u64, Row)>) -> bool {
         let taken = !self.is_busy() && !rows.is_empty();
         if taken {
@@ -28,17 +29,17 @@ impl Worklist {
         taken
     }
 
-    pub fn in_hand(&self) -> (u64, Row) {
+    pub fn current(&self) -> (u64, Row) {
         self.0[0]
     }
 
-    /// Returns the next row, if there is one.
+    /// Drops the current row and returns the next, if there is one.
     pub fn advance(&mut self) -> Option<Row> {
         self.0.pop_front();
         self.0.front().map(|(_, row)| *row)
     }
 
-    /// Drops every row but the one in hand.
+    /// Drops every row but the current one.
     pub fn cut_short(&mut self) {
         self.0.truncate(1);
     }
@@ -54,7 +55,7 @@ impl Worklist {
     }
 }
 
-/// Goes to `step` with this row in hand, or returns if there is none.
+/// Goes to `step` with this row's order as the current one, or returns if there is none.
 pub fn turn_to(scope: &mut Scope, row: Option<Row>, step: &'static str) {
     scope.take_up(row.and_then(|row| row.entity));
     if row.is_some() { scope.goto(step) } else { scope.finish() }

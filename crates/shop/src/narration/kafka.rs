@@ -13,9 +13,9 @@ use super::why;
 use crate::role;
 use crate::settings::kafka::is_kafka;
 
-/// What always happens in a transaction is a step where Kafka is the subject, and a detail in the
-/// shop.
-fn routine<'a>(
+/// Describes an event that every transaction has: as a step in a Kafka scenario, and as a note in
+/// the shop.
+fn tell_or_note<'a>(
     entry: EventBuilder<'a>,
     key: &'static str,
     scenario: &Scenario,
@@ -25,7 +25,7 @@ fn routine<'a>(
 
 pub(super) fn describe(event: &Event, entry: EventBuilder, scenario: &Scenario) {
     match *event {
-        Event::TransactionBegun => routine(entry, "kafka.begin", scenario),
+        Event::TransactionBegun => tell_or_note(entry, "kafka.begin", scenario),
         Event::RequestSent { ref request, reason } => {
             describe_request(request, reason, entry, scenario)
         }
@@ -158,7 +158,7 @@ fn describe_request<'a>(
     };
     match reason {
         SendReason::First if matches!(key, "kafka.init" | "kafka.add") => {
-            routine(entry, key, scenario)
+            tell_or_note(entry, key, scenario)
         }
         SendReason::First => entry.tell(key),
         SendReason::Busy(_) => entry.note(key),
@@ -173,10 +173,10 @@ fn describe_log<'a>(
 ) -> EventBuilder<'a> {
     match reason {
         LogReason::Opened { timeout } => {
-            routine(entry, "kafka.ongoing", scenario).with("timeout", Arg::duration(timeout))
+            tell_or_note(entry, "kafka.ongoing", scenario).with("timeout", Arg::duration(timeout))
         }
         LogReason::Fenced => entry.tell("kafka.fences"),
-        LogReason::Decided => routine(entry, "kafka.decided", scenario),
+        LogReason::Decided => tell_or_note(entry, "kafka.decided", scenario),
         LogReason::Other => entry.note("kafka.logged"),
     }
 }
@@ -196,11 +196,11 @@ fn describe_answer<'a>(
             entry.tell("kafka.refused").with("code", code.name())
         }
         (Err(code), _) => entry.note("kafka.refused").with("code", code.name()),
-        (Ok(session), RequestKind::Init(_)) => routine(entry, "kafka.session", scenario)
+        (Ok(session), RequestKind::Init(_)) => tell_or_note(entry, "kafka.session", scenario)
             .with("producer", session.number())
             .with("epoch", session.epoch),
         (Ok(_), RequestKind::End(_, TransactionResult::Commit)) if has_decided => {
-            routine(entry, "kafka.answers-early", scenario)
+            tell_or_note(entry, "kafka.answers-early", scenario)
         }
         (Ok(_), RequestKind::End(..)) if !has_decided => entry.tell("kafka.answers-again"),
         (Ok(_), _) => entry,

@@ -1,4 +1,4 @@
-//! The words for the events of queues that are acknowledged one by one.
+//! The words for the events of queues whose messages are acknowledged one by one.
 
 use halfwheel_sim::trace::{Arg, EventBuilder};
 use halfwheel_systems::queue::Event;

@@ -109,7 +109,7 @@ const SKIP_IF_ENDED: Step = Step::plain("check-open", |scope| {
 const ABORT: Step =
     calling("kafka-abort", |scope| call(scope, Call::End(TransactionResult::Abort)));
 
-pub static DB_FIRST: Routine = Routine {
+static DB_FIRST: Routine = Routine {
     name: "kafka-db-first",
     steps: &[
         TAKE_PRODUCER,
@@ -127,7 +127,7 @@ pub static DB_FIRST: Routine = Routine {
     ],
 };
 
-pub static KAFKA_FIRST: Routine = Routine {
+static KAFKA_FIRST: Routine = Routine {
     name: "kafka-kafka-first",
     steps: &[
         TAKE_PRODUCER,

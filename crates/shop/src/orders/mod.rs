@@ -17,10 +17,11 @@ pub enum OrderRequest {
     Resend,
 }
 
-/// A design whose order service has more to do holds one of these, and passes its inputs on.
+/// The node that takes orders. A design whose order service has more to do holds one of these, and
+/// passes its inputs on.
 #[derive(Clone, Copy, Hash)]
 pub struct OrderService {
-    /// Started for each order, with its [`OrderPlan`] as a local.
+    /// The routine that is started for each order, with its [`OrderPlan`] as a local.
     pub place: &'static Routine,
 }
 
@@ -52,7 +53,7 @@ impl Node for OrderService {
     }
 }
 
-/// `publish = "none"`.
+/// Places an order under `publish = "none"`.
 pub static STORE_ONLY: Routine = Routine {
     name: "store-only",
     steps: &[

@@ -125,7 +125,7 @@ fn write(scope: &mut Scope, verb: RelayOperation) {
 }
 
 fn update_row(scope: &mut Scope, verb: fn(u64) -> RelayOperation) {
-    let (id, _) = batch(scope).in_hand();
+    let (id, _) = batch(scope).current();
     write(scope, verb(id));
 }
 
@@ -173,7 +173,7 @@ const MARK_SENT: Step =
 
 fn tell_marked(scope: &mut Scope, key: &'static str) {
     let Some(record) = updated(scope) else { return };
-    let (id, _) = batch(scope).in_hand();
+    let (id, _) = batch(scope).current();
     let key = match record.state {
         OutboxStatus::Failed => "outbox.failed",
         _ if key == "outbox.marked" && !selects_by_status(scope.scenario()) => {

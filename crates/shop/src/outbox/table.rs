@@ -7,7 +7,12 @@ use halfwheel_systems::database::{Blocked, Row, Table, Tx};
 use crate::model::facts::Fact;
 
 choices! {
-    pub enum OutboxStatus { Pending = "PENDING", Sent = "SENT", Confirmed = "CONFIRMED", Failed = "FAILED" }
+    pub enum OutboxStatus {
+        Pending = "PENDING",
+        Sent = "SENT",
+        Confirmed = "CONFIRMED",
+        Failed = "FAILED",
+    }
 }
 
 /// A row of [`OUTBOX`].
@@ -18,7 +23,7 @@ pub(super) struct OutboxRow {
     pub next: NextAction,
 }
 
-/// Instants are on a relay's wall clock.
+/// What a relay is to do next with a row. Instants are on a relay's wall clock.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum NextAction {
     SendAt(u64),
@@ -99,10 +104,11 @@ pub(super) static CURSOR: Table = Table {
     on_commit: |_, _| {},
 };
 
-/// These two are keyed by time and then id, so that no scan reads the whole table.
+/// This index and [`FINISHED`] are keyed by time and then id, so that no scan reads the whole
+/// table.
 pub(super) static TO_SEND: Table = Table::index("outbox");
 pub(super) static FINISHED: Table = Table::index("outbox");
-/// From an order to the id of its row.
+/// The index from an order to the id of its row.
 pub(super) static BY_ORDER: Table = Table::index("outbox");
 
 /// Each order takes one id, and there are at most 10,000.

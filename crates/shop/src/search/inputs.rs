@@ -20,7 +20,7 @@ pub const SECOND_ORDER: InputKind = InputKind("order");
 /// How many instants of a second order are combined with a fault.
 const ORDER_INSTANTS: usize = 4;
 /// Payments are tried for this many entries of `[[order]]`.
-const MAX_PAYERS: usize = 5;
+const MAX_PAID_ENTRIES: usize = 5;
 
 /// A scenario with one more input, whose instant is yet to be chosen.
 #[derive(Clone)]
@@ -29,7 +29,7 @@ pub(super) struct OrderVariation {
     order: EntityId,
     scenario: Scenario,
     /// The order that was added so that there is one to pay for.
-    payer: Option<AddedInput>,
+    added_order: Option<AddedInput>,
 }
 
 /// Whether a payment can change what a design does.
@@ -41,8 +41,8 @@ pub(super) fn has_room_for_an_order(scenario: &Scenario) -> bool {
     is_shop(scenario) && roster(scenario).len() < MAX_ORDERS
 }
 
-/// The scenario with the order that it has by default written out.
-fn explicit(scenario: &Scenario) -> Scenario {
+/// The scenario with its default order written out, if it lists none.
+fn with_explicit_order(scenario: &Scenario) -> Scenario {
     let mut scenario = scenario.clone();
     if scenario.entries(&ORDERS).is_empty() {
         scenario
@@ -56,16 +56,16 @@ impl OrderVariation {
     /// A payment for each of the first orders that nobody pays for, or if all are paid for, for a
     /// new one.
     pub fn payments(scenario: &Scenario) -> Vec<Self> {
-        let scenario = explicit(scenario);
+        let scenario = with_explicit_order(scenario);
         let mut variations = Vec::new();
         let mut order = EntityId(0);
         for entry in scenario.entries(&ORDERS) {
-            if scenario.get_in(entry, &PAY_AT).is_none() && variations.len() < MAX_PAYERS {
+            if scenario.get_in(entry, &PAY_AT).is_none() && variations.len() < MAX_PAID_ENTRIES {
                 variations.push(Self {
                     kind: PAYMENT,
                     order,
                     scenario: scenario.clone(),
-                    payer: None,
+                    added_order: None,
                 });
             }
             order.0 += scenario.get_in(entry, &COUNT).unwrap_or(1);
@@ -73,14 +73,19 @@ impl OrderVariation {
         if variations.is_empty() && has_room_for_an_order(&scenario) {
             let placed = OrderPlan::of(EntityId(0), &scenario, &roster(&scenario)).at;
             let (scenario, added) = Self::order(&scenario, Entry::default()).at(placed);
-            variations.push(Self { kind: PAYMENT, order, scenario, payer: added.first().copied() });
+            variations.push(Self {
+                kind: PAYMENT,
+                order,
+                scenario,
+                added_order: added.first().copied(),
+            });
         }
         variations
     }
 
     /// An order with the defaults and, if the first has lengths of its own, one like the first.
     pub fn orders(scenario: &Scenario) -> Vec<Self> {
-        let scenario = explicit(scenario);
+        let scenario = with_explicit_order(scenario);
         let mut like_the_first = Entry::default();
         for spec in [&TIMEOUT.spec, &TAKES.spec] {
             if let Some(value) = scenario.entries(&ORDERS)[0].given(spec) {
@@ -98,7 +103,7 @@ impl OrderVariation {
         scenario
             .entries_mut(&ORDERS)
             .push(entry.with(&ORDER_ID, Value::Text(roster.unused_label())));
-        Self { kind: SECOND_ORDER, order: EntityId(roster.len()), scenario, payer: None }
+        Self { kind: SECOND_ORDER, order: EntityId(roster.len()), scenario, added_order: None }
     }
 
     /// The scenario with the input at this instant, and all that has been added to it.
@@ -108,7 +113,7 @@ impl OrderVariation {
         let spec = if self.kind == PAYMENT { &PAY_AT.spec } else { &ORDER_AT.spec };
         scenario.entries_mut(&ORDERS)[entry].set(spec, Value::Duration(at as i64));
         let added = AddedInput { kind: self.kind, entity: self.order, at };
-        (scenario, self.payer.into_iter().chain([added]).collect())
+        (scenario, self.added_order.into_iter().chain([added]).collect())
     }
 }
 

@@ -49,7 +49,7 @@ pub fn start_within(scenario: &Scenario, bounds: Bounds) -> Search {
     Search::new(assembly::world(scenario), bounds, variations)
 }
 
-/// Simulates every run to its end. Tests and benchmarks hold [`start`] against this.
+/// A search that simulates every run to its end. Tests and benchmarks compare [`start`] with it.
 pub fn start_without_memo(scenario: &Scenario, faults: u32) -> Search {
     let bounds = bounds(scenario, faults);
     let variations = variations(scenario, &bounds);

@@ -13,40 +13,43 @@ use super::rocketmq::{REPLICATION, Replication, is_used as uses_rocketmq};
 use super::shop::{Delay, delays_in_broker, is_shop, uses_broker};
 use super::timeouts::waits_by;
 
+/// The action that starts or stops instances of the stock service.
+pub(crate) const SCALE: &str = "scale";
+
+/// The values of `do`.
+pub(crate) const NAMES: [&str; 4] = [REPLAY, FAIL_OVER, RECALL, SCALE];
+
 pub static ACTIONS: List = List { name: "action", max_entries: 1_000 };
 pub static AT: Setting<Millis> = Setting::duration("action.at").or(0).when(is_shop);
+
 pub static DO: Setting<String> =
     Setting::new("action.do", Shape::Name(Vocabulary::Action)).when(is_shop).when_entry(has_target);
-/// Absent means every order that the action could apply to.
-pub static ORDER: Setting<Option<String>> = Setting::text("action.order").when(is_shop);
+
+/// The order to act on. Absent means every order that the action could apply to.
+pub(crate) static ORDER: Setting<Option<String>> = Setting::text("action.order").when(is_shop);
+
 /// For `scale`: how many instances of the stock service are to run.
-pub static INSTANCES: Setting<Option<u32>> =
+pub(crate) static INSTANCES: Setting<Option<u32>> =
     Setting::number("action.instances", 1, MAX_INSTANCES).when(is_shop);
 
-pub static PART: Part = Part {
+pub(super) static PART: Part = Part {
     settings: &[&AT.spec, &DO.spec, &ORDER.spec, &INSTANCES.spec],
     lists: &[&ACTIONS],
     check,
-    ..Part::EMPTY
 };
 
-/// Starts or stops instances of the stock service.
-pub const SCALE: &str = "scale";
-/// The values of `do`.
-pub const NAMES: [&str; 4] = [REPLAY, FAIL_OVER, RECALL, SCALE];
-
-/// `None` if the entry names an order that the run lacks, or if no node could act on it. It must
-/// not prolong the run then.
+/// The action of an entry. `None` if the entry names an order that the run lacks, or if no node
+/// could act on it, so that such an entry does not prolong the run.
 pub fn read(scenario: &Scenario, entry: &Entry, cast: &Cast) -> Option<Action> {
     if !has_target(scenario, entry) {
         return None;
     }
-    let entity = match scenario.get_in(entry, &ORDER) {
+    let order = match scenario.get_in(entry, &ORDER) {
         Some(label) => Some(cast.entities.find(&label)?),
         None => None,
     };
     let name = NAMES.into_iter().find(|name| *name == scenario.get_in(entry, &DO))?;
-    Some(Action { name, entity, instances: scenario.get_in(entry, &INSTANCES) })
+    Some(Action { name, entity: order, instances: scenario.get_in(entry, &INSTANCES) })
 }
 
 /// The `[[action]]` for what a panel offers. It lacks only its `at`.
@@ -61,19 +64,8 @@ pub fn entry(action: &Action, cast: &Cast) -> Entry {
     entry
 }
 
-/// Whether the shop has a node that acts on this entry.
-fn has_target(scenario: &Scenario, entry: &Entry) -> bool {
-    match scenario.get_in(entry, &DO).as_str() {
-        REPLAY => uses_broker(scenario) || delays_in_broker(scenario),
-        FAIL_OVER => uses_rocketmq(scenario) && scenario.get(&REPLICATION) != Replication::None,
-        RECALL => waits_by(scenario, Delay::TimerMessage),
-        SCALE => uses_broker(scenario),
-        _ => true,
-    }
-}
-
-/// For an action that concerns the whole system.
-pub fn refuse_order(name: &str, scenario: &Scenario) -> Result<(), Refusal> {
+/// Refuses an `order` on the action `name`, which concerns the whole system.
+pub(super) fn refuse_order(name: &str, scenario: &Scenario) -> Result<(), Refusal> {
     let has_order = |entry: &Entry| {
         entry.given(&ORDER.spec).is_some()
             && entry.given(&DO.spec).is_some()
@@ -83,6 +75,17 @@ pub fn refuse_order(name: &str, scenario: &Scenario) -> Result<(), Refusal> {
     found.map_or(Ok(()), |index| {
         Err(Refusal::new("problem.action-has-no-order", &ORDER.spec).in_entry(index))
     })
+}
+
+/// Whether the shop has a node that acts on this entry.
+fn has_target(scenario: &Scenario, entry: &Entry) -> bool {
+    match scenario.get_in(entry, &DO).as_str() {
+        REPLAY => uses_broker(scenario) || delays_in_broker(scenario),
+        FAIL_OVER => uses_rocketmq(scenario) && scenario.get(&REPLICATION) != Replication::None,
+        RECALL => waits_by(scenario, Delay::TimerMessage),
+        SCALE => uses_broker(scenario),
+        _ => true,
+    }
 }
 
 fn check(scenario: &Scenario) -> Result<(), Refusal> {

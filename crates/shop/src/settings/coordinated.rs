@@ -8,40 +8,26 @@ use super::shop::{PUBLISH, Publish, publishes_by};
 
 choices! {
     /// Whether a Cancel or a compensation looks at what the order took before it gives stock back.
-    pub enum Undo { Checked = "checked", Blind = "blind" }
+    enum Undo { Checked = "checked", Blind = "blind" }
 }
 
-pub fn is_xa(scenario: &Scenario) -> bool {
-    publishes_by(scenario, Publish::TwoPhaseCommit)
-}
+static XA_TIMEOUT: Setting<Millis> = Setting::period("xa.timeout").or(5 * SECOND).when(is_xa);
 
-pub fn is_tcc(scenario: &Scenario) -> bool {
-    publishes_by(scenario, Publish::Tcc)
-}
+static TCC_TIMEOUT: Setting<Millis> = Setting::period("tcc.timeout").or(5 * SECOND).when(is_tcc);
 
-pub fn is_saga(scenario: &Scenario) -> bool {
-    publishes_by(scenario, Publish::Saga)
-}
+static TCC_FENCE: Setting<bool> = Setting::flag("tcc.fence").real("useTCCFence").when(is_tcc);
 
-pub static XA_TIMEOUT: Setting<Millis> = Setting::period("xa.timeout").or(5 * SECOND).when(is_xa);
+static TCC_UNDO: Setting<Undo> = Setting::choice("tcc.undo", Undo::NAMES).when(is_tcc);
 
-pub static TCC_TIMEOUT: Setting<Millis> =
-    Setting::period("tcc.timeout").or(5 * SECOND).when(is_tcc);
+static SAGA_TIMEOUT: Setting<Millis> = Setting::period("saga.timeout").or(5 * SECOND).when(is_saga);
 
-pub static TCC_FENCE: Setting<bool> = Setting::flag("tcc.fence").real("useTCCFence").when(is_tcc);
+static SAGA_FENCE: Setting<bool> = Setting::flag("saga.fence").when(is_saga);
 
-pub static TCC_UNDO: Setting<Undo> = Setting::choice("tcc.undo", Undo::NAMES).when(is_tcc);
+static SAGA_UNDO: Setting<Undo> = Setting::choice("saga.undo", Undo::NAMES).when(is_saga);
 
-pub static SAGA_TIMEOUT: Setting<Millis> =
-    Setting::period("saga.timeout").or(5 * SECOND).when(is_saga);
+static SAGA_PENDING: Setting<bool> = Setting::flag("saga.pending").when(is_saga);
 
-pub static SAGA_FENCE: Setting<bool> = Setting::flag("saga.fence").when(is_saga);
-
-pub static SAGA_UNDO: Setting<Undo> = Setting::choice("saga.undo", Undo::NAMES).when(is_saga);
-
-pub static SAGA_PENDING: Setting<bool> = Setting::flag("saga.pending").when(is_saga);
-
-pub static PART: Part = Part {
+pub(super) static PART: Part = Part {
     settings: &[
         &XA_TIMEOUT.spec,
         &TCC_TIMEOUT.spec,
@@ -54,6 +40,14 @@ pub static PART: Part = Part {
     ],
     ..Part::EMPTY
 };
+
+pub fn is_xa(scenario: &Scenario) -> bool {
+    publishes_by(scenario, Publish::TwoPhaseCommit)
+}
+
+pub fn is_saga(scenario: &Scenario) -> bool {
+    publishes_by(scenario, Publish::Saga)
+}
 
 /// How long anyone waits for an answer, and so how often the second phase is repeated.
 pub fn timeout(scenario: &Scenario) -> Millis {
@@ -76,4 +70,8 @@ pub fn undoes_blindly(scenario: &Scenario) -> bool {
 /// Whether an order stays out of sight until the global transaction commits.
 pub fn drafts_orders(scenario: &Scenario) -> bool {
     is_tcc(scenario) || scenario.get(&SAGA_PENDING)
+}
+
+fn is_tcc(scenario: &Scenario) -> bool {
+    publishes_by(scenario, Publish::Tcc)
 }

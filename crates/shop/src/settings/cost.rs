@@ -4,7 +4,7 @@ use halfwheel_sim::scenario::{Part, Setting};
 
 use super::shop::is_shop;
 
-/// Has the story end with the run's costs and each order's times.
+/// Whether the story ends with the run's costs and each order's times.
 pub static MEASURE: Setting<bool> = Setting::flag("measure").when(is_shop);
 
-pub static PART: Part = Part { settings: &[&MEASURE.spec], ..Part::EMPTY };
+pub(super) static PART: Part = Part { settings: &[&MEASURE.spec], ..Part::EMPTY };

@@ -17,22 +17,25 @@ choices! {
     }
 }
 
-/// Absent means all that the scenario has a use for.
+/// The panels to show. Absent means all that the scenario has a use for.
 pub static PANELS: Setting<Option<Vec<Panel>>> =
     Setting::new("panels", Shape::List(&Shape::Choice(Panel::NAMES)));
+
 /// Where the figure's span of time begins. `until` ends it.
 pub static FROM: Setting<Millis> = Setting::duration("from").or(0);
 
 pub static RENAMES: List = List { name: "rename", max_entries: 200 };
+
 pub static RENAME_NODE: Setting<String> =
     Setting::new("rename.node", Shape::Name(Vocabulary::Node));
+
 pub static RENAME_TO: Setting<String> = Setting::text("rename.to");
 
 pub static CAPTIONS: List = List { name: "caption", max_entries: 1_000 };
 pub static CAPTION_AT: Setting<Millis> = Setting::duration("caption.at").or(0);
 pub static CAPTION_TEXT: Setting<String> = Setting::text("caption.text");
 
-pub static PART: Part = Part {
+pub(super) static PART: Part = Part {
     settings: &[
         &PANELS.spec,
         &FROM.spec,
@@ -43,7 +46,6 @@ pub static PART: Part = Part {
     ],
     lists: &[&RENAMES, &CAPTIONS],
     check,
-    ..Part::EMPTY
 };
 
 fn check(scenario: &Scenario) -> Result<(), Refusal> {

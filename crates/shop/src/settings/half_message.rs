@@ -35,11 +35,11 @@ choices! {
 choices! {
     /// A row in a table of its own, written before the order, which the check-back looks for
     /// instead.
-    pub enum TransactionLog { None = "none", SameTransaction = "same-transaction", NoTransaction = "no-transaction" }
-}
-
-pub fn is_used(scenario: &Scenario) -> bool {
-    publishes_by(scenario, Publish::HalfMessage)
+    pub enum TransactionLog {
+        None = "none",
+        SameTransaction = "same-transaction",
+        NoTransaction = "no-transaction",
+    }
 }
 
 pub static CHECK: Setting<Check> =
@@ -55,34 +55,38 @@ pub static ANSWER: Setting<AnswerTime> = Setting::choice("orders.answer", Answer
 pub static STRANGER: Setting<Stranger> =
     Setting::choice("orders.stranger", Stranger::NAMES).real("producerGroup").when(is_used);
 
-pub static LOG: Setting<TransactionLog> =
+static LOG: Setting<TransactionLog> =
     Setting::choice("orders.log", TransactionLog::NAMES).real("@Transactional").when(can_log);
 
-/// A listener that answers first has nothing left to say when its transaction throws.
-pub fn answers_after_commit(scenario: &Scenario) -> bool {
-    is_used(scenario) && scenario.get(&ANSWER) == AnswerTime::AfterCommit
-}
+pub(super) static PART: Part = Part {
+    settings: &[&CHECK.spec, &ON_EXCEPTION.spec, &ANSWER.spec, &STRANGER.spec, &LOG.spec],
+    ..Part::EMPTY
+};
 
-pub fn can_log(scenario: &Scenario) -> bool {
-    answers_after_commit(scenario)
-        && matches!(scenario.get(&CHECK), Check::RowOrUnknown | Check::RowOrRollback)
+pub fn is_used(scenario: &Scenario) -> bool {
+    publishes_by(scenario, Publish::HalfMessage)
 }
 
 pub fn log(scenario: &Scenario) -> TransactionLog {
     if can_log(scenario) { scenario.get(&LOG) } else { TransactionLog::None }
 }
 
-pub static PART: Part = Part {
-    settings: &[&CHECK.spec, &ON_EXCEPTION.spec, &ANSWER.spec, &STRANGER.spec, &LOG.spec],
-    ..Part::EMPTY
-};
-
-/// The roles in the order service's producer group, in the order that checks rotate over them.
-/// The stranger comes first, or the case that it stands for would need a second lost message.
+/// The roles in the order service's producer group, in the order that checks rotate over them. The
+/// stranger comes first, or showing its mistake would need a second lost message.
 pub fn producer_group(scenario: &Scenario) -> &'static [Role] {
     match scenario.get(&STRANGER) {
         _ if !is_used(scenario) => &[],
         Stranger::SameGroup => &[role::STRANGER, role::ORDERS],
         Stranger::None | Stranger::OwnGroup => &[role::ORDERS],
     }
+}
+
+/// A listener that answers first has nothing left to say when its transaction throws.
+fn answers_after_commit(scenario: &Scenario) -> bool {
+    is_used(scenario) && scenario.get(&ANSWER) == AnswerTime::AfterCommit
+}
+
+fn can_log(scenario: &Scenario) -> bool {
+    answers_after_commit(scenario)
+        && matches!(scenario.get(&CHECK), Check::RowOrUnknown | Check::RowOrRollback)
 }

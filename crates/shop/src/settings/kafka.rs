@@ -1,4 +1,5 @@
-//! The keys of `[kafka]`, and those of a Kafka scenario's producers, calls and processor.
+//! The keys of `[kafka]` and `[ladder]`, and those of a Kafka scenario's producers, calls and
+//! processor.
 
 use halfwheel_sim::choices;
 use halfwheel_sim::scenario::{Entry, List, Part, Refusal, Scenario, Setting, Spec};
@@ -10,136 +11,166 @@ use super::shop::{
     BROKER, BrokerProduct, DELAY, Delay, Publish, is_shop, publishes_by, uses_broker,
 };
 
+/// The partitions that the processor reads and writes.
+pub const INPUT: &str = "input";
+pub(crate) const OUTPUT: &str = "output";
+
 choices! {
-    pub enum ProtocolName { V2 = "v2", Classic = "classic", Pulsar = "pulsar" }
+    pub(crate) enum ProtocolName { V2 = "v2", Classic = "classic", Pulsar = "pulsar" }
 }
 
 choices! {
-    pub enum Guarantee { ExactlyOnce = "exactly-once", AtLeastOnce = "at-least-once" }
+    pub(crate) enum Guarantee { ExactlyOnce = "exactly-once", AtLeastOnce = "at-least-once" }
 }
 
 choices! {
-    pub enum CommitOrder { DbFirst = "db-first", KafkaFirst = "kafka-first" }
+    pub(crate) enum CommitOrder { DbFirst = "db-first", KafkaFirst = "kafka-first" }
 }
 
 choices! {
     /// What a relay of the ladder does with a record that is not ready.
-    pub enum LadderRelay { Pause = "pause", Sleep = "sleep", Republish = "republish" }
+    pub(crate) enum LadderRelay { Pause = "pause", Sleep = "sleep", Republish = "republish" }
 }
 
-/// The partitions that the processor reads and writes.
-pub const INPUT: &str = "input";
-pub const OUTPUT: &str = "output";
+pub(crate) static PROTOCOL: Setting<ProtocolName> =
+    Setting::choice("kafka.protocol", ProtocolName::NAMES)
+        .real("transaction.version")
+        .when(has_transactions)
+        .or_else(|scenario| {
+            if scenario.get(&BROKER) == BrokerProduct::Pulsar {
+                ProtocolName::Pulsar
+            } else {
+                ProtocolName::V2
+            }
+            .into()
+        });
 
-pub static PROTOCOL: Setting<ProtocolName> = Setting::choice("kafka.protocol", ProtocolName::NAMES)
-    .real("transaction.version")
-    .when(has_transactions)
-    .or_else(|scenario| {
-        if scenario.get(&BROKER) == BrokerProduct::Pulsar {
-            ProtocolName::Pulsar
-        } else {
-            ProtocolName::V2
-        }
-        .into()
-    });
-pub static TRANSACTION_TIMEOUT: Setting<Millis> = Setting::period("kafka.transaction_timeout")
-    .or(MINUTE)
-    .real("transaction.timeout.ms")
-    .when(has_transactions);
-pub static ABORT_SCAN: Setting<Millis> = Setting::period("kafka.abort_scan")
+pub(crate) static TRANSACTION_TIMEOUT: Setting<Millis> =
+    Setting::period("kafka.transaction_timeout")
+        .or(MINUTE)
+        .real("transaction.timeout.ms")
+        .when(has_transactions);
+
+pub(crate) static ABORT_SCAN: Setting<Millis> = Setting::period("kafka.abort_scan")
     .or(10 * SECOND)
     .real("transaction.abort.timed.out.transaction.cleanup.interval.ms")
     .when(has_transactions);
-pub static REPLICAS: Setting<u32> = Setting::number("kafka.replicas", 1, 5)
+
+pub(crate) static REPLICAS: Setting<u32> = Setting::number("kafka.replicas", 1, 5)
     .or(1)
     .real("default.replication.factor")
     .when(|scenario| is_kafka(scenario) || has_consumers(scenario));
-pub static COMMIT_ORDER: Setting<CommitOrder> =
+
+pub(crate) static COMMIT_ORDER: Setting<CommitOrder> =
     Setting::choice("kafka.commit_order", CommitOrder::NAMES)
         .when(|scenario| publishes_by(scenario, Publish::KafkaTransaction));
-pub static MAX_POLL_INTERVAL: Setting<Millis> = Setting::period("kafka.max_poll_interval")
+
+pub(crate) static MAX_POLL_INTERVAL: Setting<Millis> = Setting::period("kafka.max_poll_interval")
     .or(5 * MINUTE)
     .real("max.poll.interval.ms")
     .when(has_consumers);
-pub static MAX_POLL_RECORDS: Setting<u32> = Setting::number("kafka.max_poll_records", 1, 10_000)
-    .or(500)
-    .real("max.poll.records")
-    .when(has_consumers);
-pub static RETRY_INTERVAL: Setting<Millis> =
+
+pub(crate) static MAX_POLL_RECORDS: Setting<u32> =
+    Setting::number("kafka.max_poll_records", 1, 10_000)
+        .or(500)
+        .real("max.poll.records")
+        .when(has_consumers);
+
+pub(crate) static RETRY_INTERVAL: Setting<Millis> =
     Setting::duration("kafka.retry_interval").or(0).real("FixedBackOff").when(has_consumers);
-pub static ISOLATION: Setting<Isolation> = Setting::choice("stock.isolation", Isolation::NAMES)
-    .real("isolation.level")
-    .when(|scenario| publishes_by(scenario, Publish::KafkaTransaction));
-pub static LADDER_RELAY: Setting<LadderRelay> =
+
+pub(crate) static ISOLATION: Setting<Isolation> =
+    Setting::choice("stock.isolation", Isolation::NAMES)
+        .real("isolation.level")
+        .when(|scenario| publishes_by(scenario, Publish::KafkaTransaction));
+
+pub(crate) static LADDER_RELAY: Setting<LadderRelay> =
     Setting::choice("ladder.relay", LadderRelay::NAMES).when(uses_ladder);
-pub static REPUBLISH_EVERY: Setting<Millis> =
+
+pub(crate) static REPUBLISH_EVERY: Setting<Millis> =
     Setting::period("ladder.republish_every").or(SECOND).when(|scenario| {
         uses_ladder(scenario) && scenario.get(&LADDER_RELAY) == LadderRelay::Republish
     });
 
 pub static PRODUCERS: List = List { name: "producer", max_entries: MAX_INSTANCES as u32 };
 pub static PRODUCER_ID: Setting<String> = Setting::text("producer.id").when(is_kafka);
+
 pub static TRANSACTIONAL_ID: Setting<Option<String>> =
     Setting::text("producer.transactional_id").real("transactional.id").when(is_kafka);
 
 pub static CALLS: List = List { name: "call", max_entries: 10_000 };
 pub static CALL_AT: Setting<Millis> = Setting::duration("call.at").or(0).when(is_kafka);
 pub static CALLER: Setting<String> = Setting::text("call.producer").when(is_kafka);
+
 pub static VERB: Setting<ProducerMethod> =
     Setting::choice("call.do", ProducerMethod::NAMES).when(is_kafka);
+
 pub static PARTITION: Setting<String> = Setting::text("call.partition").when(is_kafka);
 pub static VALUE: Setting<String> = Setting::text("call.value").when(is_kafka);
 pub static GROUP: Setting<String> = Setting::text("call.group").real("group.id").when(is_kafka);
 pub static OFFSET: Setting<u64> = Setting::number("call.offset", 0, i64::MAX).when(is_kafka);
 
-pub static INPUTS: Setting<u32> =
+pub(crate) static INPUTS: Setting<u32> =
     Setting::number("processor.inputs", 0, 1_000).or(0).when(is_kafka);
-pub static GUARANTEE: Setting<Guarantee> = Setting::choice("processor.guarantee", Guarantee::NAMES)
-    .real("processing.guarantee")
-    .when(has_processor);
-pub static TRANSFORM_TAKES: Setting<Millis> =
+
+pub(crate) static GUARANTEE: Setting<Guarantee> =
+    Setting::choice("processor.guarantee", Guarantee::NAMES)
+        .real("processing.guarantee")
+        .when(has_processor);
+
+pub(crate) static TRANSFORM_TAKES: Setting<Millis> =
     Setting::duration("processor.takes").or(SECOND).when(has_processor);
 
-/// The keys that a call needs, beside `producer` and `do`.
-fn keys_of(method: ProducerMethod) -> Vec<&'static Spec> {
-    match method {
-        ProducerMethod::Send => vec![&PARTITION.spec, &VALUE.spec],
-        ProducerMethod::SendOffsets => vec![&GROUP.spec, &PARTITION.spec, &OFFSET.spec],
-        _ => Vec::new(),
-    }
-}
+pub(super) static PART: Part = Part {
+    settings: &[
+        &PROTOCOL.spec,
+        &TRANSACTION_TIMEOUT.spec,
+        &ABORT_SCAN.spec,
+        &REPLICAS.spec,
+        &COMMIT_ORDER.spec,
+        &MAX_POLL_INTERVAL.spec,
+        &MAX_POLL_RECORDS.spec,
+        &RETRY_INTERVAL.spec,
+        &ISOLATION.spec,
+        &LADDER_RELAY.spec,
+        &REPUBLISH_EVERY.spec,
+        &PRODUCER_ID.spec,
+        &TRANSACTIONAL_ID.spec,
+        &CALL_AT.spec,
+        &CALLER.spec,
+        &VERB.spec,
+        &GROUP.spec,
+        &PARTITION.spec,
+        &VALUE.spec,
+        &OFFSET.spec,
+        &INPUTS.spec,
+        &GUARANTEE.spec,
+        &TRANSFORM_TAKES.spec,
+    ],
+    lists: &[&PRODUCERS, &CALLS],
+    check,
+};
 
 pub fn is_kafka(scenario: &Scenario) -> bool {
     scenario.get(&KIND) == Kind::Kafka
 }
 
-pub fn shop_uses_kafka(scenario: &Scenario) -> bool {
-    uses_broker(scenario) && scenario.get(&BROKER) == BrokerProduct::Kafka
-}
-
-pub fn uses_ladder(scenario: &Scenario) -> bool {
+pub(super) fn uses_ladder(scenario: &Scenario) -> bool {
     is_shop(scenario) && scenario.get(&DELAY) == Delay::TopicLadder
-}
-
-fn has_consumers(scenario: &Scenario) -> bool {
-    shop_uses_kafka(scenario) || uses_ladder(scenario)
-}
-
-fn has_transactions(scenario: &Scenario) -> bool {
-    is_kafka(scenario) || publishes_by(scenario, Publish::KafkaTransaction)
 }
 
 pub fn has_processor(scenario: &Scenario) -> bool {
     is_kafka(scenario) && scenario.get(&INPUTS) > 0
 }
 
-/// The place in `[[producer]]` of the one that makes a call.
-pub fn caller_of(scenario: &Scenario, call: &Entry) -> Option<usize> {
+/// The index in `[[producer]]` of the producer that makes a call.
+pub(crate) fn caller_of(scenario: &Scenario, call: &Entry) -> Option<usize> {
     let id = call.given(&CALLER.spec);
     scenario.entries(&PRODUCERS).iter().position(|producer| producer.given(&PRODUCER_ID.spec) == id)
 }
 
-/// The partitions that sends and the processor name, sorted. It stops at one more than the limit.
+/// The partitions that sends and the processor name, sorted. The list stops at one more than the
+/// limit.
 pub fn partition_names(scenario: &Scenario) -> Vec<Name> {
     let sends = scenario
         .entries(&CALLS)
@@ -150,11 +181,32 @@ pub fn partition_names(scenario: &Scenario) -> Vec<Name> {
     let mut names: Vec<Name> = Vec::new();
     for name in of_processor.chain(sends.map(|call| scenario.get_in(call, &PARTITION).into())) {
         match names.binary_search(&name) {
-            Err(place) if names.len() <= MAX_INSTANCES as usize => names.insert(place, name),
+            Err(index) if names.len() <= MAX_INSTANCES as usize => names.insert(index, name),
             _ => {}
         }
     }
     names
+}
+
+/// The keys that a call needs, beside `producer` and `do`.
+fn required_keys(method: ProducerMethod) -> Vec<&'static Spec> {
+    match method {
+        ProducerMethod::Send => vec![&PARTITION.spec, &VALUE.spec],
+        ProducerMethod::SendOffsets => vec![&GROUP.spec, &PARTITION.spec, &OFFSET.spec],
+        _ => Vec::new(),
+    }
+}
+
+fn shop_uses_kafka(scenario: &Scenario) -> bool {
+    uses_broker(scenario) && scenario.get(&BROKER) == BrokerProduct::Kafka
+}
+
+fn has_consumers(scenario: &Scenario) -> bool {
+    shop_uses_kafka(scenario) || uses_ladder(scenario)
+}
+
+fn has_transactions(scenario: &Scenario) -> bool {
+    is_kafka(scenario) || publishes_by(scenario, Publish::KafkaTransaction)
 }
 
 fn check(scenario: &Scenario) -> Result<(), Refusal> {
@@ -211,19 +263,19 @@ fn check_call(scenario: &Scenario, call: &Entry) -> Result<(), Refusal> {
     if caller_of(scenario, call).is_none() {
         return Err(Refusal::new("problem.unknown-producer", &CALLER.spec));
     }
-    let verb = scenario.get_in(call, &VERB);
-    let needed = keys_of(verb);
+    let method = scenario.get_in(call, &VERB);
+    let needed = required_keys(method);
     for spec in [&PARTITION.spec, &VALUE.spec, &GROUP.spec, &OFFSET.spec] {
         let needs = needed.iter().any(|known| known.key == spec.key);
         if needs != call.given(spec).is_some() {
             let reason = if needs { "problem.call-needs-key" } else { "problem.call-stray-key" };
             return Err(Refusal::new(reason, spec)
-                .with("call", verb.name())
+                .with("call", method.name())
                 .with("key", spec.name()));
         }
     }
     let partition = scenario.get_in(call, &PARTITION);
-    if verb == ProducerMethod::Send
+    if method == ProducerMethod::Send
         && (partition == OFFSETS_TOPIC || (partition == INPUT && has_processor(scenario)))
     {
         return Err(
@@ -232,34 +284,3 @@ fn check_call(scenario: &Scenario, call: &Entry) -> Result<(), Refusal> {
     }
     Ok(())
 }
-
-pub static PART: Part = Part {
-    settings: &[
-        &PROTOCOL.spec,
-        &TRANSACTION_TIMEOUT.spec,
-        &ABORT_SCAN.spec,
-        &REPLICAS.spec,
-        &COMMIT_ORDER.spec,
-        &MAX_POLL_INTERVAL.spec,
-        &MAX_POLL_RECORDS.spec,
-        &RETRY_INTERVAL.spec,
-        &ISOLATION.spec,
-        &LADDER_RELAY.spec,
-        &REPUBLISH_EVERY.spec,
-        &PRODUCER_ID.spec,
-        &TRANSACTIONAL_ID.spec,
-        &CALL_AT.spec,
-        &CALLER.spec,
-        &VERB.spec,
-        &GROUP.spec,
-        &PARTITION.spec,
-        &VALUE.spec,
-        &OFFSET.spec,
-        &INPUTS.spec,
-        &GUARANTEE.spec,
-        &TRANSFORM_TAKES.spec,
-    ],
-    lists: &[&PRODUCERS, &CALLS],
-    check,
-    ..Part::EMPTY
-};

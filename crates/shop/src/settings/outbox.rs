@@ -15,30 +15,6 @@ choices! {
     pub enum Mark { AfterSend = "after-send", BeforeSend = "before-send" }
 }
 
-pub fn is_used(scenario: &Scenario) -> bool {
-    publishes_by(scenario, Publish::Outbox)
-}
-
-/// A cursor never goes back to a row, so it can neither put one aside nor send one again.
-pub fn selects_by_status(scenario: &Scenario) -> bool {
-    is_used(scenario) && scenario.get(&SELECT) == Select::Status
-}
-
-/// Whether the stock service reports back each message that it is done with.
-pub fn wants_receipts(scenario: &Scenario) -> bool {
-    selects_by_status(scenario) && scenario.get(&CONFIRM)
-}
-
-/// A relay that marks a row first does not come back to it when the send fails.
-pub fn retries_failed_sends(scenario: &Scenario) -> bool {
-    is_used(scenario) && scenario.get(&MARK) == Mark::AfterSend
-}
-
-/// A row is sent again after a failed send, or for want of a receipt.
-pub fn counts_retries(scenario: &Scenario) -> bool {
-    selects_by_status(scenario) && (retries_failed_sends(scenario) || wants_receipts(scenario))
-}
-
 pub static RELAYS: Setting<u32> =
     Setting::number("outbox.relays", 1, MAX_INSTANCES).or(1).when(is_used);
 
@@ -60,19 +36,19 @@ pub static LEASE: Setting<Millis> = Setting::period("outbox.lease")
 pub static BACKOFF: Setting<Millis> =
     Setting::duration("outbox.backoff").or(0).when(retries_failed_sends);
 
-/// Absent means for ever.
+/// How many times a row may be sent again. Absent means for ever.
 pub static MAX_RETRIES: Setting<Option<u32>> =
     Setting::number("outbox.max_retries", 0, 1_000_000).when(counts_retries);
 
-pub static CONFIRM: Setting<bool> = Setting::flag("outbox.confirm").when(selects_by_status);
+static CONFIRM: Setting<bool> = Setting::flag("outbox.confirm").when(selects_by_status);
 
 pub static CONFIRM_WITHIN: Setting<Millis> =
     Setting::period("outbox.confirm_within").or(60 * SECOND).when(wants_receipts);
 
-/// Absent means that no row is ever deleted.
+/// How long a finished row is kept. Absent means that no row is ever deleted.
 pub static KEEP: Setting<Option<Millis>> = Setting::duration("outbox.keep").when(is_used);
 
-pub static PART: Part = Part {
+pub(super) static PART: Part = Part {
     settings: &[
         &RELAYS.spec,
         &EVERY.spec,
@@ -89,3 +65,27 @@ pub static PART: Part = Part {
     ],
     ..Part::EMPTY
 };
+
+/// A cursor never goes back to a row, so it can neither put one aside nor send one again.
+pub fn selects_by_status(scenario: &Scenario) -> bool {
+    is_used(scenario) && scenario.get(&SELECT) == Select::Status
+}
+
+/// Whether the stock service reports back each message that it is done with.
+pub fn wants_receipts(scenario: &Scenario) -> bool {
+    selects_by_status(scenario) && scenario.get(&CONFIRM)
+}
+
+fn is_used(scenario: &Scenario) -> bool {
+    publishes_by(scenario, Publish::Outbox)
+}
+
+/// A relay that marks a row first does not come back to it when the send fails.
+fn retries_failed_sends(scenario: &Scenario) -> bool {
+    is_used(scenario) && scenario.get(&MARK) == Mark::AfterSend
+}
+
+/// A row is sent again after a failed send, or for want of a receipt.
+fn counts_retries(scenario: &Scenario) -> bool {
+    selects_by_status(scenario) && (retries_failed_sends(scenario) || wants_receipts(scenario))
+}

@@ -8,25 +8,19 @@ use halfwheel_systems::pulsar::{DEFAULT_NACK_DELAY, DEFAULT_RECEIVER_QUEUE};
 use super::shop::{BROKER, BrokerProduct, Delay, uses_broker};
 use super::timeouts::{INSTANCES, waits_by};
 
-/// These settings are those of the stock service's subscription.
-fn is_used(scenario: &Scenario) -> bool {
-    uses_broker(scenario) && scenario.get(&BROKER) == BrokerProduct::Pulsar
+choices! {
+    pub enum Subscription { Shared = "shared", Exclusive = "exclusive" }
 }
 
 pub static NACK_DELAY: Setting<Millis> = Setting::period("pulsar.nack_delay")
     .or(DEFAULT_NACK_DELAY)
     .real("negativeAckRedeliveryDelay")
     .when(is_used);
+
 pub static RECEIVER_QUEUE: Setting<u32> = Setting::number("pulsar.receiver_queue", 1, 100_000)
     .or(DEFAULT_RECEIVER_QUEUE as u64)
     .real("receiverQueueSize")
     .when(is_used);
-
-pub static PART: Part = Part { settings: &[&NACK_DELAY.spec, &RECEIVER_QUEUE.spec], ..Part::EMPTY };
-
-choices! {
-    pub enum Subscription { Shared = "shared", Exclusive = "exclusive" }
-}
 
 pub static SUBSCRIPTION: Setting<Subscription> =
     Setting::choice("timeouts.subscription", Subscription::NAMES)
@@ -42,8 +36,17 @@ pub static STRICT: Setting<bool> = Setting::flag("pulsar.delay_strict")
     .real("isDelayedDeliveryDeliverAtTimeStrict")
     .when(tracks_delays);
 
-pub static DELAYS_PART: Part =
+pub(super) static PART: Part =
+    Part { settings: &[&NACK_DELAY.spec, &RECEIVER_QUEUE.spec], ..Part::EMPTY };
+
+pub(super) static DELAYS_PART: Part =
     Part { settings: &[&SUBSCRIPTION.spec, &TICK.spec, &STRICT.spec], check, ..Part::EMPTY };
+
+/// Whether the stock service subscribes to Pulsar. The keys of [`PART`] configure that
+/// subscription.
+fn is_used(scenario: &Scenario) -> bool {
+    uses_broker(scenario) && scenario.get(&BROKER) == BrokerProduct::Pulsar
+}
 
 fn holds_delays(scenario: &Scenario) -> bool {
     waits_by(scenario, Delay::DeliverAfter)

@@ -8,7 +8,7 @@ use super::stock::uses_redis;
 pub static APPEND_ONLY: Setting<bool> =
     Setting::flag("redis.append_only").real("appendonly").when(is_used);
 
-pub static PART: Part = Part { settings: &[&APPEND_ONLY.spec], ..Part::EMPTY };
+pub(super) static PART: Part = Part { settings: &[&APPEND_ONLY.spec], ..Part::EMPTY };
 
 fn is_used(scenario: &Scenario) -> bool {
     uses_redis(scenario)

@@ -1,4 +1,4 @@
-//! How the stock of a cancelled order is given back: the values of `timeouts.release`.
+//! The key `timeouts.release`: how the stock of a cancelled order is given back.
 
 use halfwheel_sim::choices;
 use halfwheel_sim::scenario::{Part, Scenario, Setting};
@@ -13,13 +13,13 @@ choices! {
 pub static RELEASE: Setting<Release> =
     Setting::choice("timeouts.release", Release::NAMES).when(cancels_stock);
 
-pub static PART: Part = Part { settings: &[&RELEASE.spec], ..Part::EMPTY };
-
-/// Whether an order that holds stock can be cancelled.
-pub fn cancels_stock(scenario: &Scenario) -> bool {
-    has_stock(scenario) && uses_delay(scenario)
-}
+pub(super) static PART: Part = Part { settings: &[&RELEASE.spec], ..Part::EMPTY };
 
 pub fn policy(scenario: &Scenario) -> Release {
     if cancels_stock(scenario) { scenario.get(&RELEASE) } else { Release::Never }
+}
+
+/// Whether an order that holds stock can be cancelled.
+fn cancels_stock(scenario: &Scenario) -> bool {
+    has_stock(scenario) && uses_delay(scenario)
 }

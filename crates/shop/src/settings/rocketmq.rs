@@ -11,9 +11,11 @@ use halfwheel_systems::rocketmq::config::{
 };
 
 use super::action;
-use super::half_message::is_used as has_halves;
+use super::half_message::is_used as uses_half_messages;
 use super::shop::{BROKER, BrokerProduct, DELAY, Delay, is_shop, uses_broker};
 use super::timeouts::waits_by;
+
+const MAX_LEVELS: usize = 64;
 
 choices! {
     pub enum Flush { Async = "async", Sync = "sync" }
@@ -23,36 +25,31 @@ choices! {
     pub enum Replication { None = "none", Async = "async", Sync = "sync" }
 }
 
-const MAX_LEVELS: usize = 64;
-
-pub fn is_used(scenario: &Scenario) -> bool {
-    (uses_broker(scenario) && scenario.get(&BROKER).is_rocketmq())
-        || (is_shop(scenario)
-            && matches!(scenario.get(&DELAY), Delay::DelayLevel | Delay::TimerMessage))
-}
-
-pub fn version(scenario: &Scenario) -> Version {
-    if scenario.get(&BROKER) == BrokerProduct::RocketMq4 { Version::V4 } else { Version::V5 }
-}
-
 pub static CHECK_INTERVAL: Setting<Millis> = Setting::period("rocketmq.check_interval")
     .or_else(|scenario| Value::Duration(version(scenario).default_check_interval() as i64))
     .real("transactionCheckInterval")
-    .when(has_halves);
+    .when(uses_half_messages);
+
 pub static CHECK_TIMEOUT: Setting<Millis> = Setting::duration("rocketmq.check_timeout")
     .or(DEFAULT_CHECK_TIMEOUT)
     .real("transactionTimeOut")
-    .when(has_halves);
+    .when(uses_half_messages);
+
 pub static CHECK_MAX: Setting<u32> = Setting::number("rocketmq.check_max", 0, 1_000_000)
     .or(DEFAULT_CHECK_MAX as u64)
     .real("transactionCheckMax")
-    .when(has_halves);
-pub static IMMUNITY: Setting<Option<Millis>> =
-    Setting::duration("rocketmq.immunity").real("CHECK_IMMUNITY_TIME_IN_SECONDS").when(has_halves);
+    .when(uses_half_messages);
+
+pub static IMMUNITY: Setting<Option<Millis>> = Setting::duration("rocketmq.immunity")
+    .real("CHECK_IMMUNITY_TIME_IN_SECONDS")
+    .when(uses_half_messages);
+
 pub static FLUSH: Setting<Flush> =
     Setting::choice("rocketmq.flush", Flush::NAMES).real("flushDiskType").when(is_used);
+
 pub static REPLICATION: Setting<Replication> =
     Setting::choice("rocketmq.replication", Replication::NAMES).real("brokerRole").when(is_used);
+
 pub static DELAY_LEVELS: Setting<Vec<Millis>> = Setting::new(
     "rocketmq.delay_levels",
     Shape::List(&Shape::Duration { min: 1, max: MAX_DURATION as i64 }),
@@ -67,29 +64,8 @@ pub static DELAY_LEVELS: Setting<Vec<Millis>> = Setting::new(
 .real("messageDelayLevel")
 .when(is_used);
 
-pub static PART: Part = Part {
-    settings: &[
-        &CHECK_INTERVAL.spec,
-        &CHECK_TIMEOUT.spec,
-        &CHECK_MAX.spec,
-        &IMMUNITY.spec,
-        &FLUSH.spec,
-        &REPLICATION.spec,
-        &DELAY_LEVELS.spec,
-    ],
-    check,
-    ..Part::EMPTY
-};
-
-fn check(scenario: &Scenario) -> Result<(), Refusal> {
-    action::refuse_order(FAIL_OVER, scenario)?;
-    if (1..=MAX_LEVELS).contains(&scenario.get(&DELAY_LEVELS).len()) {
-        return Ok(());
-    }
-    Err(Refusal::new("problem.level-count", &DELAY_LEVELS.spec).with("most", MAX_LEVELS))
-}
-
-/// Absent means a broker so quiet that it never leaves its first file. The newest is never deleted.
+/// How long a file of the commit log takes to fill. Absent means a broker so quiet that it never
+/// leaves its first file. The newest file is never deleted.
 pub static FILE_FILLS_IN: Setting<Option<i64>> =
     Setting::period("rocketmq.file_fills_in").real("mappedFileSizeCommitLog").when(holds_delays);
 
@@ -98,20 +74,12 @@ pub static LOG_KEPT: Setting<i64> = Setting::duration("rocketmq.log_kept")
     .real("fileReservedTime")
     .when(closes_files);
 
-/// A run begins at midnight.
+/// The time of day at which old files are deleted. A run begins at midnight.
 pub static DELETE_WHEN: Setting<i64> =
     Setting::new("rocketmq.delete_when", Shape::Duration { min: 0, max: DAY as i64 })
         .or(4 * HOUR)
         .real("deleteWhen")
         .when(closes_files);
-
-fn holds_delays(scenario: &Scenario) -> bool {
-    waits_by(scenario, Delay::DelayLevel) || waits_by(scenario, Delay::TimerMessage)
-}
-
-fn closes_files(scenario: &Scenario) -> bool {
-    holds_delays(scenario) && scenario.get(&FILE_FILLS_IN).is_some()
-}
 
 pub static PRECISION: Setting<i64> = Setting::period("rocketmq.timer_precision")
     .or(SECOND)
@@ -132,11 +100,21 @@ pub static ROLL_WINDOW: Setting<i64> =
 pub static RECALL_ENABLED: Setting<bool> =
     Setting::flag("rocketmq.recall").real("recallMessageEnable").when(uses_timer_messages);
 
-fn uses_timer_messages(scenario: &Scenario) -> bool {
-    waits_by(scenario, Delay::TimerMessage)
-}
+pub(super) static PART: Part = Part {
+    settings: &[
+        &CHECK_INTERVAL.spec,
+        &CHECK_TIMEOUT.spec,
+        &CHECK_MAX.spec,
+        &IMMUNITY.spec,
+        &FLUSH.spec,
+        &REPLICATION.spec,
+        &DELAY_LEVELS.spec,
+    ],
+    check,
+    ..Part::EMPTY
+};
 
-pub static DELAYS_PART: Part = Part {
+pub(super) static DELAYS_PART: Part = Part {
     settings: &[
         &PRECISION.spec,
         &MAX_DELAY.spec,
@@ -149,6 +127,36 @@ pub static DELAYS_PART: Part = Part {
     check: check_delays,
     ..Part::EMPTY
 };
+
+pub fn is_used(scenario: &Scenario) -> bool {
+    (uses_broker(scenario) && scenario.get(&BROKER).is_rocketmq())
+        || (is_shop(scenario)
+            && matches!(scenario.get(&DELAY), Delay::DelayLevel | Delay::TimerMessage))
+}
+
+pub fn version(scenario: &Scenario) -> Version {
+    if scenario.get(&BROKER) == BrokerProduct::RocketMq4 { Version::V4 } else { Version::V5 }
+}
+
+fn holds_delays(scenario: &Scenario) -> bool {
+    waits_by(scenario, Delay::DelayLevel) || waits_by(scenario, Delay::TimerMessage)
+}
+
+fn closes_files(scenario: &Scenario) -> bool {
+    holds_delays(scenario) && scenario.get(&FILE_FILLS_IN).is_some()
+}
+
+fn uses_timer_messages(scenario: &Scenario) -> bool {
+    waits_by(scenario, Delay::TimerMessage)
+}
+
+fn check(scenario: &Scenario) -> Result<(), Refusal> {
+    action::refuse_order(FAIL_OVER, scenario)?;
+    if (1..=MAX_LEVELS).contains(&scenario.get(&DELAY_LEVELS).len()) {
+        return Ok(());
+    }
+    Err(Refusal::new("problem.level-count", &DELAY_LEVELS.spec).with("most", MAX_LEVELS))
+}
 
 fn check_delays(scenario: &Scenario) -> Result<(), Refusal> {
     if uses_timer_messages(scenario) && version(scenario) != Version::V5 {

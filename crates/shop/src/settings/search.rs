@@ -22,26 +22,28 @@ const DEFAULT_KINDS: [FaultKind; 8] = [
     FaultKind::Partition,
 ];
 
-/// A bare timer makes no promises, so a search of it has nothing to look for.
-fn has_promises(scenario: &Scenario) -> bool {
-    !is_timers(scenario)
-}
-
 pub static KINDS: Setting<Vec<FaultKind>> =
     Setting::new("search.kinds", Shape::List(&Shape::Choice(FaultKind::NAMES)))
         .or_else(|_| Value::List(DEFAULT_KINDS.map(Value::from).into()))
         .when(has_promises);
+
 pub static DURATIONS: Setting<Vec<Millis>> = Setting::new(
     "search.durations",
     Shape::List(&Shape::Duration { min: 1, max: MAX_DURATION as i64 }),
 )
 .or_else(|_| Value::List([5, 90].map(|seconds| Value::Duration(seconds * SECOND as i64)).into()))
 .when(has_promises);
-pub static EVENTS: Setting<u32> =
+
+pub(crate) static EVENTS: Setting<u32> =
     Setting::number("search.events", 1, 10_000).or(1_000).when(has_promises);
 
-pub static PART: Part =
+pub(super) static PART: Part =
     Part { settings: &[&KINDS.spec, &DURATIONS.spec, &EVENTS.spec], check, ..Part::EMPTY };
+
+/// A bare timer makes no promises, so a search of it has nothing to look for.
+fn has_promises(scenario: &Scenario) -> bool {
+    !is_timers(scenario)
+}
 
 /// An empty list would make every promise hold, with nothing tried.
 fn check(scenario: &Scenario) -> Result<(), Refusal> {

@@ -9,6 +9,8 @@ use halfwheel_sim::time::{MAX_DURATION, MINUTE, Millis, SECOND};
 use super::common::{KIND, Kind, MAX_INSTANCES};
 use super::kafka::{PROTOCOL, is_kafka};
 
+pub const MAX_ORDERS: u32 = 10_000;
+
 choices! {
     pub enum Publish {
         HalfMessage = "half-message",
@@ -52,12 +54,22 @@ choices! {
 
 choices! {
     /// How an order's local transaction ends.
-    pub enum Local { Commit = "commit", Rollback = "rollback", Throw = "throw", CommitThenThrow = "commit-then-throw" }
+    pub enum Local {
+        Commit = "commit",
+        Rollback = "rollback",
+        Throw = "throw",
+        CommitThenThrow = "commit-then-throw",
+    }
 }
 
-pub const MAX_ORDERS: u32 = 10_000;
+impl BrokerProduct {
+    pub(crate) fn is_rocketmq(self) -> bool {
+        matches!(self, Self::RocketMq5 | Self::RocketMq4)
+    }
+}
 
 pub static PUBLISH: Setting<Publish> = Setting::choice("publish", Publish::NAMES).when(is_shop);
+
 pub static BROKER: Setting<BrokerProduct> =
     Setting::choice("broker", BrokerProduct::NAMES).when(broker_applies).or_else(|scenario| {
         if scenario.get(&PUBLISH) == Publish::KafkaTransaction {
@@ -67,38 +79,51 @@ pub static BROKER: Setting<BrokerProduct> =
         }
         .into()
     });
+
 pub static DELAY: Setting<Delay> = Setting::choice("delay", Delay::NAMES).when(is_shop);
-pub static ORDERS_INSTANCES: Setting<u32> =
+
+pub(crate) static ORDERS_INSTANCES: Setting<u32> =
     Setting::number("orders.instances", 1, MAX_INSTANCES).or(1).when(is_shop);
+
 pub static TIMEOUT_AFTER: Setting<Millis> =
     Setting::duration("timeouts.after").or(15 * MINUTE).when(uses_delay);
-pub static TOLERANCE: Setting<Option<Millis>> =
+
+pub(crate) static TOLERANCE: Setting<Option<Millis>> =
     Setting::duration("timeouts.tolerance").when(uses_delay);
 
 pub static ORDERS: List = List { name: "order", max_entries: MAX_ORDERS };
-/// Absent means the entry's letter: A for the first, B for the second.
+
+/// The order's label. Absent means the entry's letter: A for the first, B for the second.
 pub static ORDER_ID: Setting<Option<String>> = Setting::text("order.id").when(is_shop);
+
 pub static ORDER_AT: Setting<Millis> = Setting::duration("order.at").or(0).when(is_shop);
 pub static PAY_AT: Setting<Option<Millis>> = Setting::duration("order.pay_at").when(is_shop);
-pub static PAY_TAKES: Setting<Millis> = Setting::duration("order.pay_takes")
+
+pub(crate) static PAY_TAKES: Setting<Millis> = Setting::duration("order.pay_takes")
     .or(0)
     .when(is_shop)
     .when_entry(|_, order| order.given(&PAY_AT.spec).is_some());
-pub static TIMEOUT: Setting<Millis> = Setting::duration("order.timeout")
+
+pub(crate) static TIMEOUT: Setting<Millis> = Setting::duration("order.timeout")
     .when(uses_delay)
     .or_else(|scenario| Value::Duration(scenario.get(&TIMEOUT_AFTER) as i64));
-pub static TAKES: Setting<Millis> = Setting::duration("order.takes").or(50).when(is_shop);
-pub static LOCAL: Setting<Local> = Setting::choice("order.local", Local::NAMES).when(is_shop);
-pub static RESEND_AT: Setting<Option<Millis>> =
+
+pub(crate) static TAKES: Setting<Millis> = Setting::duration("order.takes").or(50).when(is_shop);
+pub(crate) static LOCAL: Setting<Local> =
+    Setting::choice("order.local", Local::NAMES).when(is_shop);
+
+pub(crate) static RESEND_AT: Setting<Option<Millis>> =
     Setting::duration("order.resend_at").when(uses_broker);
+
 pub static COUNT: Setting<Option<u32>> =
     Setting::number("order.count", 1, MAX_ORDERS as i64).when(is_shop);
-pub static EVERY: Setting<Millis> = Setting::duration("order.every")
+
+pub(crate) static EVERY: Setting<Millis> = Setting::duration("order.every")
     .or(SECOND)
     .when(is_shop)
     .when_entry(|scenario, order| scenario.get_in(order, &COUNT) > Some(1));
 
-pub static PART: Part = Part {
+pub(super) static PART: Part = Part {
     settings: &[
         &PUBLISH.spec,
         &BROKER.spec,
@@ -119,24 +144,17 @@ pub static PART: Part = Part {
     ],
     lists: &[&ORDERS],
     check,
-    ..Part::EMPTY
 };
-
-impl BrokerProduct {
-    pub fn is_rocketmq(self) -> bool {
-        matches!(self, Self::RocketMq5 | Self::RocketMq4)
-    }
-}
 
 pub fn is_shop(scenario: &Scenario) -> bool {
     scenario.get(&KIND) == Kind::Shop
 }
 
-pub fn publishes_by(scenario: &Scenario, design: Publish) -> bool {
+pub(crate) fn publishes_by(scenario: &Scenario, design: Publish) -> bool {
     is_shop(scenario) && scenario.get(&PUBLISH) == design
 }
 
-pub fn has_stock(scenario: &Scenario) -> bool {
+pub(crate) fn has_stock(scenario: &Scenario) -> bool {
     is_shop(scenario) && scenario.get(&PUBLISH) != Publish::None
 }
 
@@ -149,17 +167,30 @@ pub fn uses_broker(scenario: &Scenario) -> bool {
         )
 }
 
-pub fn uses_delay(scenario: &Scenario) -> bool {
+pub(crate) fn uses_delay(scenario: &Scenario) -> bool {
     is_shop(scenario) && scenario.get(&DELAY) != Delay::None
 }
 
 /// Whether the delay store is a broker, from which the timeout service consumes.
-pub fn delays_in_broker(scenario: &Scenario) -> bool {
+pub(super) fn delays_in_broker(scenario: &Scenario) -> bool {
     uses_delay(scenario)
         && !matches!(
             scenario.get(&DELAY),
             Delay::Wheel | Delay::WheelAndZset | Delay::RedisZset | Delay::DbPolling
         )
+}
+
+/// The scenario's orders. With no `[[order]]` there is one, A.
+pub(crate) fn roster(scenario: &Scenario) -> Roster {
+    let mut roster = Roster::default();
+    for (index, entry) in scenario.entries(&ORDERS).iter().enumerate() {
+        let id = scenario.get_in(entry, &ORDER_ID).unwrap_or_else(|| Roster::letters(index));
+        roster.add(id, scenario.get_in(entry, &COUNT));
+    }
+    if roster.is_empty() {
+        roster.add(Roster::letters(0), None);
+    }
+    roster
 }
 
 /// Where no broker carries the orders, a `broker` that is given can still choose the version of a
@@ -180,31 +211,19 @@ fn broker_applies(scenario: &Scenario) -> bool {
     }
 }
 
-/// With no `[[order]]` there is one, A.
-pub fn roster(scenario: &Scenario) -> Roster {
-    let mut roster = Roster::default();
-    for (index, entry) in scenario.entries(&ORDERS).iter().enumerate() {
-        let id = scenario.get_in(entry, &ORDER_ID).unwrap_or_else(|| Roster::letters(index));
-        roster.add(id, scenario.get_in(entry, &COUNT));
-    }
-    if roster.is_empty() {
-        roster.add(Roster::letters(0), None);
-    }
-    roster
-}
-
 fn check(scenario: &Scenario) -> Result<(), Refusal> {
     if !is_shop(scenario) {
         return Ok(());
     }
     let publish = scenario.get(&PUBLISH);
     let broker = scenario.get(&BROKER);
-    let pairing = |reason| Err(Refusal::new(reason, &BROKER.spec).with("broker", broker.name()));
+    let refuse_pairing =
+        |reason| Err(Refusal::new(reason, &BROKER.spec).with("broker", broker.name()));
     if publish == Publish::HalfMessage && !broker.is_rocketmq() {
-        return pairing("problem.half-message-needs-rocketmq");
+        return refuse_pairing("problem.half-message-needs-rocketmq");
     }
     if publish == Publish::KafkaTransaction && broker != BrokerProduct::Kafka {
-        return pairing("problem.kafka-transaction-needs-kafka");
+        return refuse_pairing("problem.kafka-transaction-needs-kafka");
     }
     check_orders(scenario)
 }

@@ -8,7 +8,7 @@ use super::action;
 use super::action::{ACTIONS, SCALE};
 use super::common::MAX_INSTANCES;
 use super::kafka::uses_ladder;
-use super::rabbitmq::acks_by_hand;
+use super::rabbitmq::acks_manually;
 use super::shop::{BROKER, BrokerProduct, delays_in_broker, has_stock, uses_broker};
 
 choices! {
@@ -23,91 +23,71 @@ choices! {
 }
 
 choices! {
-    pub enum DedupeBy { EntityId = "order-id", MessageId = "message-id" }
+    pub(crate) enum DedupeBy { EntityId = "order-id", MessageId = "message-id" }
 }
 
 choices! {
     /// Where in its transaction the handler inserts its unique key.
-    pub enum KeyPlace { First = "first", Last = "last" }
+    pub(crate) enum KeyPlace { First = "first", Last = "last" }
 }
 
 choices! {
     /// Who tries a failed message again.
-    pub enum Retry { Broker = "broker", Ladder = "ladder" }
-}
-
-fn dedupes_by(scenario: &Scenario, policies: &[Dedupe]) -> bool {
-    uses_broker(scenario) && policies.contains(&scenario.get(&DEDUPE))
-}
-
-pub fn uses_redis(scenario: &Scenario) -> bool {
-    dedupes_by(
-        scenario,
-        &[Dedupe::RedisFirst, Dedupe::RedisThenUniqueKey, Dedupe::UniqueKeyThenRedis],
-    )
-}
-
-pub fn has_ladder(scenario: &Scenario) -> bool {
-    uses_broker(scenario) && scenario.get(&RETRY) == Retry::Ladder
-}
-
-/// On RabbitMQ and Pulsar, all instances share one queue.
-fn has_queues(scenario: &Scenario) -> bool {
-    uses_broker(scenario)
-        && !matches!(scenario.get(&BROKER), BrokerProduct::RabbitMq | BrokerProduct::Pulsar)
-}
-
-/// The timeout service's consumers have the same number of threads, so a `threads` that is given
-/// applies to them too.
-fn has_thread_pool(scenario: &Scenario) -> bool {
-    let is_given = scenario.keys.given(&THREADS.spec).is_some();
-    (uses_broker(scenario) && scenario.get(&BROKER) != BrokerProduct::Kafka)
-        || (is_given && delays_in_broker(scenario) && !uses_ladder(scenario))
-}
-
-/// RabbitMQ forgets a message that is acknowledged automatically, and so never sends it again.
-fn broker_retries(scenario: &Scenario) -> bool {
-    uses_broker(scenario)
-        && (scenario.get(&BROKER) != BrokerProduct::RabbitMq || acks_by_hand(scenario))
+    enum Retry { Broker = "broker", Ladder = "ladder" }
 }
 
 pub static DEDUPE: Setting<Dedupe> =
     Setting::choice("stock.dedupe", Dedupe::NAMES).when(uses_broker);
-pub static DEDUPE_BY: Setting<DedupeBy> = Setting::choice("stock.dedupe_by", DedupeBy::NAMES)
-    .when(|scenario| uses_broker(scenario) && scenario.get(&DEDUPE) != Dedupe::None);
-pub static KEY: Setting<KeyPlace> = Setting::choice("stock.key", KeyPlace::NAMES)
+
+pub(crate) static DEDUPE_BY: Setting<DedupeBy> =
+    Setting::choice("stock.dedupe_by", DedupeBy::NAMES)
+        .when(|scenario| uses_broker(scenario) && scenario.get(&DEDUPE) != Dedupe::None);
+
+pub(crate) static KEY: Setting<KeyPlace> = Setting::choice("stock.key", KeyPlace::NAMES)
     .when(|scenario| dedupes_by(scenario, &[Dedupe::UniqueKey]));
-pub static REDIS_TTL: Setting<Millis> =
+
+pub(crate) static REDIS_TTL: Setting<Millis> =
     Setting::period("stock.redis_ttl").or(5 * MINUTE).real("EX").when(uses_redis);
-pub static DELETE_ON_ERROR: Setting<bool> = Setting::flag("stock.delete_on_error")
+
+pub(crate) static DELETE_ON_ERROR: Setting<bool> = Setting::flag("stock.delete_on_error")
     .when(|scenario| dedupes_by(scenario, &[Dedupe::RedisFirst, Dedupe::RedisThenUniqueKey]));
-pub static INSTANCES: Setting<u32> =
+
+pub(crate) static INSTANCES: Setting<u32> =
     Setting::number("stock.instances", 1, MAX_INSTANCES).or(1).when(uses_broker);
-pub static QUEUES: Setting<u32> = Setting::number("stock.queues", 1, 64).or(4).when(has_queues);
-/// A Kafka consumer has one.
-pub static THREADS: Setting<u32> = Setting::number("stock.threads", 1, 1_000)
+
+pub(crate) static QUEUES: Setting<u32> =
+    Setting::number("stock.queues", 1, 64).or(4).when(has_queues);
+
+/// The listener threads of each instance. A Kafka consumer always has one.
+pub(crate) static THREADS: Setting<u32> = Setting::number("stock.threads", 1, 1_000)
     .or(20)
     .real("consumeThreadMin")
     .when(has_thread_pool);
-pub static TAKES: Setting<Millis> = Setting::duration("stock.takes").or(50).when(has_stock);
-pub static LOOK_UP: Setting<bool> = Setting::flag("stock.look_up").when(uses_broker);
-pub static EMAIL: Setting<bool> = Setting::flag("stock.email").when(uses_broker);
-/// Absent means that it never runs out.
-pub static UNITS: Setting<Option<i64>> =
+
+pub(crate) static TAKES: Setting<Millis> = Setting::duration("stock.takes").or(50).when(has_stock);
+pub(crate) static LOOK_UP: Setting<bool> = Setting::flag("stock.look_up").when(uses_broker);
+pub(crate) static EMAIL: Setting<bool> = Setting::flag("stock.email").when(uses_broker);
+
+/// The units in stock at the start. Absent means that stock never runs out.
+pub(crate) static UNITS: Setting<Option<i64>> =
     Setting::number("stock.units", 0, 1_000_000).when(has_stock);
-/// Absent means the broker's own default.
-pub static MAX_RETRIES: Setting<Option<u32>> = Setting::number("stock.max_retries", 0, 1_000_000)
-    .real("maxReconsumeTimes")
-    .when(broker_retries);
-pub static RETRY: Setting<Retry> = Setting::choice("stock.retry", Retry::NAMES).when(uses_broker);
-pub static WAITS: Setting<Vec<Millis>> = Setting::new(
+
+/// How many times the broker retries a failed message. Absent means the broker's own default.
+pub(crate) static MAX_RETRIES: Setting<Option<u32>> =
+    Setting::number("stock.max_retries", 0, 1_000_000)
+        .real("maxReconsumeTimes")
+        .when(broker_retries);
+
+static RETRY: Setting<Retry> = Setting::choice("stock.retry", Retry::NAMES).when(uses_broker);
+
+pub(crate) static WAITS: Setting<Vec<Millis>> = Setting::new(
     "stock.ladder",
     Shape::List(&Shape::Duration { min: 1, max: MAX_DURATION as i64 }),
 )
 .or_else(|_| Value::List(vec![Value::Duration(10_000), Value::Duration(30_000)]))
 .when(has_ladder);
 
-pub static PART: Part = Part {
+pub(super) static PART: Part = Part {
     settings: &[
         &DEDUPE.spec,
         &DEDUPE_BY.spec,
@@ -128,6 +108,41 @@ pub static PART: Part = Part {
     check: check_scaling,
     ..Part::EMPTY
 };
+
+pub(crate) fn uses_redis(scenario: &Scenario) -> bool {
+    dedupes_by(
+        scenario,
+        &[Dedupe::RedisFirst, Dedupe::RedisThenUniqueKey, Dedupe::UniqueKeyThenRedis],
+    )
+}
+
+pub(crate) fn has_ladder(scenario: &Scenario) -> bool {
+    uses_broker(scenario) && scenario.get(&RETRY) == Retry::Ladder
+}
+
+fn dedupes_by(scenario: &Scenario, policies: &[Dedupe]) -> bool {
+    uses_broker(scenario) && policies.contains(&scenario.get(&DEDUPE))
+}
+
+/// On RabbitMQ and Pulsar, all instances share one queue.
+fn has_queues(scenario: &Scenario) -> bool {
+    uses_broker(scenario)
+        && !matches!(scenario.get(&BROKER), BrokerProduct::RabbitMq | BrokerProduct::Pulsar)
+}
+
+/// The timeout service's consumers have the same number of threads, so a `threads` that is given
+/// applies to them too.
+fn has_thread_pool(scenario: &Scenario) -> bool {
+    let is_given = scenario.keys.given(&THREADS.spec).is_some();
+    (uses_broker(scenario) && scenario.get(&BROKER) != BrokerProduct::Kafka)
+        || (is_given && delays_in_broker(scenario) && !uses_ladder(scenario))
+}
+
+/// RabbitMQ forgets a message that is acknowledged automatically, and so never sends it again.
+fn broker_retries(scenario: &Scenario) -> bool {
+    uses_broker(scenario)
+        && (scenario.get(&BROKER) != BrokerProduct::RabbitMq || acks_manually(scenario))
+}
 
 fn check_scaling(scenario: &Scenario) -> Result<(), Refusal> {
     for (index, entry) in scenario.entries(&ACTIONS).iter().enumerate() {

@@ -10,35 +10,42 @@ use super::common::{KIND, Kind};
 use super::shop::{DELAY, Delay, is_shop};
 
 pub const MAX_TASKS: u32 = 1_000_000;
-pub const MAX_BUCKETS: u32 = 65_536;
+const MAX_BUCKETS: u32 = 65_536;
 
 pub static TYPE: Setting<WheelType> =
     Setting::choice("wheel.type", WheelType::NAMES).when(uses_wheel);
+
 pub static TICK: Setting<Millis> =
     Setting::period("wheel.tick").or(SECOND).real("tickDuration").when(has_buckets);
+
 pub static BUCKETS: Setting<u32> = Setting::number("wheel.buckets", 1, MAX_BUCKETS as i64)
     .or(20)
     .real("ticksPerWheel")
     .when(has_buckets);
+
 pub static EXECUTOR: Setting<Threads> =
     Setting::choice("wheel.executor", Threads::NAMES).real("taskExecutor").when(is_timers);
 
 pub static TASKS: List = List { name: "task", max_entries: MAX_TASKS };
-/// Absent means the entry's letter.
+
+/// The task's label. Absent means the entry's letter.
 pub static TASK_ID: Setting<Option<String>> = Setting::text("task.id").when(is_timers);
+
 pub static TASK_AT: Setting<Millis> = Setting::duration("task.at").or(0).when(is_timers);
 pub static TASK_DELAY: Setting<i64> = Setting::offset("task.delay").or(0).when(is_timers);
 pub static CANCEL_AT: Setting<Option<Millis>> = Setting::duration("task.cancel_at").when(is_timers);
 pub static RUNS_FOR: Setting<Millis> = Setting::duration("task.runs_for").or(0).when(is_timers);
+
 pub static COUNT: Setting<Option<u32>> =
     Setting::number("task.count", 1, MAX_TASKS as i64).when(is_timers);
+
 /// Task i of n, counting from 0, waits `delay + spread · i / n`.
 pub static SPREAD: Setting<Millis> = Setting::duration("task.spread")
     .or(0)
     .when(is_timers)
     .when_entry(|scenario, task| scenario.get_in(task, &COUNT) > Some(1));
 
-pub static PART: Part = Part {
+pub(super) static PART: Part = Part {
     settings: &[
         &TYPE.spec,
         &TICK.spec,
@@ -54,29 +61,37 @@ pub static PART: Part = Part {
     ],
     lists: &[&TASKS],
     check,
-    ..Part::EMPTY
 };
 
-pub fn is_timers(scenario: &Scenario) -> bool {
+pub(super) fn is_timers(scenario: &Scenario) -> bool {
     scenario.get(&KIND) == Kind::Timers
 }
 
-pub fn uses_wheel(scenario: &Scenario) -> bool {
-    is_timers(scenario)
-        || (is_shop(scenario) && matches!(scenario.get(&DELAY), Delay::Wheel | Delay::WheelAndZset))
-}
-
-fn has_buckets(scenario: &Scenario) -> bool {
-    uses_wheel(scenario) && scenario.get(&TYPE) != WheelType::Heap
-}
-
-pub fn roster(scenario: &Scenario) -> Roster {
+pub(crate) fn roster(scenario: &Scenario) -> Roster {
     let mut roster = Roster::default();
     for (index, entry) in scenario.entries(&TASKS).iter().enumerate() {
         let id = scenario.get_in(entry, &TASK_ID).unwrap_or_else(|| Roster::letters(index));
         roster.add(id, scenario.get_in(entry, &COUNT));
     }
     roster
+}
+
+pub fn geometry(scenario: &Scenario) -> Geometry {
+    Geometry {
+        kind: scenario.get(&TYPE),
+        tick: scenario.get(&TICK),
+        buckets: scenario.get(&BUCKETS),
+        threads: scenario.get(&EXECUTOR),
+    }
+}
+
+fn uses_wheel(scenario: &Scenario) -> bool {
+    is_timers(scenario)
+        || (is_shop(scenario) && matches!(scenario.get(&DELAY), Delay::Wheel | Delay::WheelAndZset))
+}
+
+fn has_buckets(scenario: &Scenario) -> bool {
+    uses_wheel(scenario) && scenario.get(&TYPE) != WheelType::Heap
 }
 
 fn check(scenario: &Scenario) -> Result<(), Refusal> {
@@ -113,13 +128,4 @@ fn check(scenario: &Scenario) -> Result<(), Refusal> {
         }
     }
     Ok(())
-}
-
-pub fn geometry(scenario: &Scenario) -> Geometry {
-    Geometry {
-        kind: scenario.get(&TYPE),
-        tick: scenario.get(&TICK),
-        buckets: scenario.get(&BUCKETS),
-        threads: scenario.get(&EXECUTOR),
-    }
 }

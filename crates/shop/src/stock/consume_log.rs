@@ -1,4 +1,4 @@
-//! What became of each delivery of an order. The judge keeps it, so it outlives every crash.
+//! What became of each delivery of an order. The checker keeps it, so it outlives every crash.
 
 use halfwheel_sim::cast::EntityId;
 use halfwheel_sim::kernel::Peek;

@@ -46,7 +46,7 @@ static CONSUMED: Table = Table {
     on_commit: |_, _| {},
 };
 
-/// The same with no unique index. The rows for one key have the ids from that key up.
+/// [`CONSUMED`] with no unique index. The rows for one key have the ids from that key up.
 static UNINDEXED: Table =
     Table { title: "panel.consumed-unindexed", columns: &["key"], ..CONSUMED };
 

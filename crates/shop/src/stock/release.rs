@@ -43,7 +43,7 @@ impl Sql for ReturnStock {
     }
 }
 
-/// A failure is not acknowledged.
+/// Gives an order's stock back. A failure is not acknowledged.
 pub static RETURN_STOCK: Routine = Routine {
     name: "return-stock",
     steps: &[

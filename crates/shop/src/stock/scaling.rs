@@ -10,12 +10,12 @@ use crate::settings::action;
 use crate::settings::action::{ACTIONS, SCALE};
 use crate::settings::stock::INSTANCES;
 
-/// A script for one instance.
+/// The scripted input that tells one instance of its scaling.
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Scaled {
-    /// It has just been started.
+    /// The instance has just been started.
     Out,
-    /// It has a millisecond to say its goodbyes. Listeners that are still running are cut off.
+    /// The instance has a millisecond to shut down. Listeners that are still running are cut off.
     In,
 }
 

@@ -20,7 +20,7 @@ use crate::settings::timers::{
 };
 
 /// With more tasks than this the story tells totals, and a turn covers many instants.
-const MAX_TOLD: u32 = 1_000;
+const MAX_NARRATED_TASKS: u32 = 1_000;
 /// About how many pieces a large run is done in. Each takes two turns.
 const SLICES: u32 = 50;
 const WAKE: &str = "wheel";
@@ -38,14 +38,14 @@ pub(super) struct TaskBatch {
 }
 
 impl TaskBatch {
-    /// Each with its delay.
+    /// The batch's tasks, each with its delay.
     pub fn tasks(self) -> impl Iterator<Item = (EntityId, i64)> {
         let extra = move |place| (self.spread * u64::from(place) / u64::from(self.count)) as i64;
         (0..self.count).map(move |place| (EntityId(self.first + place), self.delay + extra(place)))
     }
 }
 
-/// Each names a batch.
+/// A scripted command, with the index of its batch.
 #[derive(Hash)]
 enum TaskCommand {
     Add(usize),
@@ -58,11 +58,11 @@ pub(super) struct TimerNode {
     /// The instants at which something happens from outside, in order.
     interruptions: Unkeyed<Arc<[Millis]>>,
     wheel: Wheel,
-    /// For the batches that will be cancelled.
+    /// The timeouts of the batches that will be cancelled.
     handles: Map<usize, Arc<[Timeout]>>,
     pub history: Unkeyed<TaskHistory>,
     /// How many firings of a large run have been told.
-    told: u32,
+    firings_narrated: u32,
 }
 
 pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
@@ -110,14 +110,14 @@ pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
         wheel,
         handles: Map::default(),
         history: Unkeyed::default(),
-        told: 0,
+        firings_narrated: 0,
     };
     blueprint.add(role::TIMER, node).system = system;
     blueprint
 }
 
-fn is_large(ctx: &Ctx) -> bool {
-    ctx.cast().entities.len() > MAX_TOLD
+fn tells_totals_only(ctx: &Ctx) -> bool {
+    ctx.cast().entities.len() > MAX_NARRATED_TASKS
 }
 
 impl TimerNode {
@@ -125,16 +125,16 @@ impl TimerNode {
         let batch = self.batches[index];
         let now = ctx.now();
         let mut handles = Vec::new();
-        for (order, delay) in batch.tasks() {
+        for (task, delay) in batch.tasks() {
             let on_place = &mut |placed| self.history.placed(now, placed);
-            let timeout = match is_large(ctx) {
-                true => self.wheel.add_untraced(now, order, delay, on_place),
-                false => self.wheel.add_traced(ctx, order, delay, on_place),
+            let timeout = match tells_totals_only(ctx) {
+                true => self.wheel.add_untraced(now, task, delay, on_place),
+                false => self.wheel.add_traced(ctx, task, delay, on_place),
             };
             handles.extend(batch.cancel_at.map(|_| timeout));
-            self.work(now, ctx);
+            self.run_due(now, ctx);
         }
-        if is_large(ctx) {
+        if tells_totals_only(ctx) {
             ctx.tell("timers.added").with("count", batch.count);
         }
         if !handles.is_empty() {
@@ -144,7 +144,7 @@ impl TimerNode {
 
     fn cancel(&mut self, index: usize, ctx: &mut Ctx) {
         let Some(handles) = self.handles.remove(&index) else { return };
-        if is_large(ctx) {
+        if tells_totals_only(ctx) {
             let in_time =
                 handles.iter().filter(|&&timeout| self.wheel.cancel_untraced(timeout)).count();
             ctx.tell("timers.cancelled").with("count", in_time).with("asked", handles.len());
@@ -156,19 +156,19 @@ impl TimerNode {
     }
 
     /// Runs what is due at `now`, until a slow task takes the thread.
-    fn work(&mut self, now: Millis, ctx: &mut Ctx) {
+    fn run_due(&mut self, now: Millis, ctx: &mut Ctx) {
         loop {
             let on_place = &mut |placed| self.history.placed(now, placed);
-            let due = match is_large(ctx) {
+            let due = match tells_totals_only(ctx) {
                 true => self.wheel.poll_untraced(now, on_place),
                 false => self.wheel.poll_traced(ctx, on_place),
             };
             let Some(timeout) = due else { return };
-            let order = entity_of(timeout);
-            let runs_for = self.batches[ctx.cast().entities.origin(order).0].runs_for;
-            self.history.fired(now, order);
+            let task = entity_of(timeout);
+            let runs_for = self.batches[ctx.cast().entities.origin(task).0].runs_for;
+            self.history.fired(now, task);
             self.wheel.service.occupy(now - self.wheel.origin, runs_for);
-            if !is_large(ctx) {
+            if !tells_totals_only(ctx) {
                 self.wheel.report_fired(ctx, timeout);
                 self.tell_slow(runs_for, ctx);
             }
@@ -187,7 +187,7 @@ impl TimerNode {
 
     /// Does a slice of the coming work in this turn, each piece at its own instant. Nothing can
     /// tell the difference before the next interruption. Returns the instant reached.
-    fn work_ahead(&mut self, ctx: &mut Ctx) -> Millis {
+    fn run_ahead(&mut self, ctx: &mut Ctx) -> Millis {
         let mut reached = ctx.now();
         let interruption =
             self.interruptions.get(self.interruptions.partition_point(|&at| at < reached)).copied();
@@ -197,7 +197,7 @@ impl TimerNode {
             && self.history.fired < enough
         {
             reached = reached.max(due);
-            self.work(reached, ctx);
+            self.run_due(reached, ctx);
         }
         reached
     }
@@ -206,26 +206,28 @@ impl TimerNode {
 impl Node for TimerNode {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         let mut reached = ctx.now();
-        let is_all_told = self.told == self.history.fired;
+        let is_all_narrated = self.firings_narrated == self.history.fired;
         if let Input::Start = input {
             return self.wheel.start(ctx);
         }
-        self.work(reached, ctx);
+        self.run_due(reached, ctx);
         match input {
             Input::Script(data) => match data.get() {
                 Some(&TaskCommand::Add(batch)) => self.add(batch, ctx),
                 Some(&TaskCommand::Cancel(batch)) => self.cancel(batch, ctx),
                 None => {}
             },
-            Input::Job(_) if is_large(ctx) && is_all_told => reached = self.work_ahead(ctx),
+            Input::Job(_) if tells_totals_only(ctx) && is_all_narrated => {
+                reached = self.run_ahead(ctx)
+            }
             _ => {}
         }
         // Work done ahead is told in a turn of its own, once it has really happened.
         let is_ahead = reached > ctx.now();
-        if is_large(ctx) && !is_ahead && self.history.fired > self.told {
-            self.told = self.history.fired;
+        if tells_totals_only(ctx) && !is_ahead && self.history.fired > self.firings_narrated {
+            self.firings_narrated = self.history.fired;
             let total = ctx.cast().entities.len();
-            ctx.tell("timers.progress").with("fired", self.told).with("total", total);
+            ctx.tell("timers.progress").with("fired", self.firings_narrated).with("total", total);
         }
         let wake = if is_ahead { Some(reached) } else { self.wheel.next_wake() };
         ctx.expect_until(wake.unwrap_or(0));

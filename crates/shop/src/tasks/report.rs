@@ -19,12 +19,12 @@ use crate::settings::timers::geometry;
 pub struct TaskReport {
     pub id: String,
     pub due_ms: i64,
-    /// When it began to run.
+    /// When the task began to run.
     pub fired_ms: Option<Millis>,
-    /// As first set, like `remaining_rounds`.
+    /// The bucket that the task was first placed in. `remaining_rounds` is also as first set.
     pub bucket: Option<u32>,
     pub remaining_rounds: Option<i64>,
-    /// Every bucket of Kafka's wheel that it entered.
+    /// Every bucket of Kafka's wheel that the task entered.
     pub placements: Vec<TaskPlacement>,
 }
 
@@ -41,11 +41,12 @@ pub(super) struct TaskHistory {
     pub fired: u32,
 }
 
-/// Kept small, since there are several for each of a million tasks.
+/// An event in a task's history. It is kept small, since there are several for each of a million
+/// tasks.
 #[derive(Clone, Copy, Hash)]
 enum TaskEvent {
-    Placed { at: Millis, order: EntityId, level: u8, bucket: u16, rounds: i64 },
-    Fired { at: Millis, order: EntityId },
+    Placed { at: Millis, task: EntityId, level: u8, bucket: u16, rounds: i64 },
+    Fired { at: Millis, task: EntityId },
 }
 
 impl TaskHistory {
@@ -58,15 +59,15 @@ impl TaskHistory {
         let bucket = bucket as u16;
         self.records.push(TaskEvent::Placed {
             at,
-            order: entity_of(timeout),
+            task: entity_of(timeout),
             level,
             bucket,
             rounds,
         });
     }
 
-    pub fn fired(&mut self, at: Millis, order: EntityId) {
-        self.records.push(TaskEvent::Fired { at, order });
+    pub fn fired(&mut self, at: Millis, task: EntityId) {
+        self.records.push(TaskEvent::Fired { at, task });
         self.fired += 1;
     }
 }
@@ -117,24 +118,24 @@ pub(crate) fn report(peek: &Peek) -> Vec<TaskReport> {
     let cascades = geometry(peek.scenario()).kind == WheelType::Kafka;
     let mut tasks = Vec::with_capacity(peek.cast().entities.len() as usize);
     for batch in node.batches.iter() {
-        for (order, delay) in batch.tasks() {
-            let id = peek.cast().entities.label(order);
+        for (task, delay) in batch.tasks() {
+            let id = peek.cast().entities.label(task);
             let due_ms = batch.at as i64 + delay;
             tasks.push(TaskReport { id, due_ms, ..TaskReport::default() });
         }
     }
     for record in node.history.records.iter() {
         match *record {
-            TaskEvent::Fired { at, order } => tasks[order.index()].fired_ms = Some(at),
-            TaskEvent::Placed { at, order, level, bucket, rounds } => {
-                let task = &mut tasks[order.index()];
+            TaskEvent::Fired { at, task } => tasks[task.index()].fired_ms = Some(at),
+            TaskEvent::Placed { at, task, level, bucket, rounds } => {
+                let report = &mut tasks[task.index()];
                 let level = level.into();
                 let bucket = bucket.into();
-                task.bucket.get_or_insert(bucket);
+                report.bucket.get_or_insert(bucket);
                 if cascades {
-                    task.placements.push(TaskPlacement { at_ms: at, level, bucket });
+                    report.placements.push(TaskPlacement { at_ms: at, level, bucket });
                 } else {
-                    task.remaining_rounds = Some(rounds);
+                    report.remaining_rounds = Some(rounds);
                 }
             }
         }

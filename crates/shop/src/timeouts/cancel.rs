@@ -14,7 +14,7 @@ use crate::model::local::ORDERS_DB;
 use crate::model::tables::{ORDERS, OrderStatus};
 use crate::settings::timeouts::{GUARD, Guard};
 
-/// The listener for a timer that has fired. It needs only the order in hand, and throws if the
+/// The listener for a timer that has fired. It needs only the current order, and throws if the
 /// cancellation fails.
 pub fn handler(scenario: &Scenario) -> &'static Routine {
     match scenario.get(&GUARD) {

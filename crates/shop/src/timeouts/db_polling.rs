@@ -30,7 +30,7 @@ fn due(row: &Row) -> Option<i64> {
     (OrderStatus::of(Some(*row)) == OrderStatus::Unpaid).then_some(row.values[1])
 }
 
-/// `now` is the poller's own.
+/// The query for overdue orders. `now` is by the poller's clock.
 #[derive(Hash)]
 struct Overdue {
     now: i64,

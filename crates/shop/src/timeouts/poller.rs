@@ -22,7 +22,7 @@ pub(super) struct Source {
 #[derive(Clone, Copy, Default)]
 struct Counts {
     fruitful: u64,
-    /// Ticks that fell while it was busy with an earlier answer.
+    /// Ticks that fell while the poller was busy with an earlier answer.
     skipped: u64,
     began_at: Millis,
 }

@@ -26,7 +26,7 @@ const JOB: &str = "resend-releases";
 const RETRY_INTERVAL: Millis = 5 * SECOND;
 
 /// A row for each release that has not been acknowledged.
-pub(super) static PENDING: Table = Table {
+static PENDING: Table = Table {
     name: "pending_release",
     title: "panel.pending-releases",
     columns: &["order_id"],
@@ -125,7 +125,7 @@ fn call(scope: &mut Scope, key: &'static str) {
     scope.call(request, Some(RETRY_INTERVAL)).tell(key);
 }
 
-pub(super) static SEND_ONCE: Routine = Routine {
+static SEND_ONCE: Routine = Routine {
     name: "release-once",
     steps: &[Step::plain("send", |scope| {
         let request = request(scope);

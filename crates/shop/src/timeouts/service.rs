@@ -30,7 +30,7 @@ impl<N: Node + Clone> Mechanism for N {
     }
 }
 
-/// In true time.
+/// A timer that fired. Its instants are in simulated time, not by a node's wall clock.
 #[derive(Clone, Copy, Hash)]
 pub(super) struct Firing {
     pub order: EntityId,
@@ -48,7 +48,7 @@ pub(super) struct TimeoutService {
     arm: &'static Routine,
     mechanism: Box<dyn Mechanism>,
     releases: Sender,
-    /// For the reader. The service never looks at it, so a crash leaves it.
+    /// The firings so far, for display. The service never reads them, so a crash leaves them.
     pub firings: Unkeyed<Log<Firing>>,
 }
 
@@ -73,7 +73,7 @@ impl Hash for TimeoutService {
 }
 
 /// Adds every instance. `arm` is started for each order, with its [`OrderPlan`] and a [`Message`]
-/// as locals, and has an [`arm_step`]. The waiter gets every other input, and runs
+/// as locals, and has an [`arm_step`]. The mechanism gets every other input, and runs
 /// [`super::handler`] for each timer that fires.
 pub fn install_service<N: Node + Clone>(
     shop: &mut Shop,

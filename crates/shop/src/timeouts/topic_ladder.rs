@@ -21,15 +21,16 @@ use crate::model::{FaultNames, Shop};
 use crate::settings::kafka::{LADDER_RELAY, LadderRelay, MAX_POLL_RECORDS, REPUBLISH_EVERY};
 use crate::{OrderPlan, brokers, role, settings};
 
-/// From the longest delay to none. Each is also the name of the group that reads it.
+/// The topics, from the longest delay to none. A topic's name is also the name of the group that
+/// reads it.
 const RUNGS: [(&str, Millis); 4] = [
     ("delay-5m", 5 * MINUTE),
     ("delay-30s", 30 * SECOND),
     ("delay-5s", 5 * SECOND),
     ("timeouts", 0),
 ];
-/// What the story says of a write to each. They differ, so that only hops on one topic fold into a
-/// repeat.
+/// What the story says of a write to each topic. The keys differ, so that only hops on one topic
+/// fold into a repeat.
 const TOLD_AS: [&str; 4] = ["ladder.to-5m", "ladder.to-30s", "ladder.to-5s", "ladder.due"];
 const MIN_DELAY: Millis = RUNGS[2].1;
 
@@ -152,19 +153,19 @@ fn send_down(scope: &mut Scope, due: i64) {
     publish(scope, topic, Message::new(scope.entity()).with_body(times), TOLD_AS[rung]);
 }
 
-/// How long the record in hand has yet to stay, if at all.
+/// How long the current record has yet to stay, if at all.
 fn wait_left(scope: &Scope) -> Option<Millis> {
     (times(scope).ready - scope.wall()).try_into().ok().filter(|left| *left > 0)
 }
 
-pub static ARM: Routine = Routine {
+pub(super) static ARM: Routine = Routine {
     name: "arm-ladder",
     steps: &[arm_step(|scope| send_down(scope, scope.var::<OrderPlan>().due as i64))],
 };
 
 const FORWARD: Step = Step::new("ladder-forward", |scope| send_down(scope, times(scope).due));
 
-pub static PAUSING: Routine = Routine {
+static PAUSING: Routine = Routine {
     name: "ladder-pause",
     steps: &[
         Step::plain("wait", |scope| {
@@ -178,7 +179,7 @@ pub static PAUSING: Routine = Routine {
     ],
 };
 
-pub static SLEEPING: Routine = Routine {
+static SLEEPING: Routine = Routine {
     name: "ladder-sleep",
     steps: &[
         Step::plain("wait", |scope| {
@@ -191,7 +192,7 @@ pub static SLEEPING: Routine = Routine {
     ],
 };
 
-pub static REPUBLISHING: Routine = Routine {
+static REPUBLISHING: Routine = Routine {
     name: "ladder-republish",
     steps: &[
         Step::plain("wait", |scope| match wait_left(scope) {

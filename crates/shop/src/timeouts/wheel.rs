@@ -21,7 +21,7 @@ pub(super) struct InMemory {
     on_fire: &'static Routine,
     /// What refills the wheel after a restart, if anything does.
     reload: Option<&'static Routine>,
-    /// For the story: the timers that it holds, and after a crash those that it lost.
+    /// How many timers the wheel holds, or after a crash how many it lost. Only the story uses it.
     held: Unkeyed<u32>,
 }
 

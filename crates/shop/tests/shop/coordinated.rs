@@ -15,7 +15,8 @@ fn outcome(report: &Report) -> Vec<(&'static str, i64)> {
 const DONE: (&str, i64) = ("unpaid", 1);
 const UNDONE: (&str, i64) = ("absent", 0);
 
-/// The faults break these promises, and with the fence they end in `fenced` instead.
+/// Asserts that the faults break these promises, and that with the fence they end in `fenced`
+/// instead.
 #[track_caller]
 fn assert_fence_mends(design: &str, rest: &str, promises: &[&str], fenced: (&str, i64)) {
     assert_eq!(broken(&with(design, rest)), promises);
@@ -59,7 +60,8 @@ fn a_restarted_coordinator_carries_out_the_decision_in_its_log() {
 fn other_orders_queue_behind_a_prepared_lock_while_the_coordinator_is_down() {
     let report = with(
         "2pc",
-        "order = [{}, { at = '1s' }]\nfault = [{ kind = 'crash', node = 'coordinator', after = 'collect-votes', for = '55s' }]",
+        "order = [{}, { at = '1s' }]\n\
+         fault = [{ kind = 'crash', node = 'coordinator', after = 'collect-votes', for = '55s' }]",
     );
     assert_holds(&report);
     assert_eq!(outcome(&report), [UNDONE, DONE]);
@@ -72,7 +74,8 @@ fn a_coordinator_that_never_returns_leaves_the_locks_for_good_only_after_the_vot
     let late = with(
         "2pc",
         &format!(
-            "{orders}\nfault = [{{ kind = 'crash', node = 'coordinator', after = 'collect-votes' }}]"
+            "{orders}\n\
+             fault = [{{ kind = 'crash', node = 'coordinator', after = 'collect-votes' }}]"
         ),
     );
     assert_eq!(broken(&late), ["nothing-stuck A", "nothing-stuck B"]);
@@ -170,7 +173,8 @@ fn a_confirm_that_throws_is_repeated_and_never_turned_into_a_cancel() {
 fn a_reservation_blocks_no_other_order_while_the_coordinator_waits() {
     let report = with(
         "tcc",
-        "order = [{}, { at = '1s' }]\nfault = [{ kind = 'drop', message = 'try-ack', order = 'A', nth = 2 }]",
+        "order = [{}, { at = '1s' }]\n\
+         fault = [{ kind = 'drop', message = 'try-ack', order = 'A', nth = 2 }]",
     );
     assert_holds(&report);
     assert_eq!(outcome(&report), [UNDONE, DONE]);

@@ -4,10 +4,12 @@ use halfwheel_shop::Report;
 
 use crate::support::{assert_holds, assert_times, broken, first, run, run_lazily};
 
-/// The send is acknowledged, and the consumer is away until 20 s. `faults` strike in between.
+/// Runs a shop in which the send is acknowledged, and the consumer is away until 20 s. `faults`
+/// fire in between.
 fn unread(keys: &str, faults: &str) -> Report {
     run(&format!(
-        "publish = 'write-then-send'\n{keys}\nfault = [{{ kind = 'crash', node = 'stock', for = '20s' }}, {faults}]"
+        "publish = 'write-then-send'\n{keys}\n\
+         fault = [{{ kind = 'crash', node = 'stock', for = '20s' }}, {faults}]"
     ))
 }
 
@@ -74,7 +76,8 @@ fn a_half_that_the_power_takes_is_never_checked() {
 fn only_a_master_that_waits_for_its_slave_refuses_an_order_that_it_cannot_keep() {
     let with = |replication| {
         run(&format!(
-            "rocketmq = {{ flush = 'sync', replication = '{replication}' }}\naction = [{{ do = 'fail-over', at = '10s' }}]
+            "rocketmq = {{ flush = 'sync', replication = '{replication}' }}\n\
+             action = [{{ do = 'fail-over', at = '10s' }}]
             fault = [{{ kind = 'crash', node = 'stock', for = '20s' }}, {{ kind = 'disk-loss', node = 'broker', at = '5s' }},
                 {{ kind = 'partition', between = ['broker', 'broker-slave'] }}]"
         ))
@@ -86,7 +89,8 @@ fn only_a_master_that_waits_for_its_slave_refuses_an_order_that_it_cannot_keep()
 
 #[test]
 fn with_no_slave_a_synchronous_4_x_master_says_so_at_once_and_5_x_times_out() {
-    let down = "rocketmq.replication = 'sync'\norder = [{ at = '1s' }]\nfault = [{ kind = 'crash', node = 'broker-slave' }]";
+    let down = "rocketmq.replication = 'sync'\norder = [{ at = '1s' }]\n\
+        fault = [{ kind = 'crash', node = 'broker-slave' }]";
     for (broker, answered, checks) in [("rocketmq-4", 1_010, 0), ("rocketmq-5", 4_000, 15)] {
         let report = run(&format!("broker = '{broker}'\n{down}"));
         assert_eq!((first(&report).status, first(&report).checks_ms.len()), ("absent", checks));
@@ -109,7 +113,8 @@ fn consumers_read_from_the_slave_but_only_a_master_checks() {
         fault = [{ kind = 'drop', message = 'end' }, { kind = 'disk-loss', node = 'broker', at = '1s' }]";
     assert_eq!(broken(&run(open_half)), ["no-loss A"]);
     let report = run(&format!(
-        "{open_half}\norder = [{{}}, {{ at = '50s' }}]\naction = [{{ do = 'fail-over', at = '40s' }}]"
+        "{open_half}\norder = [{{}}, {{ at = '50s' }}]\n\
+         action = [{{ do = 'fail-over', at = '40s' }}]"
     ));
     assert_holds(&report);
     assert_times(&first(&report).deliveries_ms, &[71_000]);
@@ -144,7 +149,8 @@ fn a_consumer_that_is_ahead_of_a_cut_log_skips_nothing_new() {
 fn a_promoted_slave_delivers_delays_by_its_own_clock() {
     let cancelled = |delay, by| {
         let report = run_lazily(&format!(
-            "publish = 'none'\ndelay = '{delay}'\ntimeouts.after = '10m'\nrocketmq.replication = 'async'
+            "publish = 'none'\ndelay = '{delay}'\ntimeouts.after = '10m'\n\
+             rocketmq.replication = 'async'
             fault = [{{ kind = 'clock', node = 'broker-slave', by = '{by}' }}, {{ kind = 'disk-loss', node = 'delay-store', at = '4m' }}]
             action = [{{ do = 'fail-over', at = '5m' }}]"
         ));

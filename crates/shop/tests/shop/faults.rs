@@ -1,4 +1,4 @@
-//! The kernel's rules for faults, whatever they strike.
+//! The kernel's rules for faults, whatever they target.
 
 use halfwheel_shop::Run;
 use halfwheel_sim::kernel::{Ending, FaultEffect};
@@ -27,7 +27,7 @@ fn nth_counts_matching_sends() {
 }
 
 #[test]
-fn a_fault_that_never_strikes_is_reported() {
+fn a_fault_that_never_fires_is_reported() {
     let text = "fault = [{ kind = 'drop', message = 'check' }, { kind = 'slow', step = 'deduct' }, { kind = 'crash', node = 'redis' }]";
     assert_eq!(halfwheel_shop::report(&read(text)).unused_faults, [0, 2]);
 }
@@ -85,9 +85,8 @@ fn a_service_paused_for_good_keeps_its_lock() {
 
 #[test]
 fn with_no_instance_up_the_order_is_never_placed() {
-    let report = run(
-        "order = [{ at = '2s' }]\nfault = [{ kind = 'crash', node = 'orders', at = '1s', for = '5s' }]",
-    );
+    let report = run("order = [{ at = '2s' }]\n\
+         fault = [{ kind = 'crash', node = 'orders', at = '1s', for = '5s' }]");
     assert_eq!((first(&report).status, first(&report).checks_ms.len()), ("absent", 0));
 }
 
@@ -103,7 +102,7 @@ fn a_producer_clock_that_is_ahead_brings_the_check_forward() {
 }
 
 #[test]
-fn until_leaves_the_end_unjudged() {
+fn until_leaves_the_end_unchecked() {
     let report = run("until = '10s'\nfault = [{ kind = 'drop', message = 'end' }]");
     assert_eq!((report.ending, report.end_ms, broken(&report).len()), (Ending::Until, 10_000, 0));
 }
@@ -116,7 +115,7 @@ fn payment_is_refused_before_the_row_commits() {
 }
 
 #[test]
-fn a_fault_written_for_any_opening_strikes() {
+fn a_fault_written_for_any_fault_point_fires() {
     let run =
         Run::new(&read("order = [{ count = 2 }]\nfault = [{ kind = 'drop', message = 'end' }]"));
     for (fault_point, id) in run.fault_points.iter().zip(0..) {

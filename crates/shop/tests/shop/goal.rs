@@ -1,4 +1,4 @@
-//! Claims, and the judging of a learner's attempt.
+//! Claims, and whether a learner's attempt meets a goal.
 
 use halfwheel_shop::goal::claim::{Facts, Meaningless};
 use halfwheel_shop::goal::{Goal, Judgement, Lever};

@@ -75,9 +75,8 @@ fn the_fence_row_waits_for_a_slow_transaction_where_no_row_means_rollback_loses_
 
 #[test]
 fn the_fence_row_shuts_out_a_transaction_that_starts_after_the_check() {
-    let report = run(
-        "orders.check = 'fence-row'\nfault = [{ kind = 'slow', step = 'insert-order', by = '40s' }]",
-    );
+    let report = run("orders.check = 'fence-row'\n\
+         fault = [{ kind = 'slow', step = 'insert-order', by = '40s' }]");
     assert_holds(&report);
     assert_eq!(first(&report).status, "absent");
 }
@@ -93,9 +92,8 @@ fn a_check_that_reaches_a_stranger_loses_the_order() {
 
 #[test]
 fn another_instance_answers_for_a_producer_that_died() {
-    let report = run(
-        "orders.instances = 2\nfault = [{ kind = 'crash', node = 'orders', after = 'local-commit' }]",
-    );
+    let report = run("orders.instances = 2\n\
+         fault = [{ kind = 'crash', node = 'orders', after = 'local-commit' }]");
     assert_holds(&report);
     assert_times(&first(&report).deliveries_ms, &[30_000]);
 }
@@ -105,7 +103,8 @@ fn a_paused_producer_is_asked_until_it_expires_and_answers_every_check_when_it_w
     let report =
         run("fault = [{ kind = 'pause', node = 'orders', after = 'local-commit', for = '200s' }]");
     assert_eq!(first(&report).checks_ms.len(), 7);
-    // Its own END, the four checks sent until it expired at 120 s, and the check at 210 s.
+    // Deliveries follow the producer's own END, the four checks sent until the producer expired at
+    // 120 s, and the check at 210 s.
     assert_eq!(first(&report).deliveries_ms.len(), 6);
 }
 

@@ -1,4 +1,5 @@
-//! `kind = "kafka"`, held to a recording of Kafka 4.3.1 and to what faults must and must not do.
+//! `kind = "kafka"`, checked against a recording of Kafka 4.3.1 and against what faults must and
+//! must not do.
 
 use std::collections::BTreeSet;
 
@@ -25,7 +26,7 @@ fn start(file: &str) -> Scenario {
     language::read(&start_text(file)).unwrap()
 }
 
-/// Producers `p` and `q` share an id, and `r` has none. A call is
+/// A scenario of these calls. Producers `p` and `q` share an id, and `r` has none. A call is
 /// `seconds producer method [partition value]`.
 fn script(keys: &str, calls: &str) -> Scenario {
     let mut text = format!("kind = 'kafka'\n{keys}\n");
@@ -50,7 +51,7 @@ fn details(report: &Report) -> &KafkaReport {
     details
 }
 
-/// Each entry as `value@epoch`.
+/// The partitions' logs, with each entry as `value@epoch`.
 fn logs(report: &Report) -> Vec<String> {
     let logs = details(report).partitions.iter().map(|partition| {
         let entries = partition.log.iter();
@@ -255,7 +256,8 @@ fn a_marker_that_never_lands_leaves_half_a_transaction_and_a_stuck_reader() {
 fn a_power_loss_takes_unflushed_records_unless_there_are_replicas() {
     let after_loss = |replicas| {
         let keys = format!(
-            "kafka.replicas = {replicas}\nfault = [{{ kind = 'power-loss', node = 'a', at = '40s', for = '1s' }}]"
+            "kafka.replicas = {replicas}\n\
+             fault = [{{ kind = 'power-loss', node = 'a', at = '40s', for = '1s' }}]"
         );
         logs(&report(&script(&keys, "1 r send a x, 35 r send a y, 50 r send a z")))
     };

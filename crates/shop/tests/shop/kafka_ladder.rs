@@ -8,7 +8,7 @@ use crate::support::{assert_holds, assert_times, broken, first, read, run};
 
 const LADDER: &str = "publish = 'none'\ndelay = 'topic-ladder'\n";
 
-/// With the number of records written.
+/// The report of a run on the ladder, and the number of records written.
 fn climb(keys: &str) -> (Report, i64) {
     let run = Run::new(&read(&format!("{LADDER}{keys}")));
     let mut panels =
@@ -68,7 +68,8 @@ fn a_relay_that_writes_records_again_multiplies_the_traffic_and_is_later() {
     assert_holds(&report);
     assert!((290..=302).contains(&writes), "{writes}");
     let (crowded, _) = climb(
-        "ladder.relay = 'republish'\ntimeouts = { after = '30s', tolerance = '2s' }\norder = [{ count = 9 }]",
+        "ladder.relay = 'republish'\ntimeouts = { after = '30s', tolerance = '2s' }\n\
+         order = [{ count = 9 }]",
     );
     assert!(broken(&crowded).iter().any(|breach| breach.starts_with("not-late")));
 }
@@ -76,7 +77,8 @@ fn a_relay_that_writes_records_again_multiplies_the_traffic_and_is_later() {
 #[test]
 fn a_crash_loses_no_paused_record_but_one_after_forwarding_repeats_it() {
     let (report, writes) = climb(
-        "timeouts.after = '5m'\nfault = [{ kind = 'crash', node = 'timeouts', at = '1m', for = '2m' }]",
+        "timeouts.after = '5m'\n\
+         fault = [{ kind = 'crash', node = 'timeouts', at = '1m', for = '2m' }]",
     );
     assert_times(&cancelled(&report), &[300_000]);
     assert_eq!(writes, 2);

@@ -62,7 +62,8 @@ fn a_lock_that_a_retry_holds_as_the_run_ends_is_not_stuck() {
 #[test]
 fn a_lock_that_is_never_released_is_stuck_while_a_retry_goes_on() {
     let report = run_lazily(
-        "publish = '2pc'\nfault = [{ kind = 'crash', node = 'coordinator', after = 'collect-votes' }]",
+        "publish = '2pc'\n\
+         fault = [{ kind = 'crash', node = 'coordinator', after = 'collect-votes' }]",
     );
     assert_eq!((report.ending, broken(&report)), (Ending::Settled, vec!["nothing-stuck A".into()]));
 }

@@ -1,4 +1,4 @@
-//! The engine from the outside: scenarios go in as text, and reports come out.
+//! The shop from the outside: scenarios go in as text, and reports come out.
 
 mod consumer;
 mod coordinated;

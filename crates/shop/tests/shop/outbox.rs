@@ -73,14 +73,16 @@ fn marking_before_the_send_loses_the_message() {
 
 #[test]
 fn three_relays_send_a_row_three_times_unless_they_claim_it() {
-    let shop = "outbox.relays = 3\nfault = [{ kind = 'slow', step = 'relay-send', nth = 'all', by = '1s' }]";
+    let shop = "outbox.relays = 3\n\
+        fault = [{ kind = 'slow', step = 'relay-send', nth = 'all', by = '1s' }]";
     assert_times(&first(&outbox(shop)).deliveries_ms, &[6_000; 3]);
     assert_times(&first(&outbox(&format!("outbox.claim = true\n{shop}"))).deliveries_ms, &[6_000]);
 }
 
 #[test]
 fn another_relay_takes_over_when_a_lease_expires() {
-    let shop = "outbox = { relays = 2, claim = true }\nfault = [{ kind = 'crash', node = 'relay', after = 'claim' }]";
+    let shop = "outbox = { relays = 2, claim = true }\n\
+        fault = [{ kind = 'crash', node = 'relay', after = 'claim' }]";
     assert_times(&first(&outbox(shop)).deliveries_ms, &[40_000]);
 }
 
@@ -94,13 +96,15 @@ fn an_id_cursor_skips_a_row_that_commits_late() {
 #[test]
 fn an_id_cursor_stops_at_a_failed_send_and_passes_a_rolled_back_id() {
     assert_holds(&outbox(
-        "outbox.select = 'id-cursor'\norder = [{ local = 'rollback' }, {}, {}]\nfault = [{ kind = 'drop', message = 'send' }]",
+        "outbox.select = 'id-cursor'\norder = [{ local = 'rollback' }, {}, {}]\n\
+         fault = [{ kind = 'drop', message = 'send' }]",
     ));
 }
 
 #[test]
 fn a_row_out_of_retries_is_parked_until_a_person_replays_it() {
-    let shop = "outbox.max_retries = 2\nfault = [{ kind = 'throw', step = 'relay-send', nth = [1, 2, 3] }]";
+    let shop = "outbox.max_retries = 2\n\
+        fault = [{ kind = 'throw', step = 'relay-send', nth = [1, 2, 3] }]";
     let parked = outbox(shop);
     assert_holds(&parked);
     assert_times(first(&parked).parked_ms.as_slice(), &[15_000]);
@@ -111,7 +115,8 @@ fn a_row_out_of_retries_is_parked_until_a_person_replays_it() {
 
 #[test]
 fn the_clean_up_deletes_only_finished_rows() {
-    let shop = "outbox.keep = '10s'\nfault = [{ kind = 'throw', step = 'relay-send', nth = [1, 2, 3, 4] }]";
+    let shop = "outbox.keep = '10s'\n\
+        fault = [{ kind = 'throw', step = 'relay-send', nth = [1, 2, 3, 4] }]";
     assert_eq!(rows_at(shop, 24_000), row("PENDING", 4));
     assert_eq!(rows_at(shop, 34_000), row("SENT", 4));
     assert!(rows_at(shop, 41_000).is_empty());

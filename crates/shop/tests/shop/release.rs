@@ -21,7 +21,8 @@ fn every_design_and_delay_gives_the_last_unit_to_the_next_buyer() {
     for publish in Publish::ALL.iter().filter(|publish| **publish != Publish::None) {
         for delay in Delay::ALL.iter().filter(|delay| **delay != Delay::None) {
             let text = format!(
-                "publish = '{}'\ndelay = '{}'\nstock.units = 1\norder = [{{}}, {{ at = '1h', pay_at = '61m' }}]",
+                "publish = '{}'\ndelay = '{}'\nstock.units = 1\n\
+                 order = [{{}}, {{ at = '1h', pay_at = '61m' }}]",
                 publish.name(),
                 delay.name()
             );

@@ -72,9 +72,8 @@ fn a_message_id_stops_the_brokers_copies_but_not_the_applications() {
 
 #[test]
 fn the_other_instance_takes_over_the_queues_of_one_that_died() {
-    let report = run(
-        "stock.instances = 2\norder = [{ count = 8 }]\nfault = [{ kind = 'crash', node = 'stock-2', at = '1.5s' }]",
-    );
+    let report = run("stock.instances = 2\norder = [{ count = 8 }]\n\
+         fault = [{ kind = 'crash', node = 'stock-2', at = '1.5s' }]");
     assert_holds(&report);
     assert!(report.orders().iter().all(|order| order.deductions == 1));
 }

@@ -1,4 +1,4 @@
-//! The engine against what RocketMQ 5.3.3 and 4.9.7 really did.
+//! The simulated broker against what RocketMQ 5.3.3 and 4.9.7 really did.
 
 use serde_json::Value;
 

@@ -12,8 +12,8 @@ pub const UNIQUE_KEY: &str = "stock.dedupe = 'unique-key'\n";
 const EVERY_KIND: &str = "search.kinds = ['drop', 'delay', 'duplicate', 'throw', 'slow', 'crash', 'power-loss', \
                           'disk-loss', 'pause', 'partition', 'clock']\n";
 
-/// Also asserts that each failure, written out and read back, breaks its promise and that every
-/// fault strikes.
+/// Searches a scenario. Also asserts that each failure, written out and read back, breaks its
+/// promise and that every fault fires.
 #[track_caller]
 pub fn search(text: &str, faults: u32) -> SearchReport {
     let found = search::start(&read(text), faults).finish();
@@ -68,11 +68,13 @@ fn one_fault_breaks_each_design_with_two_writes() {
         ("publish = 'write-then-send'", NO_LOSS),
         ("publish = 'send-inside-transaction'", NO_GHOST),
         (
-            "publish = 'kafka-transaction'\nstock.isolation = 'read-committed'\nkafka.commit_order = 'db-first'",
+            "publish = 'kafka-transaction'\nstock.isolation = 'read-committed'\n\
+             kafka.commit_order = 'db-first'",
             NO_LOSS,
         ),
         (
-            "publish = 'kafka-transaction'\nstock.isolation = 'read-committed'\nkafka.commit_order = 'kafka-first'",
+            "publish = 'kafka-transaction'\nstock.isolation = 'read-committed'\n\
+             kafka.commit_order = 'kafka-first'",
             NO_GHOST,
         ),
     ] {

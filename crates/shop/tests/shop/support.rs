@@ -4,14 +4,15 @@ use halfwheel_shop::{OrderReport, Report, language};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::time::Millis;
 
-/// The contract fixes the shop's times to within this.
+/// Tests compare the shop's times to within this.
 const TOLERANCE: Millis = 250;
 
 pub fn read(text: &str) -> Scenario {
     language::read(text).unwrap_or_else(|problem| panic!("{problem:?} in\n{text}"))
 }
 
-/// Also asserts that every fault strikes, and that parking idle jobs changes nothing.
+/// Runs a scenario. Also asserts that every fault fires, and that parking idle jobs changes
+/// nothing.
 #[track_caller]
 pub fn run(text: &str) -> Report {
     let report = run_lazily(text);
@@ -21,7 +22,7 @@ pub fn run(text: &str) -> Report {
     report
 }
 
-/// For runs so long that every tick would take too long.
+/// Like [`run`], but without the comparison, for runs that have too many ticks to run them all.
 #[track_caller]
 pub fn run_lazily(text: &str) -> Report {
     let report = halfwheel_shop::report(&read(text));
@@ -33,7 +34,7 @@ pub fn first(report: &Report) -> &OrderReport {
     &report.orders()[0]
 }
 
-/// Such as `["no-loss A"]`.
+/// The broken promises with their orders, such as `["no-loss A"]`.
 pub fn broken(report: &Report) -> Vec<String> {
     let words = |(breach, order): &(halfwheel_sim::promise::Breach, Option<String>)| match order {
         Some(order) => format!("{} {order}", breach.promise.name()),

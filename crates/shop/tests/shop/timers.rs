@@ -90,7 +90,8 @@ fn a_whole_number_of_turns_does_not_wait_a_turn_too_many() {
 
 #[test]
 fn a_slow_task_stalls_nettys_wheel_unless_there_is_a_pool() {
-    let text = "task = [{ delay = '1s', runs_for = '5s' }, { delay = '2s' }]\n[wheel]\ntype = 'netty'\ntick = '100ms'\n";
+    let text = "task = [{ delay = '1s', runs_for = '5s' }, { delay = '2s' }]\n[wheel]\n\
+        type = 'netty'\ntick = '100ms'\n";
     assert_eq!(fired(text), [Some(1_100), Some(6_100)]);
     assert_eq!(fired(&format!("{text}executor = 'pool'")), [Some(1_100), Some(2_100)]);
 }
@@ -202,7 +203,8 @@ fn what_cannot_run_is_refused_by_name() {
 
 #[test]
 fn a_large_run_tells_of_no_firing_before_it_has_happened() {
-    let text = "kind = 'timers'\nwheel.type = 'heap'\ntask = [{ count = 2000, delay = '1s', spread = '2s' }]";
+    let text = "kind = 'timers'\nwheel.type = 'heap'\n\
+        task = [{ count = 2000, delay = '1s', spread = '2s' }]";
     let run = halfwheel_shop::Run::new(&halfwheel_shop::language::read(text).unwrap());
     let progress = run.events.iter().filter(|event| event.key == Some("timers.progress"));
     let told: Vec<_> = progress.map(|event| event.at).collect();

@@ -71,7 +71,8 @@ fn every_design_answers_the_customer_whether_the_order_commits_or_not() {
 
 #[test]
 fn reconciliation_sends_again_only_the_order_that_was_lost() {
-    let shop = "publish = 'write-then-send'\norder = [{}, {}]\nfault = [{ kind = 'drop', message = 'send', order = 'A' }]";
+    let shop = "publish = 'write-then-send'\norder = [{}, {}]\n\
+        fault = [{ kind = 'drop', message = 'send', order = 'A' }]";
     assert_eq!(broken(&run(shop)), ["no-loss A"]);
     let report = run(&format!("reconcile.every = '1m'\n{shop}"));
     assert_holds(&report);

@@ -13,7 +13,7 @@ const POLICIES: [&str; 6] = [
     "unique-key-then-redis",
 ];
 
-/// Every policy breaks `promise` if it is among `wrong`, and otherwise deducts once.
+/// Asserts that each policy breaks `promise` if it is among `wrong`, and otherwise deducts once.
 #[track_caller]
 fn only_these_break(wrong: &[&str], promise: &str, brokers: &[&str], keys: &str) {
     for (broker, policy) in
@@ -55,7 +55,8 @@ fn deleting_the_key_on_error_mends_an_exception_but_not_a_crash() {
 
 #[test]
 fn a_retry_that_comes_after_the_ttl_gets_through() {
-    let keys = "stock = { dedupe = 'redis-first', redis_ttl = '5s' }\nfault = [{ kind = 'throw', step = 'deduct' }]";
+    let keys = "stock = { dedupe = 'redis-first', redis_ttl = '5s' }\n\
+        fault = [{ kind = 'throw', step = 'deduct' }]";
     assert_eq!(outcomes(&run(keys)), ["failed", "deducted"]);
 }
 

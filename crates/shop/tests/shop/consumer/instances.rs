@@ -9,7 +9,7 @@ use crate::support::{assert_holds, broken, read, run};
 const SLOW: &str = "order = [{ count = 24, every = '10ms' }]
     stock = { takes = '1s', threads = 1, dedupe = 'unique-key', instances = COUNT }";
 
-/// In whole seconds, when the last of 24 orders that take a second each is done.
+/// When the last of 24 orders that take a second each is done, in whole seconds.
 fn drained(broker: &str, instances: u32, keys: &str) -> u64 {
     let report = on(broker, &format!("{}\n{keys}", SLOW.replace("COUNT", &instances.to_string())));
     assert_holds(&report);
@@ -68,7 +68,8 @@ fn the_console_shows_the_backlog_rise_and_fall() {
 fn a_new_owner_repeats_what_was_finished_behind_an_unfinished_message() {
     let keys = |dedupe| {
         format!(
-            "stock = {{ queues = 1, instances = 2, dedupe = '{dedupe}' }}\norder = [{{ id = 'A' }}, {{ id = 'B', at = '1s' }}]
+            "stock = {{ queues = 1, instances = 2, dedupe = '{dedupe}' }}\n\
+             order = [{{ id = 'A' }}, {{ id = 'B', at = '1s' }}]
             fault = [{{ kind = 'slow', step = 'deduct', order = 'A', by = '1m' }}, {{ kind = 'crash', node = 'stock', at = '30s' }}]"
         )
     };
@@ -83,7 +84,8 @@ fn the_survivor_takes_over_from_an_instance_that_died_or_hangs() {
         assert_holds(&on(
             broker,
             &format!(
-                "stock = {{ instances = 2, dedupe = 'unique-key' }}\norder = [{{ count = 8 }}]\n{fault}"
+                "stock = {{ instances = 2, dedupe = 'unique-key' }}\norder = [{{ count = 8 }}]\n\
+                 {fault}"
             ),
         ));
     }

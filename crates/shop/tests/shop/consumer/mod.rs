@@ -11,7 +11,7 @@ use crate::support::{first, run_lazily};
 
 const BROKERS: [&str; 5] = ["rocketmq-5", "rocketmq-4", "kafka", "rabbitmq", "pulsar"];
 
-/// The one design that every broker has. Nothing here fails on the producer's side.
+/// Runs the one design that every broker has. Nothing here fails on the producer's side.
 #[track_caller]
 fn on(broker: &str, keys: &str) -> Report {
     run_lazily(&format!("publish = 'write-then-send'\nbroker = '{broker}'\n{keys}"))

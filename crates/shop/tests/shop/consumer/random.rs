@@ -1,4 +1,4 @@
-//! Seeded storms of faults and operators' actions.
+//! Seeded mixtures of faults and operators' actions.
 
 use halfwheel_shop::{Run, promise};
 use halfwheel_sim::promise::Promise;
@@ -40,7 +40,8 @@ fn list(items: impl Strategy<Value = String>, most: usize) -> impl Strategy<Valu
     prop::collection::vec(items, 0..=most).prop_map(|items| items.join(", "))
 }
 
-/// Also draws the panels at a few instants, which must not panic.
+/// The promises that a scenario breaks. Also draws the panels at a few instants, which must not
+/// panic.
 fn broken(text: &str) -> Vec<Promise> {
     let run = Run::new(&read(text));
     for at in [1_000, 5_000, 60_000, run.report.end_ms] {
@@ -68,7 +69,8 @@ proptest! {
     ) {
         let text = format!(
             "publish = 'write-then-send'\nbroker = '{broker}'\norder = [{{ count = 5 }}]
-            stock = {{ instances = 2, dedupe = '{dedupe}', retry = '{retry}' }}\nfault = [{faults}]\naction = [{actions}]"
+            stock = {{ instances = 2, dedupe = '{dedupe}', retry = '{retry}' }}\n\
+                fault = [{faults}]\naction = [{actions}]"
         );
         prop_assert_eq!(broken(&text), [], "{}", text);
     }
@@ -82,8 +84,10 @@ proptest! {
     ) {
         let action = fails_over.map_or(String::new(), |at| format!("{{ do = 'fail-over', at = '{at}ms' }}"));
         let text = format!(
-            "broker = '{broker}'\nrocketmq.replication = 'sync'\norder = [{{ count = 6, takes = '900ms' }}]
-            stock = {{ instances = 2, dedupe = 'unique-key' }}\nfault = [{loss}, {faults}]\naction = [{action}]"
+            "broker = '{broker}'\nrocketmq.replication = 'sync'\n\
+             order = [{{ count = 6, takes = '900ms' }}]
+            stock = {{ instances = 2, dedupe = 'unique-key' }}\nfault = [{loss}, {faults}]\n\
+                action = [{action}]"
         );
         prop_assert_eq!(broken(&text), [], "{}", text);
     }
@@ -95,7 +99,8 @@ proptest! {
         fails_over in 0..200_000,
     ) {
         let text = format!(
-            "rocketmq.replication = '{replication}'\norder = [{{ count = 12, every = '700ms' }}]\nstock.dedupe = 'unique-key'
+            "rocketmq.replication = '{replication}'\norder = [{{ count = 12, every = '700ms' }}]\n\
+             stock.dedupe = 'unique-key'
             fault = [{faults}]\naction = [{{ do = 'fail-over', at = '{fails_over}ms' }}]"
         );
         prop_assert!(!broken(&text).contains(&promise::NO_DUPLICATE), "{}", text);

@@ -132,7 +132,8 @@ fn a_replay_that_fails_leaves_the_row_in_the_manual_table() {
 
 #[test]
 fn a_discarded_half_is_checked_again_once_it_is_put_back() {
-    let keys = "rocketmq.check_max = 2\nfault = [{ kind = 'crash', node = 'orders', after = 'local-commit', for = '2m' }]";
+    let keys = "rocketmq.check_max = 2\n\
+        fault = [{ kind = 'crash', node = 'orders', after = 'local-commit', for = '2m' }]";
     assert_eq!(broken(&run(keys)), ["no-loss A"]);
     let keys = format!(
         "{keys}\naction = [{{ do = 'replay', at = '130s' }}, {{ do = 'replay', at = '200s' }}]"
@@ -154,7 +155,8 @@ fn an_order_that_finds_no_stock_is_parked_and_leaves_no_key_behind() {
         let report = on(
             broker,
             &format!(
-                "stock = {{ units = 1, max_retries = 1, dedupe = '{dedupe}' }}\norder = [{{ count = 2 }}]"
+                "stock = {{ units = 1, max_retries = 1, dedupe = '{dedupe}' }}\n\
+                 order = [{{ count = 2 }}]"
             ),
         );
         assert_holds(&report);

@@ -47,7 +47,8 @@ proptest! {
         instances in 1..3,
         faults in prop::collection::vec(fault(), 1..4),
     ) {
-        let rest = format!("{ORDERS}\ntimeouts.instances = {instances}\nfault = [{{ {} }}]", faults.join(" }, { "));
+        let rest = format!("{ORDERS}\ntimeouts.instances = {instances}\n\
+            fault = [{{ {} }}]", faults.join(" }, { "));
         let scenario = read(&scenario(delay, "10s", &rest));
         let run = Run::new(&scenario);
         prop_assert!(run.report.ending.is_finished());

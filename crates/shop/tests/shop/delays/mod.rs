@@ -25,13 +25,13 @@ fn wait(delay: &str, after: &str, rest: &str) -> Report {
     run(&scenario(delay, after, rest))
 }
 
-/// For a delay of so many ticks that they cannot all be run as a check.
+/// Runs a delay of so many ticks that they cannot all be run as a check.
 #[track_caller]
 fn wait_long(delay: &str, after: &str, rest: &str) -> Report {
     run_lazily(&scenario(delay, after, rest))
 }
 
-/// Of the orders that were cancelled, in the order of the file.
+/// Asserts the cancellation times of the orders that were cancelled, in the order of the file.
 #[track_caller]
 fn assert_cancelled(report: &Report, expected: &[Millis]) {
     assert_times(

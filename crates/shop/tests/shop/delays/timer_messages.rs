@@ -50,7 +50,8 @@ fn version_4_has_no_timer_messages() {
 fn a_recall_works_if_it_is_enabled_and_comes_before_the_slot_begins() {
     let fires = |enabled, at| {
         let rest = format!(
-            "rocketmq.recall = {enabled}\norder = [{{ at = '300ms' }}]\naction = [{{ at = '{at}', do = 'recall' }}]"
+            "rocketmq.recall = {enabled}\norder = [{{ at = '300ms' }}]\n\
+             action = [{{ at = '{at}', do = 'recall' }}]"
         );
         first(&wait(TIMER, "5s", &rest)).fired_ms.len()
     };

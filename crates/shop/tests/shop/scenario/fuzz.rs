@@ -37,7 +37,7 @@ fn assert_answered(text: &str) {
     }
 }
 
-/// Up to four cuts and insertions.
+/// The text after up to four cuts and insertions.
 fn mangled(original: String) -> impl Strategy<Value = String> {
     prop::collection::vec((any::<Index>(), 0..4_usize, select(SCRAPS)), 1..5).prop_map(
         move |edits| {

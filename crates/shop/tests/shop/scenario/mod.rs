@@ -57,7 +57,8 @@ fn brief(problem: &Problem) -> String {
     format!("{place} {}{}", problem.key.trim_start_matches("problem."), args.collect::<String>())
 }
 
-/// Each text is refused with a problem whose [`brief`] starts as given. Reports every miss at once.
+/// Asserts that each text is refused with a problem whose [`brief`] starts as given. Reports every
+/// miss at once.
 #[track_caller]
 fn assert_refused(cases: &[(&str, &str)]) {
     let miss = |&(text, expected): &(&str, &str)| {

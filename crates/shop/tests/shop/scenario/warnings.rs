@@ -31,7 +31,7 @@ fn alternatives(remedies: &[Remedy]) -> String {
     remedies.collect::<Vec<_>>().join(" or ")
 }
 
-/// Reports every miss at once.
+/// Asserts that each text gets the given warnings. Reports every miss at once.
 #[track_caller]
 fn assert_warned(cases: &[(&str, &[&str])]) {
     let mut misses = Vec::new();
@@ -109,7 +109,8 @@ fn entries_and_their_keys_are_warned_of() {
 fn a_key_that_is_read_is_not_warned_of() {
     assert_warned(&[
         (
-            "format = 1\ntitle = 'a'\nsearch = { kinds = ['drop'], durations = ['1s'], events = 5 }",
+            "format = 1\ntitle = 'a'\n\
+             search = { kinds = ['drop'], durations = ['1s'], events = 5 }",
             &[],
         ),
         ("order = [{ pay_at = '1s', pay_takes = '2s' }]", &[]),
