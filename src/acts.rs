@@ -245,12 +245,12 @@ fn edit(app: App, act: &UiAction) -> Option<()> {
             })?;
             app.edit(|session, now| session.operate(offer, now))
         }
-        "blow" => {
+        "inject" => {
             let kind = kind(act.arguments.first()?)?;
             let opening = act.number(1)? as u32;
             app.edit(|session, _| session.inject_at(opening, kind, outage))
         }
-        "strike" => {
+        "node-fault" => {
             let length = outage.map(|length| length as i64);
             let (kind, length) = match *act.arguments.first()? {
                 "clock-ahead" => (FaultKind::Clock, length),

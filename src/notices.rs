@@ -1,6 +1,7 @@
 //! Messages to the reader: passing ones, and why a scenario could not be opened.
 
-use halfwheel_picture::screen::{button, menus};
+use halfwheel_picture::controls::button;
+use halfwheel_picture::screen::menus;
 use leptos::prelude::*;
 
 use crate::app::App;

@@ -3,7 +3,8 @@
 mod find;
 pub mod share;
 
-use halfwheel_picture::screen::{Stage, breaking, button, form, menus, verdict};
+use halfwheel_picture::controls::button;
+use halfwheel_picture::screen::{Stage, breaking, form, menus, verdict};
 use halfwheel_picture::words::clock;
 use halfwheel_sim::trace::EventId;
 use leptos::prelude::*;

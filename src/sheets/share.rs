@@ -1,6 +1,6 @@
 //! What the Share sheet's buttons do.
 
-use halfwheel_picture::screen::share::{Choices, Share};
+use halfwheel_picture::export::share::{Choices, Share};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::Event;

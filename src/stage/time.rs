@@ -1,8 +1,7 @@
 //! The few things that change between beats: the clock, the wheel's pointer and the countdowns.
 
 use halfwheel_picture::screen::state::time_left;
-use halfwheel_picture::screen::timer_in;
-use halfwheel_picture::timer::pointer_angle;
+use halfwheel_picture::timer::{pointer_angle, timer_in};
 use halfwheel_picture::words::clock;
 use halfwheel_sim::time::Millis;
 use halfwheel_systems::timers::TimerView;

@@ -16,7 +16,7 @@ const ticks = (page, id) => page.locator(`.chapter a[href="#lesson=${id}"] .tick
 /** Taps the arrow whose sentence has these words, and then one of its faults. */
 async function strike(page, words, fault) {
   await page.locator("button.row").filter({ hasText: words }).last().tap();
-  await page.locator(`.bar [data-act^="blow:${fault}"]`).tap();
+  await page.locator(`.bar [data-act^="inject:${fault}"]`).tap();
 }
 
 async function pull(page, lever) {

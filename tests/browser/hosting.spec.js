@@ -18,7 +18,7 @@ for (const lang of ["en", "zh"]) {
     await page.keyboard.press("End");
     await page.locator('[data-act="place"]').click();
     await page.locator("button.row:has(.arrow.message)").first().click();
-    await page.locator('[data-act^="blow:drop"]').click();
+    await page.locator('[data-act^="inject:drop"]').click();
     await page.keyboard.press("End");
     await expect(page.locator(".arrow.lost")).toHaveCount(1);
 

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use clap::ValueEnum;
 
-use crate::setup;
 use crate::shell::{Run, cargo, chosen_or_all, npm_tool};
-use crate::site::{self, Finish};
+use crate::site::Finish;
+use crate::{setup, site};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum TestStage {

@@ -1,17 +1,19 @@
 //! `halfwheel export`.
 
 use clap::{Args, ValueEnum, value_parser};
-use halfwheel_picture::export::style::{self, Theme};
-use halfwheel_picture::export::{self, Figure};
+use halfwheel_picture::export;
+use halfwheel_picture::export::style::Theme;
+use halfwheel_picture::export::{Figure, style};
 use halfwheel_picture::words::Form;
 
 use crate::Exit;
 use crate::error::CommandError;
 use crate::input::SelectedScenario;
 use crate::language::{WORDS, help, say};
+use crate::output::print;
 use crate::run::warn_of_unused_faults;
 use crate::story::StoryOptions;
-use crate::terminal::{print, warn};
+use crate::terminal::warn;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {

@@ -13,7 +13,8 @@ use serde_json::json;
 use crate::Exit;
 use crate::error::CommandError;
 use crate::language::{WORDS, help, say};
-use crate::terminal::{print, print_json, sanitize};
+use crate::output::{print, print_json};
+use crate::terminal::sanitize;
 
 /// Where the course is in the repository.
 const FOLDER: &str = "lessons";

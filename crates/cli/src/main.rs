@@ -5,6 +5,7 @@ mod export;
 mod input;
 mod language;
 mod lessons;
+mod output;
 mod run;
 mod search;
 mod story;
@@ -84,6 +85,6 @@ fn main() -> ExitCode {
 }
 
 fn print_link(source: &Source) -> Result<Exit, CommandError> {
-    terminal::print(&link::encode(&source.load()?.text))?;
+    output::print(&link::encode(&source.load()?.text))?;
     Ok(Exit::Success)
 }

@@ -8,8 +8,9 @@ use halfwheel_sim::scenario::{Scenario, write_value};
 use crate::error::CommandError;
 use crate::input::SelectedScenario;
 use crate::language::{help, say};
+use crate::output::{print, print_json};
 use crate::story::StoryOptions;
-use crate::terminal::{print, print_json, warn};
+use crate::terminal::warn;
 use crate::{Exit, story};
 
 #[derive(Args)]

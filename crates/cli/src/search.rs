@@ -15,8 +15,9 @@ use crate::Exit;
 use crate::error::CommandError;
 use crate::input::SelectedScenario;
 use crate::language::{WORDS, help, say};
+use crate::output::{print, print_json};
 use crate::run::warn_of_unused_faults;
-use crate::terminal::{print, print_json, sanitize, warn};
+use crate::terminal::{sanitize, warn};
 
 /// How much of a branch is searched between two checks of the clock.
 const SLICE: u32 = 50;

@@ -1,11 +1,10 @@
-//! Writing to a terminal or a pipe.
+//! Text that is safe for a terminal, and diagnostics on standard error.
 
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use halfwheel_shop::language::Place;
 
-use crate::error::CommandError;
 use crate::language::say;
 
 /// Makes text into one line that cannot move the cursor, change colours or reverse the text around
@@ -13,31 +12,6 @@ use crate::language::say;
 pub fn sanitize(text: &str) -> String {
     let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars().map(|c| if c.is_control() || reorders(c) { ' ' } else { c }).collect()
-}
-
-/// Writes text and a line ending to standard output. A reader that has seen enough, such as `head`,
-/// is no failure.
-pub fn print(text: &str) -> Result<(), CommandError> {
-    match writeln!(std::io::stdout(), "{}", text.trim_end_matches('\n')) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(CommandError::new("cli.cannot-write", &[("why", &error.to_string())]))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// JSON escapes most control characters already, but not those above ASCII, which some terminals
-/// obey.
-pub fn print_json(json: &str) -> Result<(), CommandError> {
-    let mut escaped = String::with_capacity(json.len());
-    for c in json.chars() {
-        if c.is_control() && c != '\n' {
-            escaped += &format!("\\u{:04x}", u32::from(c));
-        } else {
-            escaped.push(c);
-        }
-    }
-    print(&escaped)
 }
 
 pub fn warn(message: &str) {

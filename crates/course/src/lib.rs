@@ -7,15 +7,13 @@ mod lesson;
 mod plan;
 mod prose;
 pub mod site;
-mod step;
 
 use anyhow::{Result, ensure};
 pub use files::Files;
 use halfwheel_picture::Lang;
-pub use lesson::Lesson;
+pub use lesson::{Lesson, ResolvedStep};
 pub use plan::{LessonKind, StepTask};
 pub use prose::{Passage, Prose, QuizAnswer, Section};
-pub use step::ResolvedStep;
 
 pub struct Course {
     pub chapters: Vec<Chapter>,

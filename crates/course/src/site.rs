@@ -1,8 +1,8 @@
 //! The course as the page loads it: a script for each lesson and language, and one for the map.
 
+use halfwheel_picture::controls::{button, icon};
 use halfwheel_picture::course::{LessonStep, Script};
 use halfwheel_picture::markup::escape;
-use halfwheel_picture::screen::{button, icon};
 use halfwheel_picture::{Words, put};
 use halfwheel_shop::goal::Goal;
 use halfwheel_shop::language;

@@ -9,7 +9,8 @@ use halfwheel_shop::settings::stock::{DEDUPE, Dedupe};
 use halfwheel_sim::scenario::{Scenario, Value};
 use halfwheel_sim::time::{MINUTE, SECOND};
 
-use crate::generate::{pairings, try_edit};
+use crate::edit::try_edit;
+use crate::generate::pairings;
 use crate::rng::Rng;
 
 /// Seeds take the pairings in turn. The first pass has the defaults and a unique key, and later

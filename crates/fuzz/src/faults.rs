@@ -8,7 +8,7 @@ use halfwheel_sim::kernel::{FaultEffect, FaultPoint, Recorder, fault_entry};
 use halfwheel_sim::scenario::fault::{AT, BETWEEN, BY, FAULTS, FOR, FaultKind, KIND, NODE, NTH};
 use halfwheel_sim::scenario::{Entry, Scenario, Shape, Value};
 
-use crate::generate::try_edit;
+use crate::edit::try_edit;
 use crate::rng::Rng;
 
 const MAX_FAULTS: usize = 5;

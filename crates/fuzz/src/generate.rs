@@ -14,6 +14,7 @@ use halfwheel_sim::scenario::variant::VARIANTS;
 use halfwheel_sim::scenario::{Entry, List, Scenario, Spec, Value};
 use halfwheel_sim::time::MINUTE;
 
+use crate::edit::{is_valid, try_edit};
 use crate::faults;
 use crate::faults::FaultMix;
 use crate::rng::Rng;
@@ -149,19 +150,4 @@ fn entry(list: &List, scenario: &Scenario, rng: &mut Rng) -> Entry {
         }
     }
     entry
-}
-
-pub(crate) fn is_valid(scenario: &Scenario) -> bool {
-    part::check(scenario).is_ok()
-}
-
-/// Makes the edit unless the engine would refuse the result.
-pub(crate) fn try_edit(scenario: &mut Scenario, edit: impl FnOnce(&mut Scenario)) -> bool {
-    let mut edited = scenario.clone();
-    edit(&mut edited);
-    let is_valid = is_valid(&edited);
-    if is_valid {
-        *scenario = edited;
-    }
-    is_valid
 }

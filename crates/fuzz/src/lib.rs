@@ -5,6 +5,7 @@
 //! a run is open to them, so a new setting, message or step is covered as soon as it exists.
 
 mod designs;
+mod edit;
 mod examine;
 mod faults;
 mod generate;

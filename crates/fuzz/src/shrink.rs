@@ -4,7 +4,7 @@ use halfwheel_shop::settings::common::SETTLE;
 use halfwheel_shop::settings::part;
 use halfwheel_sim::scenario::Scenario;
 
-use crate::generate::is_valid;
+use crate::edit::is_valid;
 
 /// Removes entries and keys for as long as the scenario keeps its defect.
 pub fn shrink(mut scenario: Scenario, has_defect: impl Fn(&Scenario) -> bool) -> Scenario {

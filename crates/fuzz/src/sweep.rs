@@ -18,7 +18,7 @@ use halfwheel_sim::scenario::{Entry, Scenario, Value};
 use halfwheel_sim::search::Verdict;
 use halfwheel_sim::time::Millis;
 
-use crate::generate::is_valid;
+use crate::edit::is_valid;
 use crate::rng::Rng;
 
 /// A run that breaks a promise which the search says holds.
@@ -172,13 +172,13 @@ fn fault(run: &Run, rng: &mut Rng) -> Option<Entry> {
         let fault_points: Vec<_> = run
             .fault_points
             .iter()
-            .filter(|fault_point| point.is_none_or(|point| point == fault_point.point))
+            .filter(|fault_point| point.is_none_or(|point| point == fault_point.kind))
             .collect();
         let index = (!fault_points.is_empty()).then(|| rng.below(fault_points.len()))?;
         let fault_point = fault_points[index];
         let nth = fault_points[..=index]
             .iter()
-            .filter(|other| (other.point, other.name) == (fault_point.point, fault_point.name));
+            .filter(|other| (other.kind, other.name) == (fault_point.kind, fault_point.name));
         fault.set(key, Value::Text(fault_point.name.into()));
         fault.set(&NTH.spec, Value::List(vec![Value::Number(nth.count() as i64)]));
         if effect.stops_a_node() {

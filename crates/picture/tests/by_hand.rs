@@ -3,7 +3,7 @@
 use halfwheel_picture::screen::state::state;
 use halfwheel_picture::session::edit::Edited;
 use halfwheel_picture::session::{Origin, Session};
-use halfwheel_picture::timer::bench::Bench;
+use halfwheel_picture::timer_bench::Bench;
 use halfwheel_picture::{Lang, Words, starts};
 use halfwheel_shop::{CallReport, Details};
 use halfwheel_systems::kafka::{ExceptionClass, ProducerMethod};

@@ -42,7 +42,7 @@ pub fn measure(scenario: &Scenario) -> Cost {
         .fault_points
         .iter()
         .flatten()
-        .filter(|fault_point| fault_point.point == PointKind::Send)
+        .filter(|fault_point| fault_point.kind == PointKind::Send)
         .count();
     cost
 }

@@ -7,6 +7,7 @@ pub mod action;
 pub mod cast;
 pub mod collections;
 pub mod kernel;
+pub mod key;
 pub mod promise;
 pub mod scenario;
 pub mod search;

@@ -177,7 +177,7 @@ pub enum Gauge {
         committed: u64,
         owner: Option<NodeId>,
     },
-    OpenHalf {
+    OpenTransaction {
         entity: EntityId,
         age: i64,
         checks: u32,

@@ -2,7 +2,10 @@
 
 use std::any::Any;
 
-use halfwheel_sim::kernel::{Blueprint, Checker, CheckerCtx, Ctx, Ending, Input, Loss, MAX_EVENTS, Node, Peek, Recorder, Timing, World};
+use halfwheel_sim::kernel::{
+    Blueprint, Checker, CheckerCtx, Ctx, Ending, Input, Loss, MAX_EVENTS, Node, Peek, Recorder,
+    Timing, World,
+};
 use halfwheel_sim::promise::{Finding, Promise};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::time::{HOUR, Millis, SECOND};

@@ -1,10 +1,12 @@
 //! What an application gives a broker to carry.
 
 use std::any::Any;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use halfwheel_sim::cast::EntityId;
 use halfwheel_sim::kernel::{Data, State};
+use halfwheel_sim::key::KeyWriter;
 
 #[derive(Clone, Hash)]
 pub struct Message {
@@ -52,6 +54,16 @@ impl Message {
     /// The body, if there is one and it is a `T`.
     pub fn body<T: Any>(&self) -> Option<&T> {
         self.content.as_ref()?.body.as_ref()?.get()
+    }
+
+    /// Whether two messages have the same key, tag and body, whatever their ids.
+    pub(crate) fn says_the_same_as(&self, other: &Self) -> bool {
+        let digest = |message: &Self| {
+            let mut writer = KeyWriter::default();
+            message.content.hash(&mut writer);
+            writer.take_key()
+        };
+        self.key == other.key && digest(self) == digest(other)
     }
 
     fn content_mut(&mut self) -> &mut Content {

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use halfwheel_picture::timer::bench::Bench;
+use halfwheel_picture::timer_bench::Bench;
 use halfwheel_picture::words::{Form, clock};
 use halfwheel_shop::language::Problem;
 use leptos::prelude::*;

@@ -1,8 +1,8 @@
 //! The style sheets of the pictures that the page exports, and the README's own picture.
 
 use anyhow::Result;
-use halfwheel_picture::export::Figure;
-use halfwheel_picture::export::style::{self, Theme};
+use halfwheel_picture::export::style::Theme;
+use halfwheel_picture::export::{Figure, style};
 use halfwheel_picture::session::Session;
 use halfwheel_picture::{Lang, Words};
 

@@ -76,7 +76,7 @@ await press("first", "next", "back", "speed", "theme", "language", "beat");
 await send(new PointerEvent("pointerdown", { bubbles: true }), "button.row");
 await send(new KeyboardEvent("keydown", { bubbles: true, key: "End" }), "body");
 await send(new Event("input", { bubbles: true }), ".scrubber input");
-await press("beat:0", "blow:drop");
+await press("beat:0", "inject:drop");
 await play();
 await press("undo", "break", "close", "starts", "close", "promises", "close", "column", "close", "place", "pay");
 await play();

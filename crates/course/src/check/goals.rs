@@ -53,7 +53,7 @@ fn unmet(goal: &Goal, given: &Scenario, attempt: &Scenario) -> Option<String> {
     if judgement != Judgement::Met {
         return Some(format!("{} for `{}` in {}", judgement.name(), goal.claim, report.to_json()));
     }
-    Some(match goal.doubt(&goal.trial(attempt)?.finish())? {
+    Some(match goal.first_unproven(&goal.survival_search(attempt)?.finish())? {
         (promise, Verdict::Broken(failure)) => {
             format!(
                 "the search breaks {} by {}",

@@ -34,7 +34,9 @@ fn designs(goal: &Goal, given: &Scenario) -> Vec<Scenario> {
 
 fn is_accepted(goal: &Goal, given: &Scenario, design: &Scenario) -> bool {
     goal.judge(given, design, &report(design)) == Judgement::Met
-        && goal.trial(design).is_none_or(|trial| goal.doubt(&trial.finish()).is_none())
+        && goal
+            .survival_search(design)
+            .is_none_or(|trial| goal.first_unproven(&trial.finish()).is_none())
 }
 
 /// The scenario after each press of a button of these kinds, at each step of its story and for each

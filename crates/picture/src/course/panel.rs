@@ -7,8 +7,8 @@ use halfwheel_sim::scenario::fault::FaultKind;
 use halfwheel_sim::scenario::{Scenario, Shape, Value};
 
 use super::{AttemptStatus, LearnerProgress, Player, Script};
+use crate::controls::{button, icon, tab};
 use crate::markup::escape;
-use crate::screen::{button, icon, tab};
 use crate::{Words, put};
 
 fn say(words: &Words, key: &str) -> String {

@@ -168,7 +168,7 @@ impl Player {
     fn settle(&mut self, judgement: Judgement) {
         self.outcome = AttemptStatus::Judged(judgement);
         if judgement == Judgement::Met {
-            self.trial = self.goal.trial(&self.attempt);
+            self.trial = self.goal.survival_search(&self.attempt);
             if self.trial.is_some() { self.outcome = AttemptStatus::Searching } else { self.win() }
         }
     }
@@ -177,7 +177,7 @@ impl Player {
     pub fn search(&mut self, events: u32) {
         let Some(trial) = &mut self.trial else { return };
         trial.advance(events);
-        match (self.goal.doubt(&trial.report()), trial.is_over()) {
+        match (self.goal.first_unproven(&trial.report()), trial.is_over()) {
             (Some((_, Verdict::Broken(failure))), _) => {
                 self.outcome = AttemptStatus::Beaten(failure.scenario.clone())
             }

@@ -8,8 +8,8 @@ use super::Figure;
 use super::block::{Block, words};
 use crate::diagram::{Diagram, Row};
 use crate::markup::{clip, escape, text_width};
-use crate::screen::{timer_in, verdict};
-use crate::timer::{SIDE, Size};
+use crate::screen::verdict;
+use crate::timer::{SIDE, Size, timer_in};
 use crate::words::{Form, clock};
 use crate::{put, timer};
 

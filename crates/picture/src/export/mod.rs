@@ -7,6 +7,7 @@ mod animation;
 mod block;
 mod layout;
 mod mermaid;
+pub mod share;
 mod slides;
 mod still;
 mod stores;

@@ -8,9 +8,9 @@ use super::style::Theme;
 use super::{Figure, layout, style, timeline};
 use crate::diagram::Diagram;
 use crate::markup::escape;
-use crate::screen::{console, listing, state, timer_in, verdict};
+use crate::screen::{console, listing, state, verdict};
 use crate::story::{Beat, pace};
-use crate::timer::Size;
+use crate::timer::{Size, timer_in};
 use crate::words::{Form, clock};
 use crate::{put, timer};
 

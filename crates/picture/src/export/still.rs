@@ -7,9 +7,8 @@ use halfwheel_sim::view::Moment;
 use super::block::Block;
 use super::layout::{PictureLayout, SPACE};
 use super::{Figure, layout};
-use crate::screen::timer_in;
 use crate::story::BeatKind;
-use crate::timer::SIDE;
+use crate::timer::{SIDE, timer_in};
 use crate::words::{Form, clock};
 
 impl Figure<'_> {

@@ -1,6 +1,6 @@
 //! The buttons that add and remove faults.
 //!
-//! `blow:<kind>:<opening>` injects a fault at a message or a step. `strike:<kind>:<node>[:<other>]`
+//! `inject:<kind>:<fault point>` injects a fault at a message or a step. `node-fault:<kind>:<node>[:<other>]`
 //! injects one on a node, given by its place in the cast.
 
 use halfwheel_shop::Run;
@@ -9,7 +9,8 @@ use halfwheel_sim::scenario::fault::{FAULTS, FaultKind};
 use halfwheel_sim::time::{MINUTE, Millis, SECOND};
 use halfwheel_sim::trace::{Event, EventDetail, Fate, FaultPointId};
 
-use super::{Stage, button, chip};
+use super::{Stage, chip};
+use crate::controls::button;
 use crate::markup::escape;
 use crate::put;
 use crate::story::{Beat, BeatKind};
@@ -38,7 +39,7 @@ fn handling(event: &Event, run: &Run) -> Option<FaultPointId> {
         run.fault_points.partition_point(|fault_point| fault_point.at < at).max(sent as usize);
     let mut then = run.fault_points[first..].iter().take_while(|fault_point| fault_point.at == at);
     let found = then.position(|fault_point| {
-        (fault_point.point, fault_point.name, fault_point.node) == (PointKind::Handled, name, to)
+        (fault_point.kind, fault_point.name, fault_point.node) == (PointKind::Handled, name, to)
             && fault_point.entities.as_slice() == orders
     });
     found.map(|place| (first + place) as FaultPointId)
@@ -72,7 +73,7 @@ impl Stage<'_> {
                 Delay | Slow if self.ui.outage.is_none() => continue,
                 _ => self.words.get(&format!("break.{}", kind.name())),
             };
-            html += &button(&format!("blow:{}:{id}", kind.name()), "danger small", "", &label);
+            html += &button(&format!("inject:{}:{id}", kind.name()), "danger small", "", &label);
         }
         html
     }
@@ -117,7 +118,7 @@ pub fn invitation(stage: &Stage) -> String {
         return String::new();
     };
     let drop = button(
-        &format!("blow:drop:{fault_point}"),
+        &format!("inject:drop:{fault_point}"),
         "danger loud",
         "break",
         &stage.words.get("control.drop-commit"),
@@ -283,7 +284,7 @@ pub fn node_menu(stage: &Stage, places: &[usize]) -> String {
             if stage.ui.outage.is_some() { &["clock-ahead", "clock-back"][..] } else { &[] };
         let effect = |name: &&str| {
             button(
-                &format!("strike:{name}:{place}"),
+                &format!("node-fault:{name}:{place}"),
                 "danger small",
                 "",
                 &words.get(&format!("break.{name}")),
@@ -298,7 +299,7 @@ pub fn node_menu(stage: &Stage, places: &[usize]) -> String {
         let mut others = String::new();
         for other in drawn.iter().filter(|other| **other != member.id) {
             let act = format!(
-                "strike:partition:{place}:{}",
+                "node-fault:partition:{place}:{}",
                 localizer.cast.position(*other).unwrap_or(0)
             );
             others += &button(&act, "small", "", &localizer.node_name(*other));

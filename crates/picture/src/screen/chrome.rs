@@ -8,11 +8,12 @@ use halfwheel_sim::scenario::variant::VARIANTS;
 use halfwheel_sim::scenario::{Scenario, Shape};
 use halfwheel_sim::view::Moment;
 
-use super::{button, icon, state, tab, timer_in};
+use super::state;
+use crate::controls::{button, icon, tab};
 use crate::markup::escape;
 use crate::session::Session;
 use crate::story::{Beat, Narrator, Story};
-use crate::timer::Size;
+use crate::timer::{Size, timer_in};
 use crate::words::Form;
 use crate::{Lang, Localizer, Words, put, timer, warnings};
 

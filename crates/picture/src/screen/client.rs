@@ -8,7 +8,8 @@ use halfwheel_sim::trace::NodeStatus;
 use halfwheel_sim::view::{Body, NodeView};
 use halfwheel_systems::kafka::ProducerMethod;
 
-use super::{Stage, button};
+use super::Stage;
+use crate::controls::button;
 use crate::markup::escape;
 use crate::{Localizer, put};
 

@@ -1,33 +1,16 @@
 //! What an operator's console would show: offsets, backlog, open halves and alerts.
 
-use halfwheel_shop::Run;
 use halfwheel_sim::action::Action;
-use halfwheel_sim::time::Millis;
 use halfwheel_sim::view::{Gauge, Moment};
 
-use super::{button, chip};
+use super::chip;
+use crate::backlog::{Backlog, SAMPLES, backlog_of, gauges};
+use crate::controls::button;
 use crate::markup::escape;
-use crate::story::Story;
 use crate::words::clock;
 use crate::{Localizer, put};
 
-const SAMPLES: u64 = 60;
 const PLOT_HEIGHT: u64 = 100;
-
-/// The total backlog at evenly spaced instants. It takes a replay, so keep it for as long as the
-/// run.
-pub struct Backlog {
-    span: Millis,
-    samples: Vec<u64>,
-}
-
-fn gauges(moment: &Moment) -> impl Iterator<Item = &Gauge> {
-    moment.nodes.iter().flat_map(|node| &node.gauges)
-}
-
-pub fn has_console(moment: &Moment) -> bool {
-    gauges(moment).next().is_some()
-}
 
 /// The labels and actions of the console's `operate:<n>` buttons. Several nodes may offer the same.
 pub fn offers(moment: &Moment) -> impl Iterator<Item = (&'static str, &Action)> {
@@ -42,48 +25,6 @@ pub fn offers(moment: &Moment) -> impl Iterator<Item = (&'static str, &Action)> 
     offers.into_iter()
 }
 
-fn backlog_of(moment: &Moment) -> u64 {
-    let lag = |gauge: &Gauge| {
-        if let Gauge::Queue { end, committed, .. } = gauge {
-            end.saturating_sub(*committed)
-        } else {
-            0
-        }
-    };
-    gauges(moment).map(lag).sum()
-}
-
-impl Backlog {
-    pub fn of(run: &Run, story: &Story) -> Self {
-        let span = story.beats[story.last_step()].at.max(1);
-        let samples =
-            (0..=SAMPLES).map(|sample| backlog_of(&run.moment(u32::MAX, span * sample / SAMPLES)));
-        Self { span, samples: samples.collect() }
-    }
-
-    /// Only the past is drawn, so that the plot gives nothing away.
-    fn plot(&self, moment: &Moment, localizer: &Localizer) -> String {
-        let now = backlog_of(moment);
-        let top = self.samples.iter().copied().max().unwrap_or(0);
-        let top = top.max(now).max(1);
-        let x = (moment.at * SAMPLES * 10 / self.span).min(SAMPLES * 10);
-        let y = |backlog: u64| PLOT_HEIGHT - backlog * (PLOT_HEIGHT - 4) / top;
-        let mut path = format!("M0 {PLOT_HEIGHT}");
-        for (backlog, sample) in self.samples.iter().zip((0..=x).step_by(10)) {
-            put!(path, "L{sample} {}", y(*backlog));
-        }
-        format!(
-            r#"<p class="panel-title"><span>{}</span></p><svg class="plot" viewBox="0 0 {} {PLOT_HEIGHT}" preserveAspectRatio="none" aria-hidden="true"><path d="{path}L{x} {}V{PLOT_HEIGHT}"/></svg><p class="axis"><span>{}</span><span>{}</span><span>{}</span></p>"#,
-            localizer.words.html("console.backlog", &[("now", &now.to_string())]),
-            SAMPLES * 10,
-            y(now),
-            clock(0),
-            localizer.words.html("console.scale", &[("top", &top.to_string())]),
-            clock(self.span as i64),
-        )
-    }
-}
-
 pub fn console(localizer: Localizer, moment: &Moment, backlog: &Backlog) -> String {
     let words = localizer.words;
     let mut alerts = String::new();
@@ -95,7 +36,7 @@ pub fn console(localizer: Localizer, moment: &Moment, backlog: &Backlog) -> Stri
             Gauge::Alert { key, count } => {
                 put!(alerts, r#"<p class="alarm"><b>{count}</b> {}</p>"#, words.html(key, &[]))
             }
-            Gauge::OpenHalf { entity: order, age, checks } => {
+            Gauge::OpenTransaction { entity: order, age, checks } => {
                 put!(
                     halves,
                     "<tr><td>{}</td><td>{}</td><td>{checks}</td></tr>",
@@ -137,8 +78,30 @@ pub fn console(localizer: Localizer, moment: &Moment, backlog: &Backlog) -> Stri
     let buttons: String = offers(moment).enumerate().map(operate).collect();
     format!(
         r#"{alerts}<div class="panel">{}<p class="operations">{buttons}</p></div>{}{}"#,
-        backlog.plot(moment, &localizer),
+        plot(backlog, moment, &localizer),
         table("console.queues", queues),
         table("console.halves", halves)
+    )
+}
+
+/// Only the past is drawn, so that the plot gives nothing away.
+fn plot(backlog: &Backlog, moment: &Moment, localizer: &Localizer) -> String {
+    let now = backlog_of(moment);
+    let top = backlog.samples.iter().copied().max().unwrap_or(0);
+    let top = top.max(now).max(1);
+    let x = (moment.at * SAMPLES * 10 / backlog.span).min(SAMPLES * 10);
+    let y = |backlog: u64| PLOT_HEIGHT - backlog * (PLOT_HEIGHT - 4) / top;
+    let mut path = format!("M0 {PLOT_HEIGHT}");
+    for (lag, sample) in backlog.samples.iter().zip((0..=x).step_by(10)) {
+        put!(path, "L{sample} {}", y(*lag));
+    }
+    format!(
+        r#"<p class="panel-title"><span>{}</span></p><svg class="plot" viewBox="0 0 {} {PLOT_HEIGHT}" preserveAspectRatio="none" aria-hidden="true"><path d="{path}L{x} {}V{PLOT_HEIGHT}"/></svg><p class="axis"><span>{}</span><span>{}</span><span>{}</span></p>"#,
+        localizer.words.html("console.backlog", &[("now", &now.to_string())]),
+        SAMPLES * 10,
+        y(now),
+        clock(0),
+        localizer.words.html("console.scale", &[("top", &top.to_string())]),
+        clock(backlog.span as i64),
     )
 }

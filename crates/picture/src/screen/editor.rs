@@ -2,7 +2,8 @@
 
 use halfwheel_shop::language::Warnings;
 
-use super::{button, menus};
+use super::menus;
+use crate::controls::button;
 use crate::markup::escape;
 use crate::session::Session;
 use crate::words::Form;

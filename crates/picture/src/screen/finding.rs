@@ -6,7 +6,7 @@ use halfwheel_sim::scenario::fault::FaultKind;
 use halfwheel_sim::search::{Bounds, Limit, Progress, Search, SearchReport};
 use halfwheel_sim::time::{HOUR, MINUTE, Millis, SECOND};
 
-use super::{button, tab};
+use crate::controls::{button, tab};
 use crate::words::{Form, count};
 use crate::{Words, put, search};
 

@@ -9,7 +9,7 @@ use halfwheel_shop::settings::shop::{ORDERS, is_shop};
 use halfwheel_shop::settings::timers::TASKS;
 use halfwheel_sim::scenario::{Entry, List, Scenario, Shape, Spec, Value, write_value};
 
-use super::button;
+use crate::controls::button;
 use crate::markup::escape;
 use crate::session::Session;
 use crate::{Words, put};

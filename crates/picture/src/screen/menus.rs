@@ -4,7 +4,8 @@ use halfwheel_shop::language::Problem;
 use halfwheel_sim::cast::EntityId;
 
 use super::form::{labelled, text_box};
-use super::{button, chip, chrome};
+use super::{chip, chrome};
+use crate::controls::button;
 use crate::markup::escape;
 use crate::session::{Origin, Session};
 use crate::starts::STARTS;

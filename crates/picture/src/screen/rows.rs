@@ -84,7 +84,8 @@ pub fn rows(diagram: &Diagram, cursor: Cursor, under_current: &str) -> String {
     if first > 0 {
         let label =
             narrator.localizer.words.fill("screen.earlier", &[("count", &first.to_string())]);
-        html += &super::button(&format!("seek:{}", first - 1), "earlier quiet", "", &label);
+        html +=
+            &crate::controls::button(&format!("seek:{}", first - 1), "earlier quiet", "", &label);
     }
     for step in first..=last + usize::from(cursor.is_crossing && last == cursor.step) {
         let is_ahead = step > cursor.step;

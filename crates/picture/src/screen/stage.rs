@@ -3,7 +3,8 @@
 use halfwheel_shop::settings::figure::Panel;
 use halfwheel_sim::time::{Millis, SECOND};
 
-use super::{breaking, button, chrome, client, console, listing, rows, state, verdict};
+use super::{breaking, chrome, client, console, listing, rows, state, verdict};
+use crate::controls::button;
 use crate::diagram::Diagram;
 use crate::session::{Position, Session};
 use crate::story::Narrator;

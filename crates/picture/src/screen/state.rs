@@ -8,7 +8,8 @@ use halfwheel_sim::trace::{Arg, NodeStatus};
 use halfwheel_sim::view::{Body, Cell, Lane, Moment, Panel, TableRow, Tone};
 use halfwheel_systems::timers::TimerView;
 
-use super::{button, chip};
+use super::chip;
+use crate::controls::button;
 use crate::markup::{escape, order_class};
 use crate::{Localizer, Words, put};
 
@@ -28,7 +29,7 @@ struct StateRenderer<'a> {
 pub fn state(localizer: Localizer, moment: &Moment, before: Option<&Moment>) -> StatePane {
     let mut painter = StateRenderer { localizer, now: moment.at, offers: Vec::new() };
     let mut html = String::new();
-    let first_timer = super::timer_in(moment).map(|(panel, _)| panel);
+    let first_timer = crate::timer::timer_in(moment).map(|(panel, _)| panel);
     let mut logs = String::new();
     let mut legend = String::new();
     for (index, node) in moment.nodes.iter().enumerate() {

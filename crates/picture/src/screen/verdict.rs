@@ -4,7 +4,8 @@ use halfwheel_sim::promise::{Finding, Promise, Standing};
 use halfwheel_sim::trace::{EventDetail, EventId};
 use halfwheel_sim::view::Moment;
 
-use super::{button, chip};
+use super::chip;
+use crate::controls::button;
 use crate::markup::escape;
 use crate::story::Narrator;
 use crate::words::{Form, clock};
@@ -76,7 +77,7 @@ pub fn line(narrator: &Narrator, moment: &Moment) -> String {
             name(promise, narrator)
         );
     }
-    html + "</span>" + &super::icon("up") + "</button>"
+    html + "</span>" + &crate::controls::icon("up") + "</button>"
 }
 
 /// Every promise with its meaning. A broken one leads to its causes by `explain:<event>`.

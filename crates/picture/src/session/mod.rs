@@ -19,10 +19,10 @@ use halfwheel_sim::trace::{EventDetail, EventId};
 pub use position::{Cursor, Position};
 
 use crate::Words;
-use crate::screen::console::Backlog;
-use crate::screen::{console, timer_in};
+use crate::backlog::{Backlog, has_console};
 use crate::starts::STARTS;
 use crate::story::{Focus, Narrator, Story};
+use crate::timer::timer_in;
 
 const MAX_UNDOS: usize = 100;
 
@@ -279,7 +279,7 @@ fn useful_panels(run: &Run, story: &Story) -> Vec<Panel> {
         }
         Panel::Code => run.events.iter().any(|event| event.code.is_some()),
         Panel::Promises => !end.promises.is_empty(),
-        Panel::Console => console::has_console(&end),
+        Panel::Console => has_console(&end),
     };
     Panel::ALL.iter().copied().filter(has_use).collect()
 }

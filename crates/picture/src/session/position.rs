@@ -5,8 +5,8 @@ use std::rc::Rc;
 use halfwheel_sim::view::Moment;
 
 use super::Session;
-use crate::screen::timer_in;
 use crate::story::pace::Crossing;
+use crate::timer::timer_in;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Cursor {

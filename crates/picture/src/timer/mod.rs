@@ -1,6 +1,5 @@
 //! Draws a timing wheel or a heap. The classes are styled by `style/timer.css`.
 
-pub mod bench;
 mod caption;
 mod chips;
 mod dial;
@@ -12,6 +11,7 @@ mod tree;
 
 pub use caption::caption;
 use halfwheel_sim::time::{HOUR, Millis};
+use halfwheel_sim::view::{Moment, Panel};
 use halfwheel_systems::timers::{TimerView, WheelType};
 pub use plot::plots;
 pub use track::track;
@@ -102,7 +102,7 @@ impl Drawing {
 }
 
 /// An instant to the millisecond where it has any, since a tick may be that short.
-fn exact_clock(millis: i64) -> String {
+pub(crate) fn exact_clock(millis: i64) -> String {
     let time = millis.unsigned_abs();
     match (time < HOUR, time % 100, time % 1_000) {
         (true, 0, _) | (false, _, 0) => clock(millis),
@@ -130,4 +130,13 @@ pub fn pointer_angle(view: &TimerView, at: Millis) -> f32 {
         step * step * (3.0 - 2.0 * step)
     };
     ((tick % u64::from(view.buckets)) as f32 + onward) * 360.0 / view.buckets as f32
+}
+
+/// The first wheel or heap in the world.
+pub fn timer_in(moment: &Moment) -> Option<(&Panel, &TimerView)> {
+    moment
+        .nodes
+        .iter()
+        .flat_map(|node| &node.panels)
+        .find_map(|panel| Some((panel, TimerView::of(&panel.body)?)))
 }

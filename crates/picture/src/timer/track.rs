@@ -2,7 +2,7 @@
 
 use super::plot::{load_name, plots};
 use super::race::{BUCKETS, MAX_DELAY, Race, TICK};
-use crate::screen::{button, tab};
+use crate::controls::{button, tab};
 use crate::{Words, put};
 
 const CANCELLED_PERCENTS: [u32; 4] = [0, 50, 90, 99];

@@ -52,7 +52,7 @@ pub static NAMES: FaultNames = FaultNames {
 };
 
 static SEND: Routine = Routine {
-    name: "kafka-send-letter",
+    name: "kafka-send-message",
     steps: &[Step::plain("send", |scope| {
         let message: Message = scope.var();
         let partition = partition_of(message.key, scope);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use halfwheel_sim::cast::EntityId;
-use halfwheel_sim::collections::{List, Lists};
+use halfwheel_sim::collections::{ListHead, Lists};
 use halfwheel_sim::kernel::ActivationId;
 use halfwheel_sim::time::Millis;
 
@@ -47,8 +47,8 @@ pub(crate) struct OrderHistory {
     pub emails: u32,
     pub was_paid: bool,
     pub refund_due: bool,
-    times: [List; 3],
-    attempts: List,
+    times: [ListHead; 3],
+    attempts: ListHead,
 }
 
 /// What can happen to an order any number of times.

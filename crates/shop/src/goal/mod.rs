@@ -38,7 +38,7 @@ pub struct Goal {
 choices! {
     pub enum Judgement {
         /// The rules are kept and the claim is true. If the goal has `survives`, the design must
-        /// still pass [`Goal::trial`].
+        /// still pass [`Goal::survival_search`].
         Met = "met",
         NotYet = "not-yet",
         ChangedTooMuch = "changed-too-much",
@@ -82,7 +82,7 @@ impl Goal {
     }
 
     /// The search that a design must survive, if the goal asks for one.
-    pub fn trial(&self, attempt: &Scenario) -> Option<Search> {
+    pub fn survival_search(&self, attempt: &Scenario) -> Option<Search> {
         let mut design = attempt.clone();
         design.entries_mut(&FAULTS).truncate(self.scripted as usize);
         (self.survives > 0)
@@ -90,7 +90,7 @@ impl Goal {
     }
 
     /// The first promise that the trial did not show to be kept.
-    pub fn doubt<'r>(&self, trial: &'r SearchReport) -> Option<&'r (Promise, Verdict)> {
+    pub fn first_unproven<'r>(&self, trial: &'r SearchReport) -> Option<&'r (Promise, Verdict)> {
         let mut wanted = trial.promises.iter().filter(|(promise, _)| self.keeps.contains(promise));
         let broken = wanted.clone().find(|(_, verdict)| matches!(verdict, Verdict::Broken(_)));
         broken.or_else(|| wanted.find(|(_, verdict)| matches!(verdict, Verdict::Open)))

@@ -150,7 +150,7 @@ fn take_position(scope: &mut Scope) {
 
 fn poll(scope: &mut Scope) {
     let Position(from) = scope.var();
-    scope.take_up(None);
+    scope.set_entity(None);
     let fetch =
         Fetch { partition: INPUT.into(), from, most: 1, isolation: Isolation::ReadCommitted };
     scope.call_reconnecting(
@@ -165,7 +165,7 @@ fn take_record(scope: &mut Scope) {
         return scope.finish();
     };
     let order = record.payload.key().expect("every input is an order");
-    scope.take_up(Some(order));
+    scope.set_entity(Some(order));
     scope.set(Position(offset + 1));
     let input = scope.var::<Topology>().input;
     scope.tell("kafka.polled").toward(input).with("offset", offset);

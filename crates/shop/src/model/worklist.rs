@@ -57,7 +57,7 @@ impl Worklist {
 
 /// Goes to `step` with this row's order as the current one, or returns if there is none.
 pub fn turn_to(scope: &mut Scope, row: Option<Row>, step: &'static str) {
-    scope.take_up(row.and_then(|row| row.entity));
+    scope.set_entity(row.and_then(|row| row.entity));
     if row.is_some() { scope.goto(step) } else { scope.finish() }
 }
 

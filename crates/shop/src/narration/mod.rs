@@ -19,6 +19,8 @@ use halfwheel_sim::kernel::{Exception, KernelEvent};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::trace::{Arg, EventBuilder};
 
+static QUEUE_PRODUCTS: [queue::ProductKeys; 2] = [rabbitmq::QUEUE_KEYS, pulsar::QUEUE_KEYS];
+
 /// The shop's [`halfwheel_sim::kernel::EventDescriber`].
 pub fn describe(event: &dyn Any, entry: EventBuilder, scenario: &Scenario) {
     if let Some(event) = event.downcast_ref() {

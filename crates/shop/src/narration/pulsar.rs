@@ -3,6 +3,14 @@
 use halfwheel_sim::trace::{Arg, EventBuilder};
 use halfwheel_systems::pulsar::Event;
 
+use super::queue::ProductKeys;
+
+pub(super) const QUEUE_KEYS: ProductKeys = ProductKeys {
+    system: "pulsar",
+    nack: "pulsar.negative-ack",
+    dead_letter: "pulsar.dead-letter",
+};
+
 pub(super) fn describe(event: Event, entry: EventBuilder) {
     match event {
         Event::Sent { is_retry: false } => entry.tell("pulsar.send"),

@@ -6,17 +6,16 @@ use halfwheel_systems::queue::Event;
 use super::why;
 
 /// The text keys for what each product does in its own way.
-struct ProductKeys {
-    nack: &'static str,
-    dead_letter: &'static str,
+pub(super) struct ProductKeys {
+    pub system: &'static str,
+    pub nack: &'static str,
+    pub dead_letter: &'static str,
 }
 
 impl ProductKeys {
-    fn of(system: &str) -> Self {
-        match system {
-            "pulsar" => Self { nack: "pulsar.negative-ack", dead_letter: "pulsar.dead-letter" },
-            _ => Self { nack: "rabbitmq.nack", dead_letter: "rabbitmq.dead-letter" },
-        }
+    fn of(system: &str) -> &'static Self {
+        let keys = super::QUEUE_PRODUCTS.iter().find(|keys| keys.system == system);
+        keys.expect("every product that has queues has keys")
     }
 }
 

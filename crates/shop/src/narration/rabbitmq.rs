@@ -1,7 +1,12 @@
-//! The words for RabbitMQ's delayed messages.
+//! The words for RabbitMQ's events.
 
 use halfwheel_sim::trace::{Arg, EventBuilder};
 use halfwheel_systems::rabbitmq::Event;
+
+use super::queue::ProductKeys;
+
+pub(super) const QUEUE_KEYS: ProductKeys =
+    ProductKeys { system: "rabbitmq", nack: "rabbitmq.nack", dead_letter: "rabbitmq.dead-letter" };
 
 pub(super) fn describe(event: Event, entry: EventBuilder) {
     match event {

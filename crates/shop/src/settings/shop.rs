@@ -63,6 +63,11 @@ choices! {
 }
 
 impl BrokerProduct {
+    /// Whether a topic is divided among consumers. Otherwise all of them share one queue.
+    pub(crate) fn has_partitions(self) -> bool {
+        !matches!(self, Self::RabbitMq | Self::Pulsar)
+    }
+
     pub(crate) fn is_rocketmq(self) -> bool {
         matches!(self, Self::RocketMq5 | Self::RocketMq4)
     }

@@ -124,10 +124,8 @@ fn dedupes_by(scenario: &Scenario, policies: &[Dedupe]) -> bool {
     uses_broker(scenario) && policies.contains(&scenario.get(&DEDUPE))
 }
 
-/// On RabbitMQ and Pulsar, all instances share one queue.
 fn has_queues(scenario: &Scenario) -> bool {
-    uses_broker(scenario)
-        && !matches!(scenario.get(&BROKER), BrokerProduct::RabbitMq | BrokerProduct::Pulsar)
+    uses_broker(scenario) && scenario.get(&BROKER).has_partitions()
 }
 
 /// The timeout service's consumers have the same number of threads, so a `threads` that is given

@@ -116,7 +116,7 @@ pub(super) static REPLAY_MANUAL: Routine = Routine {
         })
         .then(|scope| {
             let Some(row) = scope.reply::<QueryResult>().row() else { return scope.finish() };
-            scope.take_up(row.entity);
+            scope.set_entity(row.entity);
             scope.set(Message::new(row.entity()).with_id(row.values[0] as u32));
             scope.set(Remaining { first: row.entity().key() + 1, ..scope.var() });
         }),

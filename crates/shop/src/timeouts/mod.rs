@@ -6,7 +6,9 @@
 mod backed_wheel;
 mod cancel;
 mod db_polling;
+mod on_pulsar;
 mod on_queue;
+mod on_rabbitmq;
 mod on_rocketmq;
 mod poller;
 pub mod release;
@@ -35,9 +37,9 @@ pub(super) fn install(shop: &mut Shop) {
         Delay::DbPolling => db_polling::install(shop),
         Delay::DelayLevel => on_rocketmq::install(shop, &on_rocketmq::ARM_LEVEL),
         Delay::TimerMessage => on_rocketmq::install(shop, &on_rocketmq::ARM_TIMER),
-        Delay::TtlDlx => on_queue::install_ttl(shop),
-        Delay::DelayPlugin => on_queue::install_plugin(shop),
-        Delay::DeliverAfter => on_queue::install_pulsar(shop),
+        Delay::TtlDlx => on_rabbitmq::install_ttl(shop),
+        Delay::DelayPlugin => on_rabbitmq::install_plugin(shop),
+        Delay::DeliverAfter => on_pulsar::install(shop),
         Delay::None => {}
     }
     release::install(shop);
@@ -62,10 +64,10 @@ pub static NAMES: FaultNames = FaultNames {
         (role::TIMEOUTS, &backed_wheel::RELOAD),
         (role::TIMEOUTS, &on_rocketmq::ARM_LEVEL),
         (role::TIMEOUTS, &on_rocketmq::ARM_TIMER),
-        (role::TIMEOUTS, &on_queue::ARM_MESSAGE_TTL),
-        (role::TIMEOUTS, &on_queue::ARM_QUEUE_TTL),
-        (role::TIMEOUTS, &on_queue::ARM_PLUGIN),
-        (role::TIMEOUTS, &on_queue::ARM_PULSAR),
+        (role::TIMEOUTS, &on_rabbitmq::ARM_MESSAGE_TTL),
+        (role::TIMEOUTS, &on_rabbitmq::ARM_QUEUE_TTL),
+        (role::TIMEOUTS, &on_rabbitmq::ARM_PLUGIN),
+        (role::TIMEOUTS, &on_pulsar::ARM),
     ],
     ..FaultNames::NONE
 };

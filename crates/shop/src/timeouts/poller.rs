@@ -68,7 +68,7 @@ pub(super) fn take_batch(scope: &mut Scope, mut tasks: Vec<Key>, story: &'static
 pub(super) const NEXT: Step = Step::plain("next", |scope| {
     let mut batch: Batch = scope.var();
     let Some(task) = batch.0.pop() else { return scope.finish() };
-    scope.take_up(Some(task.entity));
+    scope.set_entity(Some(task.entity));
     scope.set(task);
     scope.set(batch);
 });

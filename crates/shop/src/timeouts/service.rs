@@ -6,8 +6,9 @@ use std::hash::{Hash, Hasher};
 use halfwheel_sim::cast::{EntityId, NodeId};
 use halfwheel_sim::collections::Log;
 use halfwheel_sim::kernel::{
-    Ctx, Finished, Input, KeyWriter, Locals, Loss, Node, Peek, Routine, Scope, Step, Unkeyed,
+    Ctx, Finished, Input, Locals, Loss, Node, Peek, Routine, Scope, Step, Unkeyed,
 };
+use halfwheel_sim::key::KeyWriter;
 use halfwheel_sim::time::Millis;
 use halfwheel_sim::trace::Arg;
 use halfwheel_sim::view::{Body, NodeView, Panel, TableRow, Tone};

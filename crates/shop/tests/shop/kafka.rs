@@ -337,7 +337,7 @@ fn names_of(kind: PointKind) -> Vec<&'static str> {
                 "kind = 'kafka'\nkafka.protocol = '{protocol}'\n{processor}"
             )));
             names.extend(
-                run.fault_points.iter().filter(|point| point.point == kind).map(|point| point.name),
+                run.fault_points.iter().filter(|point| point.kind == kind).map(|point| point.name),
             );
         }
     }

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Index;
 use std::sync::Arc;
 
-use crate::kernel::KeyWriter;
+use crate::key::KeyWriter;
 
 const CHUNK_LEN: usize = 64;
 

@@ -5,6 +5,6 @@ mod lists;
 mod log;
 mod map;
 
-pub use lists::{List, Lists};
+pub use lists::{ListHead, Lists};
 pub use log::Log;
 pub use map::Map;

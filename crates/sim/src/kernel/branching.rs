@@ -6,8 +6,9 @@ use std::hash::Hash;
 use super::agenda::{Pending, Phase, Slot, Task};
 use super::envelope::Transport;
 use super::fault::InjectedFault;
-use super::{FaultEffect, KeyWriter, Unkeyed, World};
+use super::{FaultEffect, Unkeyed, World};
 use crate::cast::{NodeId, Role};
+use crate::key::KeyWriter;
 use crate::time::Millis;
 use crate::trace::{FaultPointId, NodeStatus};
 

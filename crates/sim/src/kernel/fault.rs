@@ -25,7 +25,7 @@ pub enum PointKind {
 /// A place in a run where a fault could be injected.
 #[derive(Clone, Debug)]
 pub struct FaultPoint {
-    pub point: PointKind,
+    pub kind: PointKind,
     pub name: &'static str,
     /// The sender, the node that takes the step, or the receiver that handled the message.
     pub node: NodeId,
@@ -97,7 +97,7 @@ struct PointFilter {
 
 impl PointFilter {
     fn matches(&self, fault_point: &FaultPoint) -> bool {
-        self.point == fault_point.point
+        self.point == fault_point.kind
             && self.name == fault_point.name
             && self.node.is_none_or(|node| node == fault_point.node)
             && self.to.is_none_or(|to| Some(to) == fault_point.to)
@@ -179,12 +179,12 @@ fn meaning_of_after(name: &str, target: NodeId, cast: &Cast) -> (PointKind, Opti
 impl FaultPoint {
     /// Whether a `[[fault]]` of this kind can name this point.
     pub fn admits(&self, kind: FaultKind, cast: &Cast) -> bool {
-        match (self.point, kind) {
+        match (self.kind, kind) {
             (PointKind::Send, FaultKind::Drop | FaultKind::Delay | FaultKind::Duplicate) => true,
             (PointKind::Step, FaultKind::Throw | FaultKind::Slow) => true,
             _ => {
                 FaultEffect::new(kind).stops_a_node()
-                    && meaning_of_after(self.name, self.node, cast) == (self.point, Some(self.node))
+                    && meaning_of_after(self.name, self.node, cast) == (self.kind, Some(self.node))
             }
         }
     }
@@ -193,11 +193,11 @@ impl FaultPoint {
 /// The `[[fault]]` that injects `effect` at the last of `fault_points`, which are all those of the
 /// run so far.
 pub fn fault_entry(fault_points: &[FaultPoint], effect: FaultEffect, cast: &Cast) -> Entry {
-    let fault_point = fault_points.last().expect("a fault needs an opening");
+    let fault_point = fault_points.last().expect("a fault needs a fault point");
     let node = effect.stops_a_node().then_some(fault_point.node);
     let entity = fault_point.entities.first();
     let filter = PointFilter {
-        point: fault_point.point,
+        point: fault_point.kind,
         name: fault_point.name.into(),
         node,
         to: None,
@@ -207,7 +207,7 @@ pub fn fault_entry(fault_points: &[FaultPoint], effect: FaultEffect, cast: &Cast
 
     let name = Value::Text(filter.name);
     let mut entry = Entry::default().with(&KIND, effect.kind.into());
-    entry = match (node, fault_point.point) {
+    entry = match (node, fault_point.kind) {
         (Some(node), _) => entry.with(&NODE, Value::Text(cast.name(node))).with(&AFTER, name),
         (None, PointKind::Send) => entry.with(&MESSAGE, name),
         (None, _) => entry.with(&STEP, name),

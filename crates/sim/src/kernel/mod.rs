@@ -11,7 +11,7 @@ mod context;
 mod envelope;
 mod events;
 mod fault;
-mod key;
+
 mod machine;
 mod network;
 mod node;
@@ -35,7 +35,6 @@ pub use context::Ctx;
 pub use envelope::{Caller, Entities, Envelope};
 pub use events::{EventDescriber, KernelEvent};
 pub use fault::{FaultEffect, FaultPoint, PointKind, fault_entry};
-pub use key::KeyWriter;
 pub use machine::Timing;
 pub use node::{Input, Loss, Node, PeerChange};
 pub use peek::Peek;

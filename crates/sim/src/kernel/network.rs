@@ -22,7 +22,7 @@ impl Ctx<'_> {
         }
         let (fault_point, faults) = if envelope.transport == Transport::Network {
             let (id, faults) = self.reach_fault_point(FaultPoint {
-                point: PointKind::Send,
+                kind: PointKind::Send,
                 name: envelope.name,
                 node: self.me,
                 to: Some(envelope.to),

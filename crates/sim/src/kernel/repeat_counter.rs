@@ -4,8 +4,8 @@
 use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
 
-use super::KeyWriter;
 use crate::collections::Map;
+use crate::key::KeyWriter;
 use crate::trace::{Event, EventDetail, EventId, Fate, Omitted};
 
 /// This many rounds are recorded after each change (a new kind of event, or a node's change of

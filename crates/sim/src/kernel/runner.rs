@@ -214,7 +214,7 @@ impl Scope<'_, '_> {
         let entities = self.activation.entity.into();
         let at = self.now();
         let (fault_point, faults) = self.ctx.reach_fault_point(FaultPoint {
-            point: PointKind::Step,
+            kind: PointKind::Step,
             name: step.name,
             node,
             to: None,

@@ -23,11 +23,11 @@ pub struct Scope<'s, 'c> {
 impl<'c> Scope<'_, 'c> {
     /// The entity that this routine is about.
     pub fn entity(&self) -> EntityId {
-        self.activation.entity.expect("the routine is about an order")
+        self.activation.entity.expect("the routine is about an entity")
     }
 
     /// Sets the entity that the routine is about from now on, for one that works through many.
-    pub fn take_up(&mut self, entity: Option<EntityId>) {
+    pub fn set_entity(&mut self, entity: Option<EntityId>) {
         self.activation.entity = entity;
         self.ctx.entity = entity;
     }

@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use super::KeyWriter;
+use crate::key::KeyWriter;
 
 /// Anything hashable, behind a `dyn`.
 pub trait State: Any + Send + Sync {

@@ -83,7 +83,7 @@ fn receive(node: &mut dyn Node, ctx: &mut Ctx, envelope: &Envelope) -> Vec<Injec
     let mut faults = Vec::new();
     if envelope.transport == Transport::Network {
         let fault_point = FaultPoint {
-            point: PointKind::Handled,
+            kind: PointKind::Handled,
             name: envelope.name,
             node: ctx.me,
             to: None,

@@ -4,11 +4,12 @@
 use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
 
+use super::World;
 use super::agenda::{Phase, Task};
 use super::envelope::Transport;
 use super::routine::WaitId;
-use super::{KeyWriter, World};
 use crate::cast::{EntityId, NodeId};
+use crate::key::KeyWriter;
 use crate::time::Millis;
 
 #[derive(Clone, Copy)]
@@ -29,7 +30,7 @@ pub struct TurnLabel {
 
 impl World {
     /// The turn that [`World::step`] takes next.
-    pub fn next_turn(&self) -> Option<TurnLabel> {
+    pub fn next_turn_label(&self) -> Option<TurnLabel> {
         let slot = self.next_slot()?;
         let mut label = TurnLabel {
             digest: 0,

@@ -212,7 +212,7 @@ impl FaultEnumerator {
     }
 
     fn is_stoppable(&mut self, fault_point: &FaultPoint, cast: &Cast) -> bool {
-        let cache_key = (fault_point.point, fault_point.node.role, fault_point.name);
+        let cache_key = (fault_point.kind, fault_point.node.role, fault_point.name);
         let known =
             self.stoppable.iter().find(|(known, _)| *known == cache_key).map(|(_, answer)| *answer);
         known.unwrap_or_else(|| {

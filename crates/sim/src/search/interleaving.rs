@@ -5,7 +5,8 @@ use std::hash::{Hash, Hasher};
 
 use crate::cast::{EntityId, NodeId};
 use crate::collections::Map;
-use crate::kernel::{KeyWriter, TurnLabel};
+use crate::kernel::TurnLabel;
+use crate::key::KeyWriter;
 
 /// A turn that has come this often is a retry, and its later rounds are left out. Otherwise each
 /// length of an outage would be an interleaving of its own, by its number of retries.

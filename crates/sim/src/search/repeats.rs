@@ -29,7 +29,7 @@ impl RepeatFilter {
 
     /// Counts the world's next turn, and says whether it is in a later round of a loop.
     pub fn count_turn(&mut self, world: &World) -> bool {
-        let Some(turn) = world.next_turn() else { return false };
+        let Some(turn) = world.next_turn_label() else { return false };
         if turn.is_external || turn.at - world.now() >= BURST_GAP {
             self.counts.clear();
         }

@@ -55,7 +55,7 @@ impl Survey {
         while turns < bounds.events && survey.is_cut {
             let is_repeat = repeats.count_turn(&run.world);
             let fork = (!is_repeat).then(|| Arc::new(run.clone()));
-            let turn = run.world.next_turn();
+            let turn = run.world.next_turn_label();
             if let Some(turn) = &turn {
                 run.so_far.add(turn);
             }

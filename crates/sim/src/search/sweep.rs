@@ -91,7 +91,7 @@ impl Sweep {
             };
             events -= 1;
             found.turns_taken += 1;
-            if let Some(turn) = world.next_turn() {
+            if let Some(turn) = world.next_turn_label() {
                 so_far.add(&turn);
             }
             if let Some(ending) = world.step(recorder) {

@@ -89,7 +89,12 @@ impl Walk {
                     if run.candidates.is_empty() { run.fork.take() } else { run.fork.clone() };
                 let faults_left = run.faults_left - 1;
                 let turns = run.turns - 1;
-                self.begin(fork.expect("moves come with their world"), next, faults_left, turns);
+                self.begin(
+                    fork.expect("faults to try come with their world"),
+                    next,
+                    faults_left,
+                    turns,
+                );
                 continue;
             }
             events -= 1;

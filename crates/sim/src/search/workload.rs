@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::{AddedInput, Depth, Variation};
 use crate::collections::Map;
-use crate::kernel::{KeyWriter, World};
+use crate::kernel::World;
+use crate::key::KeyWriter;
 use crate::time::Millis;
 
 pub(super) struct Workload {

@@ -4,7 +4,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use halfwheel_sim::cast::{EntityId, NodeId};
-use halfwheel_sim::kernel::{Envelope, KeyWriter, Scope};
+use halfwheel_sim::kernel::{Envelope, Scope};
+use halfwheel_sim::key::KeyWriter;
 use halfwheel_sim::trace::EventBuilder;
 
 use super::{Blocked, QueryResult, Sql, Tx};

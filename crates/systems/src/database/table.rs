@@ -50,7 +50,7 @@ impl Row {
     }
 
     pub fn entity(&self) -> EntityId {
-        self.entity.expect("the row belongs to an order")
+        self.entity.expect("the row belongs to an entity")
     }
 }
 

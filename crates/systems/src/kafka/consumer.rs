@@ -194,12 +194,14 @@ impl Consumer {
         }
     }
 
-    /// Seeks back to a record and pauses. The subscription must have one partition, so that the
-    /// rest of the batch is behind this record.
+    /// Seeks back to this record and to the rest of its batch, and reads nothing until then.
     fn pause(&mut self, record: &ConsumerRecord, until: Millis) {
         let memory = &mut self.memory;
         for position in &mut memory.positions {
-            position.offset = record.offset;
+            let mut unread = std::iter::once(record).chain(&memory.records_left);
+            if let Some(first) = unread.find(|unread| unread.partition == position.partition) {
+                position.offset = first.offset;
+            }
         }
         memory
             .uncommitted

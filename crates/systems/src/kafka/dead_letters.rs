@@ -2,16 +2,16 @@
 //! back.
 
 use halfwheel_sim::action::Action;
-use halfwheel_sim::collections::Map;
 use halfwheel_sim::kernel::Ctx;
 
 use super::{Batch, Event, Isolation, Leader, Payload, Subscription};
+use crate::operator::without_repeats;
 
 /// The name and the label of the send to a dead-letter topic.
 pub const DEAD_LETTER: &str = "dead-letter";
 
 impl Leader {
-    /// An operator copies each group's dead letters back to its topic, one for each key. Every
+    /// An operator copies each group's dead letters back to its topic, each once. Every
     /// group that reads the topic then gets them again.
     pub(super) fn replay(&mut self, action: &Action, ctx: &mut Ctx) {
         let subscriptions: Vec<_> = self.groups.iter().map(|group| group.subscription).collect();
@@ -21,7 +21,7 @@ impl Leader {
     }
 
     fn replay_group(&mut self, subscription: &Subscription, action: &Action, ctx: &mut Ctx) {
-        let mut latest = Map::default();
+        let mut parked = Vec::new();
         for (offset, record) in self.log(subscription.dead_letters).read(Isolation::ReadUncommitted)
         {
             let dead_letter = (subscription.dead_letters, offset);
@@ -30,10 +30,11 @@ impl Leader {
                 && !self.replayed.contains(&dead_letter)
             {
                 self.replayed.push(dead_letter);
-                latest.insert(message.key, message);
+                parked.push(message);
             }
         }
-        while let Some((key, message)) = latest.pop_first() {
+        for message in without_repeats(parked, |message| message) {
+            let key = message.key;
             let batch = Batch::bare(Payload::Message(message));
             _ = self.log_mut(&subscription.partition_for(key)).append(&batch, false);
             ctx.about(key).emit(&Event::DeadLetterReplayed { group: subscription.group });

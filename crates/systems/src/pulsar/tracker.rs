@@ -110,7 +110,7 @@ impl DelayStore for Tracker {
     fn show(&self, view: &mut NodeView, peek: &Peek) {
         let in_memory = if peek.status(peek.me) == NodeStatus::Down { 0 } else { self.index.len() };
         let waiting = self.index.iter().take(in_memory).map(|(_, waiting)| waiting);
-        let table = waiting_table(&["column.order", "deliverAt"], waiting, peek);
+        let table = waiting_table(&["column.key", "deliverAt"], waiting, peek);
         view.panels.push(Panel::in_memory("panel.delay-index", "DelayedDeliveryTracker", table));
     }
 }

@@ -19,6 +19,10 @@ pub struct Broker {
 impl Broker {
     /// Each queue needs a role of consumers that no other queue here has.
     pub fn new(queues: &[QueueConfig]) -> Self {
+        let queues_of =
+            |role| queues.iter().filter(|queue| queue.binding.consumers == role).count();
+        let has_own_role = |queue: &QueueConfig| queues_of(queue.binding.consumers) == 1;
+        assert!(queues.iter().all(has_own_role), "a role consumes from one queue at most");
         Self { queues: queues.iter().copied().map(Queue::new).collect() }
     }
 

@@ -11,7 +11,7 @@ use super::{Event, QueueConfig};
 use crate::clients::{Clients, Expiry};
 use crate::{Message, REPLAY};
 
-/// RabbitMQ and Pulsar both close a connection after two missed heartbeats.
+/// The products close a connection after two missed heartbeats.
 const HEARTBEAT_TIMEOUT: Millis = 60 * SECOND;
 /// An ack or an unconfirmed publish is written to disk this long after it arrives. Neither product
 /// fixes how soon.

@@ -75,7 +75,7 @@ impl DelayStore for DelayedExchange {
 
     fn show(&self, view: &mut NodeView, peek: &Peek) {
         let table = waiting_table(
-            &["column.order", "column.due"],
+            &["column.key", "column.due"],
             self.table.iter().map(|(_, waiting)| waiting),
             peek,
         );

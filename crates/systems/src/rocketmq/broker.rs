@@ -91,6 +91,8 @@ impl Broker {
     /// Adds the master and its slave, whose roles must have no other nodes. The producers must be
     /// in the blueprint already, since at time 0 everything is connected.
     pub fn install(config: &Arc<BrokerConfig>, blueprint: &mut Blueprint) {
+        let has_own_role = |group| config.group_of(config.group(group).consumers) == Some(group);
+        assert!(config.group_ids().all(has_own_role), "a role is in one consumer group at most");
         let mut memory = Memory { dispatch: Dispatch::connected(config), ..Memory::default() };
         for role in &config.transactions.producers {
             for producer in blueprint.cast.instances(*role) {

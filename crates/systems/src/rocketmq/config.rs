@@ -159,6 +159,17 @@ impl BrokerConfig {
         &self.groups[usize::from(index)]
     }
 
+    /// The groups that consume from a queue.
+    pub(super) fn readers_of(&self, queue: Queue) -> impl Iterator<Item = &GroupConfig> {
+        let reads = move |id: &GroupId| match queue {
+            Queue::Topic { topic, .. } => {
+                self.group(*id).topics.contains(&self.topics[usize::from(topic)].name)
+            }
+            _ => queue == Queue::Retry(*id),
+        };
+        self.group_ids().filter(reads).map(|id| self.group(id))
+    }
+
     pub(super) fn group_of(&self, consumers: Role) -> Option<GroupId> {
         self.group_ids().find(|group| self.group(*group).consumers == consumers)
     }

@@ -21,9 +21,11 @@ impl Broker {
     ) -> Millis {
         let index = (level as usize).min(self.config.delay_levels.len()) - 1;
         let delay = self.config.delay_levels[index];
-        let attempt = stored.retries;
+        // Each group counts its own retries, so the run waits for each.
+        for group in self.config.readers_of(stored.bound_for) {
+            ctx.expect_attempt(group.name, stored.retries, ctx.now() + delay);
+        }
         self.put(Queue::Level(index as u8), stored, ctx);
-        ctx.expect_attempt("delay-level", attempt, ctx.now() + delay);
         delay
     }
 

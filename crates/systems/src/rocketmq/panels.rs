@@ -192,7 +192,7 @@ impl Broker {
             .read(Queue::Half, self.cursor(Queue::Half))
             .filter(|(offset, _)| !settled.contains(offset));
         for half in open.take(MAX_SHOWN).map(|(_, record)| record.stored()) {
-            view.gauges.push(Gauge::OpenHalf {
+            view.gauges.push(Gauge::OpenTransaction {
                 entity: half.message.key,
                 age: peek.wall() - half.born,
                 checks: half.checks,

@@ -2,11 +2,11 @@
 //! replay.
 
 use halfwheel_sim::action::Action;
-use halfwheel_sim::collections::Map;
 use halfwheel_sim::kernel::Ctx;
 
 use super::store::{Queue, StoredMessage};
 use super::{Broker, Event};
+use crate::operator::without_repeats;
 
 impl Broker {
     pub(super) fn still_parked(&self, queue: Queue) -> impl Iterator<Item = (u32, &StoredMessage)> {
@@ -25,7 +25,7 @@ impl Broker {
         self.move_parked(Queue::Discarded, Queue::Half, action, Event::DiscardedHalfReplayed, ctx);
     }
 
-    /// Replays the last parked message of each key, and marks the earlier ones as replayed too.
+    /// Sends each parked message on once, and marks its repeats as replayed too.
     fn move_parked(
         &mut self,
         from: Queue,
@@ -37,13 +37,11 @@ impl Broker {
         let covered =
             self.still_parked(from).filter(|(_, stored)| action.covers(stored.message.key));
         let covered: Vec<_> = covered.map(|(offset, stored)| (offset, stored.clone())).collect();
-        let mut latest = Map::default();
-        for (offset, stored) in covered {
-            self.disk.replayed.insert((from, offset), ());
-            latest.insert(stored.message.key, stored);
+        for (offset, _) in &covered {
+            self.disk.replayed.insert((from, *offset), ());
         }
-        while let Some((key, stored)) = latest.pop_first() {
-            ctx.about(key).emit(&event);
+        for (_, stored) in without_repeats(covered, |(_, stored)| &stored.message) {
+            ctx.about(stored.message.key).emit(&event);
             self.put(to, StoredMessage { checks: 0, retries: 0, first_half: None, ..stored }, ctx);
         }
     }

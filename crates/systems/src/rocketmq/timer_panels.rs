@@ -32,7 +32,7 @@ impl Broker {
         view.panels.push(Panel::stored("panel.timer-slots", "TimerWheel", Body::Lanes(slots)));
 
         let log = Body::table(
-            &["column.entry", "column.order", "column.slot", "prevPos"],
+            &["column.entry", "column.key", "column.slot", "prevPos"],
             0..wheel.log.end(),
             |place| {
                 let entry = wheel.log.get(place).expect("the place is inside the log");

@@ -1,24 +1,13 @@
 use halfwheel_sim::cast::EntityId;
-use halfwheel_sim::kernel::Locals;
-use halfwheel_sim::kernel::Routine;
-use halfwheel_sim::kernel::Step;
-use halfwheel_sim::time::Millis;
-use halfwheel_sim::time::SECOND;
+use halfwheel_sim::kernel::{Locals, Routine, Step};
+use halfwheel_sim::time::{Millis, SECOND};
 use halfwheel_systems::database;
-use halfwheel_systems::database::Database;
-use halfwheel_systems::database::Event;
-use halfwheel_systems::database::Insert;
-use halfwheel_systems::database::QueryResult;
-use halfwheel_systems::database::Row;
-use halfwheel_systems::database::Table;
-use crate::support::App;
-use crate::support::Journal;
-use crate::support::Remark;
-use crate::support::blueprint;
-use crate::support::run;
-use crate::support::start_at;
+use halfwheel_systems::database::{Database, Event, Insert, QueryResult, Row, Table};
 
-static SLUGS: Table = Table { name: "slugs", title: "", columns: &[], show: |_, _| Vec::new(), on_commit: |_, _| {} };
+use crate::support::{App, Journal, Remark, blueprint, run, start_at};
+
+static SLUGS: Table =
+    Table { name: "slugs", title: "", columns: &[], show: |_, _| Vec::new(), on_commit: |_, _| {} };
 
 /// Every run of it wants the same unique key, and holds its transaction open for a second.
 static CLAIM_SLUG: Routine = Routine {
@@ -29,7 +18,8 @@ static CLAIM_SLUG: Routine = Routine {
             database::execute(scope, scope.var(), insert);
         })
         .then(|scope| {
-            let remark = format!("{} inserted {}", scope.entity().0, scope.reply::<QueryResult>().count);
+            let remark =
+                format!("{} inserted {}", scope.entity().0, scope.reply::<QueryResult>().count);
             scope.notify_checker(&Remark(remark));
         }),
         Step::plain("work", |scope| scope.sleep(SECOND)),
@@ -42,7 +32,14 @@ fn race(first_crashes: bool) -> Journal<Event> {
     Database::install(&mut blueprint, roles.server, &[&SLUGS], None);
     for key in [0, 1] {
         let node = blueprint.add(roles.site, App).id;
-        start_at(&mut blueprint, 100 * Millis::from(key), node, key, &CLAIM_SLUG, Locals::of(roles.server.first()));
+        start_at(
+            &mut blueprint,
+            100 * Millis::from(key),
+            node,
+            key,
+            &CLAIM_SLUG,
+            Locals::of(roles.server.first()),
+        );
     }
     if first_crashes {
         blueprint.stop(roles.site.first(), 500, None);
@@ -54,7 +51,10 @@ fn race(first_crashes: bool) -> Journal<Event> {
 fn an_insert_waits_for_an_open_one_with_its_key_and_then_finds_a_duplicate() {
     let journal = race(false);
     assert_eq!(journal.remarks, ["0 inserted 1", "1 inserted 0"]);
-    assert!(matches!(journal.events[0], (Some(EntityId(1)), Event::Blocked { table: "slugs", .. })));
+    assert!(matches!(
+        journal.events[0],
+        (Some(EntityId(1)), Event::Blocked { table: "slugs", .. })
+    ));
 }
 
 #[test]

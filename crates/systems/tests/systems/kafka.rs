@@ -1,35 +1,17 @@
 //! Consumer groups.
 
-use halfwheel_sim::cast::EntityId;
-use halfwheel_sim::cast::Role;
-use halfwheel_sim::kernel::Blueprint;
-use halfwheel_sim::kernel::Locals;
-use halfwheel_sim::time::MINUTE;
-use halfwheel_sim::time::Millis;
-use halfwheel_sim::time::SECOND;
-use halfwheel_systems::kafka;
-use halfwheel_systems::kafka::Consumer;
-use halfwheel_systems::kafka::ConsumerConfig;
-use halfwheel_systems::kafka::Event;
-use halfwheel_systems::kafka::Isolation;
-use halfwheel_systems::kafka::Leader;
-use halfwheel_systems::kafka::LeaderConfig;
-use halfwheel_systems::kafka::PUBLISH;
-use halfwheel_systems::kafka::Partition;
-use halfwheel_systems::kafka::Payload;
-use halfwheel_systems::kafka::ProducerRecord;
-use halfwheel_systems::kafka::Subscription;
-use halfwheel_systems::Message;
-use crate::support::ARTICLES;
-use crate::support::App;
-use crate::support::COMMENTS;
-use crate::support::LISTENER;
-use crate::support::POISON;
-use crate::support::Roles;
-use crate::support::blueprint;
-use crate::support::message;
-use crate::support::run;
-use crate::support::start_at;
+use halfwheel_sim::cast::{EntityId, Role};
+use halfwheel_sim::kernel::{Blueprint, Locals};
+use halfwheel_sim::time::{MINUTE, Millis, SECOND};
+use halfwheel_systems::kafka::{
+    Consumer, ConsumerConfig, Event, Isolation, Leader, LeaderConfig, PUBLISH, Partition, Payload,
+    ProducerRecord, Subscription,
+};
+use halfwheel_systems::{Message, kafka};
+
+use crate::support::{
+    ARTICLES, App, COMMENTS, LISTENER, POISON, Roles, blueprint, message, run, start_at,
+};
 
 fn subscription(group: &'static str, consumers: Role, topic: &'static str) -> Subscription {
     Subscription {
@@ -52,9 +34,21 @@ fn site() -> (Blueprint, Roles) {
     let archive = blueprint.cast.declare_role("archive");
     let broker = roles.server.first();
     let mut leader = Leader::new(LeaderConfig::new(&kafka::V2, broker, 1));
-    for subscription in [subscription("search", roles.search, COMMENTS), subscription("mail", roles.mail, COMMENTS), subscription("archive", archive, ARTICLES)] {
+    for subscription in [
+        subscription("search", roles.search, COMMENTS),
+        subscription("mail", roles.mail, COMMENTS),
+        subscription("archive", archive, ARTICLES),
+    ] {
         leader = leader.coordinating(subscription, 1);
-        let config = ConsumerConfig { broker, subscription, listener: &LISTENER, retries: 2, retry_interval: 0, max_poll_interval: 5 * MINUTE, auto_commit: false };
+        let config = ConsumerConfig {
+            broker,
+            subscription,
+            listener: &LISTENER,
+            retries: 2,
+            retry_interval: 0,
+            max_poll_interval: 5 * MINUTE,
+            auto_commit: false,
+        };
         blueprint.add(subscription.consumers, Consumer::new(config));
     }
     blueprint.add(roles.server, leader);
@@ -62,11 +56,22 @@ fn site() -> (Blueprint, Roles) {
     (blueprint, roles)
 }
 
-fn send(blueprint: &mut Blueprint, roles: &Roles, at: Millis, topic: &'static str, message: Message) {
+fn send(
+    blueprint: &mut Blueprint,
+    roles: &Roles,
+    at: Millis,
+    topic: &'static str,
+    message: Message,
+) {
     let key = message.key;
     let name = subscription("", roles.site, topic).partition_for(key);
     let partition = Partition { name, leader: roles.server.first() };
-    let record = ProducerRecord { name: "send", label: "test", partition, payload: Payload::Message(message) };
+    let record = ProducerRecord {
+        name: "send",
+        label: "test",
+        partition,
+        payload: Payload::Message(message),
+    };
     start_at(blueprint, at, roles.site.first(), key.0, &PUBLISH, Locals::of(record));
 }
 

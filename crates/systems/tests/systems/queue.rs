@@ -1,41 +1,18 @@
 //! RabbitMQ's queues and Pulsar's subscriptions.
 
 use halfwheel_sim::cast::EntityId;
-use halfwheel_sim::kernel::Blueprint;
-use halfwheel_sim::kernel::Locals;
-use halfwheel_sim::kernel::Routine;
-use halfwheel_sim::kernel::Step;
-use halfwheel_sim::time::MINUTE;
-use halfwheel_sim::time::Millis;
-use halfwheel_sim::time::SECOND;
-use halfwheel_systems::queue;
-use halfwheel_systems::queue::Binding;
-use halfwheel_systems::queue::Broker;
-use halfwheel_systems::queue::Consumer;
-use halfwheel_systems::queue::DelayStore;
-use halfwheel_systems::queue::Delaying;
-use halfwheel_systems::queue::Destination;
-use halfwheel_systems::queue::Event;
-use halfwheel_systems::queue::QueueConfig;
-use halfwheel_systems::rabbitmq;
-use halfwheel_systems::rabbitmq::DelayedExchange;
-use halfwheel_systems::rabbitmq::TtlConfig;
-use halfwheel_systems::rabbitmq::TtlQueues;
-use halfwheel_systems::pulsar;
-use halfwheel_systems::pulsar::Tracker;
-use halfwheel_systems::pulsar::TrackerConfig;
-use halfwheel_systems::Message;
-use crate::support::ARTICLES;
-use crate::support::App;
-use crate::support::COMMENTS;
-use crate::support::Journal;
-use crate::support::LISTENER;
-use crate::support::POISON;
-use crate::support::Roles;
-use crate::support::blueprint;
-use crate::support::message;
-use crate::support::run;
-use crate::support::start_at;
+use halfwheel_sim::kernel::{Blueprint, Locals, Routine, Step};
+use halfwheel_sim::time::{MINUTE, Millis, SECOND};
+use halfwheel_systems::pulsar::{Tracker, TrackerConfig};
+use halfwheel_systems::queue::{
+    Binding, Broker, Consumer, DelayStore, Delaying, Destination, Event, QueueConfig,
+};
+use halfwheel_systems::rabbitmq::{DelayedExchange, TtlConfig, TtlQueues};
+use halfwheel_systems::{Message, pulsar, queue, rabbitmq};
+
+use crate::support::{
+    ARTICLES, App, COMMENTS, Journal, LISTENER, POISON, Roles, blueprint, message, run, start_at,
+};
 
 type Product = fn(Binding) -> QueueConfig;
 
@@ -45,7 +22,16 @@ const PRODUCTS: [Product; 2] = [rabbitmq::quorum_queue, pulsar::shared_subscript
 fn queues(product: Product, roles: &Roles) -> [QueueConfig; 2] {
     let queue = |group, consumers, topics| {
         let broker = roles.server.first();
-        let binding = Binding { broker, topics, queue: group, dead_letter_queue: "dlq", group, consumers, members: 1, threads: 1 };
+        let binding = Binding {
+            broker,
+            topics,
+            queue: group,
+            dead_letter_queue: "dlq",
+            group,
+            consumers,
+            members: 1,
+            threads: 1,
+        };
         QueueConfig { max_retries: Some(2), ..product(binding) }
     };
     [queue("search", roles.search, &[ARTICLES, COMMENTS]), queue("mail", roles.mail, &[COMMENTS])]
@@ -62,11 +48,21 @@ fn site(product: Product) -> (Blueprint, Roles) {
     (blueprint, roles)
 }
 
-static CALL: Routine = Routine { name: "call", steps: &[Step::plain("call", |scope| _ = scope.call(scope.var(), Some(SECOND)))] };
+static CALL: Routine = Routine {
+    name: "call",
+    steps: &[Step::plain("call", |scope| _ = scope.call(scope.var(), Some(SECOND)))],
+};
 
-fn send(blueprint: &mut Blueprint, roles: &Roles, at: Millis, topic: &'static str, message: Message) {
+fn send(
+    blueprint: &mut Blueprint,
+    roles: &Roles,
+    at: Millis,
+    topic: &'static str,
+    message: Message,
+) {
     let key = message.key.0;
-    let request = queue::publish(Destination { broker: roles.server.first(), topic }, message, true);
+    let request =
+        queue::publish(Destination { broker: roles.server.first(), topic }, message, true);
     start_at(blueprint, at, roles.site.first(), key, &CALL, Locals::of(request));
 }
 
@@ -105,7 +101,10 @@ fn only_the_queue_whose_consumer_fails_redelivers_and_dead_letters() {
         assert_eq!(journal.bodies("search"), [POISON]);
         assert_eq!(journal.bodies("mail"), [POISON; 3]);
         let last = journal.events.last();
-        assert!(matches!(last, Some((Some(EntityId(4)), Event::DeadLettered { group: "mail", deliveries: 3, .. }))));
+        assert!(matches!(
+            last,
+            Some((Some(EntityId(4)), Event::DeadLettered { group: "mail", deliveries: 3, .. }))
+        ));
     }
 }
 
@@ -116,7 +115,8 @@ fn delay_two<S: DelayStore>(store: S, product: Product) -> Journal<Event> {
     blueprint.add(roles.site, App);
     blueprint.add(roles.server, Delaying::new(store, &queues));
     for config in queues {
-        let consumer = Consumer::new(config, 0, &LISTENER).finding_broker_by(Delaying::<S>::find_broker);
+        let consumer =
+            Consumer::new(config, 0, &LISTENER).finding_broker_by(Delaying::<S>::find_broker);
         blueprint.add(config.binding.consumers, consumer);
     }
     for (key, topic, millis) in [(0, ARTICLES, 30_000), (1, COMMENTS, 10_000)] {
@@ -135,10 +135,12 @@ fn seconds(journal: &Journal<Event>) -> Vec<(&str, Millis)> {
 fn a_short_delay_overtakes_a_long_one_except_in_a_single_ttl_queue() {
     let on_time = [("search", 10), ("mail", 10), ("search", 30)];
     assert_eq!(seconds(&delay_two(DelayedExchange::default(), rabbitmq::quorum_queue)), on_time);
-    let tracker = Tracker::new(TrackerConfig { tick: SECOND, is_strict: true, is_exclusive: false });
+    let tracker =
+        Tracker::new(TrackerConfig { tick: SECOND, is_strict: true, is_exclusive: false });
     assert_eq!(seconds(&delay_two(tracker, pulsar::shared_subscription)), on_time);
 
-    let one_queue = TtlQueues::new(TtlConfig { has_queue_per_delay: false, has_quorum_target: false });
+    let one_queue =
+        TtlQueues::new(TtlConfig { has_queue_per_delay: false, has_quorum_target: false });
     let blocked = delay_two(one_queue, rabbitmq::classic_queue);
     assert_eq!(seconds(&blocked), [("search", 30), ("search", 30), ("mail", 30)]);
 }

@@ -1,22 +1,10 @@
 use halfwheel_sim::cast::EntityId;
-use halfwheel_sim::kernel::Locals;
-use halfwheel_sim::kernel::Routine;
-use halfwheel_sim::kernel::Step;
-use halfwheel_sim::time::MINUTE;
-use halfwheel_sim::time::SECOND;
+use halfwheel_sim::kernel::{Locals, Routine, Step};
+use halfwheel_sim::time::{MINUTE, SECOND};
 use halfwheel_systems::redis;
-use halfwheel_systems::redis::Command;
-use halfwheel_systems::redis::Event;
-use halfwheel_systems::redis::Key;
-use halfwheel_systems::redis::Redis;
-use halfwheel_systems::redis::RedisConfig;
-use halfwheel_systems::redis::Reply;
-use crate::support::App;
-use crate::support::Journal;
-use crate::support::Remark;
-use crate::support::blueprint;
-use crate::support::run;
-use crate::support::start_at;
+use halfwheel_systems::redis::{Command, Event, Key, Redis, RedisConfig, Reply};
+
+use crate::support::{App, Journal, Remark, blueprint, run, start_at};
 
 static LOCK: Routine = Routine {
     name: "lock",
@@ -33,7 +21,8 @@ static LOCK: Routine = Routine {
 /// Tries one key at 0 s, 30 s and 100 s, with a crash of the server at 10 s.
 fn lock_thrice(append_only: bool) -> Journal<Event> {
     let (mut blueprint, roles) = blueprint::<Event>();
-    let server = blueprint.add(roles.server, Redis::new(RedisConfig { append_only, sorted_set: None })).id;
+    let server =
+        blueprint.add(roles.server, Redis::new(RedisConfig { append_only, sorted_set: None })).id;
     let site = blueprint.add(roles.site, App).id;
     for at in [0, 30 * SECOND, 100 * SECOND] {
         start_at(&mut blueprint, at, site, 0, &LOCK, Locals::of(server));

@@ -1,44 +1,18 @@
+use std::sync::Arc;
+
 use halfwheel_sim::action::Action;
 use halfwheel_sim::cast::EntityId;
-use halfwheel_sim::kernel::Blueprint;
-use halfwheel_sim::kernel::Ctx;
-use halfwheel_sim::kernel::Finished;
-use halfwheel_sim::kernel::Input;
-use halfwheel_sim::kernel::Locals;
-use halfwheel_sim::kernel::Loss;
-use halfwheel_sim::kernel::Node;
-use halfwheel_sim::kernel::Routine;
-use halfwheel_sim::kernel::Step;
-use halfwheel_sim::time::MINUTE;
-use halfwheel_sim::time::Millis;
-use halfwheel_sim::time::SECOND;
-use std::sync::Arc;
-use halfwheel_systems::rocketmq;
-use halfwheel_systems::rocketmq::Broker;
-use halfwheel_systems::rocketmq::BrokerConfig;
-use halfwheel_systems::rocketmq::CheckAnswer;
-use halfwheel_systems::rocketmq::Cluster;
-use halfwheel_systems::rocketmq::Consumer;
-use halfwheel_systems::rocketmq::DeliveryKind;
-use halfwheel_systems::rocketmq::DeliveryTime;
-use halfwheel_systems::rocketmq::Event;
-use halfwheel_systems::rocketmq::GroupConfig;
-use halfwheel_systems::rocketmq::LocalTransactionState;
-use halfwheel_systems::rocketmq::TopicConfig;
-use halfwheel_systems::rocketmq::TransactionProducer;
-use halfwheel_systems::rocketmq::Version;
-use halfwheel_systems::Message;
-use halfwheel_systems::REPLAY;
-use crate::support::ARTICLES;
-use crate::support::App;
-use crate::support::COMMENTS;
-use crate::support::LISTENER;
-use crate::support::POISON;
-use crate::support::Roles;
-use crate::support::blueprint;
-use crate::support::message;
-use crate::support::run;
-use crate::support::start_at;
+use halfwheel_sim::kernel::{Blueprint, Ctx, Finished, Input, Locals, Loss, Node, Routine, Step};
+use halfwheel_sim::time::{MINUTE, Millis, SECOND};
+use halfwheel_systems::rocketmq::{
+    Broker, BrokerConfig, CheckAnswer, Cluster, Consumer, DeliveryKind, DeliveryTime, Event,
+    GroupConfig, LocalTransactionState, TopicConfig, TransactionProducer, Version,
+};
+use halfwheel_systems::{Message, REPLAY, rocketmq};
+
+use crate::support::{
+    ARTICLES, App, COMMENTS, LISTENER, POISON, Roles, blueprint, message, run, start_at,
+};
 
 /// The search index reads both topics, and the mailer only the comments.
 fn config(roles: &Roles) -> BrokerConfig {
@@ -53,8 +27,14 @@ fn config(roles: &Roles) -> BrokerConfig {
         threads: 1,
     };
     BrokerConfig {
-        topics: vec![TopicConfig { name: ARTICLES, queues: 1 }, TopicConfig { name: COMMENTS, queues: 2 }],
-        groups: vec![group("search", roles.search, vec![ARTICLES, COMMENTS]), group("mail", roles.mail, vec![COMMENTS])],
+        topics: vec![
+            TopicConfig { name: ARTICLES, queues: 1 },
+            TopicConfig { name: COMMENTS, queues: 2 },
+        ],
+        groups: vec![
+            group("search", roles.search, vec![ARTICLES, COMMENTS]),
+            group("mail", roles.mail, vec![COMMENTS]),
+        ],
         ..BrokerConfig::new(Cluster::single(roles.server.first()), Version::V5)
     }
 }
@@ -88,8 +68,21 @@ fn locals(roles: &Roles, topic: &'static str, message: Message) -> Locals {
     Locals::of(Cluster::single(roles.server.first())).and(topic).and(message)
 }
 
-fn send(blueprint: &mut Blueprint, roles: &Roles, at: Millis, topic: &'static str, message: Message) {
-    start_at(blueprint, at, roles.site.first(), message.key.0, &SEND, locals(roles, topic, message));
+fn send(
+    blueprint: &mut Blueprint,
+    roles: &Roles,
+    at: Millis,
+    topic: &'static str,
+    message: Message,
+) {
+    start_at(
+        blueprint,
+        at,
+        roles.site.first(),
+        message.key.0,
+        &SEND,
+        locals(roles, topic, message),
+    );
 }
 
 #[test]
@@ -143,6 +136,18 @@ fn retries_dead_letters_and_their_replay_stay_within_the_group_that_failed() {
 }
 
 #[test]
+fn a_replay_sends_on_each_distinct_message_of_a_key_once() {
+    let (mut blueprint, roles) = site();
+    for (at, body) in [(0, "poison 1"), (100, "poison 2"), (200, "poison 1")] {
+        send(&mut blueprint, &roles, at, COMMENTS, message(3, body));
+    }
+    blueprint.script(10 * MINUTE, roles.server.first(), None, Action::new(REPLAY));
+    let mut journal = run::<Event>(blueprint);
+    journal.received.retain(|got| got.at / SECOND == 600);
+    assert_eq!(journal.bodies("mail"), ["poison 2", "poison 1"]);
+}
+
+#[test]
 fn a_delayed_message_reaches_every_group_of_its_own_topic_when_its_level_is_due() {
     let (mut blueprint, roles) = site();
     let delayed = locals(&roles, COMMENTS, message(0, "later")).and(DeliveryTime::Level(3));
@@ -172,7 +177,9 @@ impl Node for TransactionalApp {
 
 static SEND_HALF_ONLY: Routine = Routine {
     name: "send-half-only",
-    steps: &[Step::plain("half", |scope| _ = rocketmq::send_half(scope, scope.var(), scope.var(), scope.var()))],
+    steps: &[Step::plain("half", |scope| {
+        _ = rocketmq::send_half(scope, scope.var(), scope.var(), scope.var())
+    })],
 };
 
 /// Commits the messages with even keys, and rolls back the others.
@@ -180,7 +187,8 @@ static CHECK: Routine = Routine {
     name: "check",
     steps: &[Step::plain("check", |scope| {
         let is_even = scope.entity().0.is_multiple_of(2);
-        let state = if is_even { LocalTransactionState::Commit } else { LocalTransactionState::Rollback };
+        let state =
+            if is_even { LocalTransactionState::Commit } else { LocalTransactionState::Rollback };
         scope.set(CheckAnswer { state, reason: "parity" });
     })],
 };
@@ -190,7 +198,8 @@ fn half_messages_with_no_end_stay_hidden_until_the_check_back_settles_them() {
     let (mut blueprint, roles) = blueprint::<Event>();
     let mut config = config(&roles);
     config.transactions.producers = vec![roles.site];
-    blueprint.add(roles.site, TransactionalApp(TransactionProducer::new(config.cluster, &CHECK, true)));
+    blueprint
+        .add(roles.site, TransactionalApp(TransactionProducer::new(config.cluster, &CHECK, true)));
     install(config, &mut blueprint);
     for (key, body) in [(0, "kept"), (1, "withdrawn")] {
         let half = locals(&roles, ARTICLES, message(key, body));

@@ -1,36 +1,21 @@
 //! A small application, and a checker that only keeps what it hears.
 
 use std::any::Any;
-use std::hash::Hash;
-use std::hash::Hasher;
+use std::hash::{Hash, Hasher};
 
-use halfwheel_sim::cast::EntityId;
-use halfwheel_sim::cast::NodeId;
-use halfwheel_sim::cast::Role;
-use halfwheel_sim::kernel::Blueprint;
-use halfwheel_sim::kernel::Checker;
-use halfwheel_sim::kernel::CheckerCtx;
-use halfwheel_sim::kernel::Ctx;
-use halfwheel_sim::kernel::Exception;
-use halfwheel_sim::kernel::Input;
-use halfwheel_sim::kernel::Locals;
-use halfwheel_sim::kernel::Loss;
-use halfwheel_sim::kernel::Node;
-use halfwheel_sim::kernel::Peek;
-use halfwheel_sim::kernel::Recorder;
-use halfwheel_sim::kernel::Routine;
-use halfwheel_sim::kernel::Step;
-use halfwheel_sim::kernel::Timing;
-use halfwheel_sim::promise::Finding;
-use halfwheel_sim::promise::Promise;
+use halfwheel_sim::cast::{EntityId, NodeId, Role};
+use halfwheel_sim::kernel::{
+    Blueprint, Checker, CheckerCtx, Ctx, Exception, Input, Locals, Loss, Node, Peek, Recorder,
+    Routine, Step, Timing,
+};
+use halfwheel_sim::promise::{Finding, Promise};
 use halfwheel_sim::scenario::Scenario;
-use halfwheel_sim::time::HOUR;
-use halfwheel_sim::time::Millis;
+use halfwheel_sim::time::{HOUR, Millis};
 use halfwheel_systems::Message;
 
 pub const ARTICLES: &str = "articles";
 pub const COMMENTS: &str = "comments";
-/// The mailer's listener throws on a message with this body.
+/// The mailer's listener throws on a message whose body begins with this.
 pub const POISON: &str = "poison";
 
 pub struct Roles {
@@ -64,7 +49,8 @@ impl<E> Journal<E> {
     /// The bodies that one role's listeners were given, in order.
     pub fn bodies(&self, role: &str) -> Vec<&'static str> {
         let own = self.received.iter().filter(|received| received.by == role);
-        own.map(|received| *received.message.body().expect("every test message has a body")).collect()
+        own.map(|received| *received.message.body().expect("every test message has a body"))
+            .collect()
     }
 }
 
@@ -121,7 +107,14 @@ pub fn message(key: u32, body: &'static str) -> Message {
 struct Task(&'static Routine, Locals);
 
 /// Has a node start a routine about the entity with this key. The node must hold an [`App`].
-pub fn start_at(blueprint: &mut Blueprint, at: Millis, node: NodeId, key: u32, routine: &'static Routine, locals: Locals) {
+pub fn start_at(
+    blueprint: &mut Blueprint,
+    at: Millis,
+    node: NodeId,
+    key: u32,
+    routine: &'static Routine,
+    locals: Locals,
+) {
     blueprint.script(at, node, Some(EntityId(key)), Task(routine, locals));
 }
 
@@ -146,7 +139,7 @@ pub static LISTENER: Routine = Routine {
     steps: &[Step::plain("listen", |scope| {
         let message: Message = scope.var();
         let by = scope.cast().role_name(scope.me.role).to_string();
-        if by == "mail" && message.body() == Some(&POISON) {
+        if by == "mail" && message.body::<&str>().is_some_and(|body| body.starts_with(POISON)) {
             scope.throw(Exception("poisoned"));
         }
         let at = scope.now();

@@ -1,37 +1,15 @@
 //! Kafka's transactions and Pulsar's, side by side.
 
-use halfwheel_sim::kernel::Ctx;
-use halfwheel_sim::kernel::Input;
-use halfwheel_sim::kernel::Locals;
-use halfwheel_sim::kernel::Loss;
-use halfwheel_sim::kernel::Node;
-use halfwheel_sim::kernel::Routine;
-use halfwheel_sim::kernel::Step;
-use halfwheel_sim::time::MINUTE;
-use halfwheel_sim::time::Millis;
-use halfwheel_sim::time::SECOND;
-use halfwheel_systems::kafka::sender::ClientHandle;
-use halfwheel_systems::kafka::sender::call;
-use halfwheel_systems::kafka::sender::calling;
-use halfwheel_systems::kafka;
-use halfwheel_systems::kafka::Call;
-use halfwheel_systems::kafka::Client;
-use halfwheel_systems::kafka::Coordinator;
-use halfwheel_systems::kafka::CoordinatorConfig;
-use halfwheel_systems::kafka::Event;
-use halfwheel_systems::kafka::Leader;
-use halfwheel_systems::kafka::LeaderConfig;
-use halfwheel_systems::kafka::Partition;
-use halfwheel_systems::kafka::Payload;
-use halfwheel_systems::kafka::Protocol;
-use halfwheel_systems::kafka::RequestKind;
-use halfwheel_systems::kafka::TransactionResult;
-use halfwheel_systems::pulsar;
-use crate::support::App;
-use crate::support::blueprint;
-use crate::support::message;
-use crate::support::run;
-use crate::support::start_at;
+use halfwheel_sim::kernel::{Ctx, Input, Locals, Loss, Node, Routine, Step};
+use halfwheel_sim::time::{MINUTE, Millis, SECOND};
+use halfwheel_systems::kafka::sender::{ClientHandle, call, calling};
+use halfwheel_systems::kafka::{
+    Call, Client, Coordinator, CoordinatorConfig, Event, Leader, LeaderConfig, Partition, Payload,
+    Protocol, RequestKind, TransactionResult,
+};
+use halfwheel_systems::{kafka, pulsar};
+
+use crate::support::{App, blueprint, message, run, start_at};
 
 #[derive(Clone, Hash)]
 struct Producer(Client);
@@ -52,7 +30,9 @@ static TRANSACTION: Routine = Routine {
     steps: &[
         calling("init", |scope| call(scope, Call::Init)),
         calling("begin", |scope| call(scope, Call::Begin)),
-        calling("send", |scope| call(scope, Call::Send(scope.var(), Payload::Message(message(0, "text"))))),
+        calling("send", |scope| {
+            call(scope, Call::Send(scope.var(), Payload::Message(message(0, "text"))))
+        }),
         Step::plain("work", |scope| scope.sleep(scope.var())),
         calling("commit", |scope| call(scope, Call::End(TransactionResult::Commit))),
     ],
@@ -62,11 +42,16 @@ static TRANSACTION: Routine = Routine {
 fn transact(protocol: &'static Protocol, takes: Millis) -> Vec<&'static str> {
     let (mut blueprint, roles) = blueprint::<Event>();
     let coordinator = blueprint.cast.declare_role("coordinator");
-    let config = CoordinatorConfig { protocol, transaction_timeout: MINUTE, abort_scan: 10 * SECOND };
+    let config =
+        CoordinatorConfig { protocol, transaction_timeout: MINUTE, abort_scan: 10 * SECOND };
     let coordinator = blueprint.add(coordinator, Coordinator::new(config)).id;
-    let leader = Leader::new(LeaderConfig::new(protocol, coordinator, 1)).hosting("articles-0", None);
-    let partition = Partition { name: "articles-0".into(), leader: blueprint.add(roles.server, leader).id };
-    let producer = blueprint.add(roles.site, Producer(Client::new(Some("site".into()), protocol, coordinator))).id;
+    let leader =
+        Leader::new(LeaderConfig::new(protocol, coordinator, 1)).hosting("articles-0", None);
+    let partition =
+        Partition { name: "articles-0".into(), leader: blueprint.add(roles.server, leader).id };
+    let producer = blueprint
+        .add(roles.site, Producer(Client::new(Some("site".into()), protocol, coordinator)))
+        .id;
     let handle = ClientHandle {
         slot: 0,
         reach: |scope, _| {
@@ -74,12 +59,20 @@ fn transact(protocol: &'static Protocol, takes: Millis) -> Vec<&'static str> {
             (client, ctx)
         },
     };
-    start_at(&mut blueprint, 0, producer, 0, &TRANSACTION, Locals::of(handle).and(partition).and(takes));
+    start_at(
+        &mut blueprint,
+        0,
+        producer,
+        0,
+        &TRANSACTION,
+        Locals::of(handle).and(partition).and(takes),
+    );
     let journal = run::<Event>(blueprint);
     let summary = journal.events.iter().filter_map(|(_, event)| match event {
         Event::Logged { state, .. } => Some(*state),
         Event::MarkerWritten { .. } => Some("marker"),
-        Event::Answered { request: RequestKind::End(..), response: Ok(_), .. } | Event::AnsweredAfterMarkers => Some("answer"),
+        Event::Answered { request: RequestKind::End(..), response: Ok(_), .. }
+        | Event::AnsweredAfterMarkers => Some("answer"),
         Event::Threw { thrown, .. } => Some(thrown.class.name),
         _ => None,
     });
@@ -89,9 +82,15 @@ fn transact(protocol: &'static Protocol, takes: Millis) -> Vec<&'static str> {
 #[test]
 fn kafka_answers_a_commit_before_its_markers_and_pulsar_after() {
     for protocol in [&kafka::V2, &kafka::CLASSIC] {
-        assert_eq!(transact(protocol, 0), ["Empty", "Ongoing", "PrepareCommit", "answer", "marker", "CompleteCommit"]);
+        assert_eq!(
+            transact(protocol, 0),
+            ["Empty", "Ongoing", "PrepareCommit", "answer", "marker", "CompleteCommit"]
+        );
     }
-    assert_eq!(transact(&pulsar::TRANSACTIONS, 0), ["-", "OPEN", "COMMITTING", "marker", "COMMITTED", "answer"]);
+    assert_eq!(
+        transact(&pulsar::TRANSACTIONS, 0),
+        ["-", "OPEN", "COMMITTING", "marker", "COMMITTED", "answer"]
+    );
 }
 
 #[test]

@@ -1,13 +1,16 @@
 //! One folder: a lesson, a challenge, a symptom or a page of cards.
 
+mod step;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use halfwheel_picture::words::Form;
 use halfwheel_picture::{Lang, Words, starts};
 use halfwheel_shop::language;
 use halfwheel_sim::scenario::Scenario;
+pub use step::ResolvedStep;
 
 use crate::plan::LessonPlan;
-use crate::{Files, LessonKind, PerLanguage, Prose, ResolvedStep, Section, plan};
+use crate::{Files, LessonKind, PerLanguage, Prose, Section, plan};
 
 pub struct Lesson {
     pub id: String,

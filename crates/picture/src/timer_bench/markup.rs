@@ -8,8 +8,9 @@ use halfwheel_sim::scenario::Entry;
 use halfwheel_sim::trace::EventId;
 
 use super::{Bench, CROWD, SLOW, Side};
+use crate::controls::button;
 use crate::markup::{escape, order_class};
-use crate::screen::{button, chrome, form};
+use crate::screen::{chrome, form};
 use crate::story::{Beat, Narrator};
 use crate::timer::{Size, caption, draw, exact_clock};
 use crate::words::Form;

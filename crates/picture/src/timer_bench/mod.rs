@@ -17,8 +17,8 @@ use halfwheel_sim::scenario::{Entry, Scenario, Spec, Value};
 use halfwheel_sim::time::{MINUTE, Millis, SECOND};
 use halfwheel_systems::timers::TimerView;
 
-use crate::screen::timer_in;
 use crate::session::edit::{duration, next_instant};
+use crate::timer::timer_in;
 
 const OPENING: &str = r#"kind = "timers"
 task = [{ id = "A", delay = "4s" }, { id = "B", delay = "6500ms" }, { id = "C", delay = "24s" }, { id = "D", delay = "47s" }]

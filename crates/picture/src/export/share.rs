@@ -3,7 +3,7 @@
 use halfwheel_shop::link::Fragment;
 use halfwheel_shop::settings::figure::Panel;
 
-use super::button;
+use crate::controls::button;
 use crate::export::{Figure, is_on_the_web};
 use crate::markup::escape;
 use crate::session::Session;
