@@ -1,6 +1,7 @@
 //! Who takes part in a run: its nodes, and the entities that their work is about.
 
 use std::borrow::Cow;
+use std::num::NonZeroU8;
 
 /// The most roles that a run can have, so that they fit in one bit set.
 pub const MAX_ROLES: usize = 64;
@@ -8,7 +9,10 @@ pub const MAX_ROLES: usize = 64;
 /// A kind of node, such as one service or one store. A scenario declares its own roles with
 /// [`Cast::declare_role`]. At one instant, nodes act in the order of their roles' declaration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Role(u8);
+pub struct Role(
+    // The position plus one, so that an `Option` of whatever holds a role takes no more room.
+    NonZeroU8,
+);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId {
@@ -19,15 +23,15 @@ pub struct NodeId {
 
 impl Role {
     /// Whatever gives the run its inputs. It acts last, and no fault reaches it.
-    pub const OUTSIDE: Self = Self(MAX_ROLES as u8 - 1);
+    pub const OUTSIDE: Self = Self::at(MAX_ROLES as u8 - 1);
 
     /// The role that is declared at this position, counting from 0.
     pub const fn at(position: u8) -> Self {
-        Self(position)
+        Self(NonZeroU8::MIN.saturating_add(position))
     }
 
     pub const fn position(self) -> usize {
-        self.0 as usize
+        self.0.get() as usize - 1
     }
 
     pub const fn first(self) -> NodeId {
@@ -166,16 +170,16 @@ impl Cast {
     pub fn declare_role(&mut self, name: impl Into<Cow<'static, str>>) -> Role {
         let name = name.into();
         if let Some(position) = self.role_names.iter().position(|known| *known == name) {
-            return Role(position as u8);
+            return Role::at(position as u8);
         }
         assert!(self.role_names.len() < Role::OUTSIDE.position(), "a run has too many roles");
         self.role_names.push(name);
-        Role(self.role_names.len() as u8 - 1)
+        Role::at(self.role_names.len() as u8 - 1)
     }
 
     /// The declared roles, in order. [`Role::OUTSIDE`] is not among them.
     pub fn roles(&self) -> impl DoubleEndedIterator<Item = Role> + Clone + use<> {
-        (0..self.role_names.len() as u8).map(Role)
+        (0..self.role_names.len() as u8).map(Role::at)
     }
 
     pub fn role_name(&self, role: Role) -> &str {

@@ -25,6 +25,9 @@ pub(super) fn describe(event: Event, entry: EventBuilder) {
         Event::Delivered { failures: 0, .. } => entry.tell("acked.deliver"),
         Event::Delivered { failures, .. } => entry.tell("acked.redeliver").with("nth", failures),
         Event::Acked => entry.note("acked.ack"),
+        Event::Nacked { system, exception, delay: 0 } => {
+            entry.tell(ProductKeys::of(system).nack).with("why", why(exception))
+        }
         Event::Nacked { system, exception, delay } => entry
             .tell(ProductKeys::of(system).nack)
             .with("why", why(exception))

@@ -54,6 +54,7 @@ impl Ctx<'_> {
         }
     }
 
+    #[inline]
     fn describe(&mut self, number: Option<EventNumber>, event: &dyn Any) {
         if number.is_some() {
             let plan = &self.machine.plan;

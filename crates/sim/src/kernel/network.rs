@@ -64,6 +64,7 @@ impl Ctx<'_> {
         self.recorder.builder(sent)
     }
 
+    #[inline]
     fn record_send(
         &mut self,
         envelope: &Envelope,

@@ -9,6 +9,7 @@ pub struct Entry {
 }
 
 impl Entry {
+    #[inline]
     pub fn given(&self, spec: &Spec) -> Option<&Value> {
         self.given.iter().find(|(known, _)| std::ptr::eq(*known, spec)).map(|(_, value)| value)
     }
@@ -61,7 +62,10 @@ impl Scenario {
 
     /// The value in force in one entry of a list.
     pub fn get_in<T: FromValue>(&self, entry: &Entry, setting: &Setting<T>) -> T {
-        T::from_value(self.value_in(entry, &setting.spec).as_ref())
+        match entry.given(&setting.spec) {
+            Some(value) => T::from_value(Some(value)),
+            None => T::from_value(setting.spec.default(self).as_ref()),
+        }
     }
 
     pub fn value_in(&self, entry: &Entry, spec: &Spec) -> Option<Value> {
