@@ -3,6 +3,9 @@
 //!
 //! A customer places an order. It must be stored, its stock deducted exactly once, and the order
 //! cancelled if it stays unpaid. A run is a pure function of its scenario.
+//!
+//! The entry points of what the page's opening story does not use are `#[inline(never)]`, so that
+//! the page can download them later.
 
 mod assembly;
 mod brokers;

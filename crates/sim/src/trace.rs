@@ -177,13 +177,11 @@ pub struct EventBuilder<'a>(pub(crate) Option<&'a mut Event>);
 
 impl EventBuilder<'_> {
     /// Makes the event a beat, with a label and a sentence.
-    #[inline]
     pub fn tell(self, key: &'static str) -> Self {
         self.edit(|event| event.beat = true).note(key)
     }
 
     /// Gives the event a label and a sentence, but leaves it folded.
-    #[inline]
     pub fn note(self, key: &'static str) -> Self {
         self.edit(|event| event.key = Some(key))
     }
@@ -193,7 +191,6 @@ impl EventBuilder<'_> {
         self.edit(|event| event.beat_if_lost = true).note(key)
     }
 
-    #[inline]
     pub fn with(self, name: &'static str, arg: impl Into<Arg>) -> Self {
         self.edit(|event| {
             event.args.reserve_exact(1);
@@ -202,7 +199,6 @@ impl EventBuilder<'_> {
     }
 
     /// Draws a note as an arrow to the store that it concerns.
-    #[inline]
     pub fn toward(self, store: NodeId) -> Self {
         self.edit(|event| event.what = EventDetail::Note { toward: Some(store) })
     }
@@ -212,7 +208,6 @@ impl EventBuilder<'_> {
         self.edit(|event| event.node = node)
     }
 
-    #[inline]
     fn edit(mut self, change: impl FnOnce(&mut Event)) -> Self {
         if let Some(event) = &mut self.0 {
             change(event);

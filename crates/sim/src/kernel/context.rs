@@ -219,7 +219,6 @@ impl<'a> Ctx<'a> {
     }
 
     /// Counts and records a fault point, and returns its number and the faults that fire there.
-    #[inline]
     pub(super) fn reach_fault_point(
         &mut self,
         fault_point: FaultPoint,

@@ -54,7 +54,6 @@ impl Ctx<'_> {
         }
     }
 
-    #[inline]
     fn describe(&mut self, number: Option<EventNumber>, event: &dyn Any) {
         if number.is_some() {
             let plan = &self.machine.plan;

@@ -64,7 +64,6 @@ impl Ctx<'_> {
         self.recorder.builder(sent)
     }
 
-    #[inline]
     fn record_send(
         &mut self,
         envelope: &Envelope,

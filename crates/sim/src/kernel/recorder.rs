@@ -108,7 +108,6 @@ impl Recorder {
         self.is_cut = true;
     }
 
-    #[inline]
     pub(super) fn add_fault_point(&mut self, fault_point: FaultPoint) {
         if let Some(fault_points) = self
             .fault_points

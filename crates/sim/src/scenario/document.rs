@@ -9,7 +9,6 @@ pub struct Entry {
 }
 
 impl Entry {
-    #[inline]
     pub fn given(&self, spec: &Spec) -> Option<&Value> {
         self.given.iter().find(|(known, _)| std::ptr::eq(*known, spec)).map(|(_, value)| value)
     }

@@ -80,7 +80,6 @@ impl Spec {
     }
 
     /// The value in force when the scenario does not give one.
-    #[inline]
     pub fn default(&self, scenario: &Scenario) -> Option<Value> {
         match (self.fallback, self.shape) {
             (Fallback::Absent, _) => None,
