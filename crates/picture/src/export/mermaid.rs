@@ -1,6 +1,5 @@
 //! A Mermaid `sequenceDiagram`.
 
-use halfwheel_shop::role;
 use halfwheel_shop::settings::figure::Panel;
 use halfwheel_sim::trace::{EventDetail, Fate};
 
@@ -57,7 +56,7 @@ impl Figure<'_> {
 
 /// The engine's own name for a node, which no user's text can reach.
 fn id(diagram: &Diagram, column: usize) -> String {
-    role::default_name(diagram.columns[column].nodes[0]).replace('-', "_")
+    diagram.narrator.run.cast().default_name(diagram.columns[column].nodes[0]).replace('-', "_")
 }
 
 fn banner(diagram: &Diagram, text: &str) -> String {

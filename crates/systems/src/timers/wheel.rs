@@ -3,7 +3,7 @@
 use halfwheel_sim::cast::EntityId;
 use halfwheel_sim::kernel::{Ctx, Unkeyed};
 use halfwheel_sim::time::Millis;
-use halfwheel_wheel::{OnPlace, Place, Placement, Service, Structure, Timeout, Timer};
+use halfwheel_wheel::{OnPlace, Placement, Service, Structure, Timeout, Timer};
 
 use super::panels::Journal;
 use super::passes::Passes;
@@ -61,18 +61,6 @@ impl Wheel {
             self.overdue.push(timeout);
         }
         self.add_traced(ctx, entity, delay, &mut |_| {})
-    }
-
-    /// A timer of this entity that can still be cancelled. The search is linear.
-    pub fn find(&self, entity: EntityId) -> Option<Timeout> {
-        let mut found = None;
-        self.service.inspect(0, &mut |timeout, place| {
-            if entity_of(timeout) == entity && !matches!(place, Place::Heap { cancelled: true, .. })
-            {
-                found = Some(timeout);
-            }
-        });
-        found
     }
 
     /// Cancels a timer, and returns whether that was in time.

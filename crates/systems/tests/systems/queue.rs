@@ -127,20 +127,16 @@ fn delay_two<S: DelayStore>(store: S, product: Product) -> Journal<Event> {
     run(blueprint)
 }
 
-fn seconds(journal: &Journal<Event>) -> Vec<(&str, Millis)> {
-    journal.received.iter().map(|got| (&*got.by, got.at / SECOND)).collect()
-}
-
 #[test]
 fn a_short_delay_overtakes_a_long_one_except_in_a_single_ttl_queue() {
     let on_time = [("search", 10), ("mail", 10), ("search", 30)];
-    assert_eq!(seconds(&delay_two(DelayedExchange::default(), rabbitmq::quorum_queue)), on_time);
+    assert_eq!(delay_two(DelayedExchange::default(), rabbitmq::quorum_queue).arrivals(), on_time);
     let tracker =
         Tracker::new(TrackerConfig { tick: SECOND, is_strict: true, is_exclusive: false });
-    assert_eq!(seconds(&delay_two(tracker, pulsar::shared_subscription)), on_time);
+    assert_eq!(delay_two(tracker, pulsar::shared_subscription).arrivals(), on_time);
 
     let one_queue =
         TtlQueues::new(TtlConfig { has_queue_per_delay: false, has_quorum_target: false });
     let blocked = delay_two(one_queue, rabbitmq::classic_queue);
-    assert_eq!(seconds(&blocked), [("search", 30), ("search", 30), ("mail", 30)]);
+    assert_eq!(blocked.arrivals(), [("search", 30), ("search", 30), ("mail", 30)]);
 }

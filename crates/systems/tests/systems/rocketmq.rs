@@ -105,8 +105,7 @@ fn a_group_that_was_down_resumes_from_its_own_offset() {
     blueprint.stop(roles.mail.first(), 20 * SECOND, Some(40 * SECOND));
     send(&mut blueprint, &roles, 30 * SECOND, COMMENTS, message(1, "meanwhile"));
     let journal = run::<Event>(blueprint);
-    let seconds: Vec<_> = journal.received.iter().map(|got| (&*got.by, got.at / SECOND)).collect();
-    assert_eq!(seconds, [("search", 0), ("mail", 0), ("search", 30), ("mail", 60)]);
+    assert_eq!(journal.arrivals(), [("search", 0), ("mail", 0), ("search", 30), ("mail", 60)]);
     assert_eq!(journal.bodies("mail"), ["before", "meanwhile"]);
 }
 
@@ -153,8 +152,7 @@ fn a_delayed_message_reaches_every_group_of_its_own_topic_when_its_level_is_due(
     let delayed = locals(&roles, COMMENTS, message(0, "later")).and(DeliveryTime::Level(3));
     start_at(&mut blueprint, 0, roles.site.first(), 0, &SEND, delayed);
     let journal = run::<Event>(blueprint);
-    let seconds: Vec<_> = journal.received.iter().map(|got| (&*got.by, got.at / SECOND)).collect();
-    assert_eq!(seconds, [("search", 10), ("mail", 10)]);
+    assert_eq!(journal.arrivals(), [("search", 10), ("mail", 10)]);
 }
 
 #[derive(Clone, Hash)]

@@ -10,7 +10,7 @@ use halfwheel_sim::kernel::{
 };
 use halfwheel_sim::promise::{Finding, Promise};
 use halfwheel_sim::scenario::Scenario;
-use halfwheel_sim::time::{HOUR, Millis};
+use halfwheel_sim::time::{HOUR, Millis, SECOND};
 use halfwheel_systems::Message;
 
 pub const ARTICLES: &str = "articles";
@@ -46,6 +46,11 @@ pub struct Journal<E> {
 }
 
 impl<E> Journal<E> {
+    /// The role of each listener that was called, and the second in which it was, in order.
+    pub fn arrivals(&self) -> Vec<(&str, Millis)> {
+        self.received.iter().map(|received| (&*received.by, received.at / SECOND)).collect()
+    }
+
     /// The bodies that one role's listeners were given, in order.
     pub fn bodies(&self, role: &str) -> Vec<&'static str> {
         let own = self.received.iter().filter(|received| received.by == role);
