@@ -2,16 +2,26 @@
 //! build.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use toml::de::{DeTable, DeValue};
 
 const LANGUAGES: [&str; 2] = ["en", "zh"];
 
-pub fn pack(folder: &Path, out: &Path) {
+fn main() {
+    println!("cargo::rerun-if-changed=text");
+    let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    pack(Path::new("text"), &out);
+}
+
+fn pack(folder: &Path, out: &Path) {
     let mut texts = BTreeMap::new();
-    for file in crate::children(folder) {
-        let source = crate::read(&file);
+    let entries = std::fs::read_dir(folder).expect("the crate has its text");
+    let files = entries.map(|entry| entry.expect("the folder can be listed").path());
+    for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "toml")) {
+        let source = std::fs::read_to_string(&file)
+            .unwrap_or_else(|error| panic!("{}: {error}", file.display()))
+            .replace("\r\n", "\n");
         let table =
             DeTable::parse(&source).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
         if let Err(problem) = flatten("", table.get_ref(), &mut texts) {

@@ -1,15 +1,12 @@
-//! Checks and packs the crate's data: its text, and the starting points.
+//! Packs the starting points into the crate.
 
 mod starts;
-mod text;
 
 use std::path::{Path, PathBuf};
 
 fn main() {
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    println!("cargo::rerun-if-changed=text");
     println!("cargo::rerun-if-changed=starts");
-    text::pack(Path::new("text"), &out);
     starts::list(Path::new("starts"), &out);
 }
 

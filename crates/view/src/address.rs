@@ -1,0 +1,42 @@
+//! The parameters of an address.
+
+use std::fmt;
+
+/// The parameters after the `#`. It prints with the `#`, or as nothing if it has none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Fragment {
+    parameters: Vec<(String, String)>,
+}
+
+impl Fragment {
+    /// Parses a whole address, or a fragment with or without its `#`.
+    pub fn parse(link: &str) -> Self {
+        let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment).trim();
+        Self { parameters: form_urlencoded::parse(fragment.as_bytes()).into_owned().collect() }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.parameters.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn with(self, name: &str, value: &str) -> Self {
+        let mut fragment = self.without(name);
+        fragment.parameters.push((name.into(), value.into()));
+        fragment
+    }
+
+    pub fn without(mut self, name: &str) -> Self {
+        self.parameters.retain(|(known, _)| known != name);
+        self
+    }
+}
+
+impl fmt::Display for Fragment {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        if self.parameters.is_empty() {
+            return Ok(());
+        }
+        let mut serializer = form_urlencoded::Serializer::new(String::new());
+        write!(formatter, "#{}", serializer.extend_pairs(&self.parameters).finish())
+    }
+}

@@ -1,0 +1,80 @@
+//! The changes that a press can make to a scenario. Each becomes new text.
+
+use serde::{Deserialize, Serialize};
+
+use crate::document::Document;
+use crate::{Entity, MachineId, Millis, Step};
+
+/// Makes an edit as of the step on screen, and runs the result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Apply {
+    pub document: Document,
+    pub step: Step,
+    pub edit: Edit,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Edit {
+    PlaceOrder,
+    /// Pays for the order with this id.
+    Pay(u32),
+    AddTask {
+        typed_delay: String,
+    },
+    /// A fault at a message or a step of the first side. A `length` of `None` is for good.
+    Inject {
+        fault_point: u32,
+        kind: FaultKind,
+        length: Option<Millis>,
+    },
+    /// A fault on one machine, or a partition between two. For a clock, `length` is the jump.
+    InjectOnMachines {
+        kind: FaultKind,
+        machines: Vec<MachineId>,
+        length: Option<i64>,
+    },
+    /// An operator's action, by its name in a scenario.
+    Operate {
+        action: String,
+        entity: Option<u32>,
+        instances: Option<u32>,
+    },
+    /// Sets a key, or with nothing typed unsets it. `entry` says which, for a key of a list.
+    Set {
+        key: String,
+        entry: u32,
+        typed: String,
+    },
+    Remove {
+        list: String,
+        index: u32,
+    },
+    /// Shows other variants, and leaves the text as it is.
+    ChooseVariants {
+        variant: u32,
+        beside: Option<u32>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FaultKind {
+    Drop,
+    Delay,
+    Duplicate,
+    Throw,
+    Slow,
+    Crash,
+    Pause,
+    Partition,
+    PowerLoss,
+    DiskLoss,
+    Clock,
+}
+
+/// A button that makes an edit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub label: String,
+    pub entity: Option<Entity>,
+    pub edit: Edit,
+}

@@ -1,0 +1,73 @@
+//! The messages between the page and a worker, as `postcard` bytes.
+//!
+//! Each request carries all that its answer depends on, apart from the language. So a worker holds
+//! only caches, and one that is stuck can be ended and replaced.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::problem::Problem;
+use crate::{Lang, document, edit, export, frame};
+
+/// A request, with the type of its answer.
+pub trait Query: Into<Request> {
+    type Answer: Serialize + DeserializeOwned;
+}
+
+macro_rules! queries {
+    ($($name:ident($query:ty) -> $answer:ty,)+) => {
+        #[derive(Clone, Debug, Serialize, Deserialize)]
+        pub enum Request {
+            $($name($query),)+
+        }
+
+        $(
+            impl From<$query> for Request {
+                fn from(query: $query) -> Self {
+                    Self::$name(query)
+                }
+            }
+
+            impl Query for $query {
+                type Answer = $answer;
+            }
+        )+
+    };
+}
+
+queries! {
+    Speak(Speak) -> (),
+    ReadLink(document::ReadLink) -> document::Document,
+    Open(document::Open) -> document::Opened,
+    Frames(frame::Frames) -> Vec<frame::Frame>,
+    Apply(edit::Apply) -> document::Opened,
+    Export(export::Export) -> String,
+}
+
+/// Gives a worker the text of a language, which the page has downloaded already. It comes before
+/// any other request.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Speak {
+    pub lang: Lang,
+    pub source: String,
+}
+
+/// A worker takes requests in order. For each it sends any amount of progress, and then one answer
+/// or one refusal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reply {
+    /// The run that the request needs has simulated this many events so far.
+    Progress(u64),
+    /// The encoded [`Query::Answer`].
+    Answer(Vec<u8>),
+    Refusal(Problem),
+}
+
+pub fn encode<T: Serialize>(value: &T) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("view data has nothing that postcard refuses")
+}
+
+/// Decodes bytes that [`encode`] wrote in the same build.
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> T {
+    postcard::from_bytes(bytes).expect("the page and its files are of one build")
+}
