@@ -175,7 +175,8 @@ pub enum Gauge {
         queue: u32,
         end: u64,
         committed: u64,
-        owner: Option<NodeId>,
+        /// The consumers that the queue delivers to.
+        consumers: Vec<NodeId>,
     },
     OpenTransaction {
         entity: EntityId,

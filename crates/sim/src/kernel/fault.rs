@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use super::{Entities, Unkeyed};
 use crate::cast::{Cast, EntityId, NodeId};
 use crate::scenario::fault::{
-    AFTER, AT, BETWEEN, BY, FOR, FaultKind, KIND, MESSAGE, NODE, NTH, ORDER, STEP, TO,
+    AFTER, AT, BETWEEN, BY, FOR, FaultKind, KIND, MESSAGE, NODE, NTH, ORDER, STEP, TO, UNTIL,
 };
 use crate::scenario::{Entry, Scenario, Value};
 use crate::time::{Millis, SECOND};
@@ -114,6 +114,8 @@ pub(super) struct FaultTrigger {
     nth: Vec<u32>,
     /// The node to stop; for other kinds, none.
     target: Option<NodeId>,
+    /// The name of the action that ends the fault.
+    until: Option<String>,
 }
 
 pub(super) enum CompiledFault {
@@ -156,6 +158,7 @@ impl CompiledFault {
             filter,
             nth: scenario.get_in(entry, &NTH),
             target,
+            until: scenario.get_in(entry, &UNTIL),
         }))
     }
 }
@@ -227,6 +230,9 @@ pub fn fault_entry(fault_points: &[FaultPoint], effect: FaultEffect, cast: &Cast
     entry
 }
 
+/// The match count of a trigger that an action has ended.
+const ENDED: u32 = u32::MAX;
+
 /// How far the faults of a run have got.
 #[derive(Clone, Default)]
 pub(super) struct FaultProgress {
@@ -260,7 +266,7 @@ impl FaultProgress {
         };
         let mut faults = Vec::new();
         for (trigger, count) in triggers.iter().zip(&mut self.match_counts) {
-            let every = trigger.nth.is_empty();
+            let every = trigger.nth.is_empty() && *count != ENDED;
             if (every || trigger.nth.iter().any(|nth| nth > count))
                 && trigger.filter.matches(fault_point)
             {
@@ -280,6 +286,15 @@ impl FaultProgress {
         );
         self.injected.retain(|(at, _)| *at != number);
         faults
+    }
+
+    /// Ends the faults that last until this action.
+    pub fn end_at(&mut self, triggers: &[FaultTrigger], action: &str) {
+        for (trigger, count) in triggers.iter().zip(&mut self.match_counts) {
+            if trigger.until.as_deref() == Some(action) {
+                *count = ENDED;
+            }
+        }
     }
 
     /// Marks a fault as fired, and returns whether it extends the run. A fault with `nth = "all"`

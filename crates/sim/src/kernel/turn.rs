@@ -6,6 +6,7 @@ use super::fault::InjectedFault;
 use super::machine::role_bit;
 use super::state::Shared;
 use super::{Ctx, Envelope, FaultPoint, Input, Node, PointKind, Recorder, World};
+use crate::action::Action;
 use crate::cast::NodeId;
 use crate::trace::{Fate, LostTo, NodeStatus};
 
@@ -69,7 +70,12 @@ fn perform(node: &mut dyn Node, ctx: &mut Ctx, task: &Task) -> Vec<InjectedFault
         Task::Lost(envelope) => Input::Lost(envelope),
         Task::Timer(data) => Input::Timer(data),
         Task::Tick(job) | Task::Alarm(job) => Input::Job(job),
-        Task::Script(data) => Input::Script(data),
+        Task::Script(data) => {
+            if let Some(action) = data.get::<Action>() {
+                ctx.machine.faults.end_at(&ctx.machine.plan.triggers, action.name);
+            }
+            Input::Script(data)
+        }
         Task::Hangup(id) => Input::Hangup(*id),
         Task::Peer(peer, change) => Input::Peer(*peer, *change),
         Task::ClockJumped(by) => Input::ClockJumped(*by),

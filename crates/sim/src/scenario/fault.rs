@@ -44,6 +44,9 @@ pub static BY: Setting<Option<i64>> = Setting::offset("fault.by").when_entry(|sc
 });
 /// How long an outage lasts. Absent means for ever.
 pub static FOR: Setting<Option<Millis>> = Setting::duration("fault.for");
+/// The operator's action that ends a fault, as when a bug is fixed before a replay.
+pub static UNTIL: Setting<Option<String>> =
+    Setting::new("fault.until", Shape::Name(Vocabulary::Action));
 
 pub static PART: Part = Part {
     settings: &[
@@ -59,6 +62,7 @@ pub static PART: Part = Part {
         &NTH.spec,
         &BY.spec,
         &FOR.spec,
+        &UNTIL.spec,
     ],
     lists: &[&FAULTS],
     check,
@@ -72,7 +76,9 @@ impl FaultKind {
             Self::Drop | Self::Delay | Self::Duplicate => {
                 (&MESSAGE.spec, vec![&ORDER.spec, &TO.spec, &NTH.spec, &BY.spec])
             }
-            Self::Throw | Self::Slow => (&STEP.spec, vec![&ORDER.spec, &NTH.spec, &BY.spec]),
+            Self::Throw | Self::Slow => {
+                (&STEP.spec, vec![&ORDER.spec, &NTH.spec, &BY.spec, &UNTIL.spec])
+            }
             Self::Crash | Self::PowerLoss | Self::DiskLoss | Self::Pause => {
                 (&NODE.spec, vec![&AT.spec, &AFTER.spec, &ORDER.spec, &NTH.spec, &FOR.spec])
             }

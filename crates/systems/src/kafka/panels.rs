@@ -59,7 +59,7 @@ fn show_topics(leader: &Leader, view: &mut NodeView) {
                 queue: index,
                 end,
                 committed,
-                owner,
+                consumers: owner.into_iter().collect(),
             });
             if index == 0 || end > 0 {
                 let label = if leader.config.names_partitions {

@@ -34,7 +34,7 @@ enum DiskWrite {
 
 #[derive(Clone, Default, Hash)]
 pub(super) struct Memory {
-    consumers: Clients,
+    pub consumers: Clients,
     ready: Map<u32, ()>,
     /// The consumer and the delivery of each unacknowledged message.
     pub unacked: Map<u32, (NodeId, DeliveryTag)>,

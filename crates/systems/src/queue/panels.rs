@@ -36,7 +36,7 @@ impl Queue {
             queue: 0,
             end,
             committed,
-            owner: None,
+            consumers: self.memory.consumers.iter().collect(),
         });
 
         if !self.dead_letters.is_empty() {

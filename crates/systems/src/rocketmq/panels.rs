@@ -54,7 +54,7 @@ impl Broker {
                 queue: number,
                 end: end.into(),
                 committed: self.offset_of(reader).into(),
-                owner: self.memory.dispatch.owner(group, queue),
+                consumers: self.memory.dispatch.owner(group, queue).into_iter().collect(),
             });
         }
         view.panels.push(Panel::stored("panel.topic", topic, Body::Lanes(lanes)));

@@ -167,3 +167,16 @@ fn an_order_that_finds_no_stock_is_parked_and_leaves_no_key_behind() {
         );
     }
 }
+
+#[test]
+fn a_replay_succeeds_only_if_it_ends_the_fault() {
+    for broker in BROKERS {
+        for (until, deductions) in [("", 0), (", until = 'replay'", 1)] {
+            let keys = format!(
+                "stock.max_retries = 2\naction = [{{ do = 'replay', at = '10m' }}]\n\
+                 fault = [{{ kind = 'throw', step = 'deduct', nth = 'all'{until} }}]"
+            );
+            assert_eq!(first(&on(broker, &keys)).deductions, deductions, "{broker}{until}");
+        }
+    }
+}
