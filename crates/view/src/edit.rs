@@ -39,6 +39,16 @@ pub enum Edit {
         entity: Option<u32>,
         instances: Option<u32>,
     },
+    /// Makes a Kafka producer call a method, by its name in a scenario. A send has a partition.
+    Call {
+        producer: u32,
+        method: String,
+        partition: String,
+    },
+    /// Starts a Kafka producer with the transactional id of another, or else with one of its own.
+    StartProducer {
+        twin_of: Option<u32>,
+    },
     /// Sets a key, or with nothing typed unsets it. `entry` says which, for a key of a list.
     Set {
         key: String,

@@ -5,11 +5,14 @@ pub mod address;
 pub mod document;
 pub mod edit;
 pub mod export;
+pub mod form;
 pub mod frame;
 pub mod outline;
+pub mod pane;
 pub mod problem;
 pub mod protocol;
 pub mod rich;
+pub mod sheet;
 pub mod state;
 pub mod timer;
 
