@@ -2,6 +2,8 @@
 //! reader's language, and none of it is markup.
 
 pub mod address;
+pub mod compare;
+pub mod course;
 pub mod document;
 pub mod edit;
 pub mod export;

@@ -1,0 +1,42 @@
+//! The course map in one language.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Html, LessonKind};
+use crate::{Lang, Rich};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CourseMap {
+    pub chapters: Vec<Chapter>,
+}
+
+impl CourseMap {
+    /// The name of the map's file on the site. No lesson's id has an underscore.
+    pub fn path(lang: Lang) -> String {
+        format!("course/{}/_map.bin", lang.code())
+    }
+
+    /// Lists the lessons proper, without challenges, symptoms and cards.
+    pub fn lessons(&self) -> impl Iterator<Item = &MapEntry> {
+        let entries = self.chapters.iter().flat_map(|chapter| &chapter.entries);
+        entries.filter(|entry| entry.kind == LessonKind::Lesson)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Chapter {
+    pub title: Rich,
+    pub introduction: Html,
+    pub entries: Vec<MapEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MapEntry {
+    pub id: String,
+    pub kind: LessonKind,
+    pub title: Rich,
+    pub summary: String,
+    /// The minutes that it takes or the cards that it has, in words. It may be empty.
+    pub size: String,
+    pub is_on_short_path: bool,
+}

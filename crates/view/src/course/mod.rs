@@ -1,0 +1,20 @@
+//! The course as the build bakes it, and a learner's way through it.
+
+mod allowed;
+mod attempt;
+mod judging;
+mod lesson;
+mod map;
+mod progress;
+
+pub use allowed::Allowed;
+pub use attempt::{Attempt, AttemptStatus};
+pub use judging::{
+    Assessment, CarryFaults, Judge, Judgement, LeverPosition, Resume, Trial, TrialOutcome,
+};
+pub use lesson::{
+    Answer, Goal, Html, Lesson, LessonKind, LessonLink, LessonStep, Lever, LeverChoice, StepRun,
+    Task,
+};
+pub use map::{Chapter, CourseMap, MapEntry};
+pub use progress::{Progress, ProgressError};
