@@ -36,9 +36,20 @@ pub struct NodeView {
     pub status: NodeStatus,
     /// How far the node's wall clock is ahead of true time.
     pub clock_ahead: i64,
+    /// The text key of the node's name, once it has taken on another part.
+    pub title: Option<&'static str>,
+    /// The first few routines that are running for an entity. A crash ends them.
+    pub routines: Vec<RunningRoutine>,
     pub panels: Vec<Panel>,
     /// What an operator's console shows of the node.
     pub gauges: Vec<Gauge>,
+}
+
+#[derive(Clone)]
+pub struct RunningRoutine {
+    pub entity: EntityId,
+    /// The step that each of its frames is at, the outermost first.
+    pub steps: Vec<&'static str>,
 }
 
 #[derive(Clone)]

@@ -69,7 +69,7 @@ pub(crate) static LOOK_UP: Setting<bool> = Setting::flag("stock.look_up").when(u
 pub(crate) static EMAIL: Setting<bool> = Setting::flag("stock.email").when(uses_broker);
 
 /// The units in stock at the start. Absent means that stock never runs out.
-pub(crate) static UNITS: Setting<Option<i64>> =
+pub static UNITS: Setting<Option<i64>> =
     Setting::number("stock.units", 0, 1_000_000).when(has_stock);
 
 /// How many times the broker retries a failed message. Absent means the broker's own default.

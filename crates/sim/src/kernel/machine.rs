@@ -16,6 +16,7 @@ use crate::promise::Breach;
 use crate::scenario::Scenario;
 use crate::time::Millis;
 use crate::trace::NodeStatus;
+use crate::view::{MAX_SHOWN, RunningRoutine};
 
 /// The times that hold for a whole run.
 #[derive(Clone, Copy)]
@@ -87,6 +88,15 @@ pub(super) struct Host {
 }
 
 impl Host {
+    pub fn running_routines(&self) -> Vec<RunningRoutine> {
+        let describe = |activation: &Activation| {
+            let steps = activation.stack.iter().map(|frame| frame.step().name).collect();
+            Some(RunningRoutine { entity: activation.entity?, steps })
+        };
+        let activations = self.activations.iter().filter_map(|(_, running)| running.as_deref());
+        activations.filter_map(describe).take(MAX_SHOWN).collect()
+    }
+
     pub fn status(&self) -> NodeStatus {
         match (self.crashes, self.pauses) {
             (0, 0) => NodeStatus::Up,

@@ -203,6 +203,8 @@ impl World {
                 id: member.id,
                 status,
                 clock_ahead,
+                title: None,
+                routines: host.running_routines(),
                 panels: Vec::new(),
                 gauges: Vec::new(),
             };

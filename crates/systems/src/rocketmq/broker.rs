@@ -348,10 +348,14 @@ impl Node for Broker {
     }
 
     fn show(&self, view: &mut NodeView, peek: &Peek) {
-        if matches!(self.role, BrokerRole::Master | BrokerRole::Restoring)
-            && self.config.cluster.master_at(peek.now) == peek.me
-        {
+        let cluster = &self.config.cluster;
+        let is_master = cluster.master_at(peek.now) == peek.me;
+        let was_master = cluster.master == peek.me;
+        if is_master && matches!(self.role, BrokerRole::Master | BrokerRole::Restoring) {
             self.add_panels(view, peek);
+            view.title = (!was_master).then_some("title.new-master");
+        } else if was_master && !is_master {
+            view.title = Some("title.old-master");
         }
         self.add_log_panel(view, peek);
     }

@@ -5,7 +5,7 @@ use halfwheel_sim::collections::Map;
 use halfwheel_sim::kernel::Peek;
 use halfwheel_sim::time::Millis;
 use halfwheel_sim::trace::Arg;
-use halfwheel_sim::view::{Body, Cell, Gauge, Lane, MAX_SHOWN, NodeView, Panel, Tone};
+use halfwheel_sim::view::{Body, Cell, Gauge, Lane, MAX_SHOWN, NodeView, Panel, TableRow, Tone};
 
 use super::broker::SCAN;
 use super::config::GroupId;
@@ -144,12 +144,27 @@ impl Broker {
             peek.countdown(SCAN)
                 .map(|wait| Panel::in_memory("panel.next-scan", "transactionCheckInterval", wait)),
         );
-        let halves = self.lane(
+        let buffered = &self.memory.ops.offsets;
+        let mut settled = Map::default();
+        let written = self
+            .disk
+            .store
+            .read(Queue::Op, self.cursor(Queue::Op))
+            .flat_map(|(_, op)| op.settled());
+        for offset in written.chain(buffered) {
+            settled.insert(*offset, ());
+        }
+        let mut halves = self.lane(
             Reader::internal(Queue::Half),
             "cursor.scanned",
             Tone::Tentative,
             &|record| Some(record.stored().checks),
         );
+        for (cell, offset) in halves.cells.iter_mut().zip(halves.first as u32..) {
+            if settled.contains(&offset) {
+                cell.tone = Tone::Spent;
+            }
+        }
         view.panels.push(Panel::stored(
             "panel.half-topic",
             "RMQ_SYS_TRANS_HALF_TOPIC",
@@ -157,7 +172,6 @@ impl Broker {
         ));
         let mut ops =
             vec![self.lane(Reader::internal(Queue::Op), "cursor.scanned", Tone::Solid, &|_| None)];
-        let buffered = &self.memory.ops.offsets;
         if self.is_version_5() && !buffered.is_empty() {
             let lane = Lane::tail(buffered.len(), |index| {
                 self.op_cell(&buffered[index..=index], Tone::Tentative)
@@ -177,15 +191,6 @@ impl Broker {
         );
         alert_parked(view, "alert.discarded", self.still_parked(Queue::Discarded).count() as u64);
 
-        let mut settled = Map::default();
-        let written = self
-            .disk
-            .store
-            .read(Queue::Op, self.cursor(Queue::Op))
-            .flat_map(|(_, op)| op.settled());
-        for offset in written.chain(buffered) {
-            settled.insert(*offset, ());
-        }
         let open = self
             .disk
             .store
@@ -201,18 +206,18 @@ impl Broker {
     }
 
     fn add_level_table(&self, view: &mut NodeView) {
-        let cell = |(delay, index): (&Millis, u8)| Cell {
-            text: Some(Arg::duration(*delay)),
-            tone: if self.has_unread(Queue::Level(index)) { Tone::Solid } else { Tone::Spent },
-            ..Cell::default()
+        let row = |(index, delay): (usize, &Millis)| TableRow {
+            values: vec![(index + 1).into(), Arg::duration(*delay), index.into()],
+            tone: if self.has_unread(Queue::Level(index as u8)) {
+                Tone::Solid
+            } else {
+                Tone::Spent
+            },
+            ..TableRow::default()
         };
-        let cells = self.config.delay_levels.iter().zip(0..).map(cell).collect();
-        let lane = Lane { name: None, first: 0, cells, cursors: Vec::new() };
-        view.panels.push(Panel::stored(
-            "panel.level-table",
-            "messageDelayLevel",
-            Body::Lanes(vec![lane]),
-        ));
+        let levels = self.config.delay_levels.iter().enumerate();
+        let table = Body::table(&["column.level", "column.delay", "queueId"], levels, row);
+        view.panels.push(Panel::stored("panel.level-table", "messageDelayLevel", table));
     }
 
     fn add_level_panel(&self, view: &mut NodeView) {
