@@ -5,6 +5,7 @@ use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
+use halfwheel_text::Words;
 use halfwheel_text::width::text_width;
 use halfwheel_view::{MachineId, Millis, Step};
 
@@ -331,10 +332,23 @@ impl Timed {
     }
 }
 
-/// How much of a repeating wait is left at an instant.
+/// How much of a wait is left at an instant. With a `span` of 0 it does not come round again.
 pub fn time_left(ends_at: Millis, span: Millis, now: Millis) -> Millis {
-    let span = span.max(1);
-    ends_at.checked_sub(now).unwrap_or_else(|| span - 1 - (now - ends_at - 1) % span)
+    match ends_at.checked_sub(now) {
+        None if span > 0 => span - 1 - (now - ends_at - 1) % span,
+        left => left.unwrap_or(0),
+    }
+}
+
+/// The time left of a wait, rounded up in one unit so that it stays short.
+pub fn readout(ends_at: Millis, span: Millis, now: Millis, words: &Words) -> String {
+    let seconds = time_left(ends_at, span, now).div_ceil(1_000);
+    let (count, unit) = match seconds {
+        ..=120 => (seconds, "unit.s"),
+        121..=7_200 => (seconds.div_ceil(60), "unit.min"),
+        _ => (seconds.div_ceil(3_600), "unit.h"),
+    };
+    format!("{count} {}", words.get(unit))
 }
 
 /// The class that gives an order its colour, as `--order`.
