@@ -3,6 +3,9 @@
 (() => {
   "use strict";
 
+  // `floor.js` has told the reader why nothing will start.
+  if (window.halfwheelUnsupported) return;
+
   const root = document.documentElement;
   const query = new URLSearchParams(location.search);
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
@@ -10,10 +13,8 @@
   const fragmentTag = document.querySelector('meta[name="halfwheel-fragment"]');
   const ONE_FILE = "halfwheel.html";
   const MODULE = "halfwheel.wasm";
-  /** The code that the opening story does not need. */
-  const LATER_MODULE = "later.wasm";
-  /** The first arrow travels undisturbed. */
-  const LATER_AFTER_MS = 800;
+  const WORKER_MODULE = "halfwheel_worker.wasm";
+  const WORKER_SCRIPT = "worker.js";
   const BINDINGS = "bindings.js";
   /** The hashed names of the lessons and the Compare tables. */
   const SECOND_LIST = "names.txt";
@@ -62,7 +63,7 @@
 
   /**
    * 32-bit FNV-1a, which the build puts in each name. A plain-http host has no `crypto.subtle`, and `integrity` works
-   * with neither a progress bar nor a blocking request.
+   * with no progress bar.
    * @param {Uint8Array} bytes
    */
   function hashOf(bytes) {
@@ -77,9 +78,9 @@
   const names = new Map([[ONE_FILE, `${ONE_FILE}?v=${build}`]]);
   addNames(fileList);
 
-  /** @param {string} list of names such as `text/en.0123abcd.txt` and, for markup, `a.html.0123abcd.txt` */
+  /** @param {string} list of names such as `text/en.0123abcd.txt` */
   function addNames(list) {
-    for (const name of list.split(" ")) names.set(name.replace(/(?<=\.html)\..*|\.\w{8}(?=\.\w+$)/, ""), name);
+    for (const name of list.split(" ")) names.set(name.replace(/\.\w{8}(?=\.\w+$)/, ""), name);
   }
 
   /** @param {string} path */
@@ -106,32 +107,33 @@
 
   /**
    * @param {string} path
-   * @param {RequestInit} options
+   * @param {RequestCache} cache
    */
-  async function download(path, options) {
-    const response = await fetch(addressOf(path), options);
+  async function download(path, cache) {
+    const response = await fetch(addressOf(path), { cache });
     if (!response.ok) throw new Error(`${names.get(path)}: HTTP ${response.status}`);
-    const total = path === MODULE ? Number(script.dataset.bytes) : 0;
+    if (path === MODULE) showProgress(response.clone()).catch(() => {});
+    return checked(path, new Uint8Array(await response.arrayBuffer()));
+  }
+
+  /** @param {Response} response */
+  async function showProgress(response) {
+    const reader = /** @type {ReadableStream<Uint8Array>} */ (response.body).getReader();
     let loaded = 0;
-    const counter = new TransformStream({
-      transform(chunk, next) {
-        loaded += chunk.length;
-        if (total) root.style.setProperty("--loaded", String(Math.min(1, loaded / total)));
-        next.enqueue(chunk);
-      },
-    });
-    return checked(path, new Uint8Array(await new Response(response.body?.pipeThrough(counter)).arrayBuffer()));
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      loaded += chunk.value.length;
+      root.style.setProperty("--loaded", String(Math.min(1, loaded / Number(script.dataset.bytes))));
+    }
   }
 
   /**
    * A file of the site: any cached copy if that is right, or else a fresh one, which replaces it in the cache.
    * @param {string} path
-   * @param {AbortSignal} [signal]
    */
-  async function open(path, signal) {
+  async function open(path) {
     if (fragmentTag) return unpack(path);
-    if (!names.has(path) && path !== SECOND_LIST) addNames(await asset(SECOND_LIST));
-    return download(path, { cache: "force-cache", signal }).catch(() => download(path, { cache: "reload", signal }));
+    if (!names.has(path) && path !== SECOND_LIST) addNames(new TextDecoder().decode(await asset(SECOND_LIST)));
+    return download(path, "force-cache").catch(() => download(path, "reload"));
   }
 
   /** @param {string} path */
@@ -139,33 +141,37 @@
     await parsed;
     const packed = document.querySelector(`script[data-asset="${CSS.escape(path)}"]`)?.textContent;
     if (!packed) throw new Error(`${path} is not in this file`);
-    const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-  }
-
-  /** @type {Map<string, Promise<string>>} */
-  const assets = new Map();
-
-  /**
-   * @param {string} path
-   * @returns {Promise<string>}
-   */
-  function asset(path) {
-    const text = assets.get(path) ?? open(path).then((bytes) => new TextDecoder().decode(bytes));
-    assets.set(path, text);
-    text.catch(() => assets.delete(path));
-    return text;
+    return window.halfwheelInflate(packed);
   }
 
   /**
-   * A file that the running app asks for. The app reports a failure, but trying again cannot bring back the files of
-   * a release that has been replaced.
-   * @param {string} path
+   * Makes a loader that loads each path once, and tries again after a failure.
+   * @template T
+   * @param {(path: string) => Promise<T>} load
    */
-  function assetForApp(path) {
-    const text = asset(path);
-    text.catch(async () => (await window.halfwheelRetry?.isOutdated()) && fail(UPDATED, ""));
-    return text;
+  function remembering(load) {
+    /** @type {Map<string, Promise<T>>} */
+    const loads = new Map();
+    return (/** @type {string} */ path) => {
+      const loading = loads.get(path) ?? load(path);
+      loads.set(path, loading);
+      loading.catch(() => loads.delete(path));
+      return loading;
+    };
+  }
+
+  const asset = remembering(open);
+  const compiled = remembering(async (path) => WebAssembly.compile(await open(path)));
+
+  /**
+   * What the running app asks for. The app reports a failure, but trying again cannot bring back the files of a
+   * release that has been replaced.
+   * @template T
+   * @param {Promise<T>} loading
+   */
+  function forApp(loading) {
+    loading.catch(async () => (await window.halfwheelRetry?.isOutdated()) && fail(UPDATED, ""));
+    return loading;
   }
 
   /**
@@ -173,59 +179,58 @@
    * @param {string} fragment
    */
   async function standalone(fragment) {
-    const source = await (ownSource ?? assetForApp(ONE_FILE));
+    const source = (await ownSource) ?? new TextDecoder().decode(await forApp(asset(ONE_FILE)));
     const content = fragment.replace(/[&"<>]/g, (character) => `&#${character.charCodeAt(0)};`);
     return source.replace(/(<meta name="halfwheel-fragment" content=")[^"]*/, (_, start) => start + content);
   }
 
+  /** A file and a sandboxed frame may start a worker only from a blob, and a strict policy only from an address. */
+  const needsBlob = Boolean(fragmentTag) || location.protocol === "file:" || origin === "null";
+  /** The script is fetched even where only its address is used, which leaves a checked copy in the cache. */
+  const workerAddress = remembering(async (path) => {
+    const source = await open(path);
+    return needsBlob ? URL.createObjectURL(new Blob([source], { type: "text/javascript" })) : addressOf(path);
+  });
+
+  function workerFiles() {
+    return Promise.all([workerAddress(WORKER_SCRIPT), compiled(WORKER_MODULE)]);
+  }
+
   /**
-   * @param {string} path
-   * @param {AbortSignal} [signal]
+   * Starts a worker, and waits until it has instantiated the module, as `worker.js` describes.
+   * @param {string} address
+   * @param {WebAssembly.Module} module
+   * @returns {Promise<Worker>}
    */
-  async function compile(path, signal) {
-    return WebAssembly.compile(await open(path, signal));
+  function startWorker(address, module) {
+    return new Promise((resolve, reject) => {
+      const worker = new Worker(address);
+      /** @param {string} reason */
+      const giveUp = (reason) => {
+        worker.terminate();
+        reject(new Error(`The worker did not start: ${reason}`));
+      };
+      worker.onerror = (event) => {
+        event.preventDefault();
+        giveUp(event.message ?? address);
+      };
+      worker.onmessage = ({ data }) => {
+        if (data !== true) return giveUp(data);
+        Object.assign(worker, { onerror: null, onmessage: null });
+        resolve(worker);
+      };
+      worker.postMessage(module);
+    });
   }
 
-  /** @type {WebAssembly.Imports} */
-  const forLater = {};
-  const laterDownload = new AbortController();
-  let isWhole = false;
-
-  /** @param {WebAssembly.Module} later */
-  function link(later) {
-    if (!isWhole) new WebAssembly.Instance(later, forLater);
-    isWhole = true;
-  }
-
-  /** @param {boolean} afresh */
-  function downloadLaterNow(afresh) {
-    const request = new XMLHttpRequest();
-    request.open("GET", addressOf(LATER_MODULE), false);
-    if (afresh) request.setRequestHeader("Cache-Control", "no-cache");
-    // A request that blocks can only give text. In this character set each byte is one character.
-    request.overrideMimeType("text/plain; charset=x-user-defined");
-    request.send();
-    if (request.status !== 200) throw new Error(`${names.get(LATER_MODULE)}: HTTP ${request.status}`);
-    const bytes = Uint8Array.from(request.responseText, (character) => character.charCodeAt(0));
-    return checked(LATER_MODULE, bytes);
-  }
-
-  /** The reader has outrun the download. WebAssembly cannot wait in the middle of a call, so the page has to. */
-  function linkNow() {
-    if (isWhole) return;
-    laterDownload.abort();
-    try {
-      let bytes;
-      try {
-        bytes = downloadLaterNow(false);
-      } catch {
-        bytes = downloadLaterNow(true);
-      }
-      link(new WebAssembly.Module(bytes));
-    } catch (error) {
-      fail(NOT_LOADED, String(error));
-      throw error;
-    }
+  async function newWorker() {
+    const [address, module] = await workerFiles();
+    return startWorker(address, module).catch(async (error) => {
+      if (needsBlob) throw error;
+      // The browser loads a worker's script unchecked, and may have asked the host again.
+      await download(WORKER_SCRIPT, "reload");
+      return startWorker(address, module);
+    });
   }
 
   /** The one-file build has them inline. */
@@ -238,12 +243,12 @@
         document.head.append(Object.assign(document.createElement("script"), attributes, { onload, onerror }));
       });
     // A tag cannot bypass the cache, so a fetch replaces the cached copy first.
-    await add().catch(() => download(BINDINGS, { cache: "reload" }).then(add));
+    await add().catch(() => download(BINDINGS, "reload").then(add));
   }
 
-  /** Mends the cached copies of the two files that the browser loads unchecked. The page works without either. */
+  /** Mends the cached copies of the files that the browser loads unchecked. The page works without them. */
   function checkUncheckedFiles() {
-    if (!fragmentTag) Promise.allSettled(["retry.js", "icon.svg"].map(asset));
+    if (!fragmentTag) Promise.allSettled(["retry.js", "floor.js", "icon.svg"].map(asset));
   }
 
   /** Lets a figure rest while its frame is scrolled out of view. */
@@ -297,10 +302,6 @@
     if (message && getComputedStyle(message).display === "none") message.remove();
   }
 
-  const NO_WASM = {
-    en: "Halfwheel needs WebAssembly, which this browser lacks or has turned off. Try a current Chrome, Firefox or Safari.",
-    zh: "Halfwheel 需要 WebAssembly，但这个浏览器不支持或已将其关闭。请换用新版 Chrome、Firefox 或 Safari。",
-  };
   const NOT_LOADED = {
     en: "Halfwheel could not load. Check the connection and reload. If this site has a content security policy, it must allow 'wasm-unsafe-eval'.",
     zh: "Halfwheel 加载失败，请检查网络后重新加载。如果站点设置了内容安全策略（CSP），需要允许 'wasm-unsafe-eval'。",
@@ -314,34 +315,34 @@
     zh: "Halfwheel 自身出错，已停止运行。你的场景保留在下面，反馈问题时请附上全部内容。",
   };
 
+  /** The opening story plays without the worker, whose download can then wait until the page asks for it. */
+  function isOpening() {
+    return !root.hasAttribute("data-linked") && !root.hasAttribute("data-embed");
+  }
+
   async function start() {
-    if (typeof WebAssembly !== "object") return fail(NO_WASM, "");
     root.toggleAttribute("data-loading", true);
     try {
-      const needsAll = fragmentTag || root.hasAttribute("data-linked") || root.hasAttribute("data-embed");
-      const [first, later] = await Promise.all([
-        compile(MODULE),
-        needsAll && compile(LATER_MODULE),
+      const [module] = await Promise.all([
+        compiled(MODULE),
         loadBindings(),
         asset(`text/${root.lang}.txt`),
+        isOpening() && asset(`opening/${root.lang}.bin`),
         parsed,
       ]);
-      forLater.first = await wasm_bindgen({ module_or_path: first });
-      if (later) link(later);
-      // If this fails, `linkNow` tries again when the code is needed.
-      const loadLater = async () => later || compile(LATER_MODULE, laterDownload.signal).then(link, () => {});
-      setTimeout(() => loadLater().then(checkUncheckedFiles), LATER_AFTER_MS);
+      await wasm_bindgen({ module_or_path: module });
       wasm_bindgen.start();
       root.removeAttribute("data-loading");
+      checkUncheckedFiles();
     } catch (error) {
       if (!(await window.halfwheelRetry?.leave(error))) await fail(NOT_LOADED, String(error));
     }
   }
 
   window.halfwheelFragment = fragmentTag?.getAttribute("content") || undefined;
-  window.halfwheelAsset = assetForApp;
+  window.halfwheelAsset = (path) => forApp(asset(path));
+  window.halfwheelWorker = () => forApp(newWorker());
   window.halfwheelStandalone = standalone;
-  window.halfwheelLinkNow = linkNow;
   window.halfwheelPanic = (message, scenario) => void fail(PANICKED, `${message}\n\n${scenario}`);
 
   markRoot();
@@ -350,5 +351,5 @@
   parsed.then(dropHiddenMessage);
   if (!window.halfwheelRetry) checkUncheckedFiles();
   // The host's other figures wait for this, and then find the files in the cache.
-  start().then(() => parent.postMessage({ halfwheel: "loaded" }, "*"));
+  Promise.allSettled([start(), !isOpening() && workerFiles()]).then(() => parent.postMessage({ halfwheel: "loaded" }, "*"));
 })();

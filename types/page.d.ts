@@ -1,16 +1,26 @@
-/** Defined by the generated `bindings.js`. Calling it instantiates the module. */
+/** Defined by the generated bindings of a module. Calling it instantiates the module. */
 declare const wasm_bindgen: {
   (options: { module_or_path: WebAssembly.Module }): Promise<WebAssembly.Exports>;
+  /** The page's module. */
   start(): void;
+  /** The worker's module. */
+  answer(request: Uint8Array, post: (message: Uint8Array | string) => void): void;
 };
 
 /** What `public/boot.js` gives the WebAssembly. */
 interface Window {
-  halfwheelAsset(path: string): Promise<string>;
+  halfwheelAsset(path: string): Promise<Uint8Array>;
+  /** A new worker with the engine loaded. */
+  halfwheelWorker(): Promise<Worker>;
   halfwheelStandalone(fragment: string): Promise<string>;
   halfwheelFragment: string | undefined;
-  halfwheelLinkNow(): void;
   halfwheelPanic(message: string, scenario: string): void;
+}
+
+/** What `public/floor.js` and, in the one-file build, `public/inflate.js` give `boot.js`. */
+interface Window {
+  halfwheelUnsupported?: boolean;
+  halfwheelInflate(base64: string): Uint8Array<ArrayBuffer>;
 }
 
 /** What `public/retry.js` gives `boot.js`. The one-file build has none, nor has a page whose copy arrived bad. */

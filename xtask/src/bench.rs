@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use crate::shell::{Run, cargo, chosen_or_all, files_below, program};
-use crate::site::Finish;
+use crate::layout::Finish;
 use crate::{setup, site};
 
 const BROWSER_BENCHES: &str = "tests/browser/bench";

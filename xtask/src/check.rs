@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use crate::shell::{Run, cargo, chosen_or_all, npm_tool};
-use crate::site::Finish;
+use crate::layout::Finish;
 use crate::{setup, site};
 
 #[derive(Clone, Copy, ValueEnum)]

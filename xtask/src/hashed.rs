@@ -10,14 +10,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
 use crate::shell::{files_below, read, write};
-use crate::site::{EMBED, PAGE, SCHEMA};
+use crate::layout::{EMBED, PAGE, SCHEMA, SECOND_LIST};
 
 /// Other sites link to these names. The one-file build is written later, and keeps its name too.
 const FIXED: [&str; 3] = [PAGE, EMBED, SCHEMA];
 /// The names in these folders are listed in a file of their own, which keeps them out of the first
 /// download.
 const LISTED_APART: [&str; 2] = ["compare/", "course/"];
-pub const SECOND_LIST: &str = "names.txt";
 
 /// The hashed name of each file, by its plain name.
 pub struct Names(BTreeMap<String, String>);
@@ -62,17 +61,10 @@ impl Names {
     }
 }
 
-/// Some hosts add their own scripts to whatever they serve as HTML, so pieces of markup are served
-/// as text.
 fn name_with_hash(plain: &str, content: &[u8]) -> Result<String> {
     let (stem, extension) =
         plain.rsplit_once('.').with_context(|| format!("{plain} needs an extension"))?;
-    let hash = hash(content);
-    Ok(if extension == "html" {
-        format!("{plain}.{hash}.txt")
-    } else {
-        format!("{stem}.{hash}.{extension}")
-    })
+    Ok(format!("{stem}.{}.{extension}", hash(content)))
 }
 
 /// 32-bit FNV-1a, as in `boot.js`, which says why it is not SHA-256.
@@ -95,9 +87,5 @@ mod tests {
     #[test]
     fn a_name_carries_the_published_fnv_1a_hash_of_its_content() {
         assert_eq!(name_with_hash("text/en.txt", b"foobar").unwrap(), "text/en.bf9cf968.txt");
-        assert_eq!(
-            name_with_hash("compare/delays.zh.html", b"a").unwrap(),
-            "compare/delays.zh.html.e40c292c.txt"
-        );
     }
 }

@@ -1,19 +1,23 @@
 //! `cargo xtask`: every task of the project. Each sets up what it needs.
 
+mod bake;
 mod bench;
+mod cache;
 mod check;
+mod esbuild;
 mod hashed;
+mod layout;
 mod one_file;
+mod serve;
 mod setup;
 mod shell;
 mod site;
-mod split;
 mod wasm;
 
 use anyhow::Result;
-use clap::Parser;
-use shell::{Run, cargo, npm_tool};
-use site::Finish;
+use clap::{Args, Parser};
+use layout::Finish;
+use shell::{Run, cargo};
 
 #[derive(Parser)]
 #[command(
@@ -23,16 +27,11 @@ use site::Finish;
 )]
 enum Task {
     /// Write the site to dist/
-    Build {
-        /// Skip optimisation, for development
-        #[arg(long)]
-        quick: bool,
-    },
-    /// Build the site and serve it on loopback
+    Build(BuildOptions),
+    /// Serve the site on loopback, and build it again when a source changes
     Serve {
-        /// Skip optimisation, for development
-        #[arg(long)]
-        quick: bool,
+        #[command(flatten)]
+        options: BuildOptions,
         /// A free port is chosen if this one is taken
         #[arg(long, default_value_t = 8080)]
         port: u16,
@@ -57,17 +56,28 @@ enum Task {
     },
 }
 
+#[derive(Args)]
+struct BuildOptions {
+    /// Skip optimisation and halfwheel.html, for development
+    #[arg(long)]
+    quick: bool,
+    /// Write halfwheel.html in a quick build too
+    #[arg(long, requires = "quick")]
+    one_file: bool,
+}
+
+impl BuildOptions {
+    fn finish(&self) -> Finish {
+        if self.quick { Finish::Quick { one_file: self.one_file } } else { Finish::Shipped }
+    }
+}
+
 fn main() -> Result<()> {
     let task = Task::parse();
     std::env::set_current_dir(shell::root())?;
     match task {
-        Task::Build { quick } => site::build(Finish::quick_if(quick)),
-        Task::Serve { quick, port } => {
-            site::build(Finish::quick_if(quick))?;
-            npm_tool("sirv")?
-                .args([site::DIST, "--dev", "--host", "127.0.0.1", "--port", &port.to_string()])
-                .become_it()
-        }
+        Task::Build(options) => site::build(options.finish()),
+        Task::Serve { options, port } => serve::run(options.finish(), port),
         Task::Test { stages } => check::run(&stages),
         Task::Docs => cargo("run --quiet --package halfwheel-bake -- docs docs").run(),
         Task::Bench { suites } => bench::run(&suites),

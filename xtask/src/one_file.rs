@@ -8,37 +8,39 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::hashed::SECOND_LIST;
-use crate::shell::{files_below, read, read_text};
-use crate::site::{
-    BOOT, BOOT_TAG, EMBED, ICON, PAGE, RETRY, SCHEMA, STYLE, STYLE_TAG, replace_tag,
+use crate::esbuild;
+use crate::layout::{
+    BOOT, BOOT_TAG, EMBED, FLOOR, FLOOR_TAG, Finish, ICON, PAGE, PAGE_SCRIPT, RETRY, SCHEMA,
+    SECOND_LIST, STYLE, STYLE_TAG, replace_tag,
 };
-use crate::wasm::BINDINGS;
+use crate::shell::{files_below, read, read_text};
 
-pub const NAME: &str = "halfwheel.html";
-
+/// Unpacks the files. Safari has `DecompressionStream` only from 16.4.
+const INFLATE: &str = "public/inflate.js";
 /// `boot.js` fills this in when the reader exports the page.
 const FRAGMENT_TAG: &str = r#"<meta name="halfwheel-fragment" content="">"#;
 /// Starts the message about files that did not load, which has no use where there are none.
 const MESSAGE_TAG: &str = r#"<div class="not-loaded""#;
 /// These files are written into the page as they are, or are of use only to the hosted page or to
 /// other sites.
-const NOT_PACKED: [&str; 9] =
-    [PAGE, ICON, STYLE, BOOT, BINDINGS, RETRY, SECOND_LIST, EMBED, SCHEMA];
+const NOT_PACKED: [&str; 10] =
+    [PAGE, ICON, STYLE, BOOT, FLOOR, PAGE_SCRIPT, RETRY, SECOND_LIST, EMBED, SCHEMA];
 
 /// `build` goes at the end, where `boot.js` looks for it to tell that a download of this file is
 /// whole and current.
-pub fn of(page: &str, dist: &Path, build: &str) -> Result<String> {
+pub fn of(page: &str, dist: &Path, build: &str, finish: Finish) -> Result<String> {
+    let level = if finish == Finish::Shipped { Compression::best() } else { Compression::fast() };
     let mut assets = String::new();
     for name in files_below(dist)?.iter().filter(|name| !NOT_PACKED.contains(&name.as_str())) {
-        let packed = pack(&read(dist.join(name))?)?;
+        let packed = pack(&read(dist.join(name))?, level)?;
         assets +=
             &format!("<script type=\"application/gzip\" data-asset=\"{name}\">{packed}</script>\n");
     }
     let scripts = [
         FRAGMENT_TAG.into(),
-        inline_script(&dist.join(BINDINGS))?,
-        inline_script(&dist.join(BOOT))?,
+        inline_script(&esbuild::bundle(INFLATE)?),
+        inline_script(&read_text(dist.join(PAGE_SCRIPT))?),
+        inline_script(&read_text(dist.join(BOOT))?),
     ];
 
     // Tags are replaced from the end backwards, so that no tag is looked for in text that was put
@@ -49,6 +51,7 @@ pub fn of(page: &str, dist: &Path, build: &str) -> Result<String> {
         &format!("{assets}<template data-build=\"{build}\"></template>\n</body>"),
     )?;
     let page = replace_tag(&page, BOOT_TAG, &scripts.join("\n"))?;
+    let page = replace_tag(&page, FLOOR_TAG, &inline_script(&read_text(dist.join(FLOOR))?))?;
     let page =
         replace_tag(&page, STYLE_TAG, &format!("<style>{}</style>", read_text(dist.join(STYLE))?))?;
     replace_tag(
@@ -65,12 +68,12 @@ fn without_message(page: &str) -> Result<String> {
     Ok(parts.with_context(|| format!("{PAGE} must have {MESSAGE_TAG}"))?.concat())
 }
 
-fn inline_script(path: &Path) -> Result<String> {
-    Ok(format!("<script>{}</script>", read_text(path)?.replace("</script", "<\\/script")))
+fn inline_script(source: &str) -> String {
+    format!("<script>{}</script>", source.replace("</script", "<\\/script"))
 }
 
-fn pack(bytes: &[u8]) -> Result<String> {
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+fn pack(bytes: &[u8], level: Compression) -> Result<String> {
+    let mut gzip = GzEncoder::new(Vec::new(), level);
     gzip.write_all(bytes)?;
     Ok(BASE64_STANDARD.encode(gzip.finish()?))
 }

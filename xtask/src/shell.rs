@@ -44,8 +44,6 @@ pub trait Run {
     /// Runs the program, and returns what it prints on standard output.
     fn text(&mut self) -> Result<String>;
 
-    /// Hands the process over, so that whoever stops the task stops the program.
-    fn become_it(&mut self) -> Result<()>;
 }
 
 impl Run for Command {
@@ -60,17 +58,6 @@ impl Run for Command {
             .with_context(|| format!("cannot start {self:?}"))?;
         ensure!(output.status.success(), "{self:?} failed ({})", output.status);
         Ok(String::from_utf8_lossy(&output.stdout).into())
-    }
-
-    #[cfg(unix)]
-    fn become_it(&mut self) -> Result<()> {
-        Err(std::os::unix::process::CommandExt::exec(self))
-            .with_context(|| format!("cannot start {self:?}"))
-    }
-
-    #[cfg(not(unix))]
-    fn become_it(&mut self) -> Result<()> {
-        self.run()
     }
 }
 
@@ -92,6 +79,18 @@ pub fn write(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<()> {
     let path = path.as_ref();
     path.parent().map(fs::create_dir_all).transpose()?;
     fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Makes a folder that exists and has nothing in it.
+pub fn empty_folder(folder: &Path) -> Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder).with_context(|| format!("cannot empty {}", folder.display()))?;
+    }
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))
+}
+
+pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    files_below(from)?.iter().try_for_each(|name| write(to.join(name), read(from.join(name))?))
 }
 
 /// Every file below a folder, as paths from it with `/` between their parts, in order of name.

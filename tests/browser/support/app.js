@@ -7,19 +7,41 @@ import { ROOT } from "./host.js";
 
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 375, height: 667 };
+export const PROJECTOR = { width: 1920, height: 1080 };
+
+/** @typedef {import("@playwright/test").Page} Page */
 
 /**
- * Waits until the controls work, and fails at once if the page says that they never will.
- * @param {import("@playwright/test").Page | import("@playwright/test").Frame} page
+ * Waits for one of the page's marks, and fails at once if the page says that it will never come.
+ * @param {Page | import("@playwright/test").Frame} page
+ * @param {string} mark
  */
-export async function ready(page) {
+async function reached(page, mark) {
   const outcome = await page.waitForFunction(
-    () => performance.getEntriesByName("halfwheel:ready").length > 0 || document.querySelector(".failure")?.textContent,
-    null,
+    (mark) =>
+      performance.getEntriesByName(mark).length > 0 || document.querySelector(".failure, .unsupported")?.textContent,
+    mark,
     { polling: 50 },
   );
   const said = await outcome.jsonValue();
   if (said !== true) throw new Error(`The page did not start: ${said}`);
+}
+
+/** Waits until the page draws the story, which on the bare address is before the worker has arrived. */
+export const playing = (page) => reached(page, "halfwheel:playing");
+
+/** Waits until the worker has answered, and so the controls work. */
+export const ready = (page) => reached(page, "halfwheel:ready");
+
+/**
+ * Stops the clock of a page that is ready and paused, and returns a function that lets some milliseconds of frames and
+ * timers pass. Workers go on in real time.
+ * @param {Page} page
+ */
+export async function stopTime(page) {
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(60_000);
+  return (/** @type {number} */ length) => page.clock.runFor(length);
 }
 
 /**

@@ -25,7 +25,7 @@ export function builtFiles() {
  * @param {string} plain
  */
 export function builtName(plain) {
-  const name = builtFiles().find((name) => [plain, `${plain}.txt`].includes(name.replace(/\.[0-9a-f]{8}\./, ".")));
+  const name = builtFiles().find((name) => name.replace(/\.[0-9a-f]{8}\./, ".") === plain);
   if (!name) throw new Error(`dist/ has no ${plain}`);
   return name;
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 
 import { ROOT } from "./host.js";
 
-const FOLDERS = ["crates/picture/starts", "lessons"];
+const FOLDERS = ["crates/story/starts", "lessons"];
 const NOT_A_SCENARIO = /(^|[\\/])(Cargo|lesson)\.toml$/;
 
 /** The scenarios of the menu and of the lessons. */

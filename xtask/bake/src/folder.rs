@@ -12,7 +12,7 @@ impl Folder {
         Self(path.into())
     }
 
-    pub fn write(&self, name: &str, contents: &str) -> Result<()> {
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
         let path = self.0.join(name);
         fs::create_dir_all(path.parent().unwrap_or(&self.0))?;
         fs::write(&path, contents).with_context(|| format!("cannot write {}", path.display()))

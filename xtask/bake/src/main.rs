@@ -1,10 +1,9 @@
 //! Writes what the site needs from our own crates. It is apart from the xtask so that the xtask
 //! still compiles, and can say what is wrong, when they do not.
 
-mod compare;
-mod course;
 mod first_picture;
 mod folder;
+mod opening;
 mod pictures;
 mod reference;
 mod schema;
@@ -16,15 +15,11 @@ use folder::Folder;
 
 type BakeStep = fn(&Folder) -> Result<()>;
 
-/// Each step writes its files into `dist/`, which by then has `index.html`.
-const SITE: &[BakeStep] = &[
-    first_picture::bake,
-    text::bake,
-    course::bake,
-    schema::bake,
-    pictures::bake_styles,
-    compare::bake,
-];
+/// Each step writes files of the site.
+const SITE: &[BakeStep] = &[first_picture::bake, opening::bake, text::bake, schema::bake];
+
+/// The files of the site that take long to compute, which a quick build reuses.
+const COMPARE: &[BakeStep] = &[];
 
 /// Each step rewrites what is generated in `docs/`.
 const DOCS: &[BakeStep] = &[reference::bake, pictures::bake_opening];
@@ -33,8 +28,9 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let (steps, folder) = match arguments.as_slice() {
         [what, folder] if what == "site" => (SITE, Folder::at(folder)),
+        [what, folder] if what == "compare" => (COMPARE, Folder::at(folder)),
         [what, folder] if what == "docs" => (DOCS, Folder::at(folder)),
-        _ => bail!("usage: halfwheel-bake site|docs FOLDER"),
+        _ => bail!("usage: halfwheel-bake site|compare|docs FOLDER"),
     };
     steps.iter().try_for_each(|step| step(&folder))
 }

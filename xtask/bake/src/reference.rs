@@ -3,10 +3,10 @@
 use std::fs;
 
 use anyhow::{Context, Result};
-use halfwheel_picture::{Lang, Words, put};
 use halfwheel_shop::settings::part;
 use halfwheel_shop::vocabulary;
 use halfwheel_sim::scenario::{Scenario, Shape, Spec, Vocabulary, write_value};
+use halfwheel_text::{Lang, Words};
 
 use crate::Folder;
 use crate::settings::{list_named, tables};
@@ -16,7 +16,7 @@ const MARK: &str =
     "<!-- `cargo xtask docs` writes the rest of this page from the table of settings. -->";
 
 pub fn bake(docs: &Folder) -> Result<()> {
-    docs.write(PAGE, &updated(&fs::read_to_string(docs.0.join(PAGE))?)?)
+    docs.write(PAGE, updated(&fs::read_to_string(docs.0.join(PAGE))?)?)
 }
 
 fn updated(page: &str) -> Result<String> {
@@ -27,10 +27,10 @@ fn updated(page: &str) -> Result<String> {
     for table in tables() {
         match list_named(table) {
             Some(list) => {
-                put!(page, "\n### `[[{table}]]`\n\nAt most {} entries.\n", list.max_entries)
+                page += &format!("\n### `[[{table}]]`\n\nAt most {} entries.\n", list.max_entries)
             }
             None if table.is_empty() => page += "\n### Top level\n",
-            None => put!(page, "\n### `[{table}]`\n"),
+            None => page += &format!("\n### `[{table}]`\n"),
         }
         page += "\n| Key | Values | Default | Meaning |\n|---|---|---|---|\n";
         page.extend(
@@ -43,7 +43,7 @@ fn updated(page: &str) -> Result<String> {
         ("Messages", Vocabulary::Message),
         ("Steps", Vocabulary::Step),
     ] {
-        put!(page, "| {of} | {} |\n", in_code(&vocabulary::names(vocabulary)));
+        page += &format!("| {of} | {} |\n", in_code(&vocabulary::names(vocabulary)));
     }
     Ok(page)
 }
@@ -55,7 +55,7 @@ fn row(spec: &Spec, words: &Words) -> String {
     let mut meaning =
         words.find(&format!("setting.{}.help", spec.key)).unwrap_or_default().replace('|', "\\|");
     if !spec.real_name.is_empty() {
-        put!(meaning, " Real name: `{}`.", spec.real_name);
+        meaning += &format!(" Real name: `{}`.", spec.real_name);
     }
     format!(
         "| `{}` | {} | {} | {meaning} |\n",

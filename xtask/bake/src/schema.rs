@@ -2,11 +2,11 @@
 //! reader takes more.
 
 use anyhow::Result;
-use halfwheel_picture::{Lang, Words};
 use halfwheel_shop::settings::part;
 use halfwheel_shop::vocabulary;
 use halfwheel_sim::scenario::variant::VARIANTS;
 use halfwheel_sim::scenario::{List, Scenario, Shape, Spec, Value, Vocabulary, duration};
+use halfwheel_text::{Lang, Words};
 use serde_json::{Map, Value as Json, json};
 
 use crate::Folder;
@@ -16,7 +16,7 @@ use crate::settings::{list_named, tables};
 const DURATION: &str = r"^\s*[-+]?\s*(0|([0-9.]+\s*[^0-9.\s]+\s*)+)$";
 
 pub fn bake(dist: &Folder) -> Result<()> {
-    dist.write("schema.json", &serde_json::to_string_pretty(&schema())?)
+    dist.write("schema.json", serde_json::to_string_pretty(&schema())?)
 }
 
 fn schema() -> Json {
