@@ -351,5 +351,7 @@
   parsed.then(dropHiddenMessage);
   if (!window.halfwheelRetry) checkUncheckedFiles();
   // The host's other figures wait for this, and then find the files in the cache.
-  Promise.allSettled([start(), !isOpening() && workerFiles()]).then(() => parent.postMessage({ halfwheel: "loaded" }, "*"));
+  Promise.allSettled([start(), !isOpening() && workerFiles()]).then(() =>
+    parent.postMessage({ halfwheel: "loaded" }, "*"),
+  );
 })();

@@ -11,8 +11,11 @@
     zh: "Halfwheel 需要 WebAssembly，但这个浏览器已将其关闭。请开启它，或对本站关闭锁定模式。",
   };
 
-  /** A module with the type `(externref) -> (i32, i32)`. Browsers got the other features that we use before these. */
-  var RECENT_MODULE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 7, 1, 96, 1, 111, 2, 127, 127];
+  /** A module with a `memory.copy`. Browsers got the other features of WebAssembly that we use no later. */
+  var RECENT_MODULE = [
+    0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 5, 3, 1, 0, 1, 10, 14, 1, 12, 0, 65, 0, 65, 0, 65, 0,
+    252, 10, 0, 0, 11,
+  ];
 
   /** These came with Safari 15.4, and are among the last that the oldest Chrome and Firefox got. */
   function hasRecentFeatures() {
@@ -32,7 +35,9 @@
 
   /** @param {Record<string, string>} words */
   function show(words) {
-    var isChinese = /[?&]lang=/.test(location.search) ? /[?&]lang=zh/i.test(location.search) : /^zh/i.test(navigator.language);
+    var isChinese = /[?&]lang=/.test(location.search)
+      ? /[?&]lang=zh/i.test(location.search)
+      : /^zh/i.test(navigator.language);
     var box = document.createElement("div");
     box.className = "unsupported";
     box.setAttribute("role", "alert");

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use clap::ValueEnum;
 
-use crate::shell::{Run, cargo, chosen_or_all, files_below, program};
 use crate::layout::Finish;
+use crate::shell::{Run, cargo, chosen_or_all, files_below, program};
 use crate::{setup, site};
 
 const BROWSER_BENCHES: &str = "tests/browser/bench";

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use clap::ValueEnum;
 
-use crate::shell::{Run, cargo, chosen_or_all, npm_tool};
 use crate::layout::Finish;
+use crate::shell::{Run, cargo, chosen_or_all, npm_tool};
 use crate::{setup, site};
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -22,7 +22,8 @@ fn esbuild(target: &str) -> Result<Command> {
 }
 
 pub fn minify(site: &Path) -> Result<()> {
-    let files = files_below(site)?.into_iter().filter(|name| name.ends_with(".js") || name == STYLE);
+    let files =
+        files_below(site)?.into_iter().filter(|name| name.ends_with(".js") || name == STYLE);
     // The script that turns older browsers away must be one that they can parse.
     let (floor, others): (Vec<_>, Vec<_>) = files.partition(|name| name == FLOOR);
     for (names, target) in [(floor, "es5"), (others, OLDEST_BROWSERS)] {

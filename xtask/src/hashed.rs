@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
-use crate::shell::{files_below, read, write};
 use crate::layout::{EMBED, PAGE, SCHEMA, SECOND_LIST};
+use crate::shell::{files_below, read, write};
 
 /// Other sites link to these names. The one-file build is written later, and keeps its name too.
 const FIXED: [&str; 3] = [PAGE, EMBED, SCHEMA];

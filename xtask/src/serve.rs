@@ -65,7 +65,8 @@ fn changes_a_source(event: &Event) -> bool {
 fn is_source(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_editors_own = name.starts_with(['.', '#']) || name.ends_with('~');
-    !is_editors_own && SOURCE_FOLDERS.iter().chain(&SOURCE_FILES).any(|source| path.starts_with(source))
+    !is_editors_own
+        && SOURCE_FOLDERS.iter().chain(&SOURCE_FILES).any(|source| path.starts_with(source))
 }
 
 #[cfg(test)]

@@ -43,7 +43,6 @@ pub trait Run {
 
     /// Runs the program, and returns what it prints on standard output.
     fn text(&mut self) -> Result<String>;
-
 }
 
 impl Run for Command {

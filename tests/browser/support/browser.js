@@ -1,6 +1,6 @@
-// Finds a Chromium for Playwright to drive.
+// Finds the browsers that the tests drive.
 
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
 import { chromium } from "@playwright/test";
@@ -27,4 +27,17 @@ export function findBrowser() {
 
 export function launchOptions() {
   return { executablePath: findBrowser(), args: ["--disable-gpu", "--disable-quic"] };
+}
+
+export function findFirefox() {
+  const candidates = [onPath("firefox-esr"), onPath("firefox"), "/Applications/Firefox.app/Contents/MacOS/firefox"];
+  return candidates.find((path) => path && existsSync(path));
+}
+
+/** WebKitGTK's driver, the browser that it drives, and the display server that this needs. */
+export function findWebKit() {
+  const folders = existsSync("/usr/lib") ? readdirSync("/usr/lib").filter((name) => name.includes("-linux-")) : [];
+  const browser = folders.map((folder) => `/usr/lib/${folder}/webkit2gtk-4.1/MiniBrowser`).find(existsSync);
+  const programs = { driver: onPath("WebKitWebDriver"), xvfb: onPath("xvfb-run"), browser };
+  return Object.values(programs).every(Boolean) ? programs : undefined;
 }

@@ -1,6 +1,7 @@
 //! Writes what the site needs from our own crates. It is apart from the xtask so that the xtask
 //! still compiles, and can say what is wrong, when they do not.
 
+mod engine;
 mod first_picture;
 mod folder;
 mod opening;

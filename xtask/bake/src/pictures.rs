@@ -1,31 +1,38 @@
-//! The style sheets of the pictures that the page exports, and the README's own picture.
+//! The README's picture.
 
-use anyhow::Result;
-use halfwheel_picture::export::style::Theme;
-use halfwheel_picture::export::{Figure, style};
-use halfwheel_picture::session::Session;
-use halfwheel_picture::{Lang, Words};
+use anyhow::{Context, Result};
+use halfwheel_text::Lang;
+use halfwheel_view::document::Opened;
+use halfwheel_view::edit::{Apply, Edit, FaultKind};
+use halfwheel_view::export::{Export, Format, Options, Theme};
+use halfwheel_view::timer::WheelForm;
 
-use crate::Folder;
-
-pub fn bake_styles(dist: &Folder) -> Result<()> {
-    Theme::ALL.iter().try_for_each(|theme| {
-        dist.write(&format!("pictures/{}.css", theme.name()), &style::for_pictures(*theme))
-    })
-}
+use crate::engine::Client;
+use crate::{Folder, opening};
 
 /// The opening story, with the commit dropped that the page invites its reader to drop.
 pub fn bake_opening(docs: &Folder) -> Result<()> {
-    let opening = Session::opening();
-    let text = format!(
-        "{}fault = [{{ kind = \"drop\", message = \"end\", order = \"B\" }}]\n",
-        opening.text
-    );
-    let session = Session::new(&text, opening.origin, 0);
     for lang in Lang::ALL {
-        let picture = Figure::new(&session, &Words::built_in(lang))
-            .animated_svg(&style::for_pictures(Theme::Light));
-        docs.write(&format!("opening.{}.svg", lang.code()), &picture)?;
+        let mut engine = Client::new(lang)?;
+        let drop = drop_the_commit(opening::story(lang)?).context("no commit can be dropped")?;
+        let document = engine.ask(drop)?.document;
+        let options = Options {
+            format: Format::AnimatedSvg,
+            theme: Theme::Light,
+            wheel_form: WheelForm::Dial,
+            last: None,
+            link: None,
+        };
+        let picture = engine.ask(Export { document, options })?;
+        docs.write(&format!("opening.{}.svg", lang.code()), picture)?;
     }
     Ok(())
+}
+
+fn drop_the_commit(opening: Opened) -> Option<Apply> {
+    let step = opening.outline.invitation?;
+    let offers = &opening.frames.get(step as usize)?.sides.first()?.offers;
+    let mut edits = offers.iter().map(|offer| &offer.edit);
+    let edit = edits.find(|edit| matches!(edit, Edit::Inject { kind: FaultKind::Drop, .. }))?;
+    Some(Apply { document: opening.document, step, edit: edit.clone() })
 }
