@@ -3,9 +3,6 @@
 //!
 //! A customer places an order. It must be stored, its stock deducted exactly once, and the order
 //! cancelled if it stays unpaid. A run is a pure function of its scenario.
-//!
-//! The entry points of what the page's opening story does not use are `#[inline(never)]`, so that
-//! the page can download them later.
 
 mod assembly;
 mod brokers;
@@ -41,5 +38,5 @@ pub use model::OrderPlan;
 pub use model::facts::AttemptOutcome;
 pub use narration::COMMIT_REPLY;
 pub use report::{Details, Report, report, report_of_every_tick};
-pub use run::Run;
+pub use run::{Replay, Run};
 pub use tasks::{TaskPlacement, TaskReport};

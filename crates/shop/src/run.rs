@@ -27,6 +27,13 @@ const EVENTS_PER_EXTRA_WEIGHT: usize = 150_000;
 const MAX_TURNS_MEASURED: u32 = 10_000;
 /// An estimate for the record's capacity, to save copying a long record as it grows.
 const EVENTS_PER_ORDER: usize = 28;
+const TURNS_PER_PROGRESS: u32 = 20_000;
+
+/// Where a replay has got to, so that a later moment of the same run can go on from there.
+#[derive(Default)]
+pub struct Replay {
+    world: Option<World>,
+}
 
 pub struct Run {
     pub events: Vec<Event>,
@@ -51,6 +58,11 @@ fn max_checkpoints(orders: u32, world: &World) -> usize {
 
 impl Run {
     pub fn new(scenario: &Scenario) -> Self {
+        Self::with_progress(scenario, &|_| {})
+    }
+
+    /// Like [`Self::new`], and now and then tells `progress` how many events a long run has had.
+    pub fn with_progress(scenario: &Scenario, progress: &dyn Fn(u64)) -> Self {
         let mut world = assembly::world(scenario);
         // The cost of a checkpoint grows with the number of orders, and each order brings some
         // turns and events.
@@ -72,6 +84,9 @@ impl Run {
             }
             if let Some(ending) = world.step(&mut recorder) {
                 break ending;
+            }
+            if world.turns().is_multiple_of(TURNS_PER_PROGRESS) {
+                progress(world.events().into());
             }
         };
         let events_cut = recorder.is_cut();
@@ -109,7 +124,12 @@ impl Run {
     /// has happened by `at`. Each call replays from a checkpoint, so ask once per beat and not once
     /// per frame.
     pub fn moment(&self, turn: u32, at: Millis) -> Moment {
-        let mut moment = self.replay(turn, at);
+        self.moment_in(&mut Replay::default(), turn, at)
+    }
+
+    /// Like [`Self::moment`], and much cheaper if `replay` was last used for a little earlier.
+    pub fn moment_in(&self, replay: &mut Replay, turn: u32, at: Millis) -> Moment {
+        let mut moment = self.replay(replay, turn, at);
         for (promise, standing) in &mut moment.promises {
             if *standing == Standing::Holds && self.untested().any(|untested| untested == *promise)
             {
@@ -127,12 +147,15 @@ impl Run {
             .filter(|promise| !self.end.has_tested(*promise) && !self.report.breaks(*promise))
     }
 
-    fn replay(&self, turn: u32, at: Millis) -> Moment {
+    fn replay(&self, replay: &mut Replay, turn: u32, at: Millis) -> Moment {
         if turn >= self.end.turns() && at >= self.end.now() {
             return self.end.moment(at);
         }
         let reached = |world: &World| world.turns() <= turn && world.now() <= at;
-        let mut world = self.checkpoints[self.checkpoints.partition_point(reached) - 1].clone();
+        let checkpoint = &self.checkpoints[self.checkpoints.partition_point(reached) - 1];
+        let is_nearer = |world: &World| reached(world) && world.turns() >= checkpoint.turns();
+        let nearer = replay.world.take().filter(is_nearer);
+        let world = replay.world.insert(nearer.unwrap_or_else(|| checkpoint.clone()));
         while world.turns() < turn.min(self.end.turns())
             && world.next_at().is_some_and(|next| next <= at)
         {

@@ -2,13 +2,13 @@
 //!
 //! The engine knows no human language, so it can only suggest the name that is spelled most alike.
 
+use halfwheel_text::Words;
 use halfwheel_shop::language::Problem;
 use halfwheel_shop::settings::part;
 use halfwheel_shop::vocabulary;
 use halfwheel_sim::scenario::{Shape, Spec, Vocabulary};
 use halfwheel_sim::trace::Arg;
 
-use crate::Words;
 
 /// Names that are drawn under other labels than their own, with the text keys of those labels.
 const OTHER_LABELS: &[(&str, &[&str])] = &[
@@ -60,8 +60,6 @@ const SYNONYMS: &[(&str, &str, &[&str])] = &[
 const DATABASE_CALLS: [&str; 4] = ["insert", "select", "update", "delete"];
 
 /// A better explanation of an unknown value, if that value is a label in the language of `words`.
-/// Not inlined, so that the page downloads it later.
-#[inline(never)]
 pub fn explain(problem: &Problem, words: &Words) -> Option<Problem> {
     if problem.key != "problem.unknown-value" {
         return None;
@@ -160,7 +158,7 @@ fn letters(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Lang;
+    use halfwheel_text::Lang;
 
     #[test]
     fn the_tables_hold_only_names_and_texts_that_exist() {

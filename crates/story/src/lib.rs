@@ -1,23 +1,20 @@
-//! Turns a run into beats, sentences and shapes. It knows no UI framework: the page and every
-//! export use the same strings of escaped SVG and HTML.
+//! Turns a run into steps, sentences and findings, and an edit into new scenario text. What it
+//! makes is `halfwheel_view` data, and none of it is markup.
 
 pub mod backlog;
-pub mod controls;
-pub mod course;
-pub mod diagram;
 pub mod export;
+pub mod frame;
 pub mod labels;
 pub mod localizer;
-pub mod markup;
-pub mod screen;
+pub mod machines;
+pub mod opening;
+pub mod outline;
+pub mod problem;
 pub mod search;
 pub mod session;
 pub mod starts;
 pub mod story;
-pub mod timer;
-pub mod timer_bench;
 pub mod warnings;
-pub mod words;
 
 pub use localizer::Localizer;
-pub use words::{Lang, Words};
+pub use session::Session;

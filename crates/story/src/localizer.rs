@@ -1,13 +1,12 @@
 //! Puts a run's nodes, orders and values into words.
 
-use halfwheel_shop::language::Problem;
+use halfwheel_text::{Filler, Words, clock};
+use halfwheel_view::{Entity, Rich};
 use halfwheel_shop::settings::figure::{RENAME_NODE, RENAME_TO, RENAMES};
-use halfwheel_sim::cast::{Cast, NodeId};
+use halfwheel_sim::cast::{Cast, EntityId, NodeId};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::trace::Arg;
 
-use crate::markup::order_class;
-use crate::words::{Filler, Form, Words, clock};
 
 #[derive(Clone, Copy)]
 pub struct Localizer<'a> {
@@ -50,13 +49,13 @@ impl Localizer<'_> {
     pub fn filler(&self, arg: &Arg) -> Filler {
         let text = match arg {
             Arg::Entity(order) => {
-                let class = Some(order_class(Some(*order)));
-                return Filler { text: self.cast.entities.label(*order), class, is_phrase: false };
+                let text = self.cast.entities.label(*order);
+                return Filler { text, entity: Some(order.0), is_phrase: false };
             }
             Arg::Node(node) if self.own_name(*node).is_none() && !self.has_siblings(*node) => {
                 let text =
                     self.words.get(&format!("role.{}.phrase", self.cast.role_name(node.role)));
-                return Filler { text, class: None, is_phrase: true };
+                return Filler { text, entity: None, is_phrase: true };
             }
             Arg::Node(node) => self.node_name(*node),
             Arg::Number(number) => number.to_string(),
@@ -74,22 +73,18 @@ impl Localizer<'_> {
         if let Arg::Node(node) = arg { self.node_name(*node) } else { self.filler(arg).text }
     }
 
-    pub fn say(&self, key: &str, form: Form, args: &[(&str, Arg)]) -> String {
-        self.words.render(key, form, &|name| {
+    pub fn entity(&self, entity: EntityId) -> Entity {
+        Entity { id: entity.0, label: self.cast.entities.label(entity) }
+    }
+
+    pub fn say(&self, key: &str, args: &[(&str, Arg)]) -> Rich {
+        self.words.render(key, &|name| {
             args.iter().find(|(known, _)| *known == name).map(|(_, arg)| self.filler(arg))
         })
     }
-}
 
-impl Words {
-    /// Why a text or a link was refused, without the place.
-    pub fn problem(&self, problem: &Problem, form: Form) -> String {
-        let explained = crate::labels::explain(problem, self);
-        let problem = explained.as_ref().unwrap_or(problem);
-        Localizer { words: self, scenario: &Scenario::default(), cast: &Cast::default() }.say(
-            problem.key,
-            form,
-            &problem.args,
-        )
+    /// Like [`Self::say`], for a place that takes only plain text.
+    pub fn plain(&self, key: &str, args: &[(&str, Arg)]) -> String {
+        self.say(key, args).plain()
     }
 }

@@ -1,5 +1,7 @@
 //! Puts what a search found into words, for the page and the command alike.
 
+use halfwheel_text::{Words, clock, count};
+use halfwheel_view::Rich;
 use halfwheel_shop::search::{PAYMENT, SECOND_ORDER};
 use halfwheel_sim::cast::Cast;
 use halfwheel_sim::scenario::fault::{
@@ -10,8 +12,7 @@ use halfwheel_sim::search::{AddedInput, Bounds, Failure, SearchReport, Verdict};
 use halfwheel_sim::time::{HOUR, Millis, SECOND};
 use halfwheel_sim::trace::Arg;
 
-use crate::words::{Form, clock, count};
-use crate::{Localizer, Words};
+use crate::Localizer;
 
 pub fn sign(verdict: &Verdict) -> &'static str {
     match verdict {
@@ -95,7 +96,7 @@ pub fn finer_bounds(words: &Words, bounds: &Bounds) -> Vec<String> {
 }
 
 /// Sentences that say what was tried, and why any promise is left open.
-pub fn coverage(words: &Words, report: &SearchReport, form: Form) -> Vec<String> {
+pub fn coverage(words: &Words, report: &SearchReport) -> Vec<Rich> {
     let runs = count(report.runs);
     let events = count(report.bounds.events.into());
     let limits = bounds(words, &report.bounds);
@@ -103,32 +104,32 @@ pub fn coverage(words: &Words, report: &SearchReport, form: Form) -> Vec<String>
     let filler = |name: &str| {
         args.iter().find(|(known, _)| *known == name).map(|(_, text)| text.as_str().into())
     };
-    let mut sentences = vec![words.render("search.covered", form, &filler)];
-    sentences.extend(finer_bounds(words, &report.bounds));
+    let mut sentences = vec![words.render("search.covered", &filler)];
+    sentences.extend(finer_bounds(words, &report.bounds).into_iter().map(Rich::from));
     let is_any = |wanted: Verdict| {
         report.promises.iter().any(|(_, verdict)| verdict.name() == wanted.name())
     };
     match report.limit {
-        _ if report.promises.is_empty() => return vec![words.get("search.no-promises")],
+        _ if report.promises.is_empty() => return vec![words.rich("search.no-promises", &[])],
         Some(limit) if is_any(Verdict::Open) => {
-            sentences.push(words.render(&format!("search.limit.{}", limit.name()), form, &filler));
+            sentences.push(words.render(&format!("search.limit.{}", limit.name()), &filler));
         }
-        None if is_any(Verdict::Holds) => sentences.push(words.get("search.holds-within")),
+        None if is_any(Verdict::Holds) => sentences.push(words.rich("search.holds-within", &[])),
         _ => {}
     }
     sentences
 }
 
 /// A sentence for each order, payment and fault that the search added.
-pub fn added_faults(words: &Words, failure: &Failure, form: Form) -> Vec<String> {
+pub fn added_faults(words: &Words, failure: &Failure) -> Vec<Rich> {
     let scenario = &failure.scenario;
     let world = halfwheel_shop::world(scenario);
     let localizer = Localizer { words, scenario, cast: world.cast() };
     let input = |input: &AddedInput| {
         let key = if input.kind == PAYMENT { "search.input.payment" } else { "search.input.order" };
-        localizer.say(key, form, &[("order", input.entity.into()), ("at", exact_instant(input.at))])
+        localizer.say(key, &[("order", input.entity.into()), ("at", exact_instant(input.at))])
     };
-    let faults = failure.added().iter().map(|entry| added_fault(localizer, entry, form));
+    let faults = failure.added().iter().map(|entry| added_fault(localizer, entry));
     failure.inputs.iter().map(input).chain(faults).collect()
 }
 
@@ -150,7 +151,7 @@ fn exact_length(words: &Words, length: i64) -> Arg {
     Arg::Text(format!("{sign}{seconds}.{millis:03} {}", words.get("unit.s")))
 }
 
-fn added_fault(localizer: Localizer, entry: &Entry, form: Form) -> String {
+fn added_fault(localizer: Localizer, entry: &Entry) -> Rich {
     let Localizer { words, scenario, cast } = localizer;
     let mut args = nodes(scenario, entry, cast);
     let length =
@@ -181,7 +182,7 @@ fn added_fault(localizer: Localizer, entry: &Entry, form: Form) -> String {
     };
     args.push(("name", Arg::Text(named.unwrap_or_default())));
     args.push(("at", exact_instant(scenario.get_in(entry, &AT))));
-    localizer.say(&key, form, &args)
+    localizer.say(&key, &args)
 }
 
 fn nodes(scenario: &Scenario, entry: &Entry, cast: &Cast) -> Vec<(&'static str, Arg)> {

@@ -2,6 +2,14 @@
 
 use std::fmt;
 
+/// The marks that a sentence or a chat leaves at the end of a link.
+const PUNCTUATION: [char; 20] = [
+    '.', ',', ';', ':', '!', '?', ')', ']', '>', '"', '。', '，', '、', '；', '：', '！', '？',
+    '）', '】', '”',
+];
+/// The parameters that hold a user's own text, which may really end in such a mark.
+const FREE_TEXT: [&str; 2] = ["t", "follow"];
+
 /// The parameters after the `#`. It prints with the `#`, or as nothing if it has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Fragment {
@@ -12,7 +20,14 @@ impl Fragment {
     /// Parses a whole address, or a fragment with or without its `#`.
     pub fn parse(link: &str) -> Self {
         let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment).trim();
-        Self { parameters: form_urlencoded::parse(fragment.as_bytes()).into_owned().collect() }
+        let mut parameters: Vec<(String, String)> =
+            form_urlencoded::parse(fragment.as_bytes()).into_owned().collect();
+        if let Some((name, value)) = parameters.last_mut()
+            && !FREE_TEXT.contains(&name.as_str())
+        {
+            value.truncate(value.trim_end_matches(PUNCTUATION).len());
+        }
+        Self { parameters }
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {

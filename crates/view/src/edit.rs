@@ -21,14 +21,16 @@ pub enum Edit {
     AddTask {
         typed_delay: String,
     },
-    /// A fault at a message or a step of the first side. A `length` of `None` is for good.
+    /// A fault at a message or a step of one side. A `length` of `None` is for good.
     Inject {
+        side: u32,
         fault_point: u32,
         kind: FaultKind,
         length: Option<Millis>,
     },
     /// A fault on one machine, or a partition between two. For a clock, `length` is the jump.
     InjectOnMachines {
+        side: u32,
         kind: FaultKind,
         machines: Vec<MachineId>,
         length: Option<i64>,

@@ -59,7 +59,6 @@ fn protocol(scenario: &Scenario) -> &'static Routine {
     }
 }
 
-#[inline(never)]
 pub(super) fn install(shop: &mut Shop) {
     let scenario = shop.scenario;
     let system = if is_xa(scenario) { "xa" } else { scenario.get(&PUBLISH).name() };

@@ -65,7 +65,6 @@ impl KafkaChecker {
         }
     }
 
-    #[inline(never)]
     pub fn report(&self, peek: &Peek) -> KafkaReport {
         let roster = &peek.cast().entities;
         let named = partitions(peek).filter(|replica| *replica.name != *OFFSETS_TOPIC);

@@ -37,7 +37,6 @@ pub(crate) static NAMES: FaultNames = FaultNames {
     ..FaultNames::NONE
 };
 
-#[inline(never)]
 pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
     let mut blueprint = role::blueprint(KafkaChecker::new(scenario));
     add_coordinator(scenario, &mut blueprint);

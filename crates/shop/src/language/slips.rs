@@ -38,8 +38,6 @@ pub(super) fn in_value_at(text: &str, offset: usize) -> Option<Problem> {
 }
 
 /// The cause, if a number or a duration that could not be read has a separator among its digits.
-/// Not inlined, so that the page downloads it later.
-#[inline(never)]
 pub(super) fn in_digits(word: &str) -> Option<Problem> {
     let word = word.trim();
     thousands_separators(word).or_else(|| decimal_comma(word)).map(|(problem, _)| problem)

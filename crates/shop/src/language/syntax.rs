@@ -114,8 +114,7 @@ const EXPLANATIONS: &[(&str, &str)] = &[
     ("unexpected key or value", "problem.syntax-one-per-line"),
 ];
 
-/// Turns the parser's error into a problem. Not inlined, so that the page downloads it later.
-#[inline(never)]
+/// Turns the parser's error into a problem.
 fn explain(text: &str, error: &toml::de::Error) -> Problem {
     if let Some(offset) = text.find('\0') {
         return Problem::new("problem.not-utf8").at(text, offset..offset + 1);

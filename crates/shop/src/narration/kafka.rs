@@ -23,7 +23,6 @@ fn tell_or_note<'a>(
     if is_kafka(scenario) { entry.tell(key) } else { entry.note(key) }
 }
 
-#[inline(never)]
 pub(super) fn describe(event: &Event, entry: EventBuilder, scenario: &Scenario) {
     match *event {
         Event::TransactionBegun => tell_or_note(entry, "kafka.begin", scenario),

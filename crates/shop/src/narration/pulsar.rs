@@ -11,7 +11,6 @@ pub(super) const QUEUE_KEYS: ProductKeys = ProductKeys {
     dead_letter: "pulsar.dead-letter",
 };
 
-#[inline(never)]
 pub(super) fn describe(event: Event, entry: EventBuilder) {
     match event {
         Event::Sent { is_retry: false } => entry.tell("pulsar.send"),

@@ -19,7 +19,6 @@ impl ProductKeys {
     }
 }
 
-#[inline(never)]
 pub(super) fn describe(event: Event, entry: EventBuilder) {
     match event {
         Event::Delivered { is_auto_acked: true, .. } => entry.tell("acked.deliver-and-forget"),

@@ -8,7 +8,6 @@ use super::queue::ProductKeys;
 pub(super) const QUEUE_KEYS: ProductKeys =
     ProductKeys { system: "rabbitmq", nack: "rabbitmq.nack", dead_letter: "rabbitmq.dead-letter" };
 
-#[inline(never)]
 pub(super) fn describe(event: Event, entry: EventBuilder) {
     match event {
         Event::NotDelayed => entry.tell("later.no-delay"),

@@ -3,7 +3,6 @@
 use halfwheel_sim::trace::{Arg, EventBuilder};
 use halfwheel_systems::redis::Event;
 
-#[inline(never)]
 pub(super) fn describe(event: Event, entry: EventBuilder) {
     match event {
         Event::KeyExpired { at } => entry.tell("redis.key-expired").with("at", Arg::Instant(at)),

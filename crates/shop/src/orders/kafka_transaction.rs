@@ -24,7 +24,6 @@ struct KafkaOrderService {
     free: Map<usize, ()>,
 }
 
-#[inline(never)]
 pub fn install(shop: &mut Shop) {
     let place = match shop.scenario.get(&COMMIT_ORDER) {
         CommitOrder::DbFirst => &DB_FIRST,

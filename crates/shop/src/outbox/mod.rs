@@ -14,7 +14,6 @@ use crate::settings::outbox::{RELAYS, selects_by_status};
 use crate::stock::receipt::{RECEIPT, WITH_RECEIPT};
 use crate::{orders, role};
 
-#[inline(never)]
 pub(super) fn install(shop: &mut Shop) {
     orders::install(shop, &PLACE);
     shop.orders_tables.extend([

@@ -65,7 +65,6 @@ pub(super) struct TimerNode {
     firings_narrated: u32,
 }
 
-#[inline(never)]
 pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
     let mut blueprint = role::blueprint(TimerChecker);
     blueprint.cast.entities = roster(scenario);

@@ -113,7 +113,6 @@ impl Serialize for TaskPlacement {
     }
 }
 
-#[inline(never)]
 pub(crate) fn report(peek: &Peek) -> Vec<TaskReport> {
     let node: &TimerNode = peek.node(role::TIMER.first()).expect("a timers scenario has a timer");
     let cascades = geometry(peek.scenario()).kind == WheelType::Kafka;

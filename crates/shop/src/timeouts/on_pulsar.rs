@@ -11,7 +11,6 @@ use crate::brokers::queues::TIMEOUTS;
 use crate::model::Shop;
 use crate::{brokers, settings};
 
-#[inline(never)]
 pub(super) fn install(shop: &mut Shop) {
     let tracker = Tracker::new(TrackerConfig {
         tick: shop.scenario.get(&settings::pulsar::TICK),

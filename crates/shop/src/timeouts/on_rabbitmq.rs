@@ -15,7 +15,6 @@ use crate::model::Shop;
 use crate::settings::timeouts::{QUEUES, Queues, TARGET, Target};
 use crate::{OrderPlan, brokers};
 
-#[inline(never)]
 pub(super) fn install_ttl(shop: &mut Shop) {
     let has_queue_per_delay = shop.scenario.get(&QUEUES) == Queues::PerDelay;
     let has_quorum_target = shop.scenario.get(&TARGET) == Target::Quorum;
@@ -30,7 +29,6 @@ pub(super) fn install_ttl(shop: &mut Shop) {
     );
 }
 
-#[inline(never)]
 pub(super) fn install_plugin(shop: &mut Shop) {
     let target = quorum_queue(brokers::rabbitmq::timeouts_binding(shop.scenario));
     install(shop, DelayedExchange::default(), target, &ARM_PLUGIN);

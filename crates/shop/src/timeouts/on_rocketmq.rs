@@ -16,7 +16,6 @@ use crate::model::Shop;
 use crate::settings::rocketmq::DELAY_LEVELS;
 use crate::settings::timeouts::LEVEL;
 
-#[inline(never)]
 pub(super) fn install(shop: &mut Shop, arm: &'static Routine) {
     let config = Arc::new(delay_store_config(shop.scenario));
     let listener = handler(shop.scenario);

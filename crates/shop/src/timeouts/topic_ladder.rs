@@ -65,7 +65,6 @@ fn subscription(topic: &'static str, scenario: &Scenario) -> Subscription {
 #[derive(Clone, Hash)]
 struct Consumers(Vec<Consumer>);
 
-#[inline(never)]
 pub fn install(shop: &mut Shop) {
     let scenario = shop.scenario;
     let instances = scenario.get(&settings::timeouts::INSTANCES);

@@ -22,8 +22,8 @@ impl Session {
     /// partitions, since a transaction is for spanning them.
     pub fn offered_calls(&self) -> Vec<(ProducerMethod, String)> {
         let mut partitions: Vec<String> =
-            partition_names(&self.document).iter().map(|name| name.to_string()).collect();
-        partitions.retain(|name| name != INPUT || !has_processor(&self.document));
+            partition_names(&self.written).iter().map(|name| name.to_string()).collect();
+        partitions.retain(|name| name != INPUT || !has_processor(&self.written));
         for spare in ["a", "b"].map(String::from) {
             if let (Err(place), ..2) = (partitions.binary_search(&spare), partitions.len()) {
                 partitions.insert(place, spare);
@@ -44,12 +44,12 @@ impl Session {
     /// The step at which the scenario's own calls have played out, and the reader can take over.
     pub fn handover(&self) -> usize {
         let last = self
-            .document
+            .written
             .entries(&CALLS)
             .iter()
-            .map(|call| self.document.get_in(call, &CALL_AT))
+            .map(|call| self.written.get_in(call, &CALL_AT))
             .max();
-        last.map_or(0, |at| self.story.burst_end(self.story.step_at(at)))
+        last.map_or(0, |at| self.story().burst_end(self.story().step_at(at)))
     }
 
     /// Adds a call. It is made once what is happening at `step` has played out, so that the pace of
@@ -61,8 +61,8 @@ impl Session {
         step: usize,
         now: Millis,
     ) -> Edited {
-        let document = &self.document;
-        let at = next_instant(now.max(self.story.beats[self.story.burst_end(step)].at));
+        let document = &self.written;
+        let at = next_instant(now.max(self.story().beats[self.story().burst_end(step)].at));
         let caller = document
             .entries(&PRODUCERS)
             .get(producer)
@@ -107,7 +107,7 @@ impl Session {
         };
         let mut entry = Entry::default()
             .with(&PRODUCER_ID, self.unused(&PRODUCERS, &PRODUCER_ID.spec, &name("pqrs")));
-        let id = match twin_of.and_then(|index| self.document.entries(&PRODUCERS).get(index)) {
+        let id = match twin_of.and_then(|index| self.written.entries(&PRODUCERS).get(index)) {
             Some(original) => original.given(&TRANSACTIONAL_ID.spec).cloned(),
             None => Some(self.unused(&PRODUCERS, &TRANSACTIONAL_ID.spec, &name("tuvw"))),
         };
@@ -120,7 +120,7 @@ impl Session {
     /// The first of a series of names that no entry has for a key.
     fn unused(&self, list: &List, key: &Spec, series: &dyn Fn(usize) -> String) -> Value {
         let is_free = |name: &Value| {
-            self.document.entries(list).iter().all(|entry| entry.given(key) != Some(name))
+            self.written.entries(list).iter().all(|entry| entry.given(key) != Some(name))
         };
         (0..).map(|count| Value::Text(series(count))).find(is_free).expect("a list is finite")
     }

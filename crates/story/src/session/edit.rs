@@ -1,6 +1,7 @@
 //! What each click does to the scenario. An edit yields the new text, or the reason why there can
 //! be none.
 
+use halfwheel_view::Step;
 use halfwheel_shop::language;
 use halfwheel_shop::language::{Problem, parse_value};
 use halfwheel_shop::settings::shop::{BROKER, ORDERS};
@@ -30,12 +31,12 @@ pub enum SeekTarget {
     NewFault,
 }
 
-pub struct Edit {
+pub struct Change {
     pub text: String,
     pub seek_target: SeekTarget,
 }
 
-pub type Edited = Result<Edit, Problem>;
+pub type Edited = Result<Change, Problem>;
 
 /// The first instant at which something can be added without changing the past.
 pub fn next_instant(now: Millis) -> Millis {
@@ -47,22 +48,27 @@ pub(crate) fn duration(millis: Millis) -> Value {
 }
 
 impl Session {
-    pub fn seek_step(&self, seek_target: SeekTarget) -> Option<usize> {
+    /// The step that an edit has asked for, in the session of its new text.
+    pub fn seek_step(&self, seek_target: SeekTarget) -> Option<Step> {
         match seek_target {
             SeekTarget::Start => Some(0),
-            SeekTarget::At(at) => Some(self.story.step_at(at)),
+            SeekTarget::At(at) => Some(self.timeline.step_at(at)),
             SeekTarget::NewFault => {
-                let last = self.document.entries(&FAULTS).len().checked_sub(1)?;
-                Some(self.story.step_of(self.fault_event(last)?))
+                let last = self.written.entries(&FAULTS).len().checked_sub(1)?;
+                let sides = self.sides.iter().enumerate();
+                let steps = sides.filter_map(|(index, side)| {
+                    Some(self.step_of(index, side.fault_event(last)?))
+                });
+                steps.min()
             }
         }
     }
 
     fn rewrite(&self, document: &Scenario, seek_target: SeekTarget) -> Edited {
-        part::check(&document.with_variant(self.variant))?;
+        part::check(&document.with_variant(self.sides[0].variant))?;
         let text = language::write(document);
         language::read(&text)?;
-        Ok(Edit { text, seek_target })
+        Ok(Change { text, seek_target })
     }
 
     pub fn add(&self, list: &'static List, entry: Entry, seek_target: SeekTarget) -> Edited {
@@ -75,7 +81,7 @@ impl Session {
         if failure.inputs.is_empty() {
             return self.add_all(&FAULTS, failure.added(), SeekTarget::Start);
         }
-        let mut document = self.document.clone();
+        let mut document = self.written.clone();
         for list in [&ORDERS, &FAULTS] {
             *document.entries_mut(list) = failure.scenario.entries(list).into();
         }
@@ -90,9 +96,9 @@ impl Session {
         alone.entries_mut(list).extend_from_slice(entries);
         document.entries_mut(list).extend_from_slice(entries);
         let text: String =
-            format!("{}\n\n{}", self.text.trim_end(), language::write(&alone)).trim_start().into();
+            format!("{}\n\n{}", self.document.text.trim_end(), language::write(&alone)).trim_start().into();
         if language::read(&text).is_ok_and(|read| read == document) {
-            return Ok(Edit { text, seek_target });
+            return Ok(Change { text, seek_target });
         }
         self.rewrite(&document, seek_target)
     }
@@ -100,7 +106,7 @@ impl Session {
     /// The document, with the order that a shop has by default written out if `list` is about to
     /// change.
     pub fn explicit(&self, list: &List) -> Scenario {
-        let mut document = self.document.clone();
+        let mut document = self.written.clone();
         if list.name == ORDERS.name && document.entries(list).is_empty() {
             document
                 .entries_mut(&ORDERS)
@@ -121,14 +127,14 @@ impl Session {
     /// list.
     pub fn set(&self, spec: &'static Spec, entry: usize, typed: &str) -> Edited {
         let list = part::lists().find(|list| list.name == spec.table());
-        let mut document = list.map_or_else(|| self.document.clone(), |list| self.explicit(list));
+        let mut document = list.map_or_else(|| self.written.clone(), |list| self.explicit(list));
         let is_overridden = document
             .entries(&VARIANTS)
-            .get(self.variant)
+            .get(self.sides[0].variant)
             .is_some_and(|variant| variant.given(spec).is_some());
         let home = match list {
             Some(list) => &mut document.entries_mut(list)[entry],
-            None if is_overridden => &mut document.entries_mut(&VARIANTS)[self.variant],
+            None if is_overridden => &mut document.entries_mut(&VARIANTS)[self.sides[0].variant],
             None => &mut document.keys,
         };
         match typed.trim() {
@@ -144,7 +150,7 @@ impl Session {
     }
 
     fn unused_label(&self) -> Value {
-        Value::Text(self.run.cast().entities.unused_label())
+        Value::Text(self.run().cast().entities.unused_label())
     }
 
     pub fn place_order(&self, now: Millis) -> Edited {
@@ -168,24 +174,24 @@ impl Session {
     /// cancelled.
     pub fn payable(&self, now: Millis) -> Vec<EntityId> {
         let document = self.explicit(&ORDERS);
-        let orders = &self.run.cast().entities;
+        let orders = &self.run().cast().entities;
         let is_payable = |order: &EntityId| {
             let entry = &document.entries(&ORDERS)[orders.origin(*order).0];
             let closed = [
                 document.get_in(entry, &shop::PAY_AT),
-                self.run.report.orders()[order.index()].cancelled_ms,
+                self.run().report.orders()[order.index()].cancelled_ms,
             ];
             entry.given(&shop::COUNT.spec).is_none()
                 && document.get_in(entry, &shop::ORDER_AT) <= now
                 && closed.iter().flatten().all(|at| *at > now)
         };
-        orders.iter().take(self.run.report.orders().len()).filter(is_payable).collect()
+        orders.iter().take(self.run().report.orders().len()).filter(is_payable).collect()
     }
 
     pub fn pay(&self, order: EntityId, now: Millis) -> Edited {
         let mut document = self.explicit(&ORDERS);
         let at = next_instant(now);
-        document.entries_mut(&ORDERS)[self.run.cast().entities.origin(order).0]
+        document.entries_mut(&ORDERS)[self.run().cast().entities.origin(order).0]
             .set(&shop::PAY_AT.spec, duration(at));
         self.rewrite(&document, SeekTarget::At(at))
     }
@@ -199,6 +205,7 @@ impl Session {
     /// Injects a fault at a message or a step. A `length` of `None` makes it permanent.
     pub fn inject_at(
         &self,
+        side: usize,
         fault_point: FaultPointId,
         kind: FaultKind,
         length: Option<Millis>,
@@ -208,7 +215,7 @@ impl Session {
             length.filter(|_| kind != FaultKind::Duplicate).map_or(defaults.by, |by| by as i64);
         self.add(
             &FAULTS,
-            self.run.fault_at(fault_point, FaultEffect { by, lasts: length, ..defaults }),
+            self.sides[side].run.fault_at(fault_point, FaultEffect { by, lasts: length, ..defaults }),
             SeekTarget::NewFault,
         )
     }
@@ -216,12 +223,13 @@ impl Session {
     /// Injects a fault on one node, or a partition between two. For a clock, `length` is the jump.
     pub fn inject_on_nodes(
         &self,
+        side: usize,
         kind: FaultKind,
         nodes: &[NodeId],
         length: Option<i64>,
         now: Millis,
     ) -> Edited {
-        let name = |node: &NodeId| Value::Text(self.run.cast().name(*node));
+        let name = |node: &NodeId| Value::Text(self.sides[side].run.cast().name(*node));
         let mut entry = Entry::default()
             .with(&fault::KIND, kind.into())
             .with(&fault::AT, duration(next_instant(now)));

@@ -1,285 +1,186 @@
-//! What a reader has open: a text, the last scenario in it that could be read, and that scenario's
-//! run.
+//! A document that has been read and run: its sides, and the steps that they share.
 
 mod client;
 pub mod edit;
-mod position;
+mod side;
+mod timeline;
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use halfwheel_shop::language::{Problem, Warnings};
-use halfwheel_shop::link::Fragment;
 use halfwheel_shop::settings::common::TITLE;
-use halfwheel_shop::settings::figure::{PANELS, Panel};
-use halfwheel_shop::{Run, language};
-use halfwheel_sim::scenario::fault::FAULTS;
-use halfwheel_sim::scenario::{Entry, Scenario};
+use halfwheel_shop::{Run, language, link};
+use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::time::Millis;
-use halfwheel_sim::trace::{EventDetail, EventId};
-pub use position::{Cursor, Position};
+use halfwheel_sim::trace::EventId;
+use halfwheel_sim::view::Moment;
+use halfwheel_text::Words;
+use halfwheel_view::Step;
+use halfwheel_view::address::Fragment;
+use halfwheel_view::document::{Document, Follow, Origin, Seek};
+pub use side::Side;
+pub use timeline::Timeline;
 
-use crate::Words;
-use crate::backlog::{Backlog, has_console};
-use crate::starts::STARTS;
-use crate::story::{Focus, Narrator, Story};
-use crate::timer::timer_in;
-
-const MAX_UNDOS: usize = 100;
-
-#[derive(Clone, PartialEq)]
-pub enum Origin {
-    /// The starting point with this id, unchanged.
-    Start(&'static str),
-    /// A lesson's or a page's own scenario, unchanged, with its title. The page's address is enough
-    /// to find it again.
-    Provided(String),
-    Own,
-}
-
-struct Undo {
-    text: String,
-    origin: Origin,
-    step: usize,
-}
+use crate::story::{Beat, Focus, Narrator, Story};
 
 pub struct Session {
-    pub text: String,
-    /// Why `text` could not be read. The other fields then describe the last text that could.
-    pub problem: Option<Problem>,
-    pub origin: Origin,
+    /// The document, with its variants and its focus made valid.
+    pub document: Document,
     /// The scenario as written, with its variants.
-    pub document: Scenario,
-    pub variant: usize,
-    pub run: Run,
-    pub focus: Focus,
-    pub story: Story,
-    /// The panels that the run has a use for.
-    useful: Vec<Panel>,
-    backlog: OnceCell<Backlog>,
+    pub written: Scenario,
+    /// One side, or two when variants play side by side.
+    pub sides: Vec<Side>,
+    pub timeline: Timeline,
     warnings: OnceCell<Warnings>,
-    /// When each fault first took effect in the run before this one.
-    earlier_fault_times: Vec<(Entry, Millis)>,
-    undos: Vec<Undo>,
 }
 
 impl Session {
-    pub fn new(text: &str, origin: Origin, variant: usize) -> Self {
-        match language::read(text) {
-            Ok(document) => Self::of(document, text.into(), origin, variant),
-            Err(problem) => Self::refused(text, problem),
+    pub fn new(document: &Document) -> Result<Self, Problem> {
+        Self::reusing(document, Vec::new(), &|_| {})
+    }
+
+    /// Reads and runs a text of the reader's own.
+    pub fn of_text(text: &str) -> Result<Self, Problem> {
+        Self::new(&Document { text: text.into(), ..Document::default() })
+    }
+
+    /// Like [`Self::new`], but makes no run that is among `known`, and tells `progress` how many
+    /// events a long run has had.
+    pub fn reusing(
+        document: &Document,
+        mut known: Vec<Rc<Run>>,
+        progress: &dyn Fn(u64),
+    ) -> Result<Self, Problem> {
+        let written = language::read(&document.text)?;
+        let mut document = document.clone();
+        let last_variant = written.variants().len().saturating_sub(1) as u32;
+        document.variant = document.variant.min(last_variant);
+        document.beside.take_if(|beside| *beside > last_variant || *beside == document.variant);
+        let variants = [document.variant].into_iter().chain(document.beside);
+        let scenarios: Vec<_> =
+            variants.map(|index| (index as usize, written.with_variant(index as usize))).collect();
+        // A long run is large, so those of no use are freed before another is made.
+        known.retain(|run| scenarios.iter().any(|(_, scenario)| run.scenario() == scenario));
+        let mut sides = Vec::<Side>::new();
+        for (variant, scenario) in scenarios {
+            let reused = known.iter().find(|run| *run.scenario() == scenario).cloned();
+            let run = reused.unwrap_or_else(|| Run::with_progress(&scenario, progress).into());
+            let focus = match sides.first() {
+                None => resolve_focus(&mut document, &run),
+                Some(first) => focus_beside(first, &run),
+            };
+            sides.push(Side::new(variant, run, focus));
         }
+        let timeline = Timeline::new(&sides);
+        Ok(Self { document, written, sides, timeline, warnings: OnceCell::new() })
     }
 
-    /// Makes the session of a text that cannot be read. It shows the default shop, so that the
-    /// stage is never blank.
-    pub fn refused(text: &str, problem: Problem) -> Self {
-        Self {
-            problem: Some(problem),
-            ..Self::of(Scenario::default(), text.into(), Origin::Own, 0)
-        }
+    /// The first side's run.
+    pub fn run(&self) -> &Run {
+        &self.sides[0].run
     }
 
-    fn of(document: Scenario, text: String, origin: Origin, variant: usize) -> Self {
-        let variant = variant.min(document.variants().len().saturating_sub(1));
-        let run = Run::new(&document.with_variant(variant));
-        let focus = Focus::default_for(&run);
-        let story = Story::new(&run, &focus);
-        let useful = useful_panels(&run, &story);
-        let backlog = OnceCell::new();
-        let earlier_fault_times = Vec::new();
-        let undos = Vec::new();
-        Self {
-            text,
-            problem: None,
-            origin,
-            document,
-            variant,
-            run,
-            focus,
-            story,
-            useful,
-            backlog,
-            warnings: OnceCell::new(),
-            earlier_fault_times,
-            undos,
-        }
-    }
-
-    pub fn opening() -> Self {
-        Self::new(STARTS[0].text, Origin::Start(STARTS[0].id), 0)
-    }
-
-    /// The step at which the opening story stops, and asks the reader to drop the last order's
-    /// commit.
-    pub fn invitation(&self) -> Option<usize> {
-        let is_commit = |beat: &crate::story::Beat| {
-            beat.event(&self.run).is_some_and(|event| event.key == Some("end.commit"))
-        };
-        (self.origin == Origin::Start(STARTS[0].id))
-            .then(|| self.story.beats.iter().rposition(is_commit))?
+    /// The first side's story. Beside another variant, its beats are not the session's steps.
+    pub fn story(&self) -> &Story {
+        &self.sides[0].story
     }
 
     pub fn narrator<'a>(&'a self, words: &'a Words) -> Narrator<'a> {
-        Narrator::new(&self.run, words)
+        self.sides[0].narrator(words)
     }
 
-    /// Returns the title, as plain text.
+    pub fn last_step(&self) -> Step {
+        self.timeline.last_step()
+    }
+
+    /// The instant that a step shows. A step past the end counts as the last, here and below.
+    pub fn now(&self, step: Step) -> Millis {
+        self.timeline.at(step.min(self.last_step()))
+    }
+
+    /// The index of a side's latest beat at a step, or of its first if it has shown none yet.
+    pub fn beat_index(&self, side: usize, step: Step) -> usize {
+        self.timeline.beats_shown(side, step).saturating_sub(1)
+    }
+
+    pub fn beat(&self, side: usize, step: Step) -> &Beat {
+        &self.sides[side].story.beats[self.beat_index(side, step)]
+    }
+
+    /// A side's state at a step. Beside another variant, it is as of the time that they share.
+    pub fn moment(&self, side: usize, step: Step) -> Moment {
+        let now = self.now(step);
+        let shown = self.timeline.beats_shown(side, step);
+        let side = &self.sides[side];
+        match shown.checked_sub(1) {
+            Some(beat) if side.story.beats[beat].at == now => side.moment_of(beat),
+            _ => side.moment_before(shown.min(side.story.last_step()), now),
+        }
+    }
+
+    /// A side's state at the end of the gap before a step, if there is a gap.
+    pub fn moment_before(&self, side: usize, step: Step) -> Option<Moment> {
+        let gap = self.timeline.gap_before(step)?;
+        let next = step.checked_sub(1).map_or(0, |step| self.timeline.beats_shown(side, step));
+        Some(self.sides[side].moment_before(next, gap.end - 1))
+    }
+
+    /// The step that shows an event of a side, or that it is folded into.
+    pub fn step_of(&self, side: usize, event: EventId) -> Step {
+        self.timeline.step_of_beat(side, self.sides[side].story.step_of(event))
+    }
+
+    pub fn seek(&self, seek: Seek) -> Step {
+        match seek {
+            Seek::Step(step) => step.min(self.last_step()),
+            Seek::At(at) => self.timeline.step_at(at),
+            Seek::Event(event) => self.step_of(0, event),
+        }
+    }
+
     pub fn title(&self, words: &Words) -> String {
-        self.document.get(&TITLE).unwrap_or_else(|| match &self.origin {
+        self.written.get(&TITLE).unwrap_or_else(|| match &self.document.origin {
             Origin::Start(id) => words.get(&format!("start.{id}.title")),
             Origin::Provided(title) => title.clone(),
             Origin::Own => words.get("toolbar.own"),
         })
     }
 
-    /// Returns the panels that the run has a use for, less any that its host, or else its author,
-    /// left out. There is always at least one.
-    pub fn panels(&self, of_host: Option<&[Panel]>) -> Vec<Panel> {
-        let of_author = self.run.scenario().get(&PANELS);
-        let mut panels = self.useful.clone();
-        panels.retain(|panel| {
-            of_host.or(of_author.as_deref()).is_none_or(|wanted| wanted.contains(panel))
-        });
-        if panels.iter().all(|panel| *panel == Panel::Promises) {
-            panels.insert(0, Panel::Diagram);
-        }
-        panels
-    }
-
-    /// The fragment that opens this scenario in the playground, from its start.
-    pub fn fragment(&self) -> Fragment {
-        let fragment = match self.origin {
-            Origin::Start(id) => Fragment::default().with("start", id),
-            _ => Fragment::default().with_text(&self.text),
-        };
-        if self.variant > 0 {
-            fragment.with("variant", &(self.variant + 1).to_string())
-        } else {
-            fragment
+    /// The parameters that open the scenario's text.
+    pub fn link(&self) -> String {
+        match &self.document.origin {
+            Origin::Start(id) => Fragment::default().with("start", id).to_string(),
+            _ => link::encode(&self.document.text),
         }
     }
 
-    /// The step that shows the same event to someone who opens a link, and so has unfolded and
-    /// followed nothing.
-    pub fn default_step(&self, step: usize) -> usize {
-        let default_focus = Focus::default_for(&self.run);
-        if self.focus == default_focus {
-            step
-        } else {
-            Story::new(&self.run, &default_focus).step_of(self.story.beats[step].event)
-        }
-    }
-
-    pub fn backlog(&self) -> &Backlog {
-        self.backlog.get_or_init(|| Backlog::of(&self.run, &self.story))
-    }
-
-    /// The keys of the text that have no effect. A text that cannot be read has none.
+    /// The keys of the text that have no effect.
     pub fn warnings(&self) -> &Warnings {
-        self.warnings.get_or_init(|| match self.problem {
-            Some(_) => Warnings::default(),
-            None => language::warnings(&self.document, &self.text),
-        })
-    }
-
-    /// Takes a new text, and remembers `step` for an undo. A text that cannot be read leaves the
-    /// run as it is.
-    pub fn retype(&mut self, text: String, step: usize) {
-        if self.undos.len() == MAX_UNDOS {
-            self.undos.remove(0);
-        }
-        let origin = std::mem::replace(&mut self.origin, Origin::Own);
-        self.undos.push(Undo { text: std::mem::take(&mut self.text), origin, step });
-        self.read(text);
-    }
-
-    pub fn can_undo(&self) -> bool {
-        !self.undos.is_empty()
-    }
-
-    /// Undoes the last change, and returns the step that the reader was on.
-    pub fn undo(&mut self) -> Option<usize> {
-        let Undo { text, origin, step } = self.undos.pop()?;
-        self.origin = origin;
-        self.read(text);
-        Some(step)
-    }
-
-    pub fn choose_variant(&mut self, variant: usize) {
-        let problem = self.problem.take();
-        self.rerun(self.document.clone(), variant);
-        self.problem = problem;
-    }
-
-    pub fn refocus(&mut self, focus: Focus) {
-        self.story = Story::new(&self.run, &focus);
-        self.focus = focus;
-    }
-
-    fn read(&mut self, text: String) {
-        self.text = text;
-        self.warnings = OnceCell::new();
-        self.problem = match language::read(&self.text) {
-            Ok(document) if document == self.document => None,
-            Ok(document) => return self.rerun(document, self.variant),
-            Err(problem) => Some(problem),
-        };
-    }
-
-    fn rerun(&mut self, document: Scenario, variant: usize) {
-        let faults = self.document.entries(&FAULTS).iter().enumerate();
-        let fault_event = |(index, entry): (usize, &Entry)| {
-            Some((entry.clone(), self.run.event(self.fault_event(index)?).at))
-        };
-        let earlier_fault_times = faults.filter_map(fault_event).collect();
-        let everything = self.focus.everything;
-        let text = std::mem::take(&mut self.text);
-        let undos = std::mem::take(&mut self.undos);
-        *self = Self {
-            earlier_fault_times,
-            undos,
-            ..Self::of(document, text, self.origin.clone(), variant)
-        };
-        if everything {
-            self.refocus(Focus { everything, ..self.focus.clone() });
-        }
-    }
-
-    /// The event at which a fault first takes effect.
-    pub fn fault_event(&self, fault: usize) -> Option<EventId> {
-        let is_it = |what: &EventDetail| matches!(what, EventDetail::Fault { index } if *index as usize == fault);
-        self.run.events.iter().position(|event| is_it(&event.what)).map(|event| event as EventId)
-    }
-
-    /// When a fault took effect before the last change.
-    pub fn earlier_fault_time(&self, fault: usize) -> Option<Millis> {
-        let entry = &self.document.entries(&FAULTS)[fault];
-        self.earlier_fault_times.iter().find(|(earlier, _)| earlier == entry).map(|(_, at)| *at)
-    }
-
-    /// The faults that took effect before the last change, and no longer do.
-    pub fn disarmed_faults(&self) -> impl Iterator<Item = usize> {
-        self.run
-            .report
-            .unused_faults
-            .iter()
-            .copied()
-            .filter(|fault| self.earlier_fault_time(*fault).is_some())
+        self.warnings.get_or_init(|| language::warnings(&self.written, &self.document.text))
     }
 }
 
-fn useful_panels(run: &Run, story: &Story) -> Vec<Panel> {
-    let end = story.moment(run, story.last_step());
-    let has_use = |panel: &Panel| match panel {
-        Panel::Diagram => true,
-        Panel::Wheel => timer_in(&end).is_some(),
-        Panel::State => {
-            end.nodes.iter().flat_map(|node| &node.panels).count()
-                > usize::from(timer_in(&end).is_some())
-        }
-        Panel::Code => run.events.iter().any(|event| event.code.is_some()),
-        Panel::Promises => !end.promises.is_empty(),
-        Panel::Console => has_console(&end),
+/// The focus that a document asks for. An order that the run lacks is taken out of the document.
+fn resolve_focus(document: &mut Document, run: &Run) -> Focus {
+    let asked = &mut document.focus;
+    let named = match &asked.follow {
+        Follow::One(label) => run.cast().entities.find(label),
+        _ => None,
     };
-    Panel::ALL.iter().copied().filter(has_use).collect()
+    let follow = match asked.follow {
+        Follow::All => None,
+        Follow::One(_) if named.is_some() => named,
+        _ => {
+            asked.follow = Follow::Automatic;
+            Focus::default_for(run).follow
+        }
+    };
+    Focus { follow, unfolded: asked.unfolded.clone(), everything: asked.everything }
+}
+
+/// The second side follows the same order. What is unfolded names events of the first side only.
+fn focus_beside(first: &Side, run: &Run) -> Focus {
+    let follow = first.focus.follow.filter(|order| order.0 < run.cast().entities.len());
+    Focus { follow, unfolded: Vec::new(), everything: first.focus.everything }
 }

@@ -1,5 +1,7 @@
 //! What the last beat says: the verdict, what the promises do not cover, and any measurements.
 
+use halfwheel_text::count;
+use halfwheel_view::Rich;
 use halfwheel_shop::cost::Cost;
 use halfwheel_shop::settings::cost::MEASURE;
 use halfwheel_shop::{OrderPlan, OrderReport};
@@ -8,7 +10,6 @@ use halfwheel_sim::kernel::{Ending, KEPT_WHEN_CUT};
 use halfwheel_sim::trace::Arg;
 
 use super::{MAX_ORDERS_NARRATED, Narrator};
-use crate::words::{Form, count};
 
 impl Narrator<'_> {
     /// The text key for how the run ended.
@@ -41,7 +42,7 @@ impl Narrator<'_> {
         Some([("order", order.into()), ("times", count(report.emails.into()).into())])
     }
 
-    pub(super) fn last_sentences(&self, form: Form) -> String {
+    pub(super) fn last_sentences(&self) -> Rich {
         let words = self.localizer.words;
         let untested = self
             .run
@@ -52,28 +53,27 @@ impl Narrator<'_> {
             ("untested", untested.collect::<Vec<_>>().join(words.lang.pick(", ", "、")).into()),
         ];
         let mut sentences =
-            vec![self.localizer.say(&format!("{}.say", self.ending()), form, &args)];
+            vec![self.localizer.say(&format!("{}.say", self.ending()), &args)];
         if self.run.events_cut {
             sentences.push(self.localizer.say(
                 "ending.cut",
-                form,
                 &[("events", count(KEPT_WHEN_CUT as u64).into())],
             ));
         }
         sentences.extend(
-            self.repeated_email().map(|args| self.localizer.say("ending.emails", form, &args)),
+            self.repeated_email().map(|args| self.localizer.say("ending.emails", &args)),
         );
-        sentences.extend(self.endless_retry(form));
+        sentences.extend(self.endless_retry());
         if self.run.scenario().get(&MEASURE) {
-            sentences.extend(self.run.cost.map(|cost| self.cost(cost, form)));
+            sentences.extend(self.run.cost.map(|cost| self.cost(cost)));
             let orders = self.orders().take(MAX_ORDERS_NARRATED as usize);
-            sentences.extend(orders.filter_map(|(order, report)| self.times(order, report, form)));
+            sentences.extend(orders.filter_map(|(order, report)| self.times(order, report)));
         }
-        sentences.into_iter().reduce(|said, next| self.join(said, &next)).unwrap_or_default()
+        sentences.into_iter().reduce(|said, next| self.join(said, next)).unwrap_or_default()
     }
 
     /// The report's count of the retry that kept the run going.
-    fn endless_retry(&self, form: Form) -> Option<String> {
+    fn endless_retry(&self) -> Option<Rich> {
         let counts = self.orders().flat_map(|(order, report)| {
             [
                 ("ending.delivered", order, &report.deliveries_ms),
@@ -84,20 +84,20 @@ impl Narrator<'_> {
             counts.min_by_key(|(_, _, times)| std::cmp::Reverse(times.len()))?;
         let args = [("order", order.into()), ("times", count(times.len() as u64).into())];
         (self.run.report.ending == Ending::Settled && times.len() > 2)
-            .then(|| self.localizer.say(key, form, &args))
+            .then(|| self.localizer.say(key, &args))
     }
 
-    fn cost(&self, Cost { messages, rows_written, locked }: Cost, form: Form) -> String {
+    fn cost(&self, Cost { messages, rows_written, locked }: Cost) -> Rich {
         let args = [
             ("messages", messages.into()),
             ("rows", rows_written.into()),
             ("locked", Arg::duration(locked)),
         ];
-        self.localizer.say("measure.cost", form, &args)
+        self.localizer.say("measure.cost", &args)
     }
 
     /// Says how long an order took. Each time counts from when the order was placed.
-    fn times(&self, order: EntityId, report: &OrderReport, form: Form) -> Option<String> {
+    fn times(&self, order: EntityId, report: &OrderReport) -> Option<Rich> {
         let placed = OrderPlan::of(order, self.run.scenario(), &self.run.cast().entities).at;
         let times = [
             ("measure.answered", report.answered_ms),
@@ -110,13 +110,13 @@ impl Narrator<'_> {
                 ("after", Arg::duration(at?.saturating_sub(placed))),
                 ("n", report.deliveries_ms.len().into()),
             ];
-            Some(self.localizer.say(key, Form::Plain, &args))
+            Some(self.localizer.plain(key, &args))
         };
         let parts: Vec<String> = times.into_iter().filter_map(say).collect();
         let args = [
             ("order", order.into()),
             ("times", parts.join(self.localizer.words.lang.pick(", ", "，")).into()),
         ];
-        (!parts.is_empty()).then(|| self.localizer.say("measure.order", form, &args))
+        (!parts.is_empty()).then(|| self.localizer.say("measure.order", &args))
     }
 }

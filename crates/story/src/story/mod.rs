@@ -3,12 +3,12 @@
 mod causal_order;
 mod ending;
 mod narration;
-pub mod pace;
 mod repeats;
 
+use halfwheel_text::Words;
 use halfwheel_shop::settings::common::{KIND, Kind};
 use halfwheel_shop::settings::figure::{CAPTION_AT, CAPTIONS, FROM};
-use halfwheel_shop::{OrderReport, Run};
+use halfwheel_shop::{OrderReport, Replay, Run};
 use halfwheel_sim::cast::{EntityId, NodeId};
 use halfwheel_sim::scenario::fault;
 use halfwheel_sim::scenario::fault::{FAULTS, FaultKind};
@@ -20,7 +20,7 @@ pub use narration::Narrator;
 /// A shop with more orders than this is narrated one order at a time.
 pub const MAX_ORDERS_NARRATED: u32 = 5;
 /// A shorter wait is not drawn as a gap.
-const MIN_GAP: Millis = 400;
+pub(crate) const MIN_GAP: Millis = 400;
 
 /// How many places a beat may be from where the order of events would put it.
 const REORDERED: usize = 8;
@@ -110,8 +110,10 @@ pub struct Beat {
 /// The beats of a run. There is always at least one, since the last beat is the end.
 pub struct Story {
     pub beats: Vec<Beat>,
-    from: Millis,
-    statuses: Vec<(EventId, NodeId, NodeStatus)>,
+    /// Where the figure's span of time begins.
+    pub from: Millis,
+    /// The changes of status, sorted by node and then by event.
+    statuses: Vec<(NodeId, EventId, NodeStatus)>,
 }
 
 impl Story {
@@ -132,29 +134,34 @@ impl Story {
             beats[index].wait_for_arrival(run, &next);
         }
         let status = |(event, id): (&Event, EventId)| match event.what {
-            EventDetail::Status(status) => Some((id, event.node, status)),
+            EventDetail::Status(status) => Some((event.node, id, status)),
             _ => None,
         };
-        Self { beats, from, statuses: run.events.iter().zip(0..).filter_map(status).collect() }
+        let mut statuses: Vec<_> = run.events.iter().zip(0..).filter_map(status).collect();
+        statuses.sort_unstable_by_key(|&(node, id, _)| (node, id));
+        Self { beats, from, statuses }
     }
 
     pub fn last_step(&self) -> usize {
         self.beats.len() - 1
     }
 
-    pub fn moment(&self, run: &Run, step: usize) -> Moment {
+    /// The last turn and the instant whose state a beat shows.
+    pub fn instant(&self, run: &Run, step: usize) -> (u32, Millis) {
+        let Beat { turn, at, .. } = self.beats[step];
         // Whoever acts as a Kafka client stops before a gap, and must see all that the call has
         // done.
-        if run.scenario().get(&KIND) == Kind::Kafka && self.ends_burst(step) {
-            return self.moment_after(run, step);
-        }
-        run.moment(self.beats[step].turn, self.beats[step].at)
+        let shows_all = run.scenario().get(&KIND) == Kind::Kafka && self.ends_burst(step);
+        if shows_all { (u32::MAX, at + MIN_GAP - 1) } else { (turn, at) }
     }
 
-    /// The state as the gap after a beat opens.
-    pub fn moment_after(&self, run: &Run, step: usize) -> Moment {
-        let at = self.beats[step].at;
-        Moment { at, ..run.moment(u32::MAX, at + MIN_GAP - 1) }
+    pub fn moment(&self, run: &Run, step: usize) -> Moment {
+        self.moment_in(&mut Replay::default(), run, step)
+    }
+
+    pub fn moment_in(&self, replay: &mut Replay, run: &Run, step: usize) -> Moment {
+        let (turn, at) = self.instant(run, step);
+        Moment { at: self.beats[step].at, ..run.moment_in(replay, turn, at) }
     }
 
     /// The wait before a beat, as its start and its end, if it is long enough to draw.
@@ -167,7 +174,7 @@ impl Story {
 
     /// Describes the wait before a beat in plain text, to the tenth of a second that the clock
     /// shows.
-    pub fn gap_label(&self, step: usize, words: &crate::Words) -> Option<String> {
+    pub fn gap_label(&self, step: usize, words: &Words) -> Option<String> {
         let (from, to) = self.gap_before(step)?;
         Some(words.fill(
             "story.gap",
@@ -203,11 +210,14 @@ impl Story {
 
     /// The status of a node just before an event.
     pub fn status_before(&self, node: NodeId, event: EventId) -> NodeStatus {
-        let mut changes = self.statuses.iter().filter(|(_, changed, _)| *changed == node);
-        let starts_late =
-            changes.clone().next().is_some_and(|(_, _, status)| *status == NodeStatus::Up);
-        let initial = if starts_late { NodeStatus::Down } else { NodeStatus::Up };
-        changes.rfind(|(id, _, _)| *id < event).map_or(initial, |(_, _, status)| *status)
+        let next = self.statuses.partition_point(|&(changed, id, _)| (changed, id) < (node, event));
+        let change = |index: usize| self.statuses.get(index).filter(|change| change.0 == node);
+        match (next.checked_sub(1).and_then(change), change(next)) {
+            (Some(&(_, _, status)), _) => status,
+            // A node whose first change is to come up has started late.
+            (None, Some((_, _, NodeStatus::Up))) => NodeStatus::Down,
+            (None, _) => NodeStatus::Up,
+        }
     }
 }
 

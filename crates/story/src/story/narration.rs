@@ -1,5 +1,7 @@
 //! The label and the sentence of each beat.
 
+use halfwheel_text::{Words, count, exact_clock};
+use halfwheel_view::Rich;
 use halfwheel_shop::settings::figure::{CAPTION_TEXT, CAPTIONS};
 use halfwheel_shop::{Run, promise};
 use halfwheel_sim::cast::{EntityId, NodeId};
@@ -10,9 +12,7 @@ use halfwheel_sim::scenario::fault::FAULTS;
 use halfwheel_sim::trace::{Arg, Event, EventDetail, Fate, LostTo};
 
 use super::{Beat, BeatKind};
-use crate::markup::escape;
-use crate::words::{Form, count};
-use crate::{Localizer, Words};
+use crate::Localizer;
 
 /// Puts the beats of one run into one language.
 #[derive(Clone, Copy)]
@@ -39,42 +39,41 @@ impl<'a> Narrator<'a> {
                     format!("{first} … {last}")
                 }
             }
-            BeatKind::Caption(_) => self.sentence(beat, Form::Plain),
+            BeatKind::Caption(_) => self.sentence(beat).plain(),
             BeatKind::End => self.localizer.words.get(&format!("{}.label", self.ending())),
         }
     }
 
     /// Says what happened, and why.
-    pub fn sentence(&self, beat: &Beat, form: Form) -> String {
+    pub fn sentence(&self, beat: &Beat) -> Rich {
         let localizer = self.localizer;
         let scenario = self.run.scenario();
         match beat.kind {
             BeatKind::Event => match beat.fault_index {
-                Some(index) => self.fault_sentence(self.run.event(beat.event), index, form),
-                None => self.event_sentence(self.run.event(beat.event), form),
+                Some(index) => self.fault_sentence(self.run.event(beat.event), index),
+                None => self.event_sentence(self.run.event(beat.event)),
             },
             BeatKind::Repeat { times, until, .. } => localizer.say(
                 "story.repeats",
-                form,
                 &[("times", count(times.into()).into()), ("until", Arg::instant(until))],
             ),
             BeatKind::Caption(index) => {
                 let text =
                     scenario.get_in(&scenario.entries(&CAPTIONS)[index as usize], &CAPTION_TEXT);
-                if form == Form::Html { escape(&text) } else { text }
+                text.into()
             }
-            BeatKind::End => self.last_sentences(form),
+            BeatKind::End => self.last_sentences(),
         }
     }
 
-    pub fn breach(&self, promise: Promise, order: Option<EntityId>, form: Form) -> String {
+    pub fn breach(&self, promise: Promise, order: Option<EntityId>) -> Rich {
         let report = order.and_then(|order| self.run.report.orders().get(order.index()));
         let is_kept_sold = report
             .is_some_and(|order| order.status == "cancelled" && order.returns < order.deductions);
         let what =
             if promise == promise::STOCK_RETURNED && is_kept_sold { "kept-sold" } else { "broken" };
         let order: Vec<_> = order.map(|order| ("order", order.into())).into_iter().collect();
-        self.localizer.say(&format!("promise.{}.{what}", promise.name()), form, &order)
+        self.localizer.say(&format!("promise.{}.{what}", promise.name()), &order)
     }
 
     /// The node that an event's arrow points at.
@@ -98,12 +97,12 @@ impl<'a> Narrator<'a> {
         let words = self.localizer.words;
         match (event.key, &event.what) {
             (Some(key), _) => {
-                self.localizer.say(&format!("{key}.label"), Form::Plain, &Self::args(event))
+                self.localizer.plain(&format!("{key}.label"), &Self::args(event))
             }
             (_, EventDetail::Message { name, .. }) => words.get(&format!("message.{name}")),
             (_, EventDetail::Fault { index }) => {
                 let (key, args) = self.fault_words(event, *index);
-                self.localizer.say(&format!("{key}.label"), Form::Plain, &args)
+                self.localizer.plain(&format!("{key}.label"), &args)
             }
             (_, EventDetail::Broken(promise)) => words.fill(
                 "story.broken",
@@ -113,12 +112,12 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    fn event_sentence(&self, event: &Event, form: Form) -> String {
+    fn event_sentence(&self, event: &Event) -> Rich {
         let mut args = Self::args(event);
         let key = match (event.key, &event.what) {
             (Some(key), _) => format!("{key}.say"),
-            (_, EventDetail::Fault { index }) => return self.fault_sentence(event, *index, form),
-            (_, EventDetail::Broken(promise)) => return self.breach(*promise, event.entity, form),
+            (_, EventDetail::Fault { index }) => return self.fault_sentence(event, *index),
+            (_, EventDetail::Broken(promise)) => return self.breach(*promise, event.entity),
             (_, EventDetail::Message { .. }) => {
                 args.push(("what", self.event_label(event).into()));
                 "story.sends".into()
@@ -133,12 +132,12 @@ impl<'a> Narrator<'a> {
             EventDetail::Message { fate: Fate::Lost(LostTo::NobodyWaiting), .. } => {
                 "story.nobody-waiting"
             }
-            _ => return self.localizer.say(&key, form, &args),
+            _ => return self.localizer.say(&key, &args),
         };
-        self.join(self.localizer.say(&key, form, &args), &self.localizer.say(loss, form, &args))
+        self.join(self.localizer.say(&key, &args), self.localizer.say(loss, &args))
     }
 
-    pub(super) fn join(&self, first: String, second: &str) -> String {
+    pub(super) fn join(&self, first: Rich, second: Rich) -> Rich {
         first + self.localizer.words.lang.pick(" ", "") + second
     }
 
@@ -173,10 +172,10 @@ impl<'a> Narrator<'a> {
         (format!("fault.{}", kind.name()), args)
     }
 
-    fn fault_sentence(&self, event: &Event, index: u32, form: Form) -> String {
+    fn fault_sentence(&self, event: &Event, index: u32) -> Rich {
         let scenario = self.run.scenario();
         let (key, args) = self.fault_words(event, index);
-        let sentence = self.localizer.say(&format!("{key}.say"), form, &args);
+        let sentence = self.localizer.say(&format!("{key}.say"), &args);
         let entry = &scenario.entries(&FAULTS)[index as usize];
         if !scenario
             .get_in(entry, &fault::KIND)
@@ -189,11 +188,11 @@ impl<'a> Narrator<'a> {
         }
         let outlook = match scenario.get_in(entry, &fault::FOR) {
             Some(lasts) => {
-                self.localizer.say("fault.lasts", form, &[("lasts", Arg::duration(lasts))])
+                self.localizer.say("fault.lasts", &[("lasts", Arg::duration(lasts))])
             }
-            None => self.localizer.say("fault.for-good", form, &[]),
+            None => self.localizer.say("fault.for-good", &[]),
         };
-        self.join(sentence, &outlook)
+        self.join(sentence, outlook)
     }
 
     /// Describes a `[[fault]]` in one line of plain text, for a list.
@@ -231,7 +230,7 @@ impl<'a> Narrator<'a> {
         };
         let at = entry
             .given(&fault::AT.spec)
-            .map(|_| crate::words::clock(scenario.get_in(entry, &fault::AT) as i64));
+            .map(|_| exact_clock(scenario.get_in(entry, &fault::AT) as i64));
         add("after", scenario.get_in(entry, &fault::AFTER));
         add("at", at);
         add("order", scenario.get_in(entry, &fault::ORDER));

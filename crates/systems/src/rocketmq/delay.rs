@@ -31,7 +31,6 @@ pub(super) struct DelayFiles {
 }
 
 impl Broker {
-    #[inline(never)]
     pub(super) fn accept_delayed(
         &mut self,
         stored: StoredMessage,

@@ -17,7 +17,6 @@ impl Broker {
 
     /// A dead letter goes to its group's retry topic, and a discarded half message to the half
     /// topic.
-    #[inline(never)]
     pub(super) fn replay(&mut self, action: &Action, ctx: &mut Ctx) {
         for group in self.config.group_ids() {
             let event = Event::DeadLetterReplayed { group: self.config.group(group).name };

@@ -32,7 +32,6 @@ impl Broker {
         self.clean_up_at(peek.wall()).map(|wall| peek.when_wall_reads(wall))
     }
 
-    #[inline(never)]
     pub(super) fn clean_up(&mut self, ctx: &mut Ctx) {
         let wall = ctx.wall();
         let Some(RetentionConfig { file_fills_in, reserved_time, .. }) = self.config.retention

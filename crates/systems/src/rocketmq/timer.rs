@@ -89,7 +89,6 @@ impl Broker {
 
     /// Appends a delete marker for each message that the action names. A message's first record
     /// stands for the recall handle that its sender was given.
-    #[inline(never)]
     pub(super) fn recall(&mut self, action: &Action, ctx: &mut Ctx) {
         let records =
             (0..self.disk.store.end(Queue::Timer)).map(|offset| self.timer_record(offset));
@@ -134,7 +133,6 @@ impl Broker {
         self.disk.delays.wheel.flush(self.memory.timer.pointers);
     }
 
-    #[inline(never)]
     pub(super) fn run_timers(&mut self, ctx: &mut Ctx) {
         let Some(config) = self.config.timer else { return };
         let precision = config.precision;

@@ -12,7 +12,6 @@ use crate::RECALL;
 const MAX_SLOTS: usize = 8;
 
 impl Broker {
-    #[inline(never)]
     pub(super) fn add_timer_panels(&self, config: TimerConfig, view: &mut NodeView, peek: &Peek) {
         let wheel = &self.disk.delays.wheel;
         let pointers = self.memory.timer.pointers;

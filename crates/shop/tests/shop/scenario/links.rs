@@ -54,8 +54,6 @@ fn a_link_may_inflate_to_a_mebibyte_and_no_more() {
 }
 
 #[test]
-fn new_text_replaces_the_old_and_keeps_the_other_parameters() {
-    let fragment = Fragment::parse("#step=3&t=delay+%3D+%22wheel%22");
-    assert_eq!(fragment.text(), Ok(Some("delay = \"wheel\"".into())));
-    assert_eq!(fragment.with_text(SAMPLE).to_string(), format!("{}&step=3", encode(SAMPLE)));
+fn plain_text_is_found_among_other_parameters() {
+    assert_eq!(decode("#step=3&t=delay+%3D+%22wheel%22"), Ok("delay = \"wheel\"".into()));
 }

@@ -1,0 +1,69 @@
+//! One variant's run, as it is narrated.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use halfwheel_shop::{Replay, Run};
+use halfwheel_sim::scenario::fault::FAULTS;
+use halfwheel_sim::time::Millis;
+use halfwheel_sim::trace::{EventDetail, EventId};
+use halfwheel_sim::view::Moment;
+use halfwheel_text::Words;
+
+use crate::backlog::Backlog;
+use crate::story::{Focus, Narrator, Story};
+
+pub struct Side {
+    pub variant: usize,
+    /// The run is shared with the next session if only the focus changes.
+    pub run: Rc<Run>,
+    pub focus: Focus,
+    pub story: Story,
+    /// The event at which each fault first takes effect.
+    fault_events: Vec<Option<EventId>>,
+    backlog: OnceCell<Backlog>,
+    replay: RefCell<Replay>,
+}
+
+impl Side {
+    pub(super) fn new(variant: usize, run: Rc<Run>, focus: Focus) -> Self {
+        let mut fault_events = vec![None; run.scenario().entries(&FAULTS).len()];
+        for (event, id) in run.events.iter().zip(0..) {
+            if let EventDetail::Fault { index } = event.what {
+                fault_events[index as usize].get_or_insert(id);
+            }
+        }
+        let story = Story::new(&run, &focus);
+        let replay = RefCell::default();
+        Self { variant, run, focus, story, fault_events, backlog: OnceCell::new(), replay }
+    }
+
+    pub fn narrator<'a>(&'a self, words: &'a Words) -> Narrator<'a> {
+        Narrator::new(&self.run, words)
+    }
+
+    pub fn backlog(&self) -> &Backlog {
+        self.backlog.get_or_init(|| Backlog::of(&self.run, &self.story))
+    }
+
+    /// The event at which a fault first takes effect.
+    pub fn fault_event(&self, fault: usize) -> Option<EventId> {
+        *self.fault_events.get(fault)?
+    }
+
+    /// The state that a beat shows. Asking in the order of time replays each turn only once.
+    pub fn moment_of(&self, beat: usize) -> Moment {
+        self.story.moment_in(&mut self.replay.borrow_mut(), &self.run, beat)
+    }
+
+    /// The state at an instant, short of what the beat `next` does.
+    pub(super) fn moment_before(&self, next: usize, at: Millis) -> Moment {
+        let beats = &self.story.beats;
+        let shown = next.checked_sub(1).map_or(0, |latest| beats[latest].turn);
+        let unshown = match beats[next].event(&self.run) {
+            Some(event) => event.turn.min(beats[next].turn).saturating_sub(1),
+            None => beats[next].turn,
+        };
+        self.run.moment_in(&mut self.replay.borrow_mut(), shown.max(unshown), at)
+    }
+}

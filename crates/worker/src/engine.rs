@@ -1,0 +1,105 @@
+//! Hands each request to the function that answers it.
+
+use std::rc::Rc;
+
+use halfwheel_shop::language::Problem;
+use halfwheel_story::frame::Presenter;
+use halfwheel_story::{Session, export, opening, problem};
+use halfwheel_text::Words;
+use halfwheel_view::document::{Document, Opened};
+use halfwheel_view::edit::Apply;
+use halfwheel_view::problem as view;
+use halfwheel_view::protocol::{Query, Reply, Request, Speak, decode, encode};
+
+use crate::cache::Cache;
+
+#[derive(Default)]
+pub struct Engine {
+    words: Option<Rc<Words>>,
+    cache: Cache,
+}
+
+/// What the answer to a request can draw on.
+struct Context<'a> {
+    words: &'a Rc<Words>,
+    cache: &'a mut Cache,
+    progress: &'a dyn Fn(u64),
+}
+
+impl Engine {
+    /// An engine that needs no `Speak`.
+    pub fn speaking(words: Words) -> Self {
+        Self { words: Some(words.into()), ..Self::default() }
+    }
+
+    /// Answers a query without a worker in between.
+    pub fn ask<Q: Query>(&mut self, query: Q) -> Result<Q::Answer, view::Problem> {
+        match self.answer(query.into(), &|_| {}) {
+            Reply::Answer(bytes) => Ok(decode(&bytes)),
+            Reply::Refusal(problem) => Err(problem),
+            Reply::Progress(_) => unreachable!("progress is not a last reply"),
+        }
+    }
+
+    /// Returns the answer or the refusal. Until then, a long run tells `progress` of its events.
+    pub fn answer(&mut self, request: Request, progress: &dyn Fn(u64)) -> Reply {
+        if let Request::Speak(Speak { lang, source }) = &request {
+            // The words borrow their source for good. A reader changes language only a few times.
+            self.words = Some(Words::parse(*lang, source.clone().leak()).into());
+        }
+        let words = self.words.as_ref().expect("the first request is `Speak`");
+        let mut context = Context { words, cache: &mut self.cache, progress };
+        match context.dispatch(request) {
+            Ok(bytes) => Reply::Answer(bytes),
+            Err(refusal) => Reply::Refusal(problem::describe(words, &refusal)),
+        }
+    }
+}
+
+/// Encodes an answer, and sees to it that its type is the one that the query names.
+fn reply<Q: Query>(_query: &Q, answer: Q::Answer) -> Vec<u8> {
+    encode(&answer)
+}
+
+impl Context<'_> {
+    fn dispatch(&mut self, request: Request) -> Result<Vec<u8>, Problem> {
+        Ok(match &request {
+            Request::Speak(query) => reply(query, ()),
+            Request::ReadLink(query) => reply(query, opening::read_link(&query.fragment)?),
+            Request::Open(query) => {
+                let presenter = self.presenter(&query.document)?;
+                reply(query, opening::opened(&presenter, presenter.session.seek(query.seek)))
+            }
+            Request::Frames(query) => {
+                reply(query, self.presenter(&query.document)?.frames(query.steps.clone()))
+            }
+            Request::Apply(query) => reply(query, self.apply(query)?),
+            Request::Export(query) => {
+                let presenter = self.presenter(&query.document)?;
+                let recording = export::recording(&presenter, query.options.last);
+                let file = halfwheel_figure::export::write(&recording, &query.options, self.words);
+                reply(query, file)
+            }
+        })
+    }
+
+    fn presenter(&mut self, document: &Document) -> Result<Rc<Presenter>, Problem> {
+        self.cache.presenter(document, self.words, self.progress)
+    }
+
+    fn session(&mut self, document: &Document) -> Result<Rc<Session>, Problem> {
+        Ok(self.presenter(document)?.session.clone())
+    }
+
+    fn apply(&mut self, Apply { document, step, edit }: &Apply) -> Result<Opened, Problem> {
+        let before = self.session(document)?;
+        let now = before.now(*step);
+        let (document, target) = opening::apply(&before, *step, edit)?;
+        drop(before);
+        let presenter = self.presenter(&document)?;
+        let session = &presenter.session;
+        let step = session.seek_step(target).unwrap_or_else(|| session.timeline.step_at(now));
+        let notice = opening::dead_faults(session, self.words);
+        Ok(Opened { notice, ..opening::opened(&presenter, step) })
+    }
+}

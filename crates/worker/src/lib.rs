@@ -1,0 +1,8 @@
+//! Answers the page's requests. [`Engine`] is ordinary Rust, so the build and the tests use it too.
+
+mod cache;
+mod engine;
+#[cfg(target_arch = "wasm32")]
+mod exports;
+
+pub use engine::Engine;
