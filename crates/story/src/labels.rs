@@ -2,13 +2,12 @@
 //!
 //! The engine knows no human language, so it can only suggest the name that is spelled most alike.
 
-use halfwheel_text::Words;
 use halfwheel_shop::language::Problem;
 use halfwheel_shop::settings::part;
 use halfwheel_shop::vocabulary;
 use halfwheel_sim::scenario::{Shape, Spec, Vocabulary};
 use halfwheel_sim::trace::Arg;
-
+use halfwheel_text::Words;
 
 /// Names that are drawn under other labels than their own, with the text keys of those labels.
 const OTHER_LABELS: &[(&str, &[&str])] = &[

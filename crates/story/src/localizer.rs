@@ -1,12 +1,11 @@
 //! Puts a run's nodes, orders and values into words.
 
-use halfwheel_text::{Filler, Words, clock};
-use halfwheel_view::{Entity, Rich};
 use halfwheel_shop::settings::figure::{RENAME_NODE, RENAME_TO, RENAMES};
 use halfwheel_sim::cast::{Cast, EntityId, NodeId};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::trace::Arg;
-
+use halfwheel_text::{Filler, Words, clock};
+use halfwheel_view::{Entity, Rich};
 
 #[derive(Clone, Copy)]
 pub struct Localizer<'a> {

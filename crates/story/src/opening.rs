@@ -6,6 +6,7 @@ use halfwheel_shop::settings::{action, part};
 use halfwheel_sim::action::Action;
 use halfwheel_sim::cast::EntityId;
 use halfwheel_sim::scenario::fault::FaultKind;
+use halfwheel_systems::kafka::ProducerMethod;
 use halfwheel_text::Words;
 use halfwheel_view::address::Fragment;
 use halfwheel_view::document::{Document, Opened, Origin};
@@ -65,10 +66,19 @@ pub fn apply(
             session.inject_on_nodes(*side as usize, fault_kind(*kind), &nodes, *length, now)
         }
         Edit::Operate { action, entity, instances } => {
-            let names = halfwheel_shop::vocabulary::names(halfwheel_sim::scenario::Vocabulary::Action);
+            let names =
+                halfwheel_shop::vocabulary::names(halfwheel_sim::scenario::Vocabulary::Action);
             let name = names.into_iter().find(|name| name == action).ok_or_else(stale)?;
             let action = Action { name, entity: entity.map(EntityId), instances: *instances };
             session.operate(action::entry(&action, session.run().cast()), now)
+        }
+        Edit::Call { producer, method, partition } => {
+            let method = ProducerMethod::ALL.iter().find(|known| known.name() == method);
+            let call = (*method.ok_or_else(stale)?, partition.clone());
+            session.call(*producer as usize, &call, session.beat_index(0, step), now)
+        }
+        Edit::StartProducer { twin_of } => {
+            session.start_producer(twin_of.map(|index| index as usize), now)
         }
         Edit::Set { key, entry, typed } => {
             let spec = part::settings().find(|spec| spec.key == key).ok_or_else(stale)?;

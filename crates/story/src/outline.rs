@@ -49,7 +49,9 @@ pub fn outline(presenter: &Presenter) -> Outline {
         followed: session.sides[0].focus.follow.map(|order| localizer.entity(order)),
         entities: localizer.cast.entities.len(),
         faults: scenario.entries(&FAULTS).len() as u32,
-        fidelity: systems(&localizer).first().map(|name| words.get(&format!("fidelity.{name}.line"))),
+        fidelity: systems(&localizer)
+            .first()
+            .map(|name| words.get(&format!("fidelity.{name}.line"))),
         warnings: found.listed.iter().map(|one| warning(words, one)).collect(),
         unlisted_warnings: found.unlisted as u32,
     }
@@ -70,7 +72,9 @@ pub fn systems(localizer: &Localizer) -> Vec<&'static str> {
 
 fn variant_labels(session: &Session, words: &Words) -> Vec<String> {
     let names = session.written.variants().into_iter().enumerate();
-    names.map(|(index, name)| translate_variant(session, words, index, &name).unwrap_or(name)).collect()
+    names
+        .map(|(index, name)| translate_variant(session, words, index, &name).unwrap_or(name))
+        .collect()
 }
 
 /// A variant is often named after the value that it tries, which a Chinese reader gets in Chinese.

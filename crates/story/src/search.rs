@@ -1,7 +1,5 @@
 //! Puts what a search found into words, for the page and the command alike.
 
-use halfwheel_text::{Words, clock, count};
-use halfwheel_view::Rich;
 use halfwheel_shop::search::{PAYMENT, SECOND_ORDER};
 use halfwheel_sim::cast::Cast;
 use halfwheel_sim::scenario::fault::{
@@ -11,6 +9,8 @@ use halfwheel_sim::scenario::{Entry, Scenario};
 use halfwheel_sim::search::{AddedInput, Bounds, Failure, SearchReport, Verdict};
 use halfwheel_sim::time::{HOUR, Millis, SECOND};
 use halfwheel_sim::trace::Arg;
+use halfwheel_text::{Words, clock, count};
+use halfwheel_view::Rich;
 
 use crate::Localizer;
 

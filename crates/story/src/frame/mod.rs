@@ -61,8 +61,9 @@ impl Presenter {
         let shown = session.timeline.beats_shown(index, step);
         let latest = shown.checked_sub(1);
         let first = shown.saturating_sub(ROWS_AROUND + 1);
-        let row =
-            |beat| row::row(&narrator, &side.story, beat, session.timeline.step_of_beat(index, beat));
+        let row = |beat| {
+            row::row(&narrator, &side.story, beat, session.timeline.step_of_beat(index, beat))
+        };
         let state = |moment: &_| machines::state(&narrator, moment, &self.machines[index]);
         // The earlier moment is asked for first, so that the replay goes on from it.
         let waiting = session.moment_before(index, step).as_ref().map(state);
@@ -94,8 +95,9 @@ fn invitation(session: &Session) -> Option<Step> {
     if !starts::INVITING.contains(&id.as_str()) {
         return None;
     }
-    let is_commit =
-        |beat: &Beat| beat.event(session.run()).is_some_and(|event| event.key == Some("end.commit"));
+    let is_commit = |beat: &Beat| {
+        beat.event(session.run()).is_some_and(|event| event.key == Some("end.commit"))
+    };
     let beat = session.story().beats.iter().rposition(is_commit)?;
     Some(session.timeline.step_of_beat(0, beat))
 }

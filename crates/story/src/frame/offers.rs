@@ -62,7 +62,8 @@ pub fn at_point(narrator: &Narrator, side: u32, point: Option<FaultPointId>) -> 
     let Some(point) = run.fault_points.get(id as usize) else { return Vec::new() };
     let offer = |&(kind, offered): &(FaultKind, edit::FaultKind)| {
         let key = if kind == FaultKind::Crash { "crash-after" } else { kind.name() };
-        let label = narrator.localizer.plain(&format!("break.{key}"), &[("node", point.node.into())]);
+        let label =
+            narrator.localizer.plain(&format!("break.{key}"), &[("node", point.node.into())]);
         let length = Some(DEFAULT_LENGTH);
         let edit = Edit::Inject { side, fault_point: id, kind: offered, length };
         Offer { label, entity: None, edit }

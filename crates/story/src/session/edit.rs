@@ -1,7 +1,6 @@
 //! What each click does to the scenario. An edit yields the new text, or the reason why there can
 //! be none.
 
-use halfwheel_view::Step;
 use halfwheel_shop::language;
 use halfwheel_shop::language::{Problem, parse_value};
 use halfwheel_shop::settings::shop::{BROKER, ORDERS};
@@ -15,6 +14,7 @@ use halfwheel_sim::scenario::{Entry, List, Scenario, Spec, Value, fault};
 use halfwheel_sim::search::Failure;
 use halfwheel_sim::time::Millis;
 use halfwheel_sim::trace::FaultPointId;
+use halfwheel_view::Step;
 
 use super::Session;
 
@@ -56,9 +56,8 @@ impl Session {
             SeekTarget::NewFault => {
                 let last = self.written.entries(&FAULTS).len().checked_sub(1)?;
                 let sides = self.sides.iter().enumerate();
-                let steps = sides.filter_map(|(index, side)| {
-                    Some(self.step_of(index, side.fault_event(last)?))
-                });
+                let steps = sides
+                    .filter_map(|(index, side)| Some(self.step_of(index, side.fault_event(last)?)));
                 steps.min()
             }
         }
@@ -96,7 +95,9 @@ impl Session {
         alone.entries_mut(list).extend_from_slice(entries);
         document.entries_mut(list).extend_from_slice(entries);
         let text: String =
-            format!("{}\n\n{}", self.document.text.trim_end(), language::write(&alone)).trim_start().into();
+            format!("{}\n\n{}", self.document.text.trim_end(), language::write(&alone))
+                .trim_start()
+                .into();
         if language::read(&text).is_ok_and(|read| read == document) {
             return Ok(Change { text, seek_target });
         }
@@ -215,7 +216,9 @@ impl Session {
             length.filter(|_| kind != FaultKind::Duplicate).map_or(defaults.by, |by| by as i64);
         self.add(
             &FAULTS,
-            self.sides[side].run.fault_at(fault_point, FaultEffect { by, lasts: length, ..defaults }),
+            self.sides[side]
+                .run
+                .fault_at(fault_point, FaultEffect { by, lasts: length, ..defaults }),
             SeekTarget::NewFault,
         )
     }

@@ -1,13 +1,13 @@
 //! What the last beat says: the verdict, what the promises do not cover, and any measurements.
 
-use halfwheel_text::count;
-use halfwheel_view::Rich;
 use halfwheel_shop::cost::Cost;
 use halfwheel_shop::settings::cost::MEASURE;
 use halfwheel_shop::{OrderPlan, OrderReport};
 use halfwheel_sim::cast::EntityId;
 use halfwheel_sim::kernel::{Ending, KEPT_WHEN_CUT};
 use halfwheel_sim::trace::Arg;
+use halfwheel_text::count;
+use halfwheel_view::Rich;
 
 use super::{MAX_ORDERS_NARRATED, Narrator};
 
@@ -52,17 +52,14 @@ impl Narrator<'_> {
             ("count", self.run.report.broken.len().into()),
             ("untested", untested.collect::<Vec<_>>().join(words.lang.pick(", ", "、")).into()),
         ];
-        let mut sentences =
-            vec![self.localizer.say(&format!("{}.say", self.ending()), &args)];
+        let mut sentences = vec![self.localizer.say(&format!("{}.say", self.ending()), &args)];
         if self.run.events_cut {
-            sentences.push(self.localizer.say(
-                "ending.cut",
-                &[("events", count(KEPT_WHEN_CUT as u64).into())],
-            ));
+            sentences.push(
+                self.localizer.say("ending.cut", &[("events", count(KEPT_WHEN_CUT as u64).into())]),
+            );
         }
-        sentences.extend(
-            self.repeated_email().map(|args| self.localizer.say("ending.emails", &args)),
-        );
+        sentences
+            .extend(self.repeated_email().map(|args| self.localizer.say("ending.emails", &args)));
         sentences.extend(self.endless_retry());
         if self.run.scenario().get(&MEASURE) {
             sentences.extend(self.run.cost.map(|cost| self.cost(cost)));

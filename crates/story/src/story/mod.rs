@@ -5,7 +5,6 @@ mod ending;
 mod narration;
 mod repeats;
 
-use halfwheel_text::Words;
 use halfwheel_shop::settings::common::{KIND, Kind};
 use halfwheel_shop::settings::figure::{CAPTION_AT, CAPTIONS, FROM};
 use halfwheel_shop::{OrderReport, Replay, Run};
@@ -15,6 +14,7 @@ use halfwheel_sim::scenario::fault::{FAULTS, FaultKind};
 use halfwheel_sim::time::{Millis, SECOND};
 use halfwheel_sim::trace::{Event, EventDetail, EventId, Fate, NodeStatus};
 use halfwheel_sim::view::Moment;
+use halfwheel_text::Words;
 pub use narration::Narrator;
 
 /// A shop with more orders than this is narrated one order at a time.

@@ -1,7 +1,5 @@
 //! The label and the sentence of each beat.
 
-use halfwheel_text::{Words, count, exact_clock};
-use halfwheel_view::Rich;
 use halfwheel_shop::settings::figure::{CAPTION_TEXT, CAPTIONS};
 use halfwheel_shop::{Run, promise};
 use halfwheel_sim::cast::{EntityId, NodeId};
@@ -10,6 +8,8 @@ use halfwheel_sim::promise::Promise;
 use halfwheel_sim::scenario::fault;
 use halfwheel_sim::scenario::fault::FAULTS;
 use halfwheel_sim::trace::{Arg, Event, EventDetail, Fate, LostTo};
+use halfwheel_text::{Words, count, exact_clock};
+use halfwheel_view::Rich;
 
 use super::{Beat, BeatKind};
 use crate::Localizer;
@@ -96,9 +96,7 @@ impl<'a> Narrator<'a> {
     fn event_label(&self, event: &Event) -> String {
         let words = self.localizer.words;
         match (event.key, &event.what) {
-            (Some(key), _) => {
-                self.localizer.plain(&format!("{key}.label"), &Self::args(event))
-            }
+            (Some(key), _) => self.localizer.plain(&format!("{key}.label"), &Self::args(event)),
             (_, EventDetail::Message { name, .. }) => words.get(&format!("message.{name}")),
             (_, EventDetail::Fault { index }) => {
                 let (key, args) = self.fault_words(event, *index);
@@ -187,9 +185,7 @@ impl<'a> Narrator<'a> {
             return sentence;
         }
         let outlook = match scenario.get_in(entry, &fault::FOR) {
-            Some(lasts) => {
-                self.localizer.say("fault.lasts", &[("lasts", Arg::duration(lasts))])
-            }
+            Some(lasts) => self.localizer.say("fault.lasts", &[("lasts", Arg::duration(lasts))]),
             None => self.localizer.say("fault.for-good", &[]),
         };
         self.join(sentence, outlook)
@@ -237,6 +233,7 @@ impl<'a> Narrator<'a> {
         add("nth", nth);
         add("by", scenario.get_in(entry, &fault::BY).map(|by| words.duration(by)));
         add("for", scenario.get_in(entry, &fault::FOR).map(|lasts| words.duration(lasts as i64)));
+        add("until", scenario.get_in(entry, &fault::UNTIL));
         parts.join(" · ")
     }
 }
