@@ -1,29 +1,35 @@
 //! Draws a timing wheel or a heap. The classes are styled by `style/timer.css`.
 
-use halfwheel_text::Words;
-use halfwheel_view::Millis;
-use halfwheel_view::timer::{Timer, WheelForm};
+mod bucket_numbers;
+mod chip;
+mod dial;
+mod dial_chips;
+mod drawing;
+mod layout;
+mod notes;
+mod row;
+mod tree;
 
-use crate::geometry::Rect;
+use halfwheel_view::timer::{Structure, WheelForm};
+
 use crate::scene::Shape;
-
-#[derive(Clone, Copy)]
-pub struct Drawing<'a> {
-    pub timer: &'a Timer,
-    /// Starts the key of every shape.
-    pub key: &'a str,
-    /// The box that the drawing fills, and never leaves.
-    pub area: Rect,
-    pub form: WheelForm,
-    /// The size of the smallest text.
-    pub text_size: f32,
-    pub words: &'a Words,
-    pub at: Millis,
-}
+pub use drawing::Drawing;
 
 impl Drawing<'_> {
     /// A task's chip is the only shape in [`crate::scene::Layer::Items`], and has its entity.
     pub fn shapes(&self) -> Vec<Shape> {
-        Vec::new()
+        let (figure, notes) = layout::split(self);
+        let mut shapes = match (self.timer.structure, self.form) {
+            (Structure::Heap, _) => tree::shapes(self, figure),
+            (_, WheelForm::Dial) => dial::shapes(self, figure),
+            (_, WheelForm::Row) => row::shapes(self, figure),
+        };
+        shapes.extend(notes::shapes(self, notes));
+        shapes
+    }
+
+    /// The height that suits the width of `area`. It is the same at every step of a story.
+    pub fn wanted_height(&self) -> f32 {
+        layout::wanted_height(self)
     }
 }
