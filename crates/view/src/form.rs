@@ -51,5 +51,7 @@ pub enum Control {
     Checkbox,
     /// Each value, with its label.
     Select(Vec<(String, String)>),
-    Text { placeholder: String },
+    Text {
+        placeholder: String,
+    },
 }

@@ -180,7 +180,12 @@ impl Dial<'_> {
             self.shapes.push(hand.with(Part::path("beam", sector(inner, outer, 0.0, self.pitch))));
             if outer - inner > 1.5 * size {
                 let at = self.rings.point((inner + outer) / 2.0, turns);
-                self.add_if_clear(&format!("level/{level}"), "level-name", at, &format!("L{level}"));
+                self.add_if_clear(
+                    &format!("level/{level}"),
+                    "level-name",
+                    at,
+                    &format!("L{level}"),
+                );
             }
         }
     }

@@ -90,7 +90,8 @@ impl Arrangement<'_> {
         if spot.is_none() {
             let home = rings.point(first, turns);
             let reach = if timer.tasks.len() <= HANDFUL { 2.0 * rings.rim } else { 2.0 * height };
-            spot = points_around(home, reach, height / 5.0).find_map(|at| self.take(chip, at, turns));
+            spot =
+                points_around(home, reach, height / 5.0).find_map(|at| self.take(chip, at, turns));
             let end = if rings.levels == 1 { rings.point(outer, turns) } else { home };
             self.displaced += 1;
             self.shapes.extend(spot.as_ref().map(|spot| tie(self.drawing, chip, spot.at, end)));

@@ -54,7 +54,8 @@ impl Drawing<'_> {
         let sweeps = structure == Structure::Netty;
         let timed = Timed::Pointer { origin, tick, buckets, sweeps, track };
         let mut shape = self.shape("pointer", Layer::Pointers, at);
-        shape.pose = timed.pose(shape.pose, if turning { self.at } else { origin + pointer * tick });
+        shape.pose =
+            timed.pose(shape.pose, if turning { self.at } else { origin + pointer * tick });
         shape.timed = turning.then_some(timed);
         shape.class = if turning { "timer pointer" } else { "timer pointer stopped" };
         shape

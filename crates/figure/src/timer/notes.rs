@@ -88,7 +88,12 @@ impl<'a> Notes<'a> {
         self.drawing.text_size * 0.45
     }
 
-    fn add(&mut self, name: &str, rank: Rank, lines: Vec<Vec<(&'static str, String)>>) -> &mut Note<'a> {
+    fn add(
+        &mut self,
+        name: &str,
+        rank: Rank,
+        lines: Vec<Vec<(&'static str, String)>>,
+    ) -> &mut Note<'a> {
         let name = format!("note/{name}");
         self.notes.push(Note { name, rank, entity: None, since: None, lines, chips: Vec::new() });
         self.notes.last_mut().expect("a note was just added")
@@ -127,7 +132,10 @@ impl<'a> Notes<'a> {
     fn add_bucket_queue(&mut self) {
         let mut line = vec![("code soft", "DelayQueue".to_owned())];
         for bucket in &self.drawing.timer.queue {
-            line.push(("", format!("{} {bucket}", if line.len() == 1 { "" } else { "←" }).trim().into()));
+            line.push((
+                "",
+                format!("{} {bucket}", if line.len() == 1 { "" } else { "←" }).trim().into(),
+            ));
             if self.line_width(&line) > self.area.width {
                 line.pop();
                 break;
@@ -169,7 +177,8 @@ impl<'a> Notes<'a> {
         }
         for (index, record) in timer.history.iter().enumerate() {
             let is_listed = in_order.iter().any(|chip| chip.task.entity == record.entity);
-            let is_latest = timer.history[index + 1..].iter().all(|later| later.entity != record.entity);
+            let is_latest =
+                timer.history[index + 1..].iter().all(|later| later.entity != record.entity);
             if is_latest && !is_listed {
                 self.add_record(record);
             }
@@ -189,7 +198,10 @@ impl<'a> Notes<'a> {
         let [level, bucket, rounds] = [level.into(), bucket.into(), rounds].map(|n| n.to_string());
         let args = [("level", level.as_str()), ("bucket", &bucket), ("rounds", &rounds)];
         let (long, short) = match timer.structure.has_rounds() {
-            true => (("code", format!("remainingRounds = {rounds}")), words.fill("timer.rounds-left", &args)),
+            true => (
+                ("code", format!("remainingRounds = {rounds}")),
+                words.fill("timer.rounds-left", &args),
+            ),
             false => (("", words.fill("timer.place", &args)), format!("L{level}[{bucket}]")),
         };
         let owner = self.owner(&entity.label);
@@ -236,7 +248,9 @@ impl<'a> Notes<'a> {
         // A fate runs from the deadline to the outcome, so a short line keeps its end.
         let outcome = record.fate.rsplit(" · ").next().unwrap_or_default();
         let owner = self.owner(&record.entity.label);
-        let mut lines = [&record.fate, outcome].map(|fate| vec![owner.clone(), (class, fate.into())]).into_iter();
+        let mut lines = [&record.fate, outcome]
+            .map(|fate| vec![owner.clone(), (class, fate.into())])
+            .into_iter();
         if let Some(line) = lines.find(|line| self.line_width(line) <= self.area.width) {
             let name = format!("record/{}", record.entity.id);
             self.add(&name, rank, vec![line]).entity = Some(record.entity.id);
@@ -263,7 +277,9 @@ impl<'a> Notes<'a> {
         let Self { drawing, area, .. } = *self;
         let notes = self.chosen();
         let widths = notes.iter().flat_map(|note| {
-            note.lines.iter().map(|line| self.line_width(line) + self.space() + chips_width(&note.chips))
+            note.lines
+                .iter()
+                .map(|line| self.line_width(line) + self.space() + chips_width(&note.chips))
         });
         let width = widths.fold(0.0, f32::max).min(area.width);
         let line_height = drawing.line_height();
@@ -277,7 +293,8 @@ impl<'a> Notes<'a> {
         let mut shapes = Vec::new();
         for note in notes {
             shapes.push(self.note_shape(note, at));
-            let mut x = at.x + note.lines.first().map_or(0.0, |line| self.line_width(line)) + self.space();
+            let mut x =
+                at.x + note.lines.first().map_or(0.0, |line| self.line_width(line)) + self.space();
             for chip in &note.chips {
                 let middle = Point::new(x + chip.body.width / 2.0, at.y);
                 let from = vec![Point::new(area.right() - chip.body.width / 2.0, at.y)];

@@ -194,7 +194,8 @@ impl Level<'_> {
         let mut tail = None;
         for column in &columns {
             let head = Point::new(self.middle_of(column.bucket), self.strip.bottom());
-            let from = tail.filter(|(bucket, _)| *bucket == column.bucket).map_or(head, |tail| tail.1);
+            let from =
+                tail.filter(|(bucket, _)| *bucket == column.bucket).map_or(head, |tail| tail.1);
             tail = Some((column.bucket, self.add_column(column, from, scale)));
         }
     }
@@ -214,7 +215,8 @@ impl Level<'_> {
                 continue;
             }
             let mut end = columns.partition_point(|column| column.bucket <= bucket);
-            let has_room = |last: &Column| last.bucket == bucket && last.chips.len() < self.depth(scale);
+            let has_room =
+                |last: &Column| last.bucket == bucket && last.chips.len() < self.depth(scale);
             if !columns[..end].last().is_some_and(has_room) {
                 columns.insert(end, Column { bucket, chips: Vec::new(), left: 0.0, width: 0.0 });
                 end += 1;

@@ -99,9 +99,12 @@ fn branches(drawing: &Drawing, tree: &Tree, position: &dyn Fn(u32) -> Point) -> 
         let path = &mut paths[usize::from(index < filled)];
         let _ = write!(path, "M{}L{}", position((index - 1) / 2), position(index));
     }
-    shape.parts.extend(["branch vacant", "branch"].into_iter().zip(paths).map(
-        |(class, path)| Part::path(class, path),
-    ));
+    shape.parts.extend(
+        ["branch vacant", "branch"]
+            .into_iter()
+            .zip(paths)
+            .map(|(class, path)| Part::path(class, path)),
+    );
     for index in filled..tree.size() {
         shape.parts.push(Part::circle("vacant", position(index), drawing.text_size * 0.4));
     }
