@@ -1,9 +1,9 @@
 //! Why the command cannot do what was asked.
 
 use annotate_snippets::{Group, Level};
-use halfwheel_picture::words::Form;
-use halfwheel_picture::{Lang, Words, labels};
 use halfwheel_shop::language::{Place, Problem};
+use halfwheel_story::{labels, problem};
+use halfwheel_text::{Lang, Words};
 
 use crate::language::{WORDS, say};
 use crate::terminal::{print_diagnostic, sanitize, snippet};
@@ -26,7 +26,7 @@ impl CommandError {
             .or_else(|| labels::explain(&problem, &other_language));
         let problem = explained.unwrap_or(problem);
         Self {
-            message: WORDS.problem(&problem, Form::Terminal),
+            message: problem::cause(&WORDS, &problem).with_backticks(),
             place: problem.place.map(|place| (name.into(), place)),
         }
     }

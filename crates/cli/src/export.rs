@@ -1,10 +1,14 @@
 //! `halfwheel export`.
 
 use clap::{Args, ValueEnum, value_parser};
-use halfwheel_picture::export;
-use halfwheel_picture::export::style::Theme;
-use halfwheel_picture::export::{Figure, style};
-use halfwheel_picture::words::Form;
+use halfwheel_figure::export;
+use halfwheel_story::Session;
+use halfwheel_story::export::recording;
+use halfwheel_story::frame::Presenter;
+use halfwheel_text::Words;
+use halfwheel_view::address::Fragment;
+use halfwheel_view::export::{self as file, Options, Theme};
+use halfwheel_view::timer::WheelForm;
 
 use crate::Exit;
 use crate::error::CommandError;
@@ -59,28 +63,37 @@ fn site(address: &str) -> Result<String, String> {
 pub fn run(options: &ExportOptions) -> Result<Exit, CommandError> {
     let (input, variant) = options.subject.choose()?;
     let session = options.story_options.open(&input.text, variant)?;
-    let mut figure = Figure::new(&session, &WORDS);
-    if let Some(step) = options.step {
-        figure.stop_at(step as usize - 1);
-    }
-    if options
-        .site
-        .as_ref()
-        .is_some_and(|site| !figure.link_to(&format!("{site}{}", session.fragment())))
-    {
-        warn(&say("cli.link-left-out", &[]));
-    }
+    let link = options.site.as_ref().and_then(|site| link_back(site, &session));
+    let format = match options.to {
+        Format::Mermaid => file::Format::Mermaid,
+        Format::Svg => file::Format::Svg,
+        Format::AnimatedSvg => file::Format::AnimatedSvg,
+        Format::Html => file::Format::Html,
+    };
     let theme = if options.theme == Theme::Dark.name() { Theme::Dark } else { Theme::Light };
-    print(&match options.to {
-        Format::Mermaid => figure.mermaid(),
-        Format::Svg => figure.svg(&style::for_pictures(theme)),
-        Format::AnimatedSvg => figure.animated_svg(&style::for_pictures(theme)),
-        Format::Html => figure.slides(theme),
-    })?;
-    for omission in &figure.omissions(Form::Terminal) {
-        warn(omission);
+    let last = options.step.map(|step| step - 1);
+    let presenter = Presenter::new(session, Words::built_in(WORDS.lang));
+    let recording = recording(&presenter, last);
+    let file_options = Options { format, theme, wheel_form: WheelForm::default(), last, link };
+    print(&export::write(&recording, &file_options, &WORDS))?;
+    for omission in &recording.omissions {
+        warn(&omission.with_backticks());
     }
-    warn_of_unused_faults(session.run.scenario(), &session.run.report.unused_faults);
+    let run = presenter.session.run();
+    warn_of_unused_faults(run.scenario(), &run.report.unused_faults);
     // Exporting succeeds even if the run breaks a promise.
     Ok(Exit::Success)
+}
+
+/// The address of the live figure. It warns if a file cannot carry it.
+fn link_back(site: &str, session: &Session) -> Option<String> {
+    let mut fragment = Fragment::parse(&session.link());
+    if session.document.variant > 0 {
+        fragment = fragment.with("variant", &(session.document.variant + 1).to_string());
+    }
+    let address = Some(format!("{site}{fragment}")).filter(|address| export::can_link(address));
+    if address.is_none() {
+        warn(&say("cli.link-left-out", &[]));
+    }
+    address
 }

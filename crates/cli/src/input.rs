@@ -6,12 +6,11 @@ use std::io::{ErrorKind, Read};
 use std::path::PathBuf;
 
 use clap::Args;
-use halfwheel_picture::words::Form;
-use halfwheel_picture::{starts, warnings};
 use halfwheel_shop::language::{MAX_BYTES, Problem};
 use halfwheel_shop::link::Fragment;
 use halfwheel_shop::{language, link};
 use halfwheel_sim::scenario::Scenario;
+use halfwheel_story::{opening, warnings};
 
 use crate::error::CommandError;
 use crate::language::{WORDS, help};
@@ -62,14 +61,14 @@ impl ScenarioInput {
     fn warn_of_idle_keys(&self, name: &str) {
         let found = language::warnings(&self.scenario, &self.text);
         for warning in &found.listed {
-            let sentence = warnings::sentence(&WORDS, warning, Form::Terminal);
+            let sentence = warnings::sentence(&WORDS, warning).with_backticks();
             match &warning.place {
                 Some(place) => warn_at(&sentence, name, place),
                 None => warn(&sentence),
             }
         }
         if found.unlisted > 0 {
-            warn(&warnings::unlisted(&WORDS, found.unlisted, Form::Terminal));
+            warn(&warnings::unlisted(&WORDS, found.unlisted).with_backticks());
         }
     }
 }
@@ -106,7 +105,7 @@ fn is_address(given: &str) -> bool {
 
 fn holds_scenario(link: &str) -> bool {
     let fragment = Fragment::parse(link);
-    link.contains('#') && (fragment.text() != Ok(None) || fragment.get("start").is_some())
+    link.contains('#') && (link::text_in(&fragment) != Ok(None) || fragment.get("start").is_some())
 }
 
 /// Reads only enough to tell that a text is too large, so that an endless input is refused too.
@@ -136,13 +135,7 @@ fn from_bytes(bytes: &[u8]) -> Result<ScenarioInput, Problem> {
 /// The page links to an unchanged starting point by its id.
 fn from_link(address: &str) -> Result<ScenarioInput, Problem> {
     let fragment = Fragment::parse(address);
-    let text = match fragment.get("start") {
-        Some(id) => starts::find(id)
-            .ok_or_else(|| Problem::new("page.unknown-start").quoting("id", id))?
-            .text
-            .into(),
-        None => link::decode(address)?,
-    };
+    let text = opening::read_link(address)?.text;
     let linked_variant = fragment
         .get("variant")
         .and_then(|nth| nth.parse::<usize>().ok()?.checked_sub(1))

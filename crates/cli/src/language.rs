@@ -2,8 +2,7 @@
 
 use std::sync::LazyLock;
 
-use halfwheel_picture::words::Form;
-use halfwheel_picture::{Lang, Words};
+use halfwheel_text::{Lang, Words};
 
 /// The text in the language of `--lang`, or else of the system.
 pub static WORDS: LazyLock<Words> = LazyLock::new(|| {
@@ -19,9 +18,7 @@ fn asked_for() -> Option<String> {
 }
 
 pub fn say(key: &str, args: &[(&str, &str)]) -> String {
-    let filler =
-        |name: &str| args.iter().find(|(known, _)| *known == name).map(|&(_, text)| text.into());
-    WORDS.render(key, Form::Terminal, &filler)
+    WORDS.rich(key, args).with_backticks()
 }
 
 /// The text of `cli.help.<name>`.

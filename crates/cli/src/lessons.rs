@@ -6,7 +6,7 @@ use std::{fs, io};
 use clap::Args;
 use halfwheel_course::{Course, Files, Lesson, LessonKind, check};
 use halfwheel_lessons::FILES;
-use halfwheel_picture::Lang;
+use halfwheel_text::Lang;
 use rayon::prelude::*;
 use serde_json::json;
 

@@ -33,7 +33,7 @@ pub fn run(options: &RunOptions) -> Result<Exit, CommandError> {
     let (input, variant) = options.subject.choose()?;
     let session = options.story_options.open(&input.text, variant)?;
     print(&story::tell(&session))?;
-    Ok(conclude(session.run.scenario(), &session.run.report))
+    Ok(conclude(session.run().scenario(), &session.run().report))
 }
 
 fn conclude(scenario: &Scenario, report: &Report) -> Exit {

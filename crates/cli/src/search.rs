@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
-use halfwheel_picture::search as tell;
-use halfwheel_picture::words::Form;
 use halfwheel_shop::{language, link, search};
 use halfwheel_sim::scenario::duration;
 use halfwheel_sim::search::{Branch, Limit, MAX_FAULTS, Search, SearchReport, Verdict};
+use halfwheel_story::search as tell;
+use halfwheel_view::Rich;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
@@ -101,7 +101,8 @@ fn text(report: &SearchReport) -> String {
             tell::verdict(&WORDS, verdict)
         ));
         if let Some(failure) = verdict.failure() {
-            let faults = tell::added_faults(&WORDS, failure, Form::Terminal);
+            let faults = tell::added_faults(&WORDS, failure);
+            let faults: Vec<_> = faults.iter().map(Rich::with_backticks).collect();
             lines.extend(
                 faults.iter().zip(1..).map(|(fault, number)| format!("    {number}. {fault}")),
             );
@@ -110,6 +111,6 @@ fn text(report: &SearchReport) -> String {
         }
     }
     lines.push(String::new());
-    lines.extend(tell::coverage(&WORDS, report, Form::Terminal));
+    lines.extend(tell::coverage(&WORDS, report).iter().map(Rich::with_backticks));
     lines.iter().map(|line| sanitize(line) + "\n").collect()
 }

@@ -1,12 +1,13 @@
 //! Prints the story of a run in a terminal.
 
 use clap::Args;
-use halfwheel_picture::export::Figure;
-use halfwheel_picture::screen::verdict;
-use halfwheel_picture::session::{Origin, Session};
-use halfwheel_picture::story::Focus;
-use halfwheel_picture::words::{Form, clock};
-use halfwheel_sim::promise::Standing;
+use halfwheel_sim::promise::{Promise, Standing};
+use halfwheel_story::frame::verdict;
+use halfwheel_story::{Session, export};
+use halfwheel_text::clock;
+use halfwheel_view::Rich;
+use halfwheel_view::document::{Document, Focus, Follow};
+use halfwheel_view::export::MAX_STEPS;
 
 use crate::error::CommandError;
 use crate::language::{WORDS, help, say};
@@ -26,29 +27,39 @@ pub struct StoryOptions {
 
 impl StoryOptions {
     pub fn open(&self, text: &str, variant: usize) -> Result<Session, CommandError> {
-        let mut session = Session::new(text, Origin::Own, variant);
-        if self.follow.is_some() || self.everything {
-            let orders = &session.run.cast().entities;
-            let find = |id: &String| {
-                orders.find(id).ok_or_else(|| CommandError::new("cli.no-such-order", &[("id", id)]))
-            };
-            let follow = self.follow.as_ref().map(find).transpose()?;
-            session.refocus(Focus { follow, everything: self.everything, ..Focus::default() });
+        let follow = match &self.follow {
+            Some(id) => Follow::One(id.clone()),
+            None if self.everything => Follow::All,
+            None => Follow::Automatic,
+        };
+        let focus = Focus { follow, everything: self.everything, ..Focus::default() };
+        let session = open(text, variant, focus);
+        match &self.follow {
+            Some(id) if session.run().cast().entities.find(id).is_none() => {
+                Err(CommandError::new("cli.no-such-order", &[("id", id)]))
+            }
+            _ => Ok(session),
         }
-        Ok(session)
     }
 }
 
+fn open(text: &str, variant: usize, focus: Focus) -> Session {
+    let document =
+        Document { text: text.into(), variant: variant as u32, focus, ..Document::default() };
+    Session::new(&document).expect("the text has been read already")
+}
+
 pub fn tell(session: &Session) -> String {
-    let figure = Figure::new(session, &WORDS);
-    let mut omissions =
-        if session.focus.everything { Vec::new() } else { figure.omissions(Form::Terminal) };
+    let tells_everything = session.document.focus.everything;
+    let mut omissions = Vec::new();
+    if !tells_everything {
+        omissions.extend(export::omissions(session, &WORDS, None).iter().map(Rich::with_backticks));
+    }
     if !omissions.is_empty() {
         omissions.push(say("cli.see-more", &[]));
     }
-    let told =
-        if session.focus.everything { session.story.beats.len() } else { figure.steps().len() };
-    let title = figure.title().map(String::from).into_iter().collect();
+    let told = if tells_everything { session.story().beats.len() } else { MAX_STEPS as usize };
+    let title = export::title(session, &WORDS).into_iter().collect();
     let paragraphs = [title, beats(session, told), omissions, promises(session), variants(session)];
     let join =
         |lines: &Vec<String>| lines.iter().map(|line| sanitize(line) + "\n").collect::<String>();
@@ -57,7 +68,7 @@ pub fn tell(session: &Session) -> String {
 
 /// Returns the lines of the first `count` beats, and always that of the end.
 fn beats(session: &Session, count: usize) -> Vec<String> {
-    let story = &session.story;
+    let story = session.story();
     let narrator = session.narrator(&WORDS);
     let mut lines = Vec::new();
     let digits = story.beats.len().to_string().len();
@@ -69,11 +80,11 @@ fn beats(session: &Session, count: usize) -> Vec<String> {
         }
         let beat = &story.beats[step];
         let time = clock(beat.at as i64);
-        let mark = if beat.is_fault_or_breach(&session.run) { '✕' } else { ' ' };
+        let mark = if beat.is_fault_or_breach(session.run()) { '✕' } else { ' ' };
         lines.push(format!(
             "{:digits$}  {time} {mark} {}",
             step + 1,
-            narrator.sentence(beat, Form::Terminal)
+            narrator.sentence(beat).with_backticks()
         ));
     }
     lines
@@ -82,26 +93,20 @@ fn beats(session: &Session, count: usize) -> Vec<String> {
 fn promises(session: &Session) -> Vec<String> {
     let narrator = session.narrator(&WORDS);
     let mut lines = Vec::new();
-    for (promise, standing) in
-        session.story.moment(&session.run, session.story.last_step()).promises
-    {
-        let is_open = standing == Standing::Holds && !session.run.report.ending.is_finished();
+    for (promise, standing) in session.moment(0, session.last_step()).promises {
+        let is_open = standing == Standing::Holds && !session.run().report.ending.is_finished();
         let state = WORDS.get(&format!(
             "standing.{}",
-            if is_open { "holds-so-far" } else { verdict::class_and_sign(standing).0 }
+            if is_open { "holds-so-far" } else { verdict::standing(standing).name() }
         ));
-        lines.push(format!(
-            "{} ({}): {state}",
-            verdict::pill_text((promise, standing), &WORDS),
-            promise.name()
-        ));
+        lines.push(format!("{} ({}): {state}", pill((promise, standing)), promise.name()));
         let breaches =
-            session.run.report.broken.iter().filter(|(breach, _)| breach.promise == promise);
+            session.run().report.broken.iter().filter(|(breach, _)| breach.promise == promise);
         for (breach, _) in breaches.take(MAX_BREACHES) {
             lines.push(format!(
                 "    {}  {}",
                 clock(breach.at as i64),
-                narrator.breach(promise, breach.entity, Form::Terminal)
+                narrator.breach(promise, breach.entity).with_backticks()
             ));
         }
     }
@@ -111,10 +116,13 @@ fn promises(session: &Session) -> Vec<String> {
 /// Returns the outcome of each variant, since variants exist to be compared.
 fn variants(session: &Session) -> Vec<String> {
     let line = |(index, name): (usize, String)| {
-        let mark = if index == session.variant { '▸' } else { ' ' };
-        format!("{mark} {name}: {}", outcome(&Session::new(&session.text, Origin::Own, index)))
+        let mark = if index == session.sides[0].variant { '▸' } else { ' ' };
+        format!(
+            "{mark} {name}: {}",
+            outcome(&open(&session.document.text, index, Focus::default()))
+        )
     };
-    let mut lines: Vec<_> = session.document.variants().into_iter().enumerate().map(line).collect();
+    let mut lines: Vec<_> = session.written.variants().into_iter().enumerate().map(line).collect();
     if !lines.is_empty() {
         lines.insert(0, say("cli.variants", &[]));
     }
@@ -122,13 +130,16 @@ fn variants(session: &Session) -> Vec<String> {
 }
 
 fn outcome(session: &Session) -> String {
-    let promises =
-        session.story.moment(&session.run, session.story.last_step()).promises.into_iter();
+    let promises = session.moment(0, session.last_step()).promises.into_iter();
     let broken = promises.filter(|(_, standing)| *standing == Standing::Broken);
-    let pills: Vec<_> = broken.map(|promise| verdict::pill_text(promise, &WORDS)).collect();
+    let pills: Vec<_> = broken.map(pill).collect();
     if pills.is_empty() {
         WORDS.get(&format!("{}.label", session.narrator(&WORDS).ending()))
     } else {
         pills.join("  ")
     }
+}
+
+fn pill((promise, standing): (Promise, Standing)) -> String {
+    format!("{} {}", verdict::standing(standing).sign(), verdict::name(&WORDS, promise))
 }

@@ -3,18 +3,21 @@
 use std::cell::RefCell;
 use std::panic;
 use std::panic::AssertUnwindSafe;
+use std::rc::Rc;
 use std::sync::{LazyLock, Once};
 
-use halfwheel_picture::screen::{REGIONS, Stage, UiState};
-use halfwheel_picture::session::{Origin, Position, Session};
-use halfwheel_picture::{Lang, Words};
+use halfwheel_figure::stage::Stage;
 use halfwheel_shop::settings::common::LATENCY;
-use halfwheel_shop::settings::figure::Panel;
 use halfwheel_shop::{Report, language};
 use halfwheel_sim::kernel::{Ending, Recorder, World};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::time::{MINUTE, Millis};
 use halfwheel_sim::trace::{Arg, EventDetail};
+use halfwheel_story::Session;
+use halfwheel_story::frame::Presenter;
+use halfwheel_story::outline::outline;
+use halfwheel_text::{Lang, Words};
+use halfwheel_view::timer::WheelForm;
 
 /// Each change to an order and each new retry with a limit puts off the end, and a random shop has
 /// far fewer.
@@ -66,7 +69,7 @@ pub struct Examination {
     pub report: Report,
     /// The run was compared with a run of every tick, and neither reached the limit on events.
     pub was_compared: bool,
-    /// The screen was drawn in both languages.
+    /// The stage was laid out in both languages.
     pub was_drawn: bool,
 }
 
@@ -91,9 +94,9 @@ fn check(scenario: &Scenario, depth: Depth) -> Result<Examination, Defect> {
     let mut world = halfwheel_shop::world(scenario);
     let ending = run_to_the_end(&mut world)?;
     let report = Report::of(&world, ending);
-    let session = Session::new(&language::write(scenario), Origin::Own, 0);
-    require(session.problem.is_none() && session.document == *scenario, Defect::Unwritable)?;
-    require(session.run.report == report, Defect::ReplayDiffers)?;
+    let session = Session::of_text(&language::write(scenario)).map_err(|_| Defect::Unwritable)?;
+    require(session.written == *scenario, Defect::Unwritable)?;
+    require(session.run().report == report, Defect::ReplayDiffers)?;
     static WORDS: LazyLock<[Words; 2]> = LazyLock::new(|| Lang::ALL.map(Words::built_in));
     for words in &*WORDS {
         check_text(&session, words)?;
@@ -102,8 +105,9 @@ fn check(scenario: &Scenario, depth: Depth) -> Result<Examination, Defect> {
         return Ok(Examination { report, was_compared: false, was_drawn: false });
     }
     let was_compared = compare_with_every_tick(scenario, &report)?;
-    for words in &*WORDS {
-        draw(&session, words);
+    let session = Rc::new(session);
+    for lang in Lang::ALL {
+        draw(&Presenter::new(session.clone(), Words::built_in(lang)));
     }
     Ok(Examination { report, was_compared, was_drawn: true })
 }
@@ -156,7 +160,7 @@ fn compare_with_every_tick(scenario: &Scenario, parked: &Report) -> Result<bool,
 
 fn check_text(session: &Session, words: &Words) -> Result<(), Defect> {
     let need = |key: String| require(words.find(&key).is_some(), Defect::MissingText(key));
-    for event in &session.run.events {
+    for event in &session.run().events {
         match (event.key, &event.what) {
             (Some(key), _) => {
                 ["label", "say"].iter().try_for_each(|part| need(format!("{key}.{part}")))?
@@ -170,19 +174,26 @@ fn check_text(session: &Session, words: &Words) -> Result<(), Defect> {
             }
         }
     }
-    let moment = session.story.moment(&session.run, session.story.last_step() / 2);
+    let moment = session.moment(0, session.last_step() / 2);
     moment.nodes.iter().flat_map(|node| &node.panels).try_for_each(|panel| need(panel.key.into()))
 }
 
-/// Draws the whole screen halfway through the story and at its end.
-fn draw(session: &Session, words: &Words) {
-    let last = session.story.last_step();
-    for (step, tab) in [(last / 2, Panel::State), (last, Panel::Console)] {
-        let position = Position::new(session, step.saturating_sub(1)).go(session, step);
-        let ui = UiState { tab, stage_width: 1_280, diagram_width: 640, ..UiState::default() };
-        let stage = Stage { words, session, position: &position, ui: &ui };
-        for name in &REGIONS {
-            drop(stage.region(name));
-        }
+/// Lays out the movement into the middle step on a desktop, and into the last step on a phone.
+fn draw(presenter: &Presenter) {
+    let outline = outline(presenter);
+    let last = outline.steps - 1;
+    for (step, width, height) in [(last / 2, 1_280.0, 600.0), (last, 375.0, 420.0)] {
+        let stage = Stage {
+            outline: &outline,
+            side: 0,
+            words: &presenter.words,
+            width,
+            height,
+            panels: None,
+            wheel_form: WheelForm::default(),
+            seen: step,
+        };
+        let before = step.checked_sub(1).map(|before| presenter.frame(before));
+        drop(stage.movement(before.as_ref(), &presenter.frame(step)));
     }
 }

@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use halfwheel_picture::starts::STARTS;
 use halfwheel_shop::language;
 use halfwheel_shop::settings::common::{FORMAT, KIND, Kind, LATENCY, SETTLE, UNTIL};
 use halfwheel_shop::settings::part;
@@ -13,6 +12,7 @@ use halfwheel_sim::scenario::fault::FAULTS;
 use halfwheel_sim::scenario::variant::VARIANTS;
 use halfwheel_sim::scenario::{Entry, List, Scenario, Spec, Value};
 use halfwheel_sim::time::MINUTE;
+use halfwheel_story::starts::STARTS;
 
 use crate::edit::{is_valid, try_edit};
 use crate::faults;

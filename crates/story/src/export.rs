@@ -1,34 +1,40 @@
 //! Gathers what an exported file is written from.
 
 use halfwheel_shop::settings::common::TITLE;
+use halfwheel_text::Words;
 use halfwheel_view::document::Origin;
 use halfwheel_view::export::{MAX_STEPS, Recording};
 use halfwheel_view::outline::{Outline, Panel};
 use halfwheel_view::{Rich, Step};
 
+use crate::Session;
 use crate::frame::Presenter;
 use crate::outline::outline;
 
 /// The story up to the step `last`, or else the whole of it.
 pub fn recording(presenter: &Presenter, last: Option<Step>) -> Recording {
+    let Presenter { session, words, .. } = presenter;
     let outline = outline(presenter);
-    let wanted = last.map_or(outline.steps, |last| outline.steps.min(last.saturating_add(1)));
-    let steps = wanted.min(MAX_STEPS);
     Recording {
-        title: title(presenter, &outline),
-        frames: presenter.frames(0..steps),
+        title: title(session, words),
+        frames: presenter.frames(0..steps_wanted(session, last).min(MAX_STEPS)),
         panels: panels(&outline),
-        omissions: omissions(presenter, wanted - steps),
+        omissions: omissions(session, words, last),
         outline,
     }
 }
 
-fn title(presenter: &Presenter, outline: &Outline) -> Option<String> {
-    let session = &presenter.session;
+fn steps_wanted(session: &Session, last: Option<Step>) -> Step {
+    last.unwrap_or(Step::MAX).min(session.last_step()) + 1
+}
+
+/// The title with the variants shown. A scenario of the reader's own may have neither.
+pub fn title(session: &Session, words: &Words) -> Option<String> {
     let has_title = session.document.origin != Origin::Own || session.written.get(&TITLE).is_some();
-    let own = has_title.then_some(outline.title.as_str());
-    let variants = outline.sides.iter().filter_map(|side| side.name.as_deref());
-    let names: Vec<_> = own.into_iter().chain(variants).collect();
+    let own = has_title.then(|| session.title(words));
+    let variants = session.written.variants();
+    let shown = session.sides.iter().filter_map(|side| variants.get(side.variant).cloned());
+    let names: Vec<_> = own.into_iter().chain(shown).collect();
     (!names.is_empty()).then(|| names.join(" · "))
 }
 
@@ -45,12 +51,14 @@ fn panels(outline: &Outline) -> Vec<Panel> {
     panels
 }
 
-fn omissions(presenter: &Presenter, steps_cut: Step) -> Vec<Rich> {
-    let localizer = presenter.session.narrator(&presenter.words).localizer;
-    let followed = presenter.session.sides[0].focus.follow.map(|order| {
+/// What the reader should know of the steps and the orders that a figure leaves out.
+pub fn omissions(session: &Session, words: &Words, last: Option<Step>) -> Vec<Rich> {
+    let localizer = session.narrator(words).localizer;
+    let followed = session.sides[0].focus.follow.map(|order| {
         let args = [("order", order.into()), ("count", localizer.cast.entities.len().into())];
         localizer.say("export.followed", &args)
     });
+    let steps_cut = steps_wanted(session, last).saturating_sub(MAX_STEPS);
     let cut = (steps_cut > 0).then(|| localizer.say("export.cut", &[("count", steps_cut.into())]));
     followed.into_iter().chain(cut).collect()
 }
