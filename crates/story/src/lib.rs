@@ -14,6 +14,7 @@ pub mod search;
 pub mod session;
 pub mod starts;
 pub mod story;
+pub mod timer;
 pub mod warnings;
 
 pub use localizer::Localizer;
