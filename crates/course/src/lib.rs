@@ -10,9 +10,9 @@ pub mod site;
 
 use anyhow::{Result, ensure};
 pub use files::Files;
-use halfwheel_picture::Lang;
+use halfwheel_text::Lang;
+pub use halfwheel_view::course::{LessonKind, Task};
 pub use lesson::{Lesson, ResolvedStep};
-pub use plan::{LessonKind, StepTask};
 pub use prose::{Passage, Prose, QuizAnswer, Section};
 
 pub struct Course {

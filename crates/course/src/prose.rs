@@ -1,7 +1,10 @@
 //! `en.md` and `zh.md`: a title, an introduction, and a section for each step.
 
 use anyhow::{Context, Result, bail, ensure};
-use halfwheel_picture::markup::is_wide;
+use halfwheel_text::width::is_wide;
+use halfwheel_view::Rich;
+use halfwheel_view::course::Html;
+use halfwheel_view::rich::Span;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 
 use crate::{Files, PerLanguage};
@@ -140,10 +143,23 @@ impl Passage {
         blocks(&self.0).first().copied().unwrap_or_default().into()
     }
 
-    pub fn html(&self) -> String {
+    pub fn html(&self) -> Html {
         let mut text = String::new();
         html::push_html(&mut text, self.0.iter().cloned());
-        text
+        Html(text)
+    }
+
+    /// Returns the text of a heading, with its code marked.
+    pub fn rich(&self) -> Rich {
+        let mut rich = Rich::default();
+        for event in &self.0 {
+            match event {
+                Event::Text(text) => rich.push(Span::Plain(text.to_string())),
+                Event::Code(text) => rich.push(Span::Code(text.to_string())),
+                _ => {}
+            }
+        }
+        rich
     }
 
     pub fn plain(&self) -> String {

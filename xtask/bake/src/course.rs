@@ -4,16 +4,20 @@ use std::path::Path;
 
 use anyhow::Result;
 use halfwheel_course::{Course, Files, site};
-use halfwheel_picture::course::Script;
-use halfwheel_picture::{Lang, Words};
+use halfwheel_text::{Lang, Words};
+use halfwheel_view::course::{CourseMap, Lesson};
+use halfwheel_view::protocol::encode;
 
 use crate::Folder;
 
 pub fn bake(dist: &Folder) -> Result<()> {
     let course = Course::read(&Files::in_folder(Path::new("lessons"))?)?;
     for lang in Lang::ALL {
-        for script in site::scripts(&course, &Words::built_in(lang)) {
-            dist.write(&Script::path(&script.id, lang), &script.write())?;
+        let words = Words::built_in(lang);
+        dist.write(&CourseMap::path(lang), encode(&site::map(&course, &words)))?;
+        for lesson in course.lessons() {
+            let baked = site::lesson(&course, lesson, &words);
+            dist.write(&Lesson::path(&lesson.id, lang), encode(&baked))?;
         }
     }
     Ok(())

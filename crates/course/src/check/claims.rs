@@ -2,7 +2,7 @@
 //! and searches.
 
 use anyhow::{Context, Result, anyhow, ensure};
-use halfwheel_picture::Lang;
+use halfwheel_text::{Lang, Words};
 use halfwheel_shop::goal::claim;
 use halfwheel_shop::goal::claim::Facts;
 use halfwheel_shop::settings::part;
@@ -11,7 +11,7 @@ use halfwheel_sim::scenario::{Scenario, write_value};
 use halfwheel_sim::search::Verdict;
 use serde_json::{Value as Json, json};
 
-use crate::{Lesson, ResolvedStep, StepTask};
+use crate::{Lesson, ResolvedStep, Task};
 
 pub fn holds(lesson: &Lesson, step: &ResolvedStep, written: &str) -> Result<()> {
     let (is_true, found) = try_claim(lesson, step, written)?;
@@ -23,9 +23,9 @@ pub fn holds(lesson: &Lesson, step: &ResolvedStep, written: &str) -> Result<()> 
 pub fn answers(lesson: &Lesson, index: usize) -> Result<()> {
     let step = &lesson.steps[index];
     let answers = &lesson.prose.get(Lang::En).sections[index].answers;
-    if step.task != StepTask::Predict && step.plan.answers.is_empty() {
+    if step.task != Task::Predict && step.plan.answers.is_empty() {
         ensure!(
-            step.task != StepTask::Ask || !step.plan.claims.is_empty(),
+            step.task != Task::Ask || !step.plan.claims.is_empty(),
             "it needs `answers` or `claims` to back it"
         );
         return Ok(());
@@ -108,7 +108,7 @@ fn event(run: &Run, names: &[&str]) -> (usize, Option<Json>) {
     let key = names[1..depth].join(".");
     let times = run.events.iter().filter(|event| event.key == Some(&key)).map(|event| event.at);
     let is_known =
-        halfwheel_picture::Words::built_in(Lang::En).find(&format!("{key}.label")).is_some();
+        Words::built_in(Lang::En).find(&format!("{key}.label")).is_some();
     (depth, is_known.then(|| times.collect()))
 }
 

@@ -1,36 +1,36 @@
 //! What each kind of lesson and of step must have.
 
 use anyhow::{Result, ensure};
-use halfwheel_picture::screen::chrome::PAGES;
-use halfwheel_picture::{Lang, starts};
-use halfwheel_shop::link::Fragment;
+use halfwheel_story::starts;
+use halfwheel_text::Lang;
+use halfwheel_view::address::{Fragment, PAGES};
 
-use crate::{Course, Lesson, LessonKind, StepTask};
+use crate::{Course, Lesson, LessonKind, Task};
 
 pub fn of_lesson(lesson: &Lesson) -> Result<()> {
     let has = |task| lesson.steps.iter().any(|step| step.task == task);
     match lesson.kind {
         LessonKind::Lesson => {
             ensure!(
-                has(StepTask::Predict) && has(StepTask::Break) && has(StepTask::Mend),
+                has(Task::Predict) && has(Task::Break) && has(Task::Mend),
                 "a lesson predicts, breaks and mends"
             );
             ensure!(
-                lesson.steps.last().is_some_and(|last| last.task == StepTask::Explain),
+                lesson.steps.last().is_some_and(|last| last.task == Task::Explain),
                 "a lesson ends by explaining"
             );
             ensure!(lesson.minutes > 0, "a lesson needs `minutes`");
         }
         LessonKind::Challenge => {
             ensure!(
-                has(StepTask::Break) || has(StepTask::Mend),
+                has(Task::Break) || has(Task::Mend),
                 "a challenge has a break or a mend"
             )
         }
-        LessonKind::Symptom => ensure!(has(StepTask::Ask), "a symptom asks for a diagnosis"),
+        LessonKind::Symptom => ensure!(has(Task::Ask), "a symptom asks for a diagnosis"),
         LessonKind::Cards => {
             ensure!(
-                lesson.steps.iter().all(|step| step.task == StepTask::Read),
+                lesson.steps.iter().all(|step| step.task == Task::Read),
                 "a card has no `do`"
             )
         }
@@ -61,7 +61,7 @@ pub fn of_step(course: &Course, lesson: &Lesson, index: usize) -> Result<()> {
             "a break or a mend has `> ? ` hints; no other step"
         );
         ensure!(
-            task != StepTask::Explain || section.before.has_quotation(),
+            task != Task::Explain || section.before.has_quotation(),
             "it needs a `>` with the answer to say aloud"
         );
         ensure!(

@@ -6,11 +6,11 @@ use halfwheel_shop::{language, report, search};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::search::{Bounds, Verdict};
 
-use crate::{ResolvedStep, StepTask};
+use crate::{ResolvedStep, Task};
 
 pub fn solvable(step: &ResolvedStep) -> Result<()> {
     if let Some(shown) =
-        step.outcome().filter(|_| step.task != StepTask::Mend && step.plan.scenario.is_some())
+        step.outcome().filter(|_| step.task != Task::Mend && step.plan.scenario.is_some())
     {
         ensure!(report(shown).unused_faults.is_empty(), "one of its faults never strikes");
     }

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
-use halfwheel_picture::Lang;
+use halfwheel_text::Lang;
 use halfwheel_shop::goal::claim;
 use halfwheel_shop::language;
 use halfwheel_sim::time::{DAY, HOUR, MINUTE, SECOND};

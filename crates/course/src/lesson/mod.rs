@@ -3,8 +3,8 @@
 mod step;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use halfwheel_picture::words::Form;
-use halfwheel_picture::{Lang, Words, starts};
+use halfwheel_story::starts;
+use halfwheel_text::{Lang, Words};
 use halfwheel_shop::language;
 use halfwheel_sim::scenario::Scenario;
 pub use step::ResolvedStep;

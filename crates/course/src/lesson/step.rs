@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use halfwheel_shop::goal::{Goal, Lever};
 use halfwheel_shop::settings::common::UNTIL;
-use halfwheel_shop::settings::figure::Panel;
+use halfwheel_view::outline::Panel;
 use halfwheel_shop::settings::part;
 use halfwheel_shop::{language, promise};
 use halfwheel_sim::promise::Promise;
@@ -14,11 +14,11 @@ use toml::{Table, Value};
 
 use crate::lesson::read_scenario;
 use crate::plan::StepPlan;
-use crate::{Lesson, LessonKind, Section, StepTask};
+use crate::{Lesson, LessonKind, Section, Task};
 
 pub struct ResolvedStep {
     pub id: String,
-    pub task: StepTask,
+    pub task: Task,
     /// A step with no scenario of its own goes on from the outcome of the one before. A card then
     /// has none.
     pub scenario: Option<Scenario>,
@@ -42,7 +42,7 @@ impl ResolvedStep {
             .last()
             .filter(|_| lesson.kind != LessonKind::Cards && plan.scenario.is_none());
         let own = plan.scenario.as_deref().map(|name| lesson.scenario(name)).transpose()?;
-        let broken = previous.filter(|step| plan.task == StepTask::Mend && step.only_adds_faults());
+        let broken = previous.filter(|step| plan.task == Task::Mend && step.only_adds_faults());
         let mut step = Self {
             id: section.id.clone(),
             task: plan.task,
@@ -52,7 +52,7 @@ impl ResolvedStep {
             panel: plan
                 .panel
                 .as_deref()
-                .map(|name| named(name, Panel::NAMES, Panel::ALL))
+                .map(|name| named(name, &Panel::ALL.map(Panel::name), &Panel::ALL))
                 .transpose()?,
             goal: None,
             solution: None,
@@ -105,7 +105,7 @@ fn goal(plan: &StepPlan, given: &Scenario, broken: Option<&ResolvedStep>) -> Res
     parts.extend(plan.breaks.iter().map(|promise| format!("broken has {promise}")));
     parts.extend(keeps.iter().map(|promise| format!("broken lacks {}", promise.name())));
     ensure!(!parts.is_empty(), "it needs `breaks`, `keeps`, `survives` or `goal`");
-    if plan.task == StepTask::Mend && given.get(&UNTIL).is_none() {
+    if plan.task == Task::Mend && given.get(&UNTIL).is_none() {
         parts.push("finished = true".into());
     }
     for name in &plan.may_add {

@@ -19,7 +19,7 @@ pub struct Resume {
     pub goal: String,
     /// The step's own scenario.
     pub scenario: String,
-    pub attempt: String,
+    pub attempt: Document,
 }
 
 /// Asks how a document's run stands against a goal.

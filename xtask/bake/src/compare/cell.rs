@@ -1,6 +1,5 @@
 //! A cell, and the cells that a search fills in.
 
-use halfwheel_picture::search;
 use halfwheel_shop::language;
 use halfwheel_shop::settings::cost::MEASURE;
 use halfwheel_shop::settings::search::DURATIONS;
@@ -9,21 +8,14 @@ use halfwheel_sim::scenario::{Scenario, Value};
 use halfwheel_sim::search::{Failure, Verdict};
 use halfwheel_sim::time::{MINUTE, Millis};
 use halfwheel_sim::trace::Arg;
+use halfwheel_story::search;
+use halfwheel_view::Rich;
+use halfwheel_view::compare::CellTone;
 
 use super::{FAULTS, Text};
 
 /// This outage is longer than RocketMQ goes on checking, which the default lengths are not.
 const LONG_OUTAGE: Millis = 20 * MINUTE;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum CellTone {
-    Good,
-    /// The promise holds, with a catch.
-    Caveat,
-    Bad,
-    /// A measurement, or no answer.
-    Plain,
-}
 
 pub struct CompareCell {
     pub tone: CellTone,
@@ -54,8 +46,10 @@ impl CompareCell {
     }
 
     fn of_failure(tone: CellTone, headline: Text, failure: &Failure) -> Self {
-        let hint =
-            Text::from_fn(|words, form| search::added_faults(words, failure, form).join("\n"));
+        let hint = Text::from_fn(|words| {
+            let faults = search::added_faults(words, failure);
+            faults.iter().map(Rich::plain).collect::<Vec<_>>().join("\n").into()
+        });
         Self { hint, ..Self::new(tone, headline, &failure.scenario) }
     }
 }
@@ -108,7 +102,7 @@ pub fn verdicts(scenario: &Scenario, promises: &[Promise]) -> Vec<CompareCell> {
 /// What [`verdicts`] tries for this scenario.
 pub fn bounds(scenario: &Scenario) -> Text {
     let bounds = halfwheel_shop::search::bounds(scenario, FAULTS);
-    Text::from_fn(|words, form| {
+    Text::from_fn(|words| {
         let args = [
             ("bounds", search::bounds(words, &bounds)),
             ("finer", search::finer_bounds(words, &bounds).join(words.lang.pick(" ", ""))),
@@ -117,6 +111,6 @@ pub fn bounds(scenario: &Scenario) -> Text {
         let filler = |name: &str| {
             args.iter().find(|(known, _)| *known == name).map(|(_, text)| text.as_str().into())
         };
-        words.render("compare.bounds", form, &filler)
+        words.render("compare.bounds", &filler)
     })
 }

@@ -6,9 +6,10 @@ use halfwheel_shop::promise::*;
 use halfwheel_shop::{Report, report};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::trace::Arg;
+use halfwheel_view::compare::CellTone::*;
+use halfwheel_view::compare::{CellTone, ColumnKind};
 
-use super::cell::CellTone::*;
-use super::cell::{CellTone, CompareCell};
+use super::cell::CompareCell;
 use super::delays::{SHORT_BEHIND_LONG, lateness};
 use super::{Band, CompareRow, CompareTable, Text, cell};
 
@@ -119,7 +120,7 @@ pub fn transactions() -> CompareTable {
 
 fn table(id: &'static str, columns: &[String], questions: &[Question]) -> CompareTable {
     let bands =
-        vec![Band { id: "claims", columns: columns.iter().map(|key| Text::of(key)).collect() }];
+        vec![Band { kind: ColumnKind::Claims, columns: columns.iter().map(|key| Text::of(key)).collect() }];
     CompareTable {
         id,
         bands,

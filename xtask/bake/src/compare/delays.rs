@@ -6,9 +6,10 @@ use halfwheel_sim::promise::Promise;
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::time::{HOUR, Millis, SECOND};
 use halfwheel_sim::trace::Arg;
+use halfwheel_view::compare::{CellTone, ColumnKind};
 use rayon::prelude::*;
 
-use super::cell::{CellTone, CompareCell};
+use super::cell::CompareCell;
 use super::{Band, CompareRow, CompareTable, Text, cell};
 
 const PROMISES: [Promise; 2] = [UNPAID_CANCELLED, NOT_EARLY];
@@ -44,8 +45,8 @@ pub fn table() -> CompareTable {
     CompareTable {
         id: "delays",
         bands: vec![
-            Band { id: "promises", columns: cell::promise_names(&PROMISES) },
-            Band { id: "probes", columns: probes },
+            Band { kind: ColumnKind::Promises, columns: cell::promise_names(&PROMISES) },
+            Band { kind: ColumnKind::Probes, columns: probes },
         ],
         rows: MECHANISMS.par_iter().map(row).collect(),
         method: vec![

@@ -8,9 +8,10 @@ use halfwheel_sim::promise::Promise;
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::scenario::fault::{FAULTS, FaultKind};
 use halfwheel_sim::trace::Arg;
+use halfwheel_view::compare::{CellTone, ColumnKind};
 use rayon::prelude::*;
 
-use super::cell::{CellTone, CompareCell};
+use super::cell::CompareCell;
 use super::{Band, CompareRow, CompareTable, Text, cell};
 
 const PROMISES: [Promise; 4] = [NO_GHOST, NO_LOSS, NO_DUPLICATE, NOTHING_STUCK];
@@ -43,8 +44,8 @@ pub fn table() -> CompareTable {
     CompareTable {
         id: "designs",
         bands: vec![
-            Band { id: "promises", columns: cell::promise_names(&PROMISES) },
-            Band { id: "costs", columns: costs },
+            Band { kind: ColumnKind::Promises, columns: cell::promise_names(&PROMISES) },
+            Band { kind: ColumnKind::Costs, columns: costs },
         ],
         rows: DESIGNS.par_iter().map(row).collect(),
         method: vec![cell::bounds(&Scenario::default()), Text::of("compare.designs.method")],

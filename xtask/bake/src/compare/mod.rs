@@ -5,12 +5,14 @@ mod cell;
 mod claims;
 mod delays;
 mod designs;
-mod html;
+mod page;
 mod text;
 
 use anyhow::Result;
 use cell::CompareCell;
-use halfwheel_picture::Lang;
+use halfwheel_view::Lang;
+use halfwheel_view::compare::{ColumnKind, Comparison};
+use halfwheel_view::protocol::encode;
 use text::Text;
 
 use crate::Folder;
@@ -29,7 +31,7 @@ struct CompareTable {
 }
 
 struct Band {
-    id: &'static str,
+    kind: ColumnKind,
     columns: Vec<Text>,
 }
 
@@ -46,13 +48,9 @@ fn tables() -> [CompareTable; 4] {
 }
 
 pub fn bake(dist: &Folder) -> Result<()> {
-    let tables = tables();
-    for table in &tables {
+    for table in &tables() {
         for lang in Lang::ALL {
-            dist.write(
-                &format!("compare/{}.{}.html", table.id, lang.code()),
-                &html::page(table, &tables, lang),
-            )?;
+            dist.write(&Comparison::path(table.id, lang), encode(&page::comparison(table, lang)))?;
         }
     }
     Ok(())

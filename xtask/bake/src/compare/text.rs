@@ -2,24 +2,21 @@
 
 use std::sync::LazyLock;
 
-use halfwheel_picture::words::Form;
-use halfwheel_picture::{Lang, Localizer, Words};
 use halfwheel_sim::cast::Cast;
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::trace::Arg;
+use halfwheel_story::Localizer;
+use halfwheel_text::{Lang, Words};
+use halfwheel_view::Rich;
 
 static WORDS: LazyLock<[Words; 2]> = LazyLock::new(|| Lang::ALL.map(Words::built_in));
 
 #[derive(Clone, Default)]
-pub struct Text {
-    plain: [String; 2],
-    html: [String; 2],
-}
+pub struct Text([Rich; 2]);
 
 impl Text {
-    pub fn from_fn(write: impl Fn(&Words, Form) -> String) -> Self {
-        let in_form = |form| WORDS.each_ref().map(|words| write(words, form));
-        Self { plain: in_form(Form::Plain), html: in_form(Form::Html) }
+    pub fn from_fn(write: impl Fn(&Words) -> Rich) -> Self {
+        Self(WORDS.each_ref().map(write))
     }
 
     pub fn of(key: &str) -> Self {
@@ -29,7 +26,7 @@ impl Text {
     pub fn with(key: &str, args: &[(&str, Arg)]) -> Self {
         let scenario = &Scenario::default();
         let cast = &Cast::default();
-        Self::from_fn(|words, form| Localizer { words, scenario, cast }.say(key, form, args))
+        Self::from_fn(|words| Localizer { words, scenario, cast }.say(key, args))
     }
 
     /// A number or a length of time alone.
@@ -37,11 +34,11 @@ impl Text {
         Self::with("compare.value", &[("value", arg)])
     }
 
-    pub fn plain(&self, lang: Lang) -> &str {
-        &self.plain[lang as usize]
+    pub fn plain(&self, lang: Lang) -> String {
+        self.0[lang as usize].plain()
     }
 
-    pub fn html(&self, lang: Lang) -> &str {
-        &self.html[lang as usize]
+    pub fn rich(&self, lang: Lang) -> Rich {
+        self.0[lang as usize].clone()
     }
 }

@@ -1,0 +1,63 @@
+//! A lesson with its steps.
+
+use halfwheel_shop::language;
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::time::Millis;
+use halfwheel_text::Words;
+use halfwheel_view::course::{self as view, Answer, LessonLink, LessonStep, StepRun};
+use halfwheel_view::outline::Panel;
+
+use super::goal;
+use crate::{Course, Lesson, LessonKind, Passage, QuizAnswer, ResolvedStep, Section, Task};
+
+pub fn lesson(course: &Course, lesson: &Lesson, words: &Words) -> view::Lesson {
+    let later = course.lessons().skip_while(|other| other.id != lesson.id).skip(1);
+    let later: Vec<&Lesson> = later.filter(|other| other.kind == lesson.kind).collect();
+    let link = |next: &&Lesson| LessonLink { id: next.id.clone(), title: next.title(words.lang) };
+    let prose = lesson.prose.get(words.lang);
+    let steps = lesson.steps.iter().zip(&prose.sections);
+    view::Lesson {
+        id: lesson.id.clone(),
+        kind: lesson.kind,
+        title: lesson.title(words.lang),
+        introduction: prose.introduction.html(),
+        steps: steps.map(|(each, section)| step(lesson.kind, each, section, words)).collect(),
+        next: later.first().map(link),
+        next_on_short_path: later.iter().find(|other| other.is_on_short_path).map(link),
+    }
+}
+
+fn step(kind: LessonKind, step: &ResolvedStep, section: &Section, words: &Words) -> LessonStep {
+    let searched = [&section.title, &section.before].map(Passage::plain).join(" ");
+    LessonStep {
+        id: step.id.clone(),
+        task: step.task,
+        title: section.title.rich(),
+        before: section.before.html(),
+        after: section.after.as_ref().map(Passage::html),
+        answers: section.answers.iter().map(answer).collect(),
+        hints: section.hints.iter().map(Passage::html).collect(),
+        run: step.scenario.as_ref().map(|scenario| run(step, scenario)),
+        goal: goal::goal(step, words),
+        plain_text: match kind {
+            LessonKind::Cards => searched.to_ascii_lowercase(),
+            _ => String::new(),
+        },
+    }
+}
+
+fn answer(answer: &QuizAnswer) -> Answer {
+    Answer { text: answer.text.html(), reply: answer.why.html(), is_right: answer.is_right }
+}
+
+fn run(step: &ResolvedStep, scenario: &Scenario) -> StepRun {
+    // With the whole run drawn, every arrow can be tapped, and what needs mending is in view.
+    let opens_at_the_end = step.task.has_goal() || step.task == Task::Explain;
+    StepRun {
+        scenario: language::write(scenario),
+        at: step.at.unwrap_or(if opens_at_the_end { Millis::MAX } else { 0 }),
+        panel: step.panel.unwrap_or(Panel::Diagram),
+        allowed: goal::allowed(step.goal.as_ref(), scenario),
+        fault_length: goal::fault_length(scenario),
+    }
+}
