@@ -5,6 +5,7 @@ pub mod backlog;
 pub mod export;
 pub mod frame;
 pub mod labels;
+pub mod lesson;
 pub mod localizer;
 pub mod machines;
 pub mod opening;

@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 use crate::document::Document;
 use crate::{Entity, MachineId, Millis, Step};
 
+/// The lengths that a reader can give a fault. `None` is for good.
+pub const FAULT_LENGTHS: [Option<Millis>; 5] =
+    [Some(5_000), Some(40_000), Some(90_000), Some(20 * 60_000), None];
+
 /// Makes an edit as of the step on screen, and runs the result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Apply {

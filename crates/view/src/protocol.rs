@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::problem::Problem;
-use crate::{Lang, document, edit, export, frame};
+use crate::{Lang, course, document, edit, export, frame};
 
 /// A request, with the type of its answer.
 pub trait Query: Into<Request> {
@@ -42,6 +42,10 @@ queries! {
     Frames(frame::Frames) -> Vec<frame::Frame>,
     Apply(edit::Apply) -> document::Opened,
     Export(export::Export) -> String,
+    CarryFaults(course::CarryFaults) -> String,
+    Resume(course::Resume) -> Option<String>,
+    Judge(course::Judge) -> course::Assessment,
+    Trial(course::Trial) -> course::TrialOutcome,
 }
 
 /// Gives a worker the text of a language, which the page has downloaded already. It comes before

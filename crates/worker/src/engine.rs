@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use halfwheel_shop::language::Problem;
 use halfwheel_story::frame::Presenter;
-use halfwheel_story::{Session, export, opening, problem};
+use halfwheel_story::{Session, export, lesson, opening, problem};
 use halfwheel_text::Words;
 use halfwheel_view::document::{Document, Opened};
 use halfwheel_view::edit::Apply;
@@ -80,6 +80,14 @@ impl Context<'_> {
                 let file = halfwheel_figure::export::write(&recording, &query.options, self.words);
                 reply(query, file)
             }
+            Request::CarryFaults(query) => reply(query, lesson::carry_faults(query)?),
+            Request::Resume(query) => {
+                reply(query, lesson::resume(query, self.session(&query.attempt)?.run())?)
+            }
+            Request::Judge(query) => {
+                reply(query, lesson::judge(query, self.session(&query.attempt)?.run())?)
+            }
+            Request::Trial(query) => reply(query, lesson::trial(query, self.progress)?),
         })
     }
 

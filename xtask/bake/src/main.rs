@@ -1,6 +1,8 @@
 //! Writes what the site needs from our own crates. It is apart from the xtask so that the xtask
 //! still compiles, and can say what is wrong, when they do not.
 
+mod compare;
+mod course;
 mod engine;
 mod first_picture;
 mod folder;
@@ -17,10 +19,10 @@ use folder::Folder;
 type BakeStep = fn(&Folder) -> Result<()>;
 
 /// Each step writes files of the site.
-const SITE: &[BakeStep] = &[first_picture::bake, opening::bake, text::bake, schema::bake];
+const SITE: &[BakeStep] = &[first_picture::bake, opening::bake, text::bake, course::bake, schema::bake];
 
 /// The files of the site that take long to compute, which a quick build reuses.
-const COMPARE: &[BakeStep] = &[];
+const COMPARE: &[BakeStep] = &[compare::bake];
 
 /// Each step rewrites what is generated in `docs/`.
 const DOCS: &[BakeStep] = &[reference::bake, pictures::bake_opening];

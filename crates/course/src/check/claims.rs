@@ -2,13 +2,13 @@
 //! and searches.
 
 use anyhow::{Context, Result, anyhow, ensure};
-use halfwheel_text::{Lang, Words};
 use halfwheel_shop::goal::claim;
 use halfwheel_shop::goal::claim::Facts;
 use halfwheel_shop::settings::part;
 use halfwheel_shop::{Run, search};
 use halfwheel_sim::scenario::{Scenario, write_value};
 use halfwheel_sim::search::Verdict;
+use halfwheel_text::{Lang, Words};
 use serde_json::{Value as Json, json};
 
 use crate::{Lesson, ResolvedStep, Task};
@@ -107,8 +107,7 @@ fn event(run: &Run, names: &[&str]) -> (usize, Option<Json>) {
     let depth = without_index(names);
     let key = names[1..depth].join(".");
     let times = run.events.iter().filter(|event| event.key == Some(&key)).map(|event| event.at);
-    let is_known =
-        Words::built_in(Lang::En).find(&format!("{key}.label")).is_some();
+    let is_known = Words::built_in(Lang::En).find(&format!("{key}.label")).is_some();
     (depth, is_known.then(|| times.collect()))
 }
 

@@ -22,17 +22,11 @@ pub fn of_lesson(lesson: &Lesson) -> Result<()> {
             ensure!(lesson.minutes > 0, "a lesson needs `minutes`");
         }
         LessonKind::Challenge => {
-            ensure!(
-                has(Task::Break) || has(Task::Mend),
-                "a challenge has a break or a mend"
-            )
+            ensure!(has(Task::Break) || has(Task::Mend), "a challenge has a break or a mend")
         }
         LessonKind::Symptom => ensure!(has(Task::Ask), "a symptom asks for a diagnosis"),
         LessonKind::Cards => {
-            ensure!(
-                lesson.steps.iter().all(|step| step.task == Task::Read),
-                "a card has no `do`"
-            )
+            ensure!(lesson.steps.iter().all(|step| step.task == Task::Read), "a card has no `do`")
         }
     }
     Ok(())

@@ -4,10 +4,10 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
-use halfwheel_text::Lang;
 use halfwheel_shop::goal::claim;
 use halfwheel_shop::language;
 use halfwheel_sim::time::{DAY, HOUR, MINUTE, SECOND};
+use halfwheel_text::Lang;
 
 use super::claims::subject;
 use crate::{Lesson, LessonKind, Passage, ResolvedStep};

@@ -3,10 +3,11 @@
 mod step;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use halfwheel_story::starts;
-use halfwheel_text::{Lang, Words};
 use halfwheel_shop::language;
 use halfwheel_sim::scenario::Scenario;
+use halfwheel_story::problem::cause;
+use halfwheel_story::starts;
+use halfwheel_text::{Lang, Words};
 pub use step::ResolvedStep;
 
 use crate::plan::LessonPlan;
@@ -103,7 +104,7 @@ pub(crate) fn read_scenario(text: &str) -> Result<Scenario> {
             .as_ref()
             .map(|place| format!(" At: {}", place.excerpt))
             .unwrap_or_default();
-        anyhow!("{}{place}", Words::built_in(Lang::En).problem(&problem, Form::Terminal))
+        anyhow!("{}{place}", cause(&Words::built_in(Lang::En), &problem).with_backticks())
     })
 }
 

@@ -3,13 +3,13 @@
 use anyhow::{Context, Result, ensure};
 use halfwheel_shop::goal::{Goal, Lever};
 use halfwheel_shop::settings::common::UNTIL;
-use halfwheel_view::outline::Panel;
 use halfwheel_shop::settings::part;
 use halfwheel_shop::{language, promise};
 use halfwheel_sim::promise::Promise;
 use halfwheel_sim::scenario::fault::FAULTS;
 use halfwheel_sim::scenario::{Scenario, duration};
 use halfwheel_sim::time::Millis;
+use halfwheel_view::outline::Panel;
 use toml::{Table, Value};
 
 use crate::lesson::read_scenario;

@@ -5,10 +5,10 @@ use halfwheel_shop::{language, search};
 use halfwheel_sim::scenario::fault::FaultKind;
 use halfwheel_sim::scenario::{Scenario, Shape, Value};
 use halfwheel_sim::time::Millis;
-use halfwheel_story::view_fault_kind;
+use halfwheel_story::frame::offers::offered_kind;
 use halfwheel_text::Words;
 use halfwheel_view::course::{self as view, Allowed, LeverChoice};
-use halfwheel_view::sheet::FAULT_LENGTHS;
+use halfwheel_view::edit::FAULT_LENGTHS;
 
 use crate::ResolvedStep;
 
@@ -33,7 +33,7 @@ pub fn allowed(goal: Option<&Goal>, scenario: &Scenario) -> Allowed {
     };
     let may_add = |list| goal.is_some_and(|goal| goal.may_add.iter().any(|name| name == list));
     Allowed {
-        faults: kinds.into_iter().map(view_fault_kind).collect(),
+        faults: kinds.into_iter().map(offered_kind).collect(),
         orders: may_add("order"),
         tasks: may_add("task"),
         calls: may_add("call"),

@@ -119,8 +119,10 @@ pub fn transactions() -> CompareTable {
 }
 
 fn table(id: &'static str, columns: &[String], questions: &[Question]) -> CompareTable {
-    let bands =
-        vec![Band { kind: ColumnKind::Claims, columns: columns.iter().map(|key| Text::of(key)).collect() }];
+    let bands = vec![Band {
+        kind: ColumnKind::Claims,
+        columns: columns.iter().map(|key| Text::of(key)).collect(),
+    }];
     CompareTable {
         id,
         bands,

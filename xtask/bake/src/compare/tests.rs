@@ -1,11 +1,10 @@
 use std::sync::LazyLock;
 
-use halfwheel_picture::Words;
-use halfwheel_picture::session::{Origin, Session};
-use halfwheel_picture::words::Form;
 use halfwheel_shop::{language, link, report};
+use halfwheel_story::Session;
+use halfwheel_text::Words;
+use halfwheel_view::compare::CellTone;
 
-use super::cell::CellTone;
 use super::*;
 
 static TABLES: LazyLock<[CompareTable; 4]> = LazyLock::new(tables);
@@ -32,19 +31,24 @@ fn quantities(text: &str) -> Vec<String> {
 }
 
 #[test]
+fn the_tables_are_those_that_the_page_asks_for() {
+    assert_eq!(TABLES.each_ref().map(|table| table.id), halfwheel_view::compare::TABLES);
+}
+
+#[test]
 fn every_cell_has_its_words_and_opens_a_run_with_no_warning() {
     for (table, lang) in TABLES.iter().flat_map(|table| Lang::ALL.map(|lang| (table, lang))) {
-        let page = html::page(table, &*TABLES, lang);
-        assert!(
-            !page.contains("compare.") && !page.contains('{'),
-            "a text is missing from\n{page}"
-        );
-        let links: Vec<_> = page.split('"').filter(|part| part.starts_with("#s=")).collect();
-        let columns: usize = table.bands.iter().map(|band| band.columns.len()).sum();
-        assert_eq!(links.len(), table.rows.len() * columns);
-        for text in links.iter().map(|link| link::decode(link).unwrap()) {
+        let page = page::comparison(table, lang);
+        let dump = format!("{page:?}");
+        let texts: Vec<&str> = dump.split('"').skip(1).step_by(2).collect();
+        let missing = texts.iter().find(|text| text.contains("compare.") || text.contains('{'));
+        assert_eq!(missing, None);
+        let rows = page.groups.iter().flat_map(|group| &group.rows);
+        let cells: Vec<_> = rows.flat_map(|row| &row.cells).collect();
+        assert_eq!(cells.len(), table.rows.len() * page.columns.len());
+        for text in cells.iter().map(|cell| link::decode(&cell.link).unwrap()) {
             assert_eq!(report(&language::read(&text).unwrap()).unused_faults, [0; 0], "{text}");
-            assert!(Session::new(&text, Origin::Own, 0).warnings().listed.is_empty(), "{text}");
+            assert!(Session::of_text(&text).unwrap().warnings().listed.is_empty(), "{text}");
         }
     }
 }
@@ -56,14 +60,14 @@ fn every_measured_cell_opens_a_story_that_tells_its_number() {
     let mut checked = 0;
     // A count of faults is the search's, and the run shows those faults themselves.
     for cell in cells().filter(|cell| !cell.headline.plain(Lang::En).contains("fault")) {
-        let session = Session::new(&language::write(&cell.run), Origin::Own, 0);
+        let session = Session::of_text(&language::write(&cell.run)).unwrap();
         let narrator = session.narrator(&words);
-        let sentences = session.story.beats.iter().map(|beat| narrator.sentence(beat, Form::Plain));
+        let sentences = session.story().beats.iter().map(|beat| narrator.sentence(beat).plain());
         let told: Vec<String> = sentences.flat_map(|sentence| quantities(&sentence)).collect();
-        for quantity in quantities(cell.headline.plain(Lang::En)) {
+        for quantity in quantities(&cell.headline.plain(Lang::En)) {
             checked += 1;
             if !told.contains(&quantity) {
-                untold.push(format!("{quantity} in\n{}", session.text));
+                untold.push(format!("{quantity} in\n{}", session.document.text));
             }
         }
     }
