@@ -3,6 +3,8 @@
 
 pub mod backlog;
 pub mod export;
+pub mod fault_list;
+pub mod form;
 pub mod frame;
 pub mod labels;
 pub mod lesson;
@@ -10,9 +12,11 @@ pub mod localizer;
 pub mod machines;
 pub mod opening;
 pub mod outline;
+pub mod panes;
 pub mod problem;
 pub mod search;
 pub mod session;
+pub mod sheets;
 pub mod starts;
 pub mod story;
 pub mod timer;

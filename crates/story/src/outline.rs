@@ -49,6 +49,7 @@ pub fn outline(presenter: &Presenter) -> Outline {
         followed: session.sides[0].focus.follow.map(|order| localizer.entity(order)),
         entities: localizer.cast.entities.len(),
         faults: scenario.entries(&FAULTS).len() as u32,
+        fault_times: crate::fault_list::times(session),
         fidelity: systems(&localizer)
             .first()
             .map(|name| words.get(&format!("fidelity.{name}.line"))),

@@ -10,6 +10,9 @@ use crate::edit::Edit;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub document: Document,
+    /// The text when the form was opened. The keys that it gives are what the scenario is about, so
+    /// they come first, and a key that is set afterwards keeps its place.
+    pub first_text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -32,6 +32,8 @@ pub struct Outline {
     /// The number of orders or tasks.
     pub entities: u32,
     pub faults: u32,
+    /// When each of the last faults first strikes, by a hash of its entry.
+    pub fault_times: Vec<(u64, crate::Millis)>,
     /// One line on what was compared with the main real system on screen.
     pub fidelity: Option<String>,
     pub warnings: Vec<Warning>,

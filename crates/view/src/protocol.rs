@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::problem::Problem;
 use crate::{Lang, course, document, edit, export, frame};
+use crate::{form, pane, sheet};
 
 /// A request, with the type of its answer.
 pub trait Query: Into<Request> {
@@ -42,6 +43,18 @@ queries! {
     Frames(frame::Frames) -> Vec<frame::Frame>,
     Apply(edit::Apply) -> document::Opened,
     Export(export::Export) -> String,
+    Starts(sheet::Starts) -> Vec<sheet::StartGroup>,
+    Settings(form::Settings) -> form::Form,
+    Faults(sheet::Faults) -> sheet::FaultMenu,
+    Inspect(sheet::Inspect) -> Vec<sheet::Inspection>,
+    Promises(sheet::Promises) -> Vec<sheet::PromiseDetail>,
+    Causes(sheet::Causes) -> Vec<sheet::Cause>,
+    Payable(sheet::Payable) -> Vec<crate::Entity>,
+    FindEntities(sheet::FindEntities) -> Vec<crate::Entity>,
+    Fidelity(sheet::Fidelity) -> Vec<(crate::Rich, Vec<crate::Rich>)>,
+    Code(pane::Code) -> Option<pane::Listing>,
+    Console(pane::Console) -> pane::Dashboard,
+    Client(pane::Client) -> pane::ClientControls,
     CarryFaults(course::CarryFaults) -> String,
     Resume(course::Resume) -> Option<String>,
     Judge(course::Judge) -> course::Assessment,

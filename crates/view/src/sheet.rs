@@ -33,8 +33,8 @@ pub struct Faults {
     pub step: Step,
     /// How long a new fault lasts. `None` is for good.
     pub length: Option<Millis>,
-    /// The document before the last change, to tell which faults have moved since.
-    pub earlier: Option<Document>,
+    /// [`crate::outline::Outline::fault_times`] before the last change, to tell which have moved.
+    pub earlier_times: Vec<(u64, Millis)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use halfwheel_shop::language::Problem;
 use halfwheel_story::frame::Presenter;
 use halfwheel_story::{Session, export, lesson, opening, problem};
+use halfwheel_story::{form, panes, sheets};
 use halfwheel_text::Words;
 use halfwheel_view::document::{Document, Opened};
 use halfwheel_view::edit::Apply;
@@ -74,6 +75,50 @@ impl Context<'_> {
                 reply(query, self.presenter(&query.document)?.frames(query.steps.clone()))
             }
             Request::Apply(query) => reply(query, self.apply(query)?),
+            Request::Starts(query) => reply(query, sheets::start_menu(self.words)),
+            Request::Settings(query) => {
+                let session = self.session(&query.document)?;
+                reply(query, form::form(&session, self.words, &query.first_text))
+            }
+            Request::Faults(query) => {
+                let session = self.session(&query.document)?;
+                reply(query, sheets::fault_menu(&session, self.words, query))
+            }
+            Request::Inspect(query) => {
+                reply(query, sheets::inspect(&*self.presenter(&query.document)?, query))
+            }
+            Request::Promises(query) => {
+                let session = self.session(&query.document)?;
+                reply(query, sheets::promises(&session, self.words, query.step))
+            }
+            Request::Causes(query) => {
+                let session = self.session(&query.document)?;
+                reply(query, sheets::causes(&session, self.words, query.event))
+            }
+            Request::Payable(query) => {
+                let session = self.session(&query.document)?;
+                reply(query, sheets::payable(&session, self.words, query.step)?)
+            }
+            Request::FindEntities(query) => {
+                let session = self.session(&query.document)?;
+                reply(query, sheets::find_entities(&session, self.words, &query.typed))
+            }
+            Request::Fidelity(query) => {
+                let session = self.session(&query.document)?;
+                reply(query, sheets::fidelity(&session, self.words))
+            }
+            Request::Code(query) => {
+                let session = self.session(&query.document)?;
+                reply(query, panes::listing(&session, self.words, query.step))
+            }
+            Request::Console(query) => {
+                let session = self.session(&query.document)?;
+                reply(query, panes::console(&session, self.words, query.step))
+            }
+            Request::Client(query) => {
+                let session = self.session(&query.document)?;
+                reply(query, panes::client(&session, self.words, query.step, query.producer))
+            }
             Request::Export(query) => {
                 let presenter = self.presenter(&query.document)?;
                 let recording = export::recording(&presenter, query.options.last);

@@ -1,0 +1,68 @@
+//! The Break sheet: the faults in force, and those that the step on screen can take.
+
+use halfwheel_sim::time::Millis;
+use halfwheel_sim::trace::Event;
+use halfwheel_text::Words;
+use halfwheel_view::edit::{Edit, FaultKind, Offer};
+use halfwheel_view::rich::Span;
+use halfwheel_view::sheet::{FaultMenu, Faults, OfferGroup};
+use halfwheel_view::{Rich, Step};
+
+use crate::frame::offers::{at_point, of_message, send_point, step_point};
+use crate::story::{Beat, BeatKind, Narrator};
+use crate::{Session, fault_list};
+
+const MAX_RECENT: usize = 6;
+
+pub fn fault_menu(session: &Session, words: &Words, query: &Faults) -> FaultMenu {
+    let narrator = session.narrator(words);
+    FaultMenu {
+        in_force: fault_list::in_force(session, words, &query.earlier_times),
+        groups: groups(&narrator, session.beat(0, query.step), query.length),
+        recent: recent(session, &narrator, query.step),
+    }
+}
+
+fn groups(narrator: &Narrator, beat: &Beat, length: Option<Millis>) -> Vec<OfferGroup> {
+    let Some(event) = beat.event(narrator.run) else { return Vec::new() };
+    let words = narrator.localizer.words;
+    let mut groups = vec![OfferGroup {
+        heading: words.fill("break.this-message", &[("message", &narrator.label(beat))]),
+        offers: of_message(narrator, 0, event),
+    }];
+    let point = step_point(event);
+    if let Some(step) = point.and_then(|id| narrator.run.fault_points.get(id as usize)) {
+        let name = words.get(&format!("step.{}", step.name));
+        let heading = words.fill("break.this-step", &[("step", &name)]);
+        groups.push(OfferGroup { heading, offers: at_point(narrator, 0, point) });
+    }
+    for group in &mut groups {
+        group.offers.retain_mut(|offer| set_length(offer, length));
+    }
+    groups.retain(|group| !group.offers.is_empty());
+    groups
+}
+
+/// Returns false for a fault that cannot last for good.
+fn set_length(offer: &mut Offer, chosen: Option<Millis>) -> bool {
+    let Edit::Inject { kind, length, .. } = &mut offer.edit else { return true };
+    *length = chosen;
+    chosen.is_some() || !matches!(kind, FaultKind::Delay | FaultKind::Slow)
+}
+
+fn recent(session: &Session, narrator: &Narrator, step: Step) -> Vec<(Step, Rich)> {
+    let run = narrator.run;
+    let has_point = |event: &Event| send_point(event).or(step_point(event)).is_some();
+    let can_break = |beat: &Beat| {
+        beat.kind == BeatKind::Event
+            && !beat.is_fault_or_breach(run)
+            && has_point(run.event(beat.event))
+    };
+    let named = |(index, beat): (usize, &Beat)| {
+        let order = run.event(beat.event).entity.map(|order| narrator.localizer.entity(order));
+        let chip = order.map(|order| Rich(vec![Span::Entity(order)]) + " ").unwrap_or_default();
+        (session.timeline.step_of_beat(0, index), chip + narrator.label(beat))
+    };
+    let earlier = session.story().beats[..session.beat_index(0, step)].iter().enumerate();
+    earlier.rev().filter(|(_, beat)| can_break(beat)).take(MAX_RECENT).map(named).collect()
+}
