@@ -1,200 +1,191 @@
-//! The page's state, and the ways in which it changes.
+//! The page's state, which every component finds in its context.
 
-use halfwheel_picture::Words;
-use halfwheel_picture::screen::{Stage, UiState};
-use halfwheel_picture::session::edit::{Edit, Edited};
-use halfwheel_picture::session::{Position, Session};
-use halfwheel_picture::story::Focus;
-use halfwheel_picture::words::Form;
-use halfwheel_shop::link::Fragment;
-use halfwheel_sim::time::Millis;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use futures::lock::Mutex;
+use halfwheel_text::Words;
+use halfwheel_view::address::Fragment;
+use halfwheel_view::document::Document;
+use halfwheel_view::export::Theme;
+use halfwheel_view::frame::Frame;
+use halfwheel_view::outline::{Outline, Panel};
+use halfwheel_view::problem::Problem;
+use halfwheel_view::protocol::Query;
+use halfwheel_view::timer::WheelForm;
+use halfwheel_view::{Millis, Rich, Step};
 use leptos::prelude::*;
 
-use crate::browser::boot;
-use crate::sheets::Sheet;
+use crate::browser::boot::Language;
+use crate::engine::{self, Engine, Host};
+use crate::history::History;
+use crate::player::Player;
+use crate::route::{Page, Pane};
+use crate::sheet::Sheet;
 
-pub type Local<T> = RwSignal<T, LocalStorage>;
+/// An outage outlasts RocketMQ's first scan, so that the first fault that anyone tries shows a
+/// check-back.
+pub const DEFAULT_FAULT_LENGTH: Millis = 40_000;
 
 #[derive(Clone, Copy)]
 pub struct App {
-    words: Local<&'static Words>,
-    pub session: Local<Session>,
-    pub position: Local<Position>,
-    pub ui: Local<UiState>,
-    /// The parameters of the address that are not about the scenario: which page, which lesson.
-    pub route: Local<Fragment>,
-    pub sheet: Local<Option<Sheet>>,
-    pub is_editing: Local<bool>,
-    /// A passing message, as markup.
-    pub notice: Local<Option<String>>,
-    /// The keys whose warnings the reader has closed, with spaces between them. A signal of another
-    /// type would add its own copy of Leptos's machinery to the first download.
-    pub dismissed_warnings: Local<Option<String>>,
-    pub clock: StoredValue<Clock>,
+    pub language: RwSignal<&'static Language>,
+    pub theme: RwSignal<Theme>,
+    /// The parameters of the address that are not about the document: which page, which lesson.
+    pub route: RwSignal<Fragment>,
+    pub page: Memo<Page>,
+    /// The story on the stage, and the place in it.
+    pub player: Player,
+    /// A text or a link that could not be run. The stage keeps the last story that could.
+    pub refused: RwSignal<Option<Refused>>,
+    pub history: RwSignal<History>,
+    pub sheet: RwSignal<Option<Sheet>>,
+    pub pane: RwSignal<Option<Pane>>,
+    /// While the Kafka client's controls are open, the producer that they work.
+    pub producer: RwSignal<Option<u32>>,
+    /// The side whose current row shows what can be done with it.
+    pub selection: RwSignal<Option<usize>>,
+    /// How long the next fault lasts. `None` is for good.
+    pub fault_length: RwSignal<Option<Millis>>,
+    pub wheel_form: RwSignal<WheelForm>,
+    /// The panels that the address asks for, in place of the scenario's.
+    pub host_panels: RwSignal<Option<Vec<Panel>>>,
+    /// A name in the address's `panels` that is no panel's.
+    pub bad_panel: RwSignal<Option<String>>,
+    /// A passing message.
+    pub notice: RwSignal<Option<Rich>>,
+    /// The details of a panic in a worker.
+    pub bug: RwSignal<Option<String>>,
+    /// How many changes of the document wait for the worker.
+    pub pending_changes: RwSignal<u32>,
+    pub visit: StoredValue<Visit, LocalStorage>,
+    engine: StoredValue<Engine, LocalStorage>,
 }
 
-/// What playback keeps between frames. Nothing reacts to it.
-#[derive(Clone, Copy, Default)]
-pub struct Clock {
-    /// How much of the gap being crossed has been played, in real milliseconds at normal speed.
-    pub crossed: f64,
-    /// Playing stops on reaching this step.
-    pub pause_at: Option<usize>,
+#[derive(Clone, PartialEq)]
+pub struct Refused {
+    /// A link that cannot be unpacked has no text to mend.
+    pub document: Option<Document>,
+    pub problem: Problem,
+}
+
+/// What the page keeps about the address that it last went to. Nothing reacts to it.
+#[derive(Default)]
+pub struct Visit {
+    /// Counts the times that the changes under way were abandoned.
+    pub epoch: u32,
+    /// Held by the change of the document that is under way.
+    pub turn: Rc<Mutex<()>>,
+    /// Whether the story on the stage belongs to this address, and not to the one before.
+    pub has_story: bool,
+    /// The address, until a page takes the document in it.
+    pub linked: Option<Fragment>,
+    /// The link to the opening story, which the bare address stands for.
+    pub opening_link: Option<String>,
 }
 
 impl App {
-    pub fn new(words: &'static Words) -> Self {
-        let session = Session::opening();
+    pub fn new(language: &'static Language, theme: Theme) -> Self {
+        let language = RwSignal::new(language);
+        let bug = RwSignal::new(None);
+        let notice = RwSignal::new(None);
+        let engine = StoredValue::new_local(Engine::new(Host { language, bug }));
+        let route = RwSignal::new(Fragment::default());
         Self {
-            words: Local::new_local(words),
-            position: Local::new_local(Position::new(&session, 0)),
-            session: Local::new_local(session),
-            ui: Local::new_local(UiState::default()),
-            route: Local::new_local(Fragment::default()),
-            sheet: Local::new_local(None),
-            is_editing: Local::new_local(false),
-            notice: Local::new_local(None),
-            dismissed_warnings: Local::new_local(None),
-            clock: StoredValue::new(Clock::default()),
+            language,
+            theme: RwSignal::new(theme),
+            route,
+            page: Memo::new(move |_| Page::of(&route.read())),
+            player: Player::new(engine, notice),
+            refused: RwSignal::new(None),
+            history: RwSignal::new(History::load()),
+            sheet: RwSignal::new(None),
+            pane: RwSignal::new(None),
+            producer: RwSignal::new(None),
+            selection: RwSignal::new(None),
+            fault_length: RwSignal::new(Some(DEFAULT_FAULT_LENGTH)),
+            wheel_form: RwSignal::new(WheelForm::default()),
+            host_panels: RwSignal::new(None),
+            bad_panel: RwSignal::new(None),
+            notice,
+            bug,
+            pending_changes: RwSignal::new(0),
+            visit: StoredValue::new_local(Visit::default()),
+            engine,
         }
+    }
+
+    pub fn get() -> Self {
+        expect_context()
     }
 
     pub fn words(self) -> &'static Words {
-        self.words.get()
+        &self.language.get().words
     }
 
-    pub fn speak(self, words: &'static Words) {
-        self.words.set(words);
+    /// The plain text of a key, in whichever language is chosen.
+    pub fn text(self, key: &'static str) -> Signal<String> {
+        Signal::derive(move || self.words().get(key))
     }
 
-    pub fn on_stage<T>(self, draw: impl FnOnce(&Stage) -> T) -> T {
-        let session = self.session.read();
-        let position = self.position.read();
-        let ui = self.ui.read();
-        draw(&Stage { words: self.words(), session: &session, position: &position, ui: &ui })
+    /// The document on the stage, as it last ran.
+    pub fn document(self) -> Option<Document> {
+        self.player.story.with(|story| Some(story.as_ref()?.document.clone()))
     }
 
-    pub fn step(self) -> usize {
-        self.position.read_untracked().cursor.step
+    pub fn outline(self) -> Option<Arc<Outline>> {
+        self.player.story.with(|story| Some(story.as_ref()?.outline.clone()))
     }
 
-    /// The simulated time on screen.
-    pub fn now(self) -> Millis {
-        let session = self.session.read_untracked();
-        let position = self.position.read_untracked();
-        match position.crossing(&session).filter(|_| position.cursor.is_crossing) {
-            Some(crossing) => crossing.time_after(self.clock.get_value().crossed as u32),
-            None => session.story.beats[position.cursor.step].at,
+    /// The frame of the step whose sentence is on screen.
+    pub fn frame(self) -> Option<Arc<Frame>> {
+        self.player.frame.get()
+    }
+
+    pub fn step(self) -> Step {
+        self.player.frame.with(|frame| frame.as_ref().map_or(0, |frame| frame.step))
+    }
+
+    pub fn can_undo(self) -> bool {
+        self.history.read().can_undo(self.page.get())
+    }
+
+    /// Sets or removes a parameter of the route. The address follows, with no entry for Back.
+    pub fn set_parameter(self, name: &str, value: Option<&str>) {
+        let route = self.route.get_untracked();
+        if route.get(name) != value {
+            self.route.set(match value {
+                Some(value) => route.with(name, value),
+                None => route.without(name),
+            });
         }
     }
 
-    pub fn say(self, markup: String) {
-        self.notice.set(Some(markup));
+    pub fn say(self, message: impl Into<Rich>) {
+        self.notice.set(Some(message.into()));
     }
 
-    pub fn play(self, is_playing: bool) {
-        if self.ui.read_untracked().is_playing != is_playing {
-            self.ui.write().is_playing = is_playing;
+    /// Tells the reader why something was refused, unless it was only cancelled.
+    pub fn report(self, problem: Problem) {
+        if !engine::is_cancelled(&problem) {
+            self.say(problem.cause);
         }
     }
 
-    /// Moves within the story, and goes on playing if it was.
-    pub fn go(self, step: usize) {
-        let position = self.position.read_untracked().go(&self.session.read_untracked(), step);
-        self.position.set(position);
+    /// The worker that runs the document.
+    pub fn engine(self) -> Engine {
+        self.engine.get_value()
     }
 
-    /// Goes to a step, and stops there.
-    pub fn seek(self, step: usize) {
-        self.play(false);
-        self.go(step);
+    /// A further worker, for long work that must not hold up the stage.
+    pub fn new_engine(self) -> Engine {
+        Engine::new(Host { language: self.language, bug: self.bug })
     }
 
-    /// Shows another scenario, paused at a step.
-    pub fn open(self, session: Session, step: usize) {
-        self.play(false);
-        self.dismissed_warnings.set(None);
-        self.change(|old| {
-            *old = session;
-            step
-        });
-    }
-
-    /// Changes the session in a way that gives it a new story. `change` returns the step to show.
-    pub fn change(self, change: impl FnOnce(&mut Session) -> usize) {
-        let step = change(&mut self.session.write());
-        self.land(step);
-    }
-
-    fn land(self, step: usize) {
-        let session = self.session.read_untracked();
-        boot::remember_scenario(&session.text);
-        self.clock.set_value(Clock::default());
-        self.position.set(Position::new(&session, step));
-    }
-
-    /// Makes an edit and plays on from where it takes effect, or says why it cannot be made.
-    pub fn edit(self, edit: impl FnOnce(&Session, Millis) -> Edited) -> bool {
-        // An edit starts from the last text that could be read, and would overwrite the one being
-        // mended.
-        if self
-            .session
-            .with_untracked(|session| session.problem.is_some() && !session.text.is_empty())
-        {
-            self.say(self.words().html("editor.mend-first", &[]));
-            return false;
-        }
-        let now = self.now();
-        let step = self.step();
-        let edited = edit(&self.session.read_untracked(), now);
-        self.apply(edited, now, step)
-    }
-
-    fn apply(self, edited: Edited, now: Millis, step: usize) -> bool {
-        let Ok(Edit { text, seek_target }) =
-            edited.map_err(|problem| self.say(self.words().problem(&problem, Form::Html)))
-        else {
-            return false;
-        };
-        boot::remember_scenario(&text);
-        self.notice.set(None);
-        self.change(|session| {
-            session.retype(text, step);
-            session.seek_step(seek_target).unwrap_or_else(|| session.story.step_at(now))
-        });
-        self.position.write().cursor.is_moving = true;
-        self.tell_of_disarmed_faults();
-        self.play(true);
-        true
-    }
-
-    pub fn tell_of_disarmed_faults(self) {
-        let session = self.session.read_untracked();
-        let words = self.words();
-        let faults: Vec<_> = session
-            .disarmed_faults()
-            .take(5)
-            .map(|fault| session.narrator(words).describe_fault(fault))
-            .collect();
-        if !faults.is_empty() {
-            self.say(
-                words.html(
-                    "page.no-longer",
-                    &[("faults", &faults.join(words.lang.pick("; ", "；")))],
-                ),
-            );
-        }
-    }
-
-    /// Narrates the same run with another focus, staying at the same event.
-    pub fn refocus(self, change: &dyn Fn(&mut Focus)) {
-        let step = self.step();
-        self.change(|session| {
-            let event = session.story.beats[step].event;
-            let mut focus = session.focus.clone();
-            change(&mut focus);
-            session.refocus(focus);
-            session.story.step_of(event)
-        });
+    pub fn ask<Q: Query>(
+        self,
+        query: Q,
+    ) -> impl Future<Output = Result<Q::Answer, Problem>> + use<Q> {
+        self.engine().ask(query)
     }
 }

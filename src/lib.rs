@@ -1,57 +1,39 @@
-//! The page. `halfwheel_picture` decides what is drawn and what a click does to the scenario; this
-//! crate holds the signals, plays the story, and talks to the browser.
+//! The page: Leptos components over the data that a worker computes. It holds the reader's document,
+//! plays the story, and talks to the browser. Nothing that simulates runs here.
 
-mod acts;
+mod answer;
 mod app;
 mod browser;
-mod client;
-mod editor;
-mod keys;
-mod notices;
+mod changes;
+mod command;
+mod engine;
+mod history;
 mod pages;
-mod playback;
+mod panes;
+mod player;
+mod route;
 mod routing;
+mod sheet;
 mod sheets;
+mod shell;
 mod stage;
-mod warnings;
-mod widgets;
+mod ui;
+
+use halfwheel_text::Lang;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::wasm_bindgen;
 
 use app::App;
 use browser::{boot, dom};
-use halfwheel_picture::Lang;
-use halfwheel_shop::language;
-use leptos::prelude::*;
-use wasm_bindgen::prelude::*;
+use shell::Site;
 
-/// `boot.js` calls this once it has the text, and as much of the code as the address needs.
+/// `boot.js` calls this once it has the module and the text.
 #[wasm_bindgen]
 pub fn start() {
     boot::report_panics();
     wasm_bindgen_futures::spawn_local(async {
         let lang = Lang::from_tag(&dom::root().get_attribute("lang").unwrap_or_default());
-        let words = boot::words(lang).await.expect("boot.js has loaded the text");
-        // Everything is mounted into the elements of `index.html`, which already show the first
-        // picture.
-        mount_to_body(move || {
-            let app = App::new(words);
-            routing::follow_address(app);
-            stage::paint(app);
-            playback::run(app);
-            acts::listen(app);
-            client::follow_scenario(app);
-            keys::listen(app);
-            pages::mount(app);
-            editor::mount(app);
-            warnings::mount(app);
-            sheets::mount(app);
-            widgets::watch(|| _ = dom::performance().mark("halfwheel:ready"));
-        });
+        let language = boot::language(lang).await.expect("boot.js has loaded the text");
+        mount_to_body(move || view! { <Site app=App::new(language, dom::theme()) /> });
     });
-}
-
-/// The JSON that `halfwheel run --json` prints, or nothing for a text that cannot be read. Tests
-/// hold the two equal.
-#[wasm_bindgen]
-pub fn report(text: &str) -> Option<String> {
-    Some(halfwheel_shop::report(&language::read(text).ok()?.with_variant(0)).to_json())
 }

@@ -1,6 +1,6 @@
 //! The address bar. A sandbox may refuse any change to it, which loses only the address.
 
-use halfwheel_shop::link::Fragment;
+use halfwheel_view::address::Fragment;
 use leptos::prelude::window;
 use wasm_bindgen::JsValue;
 

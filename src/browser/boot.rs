@@ -2,56 +2,64 @@
 
 use std::cell::{Cell, RefCell};
 
-use halfwheel_picture::{Lang, Words};
+use halfwheel_text::{Lang, Words};
+use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
+use web_sys::Worker;
 
 use super::dom;
 
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_name = halfwheelAsset)]
-    fn load(path: &str) -> js_sys::Promise;
+    fn load(path: &str) -> Promise;
+
+    #[wasm_bindgen(js_name = halfwheelWorker)]
+    fn start_worker() -> Promise;
 
     #[wasm_bindgen(js_name = halfwheelPanic)]
     fn show_panic(message: &str, scenario: &str);
-
-    #[wasm_bindgen(js_name = halfwheelLinkNow)]
-    fn link_now();
 
     #[wasm_bindgen(thread_local_v2, js_name = halfwheelFragment)]
     static FRAGMENT: Option<String>;
 }
 
+/// The text of one language: parsed for the page, and as it came for the workers.
+pub struct Language {
+    pub words: Words,
+    pub source: &'static str,
+}
+
 thread_local! {
-    static IS_LINKED: Cell<bool> = const { Cell::new(false) };
     static SCENARIO: RefCell<String> = const { RefCell::new(String::new()) };
-    static WORDS: [Cell<Option<&'static Words>>; 2] = const { [Cell::new(None), Cell::new(None)] };
+    static LANGUAGES: [Cell<Option<&'static Language>>; 2] =
+        const { [Cell::new(None), Cell::new(None)] };
 }
 
-/// The build puts a call to this before each use of code that it has moved to `later.wasm`.
-#[wasm_bindgen]
-pub fn link_later_code() {
-    if !IS_LINKED.replace(true) {
-        link_now();
-    }
+/// A file of the site by its plain name, whether the site is a folder or one file. `boot.js` has
+/// checked it, and asks the host for no name that the build did not write.
+pub async fn asset(path: &str) -> Option<Vec<u8>> {
+    let bytes = JsFuture::from(load(path)).await.ok()?;
+    Some(bytes.unchecked_into::<Uint8Array>().to_vec())
 }
 
-/// A text file of the site by its plain name, whether the site is a folder or one file. `boot.js`
-/// has checked it, and asks the host for no name that the build did not write.
-pub async fn asset(path: &str) -> Option<String> {
-    JsFuture::from(load(path)).await.ok()?.as_string()
+/// Starts a worker with the engine loaded.
+pub async fn worker() -> Option<Worker> {
+    JsFuture::from(start_worker()).await.ok().map(JsCast::unchecked_into)
 }
 
 /// Each language is loaded once, and then kept for good.
-pub async fn words(lang: Lang) -> Option<&'static Words> {
-    if let Some(words) = WORDS.with(|loaded| loaded[lang as usize].get()) {
-        return Some(words);
+pub async fn language(lang: Lang) -> Option<&'static Language> {
+    if let Some(language) = LANGUAGES.with(|loaded| loaded[lang as usize].get()) {
+        return Some(language);
     }
-    let source = asset(&format!("text/{}.txt", lang.code())).await?;
-    let words: &Words = Box::leak(Box::new(Words::parse(lang, source.leak())));
-    WORDS.with(|loaded| loaded[lang as usize].set(Some(words)));
-    Some(words)
+    let bytes = asset(&format!("text/{}.txt", lang.code())).await?;
+    let source: &str = String::from_utf8(bytes).ok()?.leak();
+    let language: &Language =
+        Box::leak(Box::new(Language { words: Words::parse(lang, source), source }));
+    LANGUAGES.with(|loaded| loaded[lang as usize].set(Some(language)));
+    Some(language)
 }
 
 /// The fragment that an exported one-file page opens on.
@@ -68,8 +76,13 @@ pub fn remember_scenario(text: &str) {
     SCENARIO.set(text.into());
 }
 
+pub fn remembered_scenario() -> String {
+    SCENARIO.with_borrow(Clone::clone)
+}
+
 pub fn report_panics() {
     std::panic::set_hook(Box::new(|panic| {
-        SCENARIO.with_borrow(|scenario| show_panic(&panic.to_string(), scenario))
+        console_error_panic_hook::hook(panic);
+        show_panic(&panic.to_string(), &remembered_scenario());
     }));
 }

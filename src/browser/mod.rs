@@ -4,5 +4,4 @@ pub mod address;
 pub mod boot;
 pub mod dom;
 pub mod files;
-pub mod morph;
 pub mod storage;

@@ -1,0 +1,143 @@
+//! The parameters of an address that name a page, a pane, and what is shown of a document.
+
+use halfwheel_view::Step;
+use halfwheel_view::address::Fragment;
+use halfwheel_view::document::{Document, Focus, Follow};
+
+/// The parameters that name a scenario's text.
+pub const OF_THE_TEXT: [&str; 3] = ["s", "t", "start"];
+/// The parameters that say what is shown of its run. Variants and steps count from 1.
+pub const OF_THE_VIEW: [&str; 9] =
+    ["variant", "beside", "follow", "unfold", "everything", "step", "wheel", "pane", "client"];
+
+/// The value of `follow` for every order. No order's label can be empty.
+const EVERY_ORDER: &str = "";
+/// Prose often has one of these right after a link, and chat programs take it for a part of it.
+const PUNCTUATION: &str = ".,;:!?)]}>'\"。，；：！？、）】》」』”’…";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Page {
+    Lessons,
+    Playground,
+    Compare,
+    Timers,
+    Unknown,
+}
+
+impl Page {
+    pub const LISTED: [Self; 4] = [Self::Lessons, Self::Playground, Self::Compare, Self::Timers];
+
+    pub fn of(route: &Fragment) -> Self {
+        match route.get("page") {
+            Some(name) => {
+                Self::LISTED.into_iter().find(|page| page.name() == name).unwrap_or(Self::Unknown)
+            }
+            None if route.get("lesson").is_some() => Self::Lessons,
+            None => Self::Playground,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["lessons", "playground", "compare", "timers", ""][self as usize]
+    }
+}
+
+/// What can stand beside the figure.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pane {
+    Editor,
+    Code,
+    Console,
+}
+
+impl Pane {
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Editor, Self::Code, Self::Console].into_iter().find(|pane| pane.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        ["editor", "code", "console"][self as usize]
+    }
+}
+
+/// Takes off the punctuation that followed a link. A parameter that holds free text keeps it.
+pub fn without_punctuation(mut fragment: Fragment) -> Fragment {
+    let names = ["s", "start", "page", "lesson", "part", "path", "table", "view"];
+    for name in names.into_iter().chain(OF_THE_VIEW).filter(|name| *name != "follow") {
+        let Some(value) = fragment.get(name) else { continue };
+        let trimmed = value.trim_end_matches(|c| PUNCTUATION.contains(c)).to_owned();
+        if trimmed != value {
+            fragment = fragment.with(name, &trimmed);
+        }
+    }
+    fragment
+}
+
+pub fn names_a_text(fragment: &Fragment) -> bool {
+    OF_THE_TEXT.iter().any(|name| fragment.get(name).is_some())
+}
+
+/// The parameters that are the pages' and the sheets' own.
+pub fn route_of(fragment: &Fragment) -> Fragment {
+    OF_THE_TEXT.iter().chain(&OF_THE_VIEW).fold(fragment.clone(), |route, name| route.without(name))
+}
+
+/// Reads a parameter that counts from 1.
+pub fn index(fragment: &Fragment, name: &str) -> Option<u32> {
+    let number: u64 = fragment.get(name)?.parse().ok()?;
+    Some(number.saturating_sub(1).min(u32::MAX.into()) as u32)
+}
+
+pub fn with_index(fragment: Fragment, name: &str, index: Option<u32>) -> Fragment {
+    match index {
+        Some(index) => fragment.with(name, &(u64::from(index) + 1).to_string()),
+        None => fragment,
+    }
+}
+
+/// Gives a document the variants and the focus that a fragment asks for.
+pub fn read_view(fragment: &Fragment, document: Document) -> Document {
+    let follow = match fragment.get("follow") {
+        None => Follow::Automatic,
+        Some(EVERY_ORDER) => Follow::All,
+        Some(label) => Follow::One(label.into()),
+    };
+    let unfolded = fragment.get("unfold").unwrap_or_default().split('-');
+    let focus = Focus {
+        follow,
+        unfolded: unfolded.filter_map(|event| event.parse().ok()).collect(),
+        everything: fragment.get("everything") == Some("1"),
+    };
+    Document {
+        variant: index(fragment, "variant").unwrap_or(0),
+        beside: index(fragment, "beside"),
+        focus,
+        ..document
+    }
+}
+
+/// Adds what [`read_view`] reads, and the step.
+pub fn write_view(fragment: Fragment, document: &Document, step: Option<Step>) -> Fragment {
+    let variant = Some(document.variant).filter(|variant| *variant > 0);
+    let mut fragment = with_index(fragment, "variant", variant);
+    fragment = with_index(fragment, "beside", document.beside);
+    fragment = match &document.focus.follow {
+        Follow::Automatic => fragment,
+        Follow::All => fragment.with("follow", EVERY_ORDER),
+        Follow::One(label) => fragment.with("follow", label),
+    };
+    if !document.focus.unfolded.is_empty() {
+        let events: Vec<_> = document.focus.unfolded.iter().map(u32::to_string).collect();
+        fragment = fragment.with("unfold", &events.join("-"));
+    }
+    if document.focus.everything {
+        fragment = fragment.with("everything", "1");
+    }
+    with_index(fragment, "step", step)
+}
+
+/// The parameters of one fragment, and then those of another.
+pub fn join(first: &Fragment, second: &Fragment) -> Fragment {
+    let second = second.to_string();
+    Fragment::parse(&format!("{first}&{}", second.trim_start_matches('#')))
+}

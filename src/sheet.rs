@@ -1,0 +1,45 @@
+//! What the one dialog can hold.
+
+use halfwheel_view::{EventId, MachineId};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Sheet {
+    Starts,
+    Settings,
+    Share,
+    Break,
+    Find,
+    /// The machines that share one head, on one side of the stage.
+    Machines { side: usize, machines: Vec<MachineId> },
+    Promises,
+    Causes(EventId),
+    Pay,
+    Follow,
+    Task,
+    Fidelity,
+}
+
+impl Sheet {
+    /// The text key of the sheet's title, which may have the placeholder `time`.
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Starts => "toolbar.starts",
+            Self::Settings => "toolbar.settings",
+            Self::Share => "toolbar.share",
+            Self::Break => "control.break",
+            Self::Find => "control.find",
+            Self::Machines { .. } => "break.node-at",
+            Self::Promises => "page.promises",
+            Self::Causes(_) => "page.causes",
+            Self::Pay => "orders.which",
+            Self::Follow => "orders.follow",
+            Self::Task => "form.add-task",
+            Self::Fidelity => "page.fidelity",
+        }
+    }
+
+    /// Settings leave the figure playing beside them, to show what each change does.
+    pub fn halts_playback(&self) -> bool {
+        *self != Self::Settings
+    }
+}

@@ -1,0 +1,8 @@
+//! What is around every page: the header, the dialog and the notices.
+
+mod notice;
+mod progress;
+mod sheet_dialog;
+mod site;
+
+pub use site::Site;

@@ -1,0 +1,19 @@
+//! The small components that the others are made of.
+
+mod button;
+mod chip;
+mod fault_length;
+mod icon;
+mod offer_button;
+mod problem_text;
+mod rich_text;
+mod tabs;
+
+pub use button::Button;
+pub use chip::Chip;
+pub use fault_length::{FAULT_LENGTHS, FaultLength};
+pub use icon::Icon;
+pub use offer_button::OfferButton;
+pub use problem_text::ProblemText;
+pub use rich_text::RichText;
+pub use tabs::Tabs;
