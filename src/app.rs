@@ -6,7 +6,9 @@ use std::sync::Arc;
 use futures::lock::Mutex;
 use halfwheel_text::Words;
 use halfwheel_view::address::Fragment;
+use halfwheel_view::course::Allowed;
 use halfwheel_view::document::Document;
+use halfwheel_view::edit::Edit;
 use halfwheel_view::export::Theme;
 use halfwheel_view::frame::Frame;
 use halfwheel_view::outline::{Outline, Panel};
@@ -25,7 +27,7 @@ use crate::sheet::Sheet;
 
 /// An outage outlasts RocketMQ's first scan, so that the first fault that anyone tries shows a
 /// check-back.
-pub const DEFAULT_FAULT_LENGTH: Millis = 40_000;
+const DEFAULT_FAULT_LENGTH: Millis = 40_000;
 
 #[derive(Clone, Copy)]
 pub struct App {
@@ -50,6 +52,14 @@ pub struct App {
     pub wheel_form: RwSignal<WheelForm>,
     /// The panels that the address asks for, in place of the scenario's.
     pub host_panels: RwSignal<Option<Vec<Panel>>>,
+    /// What a lesson lets the learner do. Outside a lesson there is no limit.
+    pub allowed: RwSignal<Option<Allowed>>,
+    /// A prediction is unanswered, so nothing may give away how the story goes on.
+    pub is_concealed: RwSignal<bool>,
+    /// A panel that a lesson wants in view, whatever else the story needs.
+    pub front_panel: RwSignal<Option<Panel>>,
+    /// `Outline::fault_times` before the last change, which tells what faults it has moved.
+    pub earlier_fault_times: RwSignal<Vec<(u64, Millis)>>,
     /// A name in the address's `panels` that is no panel's.
     pub bad_panel: RwSignal<Option<String>>,
     /// A passing message.
@@ -78,6 +88,8 @@ pub struct Visit {
     pub turn: Rc<Mutex<()>>,
     /// Whether the story on the stage belongs to this address, and not to the one before.
     pub has_story: bool,
+    /// The story on the stage has left the history, and the one before it is on its way.
+    pub is_undoing: bool,
     /// The address, until a page takes the document in it.
     pub linked: Option<Fragment>,
     /// The link to the opening story, which the bare address stands for.
@@ -106,6 +118,10 @@ impl App {
             fault_length: RwSignal::new(Some(DEFAULT_FAULT_LENGTH)),
             wheel_form: RwSignal::new(WheelForm::default()),
             host_panels: RwSignal::new(None),
+            allowed: RwSignal::new(None),
+            is_concealed: RwSignal::new(false),
+            front_panel: RwSignal::new(None),
+            earlier_fault_times: RwSignal::new(Vec::new()),
             bad_panel: RwSignal::new(None),
             notice,
             bug,
@@ -144,6 +160,11 @@ impl App {
 
     pub fn step(self) -> Step {
         self.player.frame.with(|frame| frame.as_ref().map_or(0, |frame| frame.step))
+    }
+
+    /// Whether the reader is offered this edit.
+    pub fn permits(self, edit: &Edit) -> bool {
+        self.allowed.read().as_ref().is_none_or(|allowed| allowed.permits(edit))
     }
 
     pub fn can_undo(self) -> bool {

@@ -23,7 +23,10 @@ impl App {
         // tap, they would point at something else.
         let points_into_the_run = matches!(
             edit,
-            Edit::Inject { .. } | Edit::InjectOnMachines { .. } | Edit::Remove { .. } | Edit::Pay(_)
+            Edit::Inject { .. }
+                | Edit::InjectOnMachines { .. }
+                | Edit::Remove { .. }
+                | Edit::Pay(_)
         );
         if points_into_the_run && self.pending_changes.get_untracked() > 0 {
             return Err(cancelled());
@@ -59,6 +62,7 @@ impl App {
     pub async fn provide(self, document: Document, seek: Seek) -> Result<(), Problem> {
         self.abandon_changes();
         self.player.pause();
+        self.visit.write_value().has_story = false;
         self.submit(Box::new(move || Ok(Open { document, seek }.into()))).await?;
         self.history.write().forget_page();
         self.record_story();
@@ -135,8 +139,9 @@ impl App {
         let Some(Snapshot { document, step }) = self.history.write().undo(page) else { return };
         self.player.pause();
         // The step on screen is of the document that was dropped, and must not be noted.
-        self.visit.write_value().has_story = false;
+        self.visit.write_value().is_undoing = true;
         let _ = self.open(document, Seek::Step(step)).await;
+        self.visit.write_value().is_undoing = false;
     }
 
     /// Ends the work in hand. The stage keeps the story that it has.
@@ -178,6 +183,7 @@ impl App {
     /// Puts a story that has run on the stage.
     pub fn show(self, mut opened: Opened) {
         self.note_step();
+        self.note_fault_times(&opened.document);
         boot::remember_scenario(&opened.document.text);
         self.notice.set(opened.notice.take());
         self.refused.set(None);
@@ -189,8 +195,18 @@ impl App {
 
     /// Notes where the reader is in the story, for Undo and the Playground link to come back to.
     pub fn note_step(self) {
-        if self.visit.read_value().has_story && self.refused.read_untracked().is_none() {
+        let is_recorded = self.visit.with_value(|visit| visit.has_story && !visit.is_undoing);
+        if is_recorded && self.refused.read_untracked().is_none() {
             untrack(|| self.history.write().leave_at(self.page.get(), self.step()));
+        }
+    }
+
+    fn note_fault_times(self, next: &Document) {
+        let story = self.player.story.get_untracked();
+        match story.filter(|_| self.visit.read_value().has_story) {
+            Some(story) if story.document.text == next.text => {}
+            Some(story) => self.earlier_fault_times.set(story.outline.fault_times.clone()),
+            None => self.earlier_fault_times.set(Vec::new()),
         }
     }
 

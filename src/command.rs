@@ -145,11 +145,13 @@ impl App {
         let selection = self.selection.get();
         let row = self.frame().and_then(|frame| frame.sides.first()?.row().cloned());
         let folded = row.map_or(0, |row| row.folded);
-        let change = move |focus: &mut Focus| {
-            match focus.unfolded.iter().position(|unfolded| *unfolded == event) {
-                Some(place) => _ = focus.unfolded.remove(place),
-                None => focus.unfolded.push(event),
-            }
+        let change = move |focus: &mut Focus| match focus
+            .unfolded
+            .iter()
+            .position(|unfolded| *unfolded == event)
+        {
+            Some(place) => _ = focus.unfolded.remove(place),
+            None => focus.unfolded.push(event),
         };
         self.attempt(async move {
             self.refocus(None, Box::new(change)).await?;

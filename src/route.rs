@@ -1,7 +1,7 @@
 //! The parameters of an address that name a page, a pane, and what is shown of a document.
 
 use halfwheel_view::Step;
-use halfwheel_view::address::Fragment;
+use halfwheel_view::address::{Fragment, PAGES};
 use halfwheel_view::document::{Document, Focus, Follow};
 
 /// The parameters that name a scenario's text.
@@ -12,8 +12,6 @@ pub const OF_THE_VIEW: [&str; 9] =
 
 /// The value of `follow` for every order. No order's label can be empty.
 const EVERY_ORDER: &str = "";
-/// Prose often has one of these right after a link, and chat programs take it for a part of it.
-const PUNCTUATION: &str = ".,;:!?)]}>'\"。，；：！？、）】》」』”’…";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Page {
@@ -38,7 +36,7 @@ impl Page {
     }
 
     pub fn name(self) -> &'static str {
-        ["lessons", "playground", "compare", "timers", ""][self as usize]
+        PAGES.get(self as usize).copied().unwrap_or_default()
     }
 }
 
@@ -58,19 +56,6 @@ impl Pane {
     pub fn name(self) -> &'static str {
         ["editor", "code", "console"][self as usize]
     }
-}
-
-/// Takes off the punctuation that followed a link. A parameter that holds free text keeps it.
-pub fn without_punctuation(mut fragment: Fragment) -> Fragment {
-    let names = ["s", "start", "page", "lesson", "part", "path", "table", "view"];
-    for name in names.into_iter().chain(OF_THE_VIEW).filter(|name| *name != "follow") {
-        let Some(value) = fragment.get(name) else { continue };
-        let trimmed = value.trim_end_matches(|c| PUNCTUATION.contains(c)).to_owned();
-        if trimmed != value {
-            fragment = fragment.with(name, &trimmed);
-        }
-    }
-    fragment
 }
 
 pub fn names_a_text(fragment: &Fragment) -> bool {

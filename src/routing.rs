@@ -100,8 +100,7 @@ impl App {
         self.host_panels.set(Some(panels));
     }
 
-    fn arrive(self, fragment: Fragment) {
-        let mut fragment = route::without_punctuation(fragment);
+    fn arrive(self, mut fragment: Fragment) {
         let page = Page::of(&fragment);
         let comes_from_a_page = self.page.get_untracked() != Page::Playground;
         if page == Page::Playground

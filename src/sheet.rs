@@ -10,7 +10,10 @@ pub enum Sheet {
     Break,
     Find,
     /// The machines that share one head, on one side of the stage.
-    Machines { side: usize, machines: Vec<MachineId> },
+    Machines {
+        side: usize,
+        machines: Vec<MachineId>,
+    },
     Promises,
     Causes(EventId),
     Pay,

@@ -62,7 +62,8 @@ impl Player {
             self.clock.set(clock);
         }
         let tells_the_step_before = direction == Direction::Backward || time < self.lengths().1;
-        let told = shot.before.filter(|_| shot.moves && tells_the_step_before).unwrap_or(shot.frame);
+        let told =
+            shot.before.filter(|_| shot.moves && tells_the_step_before).unwrap_or(shot.frame);
         if !self.frame.read_untracked().as_ref().is_some_and(|frame| Arc::ptr_eq(frame, &told)) {
             self.frame.set(Some(told));
         }

@@ -92,9 +92,9 @@ impl Player {
     /// Lets go of the story at a position, from which it moves to the nearest step.
     pub fn settle(self, position: f32) {
         let step = position.round();
-        let is_held = self.state.with_value(|state| {
-            state.direction == Direction::Held && state.awaited.is_none()
-        });
+        let is_held = self
+            .state
+            .with_value(|state| state.direction == Direction::Held && state.awaited.is_none());
         let approach = match is_held {
             true if step > position => Approach::Forward { crosses_gap: true },
             true if step < position => Approach::Backward,

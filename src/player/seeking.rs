@@ -79,11 +79,13 @@ impl Player {
         if std::mem::replace(&mut self.state.write_value().is_fetching, true) {
             return;
         }
-        let answer = self.engine.read_value().ask(Frames { document: story.document.clone(), steps });
+        let answer =
+            self.engine.read_value().ask(Frames { document: story.document.clone(), steps });
         spawn_local(async move {
             let answer = answer.await;
             self.state.write_value().is_fetching = false;
-            let is_current = self.story.get_untracked().is_some_and(|now| Arc::ptr_eq(&now, &story));
+            let is_current =
+                self.story.get_untracked().is_some_and(|now| Arc::ptr_eq(&now, &story));
             match answer {
                 _ if !is_current => self.proceed(),
                 Ok(frames) if !frames.is_empty() => {
@@ -108,15 +110,29 @@ impl Player {
         }
     }
 
-    fn begin(self, story: &Story, frame: Arc<Frame>, before: Option<Arc<Frame>>, approach: Approach) {
+    fn begin(
+        self,
+        story: &Story,
+        frame: Arc<Frame>,
+        before: Option<Arc<Frame>>,
+        approach: Approach,
+    ) {
         let moves = approach != Approach::Jump;
-        let is_shown = self.shot.read_untracked().as_ref().is_some_and(|shot| {
-            shot.moves && moves && Arc::ptr_eq(&shot.frame, &frame)
-        });
+        let is_shown = self
+            .shot
+            .read_untracked()
+            .as_ref()
+            .is_some_and(|shot| shot.moves && moves && Arc::ptr_eq(&shot.frame, &frame));
         let seen = self.state.read_value().seen;
         // A movement that turns round, or is let go of, carries on from where it is.
         if !is_shown {
-            self.shot.set(Some(Shot { outline: story.outline.clone(), frame, before, moves, seen }));
+            self.shot.set(Some(Shot {
+                outline: story.outline.clone(),
+                frame,
+                before,
+                moves,
+                seen,
+            }));
         }
         let (length, gap_length) = self.lengths();
         self.state.update_value(|state| {

@@ -28,9 +28,12 @@ pub fn Progress() -> impl IntoView {
         is_awaited.get().then(|| Timeout::new(PATIENCE_MS, move || _ = is_shown.try_set(true)))
     });
     let is_working = move || matches!(activity.get(), Activity::Working(_));
-    let status = move || app.words().get(if is_working() { "work.running" } else { "work.loading" });
+    let status =
+        move || app.words().get(if is_working() { "work.running" } else { "work.loading" });
     let events = move || match activity.get() {
-        Activity::Working(events @ 1..) => app.words().fill("work.events", &[("count", &count(events))]),
+        Activity::Working(events @ 1..) => {
+            app.words().fill("work.events", &[("count", &count(events))])
+        }
         _ => String::new(),
     };
     view! {

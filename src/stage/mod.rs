@@ -1,14 +1,9 @@
 //! The stage: the sentence, the figure, the verdict and the controls.
 
-mod controls;
-
-pub use controls::Controls;
 use leptos::prelude::*;
 
 #[component]
-pub fn Stage(#[prop(into, default = Controls::ALL.into())] controls: Signal<Controls>) -> impl IntoView {
-    provide_context(controls);
-}
+pub fn Stage() -> impl IntoView {}
 #[component]
 pub fn Narration() -> impl IntoView {}
 #[component]

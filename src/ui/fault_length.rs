@@ -1,14 +1,10 @@
 //! The choice of how long the next fault lasts.
 
 use halfwheel_view::Millis;
+use halfwheel_view::edit::FAULT_LENGTHS;
 use leptos::prelude::*;
 
-use crate::app::{App, DEFAULT_FAULT_LENGTH};
-
-/// These are shorter than a scan, longer than one, longer than two, and longer than all of
-/// RocketMQ's checks. `None` is for good.
-pub const FAULT_LENGTHS: [Option<Millis>; 5] =
-    [Some(5_000), Some(DEFAULT_FAULT_LENGTH), Some(90_000), Some(1_200_000), None];
+use crate::app::App;
 
 #[component]
 pub fn FaultLength() -> impl IntoView {

@@ -11,7 +11,7 @@ mod tabs;
 
 pub use button::Button;
 pub use chip::Chip;
-pub use fault_length::{FAULT_LENGTHS, FaultLength};
+pub use fault_length::FaultLength;
 pub use icon::Icon;
 pub use offer_button::OfferButton;
 pub use problem_text::ProblemText;

@@ -15,6 +15,9 @@ pub fn OfferButton(offer: Offer) -> impl IntoView {
     let Offer { label, entity, edit } = offer;
     let is_fault = matches!(edit, Edit::Inject { .. } | Edit::InjectOnMachines { .. });
     let needs_length = with_length(edit.clone(), None).is_none();
+    let offered = edit.clone();
+    let is_hidden =
+        move || !app.permits(&offered) || (needs_length && app.fault_length.read().is_none());
     let press = move |_| {
         if let Some(edit) = with_length(edit.clone(), app.fault_length.get_untracked()) {
             app.run(Command::Edit(edit));
@@ -24,7 +27,7 @@ pub fn OfferButton(offer: Offer) -> impl IntoView {
         <button
             type="button"
             class=if is_fault { "button small danger" } else { "button small" }
-            hidden=move || needs_length && app.fault_length.read().is_none()
+            hidden=is_hidden
             on:click=press
         >
             {entity.map(|entity| view! { <Chip entity /> })}
