@@ -76,8 +76,8 @@ impl From<String> for Markup {
 impl From<Element> for Markup {
     fn from(Element { tag, attributes, children }: Element) -> Self {
         /// SVG's shapes may close themselves, and HTML's void elements must.
-        const SELF_CLOSING: [&str; 7] =
-            ["rect", "path", "animate", "animateTransform", "meta", "link", "input"];
+        const SELF_CLOSING: [&str; 8] =
+            ["rect", "path", "animate", "animateTransform", "set", "meta", "link", "input"];
         if children.0.is_empty() && SELF_CLOSING.contains(&tag) {
             Self(format!("<{tag}{attributes}/>"))
         } else {

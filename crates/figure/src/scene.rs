@@ -117,6 +117,8 @@ pub enum Entrance {
     Extend,
     /// The shape travels through these points to its place.
     From(Vec<Point>),
+    /// The shape is at each point after that share of its time, and slows down at each.
+    Legs(Vec<(f32, Point)>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

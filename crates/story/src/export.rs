@@ -1,6 +1,6 @@
 //! Gathers what an exported file is written from.
 
-use halfwheel_shop::settings::common::TITLE;
+use halfwheel_shop::settings::common::{TITLE, UNTIL};
 use halfwheel_text::Words;
 use halfwheel_view::document::Origin;
 use halfwheel_view::export::{MAX_STEPS, Recording};
@@ -18,6 +18,8 @@ pub fn recording(presenter: &Presenter, last: Option<Step>) -> Recording {
     Recording {
         title: title(session, words),
         frames: presenter.frames(0..steps_wanted(session, last).min(MAX_STEPS)),
+        is_whole: steps_wanted(session, last) > session.last_step()
+            && session.run().scenario().get(&UNTIL).is_none(),
         panels: panels(&outline),
         omissions: omissions(session, words, last),
         outline,

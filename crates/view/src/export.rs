@@ -61,6 +61,8 @@ pub struct Recording {
     pub outline: Outline,
     /// The frames from the first step on, at most [`MAX_STEPS`].
     pub frames: Vec<Frame>,
+    /// Whether the frames reach the end of a run that its author has not cut short.
+    pub is_whole: bool,
     /// The panels to draw.
     pub panels: Vec<Panel>,
     /// What the reader should know of the steps and the orders that are left out.

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::Document;
 use crate::edit::Offer;
-use crate::state::{State, Status};
+use crate::head::State;
+use crate::state::Status;
 use crate::{Entity, EventId, MachineId, Millis, Rich, Step};
 
 /// How many rows a frame has before its own, and how many after.
@@ -67,6 +68,8 @@ pub struct Row {
     pub label: String,
     pub entity: Option<Entity>,
     pub kind: RowKind,
+    /// The database that the sender has just read, in a `SELECT` that has no step of its own.
+    pub lookup: Option<MachineId>,
     /// Whether the row shows a fault, a message that a fault hit, or a broken promise.
     pub is_harm: bool,
     /// Whether the row stands for many rounds of the rows before it.

@@ -9,6 +9,7 @@ pub mod edit;
 pub mod export;
 pub mod form;
 pub mod frame;
+pub mod head;
 pub mod outline;
 pub mod pane;
 pub mod problem;

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::head::Plan;
 use crate::problem::Warning;
-use crate::state::Plan;
 use crate::{Entity, MachineId, Step};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,9 +68,17 @@ pub struct Machine {
     /// The machine's place from left to right.
     pub rank: u32,
     /// The machine whose lifeline this one shares where room is short.
-    pub host: Option<MachineId>,
-    /// The stores that the stage has room for, the most important first.
+    pub host: Option<(Fold, MachineId)>,
+    /// The sections that hold something at some step.
     pub plans: Vec<Plan>,
+}
+
+/// Why a machine can share another's lifeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Fold {
+    Store,
+    Instance,
+    Helper,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,17 +1,10 @@
-//! What the machines hold at one instant.
+//! All that one machine holds at an instant.
 
 use serde::{Deserialize, Serialize};
 
 use crate::edit::Offer;
 use crate::timer::Timer;
 use crate::{Entity, Millis};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct State {
-    pub at: Millis,
-    /// One for each machine of the side.
-    pub machines: Vec<MachineState>,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MachineState {
@@ -21,8 +14,6 @@ pub struct MachineState {
     /// How far the machine's wall clock is ahead of true time.
     pub clock_ahead: i64,
     pub stores: Vec<Store>,
-    /// A broken promise that shows here, in a few of the shop's words.
-    pub breach: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -124,10 +115,4 @@ impl Tone {
     pub fn name(self) -> &'static str {
         ["solid", "tentative", "spent", "void", "alert"][self as usize]
     }
-}
-
-/// The most room that a store needs at any step, so that the stage keeps one layout.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Plan {
-    pub key: String,
 }

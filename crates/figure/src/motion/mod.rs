@@ -65,6 +65,16 @@ impl Motion {
         self.length += length;
     }
 
+    /// Plays motions one after another. Halves are joined, so that a long story costs little more
+    /// for each step than a short one.
+    pub fn chain(mut motions: Vec<Self>) -> Self {
+        if motions.len() <= 1 {
+            return motions.pop().unwrap_or_default();
+        }
+        let later = motions.split_off(motions.len() / 2);
+        Self::chain(motions).then(Self::chain(later))
+    }
+
     /// Plays another motion after this one. A shape that only one of them has is hidden in the
     /// other.
     pub fn then(mut self, next: Self) -> Self {

@@ -102,10 +102,18 @@ fn enter(shape: &Shape, span: &Range<f32>) -> Keyframes {
         Entrance::Pop => glide(Pose { scale_x: 0.3, scale_y: 0.3, ..pose.hidden() }, pose, span),
         Entrance::Extend => glide(Pose { scale_x: 0.0, ..pose }, pose, span),
         Entrance::From(points) => travel(pose, &[&points[..], &[pose.point()]].concat(), span),
+        Entrance::Legs(stops) => {
+            let time = |share: f32| span.start + (span.end - span.start) * share;
+            let ends = stops.iter().skip(1).copied().chain([(1.0, pose.point())]);
+            let leg = |(&(start, from), (end, to)): (&(f32, Point), (f32, Point))| {
+                travel(pose, &[from, to], &(time(start)..time(end)))
+            };
+            stops.iter().zip(ends).flat_map(leg).collect()
+        }
     };
     keyframes.insert(0, (span.start, keyframes[0].1.hidden()));
     // A jump at time 0 would show the shape before the motion has begun.
-    keyframes[1].0 += 1.0;
+    keyframes[1].0 += 0.1;
     keyframes
 }
 

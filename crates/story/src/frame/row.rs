@@ -33,6 +33,7 @@ pub fn row(narrator: &Narrator, story: &Story, index: usize, step: Step) -> Row 
         label: label(narrator, beat),
         entity: event.and_then(|event| event.entity).map(|order| narrator.localizer.entity(order)),
         kind,
+        lookup: machines::lookup(narrator, beat),
         is_harm: beat.is_fault_or_breach(narrator.run),
         is_repeat: matches!(beat.kind, BeatKind::Repeat { .. }),
         is_detail: beat.is_detail,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use halfwheel_shop::{Replay, Run};
 use halfwheel_sim::scenario::fault::FAULTS;
 use halfwheel_sim::time::Millis;
-use halfwheel_sim::trace::{EventDetail, EventId};
+use halfwheel_sim::trace::{EventDetail, EventId, NodeStatus};
 use halfwheel_sim::view::Moment;
 use halfwheel_text::Words;
 
@@ -53,7 +53,25 @@ impl Side {
 
     /// The state that a beat shows. Asking in the order of time replays each turn only once.
     pub fn moment_of(&self, beat: usize) -> Moment {
-        self.story.moment_in(&mut self.replay.borrow_mut(), &self.run, beat)
+        let mut moment = self.story.moment_in(&mut self.replay.borrow_mut(), &self.run, beat);
+        self.hold_back_outages(&mut moment, beat);
+        moment
+    }
+
+    /// A node may fall in the very turn of a beat, and the story tells of that in a later one. Until
+    /// then the node is shown as it was before the turn, with all that it is about to lose.
+    fn hold_back_outages(&self, moment: &mut Moment, beat: usize) {
+        let turn = self.story.beats[beat].turn;
+        let later = self.story.beats[beat + 1..].iter().take_while(|later| later.turn <= turn);
+        let faults = later.filter_map(|later| later.event(&self.run));
+        let faults = faults.filter(|event| matches!(event.what, EventDetail::Fault { .. }));
+        for fault in faults {
+            let Some(place) = self.run.cast().position(fault.node) else { continue };
+            if moment.nodes[place].status != NodeStatus::Up {
+                let mut before = self.run.moment(fault.turn.saturating_sub(1), moment.at);
+                moment.nodes[place] = before.nodes.swap_remove(place);
+            }
+        }
     }
 
     /// The state at an instant, short of what the beat `next` does.
