@@ -265,8 +265,9 @@
   /** The host's `embed.js` says when its theme changes. */
   function followHost() {
     addEventListener("message", ({ source, data }) => {
-      if (source === parent && data?.halfwheel === "theme" && THEMES.includes(data.theme))
-        root.dataset.theme = data.theme;
+      if (source !== parent || data?.halfwheel !== "theme" || !THEMES.includes(data.theme)) return;
+      root.dataset.theme = data.theme;
+      dispatchEvent(new Event("halfwheel:theme"));
     });
   }
 

@@ -3,7 +3,6 @@
 
 mod compare;
 mod course;
-mod engine;
 mod first_picture;
 mod folder;
 mod opening;
@@ -19,7 +18,8 @@ use folder::Folder;
 type BakeStep = fn(&Folder) -> Result<()>;
 
 /// Each step writes files of the site.
-const SITE: &[BakeStep] = &[first_picture::bake, opening::bake, text::bake, course::bake, schema::bake];
+const SITE: &[BakeStep] =
+    &[first_picture::bake, opening::bake, text::bake, course::bake, schema::bake];
 
 /// The files of the site that take long to compute, which a quick build reuses.
 const COMPARE: &[BakeStep] = &[compare::bake];
