@@ -6,6 +6,9 @@ use crate::state::{Status, Tone};
 use crate::timer::Timer;
 use crate::{Entity, Millis};
 
+/// The key of the section that holds a machine's wheel or heap.
+pub const TIMER_SECTION: &str = "timer";
+
 /// The machines of one side at an instant.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct State {

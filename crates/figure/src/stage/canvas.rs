@@ -1,5 +1,6 @@
 //! A scene while it is drawn, with what a movement needs to know of its shapes.
 
+use halfwheel_view::head::TIMER_SECTION;
 use halfwheel_view::{MachineId, Millis};
 
 use super::layout::Layout;
@@ -53,6 +54,10 @@ impl<'a> Canvas<'a> {
 }
 
 impl Owner {
+    pub fn is_timer(&self) -> bool {
+        matches!(self, Self::Machine(_, section) if section == TIMER_SECTION)
+    }
+
     pub fn machine(&self) -> Option<MachineId> {
         match self {
             Self::Diagram => None,

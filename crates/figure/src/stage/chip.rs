@@ -5,15 +5,17 @@ use halfwheel_view::state::Tone;
 
 use super::layout::Metrics;
 use crate::geometry::{Number, Point, Rect};
-use crate::scene::{Change, Entrance, Layer, Part, Shape, fit, width_of};
+use crate::scene::{Change, Entrance, Layer, Part, Shape, bold_width_of, fit_bold, width_of};
 
 const MAX_TEXT_EMS: f32 = 6.0;
 const MAX_BADGE_EMS: f32 = 3.0;
+/// How much of a badge lies over its chip, in ems.
+const BADGE_OVERLAP: f32 = 0.45;
 
 /// A chip's width if it may be as wide as `room`.
 pub fn width(item: &Item, metrics: Metrics, room: f32) -> f32 {
-    let text = width_of(&item.text, metrics.em).min(MAX_TEXT_EMS * metrics.em);
-    (text * 1.05 + 0.6 * metrics.em).min(room).max(metrics.chip).round()
+    let text = bold_width_of(&item.text, metrics.em).min(MAX_TEXT_EMS * metrics.em);
+    (text + 0.5 * metrics.em).min(room).max(metrics.chip).round()
 }
 
 pub fn class(tone: Tone) -> &'static str {
@@ -25,7 +27,12 @@ pub fn chip(item: &Item, at: Point, width: f32, metrics: Metrics) -> Shape {
     let size = if width_of(&item.text, em) < em { (1.15 * em).round() } else { em };
     let mut shape = Shape::new(&item.key, Layer::Items, at)
         .with(Part::rect("face", Rect::around(Point::default(), width, chip), 0.28 * chip))
-        .with(Part::text("letter", Point::default(), size, fit(&item.text, size, width - 2.0)));
+        .with(Part::text(
+            "letter",
+            Point::default(),
+            size,
+            fit_bold(&item.text, size, width - 2.0),
+        ));
     if item.tone == Tone::Void {
         let corner = Point::new(width / 2.0 - 3.0, 3.0 - chip / 2.0);
         let opposite = Point::new(-corner.x, -corner.y);
@@ -37,16 +44,23 @@ pub fn chip(item: &Item, at: Point, width: f32, metrics: Metrics) -> Shape {
     shape
 }
 
+/// How far an item's badge reaches beyond its chip.
+pub fn overhang(item: &Item, em: f32) -> f32 {
+    let width =
+        |text: &String| (bold_width_of(text, em).min(MAX_BADGE_EMS * em) + 0.25 * em).max(1.2 * em);
+    item.badge.as_ref().map_or(0.0, |text| width(text) - BADGE_OVERLAP * em)
+}
+
 /// The badge or the padlock at a chip's upper right corner.
 pub fn mark(item: &Item, corner: Point, em: f32) -> Option<Shape> {
     let entity = item.entity.as_ref().map(|entity| entity.id);
     if item.is_locked {
         return Some(padlock(format!("{}/lock", item.key), corner, em));
     }
-    let text = fit(item.badge.as_ref()?, em, MAX_BADGE_EMS * em);
+    let text = fit_bold(item.badge.as_ref()?, em, MAX_BADGE_EMS * em);
     let height = 1.2 * em;
-    let width = height.max(width_of(&text, em) + 0.3 * em);
-    let at = corner.offset((height - width) / 4.0, 0.0);
+    let width = overhang(item, em) + BADGE_OVERLAP * em;
+    let at = corner.offset(width / 2.0 - BADGE_OVERLAP * em, 0.0);
     let shape = Shape::new(format!("{}/badge", item.key), Layer::Badges, at)
         .with(Part::rect("face", Rect::around(Point::default(), width, height), height / 2.0))
         .with(Part::text("", Point::default(), em, text));

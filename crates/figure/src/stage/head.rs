@@ -9,7 +9,9 @@ use super::canvas::{Canvas, Owner};
 use super::layout::{HeadPlace, Metrics};
 use super::{chip, section};
 use crate::geometry::{Point, Rect};
-use crate::scene::{Entrance, Hotspot, Layer, Part, Shape, Target, fit, width_of};
+use crate::scene::{
+    Entrance, Hotspot, Layer, Part, Shape, Target, bold_width_of, fit_bold, width_of,
+};
 
 /// Something inside a machine, with the heights that it can be drawn in.
 struct Block<'a> {
@@ -87,7 +89,7 @@ fn frame(canvas: &mut Canvas, place: &HeadPlace, machine: &Machine, head: &Head)
     let (text, size) = title(canvas, place, machine, head, rect.width - pad - icon);
     let middle = Point::new((rect.width + icon) / 2.0, top + name / 2.0);
     if is_down {
-        let left = middle.offset(-(width_of(&text, size) + icon) / 2.0, 0.0);
+        let left = middle.offset(-(bold_width_of(&text, size) + icon) / 2.0, 0.0);
         shape.parts.push(chip::bolt(left, em));
     }
     shape.parts.push(Part::text("name", middle, size, text));
@@ -118,12 +120,12 @@ fn title(
     let full = (!after.is_empty()).then(|| format!("{name} · {after}"));
     for text in full.iter().chain([&name]) {
         for size in [(1.15 * em).round(), em] {
-            if 1.04 * width_of(text, size) <= room {
+            if bold_width_of(text, size) <= room {
                 return (text.clone(), size);
             }
         }
     }
-    (fit(&name, em, room), em)
+    (fit_bold(&name, em, room), em)
 }
 
 fn blocks<'a>(canvas: &Canvas, machine: &Machine, head: &'a Head, inside: Rect) -> Vec<Block<'a>> {
@@ -150,7 +152,12 @@ fn blocks<'a>(canvas: &Canvas, machine: &Machine, head: &'a Head, inside: Rect) 
     ];
     for (class, size, text) in notices {
         let Some(text) = text else { continue };
-        let lines = wrap(text, 100, ((inside.width - 2.0) * 96.0 / size) as i32);
+        let lines = wrap(
+            text,
+            100,
+            (100.0 * (inside.width - 2.0) * width_of(text, size) / bold_width_of(text, size) / size)
+                as i32,
+        );
         let height = lines.len() as f32 * 1.25 * size + metrics.pad;
         let content = BlockContent::Notice { class, size, lines };
         blocks.push(Block { content, priority: 0, least: height, wanted: height, height: 0.0 });
@@ -178,19 +185,21 @@ fn allot(blocks: &mut [Block], height: f32, metrics: Metrics) {
     let mut turns: Vec<usize> = (0..blocks.len()).collect();
     turns.sort_by_key(|index| blocks[*index].priority);
     let mut spare = height + metrics.pad;
+    let mut has_section = false;
     for &index in &turns {
         let block = &mut blocks[index];
-        let is_first = spare > height;
+        let is_section = matches!(block.content, BlockContent::Section(_));
         // A lone section can do without its title.
-        let least = match block.content {
-            BlockContent::Section(_) if is_first && block.least > height => {
-                (block.least - metrics.line).max(metrics.line)
-            }
-            _ => block.least,
+        let is_bare = is_section && !has_section && block.least + metrics.pad > spare;
+        let least = if is_bare {
+            (block.least - metrics.line - metrics.pad).max(metrics.line)
+        } else {
+            block.least
         };
         if least + metrics.pad <= spare {
             block.height = least;
             spare -= least + metrics.pad;
+            has_section |= is_section;
         }
     }
     turns.retain(|index| blocks[*index].height > 0.0);

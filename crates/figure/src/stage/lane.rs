@@ -9,11 +9,18 @@ use super::canvas::Canvas;
 use super::chip;
 use super::layout::Metrics;
 use crate::geometry::{Number, Point, Rect};
-use crate::scene::{Anchor, Change, Layer, Part, Shape, Timed, fit, readout, width_of};
+use crate::scene::{Anchor, Change, Layer, Part, Shape, Timed, fit, fit_in_two, readout, width_of};
 
 /// A narrower lane has no room for its name, and a narrower note is not worth showing.
 const MIN_NAMED_EMS: f32 = 9.0;
 const MIN_NOTE_EMS: f32 = 3.5;
+
+/// How far before its item a cursor stands, in ems.
+const CURSOR_CLEARANCE: f32 = 0.27;
+
+fn gap_between(items: &[Item], em: f32) -> f32 {
+    items.iter().map(|item| chip::overhang(item, em) + 0.3 * em).fold(0.54 * em, f32::max)
+}
 
 fn count(lane: &Lane) -> u64 {
     lane.items.len() as u64 + lane.unlisted
@@ -59,7 +66,8 @@ pub fn rows(canvas: &mut Canvas, lane: &Lane, area: Rect) -> u64 {
     let metrics = canvas.layout.metrics;
     let em = metrics.em;
     let width = chip_width(&lane.items, metrics, area.width);
-    let note_room = area.width - width - 0.6 * em;
+    let gap = gap_between(&lane.items, em);
+    let note_room = area.width - width - gap;
     let longest = longest_note(canvas, &lane.items);
     let lines = (area.height / metrics.lane()) as usize;
     let is_list = longest > 0.0
@@ -69,17 +77,11 @@ pub fn rows(canvas: &mut Canvas, lane: &Lane, area: Rect) -> u64 {
         for (index, item) in lane.items.iter().enumerate() {
             let at = place(area, metrics, width, 0.0, index);
             draw_item(canvas, item, at, width);
-            draw_note(
-                canvas,
-                item,
-                at.offset(width / 2.0 + 0.6 * em, 0.0),
-                Anchor::Start,
-                note_room,
-            );
+            draw_note(canvas, item, at.offset(width / 2.0 + gap, 0.0), Anchor::Start, note_room);
         }
         return lane.unlisted;
     }
-    let pitch = width + 0.45 * em;
+    let pitch = width + gap;
     let across = (((area.width + 0.2 * em) / pitch) as usize).max(1);
     if lane.items.len() <= across || lines < 2 {
         return count(lane) - strip(canvas, lane, "", area);
@@ -108,9 +110,8 @@ fn strip(canvas: &mut Canvas, lane: &Lane, key: &str, area: Rect) -> u64 {
     let metrics = canvas.layout.metrics;
     let Metrics { em, line, .. } = metrics;
     let has_underline = area.height >= metrics.lane() + 0.85 * line;
-    let has_marks = lane.items.iter().any(|item| item.badge.is_some());
-    let gap = if has_marks { 0.7 * em } else { 0.5 * em };
-    let lead = if lane.cursors.is_empty() { 0.0 } else { gap / 2.0 + 1.0 };
+    let gap = gap_between(&lane.items, em);
+    let lead = if lane.cursors.is_empty() { 0.0 } else { CURSOR_CLEARANCE * em + 1.0 };
     let width = chip_width(&lane.items, metrics, area.width - 2.0 * lead);
     let noted = longest_note(canvas, &lane.items).min(area.width).max(width);
     let has_notes = has_underline
@@ -118,7 +119,7 @@ fn strip(canvas: &mut Canvas, lane: &Lane, key: &str, area: Rect) -> u64 {
         && (noted + gap) * lane.items.len() as f32 <= area.width + gap;
     let slot = if has_notes { noted } else { width };
     let pitch = slot + gap;
-    let shown = window(lane, ((area.width - lead + gap / 2.0) / pitch) as usize);
+    let shown = window(lane, ((area.width - lead + 0.3 * em) / pitch) as usize);
     let first = place(area, metrics, slot, lead, 0);
     let under = first.y + metrics.chip / 2.0 + line / 2.0 + 2.0;
     for (index, item) in lane.items[shown.clone()].iter().enumerate() {
@@ -132,7 +133,7 @@ fn strip(canvas: &mut Canvas, lane: &Lane, key: &str, area: Rect) -> u64 {
     let mut cursors = Vec::new();
     for (name, index) in lane.cursors.iter().filter(|_| !lane.items.is_empty()) {
         let index = (*index as usize).clamp(shown.start, shown.end) - shown.start;
-        let x = (area.x + lead - gap / 2.0 + index as f32 * pitch).min(area.right());
+        let x = (area.x + lead - CURSOR_CLEARANCE * em + index as f32 * pitch).min(area.right());
         let reach = Number(metrics.chip / 2.0);
         let mark =
             Shape::new(format!("cursor {key} {name}"), Layer::Pointers, Point::new(x, first.y))
@@ -169,7 +170,7 @@ fn name_cursors(canvas: &mut Canvas, mut cursors: Vec<(&String, f32)>, key: &str
 fn draw_item(canvas: &mut Canvas, item: &Item, at: Point, width: f32) {
     let metrics = canvas.layout.metrics;
     canvas.add(chip::chip(item, at, width, metrics));
-    let corner = at.offset(width / 2.0 - 0.05 * metrics.em, 0.3 * metrics.em - metrics.chip / 2.0);
+    let corner = at.offset(width / 2.0, 0.25 * metrics.em - metrics.chip / 2.0);
     if let Some(mark) = chip::mark(item, corner, metrics.em) {
         canvas.add(mark);
     }
@@ -200,7 +201,14 @@ fn draw_note(canvas: &mut Canvas, item: &Item, at: Point, anchor: Anchor, room: 
         Note::Text(_) => ("value", None),
         Note::EndsAt(ends_at) => ("readout", Some(Timed::Readout { ends_at, span: 0 })),
     };
-    let text = Part::text(class, Point::default(), em, fit(&note_text(canvas, item), em, room));
-    let shape = Shape::new(format!("{}/note", item.key), Layer::Badges, at);
-    canvas.add(Shape { timed, change: Change::Flip, ..shape.with(text.anchored(anchor)) });
+    let text = note_text(canvas, item);
+    // Beside its chip a note has room for two lines.
+    let is_beside = anchor == Anchor::Start && timed.is_none();
+    let lines = if is_beside { fit_in_two(&text, em, room) } else { vec![fit(&text, em, room)] };
+    let mut shape = Shape::new(format!("{}/note", item.key), Layer::Badges, at);
+    for (index, line) in lines.iter().enumerate() {
+        let y = (index as f32 - (lines.len() - 1) as f32 / 2.0) * 1.15 * em;
+        shape.parts.push(Part::text(class, Point::new(0.0, y), em, line).anchored(anchor));
+    }
+    canvas.add(Shape { timed, change: Change::Flip, ..shape });
 }

@@ -12,8 +12,8 @@ use crate::geometry::Rect;
 const HEADS_SHARE: f32 = 0.5;
 const HEADS_SHARE_ON_A_PHONE: f32 = 0.58;
 
-/// A machine that needs less is still this share of the tallest, so that the row of them looks even.
-const MIN_SHARE_OF_TALLEST: f32 = 0.78;
+/// Machines come in two heights, so that the row of them looks even. This is the lower.
+const SHORT_SHARE: f32 = 0.8;
 
 pub struct Layout<'a> {
     pub stage: Stage<'a>,
@@ -183,18 +183,20 @@ impl<'a> Layout<'a> {
                 spare -= more;
             }
         }
-        let lacks: Vec<f32> = needs.iter().zip(&heights).map(|(need, has)| need.1 - has).collect();
-        let lacking = lacks.iter().sum::<f32>().max(1.0);
-        let is_even = machines.len() == 1 && needs[0].1 > needs[0].0.min(name * 2.0);
-        let fills = !self.stage.shows_diagram() || self.columns.len() == 1;
+        let lacks: Vec<f32> =
+            needs.iter().zip(&heights).map(|(need, has)| need.1 - has + 1.0).collect();
+        let lacking = lacks.iter().sum::<f32>();
+        let is_stacked = self.columns.iter().any(|column| column.machines.len() > 1);
+        let is_short = needs[0].1 < SHORT_SHARE * band.height;
+        if is_short && self.rows.is_some() && !is_stacked && self.columns.len() > 1 {
+            let is_plain =
+                self.stage.sizes(&self.stage.machines()[machines[0] as usize]).count() == 0;
+            spare = if is_plain { 0.0 } else { (SHORT_SHARE * band.height - heights[0]).max(0.0) };
+        }
         let mut places = Vec::new();
         let mut bottom = band.bottom();
         for (index, machine) in machines.iter().enumerate().rev() {
-            let share = spare * lacks[index] / lacking;
-            let mut height = heights[index] + if fills { share } else { share.min(lacks[index]) };
-            if is_even {
-                height = height.max(band.height * if fills { 1.0 } else { MIN_SHARE_OF_TALLEST });
-            }
+            let height = heights[index] + spare * lacks[index] / lacking;
             let rect =
                 Rect::new(column.left, bottom - height.floor(), column.width, height.floor());
             places.insert(0, HeadPlace { machine: *machine, rect, left_out: Vec::new() });

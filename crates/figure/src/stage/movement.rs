@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use halfwheel_view::frame::{Frame, Row, RowKind, SideFrame};
-use halfwheel_view::head::{Content, Item, State};
+use halfwheel_view::head::{Content, State};
 use halfwheel_view::outline::MachineKind;
 use halfwheel_view::state::{Status, Tone};
 use halfwheel_view::{MachineId, Millis};
@@ -97,7 +97,7 @@ pub fn step(layout: &Layout, row: Option<&Row>, mut from: Canvas, mut to: Canvas
     let crashed = row.map(crashed).unwrap_or_default();
     // Two sides keep one schedule, so that they move together.
     let is_paired = layout.stage.outline.sides.len() > 1;
-    let has_timer = |index: &usize| to.scene.shapes[*index].key.contains("/timer");
+    let has_timer = |index: &usize| to.owners[*index].is_timer();
     let is_slow = is_paired
         || ends.is_none()
         || row.and_then(row::loss).is_some()
@@ -106,7 +106,15 @@ pub fn step(layout: &Layout, row: Option<&Row>, mut from: Canvas, mut to: Canvas
     let looks_up = row.is_some_and(|row| row.lookup.is_some()) && !is_paired;
     let look_up = PREPARE..PREPARE + if looks_up { LOOK_UP } else { 0.0 };
     let travel = look_up.end..look_up.end + if ends.is_some() || is_paired { TRAVEL } else { 0.0 };
-    let settle = travel.end..travel.end + if is_slow { MOVE_WITHIN } else { SETTLE };
+    let settle = travel.end
+        ..travel.end
+            + match (is_slow, ends) {
+                (true, None) if arrivals.iter().any(has_timer) && !is_paired => {
+                    TRAVEL + MOVE_WITHIN
+                }
+                (true, _) => MOVE_WITHIN,
+                (false, _) => SETTLE,
+            };
     let schedule = Schedule { look_up, travel, settle };
 
     time_shapes(&mut from, row, sender, &schedule);
@@ -114,6 +122,9 @@ pub fn step(layout: &Layout, row: Option<&Row>, mut from: Canvas, mut to: Canvas
     drop_lost_items(&mut from, &to, &crashed);
     for &(source, index) in &copies {
         copy(&mut from, &mut to, source, index);
+    }
+    if row.is_some_and(|row| matches!(row.kind, RowKind::Note(_))) {
+        feed_timers(&mut to, &arrivals);
     }
     let mut passing = Vec::new();
     if let Some((row, receiver)) = row.zip(receiver) {
@@ -128,6 +139,28 @@ pub fn step(layout: &Layout, row: Option<&Row>, mut from: Canvas, mut to: Canvas
         passing.extend(journey.travel(&mut from, &mut to, delivered));
     }
     Motion::between(&from.scene, to.scene, &passing, schedule.settle.end)
+}
+
+/// The timeout service hears of an order from the commit of its row, so a new timer sets out from
+/// there.
+fn feed_timers(to: &mut Canvas, arrivals: &[usize]) {
+    let machines = to.layout.stage.machines();
+    let Some(orders) = machines.iter().position(|machine| machine.id == "orders-db") else {
+        return;
+    };
+    for &index in arrivals {
+        let shapes = &mut to.scene.shapes;
+        let is_its_row = |(shape, owner): &(&Shape, &Owner)| {
+            owner.machine() == Some(orders as MachineId)
+                && (shape.layer, shape.entity) == (Layer::Items, shapes[index].entity)
+        };
+        let row = shapes.iter().zip(&to.owners).find(is_its_row).map(|(row, _)| row.pose.point());
+        if let (Some(row), Entrance::From(own)) = (row, &mut shapes[index].entrance)
+            && to.owners[index].is_timer()
+        {
+            own.insert(0, row);
+        }
+    }
 }
 
 fn crashed(row: &Row) -> Vec<MachineId> {
@@ -284,7 +317,7 @@ impl Journey<'_> {
 
     /// A message that leaves nothing new behind is a dot, and not a chip.
     fn dot(&self, key: &str, at: Point) -> Shape {
-        let dot = Part::circle("face", Point::default(), 0.5 * self.layout.metrics.em);
+        let dot = Part::circle("face", Point::default(), 0.62 * self.layout.metrics.em);
         let entity = self.row.entity.as_ref().map(|entity| entity.id);
         Shape {
             class: "item solid dot",
@@ -331,7 +364,7 @@ impl Journey<'_> {
             let end = arrow.map_or(halfway, |[_, end]| end);
             legs.extend(arrow.map(|[start, _]| (ALONG_THE_ARROW.start, start)));
             legs.push((ALONG_THE_ARROW.end, end));
-            let lost = self.lost_message(end);
+            let lost = self.dot("message", end);
             return Some(Shape {
                 entrance: Entrance::Legs(legs),
                 exit: Exit::Fall,
@@ -374,18 +407,5 @@ impl Journey<'_> {
         }
         item.entrance = Entrance::Legs(legs);
         None
-    }
-
-    fn lost_message(&self, at: Point) -> Shape {
-        let Some(entity) = &self.row.entity else { return self.dot("message", at) };
-        let metrics = self.layout.metrics;
-        let item = Item {
-            key: "message".into(),
-            entity: Some(entity.clone()),
-            text: entity.label.clone(),
-            ..Item::default()
-        };
-        let width = chip::width(&item, metrics, f32::MAX);
-        Shape { layer: Layer::Travellers, ..chip::chip(&item, at, width, metrics) }
     }
 }

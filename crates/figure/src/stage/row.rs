@@ -7,7 +7,7 @@ use halfwheel_view::{Entity, MachineId};
 use super::chip;
 use super::layout::Layout;
 use crate::geometry::{Number, Point, Rect};
-use crate::scene::{Anchor, Entrance, Layer, Part, Shape, fit, width_of};
+use crate::scene::{Anchor, Entrance, Layer, Part, Shape, bold_width_of, fit, fit_bold, width_of};
 
 const MAX_CAPTION_LINES: usize = 8;
 
@@ -122,12 +122,13 @@ impl Layout<'_> {
         let pad = if class.starts_with("label") { 0.25 * em } else { 0.7 * size };
         let entity = entity.filter(|_| self.stage.outline.entities > 1);
         let letter = entity.map(|entity| fit(&entity.label, em, 4.0 * em));
-        let chip_width = letter.as_ref().map(|text| (width_of(text, em) + 0.5 * em).max(1.3 * em));
+        let chip_width =
+            letter.as_ref().map(|text| (bold_width_of(text, em) + 0.4 * em).max(1.3 * em));
         let icon_width = icon.map_or(0.0, |_| 1.15 * em);
         let lead = chip_width.map_or(0.0, |width| width + 0.35 * em) + icon_width;
-        let boldness = if class == "tag breach" { 1.06 } else { 1.0 };
-        let text = fit(text, size * boldness, room.width - lead - 2.0 * pad);
-        let width = lead + width_of(&text, size) * boldness + 2.0 * pad;
+        let is_bold = class == "tag breach";
+        let text = if is_bold { fit_bold } else { fit }(text, size, room.width - lead - 2.0 * pad);
+        let width = lead + if is_bold { bold_width_of } else { width_of }(&text, size) + 2.0 * pad;
         let height = if class.starts_with("label") { 1.4 * size } else { 1.9 * size };
         let x = at.x.min(room.right() - width / 2.0).max(room.x + width / 2.0);
         let plate = Rect::around(Point::default(), width, height);

@@ -11,7 +11,7 @@ use super::canvas::Canvas;
 use super::layout::Metrics;
 use super::{chip, lane};
 use crate::geometry::{Number, Point, Rect};
-use crate::scene::{Anchor, Change, Exit, Layer, Part, Shape, Timed, fit, readout, width_of};
+use crate::scene::{Anchor, Change, Layer, Part, Shape, Timed, fit, fit_in_two, readout, width_of};
 use crate::timer::Drawing;
 
 pub fn draw(canvas: &mut Canvas, section: &Section, status: Status, area: Rect) {
@@ -138,10 +138,13 @@ fn crossed_eye(em: f32) -> String {
 
 fn text_lines(canvas: &mut Canvas, lines: &[String], area: Rect) {
     let Metrics { em, line, .. } = canvas.layout.metrics;
-    for (index, text) in lines.iter().take((area.height / line) as usize).enumerate() {
+    let broken = lines.iter().flat_map(|whole| {
+        let class = if whole.ends_with("ERROR") { "harm" } else { "value" };
+        fit_in_two(whole, em, area.width).into_iter().map(move |text| (class, text))
+    });
+    for (index, (class, text)) in broken.take((area.height / line) as usize).enumerate() {
         let at = Point::new(area.x, area.y + (index as f32 + 0.5) * line);
-        let class = if text.ends_with("ERROR") { "harm" } else { "value" };
-        let text = Part::text(class, Point::default(), em, fit(text, em, area.width));
+        let text = Part::text(class, Point::default(), em, text);
         let shape = Shape::new(format!("line {index}"), Layer::Badges, at);
         canvas.add(Shape { change: Change::Flip, ..shape.with(text.anchored(Anchor::Start)) });
     }
@@ -192,10 +195,10 @@ fn counter(canvas: &mut Canvas, counter: &Counter, area: Rect) {
         pending.filter(|text| width_of(&value, em) + width_of(text, em) + em < area.width);
     let beside = pending.as_ref().map_or(0.0, |text| width_of(text, em) + 0.6 * em);
     let widest =
-        (area.width - 2.0 * beside).max((area.width - beside) * 0.6) / width_of(&value, 1.1);
+        (area.width - 2.0 * beside).max((area.width - beside) * 0.6) / width_of(&value, 1.2);
     let size = (area.height - captions * line).min(2.8 * em).min(widest).max(em).floor();
     let top = area.y + (area.height - 1.1 * size - captions * line) / 2.0;
-    let half = width_of(&value, size) / 2.0;
+    let half = width_of(&value, 1.2 * size) / 2.0;
     let x = area.centre().x.min(area.right() - beside - half);
     let at = Point::new(x, top + 0.55 * size);
     let number = Part::text("count", Point::default(), size, value);
@@ -204,8 +207,7 @@ fn counter(canvas: &mut Canvas, counter: &Counter, area: Rect) {
     if let Some(text) = pending {
         let at = Point::new(x + half + 0.3 * em, at.y + 0.3 * em);
         let text = Part::text("pending", Point::default(), em, text).anchored(Anchor::Start);
-        canvas
-            .add(Shape { exit: Exit::Fade, ..Shape::new("pending", Layer::Labels, at).with(text) });
+        canvas.add(Shape::new("pending", Layer::Labels, at).with(text));
     }
     if counter.pending.is_some() {
         let at = Point::new((x + half + 0.8 * em).min(area.right() - 0.5 * em), at.y - 0.7 * em);

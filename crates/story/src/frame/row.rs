@@ -1,6 +1,6 @@
 //! A beat as a row of the sequence diagram.
 
-use halfwheel_sim::cast::{Member, NodeId};
+use halfwheel_sim::cast::{Member, NodeId, Role};
 use halfwheel_sim::scenario::fault::{FAULTS, FaultKind, KIND};
 use halfwheel_sim::trace::{Event, EventDetail, EventId, Fate, LostTo, NodeStatus};
 use halfwheel_view::frame::{Ending, Loss, Row, RowKind};
@@ -43,7 +43,10 @@ pub fn row(narrator: &Narrator, story: &Story, index: usize, step: Step) -> Row 
 }
 
 fn kind(narrator: &Narrator, event: &Event) -> RowKind {
-    let machine = |node: NodeId| narrator.run.cast().position(node).map(|place| place as MachineId);
+    let machine = |node: NodeId| {
+        let place = narrator.run.cast().position(node).filter(|_| node.role != Role::OUTSIDE);
+        place.map(|place| place as MachineId)
+    };
     let from = machine(event.node);
     match (&event.what, Narrator::target(event).and_then(machine)) {
         (EventDetail::Message { fate, .. }, Some(to)) => {

@@ -31,11 +31,12 @@ const MAX_STEPS_MEASURED: usize = 48;
 const EVENTS_PER_STEP_MEASURED: usize = 100_000;
 const MIN_STEPS_MEASURED: usize = 3;
 
+/// The outside world is the last node of a cast, and is no machine.
 pub fn describe(narrator: &Narrator, story: &Story) -> Vec<Machine> {
     let localizer = narrator.localizer;
     let cast = localizer.cast;
     let mut machines = Vec::new();
-    for member in &cast.nodes {
+    for member in cast.nodes.iter().filter(|member| member.id.role != Role::OUTSIDE) {
         let role = member.id.role;
         let listed = ORDER.iter().position(|known| *known == role);
         let names_product = matches!(role, role::BROKER | role::DELAY_STORE);

@@ -7,11 +7,13 @@ use halfwheel_sim::promise::{Promise, Standing};
 use halfwheel_sim::trace::{Arg, NodeStatus};
 use halfwheel_sim::view::{Body, Lane, Moment, NodeView, Panel, TableRow, Tone};
 use halfwheel_systems::timers::TimerView;
-use halfwheel_view::head::{Content, Counter, Head, Relevance, Section, State, Storage};
+use halfwheel_view::head::{
+    Content, Counter, Head, Relevance, Section, State, Storage, TIMER_SECTION,
+};
 use halfwheel_view::outline::{Machine, MachineKind};
 use halfwheel_view::state::Status;
 
-use super::items::Items;
+use super::items::{Items, short};
 use super::relevance::{relevance, storage};
 use crate::Localizer;
 use crate::story::Narrator;
@@ -86,7 +88,12 @@ fn sections(localizer: Localizer, node: &NodeView, kind: MachineKind) -> Vec<Sec
     for panel in &node.panels {
         let Some(content) = content(localizer, node, panel, kind) else { continue };
         let section = Section {
-            key: format!("{} {}", panel.key, panel.real_name),
+            key: match content {
+                Content::Timer(_) => TIMER_SECTION.into(),
+                _ => format!("{} {}", panel.key.trim_start_matches("panel."), panel.real_name)
+                    .trim_end()
+                    .into(),
+            },
             titles: titles(localizer, panel),
             storage: storage(panel),
             relevance: relevance(panel),
@@ -154,7 +161,7 @@ fn content(
         Body::Figures(figures) => {
             let line = |(key, value): &(&str, Arg)| match value {
                 Arg::Name(state) => (*state).into(),
-                _ => format!("{} {}", localizer.words.get(key), localizer.value(value)),
+                _ => format!("{} {}", short(localizer, key), localizer.value(value)),
             };
             let mut figures: Vec<_> = figures.iter().collect();
             figures.sort_by_key(|(_, value)| match value {

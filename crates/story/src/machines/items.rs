@@ -30,6 +30,12 @@ pub fn entity(localizer: Localizer, entity: EntityId) -> Entity {
     Entity { id: entity.0, label: localizer.cast.entities.label(entity) }
 }
 
+/// The short form of a text, if it has one.
+pub fn short(localizer: Localizer, key: &str) -> String {
+    let words = localizer.words;
+    words.find(&format!("short.{key}")).map_or_else(|| words.get(key), String::from)
+}
+
 /// Makes the items of one section.
 pub struct Items<'a> {
     localizer: Localizer<'a>,
@@ -80,9 +86,7 @@ impl<'a> Items<'a> {
             items.push(item);
         }
         let cursor = |(key, offset): &(&str, u64)| {
-            let short = localizer.words.find(&format!("short.{key}"));
-            let name = short.map_or_else(|| localizer.words.get(key), String::from);
-            (name, offset.saturating_sub(lane.first) as u32)
+            (short(localizer, key), offset.saturating_sub(lane.first) as u32)
         };
         let cursors = cursors.into_iter().map(cursor).collect();
         Lane { name, items, unlisted: lane.first, is_log, cursors }
@@ -101,7 +105,12 @@ impl<'a> Items<'a> {
         let noted = NOTED_COLUMNS.into_iter().find_map(position);
         let counted = position("deducted");
         let mut items: Vec<Item> = Vec::new();
-        for row in rows {
+        // A row with no deduction says nothing, and a log of states shows only the last of each.
+        let is_telling = |row: &&sim::TableRow| match counted {
+            Some(column) => row.values[column] != Arg::Number(0),
+            None => row.entity.is_some() || row.tone != sim::Tone::Spent,
+        };
+        for row in rows.iter().filter(is_telling) {
             let note = match (noted, row.entity) {
                 (Some(column), _) => self.note(&row.values[column]),
                 _ if counted.is_some() => Note::None,

@@ -6,12 +6,15 @@ use std::rc::Rc;
 use halfwheel_shop::{Replay, Run};
 use halfwheel_sim::scenario::fault::FAULTS;
 use halfwheel_sim::time::Millis;
-use halfwheel_sim::trace::{EventDetail, EventId, NodeStatus};
+use halfwheel_sim::trace::{EventDetail, EventId, Fate, NodeStatus};
 use halfwheel_sim::view::Moment;
 use halfwheel_text::Words;
 
 use crate::backlog::Backlog;
-use crate::story::{Focus, Narrator, Story};
+use crate::story::{Focus, MIN_GAP, Narrator, Story};
+
+/// How many beats back a message that is still on its way is looked for.
+const MAX_IN_FLIGHT: usize = 4;
 
 pub struct Side {
     pub variant: usize,
@@ -54,8 +57,33 @@ impl Side {
     /// The state that a beat shows. Asking in the order of time replays each turn only once.
     pub fn moment_of(&self, beat: usize) -> Moment {
         let mut moment = self.story.moment_in(&mut self.replay.borrow_mut(), &self.run, beat);
+        self.show_arrivals(&mut moment, beat);
         self.hold_back_outages(&mut moment, beat);
         moment
+    }
+
+    /// An arrow is drawn whole, so its receiver is shown with what the message did, even if the
+    /// story tells of other nodes while that is still on its way.
+    fn show_arrivals(&self, moment: &mut Moment, beat: usize) {
+        let beats = &self.story.beats;
+        let now = beats[beat];
+        for sent in &beats[beat.saturating_sub(MAX_IN_FLIGHT)..=beat] {
+            let Some(event) = sent.event(&self.run) else { continue };
+            let EventDetail::Message { to, fate: Fate::Arrived { at, turn }, .. } = event.what
+            else {
+                continue;
+            };
+            if turn <= now.turn || at >= event.at + MIN_GAP {
+                continue;
+            }
+            let later = beats[beat + 1..].iter().filter_map(|later| later.event(&self.run));
+            let mut earlier = later.take_while(|later| later.turn < turn);
+            let is_untold =
+                earlier.any(|other| other.node == to || Narrator::target(other) == Some(to));
+            if let Some(place) = self.run.cast().position(to).filter(|_| !is_untold) {
+                moment.nodes[place] = self.run.moment(turn, at).nodes.swap_remove(place);
+            }
+        }
     }
 
     /// A node may fall in the very turn of a beat, and the story tells of that in a later one. Until
