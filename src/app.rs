@@ -43,6 +43,10 @@ pub struct App {
     pub history: RwSignal<History>,
     pub sheet: RwSignal<Option<Sheet>>,
     pub pane: RwSignal<Option<Pane>>,
+    /// The reader has closed the pane that the address, the author or a lesson asks for.
+    pub is_pane_closed: RwSignal<bool>,
+    /// How many stages are in the document. There are two for a moment as one page replaces another.
+    pub stages: RwSignal<u32>,
     /// While the Kafka client's controls are open, the producer that they work.
     pub producer: RwSignal<Option<u32>>,
     /// The side whose current row shows what can be done with it.
@@ -113,6 +117,8 @@ impl App {
             history: RwSignal::new(History::load()),
             sheet: RwSignal::new(None),
             pane: RwSignal::new(None),
+            is_pane_closed: RwSignal::new(false),
+            stages: RwSignal::new(0),
             producer: RwSignal::new(None),
             selection: RwSignal::new(None),
             fault_length: RwSignal::new(Some(DEFAULT_FAULT_LENGTH)),
@@ -165,6 +171,20 @@ impl App {
     /// Whether the reader is offered this edit.
     pub fn permits(self, edit: &Edit) -> bool {
         self.allowed.read().as_ref().is_none_or(|allowed| allowed.permits(edit))
+    }
+
+    pub fn may_break(self) -> bool {
+        self.allowed.read().as_ref().is_none_or(|allowed| !allowed.faults.is_empty())
+    }
+
+    pub fn is_side_by_side(self) -> bool {
+        self.outline().is_some_and(|outline| outline.sides.len() > 1)
+    }
+
+    /// The text in the editor: one that waits to be mended, or else the one that ran.
+    pub fn written_text(self) -> String {
+        let refused = self.refused.get().and_then(|refused| refused.document);
+        refused.or_else(|| self.document()).unwrap_or_default().text
     }
 
     pub fn can_undo(self) -> bool {

@@ -61,9 +61,7 @@ impl App {
                 self.sheet.set(Some(sheet));
             }
             Command::CloseSheet => self.close_sheet(),
-            Command::TogglePane(pane) => {
-                self.pane.set(Some(pane).filter(|pane| self.pane.get() != Some(*pane)));
-            }
+            Command::TogglePane(pane) => self.toggle_pane(pane),
             Command::Play => self.leave_row(|| player.play()),
             Command::Pause => player.pause(),
             Command::TogglePlay if player.is_playing.get() => player.pause(),

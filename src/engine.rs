@@ -185,8 +185,7 @@ impl Engine {
     fn refuse_all(&self) {
         self.0.connection.replace(Connection::Closed);
         for job in self.0.queue.take() {
-            let cause = job.language.words.rich("page.not-loaded", &[]);
-            let _ = job.answer.send(Err(Problem { cause, place: None }));
+            job.refuse("page.not-loaded");
         }
         self.advance();
     }
@@ -194,7 +193,11 @@ impl Engine {
     fn receive(&self, message: JsValue) {
         if let Some(panic) = message.as_string() {
             self.0.host.bug.set(Some(format!("{panic}\n\n{}", boot::remembered_scenario())));
-            return self.stop();
+            if let Some(job) = self.0.queue.borrow_mut().pop_front() {
+                job.refuse("work.failed");
+            }
+            self.0.connection.replace(Connection::Closed);
+            return self.advance();
         }
         let outcome = match decode(&message.unchecked_into::<Uint8Array>().to_vec()) {
             Reply::Progress(events) => return self.0.activity.set(Activity::Working(events)),
@@ -216,6 +219,13 @@ impl Engine {
 
 fn speak(language: &Language) -> Speak {
     Speak { lang: language.words.lang, source: language.source.into() }
+}
+
+impl Job {
+    fn refuse(self, key: &str) {
+        let cause = self.language.words.rich(key, &[]);
+        let _ = self.answer.send(Err(Problem { cause, place: None }));
+    }
 }
 
 impl Channel {

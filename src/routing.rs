@@ -21,6 +21,8 @@ use crate::route::{self, Page, Pane};
 const SETTLES_MS: u32 = 350;
 /// In released links, a step with no scenario is a step of this starting point.
 const RELEASED_OPENING: &str = "opening";
+/// The value of `pane` once the reader has closed a pane that opens unasked.
+const NO_PANE: &str = "none";
 
 impl App {
     pub fn follow_address(self) {
@@ -37,6 +39,7 @@ impl App {
             self.player.story.track();
             self.refused.track();
             self.pane.track();
+            self.is_pane_closed.track();
             self.producer.track();
             self.wheel_form.track();
             untrack(|| self.write_address());
@@ -55,6 +58,16 @@ impl App {
             address::push(&fragment);
             self.arrive(fragment);
         });
+    }
+
+    /// Shows the playground, for a document that the caller is about to open.
+    pub fn enter_playground(self) {
+        self.sheet.set(None);
+        if self.page.get_untracked() != Page::Playground {
+            address::push(&Fragment::default());
+            self.visit.write_value().has_story = false;
+            self.route.set(Fragment::default());
+        }
     }
 
     /// The fragment that opens the story on the stage in the playground, as it is on screen.
@@ -117,6 +130,7 @@ impl App {
         self.refused.set(None);
         self.route.set(route::route_of(&fragment));
         self.pane.set(fragment.get("pane").and_then(Pane::named));
+        self.is_pane_closed.set(fragment.get("pane") == Some(NO_PANE));
         self.producer.set(route::index(&fragment, "client"));
         let is_row = fragment.get("wheel") == Some("row");
         self.wheel_form.set(if is_row { WheelForm::Row } else { WheelForm::Dial });
@@ -153,7 +167,7 @@ impl App {
                     own.document.origin == Origin::Own && own.document.text != document.text
                 });
                 if self.open(document, seek).await.is_err() {
-                    return;
+                    return self.fill_empty_stage().await;
                 }
                 if has_own {
                     self.history.write().begin_visit();
@@ -161,7 +175,21 @@ impl App {
                 self.player.start(plays);
             }
             Err(problem) if is_cancelled(&problem) => {}
-            Err(problem) => self.refused.set(Some(Refused { document: None, problem })),
+            Err(problem) => {
+                self.refused.set(Some(Refused { document: None, problem }));
+                self.fill_empty_stage().await;
+            }
+        }
+    }
+
+    /// Puts the opening story, at rest, behind the refusal of the first address.
+    async fn fill_empty_stage(self) {
+        let is_empty = || self.player.story.read_untracked().is_none();
+        if is_empty()
+            && let Ok(opened) = self.baked_opening().await
+            && is_empty()
+        {
+            self.player.load(opened);
         }
     }
 
@@ -181,7 +209,7 @@ impl App {
         }
     }
 
-    pub async fn baked_opening(self) -> Result<Opened, Problem> {
+    async fn baked_opening(self) -> Result<Opened, Problem> {
         let words = untrack(|| self.words());
         let bytes = boot::asset(&format!("opening/{}.bin", words.lang.code())).await;
         let missing = || Problem { cause: words.rich("page.not-loaded", &[]), place: None };
@@ -215,6 +243,8 @@ impl App {
         }
         if let Some(pane) = self.pane.get() {
             fragment = fragment.with("pane", pane.name());
+        } else if self.is_pane_closed.get() {
+            fragment = fragment.with("pane", NO_PANE);
         }
         route::with_index(fragment, "client", self.producer.get())
     }

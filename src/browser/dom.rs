@@ -3,7 +3,7 @@
 use halfwheel_view::export::Theme;
 use leptos::prelude::{document, window};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, Performance};
+use web_sys::{Element, Event, MouseEvent, Performance};
 
 pub fn root() -> Element {
     document().document_element().expect("a document has a root")
@@ -29,6 +29,12 @@ pub fn mark_once(name: &str) {
 /// The nearest element around an event's target that matches.
 pub fn around(event: &Event, selector: &str) -> Option<Element> {
     event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+}
+
+/// Whether a click is the second of a double tap. The first may have removed its button, and the
+/// second is then not meant for what has come into its place.
+pub fn is_second_tap(click: &MouseEvent) -> bool {
+    click.detail() > 1
 }
 
 pub fn prefers_stillness() -> bool {

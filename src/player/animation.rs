@@ -20,6 +20,7 @@ impl Player {
     pub fn attach(self, screen: Rc<dyn Screen>) {
         let attached = StoredValue::new_local(screen.clone());
         self.state.write_value().screens.push(screen);
+        self.schedule();
         on_cleanup(move || {
             let screen = attached.get_value();
             self.state.write_value().screens.retain(|other| !Rc::ptr_eq(other, &screen));

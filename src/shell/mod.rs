@@ -1,5 +1,8 @@
 //! What is around every page: the header, the dialog and the notices.
 
+mod bug_report;
+mod header;
+mod lifecycle;
 mod notice;
 mod progress;
 mod sheet_dialog;

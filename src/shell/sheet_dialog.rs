@@ -4,6 +4,7 @@ use halfwheel_text::clock;
 use leptos::html::Dialog;
 use leptos::prelude::*;
 
+use super::bug_report::BugReport;
 use super::notice::Notice;
 use super::progress::Progress;
 use crate::app::App;
@@ -57,7 +58,7 @@ pub fn SheetDialog() -> impl IntoView {
                         command=Command::CloseSheet
                     />
                 </div>
-                <div class="notices" role="status"><Notice /><Progress /></div>
+                <div class="notices" role="status"><BugReport /><Notice /><Progress /></div>
                 <div class="sheet-body" tabindex="0"><SheetBody sheet /></div>
             </div>
         }

@@ -2,8 +2,14 @@
 
 use leptos::prelude::*;
 
+use super::bug_report::BugReport;
+use super::header::Header;
+use super::lifecycle;
+use super::notice::Notice;
+use super::progress::Progress;
 use super::sheet_dialog::SheetDialog;
 use crate::app::App;
+use crate::editor;
 use crate::pages::{ComparePage, CoursePage, TimersPage};
 use crate::route::Page;
 use crate::stage::Stage;
@@ -12,14 +18,33 @@ use crate::stage::Stage;
 pub fn Site(app: App) -> impl IntoView {
     provide_context(app);
     app.follow_address();
+    lifecycle::start_up(app);
+    lifecycle::follow_surroundings(app);
+    editor::accept_drops(app);
+    let unknown = move || {
+        let route = app.route.read();
+        app.words().fill("page.unknown-page", &[("id", route.get("page").unwrap_or_default())])
+    };
     let page = move || match app.page.get() {
-        Page::Playground | Page::Unknown => view! { <Stage /> }.into_any(),
+        Page::Playground => view! { <Stage /> }.into_any(),
         Page::Lessons => view! { <CoursePage /> }.into_any(),
         Page::Compare => view! { <ComparePage /> }.into_any(),
         Page::Timers => view! { <TimersPage /> }.into_any(),
+        Page::Unknown => view! { <div class="page"><p role="alert">{unknown}</p></div> }.into_any(),
     };
+    // An open sheet covers the page, so it has a place of its own for the notices.
     view! {
-        <main>{page}</main>
+        <Header />
+        <main>
+            {page}
+            <div class="notices" role="status">
+                <Show when=move || app.sheet.read().is_none()>
+                    <BugReport />
+                    <Notice />
+                    <Progress />
+                </Show>
+            </div>
+        </main>
         <SheetDialog />
     }
 }

@@ -1,16 +1,23 @@
 //! The stage: the sentence, the figure, the verdict and the controls.
 
-use leptos::prelude::*;
+mod actions;
+mod figure;
+mod figures;
+mod footer;
+mod keys;
+mod layout;
+mod narration;
+mod refusal;
+mod scrubber;
+mod sentence;
+mod side_pane;
+mod transport;
+mod variants;
+mod verdict_line;
+mod warnings;
 
-#[component]
-pub fn Stage() -> impl IntoView {}
-#[component]
-pub fn Narration() -> impl IntoView {}
-#[component]
-pub fn Figures() -> impl IntoView {}
-#[component]
-pub fn VerdictLine() -> impl IntoView {}
-#[component]
-pub fn Transport() -> impl IntoView {}
-#[component]
-pub fn Scrubber() -> impl IntoView {}
+pub use figures::Figures;
+pub use layout::Stage;
+pub use narration::Narration;
+pub use scrubber::Scrubber;
+pub use transport::Transport;

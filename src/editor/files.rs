@@ -1,0 +1,64 @@
+//! Scenario files: opened, dropped on the page, and saved.
+
+use halfwheel_view::Rich;
+use halfwheel_view::document::{Document, Seek};
+use leptos::ev::{self, DragEvent};
+use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{DataTransfer, File, FileList};
+
+use crate::app::App;
+use crate::browser::{boot, files};
+use crate::route::Pane;
+
+/// The engine refuses a longer text, so no more of a file is read.
+const MAX_BYTES: usize = 1 << 20;
+
+pub fn accept_drops(app: App) {
+    if boot::is_embedded() {
+        return;
+    }
+    window_event_listener(ev::dragover, |event| _ = take_files(&event));
+    window_event_listener(ev::drop, move |event| {
+        open(app, take_files(&event).and_then(|load| load.files()));
+    });
+}
+
+/// Keeps the browser from leaving the page for a dragged file.
+fn take_files(event: &DragEvent) -> Option<DataTransfer> {
+    let load = event.data_transfer().filter(|load| load.types().includes(&"Files".into(), 0))?;
+    event.prevent_default();
+    Some(load)
+}
+
+/// Opens a file in the playground, where Undo brings back the text that was there.
+pub fn open(app: App, files: Option<FileList>) {
+    let Some(file) = files.and_then(|files| files.get(0)) else { return };
+    spawn_local(async move {
+        let text = match read(app, &file).await {
+            Ok(text) => text,
+            Err(why) => return app.say(why),
+        };
+        app.enter_playground();
+        app.pane.set(Some(Pane::Editor));
+        if app.open(Document { text, ..Document::default() }, Seek::Step(0)).await.is_ok() {
+            app.player.start(true);
+        }
+    });
+}
+
+async fn read(app: App, file: &File) -> Result<String, Rich> {
+    let words = untrack(|| app.words());
+    let bytes = files::read_start(file, MAX_BYTES + 1).await;
+    let bytes = bytes.ok_or_else(|| words.rich("editor.unreadable", &[("file", &file.name())]))?;
+    if bytes.len() > MAX_BYTES {
+        return Err(words.rich("problem.too-large", &[]));
+    }
+    let text = String::from_utf8(bytes).map_err(|_| words.rich("problem.not-utf8", &[]))?;
+    Ok(text.replace("\r\n", "\n"))
+}
+
+pub fn save(app: App) {
+    let title = app.outline().map(|outline| outline.title.clone()).unwrap_or_default();
+    files::save(&format!("{}.toml", files::name_for(&title)), &app.written_text());
+}

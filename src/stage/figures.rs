@@ -1,0 +1,29 @@
+//! The figure, or two side by side.
+
+use leptos::prelude::*;
+
+use super::figure::Figure;
+use super::sentence::Sentence;
+use super::verdict_line::VerdictLine;
+use crate::app::App;
+
+#[component]
+pub fn Figures() -> impl IntoView {
+    let app = App::get();
+    let named_side = move |side: usize| {
+        let name = move || app.outline()?.sides.get(side)?.name.clone();
+        view! {
+            <div class="side">
+                <h2>{name}</h2>
+                <Sentence side />
+                <Figure side />
+                <div class="judgement"><VerdictLine side /></div>
+            </div>
+        }
+    };
+    view! {
+        <Show when=move || app.is_side_by_side() fallback=|| view! { <Figure side=0 /> }>
+            <div class="sides">{(0..2).map(named_side).collect_view()}</div>
+        </Show>
+    }
+}

@@ -1,0 +1,53 @@
+//! The whole stage.
+
+use leptos::prelude::*;
+
+use super::actions::Actions;
+use super::figures::Figures;
+use super::footer::Footer;
+use super::narration::Narration;
+use super::refusal::Refusal;
+use super::scrubber::Scrubber;
+use super::side_pane::SidePane;
+use super::transport::Transport;
+use super::variants::Variants;
+use super::warnings::Warnings;
+use crate::app::App;
+use crate::panes::KafkaClient;
+
+#[component]
+pub fn Stage() -> impl IntoView {
+    let app = App::get();
+    app.stages.update(|count| *count += 1);
+    on_cleanup(move || app.stages.update(|count| *count -= 1));
+    let pane = Memo::new(move |_| app.shown_pane());
+    view! {
+        <div
+            class="stage"
+            class:with-pane=move || pane.read().is_some()
+            class:without-figure=move || pane.read().is_some() && !app.has_figure()
+        >
+            <div class="stage-body">
+                <div class="story">
+                    <Refusal />
+                    <Warnings />
+                    <Variants />
+                    <Narration />
+                    <div class="board">
+                        <Figures />
+                        <Footer />
+                    </div>
+                </div>
+                {move || pane.get().map(|pane| view! { <SidePane pane /> })}
+            </div>
+            <Show when=move || !app.is_concealed.get()>
+                <KafkaClient />
+                <section class="controls" aria-label=app.text("control.all")>
+                    <Transport />
+                    <Scrubber />
+                    <Actions />
+                </section>
+            </Show>
+        </div>
+    }
+}

@@ -1,0 +1,27 @@
+//! One side's sentence, in a box of a fixed height so that the figure never shifts.
+
+use halfwheel_text::width::text_width;
+use leptos::prelude::*;
+
+use crate::app::App;
+use crate::ui::RichText;
+
+/// The width in ems from which a sentence needs smaller type to fit its box.
+const LONG: i32 = 62;
+
+#[component]
+pub fn Sentence(side: usize) -> impl IntoView {
+    let app = App::get();
+    let sentence = Memo::new(move |_| {
+        let frame = app.frame()?;
+        let side = frame.sides.get(side)?;
+        Some((side.sentence.clone(), side.row().is_some_and(|row| row.is_harm)))
+    });
+    let paragraph = move || {
+        let (text, is_harm) = sentence.get()?;
+        let is_long = text_width(&text.plain(), 1) > LONG;
+        Some(view! { <p class:bad=is_harm class:long=is_long><RichText text /></p> })
+    };
+    // An author's caption may be too long for the box, which a keyboard must then be able to scroll.
+    view! { <div class="sentence" aria-live="polite" tabindex="0">{paragraph}</div> }
+}
