@@ -30,7 +30,8 @@ impl App {
     /// closed.
     pub fn shown_pane(self) -> Option<Pane> {
         let asked = || {
-            let mut panels = self.front_panel.get().into_iter().chain(self.panels().unwrap_or_default());
+            let mut panels =
+                self.front_panel.get().into_iter().chain(self.panels().unwrap_or_default());
             panels.find_map(|panel| Pane::named(panel.name()))
         };
         self.pane.get().or_else(|| asked().filter(|_| !self.is_pane_closed.get()))

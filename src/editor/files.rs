@@ -59,6 +59,5 @@ async fn read(app: App, file: &File) -> Result<String, Rich> {
 }
 
 pub fn save(app: App) {
-    let title = app.outline().map(|outline| outline.title.clone()).unwrap_or_default();
-    files::save(&format!("{}.toml", files::name_for(&title)), &app.written_text());
+    files::save("scenario.toml", &app.written_text());
 }

@@ -9,7 +9,9 @@ pub fn LineNumbers(lines: Memo<u32>) -> impl IntoView {
     let app = App::get();
     move || {
         let (class, marked): (_, Vec<u32>) = match (app.refused.get(), app.outline()) {
-            (Some(refused), _) => ("", refused.problem.place.iter().map(|place| place.line).collect()),
+            (Some(refused), _) => {
+                ("", refused.problem.place.iter().map(|place| place.line).collect())
+            }
             (None, Some(outline)) => {
                 ("idle", outline.warnings.iter().filter_map(|warning| warning.line).collect())
             }

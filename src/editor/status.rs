@@ -43,15 +43,13 @@ pub fn Status(on_go: Callback<(u32, Range<u32>)>) -> impl IntoView {
 fn cautions(outline: &Outline, words: &Words) -> Vec<Rich> {
     let mut cautions = Vec::new();
     for warning in &outline.warnings {
-        let line = warning.line.map(|line| words.rich("warning.line", &[("line", &line.to_string())]));
+        let line =
+            warning.line.map(|line| words.rich("warning.line", &[("line", &line.to_string())]));
         cautions.push(line.unwrap_or_default() + warning.sentence.clone());
     }
     if outline.unlisted_warnings > 0 {
         let count = outline.unlisted_warnings.to_string();
         cautions.push(words.rich("warning.more", &[("count", &count)]));
-    }
-    for fault in &outline.unused_faults {
-        cautions.push(words.rich("editor.unused-fault", &[]) + " " + fault.as_str());
     }
     cautions
 }

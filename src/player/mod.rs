@@ -7,4 +7,4 @@ mod frames;
 mod seeking;
 mod state;
 
-pub use state::{Player, Screen, Shot};
+pub use state::{Player, Screen};

@@ -31,7 +31,9 @@ pub fn follow_surroundings(app: App) {
     Effect::new(move || document().set_title(&app.words().get("nav.title")));
     window_event_listener_untyped("halfwheel:theme", move |_| app.theme.set(dom::theme()));
     let is_in_view = RwSignal::new(dom::is_in_view());
-    window_event_listener_untyped("halfwheel:visibility", move |_| is_in_view.set(dom::is_in_view()));
+    window_event_listener_untyped("halfwheel:visibility", move |_| {
+        is_in_view.set(dom::is_in_view())
+    });
     Effect::new(move || {
         let is_covered = app.sheet.read().as_ref().is_some_and(Sheet::halts_playback);
         app.player.suspend(is_covered || !is_in_view.get());

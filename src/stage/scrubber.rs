@@ -39,7 +39,8 @@ pub fn Scrubber() -> impl IntoView {
     };
     let marks = move || {
         let outline = app.outline()?;
-        let mark = |class, step: Step| view! { <i class=class style:left=percent(step as f32)></i> };
+        let mark =
+            |class, step: Step| view! { <i class=class style:left=percent(step as f32)></i> };
         let harms = outline.marks.iter().map(|step| mark("harm", *step));
         Some(harms.chain(outline.parting.map(|step| mark("parting", step))).collect_view())
     };

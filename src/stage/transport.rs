@@ -12,7 +12,8 @@ pub fn Transport() -> impl IntoView {
     let app = App::get();
     keys::listen(app);
     let is_playing = app.player.is_playing;
-    let play = move || app.words().get(if is_playing.get() { "control.pause" } else { "control.play" });
+    let play =
+        move || app.words().get(if is_playing.get() { "control.pause" } else { "control.play" });
     let speed = move || match app.player.speed.get() {
         0..100 => "½×".into(),
         speed => format!("{}×", speed / 100),

@@ -10,14 +10,18 @@ use crate::ui::{Button, Tabs};
 #[component]
 pub fn Variants() -> impl IntoView {
     let app = App::get();
-    let labels =
-        Memo::new(move |_| app.outline().map(|outline| outline.variants.clone()).unwrap_or_default());
+    let labels = Memo::new(move |_| {
+        app.outline().map(|outline| outline.variants.clone()).unwrap_or_default()
+    });
     let shown = Memo::new(move |_| {
         app.player.story.with(|story| {
-            story.as_ref().map_or((0, None), |story| (story.document.variant, story.document.beside))
+            story
+                .as_ref()
+                .map_or((0, None), |story| (story.document.variant, story.document.beside))
         })
     });
-    let show = move |variant, beside| app.run(Command::Edit(Edit::ChooseVariants { variant, beside }));
+    let show =
+        move |variant, beside| app.run(Command::Edit(Edit::ChooseVariants { variant, beside }));
     // Choosing the variant that is on the other side makes the two change places.
     let choose = move |index: usize| {
         let (old, beside) = shown.get();

@@ -24,7 +24,8 @@ pub fn Warnings() -> impl IntoView {
     let warning = move || {
         let outline = app.outline().filter(|_| is_wanted())?;
         let keys: Vec<_> = outline.warnings.iter().map(|warning| warning.key.clone()).collect();
-        let first = outline.warnings.iter().find(|warning| !dismissed.read().contains(&warning.key))?;
+        let first =
+            outline.warnings.iter().find(|warning| !dismissed.read().contains(&warning.key))?;
         let others = keys.len() as u32 - 1 + outline.unlisted_warnings;
         Some(view! {
             <button

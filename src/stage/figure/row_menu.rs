@@ -46,11 +46,12 @@ pub fn RowMenu(
         view! { <Button class="small quiet" icon label command=Command::ToggleFold(event) /> }
     });
     let outline = app.outline()?;
-    let follow = entity.filter(|_| outline.entities > 1 && outline.followed.is_none()).map(|entity| {
-        let label = words.fill("break.follow", &[("order", &entity.label)]);
-        let command = Command::Follow(Follow::One(entity.label));
-        view! { <Button class="small quiet" label command /> }
-    });
+    let follow =
+        entity.filter(|_| outline.entities > 1 && outline.followed.is_none()).map(|entity| {
+            let label = words.fill("break.follow", &[("order", &entity.label)]);
+            let command = Command::Follow(Follow::One(entity.label));
+            view! { <Button class="small quiet" label command /> }
+        });
 
     let refocus = move || _ = opener.get_untracked().map(|opener| opener.focus());
     // The menu goes once it is used, and would take the focus with it.
