@@ -120,7 +120,7 @@ for (const size of options.size) {
       page.on("console", (message) => message.type() === "error" && console.error(message.text()));
       const query = `lang=${lang}&${options.query}${options.motion ? "&autoplay=0" : ""}`;
       for await (const { suffix, png } of pictures(page, `${server.site}?${query}${fragment}`)) {
-        if (options.sheet) shots.push({ caption: subject.slice(0, 60) + suffix, png });
+        if (options.sheet) shots.push({ caption: (subject.slice(0, 60) || "#") + suffix, png });
         else save(`${index + 1}-${size}-${lang}${suffix}`, png);
       }
       await page.close();

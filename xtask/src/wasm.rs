@@ -4,7 +4,6 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde_json::json;
-use walrus::{ModuleConfig, RawCustomSection};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::cache::Cache;
@@ -38,13 +37,19 @@ const MODULES: [Module; 2] = [
 
 /// The features that the oldest supported browsers have. `wasm-opt` refuses a module that uses
 /// another, and `floor.js` tests for these.
-const FEATURES: [&str; 4] =
-    ["bulk-memory", "mutable-globals", "nontrapping-float-to-int", "sign-ext"];
+const FEATURES: [&str; 6] = [
+    "bulk-memory",
+    "multivalue",
+    "mutable-globals",
+    "nontrapping-float-to-int",
+    "reference-types",
+    "sign-ext",
+];
 /// A second round finds what the first one opened up. The low addresses are the far end of Rust's
 /// stack.
 const SHRINKING: [&str; 5] =
     ["--low-memory-unused", "--zero-filled-memory", "-Oz", "-Oz", "--strip-debug"];
-/// The section in which the compiler lists the features that it may use.
+/// The section in which the compiler lists the features that it may use, which would widen those above.
 const FEATURES_SECTION: &str = "target_features";
 
 pub fn build(site: &Path, finish: Finish, cache: &Cache) -> Result<()> {
@@ -88,29 +93,18 @@ fn bind(module: &Module, compiled: &Path, folder: &Path, finish: Finish) -> Resu
     let shipped = finish == Finish::Shipped;
     // A classic script, since modules load neither from a file nor in a sandbox.
     let mut output = Bindgen::new()
-        .input_module(module.package, without_features(compiled, shipped)?)
+        .input_path(compiled)
         .no_modules(true)?
         .typescript(false)
         .omit_default_module_path(true)
+        .remove_name_section(shipped)
+        .remove_producers_section(true)
         .generate_output()?;
     write(folder.join(module.script), output.js())?;
     output.wasm_mut().customs.remove_raw(FEATURES_SECTION);
     let path = folder.join(module.name);
     write(&path, output.wasm_mut().emit_wasm())?;
     if shipped { shrink(&path) } else { Ok(()) }
-}
-
-/// Reads a module, and empties its list of features. The list has reference types, for which
-/// wasm-bindgen would keep JavaScript's objects in a table that fails in some Safari 16s.
-fn without_features(compiled: &Path, shipped: bool) -> Result<walrus::Module> {
-    let mut module = ModuleConfig::new()
-        .strict_validate(false)
-        .generate_name_section(!shipped)
-        .generate_producers_section(false)
-        .parse_file(compiled)?;
-    module.customs.remove_raw(FEATURES_SECTION);
-    module.customs.add(RawCustomSection { name: FEATURES_SECTION.into(), data: vec![0] });
-    Ok(module)
 }
 
 fn shrink(module: &Path) -> Result<()> {
