@@ -11,8 +11,9 @@
     zh: "Halfwheel 需要 WebAssembly，但这个浏览器已将其关闭。请开启它，或对本站关闭锁定模式。",
   };
 
-  /** A module with the type `(externref) -> (i32, i32)`. Browsers got the other features that we use no later. */
-  var RECENT_MODULE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 7, 1, 96, 1, 111, 2, 127, 127];
+  /** A module with a `memory.copy`. Browsers got the other features of WebAssembly that we use no later. */
+  var RECENT_MODULE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 5, 3, 1, 0, 1,
+    10, 14, 1, 12, 0, 65, 0, 65, 0, 65, 0, 252, 10, 0, 0, 11];
 
   /** These came with Safari 15.4, and are among the last that the oldest Chrome and Firefox got. */
   function hasRecentFeatures() {

@@ -39,8 +39,7 @@ impl Cache {
     ) -> Result<PathBuf> {
         let folder = self.home.join(name);
         let stamp_file = folder.with_extension("stamp");
-        // The xtask is an input too, since it says how each step is done.
-        let mut stamp = stamp_of(&std::env::current_exe()?)?;
+        let mut stamp = String::new();
         for input in inputs {
             stamp += &stamp_of(input.as_ref())?;
         }

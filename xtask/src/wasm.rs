@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde_json::json;
+use walrus::{ModuleConfig, RawCustomSection};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::cache::Cache;
@@ -35,21 +36,16 @@ const MODULES: [Module; 2] = [
     },
 ];
 
-/// The features that the oldest supported browsers have. `wasm-opt` refuses a module that uses
-/// another, and `floor.js` tests for these.
-const FEATURES: [&str; 6] = [
-    "bulk-memory",
-    "multivalue",
-    "mutable-globals",
-    "nontrapping-float-to-int",
-    "reference-types",
-    "sign-ext",
-];
+/// The features that a shipped module may use. `wasm-opt` refuses any other, and `floor.js` tests
+/// for these. Reference types are left out: with them wasm-bindgen keeps JavaScript's objects in a
+/// table, which is reported to fail in Safari 16.0 to 16.3.
+const FEATURES: [&str; 4] =
+    ["bulk-memory", "mutable-globals", "nontrapping-float-to-int", "sign-ext"];
 /// A second round finds what the first one opened up. The low addresses are the far end of Rust's
 /// stack.
 const SHRINKING: [&str; 5] =
     ["--low-memory-unused", "--zero-filled-memory", "-Oz", "-Oz", "--strip-debug"];
-/// The section in which the compiler lists the features that it may use, which would widen those above.
+/// The section in which the linker lists the features that a module may use.
 const FEATURES_SECTION: &str = "target_features";
 
 pub fn build(site: &Path, finish: Finish, cache: &Cache) -> Result<()> {
@@ -60,9 +56,10 @@ pub fn build(site: &Path, finish: Finish, cache: &Cache) -> Result<()> {
             .join(WASM_TARGET)
             .join(profile(finish))
             .join(module.package.replace('-', "_") + ".wasm");
-        let bound = cache.folder(module.package, &[&compiled], |folder| {
-            bind(&module, &compiled, folder, finish)
-        })?;
+        let bound =
+            cache.folder(module.package, &[&compiled, &std::env::current_exe()?], |folder| {
+                bind(&module, &compiled, folder, finish)
+            })?;
         write(site.join(module.name), read(bound.join(module.name))?)?;
         let bindings = read_text(bound.join(module.script))?;
         write(site.join(module.script), bindings + &own_scripts(module.own_scripts)?)?;
@@ -80,31 +77,47 @@ fn compile(package: &str, finish: Finish) -> Result<()> {
         "build --package {package} --target {WASM_TARGET} --profile {}",
         profile(finish)
     ));
-    // Panic messages name their source files, and a site should not publish its builder's home
-    // folder.
-    if let (Finish::Shipped, Ok(home)) = (finish, std::env::var("CARGO_HOME")) {
-        let flags = json!([format!("--remap-path-prefix={home}=")]);
-        build.arg("--config").arg(format!("target.{WASM_TARGET}.rustflags={flags}"));
+    if finish == Finish::Shipped {
+        let mut flags = vec!["-Ctarget-feature=-reference-types".to_owned()];
+        // Panic messages name their source files, and a site should not publish its builder's home
+        // folder.
+        flags
+            .extend(std::env::var("CARGO_HOME").map(|home| format!("--remap-path-prefix={home}=")));
+        build.arg("--config").arg(format!("target.{WASM_TARGET}.rustflags={}", json!(flags)));
     }
     build.run()
 }
 
 fn bind(module: &Module, compiled: &Path, folder: &Path, finish: Finish) -> Result<()> {
     let shipped = finish == Finish::Shipped;
+    let mut bindgen = Bindgen::new();
+    if shipped {
+        bindgen.input_module(module.package, stripped(compiled)?);
+    } else {
+        bindgen.input_path(compiled);
+    }
     // A classic script, since modules load neither from a file nor in a sandbox.
-    let mut output = Bindgen::new()
-        .input_path(compiled)
+    let mut output = bindgen
         .no_modules(true)?
         .typescript(false)
         .omit_default_module_path(true)
-        .remove_name_section(shipped)
-        .remove_producers_section(true)
         .generate_output()?;
     write(folder.join(module.script), output.js())?;
     output.wasm_mut().customs.remove_raw(FEATURES_SECTION);
     let path = folder.join(module.name);
     write(&path, output.wasm_mut().emit_wasm())?;
     if shipped { shrink(&path) } else { Ok(()) }
+}
+
+/// Reads a module without its names, and with an empty list of features. The precompiled standard
+/// library puts reference types on that list, and wasm-bindgen would use them.
+fn stripped(compiled: &Path) -> Result<walrus::Module> {
+    let mut config = ModuleConfig::new();
+    config.generate_name_section(false).generate_producers_section(false);
+    let mut module = config.parse_file(compiled)?;
+    module.customs.remove_raw(FEATURES_SECTION);
+    module.customs.add(RawCustomSection { name: FEATURES_SECTION.into(), data: vec![0] });
+    Ok(module)
 }
 
 fn shrink(module: &Path) -> Result<()> {
