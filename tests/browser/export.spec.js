@@ -88,26 +88,29 @@ test("the animated picture tells the story in order, and turns its wheel", async
   await view("animated-svg", LOST_COMMIT);
   const frames = await page.evaluate(async () => {
     const [picture, seen] = [document.documentElement, []];
-    const isShown = (element) => element.getBoundingClientRect().width > 0;
+    const isShown = (element) => Number(getComputedStyle(element.parentNode).opacity) > 0.5;
     picture.pauseAnimations();
     for (let second = 0; second < document.querySelector("animate").getSimpleDuration(); second += 0.5) {
       picture.setCurrentTime(second);
       await new Promise(requestAnimationFrame);
-      const [clocks, needles, rows] = [".clock", ".needle", ".step"].map((selector) =>
-        [...document.querySelectorAll(selector)].filter(isShown),
-      );
-      const { a, b } = needles[0].getCTM();
+      const shown = (selector) => [...document.querySelectorAll(`.moves ${selector}`)].filter(isShown);
+      const { a, b } = shown(".pointer > *")[0].getCTM();
       const bucket = (Math.round((Math.atan2(b, a) / Math.PI) * 10) + 20) % 20;
-      seen.push({ clock: clocks.map((clock) => clock.textContent).join(), bucket, rows: rows.length });
+      const clocks = shown(".clock").map((clock) => clock.textContent);
+      const row = Math.max(0, ...shown("g:not(.timer) > .number").map((number) => Number(number.textContent)));
+      const copies = shown(".item.solid > .letter").map((letter) => Math.round(letter.getCTM().f));
+      seen.push({ clock: clocks.join(), bucket, row, copies });
     }
     return seen;
   });
-  const [clocks, rows] = ["clock", "rows"].map((name) => frames.map((frame) => frame[name]));
+  const [clocks, rows] = ["clock", "row"].map((name) => frames.map((frame) => frame[name]));
   expect(clocks).toEqual(clocks.toSorted());
   expect(rows).toEqual(rows.toSorted((one, other) => one - other));
-  expect([rows[0], rows.at(-1)]).toEqual([1, await page.locator(".step").count()]);
-  expect(frames).toContainEqual(expect.objectContaining({ clock: "00:30.0", bucket: 10 }));
-  expect(frames).toContainEqual(expect.objectContaining({ clock: "00:45.0", bucket: 5 }));
+  const steps = (await page.locator("desc").textContent()).trim().split("\n").length;
+  expect(new Set(rows).size).toBe(steps + 1);
+  expect(new Set(frames.flatMap((frame) => frame.copies)).size, "chips are seen on their way").toBeGreaterThan(6);
+  expect(frames).toContainEqual(expect.objectContaining({ clock: expect.stringMatching(/^00:30.0/), bucket: 10 }));
+  expect(frames).toContainEqual(expect.objectContaining({ clock: expect.stringMatching(/^00:45.0/), bucket: 5 }));
 });
 
 test("the animated picture plays as an image, and stands still for a reader who asks", async ({ page, view }) => {
@@ -118,8 +121,8 @@ test("the animated picture plays as an image, and stands still for a reader who 
 
   await page.emulateMedia({ reducedMotion: "reduce" });
   await view("animated-svg", LOST_COMMIT);
-  await expect(page.locator("text", { hasText: "Nothing more happens" })).toBeVisible();
-  await expect(page.locator("text", { hasText: "comes in" })).toBeHidden();
+  await expect(page.locator(".rests text", { hasText: "Nothing more happens" })).toBeVisible();
+  await expect(page.locator(".moves").first()).toBeHidden();
 });
 
 test("the exported page steps back and forth, plays, and asks for nothing", async ({ page, view }) => {

@@ -73,8 +73,9 @@ pub fn run(options: &ExportOptions) -> Result<Exit, CommandError> {
     let theme = if options.theme == Theme::Dark.name() { Theme::Dark } else { Theme::Light };
     let last = options.step.map(|step| step - 1);
     let presenter = Presenter::new(session, Words::built_in(WORDS.lang));
-    let recording = recording(&presenter, last);
+
     let file_options = Options { format, theme, wheel_form: WheelForm::default(), last, link };
+    let recording = recording(&presenter, &file_options);
     print(&export::write(&recording, &file_options, &WORDS))?;
     for omission in &recording.omissions {
         warn(&omission.with_backticks());

@@ -52,6 +52,8 @@ pub enum Layer {
     Lifelines,
     Rows,
     Machines,
+    /// The face of a wheel.
+    Dials,
     Stores,
     #[default]
     Labels,
@@ -342,9 +344,10 @@ pub fn time_left(ends_at: Millis, span: Millis, now: Millis) -> Millis {
     }
 }
 
-/// The time left of a wait, rounded up in one unit so that it stays short.
+/// The time left of a wait, in one unit so that it stays short. More than a tenth of a second counts
+/// as a whole one.
 pub fn readout(ends_at: Millis, span: Millis, now: Millis, words: &Words) -> String {
-    let seconds = time_left(ends_at, span, now).div_ceil(1_000);
+    let seconds = (time_left(ends_at, span, now) + 900) / 1_000;
     let (count, unit) = match seconds {
         ..=120 => (seconds, "unit.s"),
         121..=7_200 => (seconds.div_ceil(60), "unit.min"),

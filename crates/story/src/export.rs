@@ -3,25 +3,35 @@
 use halfwheel_shop::settings::common::{TITLE, UNTIL};
 use halfwheel_text::Words;
 use halfwheel_view::document::Origin;
-use halfwheel_view::export::{MAX_STEPS, Recording};
+use halfwheel_view::export::{Format, MAX_STEPS, Options, Recording};
 use halfwheel_view::outline::{Outline, Panel};
 use halfwheel_view::{Rich, Step};
 
 use crate::Session;
 use crate::frame::Presenter;
 use crate::outline::outline;
+use crate::panes::{console, listing};
 
-/// The story up to the step `last`, or else the whole of it.
-pub fn recording(presenter: &Presenter, last: Option<Step>) -> Recording {
+pub fn recording(presenter: &Presenter, options: &Options) -> Recording {
     let Presenter { session, words, .. } = presenter;
     let outline = outline(presenter);
+    let panels = panels(&outline);
+    let wanted = steps_wanted(session, options.last);
+    let steps = 0..wanted.min(MAX_STEPS);
+    let steps_of_pane = |pane: Panel| {
+        let is_shown = options.format == Format::Html && panels.contains(&pane);
+        steps.clone().filter(move |_| is_shown)
+    };
     Recording {
         title: title(session, words),
-        frames: presenter.frames(0..steps_wanted(session, last).min(MAX_STEPS)),
-        is_whole: steps_wanted(session, last) > session.last_step()
-            && session.run().scenario().get(&UNTIL).is_none(),
-        panels: panels(&outline),
-        omissions: omissions(session, words, last),
+        frames: presenter.frames(steps.clone()),
+        is_whole: wanted > session.last_step() && session.run().scenario().get(&UNTIL).is_none(),
+        listings: steps_of_pane(Panel::Code).map(|step| listing(session, words, step)).collect(),
+        dashboards: steps_of_pane(Panel::Console)
+            .map(|step| console(session, words, step))
+            .collect(),
+        omissions: omissions(session, words, options.last),
+        panels,
         outline,
     }
 }

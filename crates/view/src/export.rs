@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::document::Document;
 use crate::frame::Frame;
 use crate::outline::{Outline, Panel};
+use crate::pane::{Dashboard, Listing};
 use crate::timer::WheelForm;
 use crate::{Rich, Step};
 
@@ -63,6 +64,9 @@ pub struct Recording {
     pub frames: Vec<Frame>,
     /// Whether the frames reach the end of a run that its author has not cut short.
     pub is_whole: bool,
+    /// For a page with step controls, what the panes show at each frame.
+    pub listings: Vec<Option<Listing>>,
+    pub dashboards: Vec<Dashboard>,
     /// The panels to draw.
     pub panels: Vec<Panel>,
     /// What the reader should know of the steps and the orders that are left out.

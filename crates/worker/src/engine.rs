@@ -121,7 +121,7 @@ impl Context<'_> {
             }
             Request::Export(query) => {
                 let presenter = self.presenter(&query.document)?;
-                let recording = export::recording(&presenter, query.options.last);
+                let recording = export::recording(&presenter, &query.options);
                 let file = halfwheel_figure::export::write(&recording, &query.options, self.words);
                 reply(query, file)
             }

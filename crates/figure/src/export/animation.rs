@@ -101,7 +101,7 @@ fn sentence(frame: &Frame, side: usize, width: f32) -> Scene {
     const CLOCK_WIDTH: f32 = 5.6 * SIZE;
     let own = &frame.sides[side];
     let class = if own.row().is_some_and(|row| row.is_harm) { "harm" } else { "" };
-    let (_, mut clock) = paragraph("readout", SIZE, width, &exact_clock(frame.at as i64));
+    let (_, mut clock) = paragraph("readout clock", SIZE, width, &exact_clock(frame.at as i64));
     clock.key = "clock".into();
     let (height, mut words) = paragraph(class, SIZE, width - CLOCK_WIDTH, &own.sentence.plain());
     words.pose.x = CLOCK_WIDTH;

@@ -3,6 +3,7 @@
 mod animation;
 mod mermaid;
 mod narration;
+mod panes;
 mod picture;
 mod slides;
 mod smil;

@@ -7,7 +7,7 @@ use halfwheel_view::outline::Panel;
 
 use super::animation::{Film, with_still};
 use super::picture::{Body, Picture, STAGE_HEIGHT, svg};
-use super::style;
+use super::{panes, style};
 use crate::geometry::Point;
 use crate::markup::{Element, Markup, element};
 use crate::motion::dwell;
@@ -38,7 +38,8 @@ pub fn write(picture: &Picture) -> Markup {
     let main = element("main")
         .attribute("tabindex", 0)
         .child(film(picture, "wide", Point::new(picture.width(), STAGE_HEIGHT)))
-        .child(film(picture, "narrow", NARROW));
+        .child(film(picture, "narrow", NARROW))
+        .child(aside(picture).into_iter().collect::<Markup>());
     let script = element("script").child(Markup::verbatim(include_str!("slides.js")));
     let body = element("body").child(header).child(main).child(footer(picture)).child(script);
     let page = element("html")
@@ -60,6 +61,20 @@ fn film(picture: &Picture, class: &str, size: Point) -> Element {
         .attribute("aria-label", picture.name())
         .attribute("data-cues", cues.collect::<Vec<_>>().join(" "))
         .child(body.markup)
+}
+
+fn aside(picture: &Picture) -> Option<Element> {
+    let recording = picture.recording;
+    let code = |frame: &Frame| {
+        recording.listings.get(frame.step as usize).into_iter().flatten().map(panes::code).collect()
+    };
+    let console = |frame: &Frame| {
+        let dashboard = recording.dashboards.get(frame.step as usize);
+        dashboard.map(|dashboard| panes::console(dashboard, picture.words)).unwrap_or_default()
+    };
+    let aside = element("aside").attribute("tabindex", 0);
+    (picture.shows(Panel::Code) || picture.shows(Panel::Console))
+        .then(|| aside.child(by_step(picture, code)).child(by_step(picture, console)))
 }
 
 /// Each different piece of markup once, with the steps that it belongs to.

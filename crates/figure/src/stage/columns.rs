@@ -35,7 +35,8 @@ fn room(stage: &Stage, machine: MachineId, room: Room) -> f32 {
             [6.0, 8.5, 11.0, (10.0 + 2.7 * items as f32).clamp(21.0, 26.0)]
         }
         _ if machine.kind == MachineKind::Broker => [6.0, 8.5, 11.0, 16.0],
-        _ => [4.6, 5.8, 7.5, 11.5],
+        Size::Lines(_) => [4.6, 7.0, 9.0, 12.0],
+        _ => [4.6, 6.2, 7.5, 11.5],
     };
     let plain = [4.6, 5.8, 7.5, 9.5];
     stage
@@ -83,19 +84,19 @@ pub fn arrange(stage: &Stage, left: f32, width: f32, gap: f32) -> Vec<Column> {
     }
 
     let available = available(&columns);
-    let least = total(&columns, Room::Least);
-    let wanted = total(&columns, Room::Wanted);
-    let max_stretch =
-        if stage.shows_diagram() && columns.len() > 1 { MAX_STRETCH } else { f32::MAX };
+    // The columns grow together from one kind of room to the next, as far as the width allows.
+    let rooms = [Room::Least, Room::Tight, Room::Easy, Room::Wanted];
+    let totals = rooms.map(|room| total(&columns, room));
+    let next = totals.iter().skip(1).position(|total| *total > available).map(|index| index + 1);
+    let is_fixed = stage.shows_diagram() && columns.len() > 1;
+    let stretch = (available / totals[3]).min(if is_fixed { MAX_STRETCH } else { f32::MAX });
     for column in &mut columns {
-        let [own_least, own_wanted] =
-            [Room::Least, Room::Wanted].map(|room| column.room(stage, room) * stage.em());
-        column.width = if wanted <= available {
-            own_wanted * (available / wanted).min(max_stretch)
-        } else {
-            own_least + (own_wanted - own_least) * (available - least) / (wanted - least)
-        }
-        .floor();
+        let own = rooms.map(|room| column.room(stage, room) * stage.em());
+        let width = next.map_or(own[3] * stretch, |next| {
+            let part = (available - totals[next - 1]) / (totals[next] - totals[next - 1]);
+            own[next - 1] + (own[next] - own[next - 1]) * part
+        });
+        column.width = width.floor();
     }
     let used: f32 = columns.iter().map(|column| column.width).sum();
     let margin = (available - used) / (columns.len() + 1) as f32;

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use halfwheel_view::head::{Item, Lane, Note};
+use halfwheel_view::state::Tone;
 
 use super::canvas::Canvas;
 use super::chip;
@@ -38,8 +39,10 @@ pub fn lanes(canvas: &mut Canvas, lanes: &[Lane], area: Rect) -> u64 {
     let room = ((area.height / metrics.lane()) as usize).max(1);
     let mut shown: Vec<_> = lanes.iter().enumerate().collect();
     while shown.len() > room {
-        let idle = shown.iter().rposition(|(_, lane)| lane.items.is_empty());
-        shown.remove(idle.unwrap_or(shown.len() - 1));
+        let empty = shown.iter().rposition(|(_, lane)| lane.items.is_empty());
+        let is_spent = |lane: &Lane| lane.items.iter().all(|item| item.tone == Tone::Spent);
+        let spent = shown.iter().position(|(_, lane)| is_spent(lane));
+        shown.remove(empty.or(spent).unwrap_or(shown.len() - 1));
     }
     let names = shown.iter().filter_map(|(_, lane)| lane.name.as_ref());
     let longest = names.map(|name| width_of(name, em) + 0.5 * em).fold(0.0, f32::max);

@@ -187,11 +187,9 @@ impl<'a> Layout<'a> {
             needs.iter().zip(&heights).map(|(need, has)| need.1 - has + 1.0).collect();
         let lacking = lacks.iter().sum::<f32>();
         let is_stacked = self.columns.iter().any(|column| column.machines.len() > 1);
-        let is_short = needs[0].1 < SHORT_SHARE * band.height;
+        let is_short = needs[0].1 < SHORT_SHARE * band.height && band.height > 3.0 * name;
         if is_short && self.rows.is_some() && !is_stacked && self.columns.len() > 1 {
-            let is_plain =
-                self.stage.sizes(&self.stage.machines()[machines[0] as usize]).count() == 0;
-            spare = if is_plain { 0.0 } else { (SHORT_SHARE * band.height - heights[0]).max(0.0) };
+            spare = (SHORT_SHARE * band.height - heights[0]).max(0.0);
         }
         let mut places = Vec::new();
         let mut bottom = band.bottom();

@@ -205,12 +205,12 @@ fn counter(canvas: &mut Canvas, counter: &Counter, area: Rect) {
     canvas
         .add(Shape { change: Change::Flip, ..Shape::new("count", Layer::Labels, at).with(number) });
     if let Some(text) = pending {
-        let at = Point::new(x + half + 0.3 * em, at.y + 0.3 * em);
+        let at = Point::new(x + half + 0.3 * em, at.y);
         let text = Part::text("pending", Point::default(), em, text).anchored(Anchor::Start);
         canvas.add(Shape::new("pending", Layer::Labels, at).with(text));
     }
     if counter.pending.is_some() {
-        let at = Point::new((x + half + 0.8 * em).min(area.right() - 0.5 * em), at.y - 0.7 * em);
+        let at = Point::new((x - half - 0.7 * em).max(area.x + 0.5 * em), at.y);
         canvas.add(chip::padlock("lock".into(), at, em));
     }
     let lines = [("aside", Some(&counter.caption)), ("pending", reserved)];

@@ -76,7 +76,7 @@ impl Dial<'_> {
     fn shade(&mut self) {
         let timer = self.drawing.timer;
         let floor = self
-            .shape("floor", Layer::Machines)
+            .shape("floor", Layer::Dials)
             .with(Part::circle("rim", ORIGIN, self.radius))
             .with(Part::circle("floor", ORIGIN, self.rings.rim));
         self.shapes.push(floor);

@@ -76,7 +76,8 @@ fn sections(localizer: Localizer, node: &NodeView, kind: MachineKind) -> Vec<Sec
     let mut sections = Vec::new();
     let has_timer = node.panels.iter().any(|panel| TimerView::of(&panel.body).is_some());
     if kind == MachineKind::Service && !has_timer {
-        let has_other_memory = node.panels.iter().any(|panel| panel.volatile);
+        let is_memory = |panel: &Panel| panel.volatile && relevance(panel) == Relevance::Always;
+        let has_other_memory = node.panels.iter().any(is_memory);
         sections.push(Section {
             key: "memory".into(),
             titles: vec![localizer.words.get("stage.memory")],

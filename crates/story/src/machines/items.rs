@@ -123,6 +123,11 @@ impl<'a> Items<'a> {
             let committed = items.iter_mut().find(is_same_order);
             if let Some(committed) = committed.filter(|_| is_locked && columns.len() > 1) {
                 committed.is_locked = true;
+                if let (Note::Text(old), Note::Text(new)) = (&mut committed.note, note)
+                    && *old != new
+                {
+                    *old += &format!(" →{new}");
+                }
                 continue;
             }
             let own_name = row.values.first().filter(|_| row.entity.is_none());
@@ -143,15 +148,25 @@ impl<'a> Items<'a> {
         if values.is_empty() { Note::None } else { Note::Text(values.join(" ")) }
     }
 
-    /// Each routine is noted with the innermost of its steps that has a name in words.
+    /// Each routine is noted with the innermost of its steps that has a name in words. One that has
+    /// none is left out if its order is there already, or it would look like a duplicate message.
     pub fn routines(&mut self, routines: &[sim::RunningRoutine]) -> Lane {
         let words = self.localizer.words;
+        let step_of = |routine: &sim::RunningRoutine| {
+            routine.steps.iter().rev().find_map(|step| words.find(&format!("step.{step}")))
+        };
+        let steps: Vec<_> = routines.iter().map(step_of).collect();
         let mut items = Vec::new();
-        for routine in routines {
-            let mut steps = routine.steps.iter().rev();
-            let step = steps.find_map(|step| words.find(&format!("step.{step}")));
-            let note = step.map_or(Note::None, |step| Note::Text(step.replace('`', "")));
-            items.push(Item { note, ..self.item(Some(routine.entity), None) });
+        for (index, routine) in routines.iter().enumerate() {
+            let stands_for_it = |other: usize| {
+                routines[other].entity == routine.entity
+                    && (steps[other].is_some() || other < index)
+            };
+            if steps[index].is_some() || !(0..routines.len()).any(stands_for_it) {
+                let note =
+                    steps[index].map_or(Note::None, |step| Note::Text(step.replace('`', "")));
+                items.push(Item { note, ..self.item(Some(routine.entity), None) });
+            }
         }
         Lane { items, ..Lane::default() }
     }

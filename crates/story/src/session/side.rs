@@ -6,12 +6,12 @@ use std::rc::Rc;
 use halfwheel_shop::{Replay, Run};
 use halfwheel_sim::scenario::fault::FAULTS;
 use halfwheel_sim::time::Millis;
-use halfwheel_sim::trace::{EventDetail, EventId, Fate, NodeStatus};
+use halfwheel_sim::trace::{Event, EventDetail, EventId, Fate, NodeStatus};
 use halfwheel_sim::view::Moment;
 use halfwheel_text::Words;
 
 use crate::backlog::Backlog;
-use crate::story::{Focus, MIN_GAP, Narrator, Story};
+use crate::story::{Beat, Focus, MIN_GAP, Narrator, Story};
 
 /// How many beats back a message that is still on its way is looked for.
 const MAX_IN_FLIGHT: usize = 4;
@@ -68,7 +68,7 @@ impl Side {
         let beats = &self.story.beats;
         let now = beats[beat];
         for sent in &beats[beat.saturating_sub(MAX_IN_FLIGHT)..=beat] {
-            let Some(event) = sent.event(&self.run) else { continue };
+            let Some(event) = self.message_of(sent) else { continue };
             let EventDetail::Message { to, fate: Fate::Arrived { at, turn }, .. } = event.what
             else {
                 continue;
@@ -84,6 +84,19 @@ impl Side {
                 moment.nodes[place] = self.run.moment(turn, at).nodes.swap_remove(place);
             }
         }
+    }
+
+    /// A beat's event. For a note on a store's lifeline that is told as the request sets out, it is
+    /// that request.
+    fn message_of(&self, beat: &Beat) -> Option<&Event> {
+        let event = beat.event(&self.run)?;
+        let is_its_request = |next: &&Event| {
+            matches!(event.what, EventDetail::Note { toward: None })
+                && next.turn == event.turn
+                && !next.is_told()
+                && Narrator::target(next) == Some(event.node)
+        };
+        self.run.events.get(beat.event as usize + 1).filter(is_its_request).or(Some(event))
     }
 
     /// A node may fall in the very turn of a beat, and the story tells of that in a later one. Until
