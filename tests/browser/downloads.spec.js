@@ -4,14 +4,14 @@
 import { readFileSync } from "node:fs";
 
 import { DIST, SUB_PATH, STRICT_POLICY, builtFiles, builtName } from "./support/host.js";
-import { expect, expectAccessible, ready, test as base } from "./support/test.js";
+import { expect, expectAccessible, playing, ready, test as base } from "./support/test.js";
 
 const INDEX = readFileSync(`${DIST}/index.html`, "utf8");
 const FOR_EVER = { "cache-control": "max-age=31536000, immutable" };
 
 /** A file of another release. It still parses: a module gains an empty section, and text a space. */
 function stale(bytes) {
-  const isModule = bytes[0] === 0;
+  const isModule = bytes.toString("latin1", 0, 4) === "\0asm";
   const text = bytes.toString("latin1").replace(/(data-build=")\w+/, "$1earlier");
   return Buffer.from(text + (isModule ? "\0\x01\0" : " "), "latin1");
 }
@@ -42,14 +42,17 @@ const test = base.extend({
           return true;
         },
       });
-      return { ...server, count };
+      return { ...server, count, mend: () => (times = 0) };
     });
     // The browser logs each bad answer.
     complaints.splice(0, Infinity, ...complaints.filter((complaint) => /Content Security|^asked for/.test(complaint)));
   },
 });
 
-const act = (page, name) => page.locator(`[data-act="${name}"]`).first().click();
+const press = (page, name) => page.getByRole("button", { name }).first().click();
+const figure = (page) => page.locator("main .scene");
+const table = (page) => page.getByRole("table").first();
+const header = (page) => page.getByRole("banner");
 const message = (page) => page.locator(".failure, .not-loaded");
 
 async function expectWorking(page) {
@@ -59,61 +62,40 @@ async function expectWorking(page) {
   await expect(message(page).filter({ visible: true })).toHaveCount(0);
 }
 
-async function save(page, file) {
-  await act(page, "share");
-  const [download] = await Promise.all([page.waitForEvent("download"), act(page, `save:${file}`)]);
+async function saveLivePage(page) {
+  await press(page, "Share");
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, /Live page/)]);
   return readFileSync(await download.path(), "utf8");
-}
-
-/** Keeps the later module from coming in the background, so that only the blocking request brings it. */
-function withoutBackgroundDownload(page) {
-  return page.addInitScript(() => {
-    const { fetch } = window;
-    window.fetch = (address, options) => (/later\./.test(address) ? new Promise(() => {}) : fetch(address, options));
-  });
-}
-
-async function openKafka(page) {
-  await act(page, "starts");
-  await page.getByRole("dialog").getByText("Kafka").first().click();
-  await act(page, "start:kafka-commit");
 }
 
 /** A file of each kind: the address that needs it, and how to tell that it has arrived. */
 const USES = {
   "halfwheel.wasm": {},
-  "later.wasm": { address: "#start=kafka-commit" },
+  "halfwheel_worker.wasm": {},
   "bindings.js": {},
+  "worker.js": {},
   "boot.js": {},
   "retry.js": {},
+  "floor.js": {},
   "style.css": {},
   "icon.svg": {},
+  "opening/en.bin": {},
   "text/en.txt": {},
   "text/zh.txt": {
     address: "?lang=en",
     async check(page) {
-      await act(page, "language");
-      await expect(page.locator("body > header")).toContainText("课程");
+      await press(page, "中文");
+      await expect(header(page)).toContainText("课程");
     },
   },
-  "course/en/clocks.txt": {
+  "course/en/clocks.bin": {
     address: "#lesson=clocks",
-    check: (page) => expect(page.locator(".course.guide")).toContainText(/clock/i),
+    check: (page) => expect(page.locator(".guide")).toContainText(/clock/i),
   },
-  "compare/designs.en.html": {
-    address: "#page=compare",
-    check: (page) => expect(page.locator("table.designs")).toBeVisible(),
-  },
-  "names.txt": {
-    address: "#page=compare",
-    check: (page) => expect(page.locator("table.designs")).toBeVisible(),
-  },
-  "pictures/light.css": {
-    check: async (page) =>
-      expect(await save(page, "svg")).toContain(readFileSync(`${DIST}/${builtName("pictures/light.css")}`, "utf8")),
-  },
+  "compare/designs.en.bin": { address: "#page=compare", check: (page) => expect(table(page)).toBeVisible() },
+  "names.txt": { address: "#page=compare", check: (page) => expect(table(page)).toBeVisible() },
   "halfwheel.html": {
-    check: async (page) => expect(await save(page, "html")).toMatch(/data-asset="later\.wasm"[^]*<\/html>\s*$/),
+    check: async (page) => expect(await saveLivePage(page)).toMatch(/data-asset="halfwheel_worker\.wasm"[^]*<\/html>\s*$/),
   },
 };
 
@@ -123,7 +105,7 @@ test("every file but four has a hash in its name", () => {
 });
 
 /** These are loaded in different ways, and meet every fault. The others share one of the ways, and meet the subtlest. */
-const WAYS = ["halfwheel.wasm", "text/en.txt", "bindings.js", "boot.js", "retry.js", "style.css", "halfwheel.html"];
+const WAYS = ["halfwheel.wasm", "text/en.txt", "bindings.js", "worker.js", "boot.js", "retry.js", "style.css", "halfwheel.html"];
 
 for (const [file, { address = "", check }] of Object.entries(USES)) {
   for (const fault of WAYS.includes(file) ? Object.keys(FAULTS) : ["stale"]) {
@@ -140,25 +122,25 @@ for (const [file, { address = "", check }] of Object.entries(USES)) {
   }
 }
 
-for (const fault of Object.keys(FAULTS)) {
-  test(`the blocking request fetches a later module that arrives ${fault} afresh`, async ({ page, badHost }) => {
-    const { site, count } = await badHost(["later.wasm"], fault);
-    await withoutBackgroundDownload(page);
-    for (const visit of ["first", "second"]) {
-      await page.goto("about:blank");
-      await page.goto(site);
-      await ready(page);
-      await openKafka(page);
-      await expect(page.locator(".heads")).toContainText("Coordinator");
-      expect(count(), `requests by the end of the ${visit} visit`).toBe(2);
-    }
+test("a worker's script that goes bad after it was checked is fetched afresh", async ({ page, serve, complaints }) => {
+  const script = SUB_PATH + builtName("worker.js");
+  const count = () => requests.filter((path) => path === script).length;
+  // This host lets nothing be cached, so the worker asks again for what `boot.js` has checked.
+  const { site, requests } = await serve({
+    headers: () => ({ "cache-control": "no-store" }),
+    intercept: (path, response) => path === script && count() === 2 && Boolean(response.writeHead(404).end()),
   });
-}
+  await page.goto(site);
+  await expectWorking(page);
+  expect(count()).toBe(4);
+  complaints.length = 0;
+});
 
-const NEEDED_TO_START = ["style.css", "boot.js", "bindings.js", "halfwheel.wasm", "later.wasm", "text/en.txt"];
+const NEEDED_TO_START = ["style.css", "boot.js", "bindings.js", "halfwheel.wasm", "text/en.txt"];
+const WORKER_FILES = ["worker.js", "halfwheel_worker.wasm"];
 
 test("the page starts when all that it needs arrives once as HTML", async ({ page, badHost }) => {
-  const { site } = await badHost(NEEDED_TO_START, "as HTML");
+  const { site } = await badHost([...NEEDED_TO_START, ...WORKER_FILES], "as HTML");
   await page.goto(`${site}#start=kafka-commit`);
   await expectWorking(page);
 });
@@ -175,29 +157,38 @@ for (const file of NEEDED_TO_START) {
   });
 }
 
-test("a later module that is bad twice on the blocking request gets a message", async ({ page, badHost }) => {
-  const { site } = await badHost(["later.wasm"], "stale", 2);
-  await withoutBackgroundDownload(page);
-  await page.goto(site);
-  await ready(page);
-  await page.evaluate(() => (location.hash = "start=kafka-commit"));
-  await expect(page.locator(".failure")).toContainText("could not load");
-  await page.reload();
-  await ready(page);
-  await openKafka(page);
-  await expect(page.locator(".heads")).toContainText("Coordinator");
-});
+for (const file of WORKER_FILES) {
+  test(`${file} that stays bad gets a message on a link, and a reload works`, async ({ page, badHost }) => {
+    const { site, mend } = await badHost([file], "stale", Infinity);
+    await page.goto(`${site}#start=kafka-commit`);
+    await expect(page.getByRole("alert")).toContainText("could not be loaded");
+    mend();
+    await page.reload();
+    await expect(figure(page)).toContainText("Coordinator");
+  });
+
+  test(`${file} that is bad twice behind the opening story is fetched again by a press`, async ({ page, badHost }) => {
+    const { site, count } = await badHost([file], "cut short", 2);
+    await page.goto(site);
+    await playing(page);
+    await expect.poll(() => count()).toBe(2);
+    await expect(async () => {
+      await press(page, /^Order$/);
+      await expect(page.getByRole("button", { name: "Undo" })).toBeEnabled({ timeout: 5_000 });
+    }).toPass();
+  });
+}
 
 for (const [file, address, shown] of [
-  ["course/zh/clocks.txt", "#lesson=clocks", ".course.guide"],
-  ["compare/designs.zh.html", "#page=compare", "table.designs"],
+  ["course/zh/clocks.bin", "#lesson=clocks", ".guide"],
+  ["compare/designs.zh.bin", "#page=compare", "table"],
 ]) {
   test(`${file} that is bad twice gets a message in Chinese, and a reload works`, async ({ page, badHost }) => {
     const { site } = await badHost([file], "cut short", 2);
     await page.goto(`${site}?lang=zh${address}`);
     await expect(page.locator("main")).toContainText(/请检查.*网络/);
     await page.reload();
-    await expect(page.locator(shown)).toBeVisible();
+    await expect(page.locator(shown).first()).toBeVisible();
   });
 }
 
@@ -208,11 +199,11 @@ test("a language that is bad twice leaves the page in the other, and the next pr
   const { site } = await badHost(["text/zh.txt"], "cut short", 2);
   await page.goto(site);
   await ready(page);
-  await act(page, "language");
+  await press(page, "中文");
   await expect(page.locator(".notice")).toContainText("could not be loaded");
   await expectWorking(page);
-  await act(page, "language");
-  await expect(page.locator("body > header")).toContainText("课程");
+  await press(page, "中文");
+  await expect(header(page)).toContainText("课程");
 });
 
 test("with neither script the page's own message leads to the one file", async ({ page, badHost }) => {
@@ -228,7 +219,7 @@ test("a sandboxed frame on a host that allows other origins retries, and needs n
   serve,
   complaints,
 }) => {
-  const bad = new Set(NEEDED_TO_START.map((file) => SUB_PATH + builtName(file)));
+  const bad = new Set([...NEEDED_TO_START, ...WORKER_FILES].map((file) => SUB_PATH + builtName(file)));
   const { origin, requests } = await serve({
     pages: {
       "/": `<iframe sandbox="allow-scripts" width="900" height="560" src="${SUB_PATH}#start=opening"></iframe>`,
@@ -258,13 +249,13 @@ test.describe("the page of an earlier release", () => {
     });
   }
 
-  for (const files of [["halfwheel.wasm"], ["style.css"], NEEDED_TO_START]) {
+  for (const files of [["halfwheel.wasm"], ["style.css"], [...NEEDED_TO_START, ...WORKER_FILES]]) {
     test(`gives way to the new page, at the same address, without ${files}`, async ({ page, serve, complaints }) => {
       const { site } = await hostWithOldPage(serve, files);
       await page.goto(`${site}#start=kafka-commit`, { waitUntil: "commit" });
       await expect(page.locator("script[data-files]:not([data-files*='.00000000.'])")).toBeAttached();
       await expectWorking(page);
-      await expect(page.locator(".heads")).toContainText("Coordinator");
+      await expect(figure(page)).toContainText("Coordinator");
       complaints.length = 0;
     });
   }
@@ -284,7 +275,7 @@ test.describe("the page of an earlier release", () => {
     await page.getByRole("link", { name: "Compare" }).click();
     await expect(page.locator(".failure")).toContainText(/has been updated.*已更新/);
     await page.getByRole("button", { name: "Reload" }).click();
-    await expect(page.locator("table.designs")).toBeVisible();
+    await expect(table(page)).toBeVisible();
     complaints.length = 0;
   });
 });

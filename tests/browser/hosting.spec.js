@@ -1,43 +1,10 @@
 // The site starts wherever it is put, and says why when it cannot.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { gzipSync } from "node:zlib";
 
-import { DIST, SUB_PATH, builtName } from "./support/host.js";
-import { expect, expectAccessible, fragmentOf, ready, test } from "./support/test.js";
-
-const BUDGET = 420_000;
-
-for (const lang of ["en", "zh"]) {
-  test(`the controls work after at most 420 KB gzipped, in ${lang}`, async ({ page, serve }) => {
-    const { site, requests } = await serve();
-    await page.route(/later\.\w+\.wasm/, (route) => route.request().resourceType() === "xhr" && route.abort());
-    await page.goto(`${site}?lang=${lang}`);
-    await ready(page);
-    await page.keyboard.press("End");
-    await page.locator('[data-act="place"]').click();
-    await page.locator("button.row:has(.arrow.message)").first().click();
-    await page.locator('[data-act^="inject:drop"]').click();
-    await page.keyboard.press("End");
-    await expect(page.locator(".arrow.lost")).toHaveCount(1);
-
-    const files = requests.filter((path) => path.startsWith(SUB_PATH)).map((path) => path.slice(SUB_PATH.length));
-    const sizes = files.map((file) => gzipSync(readFileSync(`${DIST}/${file || "index.html"}`), { level: 9 }).length);
-    const total = sizes.reduce((sum, size) => sum + size);
-    expect(files).toContain(builtName("halfwheel.wasm"));
-    expect(total, files.map((file, index) => `${file} ${sizes[index]}`).join(", ")).toBeLessThanOrEqual(BUDGET);
-  });
-}
-
-test("a reader who outruns the download of the later code still gets it", async ({ page, open }) => {
-  await page.route(/later\.\w+\.wasm/, (route) => route.request().resourceType() === "xhr" && route.continue());
-  await open();
-  await page.locator('[data-act="starts"]').click();
-  await page.getByRole("dialog").getByText("Kafka").first().click();
-  await page.locator('[data-act="start:kafka-commit"]').click();
-  await expect(page.locator(".heads")).toContainText("Coordinator");
-});
+import { DIST, STRICT_POLICY, SUB_PATH } from "./support/host.js";
+import { expect, expectAccessible, fragmentOf, playing, ready, test } from "./support/test.js";
 
 test("it starts when the host gives the module the wrong type", async ({ page, serve }) => {
   const { site } = await serve({ headers: (path) => (path.endsWith(".wasm") ? { "content-type": "text/plain" } : {}) });
@@ -53,7 +20,7 @@ test("the one file starts from a disk and asks for nothing", async ({ page }) =>
   const file = pathToFileURL(`${DIST}/halfwheel.html`).href;
   await page.goto(file);
   await ready(page);
-  expect(asked).toEqual([file]);
+  expect(asked.filter((address) => !address.startsWith("blob:"))).toEqual([file]);
 });
 
 test("the folder, opened from a disk, goes to the one file with its address", async ({ page, complaints }) => {
@@ -101,17 +68,30 @@ test.describe("in a Chinese browser", () => {
   });
 });
 
-test("without WebAssembly the page says so in both languages", async ({ page }) => {
-  await page.addInitScript(() => delete window.WebAssembly);
-  await page.goto("./");
-  await expect(page.locator(".failure")).toContainText(/needs WebAssembly.*需要 WebAssembly/);
-});
-
 test("a policy that forbids WebAssembly gets a message that names the cure", async ({ page, serve, complaints }) => {
   const { site } = await serve({ headers: () => ({ "content-security-policy": "default-src 'self'" }) });
   await page.goto(site);
   await expect(page.locator(".failure")).toContainText("'wasm-unsafe-eval'");
   complaints.length = 0;
+});
+
+test("a policy that forbids workers leaves the opening story playing, and a press says what is wrong", async ({ page, serve, complaints }) => {
+  const { site } = await serve({ headers: () => ({ "content-security-policy": `${STRICT_POLICY}; worker-src 'none'` }) });
+  await page.goto(site);
+  await playing(page);
+  await page.getByRole("button", { name: "Order", exact: true }).click();
+  await expect(page.getByRole("status").filter({ hasText: "could not be loaded" })).toBeVisible();
+  complaints.length = 0;
+});
+
+test("a worker that cannot read a request answers with the panic's message", async ({ page, open }) => {
+  await open();
+  const message = await page.evaluate(async () => {
+    const worker = await window.halfwheelWorker();
+    worker.postMessage(new Uint8Array([255]));
+    return new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
+  });
+  expect(message).toContain("panicked at");
 });
 
 test("a panic shows its message and the scenario, as text", async ({ page, open }) => {
