@@ -1,73 +1,71 @@
 // A cold first load on a slow phone connection, beside an empty page's.
 
-import { cpSync, mkdtempSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { chromium } from "@playwright/test";
+import { PHONE, fragmentOf } from "../support/app.js";
+import { percentile, samples, startBench } from "../support/bench.js";
+import { DIST, SUB_PATH, builtFiles } from "../support/host.js";
 
-import { PHONE, fragmentOf, ready } from "../support/app.js";
-import { launchOptions } from "../support/browser.js";
-import { DIST, SUB_PATH, host } from "../support/host.js";
-
-const RUNS = 5;
+const RUNS = samples(5);
 const SLOW = { offline: false, latency: 150, downloadThroughput: 1_600_000 / 8, uploadThroughput: 750_000 / 8 };
 
 /** A copy of the site that is served compressed, as real hosts serve it. */
 function compressedSite() {
   const folder = mkdtempSync(join(tmpdir(), "halfwheel-"));
   cpSync(DIST, folder, { recursive: true });
-  for (const path of readdirSync(folder, { recursive: true }).map((name) => join(folder, name))) {
-    if (statSync(path).isFile()) writeFileSync(`${path}.gz`, gzipSync(readFileSync(path), { level: 9 }));
+  for (const path of builtFiles().map((name) => join(folder, name))) {
+    writeFileSync(`${path}.gz`, gzipSync(readFileSync(path), { level: 9 }));
   }
   return folder;
 }
 
-async function load(browser, address, isApp) {
-  const page = await browser.newPage({ viewport: PHONE });
-  const session = await page.context().newCDPSession(page);
-  await session.send("Network.enable");
-  await session.send("Network.emulateNetworkConditions", SLOW);
-  await page.goto(address);
-  if (isApp) await ready(page);
-  await page.waitForTimeout(300);
-  const figures = await page.evaluate(() => {
-    const [painted, working] = ["first-contentful-paint", "halfwheel:ready"].map(
-      (name) => performance.getEntriesByName(name)[0]?.startTime,
-    );
-    const files = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
-    const early = files.filter((file) => file.startTime <= (working ?? Infinity));
-    const shifts = new PerformanceObserver(() => {});
-    shifts.observe({ type: "layout-shift", buffered: true });
-    return {
-      "first paint, ms": painted,
-      "controls work, ms": working,
-      "KB by then": early.reduce((sum, file) => sum + file.encodedBodySize, 0) / 1000,
-      "layout shift": shifts.takeRecords().reduce((sum, shift) => sum + shift.value, 0),
-    };
-  });
-  await page.close();
-  return figures;
+async function slowDown({ devtools }) {
+  await devtools.send("Network.enable");
+  await devtools.send("Network.emulateNetworkConditions", SLOW);
 }
 
-async function medians(measure) {
+/** Runs in the page. */
+function timings() {
+  const timeOf = (name) => performance.getEntriesByName(name)[0]?.startTime;
+  const files = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
+  const kilobytesBy = (time) => {
+    const sizes = new Map(files.filter((file) => file.responseEnd <= time).map((file) => [file.name, file.encodedBodySize]));
+    return time && [...sizes.values()].reduce((sum, size) => sum + size) / 1000;
+  };
+  const shifts = new PerformanceObserver(() => {});
+  shifts.observe({ type: "layout-shift", buffered: true });
+  return {
+    "first paint, ms": timeOf("first-contentful-paint"),
+    "layout shift": shifts.takeRecords().reduce((sum, shift) => sum + shift.value, 0),
+    "playing, ms": timeOf("halfwheel:playing"),
+    "playing, KB": kilobytesBy(timeOf("halfwheel:playing")),
+    "ready, ms": timeOf("halfwheel:ready"),
+    "ready, KB": kilobytesBy(timeOf("halfwheel:ready")),
+  };
+}
+
+async function medians(address) {
+  const measure = ({ page }) => page.waitForTimeout(300).then(() => page.evaluate(timings));
   const runs = [];
-  while (runs.length < RUNS) runs.push(await measure());
-  const median = (name) => runs.map((run) => run[name]).sort((a, b) => a - b)[RUNS >> 1];
-  const measured = Object.keys(runs[0]).filter((name) => median(name) !== undefined);
-  return Object.fromEntries(measured.map((name) => [name, Number(median(name).toPrecision(3))]));
+  while (runs.length < RUNS) runs.push(await bench.visit(address, measure, { viewport: PHONE, prepare: slowDown }));
+  const measured = Object.keys(runs[0]).filter((name) => runs[0][name] !== undefined);
+  const median = (name) => percentile(runs.map((run) => run[name]), 0.5);
+  return Object.fromEntries(measured.map((name) => [name, median(name)]));
 }
 
 const folder = compressedSite();
-const server = await host({ folders: { [SUB_PATH]: folder }, pages: { "/": "<!doctype html><p>Empty" } });
-const browser = await chromium.launch(launchOptions());
+// Each page has a cache of its own, so this only keeps one load from fetching a file twice.
+const bench = await startBench({ folders: { [SUB_PATH]: folder }, headers: () => ({ "cache-control": "max-age=600" }) });
 console.log(`First load at 1.6 Mbit/s and 150 ms, median of ${RUNS}`);
 console.table({
-  "empty page": await medians(() => load(browser, server.origin, false)),
-  "bare address": await medians(() => load(browser, server.site, true)),
-  "shared link": await medians(() => load(browser, server.site + fragmentOf('delay = "wheel"'), true)),
+  "empty page": await medians(bench.emptyPage),
+  "bare address": await medians(bench.site),
+  "bare address, in Chinese": await medians(`${bench.site}?lang=zh`),
+  "shared link": await medians(bench.site + fragmentOf('delay = "wheel"')),
+  lesson: await medians(`${bench.site}#lesson=clocks`),
 });
-await browser.close();
-server.close();
+await bench.close();
 rmSync(folder, { recursive: true });

@@ -1,150 +1,100 @@
-// Frames while playing, seeking and editing in a long run, what ten minutes of play leave behind, and the engine's speed.
-/* global wasm_bindgen */
+// Frames during motion, work while paused, and what ten minutes of play leave behind.
 
-import { execFileSync } from "node:child_process";
+import { fragmentOf, stopTime } from "../support/app.js";
+import { percentile, samples, startBench, wasmBytes } from "../support/bench.js";
 
-import { chromium } from "@playwright/test";
-
-import { DESKTOP, fragmentOf, halfwheel, ready } from "../support/app.js";
-import { launchOptions } from "../support/browser.js";
-import { host } from "../support/host.js";
-
-const WATCH_MS = 20_000;
+const WATCH_MS = samples(30_000);
+const REST_MS = samples(5_000);
 const SHOP = 'delay = "wheel"\ntimeouts.after = "45s"\nstock.dedupe = "unique-key"\n';
-/** As many orders as make a little over 100,000 events. */
-const LONG_RUN = `${SHOP}order = [{ count = 4450 }]`;
+const CROWD = `${SHOP}order = [{ count = 1000, every = "20ms" }]`;
 
-const server = await host({ pages: { "/": "<!doctype html><p>Idle" } });
-const browser = await chromium.launch(launchOptions());
-const share = (values, part) =>
-  Number(values.toSorted((a, b) => a - b)[Math.ceil(values.length * part) - 1].toFixed(1));
-
-async function visit(address, measure) {
-  const page = await browser.newPage({ viewport: DESKTOP });
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send("Performance.enable");
-  await page.goto(address);
-  if (address !== server.origin) await ready(page);
-  const metrics = async () => {
-    const { metrics } = await devtools.send("Performance.getMetrics");
-    return Object.fromEntries(metrics.map(({ name, value }) => [name, value]));
-  };
-  const figures = await measure({ page, devtools, metrics });
-  await page.close();
-  return figures;
+/** Runs in the page, and presses Play whenever the story stops. */
+function keepPlaying() {
+  setInterval(() => document.querySelector('button[title="Play"]')?.click(), 500);
 }
 
-/** Presses Play again whenever the story ends. */
-function keepPlaying() {
-  setInterval(() => document.querySelector('[data-act="play"][title="Play"]')?.click(), 500);
+/**
+ * Runs in the page. Most of a story's time is spent at rest, so only the frames that changed the figure count. On the
+ * empty page all do.
+ */
+async function frameIntervals(length) {
+  const figure = document.querySelector("main .scene");
+  let hasChanged = false;
+  if (figure) new MutationObserver(() => (hasChanged = true)).observe(figure, { attributes: true, childList: true, subtree: true });
+  const intervals = [];
+  const start = await new Promise(requestAnimationFrame);
+  let hadChanged = false;
+  for (let last = start; last - start < length; ) {
+    const now = await new Promise(requestAnimationFrame);
+    // A change is painted after its frame's callbacks, which delays the frame that follows.
+    if (!figure || hasChanged || hadChanged) intervals.push(now - last);
+    hadChanged = hasChanged;
+    hasChanged = false;
+    last = now;
+  }
+  return intervals;
 }
 
 async function frames({ page, devtools }) {
   await devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
   await page.evaluate(keepPlaying);
-  const intervals = await page.evaluate(async (length) => {
-    const times = [await new Promise(requestAnimationFrame)];
-    while (times.at(-1) - times[0] < length) times.push(await new Promise(requestAnimationFrame));
-    return times.slice(1).map((time, index) => time - times[index]);
-  }, WATCH_MS);
+  const intervals = await page.evaluate(frameIntervals, WATCH_MS);
   const smooth = (100 * intervals.filter((interval) => interval < 25).length) / intervals.length;
-  return { "95th percentile, ms": share(intervals, 0.95), "% under 25 ms": Number(smooth.toFixed(1)) };
+  return {
+    frames: intervals.length,
+    "% under 25 ms": Number(smooth.toFixed(1)),
+    "95th percentile, ms": percentile(intervals, 0.95),
+  };
 }
 
-async function rest({ page, metrics }) {
+async function metrics(devtools) {
+  await devtools.send("Performance.enable");
+  const { metrics } = await devtools.send("Performance.getMetrics");
+  return Object.fromEntries(metrics.map(({ name, value }) => [name, value]));
+}
+
+async function rest({ page, devtools }) {
   await page.waitForTimeout(1_000);
-  const before = await metrics();
-  await page.waitForTimeout(5_000);
-  const after = await metrics();
+  const before = await metrics(devtools);
+  await page.waitForTimeout(REST_MS);
+  const after = await metrics(devtools);
   const spent = (name) => Number((1000 * (after[name] - before[name])).toFixed(1));
-  return { "script, ms in 5 s": spent("ScriptDuration"), "layout, ms in 5 s": spent("LayoutDuration") };
+  return { "script, ms": spent("ScriptDuration"), "style, ms": spent("RecalcStyleDuration"), "layout, ms": spent("LayoutDuration") };
 }
 
-/** From the event until the DOM has changed and been laid out. */
-async function seekAndEdit({ page }) {
-  const [seeks, edits] = await page.evaluate(async () => {
-    const timed = async (act) => {
-      await new Promise(requestAnimationFrame);
-      const started = performance.now();
-      act();
-      for (let turn = 0; turn < 20; turn++) await null;
-      void document.body.offsetHeight;
-      return performance.now() - started;
-    };
-    const press = (act) => document.querySelector(`[data-act="${act}"]`).click();
-    const seek = (part) => {
-      const scrubber = document.querySelector(".scrubber input");
-      scrubber.value = String(Math.round(scrubber.max * part));
-      scrubber.dispatchEvent(new Event("input", { bubbles: true }));
-    };
-    await timed(() => press("follow-which"));
-    await timed(() => press("follow"));
-    const [seeks, edits] = [[], []];
-    for (let index = 0; index < 40; index++) seeks.push(await timed(() => seek((index * 0.618) % 1)));
-    for (let index = 0; index < 10; index++) {
-      await timed(() => seek((index * 0.618) % 1));
-      edits.push(await timed(() => press("place")));
-    }
-    return [seeks, edits];
-  });
-  const row = (times) => ({ "median, ms": share(times, 0.5), "worst, ms": share(times, 1) });
-  return { seek: row(seeks), edit: row(edits) };
-}
-
-/** The page's clock is run fast, so that ten minutes of timers and frames take about one. */
-async function leaks({ page, devtools, metrics }) {
-  await page.clock.install();
-  await page.reload();
-  await page.locator("html:not([data-loading]) .controls").waitFor();
+/** The page's clock is run fast, so that ten minutes of timers and frames take a few. */
+async function leaks({ page, devtools }) {
+  const advance = await stopTime(page);
   await page.evaluate(keepPlaying);
-  const held = async (time) => {
-    await page.clock.runFor(time);
-    await page.evaluate(() => document.querySelector('[data-act="first"]').click());
+  const heldAfter = async (seconds) => {
+    // The worker answers in real time, between these.
+    for (let second = 0; second < samples(seconds); second++) await advance(1_000);
+    await page.keyboard.press("Home");
+    await page.waitForTimeout(500);
     await devtools.send("HeapProfiler.collectGarbage");
-    const { Nodes, JSEventListeners, JSHeapUsedSize } = await metrics();
-    const wasm = await page.evaluate(async () => (await wasm_bindgen()).memory.buffer.byteLength);
-    return { nodes: Nodes, listeners: JSEventListeners, "JS, KB": JSHeapUsedSize >> 10, "WASM, KB": wasm >> 10 };
-  };
-  return { "after 2 minutes": await held("02:00"), "10 minutes later": await held("10:00") };
-}
-
-/** Both read the text, run it and write the JSON report. The command's start-up is measured and taken off. */
-async function engine({ page }) {
-  execFileSync("cargo", ["build", "--quiet", "--release", "--package", "halfwheel-cli"], { stdio: "inherit" });
-  const text = `${SHOP}order = [{ count = 10000 }]`;
-  const native = (text) => {
-    const started = performance.now();
-    halfwheel(["run", "-", "--json"], text, "release");
-    return performance.now() - started;
-  };
-  const best = (measure) => Math.min(...Array.from({ length: 9 }, measure));
-  const nativeMs = best(() => native(text)) - best(() => native(""));
-  const wasmMs = await page.evaluate((text) => {
-    const once = () => {
-      const started = performance.now();
-      wasm_bindgen.report(text);
-      return performance.now() - started;
+    const { Nodes, JSEventListeners, JSHeapUsedSize } = await metrics(devtools);
+    return {
+      nodes: Nodes,
+      listeners: JSEventListeners,
+      "JS, KB": JSHeapUsedSize >> 10,
+      "page's WASM, KB": (await wasmBytes(page)) >> 10,
+      "worker's WASM, KB": (await wasmBytes(page.workers()[0])) >> 10,
     };
-    return Math.min(...Array.from({ length: 9 }, once));
-  }, text);
-  const [ratio, ...times] = [wasmMs / nativeMs, nativeMs, wasmMs].map((figure) => Number(figure.toPrecision(3)));
-  return { "10,000 orders": { "native, ms": times[0], "WASM, ms": times[1], ratio } };
+  };
+  return { "after 2 minutes": await heldAfter(120), "10 minutes later": await heldAfter(600) };
 }
 
-const paused = (text) => `${server.site}?autoplay=0${fragmentOf(text)}`;
-console.log("Frame intervals with the CPU slowed 4 times");
+const { emptyPage, site, visit, close } = await startBench();
+const paused = (text) => `${site}?autoplay=0${fragmentOf(text)}`;
+console.log("Frames during motion, with the CPU slowed 4 times");
 console.table({
-  "idle page": await visit(server.origin, frames),
+  "empty page": await visit(emptyPage, frames),
   "one order": await visit(paused(SHOP), frames),
-  "1,000 orders": await visit(paused(`${SHOP}order = [{ count = 1000, every = "20ms" }]`), frames),
+  "1,000 orders, following one": await visit(paused(CROWD), frames),
+  "1,000 orders, following all": await visit(`${paused(CROWD)}&follow=all&step=2000`, frames),
 });
-console.log("Work while paused");
-console.table({ "idle page": await visit(server.origin, rest), paused: await visit(paused(SHOP), rest) });
-console.log("A run of 100,000 events");
-console.table(await visit(paused(LONG_RUN), seekAndEdit));
+console.log(`Work in ${REST_MS} ms while paused`);
+console.table({ "empty page": await visit(emptyPage, rest), paused: await visit(`${paused(SHOP)}&step=8`, rest) });
 console.log("Ten minutes of play");
 console.table(await visit(paused(SHOP), leaks));
-console.log("The engine, best of 9");
-console.table(await visit(paused(""), engine));
-await browser.close();
-server.close();
+await close();
