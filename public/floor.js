@@ -12,8 +12,10 @@
   };
 
   /** A module with a `memory.copy`. Browsers got the other features of WebAssembly that we use no later. */
-  var RECENT_MODULE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 5, 3, 1, 0, 1,
-    10, 14, 1, 12, 0, 65, 0, 65, 0, 65, 0, 252, 10, 0, 0, 11];
+  var RECENT_MODULE = [
+    0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 5, 3, 1, 0, 1, 10, 14, 1, 12, 0, 65, 0, 65, 0, 65, 0,
+    252, 10, 0, 0, 11,
+  ];
 
   /** These came with Safari 15.4, and are among the last that the oldest Chrome and Firefox got. */
   function hasRecentFeatures() {

@@ -95,7 +95,8 @@ const USES = {
   "compare/designs.en.bin": { address: "#page=compare", check: (page) => expect(table(page)).toBeVisible() },
   "names.txt": { address: "#page=compare", check: (page) => expect(table(page)).toBeVisible() },
   "halfwheel.html": {
-    check: async (page) => expect(await saveLivePage(page)).toMatch(/data-asset="halfwheel_worker\.wasm"[^]*<\/html>\s*$/),
+    check: async (page) =>
+      expect(await saveLivePage(page)).toMatch(/data-asset="halfwheel_worker\.wasm"[^]*<\/html>\s*$/),
   },
 };
 
@@ -105,7 +106,16 @@ test("every file but four has a hash in its name", () => {
 });
 
 /** These are loaded in different ways, and meet every fault. The others share one of the ways, and meet the subtlest. */
-const WAYS = ["halfwheel.wasm", "text/en.txt", "bindings.js", "worker.js", "boot.js", "retry.js", "style.css", "halfwheel.html"];
+const WAYS = [
+  "halfwheel.wasm",
+  "text/en.txt",
+  "bindings.js",
+  "worker.js",
+  "boot.js",
+  "retry.js",
+  "style.css",
+  "halfwheel.html",
+];
 
 for (const [file, { address = "", check }] of Object.entries(USES)) {
   for (const fault of WAYS.includes(file) ? Object.keys(FAULTS) : ["stale"]) {

@@ -75,8 +75,14 @@ test("a policy that forbids WebAssembly gets a message that names the cure", asy
   complaints.length = 0;
 });
 
-test("a policy that forbids workers leaves the opening story playing, and a press says what is wrong", async ({ page, serve, complaints }) => {
-  const { site } = await serve({ headers: () => ({ "content-security-policy": `${STRICT_POLICY}; worker-src 'none'` }) });
+test("a policy that forbids workers leaves the opening story playing, and a press says what is wrong", async ({
+  page,
+  serve,
+  complaints,
+}) => {
+  const { site } = await serve({
+    headers: () => ({ "content-security-policy": `${STRICT_POLICY}; worker-src 'none'` }),
+  });
   await page.goto(site);
   await playing(page);
   await page.getByRole("button", { name: "Order", exact: true }).click();

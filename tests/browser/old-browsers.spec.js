@@ -42,8 +42,15 @@ test.describe("without what the oldest supported browsers lack", () => {
   test("a picture can be saved as a PNG", async ({ page, open }) => {
     await open("#start=commit-lost&step=3");
     await page.getByRole("button", { name: "Share" }).click();
-    const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "PNG" }).click()]);
-    expect(readFileSync(await download.path()).subarray(1, 4).toString()).toBe("PNG");
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("button", { name: "PNG" }).click(),
+    ]);
+    expect(
+      readFileSync(await download.path())
+        .subarray(1, 4)
+        .toString(),
+    ).toBe("PNG");
   });
 });
 

@@ -32,7 +32,9 @@ function timings() {
   const timeOf = (name) => performance.getEntriesByName(name)[0]?.startTime;
   const files = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
   const kilobytesBy = (time) => {
-    const sizes = new Map(files.filter((file) => file.responseEnd <= time).map((file) => [file.name, file.encodedBodySize]));
+    const sizes = new Map(
+      files.filter((file) => file.responseEnd <= time).map((file) => [file.name, file.encodedBodySize]),
+    );
     return time && [...sizes.values()].reduce((sum, size) => sum + size) / 1000;
   };
   const shifts = new PerformanceObserver(() => {});
@@ -52,13 +54,20 @@ async function medians(address) {
   const runs = [];
   while (runs.length < RUNS) runs.push(await bench.visit(address, measure, { viewport: PHONE, prepare: slowDown }));
   const measured = Object.keys(runs[0]).filter((name) => runs[0][name] !== undefined);
-  const median = (name) => percentile(runs.map((run) => run[name]), 0.5);
+  const median = (name) =>
+    percentile(
+      runs.map((run) => run[name]),
+      0.5,
+    );
   return Object.fromEntries(measured.map((name) => [name, median(name)]));
 }
 
 const folder = compressedSite();
 // Each page has a cache of its own, so this only keeps one load from fetching a file twice.
-const bench = await startBench({ folders: { [SUB_PATH]: folder }, headers: () => ({ "cache-control": "max-age=600" }) });
+const bench = await startBench({
+  folders: { [SUB_PATH]: folder },
+  headers: () => ({ "cache-control": "max-age=600" }),
+});
 console.log(`First load at 1.6 Mbit/s and 150 ms, median of ${RUNS}`);
 console.table({
   "empty page": await medians(bench.emptyPage),

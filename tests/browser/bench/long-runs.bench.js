@@ -30,7 +30,8 @@ async function timeActs({ seeks, edits }) {
     await pause(0);
     return performance.now() - started;
   }
-  const press = (name) => () => [...document.querySelectorAll("button")].find((button) => button.textContent.trim() === name).click();
+  const press = (name) => () =>
+    [...document.querySelectorAll("button")].find((button) => button.textContent.trim() === name).click();
   const step = () => document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
   const seek = (index) => () => {
     const scrubber = document.querySelector("input[type=range]");
@@ -62,7 +63,9 @@ async function heavyLink({ page }) {
   const readyAt = await page.evaluate(() => performance.getEntriesByName("halfwheel:ready")[0].startTime);
   await page.waitForTimeout(samples(5_000));
   await page.keyboard.press("End");
-  await page.waitForFunction(() => [...document.querySelectorAll("input[type=range]")].some(({ value, max }) => value === max));
+  await page.waitForFunction(() =>
+    [...document.querySelectorAll("input[type=range]")].some(({ value, max }) => value === max),
+  );
   await page.waitForTimeout(500);
   return {
     "ready, ms": Math.round(readyAt),
@@ -100,11 +103,11 @@ async function engine({ page }) {
 
 const { emptyPage, site, visit, close } = await startBench();
 console.log("A run of 100,000 events, from the input to the painted figure");
-console.table(await visit(`${site}?autoplay=0${fragmentOf(LONG_RUN)}&follow=all`, acts));
+console.table(await visit(`${site}?autoplay=0${fragmentOf(LONG_RUN)}&follow=`, acts));
 console.log("The page's thread on a heavy link");
 console.table({
   "10,000 orders": await visit(site + fragmentOf(LARGEST_SHOP), heavyLink),
-  "10,000 orders, following all": await visit(`${site}${fragmentOf(LARGEST_SHOP)}&follow=all`, heavyLink),
+  "10,000 orders, following all": await visit(`${site}${fragmentOf(LARGEST_SHOP)}&follow=`, heavyLink),
   "endless retries": await visit(site + fragmentOf(ENDLESS_RETRIES), heavyLink),
 });
 console.log(`The engine, best of ${samples(9)}`);

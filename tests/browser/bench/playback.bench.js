@@ -20,11 +20,16 @@ function keepPlaying() {
 async function frameIntervals(length) {
   const figure = document.querySelector("main .scene");
   let hasChanged = false;
-  if (figure) new MutationObserver(() => (hasChanged = true)).observe(figure, { attributes: true, childList: true, subtree: true });
+  if (figure)
+    new MutationObserver(() => (hasChanged = true)).observe(figure, {
+      attributes: true,
+      childList: true,
+      subtree: true,
+    });
   const intervals = [];
   const start = await new Promise(requestAnimationFrame);
   let hadChanged = false;
-  for (let last = start; last - start < length; ) {
+  for (let last = start; last - start < length;) {
     const now = await new Promise(requestAnimationFrame);
     // A change is painted after its frame's callbacks, which delays the frame that follows.
     if (!figure || hasChanged || hadChanged) intervals.push(now - last);
@@ -59,7 +64,11 @@ async function rest({ page, devtools }) {
   await page.waitForTimeout(REST_MS);
   const after = await metrics(devtools);
   const spent = (name) => Number((1000 * (after[name] - before[name])).toFixed(1));
-  return { "script, ms": spent("ScriptDuration"), "style, ms": spent("RecalcStyleDuration"), "layout, ms": spent("LayoutDuration") };
+  return {
+    "script, ms": spent("ScriptDuration"),
+    "style, ms": spent("RecalcStyleDuration"),
+    "layout, ms": spent("LayoutDuration"),
+  };
 }
 
 /** The page's clock is run fast, so that ten minutes of timers and frames take a few. */
@@ -91,7 +100,7 @@ console.table({
   "empty page": await visit(emptyPage, frames),
   "one order": await visit(paused(SHOP), frames),
   "1,000 orders, following one": await visit(paused(CROWD), frames),
-  "1,000 orders, following all": await visit(`${paused(CROWD)}&follow=all&step=2000`, frames),
+  "1,000 orders, following all": await visit(`${paused(CROWD)}&follow=&step=2000`, frames),
 });
 console.log(`Work in ${REST_MS} ms while paused`);
 console.table({ "empty page": await visit(emptyPage, rest), paused: await visit(`${paused(SHOP)}&step=8`, rest) });

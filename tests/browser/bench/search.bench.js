@@ -9,7 +9,11 @@ const LOOK_EVERY_MS = 250;
 async function search({ page }) {
   const started = performance.now();
   await page.getByRole("button", { name: "Find a failure" }).click();
-  const answered = page.locator(".search footer p").first().waitFor().then(() => performance.now());
+  const answered = page
+    .locator(".search footer p")
+    .first()
+    .waitFor()
+    .then(() => performance.now());
   let peak = { workers: 0, bytes: 0 };
   while (!(await Promise.race([answered, page.waitForTimeout(LOOK_EVERY_MS)]))) {
     const sizes = await Promise.all(page.workers().map((worker) => wasmBytes(worker).catch(() => 0)));

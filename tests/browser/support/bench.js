@@ -36,13 +36,16 @@ export async function startBench(options) {
 
 /** The longest task of the page's thread from one mark on, or between two. The browser reports none under 50 ms. */
 export function longestTask(page, from, until = "") {
-  return page.evaluate((marks) => {
-    const [from, until = Infinity] = marks.map((mark) => performance.getEntriesByName(mark)[0]?.startTime);
-    const observer = new PerformanceObserver(() => {});
-    observer.observe({ type: "longtask", buffered: true });
-    const tasks = observer.takeRecords().filter(({ startTime }) => from <= startTime && startTime < until);
-    return tasks.length > 0 ? Math.max(...tasks.map((task) => task.duration)) : "under 50";
-  }, [from, until]);
+  return page.evaluate(
+    (marks) => {
+      const [from, until = Infinity] = marks.map((mark) => performance.getEntriesByName(mark)[0]?.startTime);
+      const observer = new PerformanceObserver(() => {});
+      observer.observe({ type: "longtask", buffered: true });
+      const tasks = observer.takeRecords().filter(({ startTime }) => from <= startTime && startTime < until);
+      return tasks.length > 0 ? Math.max(...tasks.map((task) => task.duration)) : "under 50";
+    },
+    [from, until],
+  );
 }
 
 /** The size of a page's or a worker's WebAssembly memory. It never shrinks, so this is its peak. */
