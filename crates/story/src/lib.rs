@@ -1,9 +1,11 @@
 //! Turns a run into steps, sentences and findings, and an edit into new scenario text. What it
 //! makes is `halfwheel_view` data, and none of it is markup.
 
+pub mod apply;
 pub mod backlog;
 pub mod export;
 pub mod fault_list;
+pub mod find;
 pub mod form;
 pub mod frame;
 pub mod labels;
@@ -13,6 +15,7 @@ pub mod machines;
 pub mod opening;
 pub mod outline;
 pub mod panes;
+pub mod patch;
 pub mod problem;
 pub mod search;
 pub mod session;

@@ -19,6 +19,7 @@ use crate::{Localizer, Session, warnings};
 
 /// More marks than this would hide the scrubber.
 const MAX_MARKS: usize = 40;
+const MAX_UNUSED_FAULTS: usize = 3;
 
 pub fn outline(presenter: &Presenter) -> Outline {
     let Presenter { session, words, machines, invitation } = presenter;
@@ -30,6 +31,7 @@ pub fn outline(presenter: &Presenter) -> Outline {
         machines: machines.clone(),
     });
     let found = session.warnings();
+    let unused = session.run().report.unused_faults.iter().take(MAX_UNUSED_FAULTS);
     Outline {
         title: session.title(words),
         link: session.link(),
@@ -50,6 +52,7 @@ pub fn outline(presenter: &Presenter) -> Outline {
         entities: localizer.cast.entities.len(),
         faults: scenario.entries(&FAULTS).len() as u32,
         fault_times: crate::fault_list::times(session),
+        unused_faults: unused.map(|fault| session.narrator(words).describe_fault(*fault)).collect(),
         fidelity: systems(&localizer)
             .first()
             .map(|name| words.get(&format!("fidelity.{name}.line"))),

@@ -98,26 +98,26 @@ pub fn finer_bounds(words: &Words, bounds: &Bounds) -> Vec<String> {
 /// Sentences that say what was tried, and why any promise is left open.
 pub fn coverage(words: &Words, report: &SearchReport) -> Vec<Rich> {
     let runs = count(report.runs);
-    let events = count(report.bounds.events.into());
     let limits = bounds(words, &report.bounds);
-    let args = [("runs", &runs), ("events", &events), ("bounds", &limits)];
-    let filler = |name: &str| {
-        args.iter().find(|(known, _)| *known == name).map(|(_, text)| text.as_str().into())
-    };
-    let mut sentences = vec![words.render("search.covered", &filler)];
-    sentences.extend(finer_bounds(words, &report.bounds).into_iter().map(Rich::from));
-    let is_any = |wanted: Verdict| {
-        report.promises.iter().any(|(_, verdict)| verdict.name() == wanted.name())
-    };
-    match report.limit {
-        _ if report.promises.is_empty() => return vec![words.rich("search.no-promises", &[])],
-        Some(limit) if is_any(Verdict::Open) => {
-            sentences.push(words.render(&format!("search.limit.{}", limit.name()), &filler));
-        }
-        None if is_any(Verdict::Holds) => sentences.push(words.rich("search.holds-within", &[])),
-        _ => {}
+    let covered = words.rich("search.covered", &[("runs", &runs), ("bounds", &limits)]);
+    let covered = Some(covered).filter(|_| !report.promises.is_empty());
+    covered.into_iter().chain(caveats(words, report)).collect()
+}
+
+/// The sentences of [`coverage`] that do not depend on the number of runs.
+pub fn caveats(words: &Words, report: &SearchReport) -> Vec<Rich> {
+    if report.promises.is_empty() {
+        return vec![words.rich("search.no-promises", &[])];
     }
-    sentences
+    let is_any = |wanted: Verdict| report.promises.iter().any(|(_, verdict)| *verdict == wanted);
+    let last = match report.limit {
+        Some(limit) if is_any(Verdict::Open) => Some(format!("search.limit.{}", limit.name())),
+        None if is_any(Verdict::Holds) => Some("search.holds-within".into()),
+        _ => None,
+    };
+    let events = count(report.bounds.events.into());
+    let finer = finer_bounds(words, &report.bounds).into_iter().map(Rich::from);
+    finer.chain(last.map(|key| words.rich(&key, &[("events", &events)]))).collect()
 }
 
 /// A sentence for each order, payment and fault that the search added.

@@ -14,6 +14,8 @@ pub const FAULT_LENGTHS: [Option<Millis>; 5] =
 pub struct Apply {
     pub document: Document,
     pub step: Step,
+    /// The clock, if the reader has stopped in the gap after the step.
+    pub at: Option<Millis>,
     pub edit: Edit,
 }
 
@@ -64,6 +66,10 @@ pub enum Edit {
     Remove {
         list: String,
         index: u32,
+    },
+    /// Takes the orders and the faults of a failure that the search found.
+    PlayFailure {
+        scenario: String,
     },
     /// Shows other variants, and leaves the text as it is.
     ChooseVariants {

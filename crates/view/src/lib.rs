@@ -15,6 +15,7 @@ pub mod pane;
 pub mod problem;
 pub mod protocol;
 pub mod rich;
+pub mod search;
 pub mod sheet;
 pub mod state;
 pub mod timer;

@@ -32,6 +32,8 @@ pub struct Outline {
     /// The number of orders or tasks.
     pub entities: u32,
     pub faults: u32,
+    /// Describes the first few faults that never strike.
+    pub unused_faults: Vec<String>,
     /// When each of the last faults first strikes, by a hash of its entry.
     pub fault_times: Vec<(u64, crate::Millis)>,
     /// One line on what was compared with the main real system on screen.

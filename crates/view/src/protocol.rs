@@ -43,6 +43,8 @@ queries! {
     Frames(frame::Frames) -> Vec<frame::Frame>,
     Apply(edit::Apply) -> document::Opened,
     Export(export::Export) -> String,
+    PlanSearch(crate::search::PlanSearch) -> crate::search::Plan,
+    Search(crate::search::Search) -> crate::search::Slice,
     Starts(sheet::Starts) -> Vec<sheet::StartGroup>,
     Settings(form::Settings) -> form::Form,
     Faults(sheet::Faults) -> sheet::FaultMenu,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use halfwheel_shop::language::Problem;
 use halfwheel_story::frame::Presenter;
-use halfwheel_story::{Session, export, lesson, opening, problem};
+use halfwheel_story::{Session, apply, export, find, lesson, opening, problem};
 use halfwheel_story::{form, panes, sheets};
 use halfwheel_text::Words;
 use halfwheel_view::document::{Document, Opened};
@@ -18,12 +18,14 @@ use crate::cache::Cache;
 pub struct Engine {
     words: Option<Rc<Words>>,
     cache: Cache,
+    searcher: find::Searcher,
 }
 
 /// What the answer to a request can draw on.
 struct Context<'a> {
     words: &'a Rc<Words>,
     cache: &'a mut Cache,
+    searcher: &'a mut find::Searcher,
     progress: &'a dyn Fn(u64),
 }
 
@@ -49,7 +51,8 @@ impl Engine {
             self.words = Some(Words::parse(*lang, source.clone().leak()).into());
         }
         let words = self.words.as_ref().expect("the first request is `Speak`");
-        let mut context = Context { words, cache: &mut self.cache, progress };
+        let mut context =
+            Context { words, cache: &mut self.cache, searcher: &mut self.searcher, progress };
         match context.dispatch(request) {
             Ok(bytes) => Reply::Answer(bytes),
             Err(refusal) => Reply::Refusal(problem::describe(words, &refusal)),
@@ -125,6 +128,8 @@ impl Context<'_> {
                 let file = halfwheel_figure::export::write(&recording, &query.options, self.words);
                 reply(query, file)
             }
+            Request::PlanSearch(query) => reply(query, find::plan(query, self.words)?),
+            Request::Search(query) => reply(query, self.searcher.advance(query, self.words)?),
             Request::CarryFaults(query) => reply(query, lesson::carry_faults(query)?),
             Request::Resume(query) => {
                 reply(query, lesson::resume(query, self.session(&query.attempt)?.run())?)
@@ -144,15 +149,14 @@ impl Context<'_> {
         Ok(self.presenter(document)?.session.clone())
     }
 
-    fn apply(&mut self, Apply { document, step, edit }: &Apply) -> Result<Opened, Problem> {
+    fn apply(&mut self, Apply { document, step, at, edit }: &Apply) -> Result<Opened, Problem> {
         let before = self.session(document)?;
-        let now = before.now(*step);
-        let (document, target) = opening::apply(&before, *step, edit)?;
+        let dead_before = apply::dead_faults(&before).len();
+        let (document, target) = apply::apply(&before, *step, *at, edit)?;
+        // A long run is large, so the cache must be able to free it before it makes the next.
         drop(before);
         let presenter = self.presenter(&document)?;
-        let session = &presenter.session;
-        let step = session.seek_step(target).unwrap_or_else(|| session.timeline.step_at(now));
-        let notice = opening::dead_faults(session, self.words);
-        Ok(Opened { notice, ..opening::opened(&presenter, step) })
+        let notice = apply::notice(&presenter.session, self.words, edit, dead_before);
+        Ok(Opened { notice, ..opening::opened(&presenter, presenter.session.seek_step(target)) })
     }
 }

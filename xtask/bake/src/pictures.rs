@@ -35,5 +35,5 @@ fn drop_the_commit(opening: Opened) -> Option<Apply> {
     let offers = &opening.frames.get(step as usize)?.sides.first()?.offers;
     let mut edits = offers.iter().map(|offer| &offer.edit);
     let edit = edits.find(|edit| matches!(edit, Edit::Inject { kind: FaultKind::Drop, .. }))?;
-    Some(Apply { document: opening.document, step, edit: edit.clone() })
+    Some(Apply { document: opening.document, step, at: None, edit: edit.clone() })
 }

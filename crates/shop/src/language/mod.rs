@@ -11,6 +11,7 @@ mod syntax;
 mod warning;
 mod write;
 
+pub use names::same as same_name;
 pub use problem::{Place, Problem};
 pub use read::read;
 pub use read_value::parse_value;

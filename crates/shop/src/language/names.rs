@@ -14,7 +14,8 @@ pub(super) fn fold(name: &str) -> String {
     name.trim().chars().map(|c| if c == '_' { '-' } else { c.to_ascii_lowercase() }).collect()
 }
 
-pub(super) fn same(one: &str, other: &str) -> bool {
+/// Whether two spellings are one name. Letter case does not count, and `_` is `-`.
+pub fn same(one: &str, other: &str) -> bool {
     let plain = |byte: u8| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() };
     one.trim().bytes().map(plain).eq(other.trim().bytes().map(plain))
 }

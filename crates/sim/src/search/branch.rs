@@ -1,4 +1,4 @@
-//! A share of a round's work, and what it has found.
+//! A piece of a round's work, and what it has found.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use super::workload::Workload;
 use crate::kernel::{Ending, Recorder, World};
 use crate::promise::Promise;
 
-/// One share of a round's work. Branches can be searched in any order, or all at once.
+/// One piece of a round's work. Branches can be searched in any order, or all at once.
 pub struct Branch {
     pub(super) work: Work,
     pub(super) found: BranchResults,
@@ -26,12 +26,15 @@ pub(super) enum Work {
 /// A run that breaks a promise.
 pub(super) struct Counterexample {
     pub promise: Promise,
+    pub branch: u32,
     pub workload: Arc<Workload>,
     pub faults: Vec<AddedFault>,
 }
 
 #[derive(Default)]
 pub(super) struct BranchResults {
+    /// The branch's place in its round.
+    pub branch: u32,
     /// The promises broken in earlier rounds or in `counterexamples`.
     pub explained: PromiseSet,
     pub counterexamples: Vec<Counterexample>,
@@ -67,6 +70,7 @@ impl BranchResults {
                 let (workload, faults) = made_by();
                 self.counterexamples.push(Counterexample {
                     promise: breach.promise,
+                    branch: self.branch,
                     workload,
                     faults,
                 });
@@ -77,8 +81,8 @@ impl BranchResults {
 }
 
 impl Branch {
-    pub(super) fn new(work: Work, explained: PromiseSet) -> Self {
-        Self { work, found: BranchResults { explained, ..BranchResults::default() } }
+    pub(super) fn new(branch: u32, work: Work, explained: PromiseSet) -> Self {
+        Self { work, found: BranchResults { branch, explained, ..BranchResults::default() } }
     }
 
     pub fn is_done(&self) -> bool {

@@ -8,7 +8,7 @@ use crate::promise::Promise;
 use crate::time::Millis;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct PromiseSet(u16);
+pub(super) struct PromiseSet(pub u16);
 
 impl PromiseSet {
     pub fn of(promise: Promise) -> Self {

@@ -13,6 +13,7 @@ mod memo;
 mod repeats;
 mod report;
 mod sampler;
+mod share;
 mod survey;
 mod sweep;
 mod variation;
@@ -24,8 +25,9 @@ use std::sync::Arc;
 pub use bounds::{Bounds, MAX_FAULTS};
 pub use branch::Branch;
 use branch::{Counterexample, Work};
-use memo::{Memo, PromiseSet, RunSummary};
+use memo::{Memo, PromiseSet};
 pub use report::{Failure, Limit, SearchReport, Verdict};
+pub use share::{RoundTotals, Share};
 use survey::Survey;
 use sweep::Sweep;
 pub use variation::{AddedInput, Depth, InputKind, Variation};
@@ -33,6 +35,7 @@ use walk::Walk;
 use workload::Workload;
 
 use crate::kernel::{FaultEffect, World};
+use crate::promise::Promise;
 use crate::scenario::fault::FAULTS;
 use crate::time::Millis;
 
@@ -61,12 +64,14 @@ pub struct Search {
     workloads: Vec<(Arc<Workload>, Depth)>,
     variations: Vec<Arc<dyn Variation>>,
     round: Round,
-    /// The branches of this round, with the simplest failures first. There are none once the search
-    /// is over.
+    share: Option<Share>,
+    is_over: bool,
+    /// The branches of this round, with the simplest failures first.
     branches: Vec<Branch>,
     /// The counterexamples of the rounds before this one.
     counterexamples: Vec<Counterexample>,
-    total: RunSummary,
+    /// The totals of the rounds before this one.
+    total: RoundTotals,
     turns_taken: u64,
     /// The turns of the scenario as it was given, and when it ends.
     own_turns: u64,
@@ -84,6 +89,8 @@ pub struct Progress {
     pub of: usize,
     /// The combinations of faults covered so far.
     pub runs: u64,
+    /// How many of `runs` are of this round, in a share of a search that does only part of it.
+    pub unshared_runs: u64,
     /// Events that were really simulated. With several threads, this alone differs from one search
     /// to the next.
     pub events: u64,
@@ -117,9 +124,11 @@ impl Search {
             workloads: vec![(as_given, Depth::AllRounds)],
             variations,
             round: Round::AsGiven,
-            branches: vec![Branch::new(work, PromiseSet::default())],
+            share: None,
+            is_over: false,
+            branches: vec![Branch::new(0, work, PromiseSet::default())],
             counterexamples: Vec::new(),
-            total: RunSummary::default(),
+            total: RoundTotals::default(),
             turns_taken: 0,
             own_turns: 0,
             own_end: 0,
@@ -133,7 +142,7 @@ impl Search {
     }
 
     pub fn is_over(&self) -> bool {
-        self.branches.is_empty()
+        self.is_over
     }
 
     /// Simulates up to this many events on this thread. With 0, it only starts the next round if
@@ -145,9 +154,17 @@ impl Search {
             }
             events = branch.advance(events);
         }
-        if !self.is_over() && self.branches.iter().rev().all(Branch::is_done) {
-            self.end_round();
+        if !self.is_over && self.is_round_done() && self.share_of_round().is_none() {
+            self.end_round(self.own_totals());
         }
+    }
+
+    fn is_round_done(&self) -> bool {
+        self.branches.iter().rev().all(Branch::is_done)
+    }
+
+    fn own_totals(&self) -> RoundTotals {
+        self.branches.iter().map(RoundTotals::of).fold(RoundTotals::default(), RoundTotals::and)
     }
 
     /// The branches of this round, for other threads to advance. Call [`Search::advance`] when they
@@ -163,12 +180,8 @@ impl Search {
         self.report()
     }
 
-    fn end_round(&mut self) {
-        let mut round = RunSummary::default();
-        let mut longest_endless = 0;
+    fn end_round(&mut self, round: RoundTotals) {
         for Branch { work, found } in std::mem::take(&mut self.branches) {
-            round.add(found.total);
-            longest_endless = longest_endless.max(found.longest_endless.into());
             self.turns_taken += found.turns_taken;
             self.counterexamples.extend(found.counterexamples);
             match work {
@@ -181,32 +194,53 @@ impl Search {
                 Work::Walk(_) => {}
             }
         }
-        self.total.add(round);
+        self.total = self.total.and(round);
         let events = self.setup.bounds.events;
         if round.unfinished {
             self.limit = Some(Limit::Unfinished);
         } else if round.turns > events {
             self.limit.get_or_insert(Limit::Events);
         }
-        let is_broken = |promise| self.total.broken.covers(PromiseSet::of(promise));
-        if self.root().promises().into_iter().all(is_broken) {
-            return;
+        self.is_over = !self.begin_round(round);
+    }
+
+    /// Begins the round after one that had these totals, and returns whether there is one.
+    fn begin_round(&mut self, round: RoundTotals) -> bool {
+        let events = self.setup.bounds.events;
+        if self.root().promises().into_iter().all(|promise| self.is_broken(promise)) {
+            return false;
         }
-        let Some(next) = self.next_round() else { return };
-        let longest = self.own_turns.max(longest_endless);
+        let Some(next) = self.next_round() else { return false };
+        let longest = self.own_turns.max(round.longest_endless.into());
         let runs = if matches!(self.round, Round::Faults(_)) { round.runs } else { 1 };
         if longest > events.into()
             && runs.saturating_mul(longest * u64::from(events)) > MAX_EXPECTED_EVENTS
         {
             self.limit.get_or_insert(Limit::Events);
-            return;
+            return false;
         }
         self.round = next;
         let work = match next {
             Round::Faults(faults) => self.add_faults(faults),
             _ => self.add_inputs(),
         };
-        self.branches = work.into_iter().map(|work| Branch::new(work, self.total.broken)).collect();
+        let has_work = !work.is_empty();
+        let share = self.share_of_round();
+        let explained = self.total.broken();
+        let numbered = (0..).zip(work);
+        let own = numbered.filter(|(number, _)| share.is_none_or(|share| share.takes(*number)));
+        self.branches = own.map(|(number, work)| Branch::new(number, work, explained)).collect();
+        has_work
+    }
+
+    /// Whether a round before this one broke a promise, in any share.
+    fn is_broken(&self, promise: Promise) -> bool {
+        self.total.broken().covers(PromiseSet::of(promise))
+    }
+
+    fn counterexample(&self, promise: Promise) -> Option<&Counterexample> {
+        let of_this_round = self.branches.iter().flat_map(|branch| &branch.found.counterexamples);
+        self.counterexamples.iter().chain(of_this_round).find(|found| found.promise == promise)
     }
 
     fn next_round(&self) -> Option<Round> {
@@ -255,36 +289,37 @@ impl Search {
     pub fn progress(&self) -> Progress {
         let faults = if let Round::Faults(faults) = self.round { faults } else { 0 };
         let of = self.branches.len();
-        let mut progress =
-            Progress { faults, done: 0, of, runs: self.total.runs, events: self.turns_taken };
+        let mut progress = Progress {
+            faults,
+            done: 0,
+            of,
+            runs: self.total.runs,
+            unshared_runs: 0,
+            events: self.turns_taken,
+        };
         for branch in &self.branches {
             progress.done += usize::from(branch.is_done());
             progress.runs = progress.runs.saturating_add(branch.found.total.runs);
             progress.events += branch.found.turns_taken;
         }
+        if self.share_of_round().is_some() {
+            progress.unshared_runs = progress.runs - self.total.runs;
+        }
         progress
     }
 
     /// What is known so far. Before the search is over, promises that it has not broken are open.
+    /// So is one that only another share has broken.
     pub fn report(&self) -> SearchReport {
         let limit = if self.is_over() { self.limit } else { Some(Limit::Stopped) };
-        let verdict = |promise| {
-            let of_this_round =
-                self.branches.iter().flat_map(|branch| &branch.found.counterexamples);
-            match self
-                .counterexamples
-                .iter()
-                .chain(of_this_round)
-                .find(|found| found.promise == promise)
-            {
-                Some(Counterexample { workload, faults, .. }) => Verdict::Broken(Failure {
-                    faults: faults.len() as u32,
-                    inputs: workload.inputs.clone(),
-                    scenario: added_fault::scenario_with(&workload.root, faults),
-                }),
-                None if limit.is_some() => Verdict::Open,
-                None => Verdict::Holds,
-            }
+        let verdict = |promise| match self.counterexample(promise) {
+            Some(Counterexample { workload, faults, .. }) => Verdict::Broken(Failure {
+                faults: faults.len() as u32,
+                inputs: workload.inputs.clone(),
+                scenario: added_fault::scenario_with(&workload.root, faults),
+            }),
+            None if limit.is_some() || self.is_broken(promise) => Verdict::Open,
+            None => Verdict::Holds,
         };
         let promises =
             self.root().promises().into_iter().map(|promise| (promise, verdict(promise))).collect();

@@ -1,12 +1,12 @@
 //! The faults that a beat can take.
 
 use halfwheel_shop::Run;
-use halfwheel_sim::kernel::PointKind;
 use halfwheel_sim::scenario::fault::{FAULTS, FaultKind};
 use halfwheel_sim::time::{Millis, SECOND};
-use halfwheel_sim::trace::{Event, EventDetail, Fate, FaultPointId};
+use halfwheel_sim::trace::{Event, EventDetail, FaultPointId};
 use halfwheel_view::edit::{self, Edit, Offer};
 
+use crate::story::points::{handled_point, send_point, step_point};
 use crate::story::{Beat, Narrator};
 
 /// An outage outlasts RocketMQ's first scan, so that the first fault that anyone tries shows a
@@ -78,29 +78,4 @@ pub fn fault_of(beat: &Beat, run: &Run) -> Option<u32> {
         EventDetail::Fault { index } => Some(index),
         _ => beat.fault_index,
     }
-}
-
-pub fn send_point(event: &Event) -> Option<FaultPointId> {
-    if let EventDetail::Message { fault_point, .. } = event.what { fault_point } else { None }
-}
-
-pub fn step_point(event: &Event) -> Option<FaultPointId> {
-    event.code?.fault_point
-}
-
-/// Where the receiver of an event's message has handled it.
-pub fn handled_point(event: &Event, run: &Run) -> Option<FaultPointId> {
-    let EventDetail::Message { name, to, fate: Fate::Arrived { at, .. }, fault_point: Some(sent) } =
-        event.what
-    else {
-        return None;
-    };
-    let orders = run.fault_points.get(sent as usize)?.entities.as_slice();
-    let first = run.fault_points.partition_point(|point| point.at < at).max(sent as usize);
-    let mut then = run.fault_points[first..].iter().take_while(|point| point.at == at);
-    let found = then.position(|point| {
-        (point.kind, point.name, point.node) == (PointKind::Handled, name, to)
-            && point.entities.as_slice() == orders
-    });
-    found.map(|place| (first + place) as FaultPointId)
 }

@@ -1,5 +1,6 @@
 //! A beat as a row of the sequence diagram.
 
+use halfwheel_shop::role;
 use halfwheel_sim::cast::{Member, NodeId, Role};
 use halfwheel_sim::scenario::fault::{FAULTS, FaultKind, KIND};
 use halfwheel_sim::trace::{Event, EventDetail, EventId, Fate, LostTo, NodeStatus};
@@ -15,7 +16,7 @@ pub fn row(narrator: &Narrator, story: &Story, index: usize, step: Step) -> Row 
     let beat = &story.beats[index];
     let event = beat.event(narrator.run);
     let kind = match event {
-        Some(event) => kind(narrator, event),
+        Some(event) => feed(narrator, story, event).unwrap_or_else(|| kind(narrator, event)),
         None if beat.kind == BeatKind::End => RowKind::End(ending(narrator)),
         None => RowKind::Caption,
     };
@@ -58,6 +59,21 @@ fn kind(narrator: &Narrator, event: &Event) -> RowKind {
         (EventDetail::Status(_), _) => from.map_or(RowKind::Note(None), RowKind::Recovery),
         _ => RowKind::Note(from),
     }
+}
+
+/// Draws what the timeout service does with a new order as that order's arrival from the database.
+fn feed(narrator: &Narrator, story: &Story, event: &Event) -> Option<RowKind> {
+    let message = narrator.untold_feed(event)?;
+    let has_own_row = story.beats[story.step_of(message)].event == message;
+    if has_own_row || Narrator::target(event).is_some() {
+        return None;
+    }
+    let machine = |node| narrator.run.cast().position(node).map(|place| place as MachineId);
+    Some(RowKind::Message {
+        from: machine(role::ORDERS_DB.first()),
+        to: machine(event.node)?,
+        loss: None,
+    })
 }
 
 fn loss(fate: Fate) -> Option<Loss> {

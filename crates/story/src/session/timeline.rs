@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use halfwheel_sim::time::Millis;
-use halfwheel_sim::trace::{Event, EventDetail, Fate};
+use halfwheel_sim::trace::{Event, EventDetail};
 use halfwheel_view::Step;
 
 use super::side::Side;
+use crate::story::points::is_lost;
 use crate::story::{Beat, BeatKind, MIN_GAP};
 
 /// How far ahead a beat's counterpart is looked for, among the beats of one instant.
@@ -185,9 +186,6 @@ impl<'a> SideBeat<'a> {
     /// Whether two beats read the same.
     fn is_same_as(self, other: Self) -> bool {
         let details = |one: Self| {
-            let is_lost = |event: &Event| {
-                matches!(event.what, EventDetail::Message { fate: Fate::Lost(_), .. })
-            };
             let told = one.event().map(|event| (event.key, &event.args, is_lost(event)));
             let times = if let BeatKind::Repeat { times, .. } = one.beat.kind { times } else { 0 };
             let ending = (one.beat.kind == BeatKind::End).then_some(one.side.run.report.ending);

@@ -8,7 +8,8 @@ use halfwheel_view::rich::Span;
 use halfwheel_view::sheet::{FaultMenu, Faults, OfferGroup};
 use halfwheel_view::{Rich, Step};
 
-use crate::frame::offers::{at_point, of_message, send_point, step_point};
+use crate::frame::offers::{at_point, of_message};
+use crate::story::points::{send_point, step_point};
 use crate::story::{Beat, BeatKind, Narrator};
 use crate::{Session, fault_list};
 

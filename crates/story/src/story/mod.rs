@@ -3,6 +3,7 @@
 mod causal_order;
 mod ending;
 mod narration;
+pub mod points;
 mod repeats;
 
 use halfwheel_shop::settings::common::{KIND, Kind};

@@ -1,18 +1,20 @@
 //! The label and the sentence of each beat.
 
 use halfwheel_shop::settings::figure::{CAPTION_TEXT, CAPTIONS};
-use halfwheel_shop::{Run, promise};
+use halfwheel_shop::{Run, promise, role};
 use halfwheel_sim::cast::{EntityId, NodeId};
 use halfwheel_sim::kernel::FaultEffect;
 use halfwheel_sim::promise::Promise;
 use halfwheel_sim::scenario::fault;
 use halfwheel_sim::scenario::fault::FAULTS;
-use halfwheel_sim::trace::{Arg, Event, EventDetail, Fate, LostTo};
+use halfwheel_sim::trace::{Arg, Event, EventDetail, EventId, Fate, LostTo};
 use halfwheel_text::{Words, count, exact_clock};
 use halfwheel_view::Rich;
 
 use super::{Beat, BeatKind};
 use crate::Localizer;
+
+const MAX_UNTOLD_CAUSES: usize = 4;
 
 /// Puts the beats of one run into one language.
 #[derive(Clone, Copy)]
@@ -51,7 +53,16 @@ impl<'a> Narrator<'a> {
         match beat.kind {
             BeatKind::Event => match beat.fault_index {
                 Some(index) => self.fault_sentence(self.run.event(beat.event), index),
-                None => self.event_sentence(self.run.event(beat.event)),
+                None => {
+                    let event = self.run.event(beat.event);
+                    let sentence = self.event_sentence(event);
+                    match self.untold_feed(event) {
+                        Some(_) => {
+                            self.join(localizer.say("story.fed", &Self::args(event)), sentence)
+                        }
+                        None => sentence,
+                    }
+                }
             },
             BeatKind::Repeat { times, until, .. } => localizer.say(
                 "story.repeats",
@@ -74,6 +85,22 @@ impl<'a> Narrator<'a> {
             if promise == promise::STOCK_RETURNED && is_kept_sold { "kept-sold" } else { "broken" };
         let order: Vec<_> = order.map(|order| ("order", order.into())).into_iter().collect();
         self.localizer.say(&format!("promise.{}.{what}", promise.name()), &order)
+    }
+
+    /// The message by which the timeout service heard of an order, if this event is the first to be
+    /// told after it. That message has no step of its own.
+    pub fn untold_feed(&self, event: &Event) -> Option<EventId> {
+        let causes = std::iter::successors(event.cause, |id| self.run.event(*id).cause);
+        let is_untold = |id: &EventId| {
+            let cause = self.run.event(*id);
+            cause.turn == event.turn && !cause.is_told()
+        };
+        let arrival = causes.take(MAX_UNTOLD_CAUSES).find(|id| !is_untold(id))?;
+        let is_feed = matches!(
+            self.run.event(arrival).what,
+            EventDetail::Message { name: "feed", to, .. } if to == event.node
+        );
+        (is_feed && event.is_told() && event.node.role == role::TIMEOUTS).then_some(arrival)
     }
 
     /// The node that an event's arrow points at.

@@ -1,0 +1,111 @@
+//! What each press does to the scenario. An edit yields the new text, or the reason why there can
+//! be none.
+
+mod faults;
+mod orders;
+mod settings;
+
+use halfwheel_shop::language;
+use halfwheel_shop::language::Problem;
+use halfwheel_shop::settings::shop::{ORDER_ID, ORDERS};
+use halfwheel_shop::settings::{action, part};
+use halfwheel_sim::cast::Roster;
+use halfwheel_sim::scenario::fault::FAULTS;
+use halfwheel_sim::scenario::{Entry, List, Scenario, Value};
+use halfwheel_sim::time::Millis;
+use halfwheel_view::Step;
+
+use super::Session;
+use crate::patch::patch;
+
+/// An order or an action that a press adds happens on the next multiple of this interval, so that
+/// it changes nothing that has been seen.
+const GRAIN: Millis = 100;
+
+/// Where the reader should be once an edit has been made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SeekTarget {
+    Start,
+    At(Millis),
+    /// The step at which the last fault takes effect, or if it never does this instant.
+    NewFault(Millis),
+}
+
+pub struct Change {
+    pub text: String,
+    pub seek_target: SeekTarget,
+}
+
+pub type Edited = Result<Change, Problem>;
+
+/// The first round instant at which something can be added without changing the past.
+pub fn next_instant(now: Millis) -> Millis {
+    (now / GRAIN + 1) * GRAIN
+}
+
+pub(crate) fn duration(millis: Millis) -> Value {
+    Value::Duration(millis as i64)
+}
+
+impl Session {
+    /// The step that an edit has asked for, in the session of its new text.
+    pub fn seek_step(&self, seek_target: SeekTarget) -> Step {
+        match seek_target {
+            SeekTarget::Start => 0,
+            SeekTarget::At(at) => self.timeline.step_at(at),
+            SeekTarget::NewFault(at) => {
+                self.step_of_last_fault().unwrap_or_else(|| self.timeline.step_at(at))
+            }
+        }
+    }
+
+    fn step_of_last_fault(&self) -> Option<Step> {
+        let last = self.written.entries(&FAULTS).len().checked_sub(1)?;
+        let sides = self.sides.iter().enumerate();
+        sides.filter_map(|(index, side)| Some(self.step_of(index, side.fault_event(last)?))).min()
+    }
+
+    /// The text of another scenario, with this one's comments and layout.
+    pub fn rewrite(&self, scenario: &Scenario, seek_target: SeekTarget) -> Edited {
+        // A refusal is about the variant on screen, if it can be.
+        part::check(&scenario.with_variant(self.sides[0].variant))?;
+        let plain = language::write(scenario);
+        let intended =
+            language::read(&plain).map_err(|problem| Problem { place: None, ..problem })?;
+        let text = patch(&self.document.text, &self.written, &intended)
+            .filter(|text| language::read(text).is_ok_and(|read| read == intended))
+            .ok_or_else(|| Problem::new("problem.not-rewritten"))?;
+        Ok(Change { text, seek_target })
+    }
+
+    pub fn add(&self, list: &'static List, entry: Entry, seek_target: SeekTarget) -> Edited {
+        let mut scenario = self.explicit(list);
+        scenario.entries_mut(list).push(entry);
+        self.rewrite(&scenario, seek_target)
+    }
+
+    pub fn remove(&self, list: &'static List, index: usize, now: Millis) -> Edited {
+        let mut scenario = self.explicit(list);
+        if index < scenario.entries(list).len() {
+            scenario.entries_mut(list).remove(index);
+        }
+        self.rewrite(&scenario, SeekTarget::At(now))
+    }
+
+    /// The scenario, with the order that a shop has by default written out if `list` is about to
+    /// change.
+    pub fn explicit(&self, list: &List) -> Scenario {
+        let mut scenario = self.written.clone();
+        if list.name == ORDERS.name && scenario.entries(list).is_empty() {
+            let order = Entry::default().with(&ORDER_ID, Value::Text(Roster::letters(0)));
+            scenario.entries_mut(&ORDERS).push(order);
+        }
+        scenario
+    }
+
+    /// Takes an action that a panel offers.
+    pub fn operate(&self, offer: Entry, now: Millis) -> Edited {
+        let at = next_instant(now);
+        self.add(&action::ACTIONS, offer.with(&action::AT, duration(at)), SeekTarget::At(at))
+    }
+}
