@@ -23,6 +23,7 @@ use crate::engine::{self, Engine, Host};
 use crate::history::History;
 use crate::player::Player;
 use crate::route::{Page, Pane};
+use crate::search::Findings;
 use crate::sheet::Sheet;
 
 /// An outage outlasts RocketMQ's first scan, so that the first fault that anyone tries shows a
@@ -72,6 +73,7 @@ pub struct App {
     pub bug: RwSignal<Option<String>>,
     /// How many changes of the document wait for the worker.
     pub pending_changes: RwSignal<u32>,
+    pub findings: RwSignal<Findings>,
     pub visit: StoredValue<Visit, LocalStorage>,
     engine: StoredValue<Engine, LocalStorage>,
 }
@@ -132,6 +134,7 @@ impl App {
             notice,
             bug,
             pending_changes: RwSignal::new(0),
+            findings: RwSignal::default(),
             visit: StoredValue::new_local(Visit::default()),
             engine,
         }

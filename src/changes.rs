@@ -31,7 +31,7 @@ impl App {
         if points_into_the_run && self.pending_changes.get_untracked() > 0 {
             return Err(cancelled());
         }
-        self.change(move |document, step| Apply { document, step, edit }).await
+        self.change(move |document, step| Apply { document, step, at: None, edit }).await
     }
 
     /// Replaces the document by the answer to a query about it.

@@ -15,6 +15,7 @@ mod panes;
 mod player;
 mod route;
 mod routing;
+mod search;
 mod sheet;
 mod sheets;
 mod shell;

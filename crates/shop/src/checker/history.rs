@@ -34,6 +34,9 @@ pub struct OrderReport {
     pub deducted_ms: Option<Millis>,
     pub emails: u32,
     pub consume_log: Vec<Attempt>,
+    /// When the order's row was committed.
+    #[serde(skip)]
+    pub stored_ms: Option<Millis>,
 }
 
 #[derive(Clone, Default)]
@@ -45,6 +48,7 @@ pub(crate) struct OrderHistory {
     pub answered_ms: Option<Millis>,
     pub deducted_ms: Option<Millis>,
     pub emails: u32,
+    pub stored_ms: Option<Millis>,
     pub was_paid: bool,
     pub refund_due: bool,
     times: [ListHead; 3],
@@ -138,6 +142,7 @@ impl History {
             cancelled_ms: history.cancelled_ms,
             refund_due: history.refund_due,
             answered_ms: history.answered_ms,
+            stored_ms: history.stored_ms,
             deducted_ms: history.deducted_ms,
             emails: history.emails,
             ..OrderReport::default()

@@ -89,6 +89,9 @@ impl ShopChecker {
         ctx: &mut CheckerCtx,
     ) {
         self.seen.stored += u32::from(before == OrderStatus::Absent);
+        if before == OrderStatus::Absent {
+            self.history.edit(order).stored_ms = Some(ctx.now());
+        }
         if after == OrderStatus::Paid {
             self.seen.paid += 1;
             self.history.edit(order).was_paid = true;

@@ -33,7 +33,7 @@ pub(super) struct OrderVariation {
 }
 
 /// Whether a payment can change what a design does.
-pub fn takes_payments(scenario: &Scenario) -> bool {
+pub(super) fn takes_payments(scenario: &Scenario) -> bool {
     uses_delay(scenario) || publishes_by(scenario, Publish::Saga)
 }
 

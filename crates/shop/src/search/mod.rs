@@ -10,7 +10,7 @@ use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::scenario::fault::FaultKind;
 use halfwheel_sim::search::{Bounds, MAX_FAULTS, Search, Variation};
 use inputs::OrderVariation;
-pub use inputs::{PAYMENT, SECOND_ORDER, takes_payments};
+pub use inputs::{PAYMENT, SECOND_ORDER};
 pub use json::to_json;
 
 use crate::assembly;

@@ -1,7 +1,6 @@
 //! The edits that add an order, a payment or a task.
 
 use halfwheel_shop::language::{Problem, parse_value};
-use halfwheel_shop::search::takes_payments;
 use halfwheel_shop::settings::shop::{COUNT, ORDER_AT, ORDER_ID, ORDERS, PAY_AT};
 use halfwheel_shop::settings::timers::{TASK_AT, TASK_DELAY, TASK_ID, TASKS};
 use halfwheel_sim::cast::EntityId;
@@ -34,12 +33,9 @@ impl Session {
         self.add(&TASKS, entry, SeekTarget::At(at))
     }
 
-    /// The orders that have an entry of their own, have been placed, are not rolled back, and have
-    /// been neither paid for nor cancelled. There are none in a shop that a payment cannot affect.
+    /// The orders that have an entry of their own, are stored by the time that a payment would come,
+    /// and have been neither paid for nor cancelled.
     pub fn payable(&self, now: Millis) -> Vec<EntityId> {
-        if !takes_payments(self.run().scenario()) {
-            return Vec::new();
-        }
         let scenario = self.explicit(&ORDERS);
         let orders = &self.run().cast().entities;
         let reports = self.run().report.orders();
@@ -48,7 +44,7 @@ impl Session {
             let report = &reports[order.index()];
             let closed = [scenario.get_in(entry, &PAY_AT), report.cancelled_ms];
             entry.given(&COUNT.spec).is_none()
-                && report.status != "absent"
+                && report.stored_ms.is_some_and(|stored| stored < next_instant(now))
                 && scenario.get_in(entry, &ORDER_AT) <= now
                 && closed.iter().flatten().all(|at| *at > now)
         };
