@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::find::FindSheet;
 use crate::sheet::Sheet;
 
 #[component]
@@ -19,6 +20,6 @@ pub fn SheetBody(sheet: Sheet) -> impl IntoView {
         Sheet::Task => ().into_any(),
         Sheet::Fidelity => ().into_any(),
 
-        Sheet::Find => ().into_any(),
+        Sheet::Find => view! { <FindSheet /> }.into_any(),
     }
 }

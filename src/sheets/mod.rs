@@ -1,5 +1,6 @@
 //! The bodies of the sheets.
 
 mod body;
+mod find;
 
 pub use body::SheetBody;

@@ -90,7 +90,7 @@ impl ShopChecker {
     ) {
         self.seen.stored += u32::from(before == OrderStatus::Absent);
         if before == OrderStatus::Absent {
-            self.history.edit(order).stored_ms = Some(ctx.now());
+            self.history.edit(order).stored_ms = Some(ctx.now);
         }
         if after == OrderStatus::Paid {
             self.seen.paid += 1;
