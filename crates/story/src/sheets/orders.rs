@@ -1,7 +1,7 @@
 //! Choosing an order, to pay for or to follow.
 
 use halfwheel_shop::language::Problem;
-use halfwheel_shop::settings::shop::{COUNT, ORDERS, PAY_AT};
+use halfwheel_shop::settings::shop::{COUNT, ORDERS};
 use halfwheel_text::Words;
 use halfwheel_view::{Entity, Step};
 
@@ -12,9 +12,6 @@ const MAX_LISTED: usize = 40;
 /// The latest orders that wait for payment at a step, or why there is none.
 pub fn payable(session: &Session, words: &Words, step: Step) -> Result<Vec<Entity>, Problem> {
     let scenario = session.run().scenario();
-    if !(PAY_AT.spec.applies)(scenario) {
-        return Err(Problem::new("orders.no-payments"));
-    }
     let orders = session.payable(session.now(step));
     if orders.is_empty() {
         let has_bulk =
