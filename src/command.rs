@@ -6,6 +6,7 @@ use halfwheel_view::document::{Focus, Follow, Seek};
 use halfwheel_view::edit::Edit;
 use halfwheel_view::export::Theme;
 use halfwheel_view::problem::Problem;
+use halfwheel_view::sheet::Payable;
 use halfwheel_view::timer::WheelForm;
 use halfwheel_view::{Entity, EventId, Step};
 use leptos::prelude::*;
@@ -35,6 +36,8 @@ pub enum Command {
     CycleSpeed,
     /// Makes an edit, closes the sheet, and plays on from where the edit takes effect.
     Edit(Edit),
+    /// Pays for the one order that waits for it, or asks which.
+    Pay,
     Undo,
     /// Ends the run that the worker is busy with.
     Stop,
@@ -81,6 +84,7 @@ impl App {
                 player.start(true);
                 Ok(())
             }),
+            Command::Pay => self.attempt(self.pay()),
             Command::Undo => spawn_local(self.undo()),
             Command::Stop => self.stop(),
             Command::Follow(follow) => {
@@ -113,6 +117,23 @@ impl App {
                 self.report(problem);
             }
         });
+    }
+
+    /// Makes an edit and plays on from where it takes effect, with any sheet left open.
+    pub async fn edit_and_play(self, edit: Edit) -> Result<(), Problem> {
+        self.edit(edit).await?;
+        self.player.start(true);
+        Ok(())
+    }
+
+    async fn pay(self) -> Result<(), Problem> {
+        let Some(document) = untrack(|| self.document()) else { return Ok(()) };
+        let orders = self.ask(Payable { document, step: untrack(|| self.step()) }).await?;
+        self.run(match &orders[..] {
+            [only] => Command::Edit(Edit::Pay(only.id)),
+            _ => Command::OpenSheet(Sheet::Pay),
+        });
+        Ok(())
     }
 
     fn close_sheet(self) {

@@ -20,6 +20,7 @@ mod sheet;
 mod sheets;
 mod shell;
 mod stage;
+mod stores;
 mod ui;
 
 use halfwheel_text::Lang;

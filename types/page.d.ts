@@ -31,6 +31,8 @@ interface Window {
 /** What `src/browser/files.js` gives it. */
 interface Window {
   halfwheelSave(name: string, text: string): void;
-  halfwheelSavePng(name: string, svg: string, style: string): void;
+  halfwheelSavePng(name: string, svg: string): void;
+  halfwheelCanSave(): boolean;
+  halfwheelPaint(svg: string, canvas: HTMLCanvasElement): void;
   halfwheelCopy(field: HTMLTextAreaElement): Promise<void>;
 }

@@ -9,9 +9,16 @@ extern "C" {
     #[wasm_bindgen(js_name = halfwheelSave)]
     pub fn save(name: &str, text: &str);
 
-    /// `svg` has an empty style sheet.
     #[wasm_bindgen(js_name = halfwheelSavePng)]
-    pub fn save_png(name: &str, svg: &str, style: &str);
+    pub fn save_png(name: &str, svg: &str);
+
+    /// Whether a download can work. WeChat's own browser ignores them.
+    #[wasm_bindgen(js_name = halfwheelCanSave)]
+    pub fn can_save() -> bool;
+
+    /// Paints an exported still picture on a canvas, which it gives the right size.
+    #[wasm_bindgen(js_name = halfwheelPaint)]
+    pub fn paint(svg: &str, canvas: &Element);
 
     #[wasm_bindgen(js_name = halfwheelCopy)]
     fn select_and_copy(field: &Element) -> js_sys::Promise;
@@ -33,4 +40,14 @@ pub async fn standalone(fragment: &str) -> Option<String> {
 pub async fn read_start(file: &File, length: usize) -> Option<Vec<u8>> {
     let start = file.slice_with_i32_and_i32(0, length as i32).ok()?;
     Some(js_sys::Uint8Array::new(&JsFuture::from(start.array_buffer()).await.ok()?).to_vec())
+}
+
+/// A name from a title that every file system takes, without its extension.
+pub fn name_from(title: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || ('\u{4e00}'..='\u{9fff}').contains(&c);
+    let words: Vec<_> = title.split(|c| !is_plain(c)).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() {
+        return "halfwheel".into();
+    }
+    words.join("-").to_ascii_lowercase().chars().take(60).collect()
 }

@@ -59,5 +59,11 @@ async fn read(app: App, file: &File) -> Result<String, Rich> {
 }
 
 pub fn save(app: App) {
-    files::save("scenario.toml", &app.written_text());
+    let title = untrack(|| app.outline()).map(|outline| outline.title.clone());
+    if files::can_save() {
+        let name = files::name_from(&title.unwrap_or_default());
+        files::save(&format!("{name}.toml"), &app.written_text());
+    } else {
+        app.say(untrack(|| app.words()).get("editor.no-downloads"));
+    }
 }

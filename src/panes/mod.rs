@@ -1,13 +1,10 @@
 //! What stands beside the figure on request.
 
-use leptos::prelude::*;
+mod backlog_plot;
+mod client;
+mod code;
+mod console;
 
-#[component]
-pub fn CodePane() -> impl IntoView {}
-
-#[component]
-pub fn ConsolePane() -> impl IntoView {}
-
-/// Stands above the controls while `App::producer` is set.
-#[component]
-pub fn KafkaClient() -> impl IntoView {}
+pub use client::KafkaClient;
+pub use code::CodePane;
+pub use console::ConsolePane;

@@ -3,22 +3,33 @@
 use leptos::prelude::*;
 
 use super::find::FindSheet;
+use super::breaking::BreakSheet;
+use super::causes::CausesSheet;
+use super::fidelity::FidelitySheet;
+use super::follow::FollowSheet;
+use super::machine::MachineSheet;
+use super::pay::PaySheet;
+use super::promises::PromisesSheet;
+use super::settings::SettingsSheet;
+use super::share::ShareSheet;
+use super::starts::StartsSheet;
+use super::task::TaskSheet;
 use crate::sheet::Sheet;
 
 #[component]
 pub fn SheetBody(sheet: Sheet) -> impl IntoView {
     match sheet {
-        Sheet::Starts => ().into_any(),
-        Sheet::Settings => ().into_any(),
-        Sheet::Share => ().into_any(),
-        Sheet::Break => ().into_any(),
-        Sheet::Machines { .. } => ().into_any(),
-        Sheet::Promises => ().into_any(),
-        Sheet::Causes(_) => ().into_any(),
-        Sheet::Pay => ().into_any(),
-        Sheet::Follow => ().into_any(),
-        Sheet::Task => ().into_any(),
-        Sheet::Fidelity => ().into_any(),
+        Sheet::Starts => view! { <StartsSheet /> }.into_any(),
+        Sheet::Settings => view! { <SettingsSheet /> }.into_any(),
+        Sheet::Share => view! { <ShareSheet /> }.into_any(),
+        Sheet::Break => view! { <BreakSheet /> }.into_any(),
+        Sheet::Machines { side, machines } => view! { <MachineSheet side machines /> }.into_any(),
+        Sheet::Promises { side } => view! { <PromisesSheet side /> }.into_any(),
+        Sheet::Causes { side, event } => view! { <CausesSheet side event /> }.into_any(),
+        Sheet::Pay => view! { <PaySheet /> }.into_any(),
+        Sheet::Follow => view! { <FollowSheet /> }.into_any(),
+        Sheet::Task => view! { <TaskSheet /> }.into_any(),
+        Sheet::Fidelity => view! { <FidelitySheet /> }.into_any(),
 
         Sheet::Find => view! { <FindSheet /> }.into_any(),
     }

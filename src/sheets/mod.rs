@@ -2,5 +2,22 @@
 
 mod body;
 mod find;
+mod breaking;
+mod causes;
+mod faults_in_force;
+mod fidelity;
+mod field;
+mod follow;
+mod legend;
+mod machine;
+mod offers;
+mod order_buttons;
+mod pay;
+mod promises;
+mod settings;
+mod share;
+mod starts;
+mod task;
 
 pub use body::SheetBody;
+pub use field::FieldRow;

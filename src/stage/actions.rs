@@ -45,7 +45,7 @@ pub fn Actions() -> impl IntoView {
                     <Button
                         icon="pay"
                         label=app.text("control.pay")
-                        command=Command::OpenSheet(Sheet::Pay)
+                        command=Command::Pay
                     />
                 </Show>
                 <Show when=move || offers(Kind::Kafka, |allowed| allowed.calls)>

@@ -21,7 +21,7 @@ pub fn VerdictLine(side: usize) -> impl IntoView {
     let standing = move || verdict.read().as_ref().map(|(standing, _)| *standing);
     let press = move |click| {
         if !dom::is_second_tap(&click) {
-            app.run(Command::OpenSheet(Sheet::Promises));
+            app.run(Command::OpenSheet(Sheet::Promises { side }));
         }
     };
     view! {

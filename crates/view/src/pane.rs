@@ -69,13 +69,12 @@ pub struct Backlog {
 pub struct Client {
     pub document: Document,
     pub step: Step,
-    /// The index of the producer that the controls work.
-    pub producer: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClientControls {
     pub producers: Vec<Producer>,
+    /// The first producer's calls. The page puts in the producer that the reader has chosen.
     pub calls: Vec<Offer>,
     /// Each partition's log, over what its readers get.
     pub logs: Vec<Store>,

@@ -1,5 +1,5 @@
 //! What the sheets list: starting points, faults, promises and causes, orders, and one machine's
-//! whole state. Beside another variant, all but the last are about the first side.
+//! whole state. Beside another variant, a query that names no side is about the first.
 
 use serde::{Deserialize, Serialize};
 
@@ -31,8 +31,6 @@ pub struct Start {
 pub struct Faults {
     pub document: Document,
     pub step: Step,
-    /// How long a new fault lasts. `None` is for good.
-    pub length: Option<Millis>,
     /// [`crate::outline::Outline::fault_times`] before the last change, to tell which have moved.
     pub earlier_times: Vec<(u64, Millis)>,
 }
@@ -70,13 +68,10 @@ pub struct Inspect {
     pub step: Step,
     pub side: u32,
     pub machines: Vec<MachineId>,
-    /// How long a new fault lasts. `None` is for good.
-    pub length: Option<Millis>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Inspection {
-    pub at: Millis,
     pub state: MachineState,
     /// Whether the machine is paused or down, how far its clock is off, and what waits for it.
     pub remarks: Vec<String>,
@@ -92,6 +87,7 @@ pub struct Inspection {
 pub struct Promises {
     pub document: Document,
     pub step: Step,
+    pub side: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -111,12 +107,14 @@ pub struct PromiseDetail {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Causes {
     pub document: Document,
+    pub side: u32,
     pub event: EventId,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cause {
     pub event: EventId,
+    pub step: Step,
     pub at: Millis,
     pub entity: Option<Entity>,
     pub sentence: Rich,

@@ -92,11 +92,11 @@ impl Context<'_> {
             }
             Request::Promises(query) => {
                 let session = self.session(&query.document)?;
-                reply(query, sheets::promises(&session, self.words, query.step))
+                reply(query, sheets::promises(&session, self.words, query.side as usize, query.step))
             }
             Request::Causes(query) => {
                 let session = self.session(&query.document)?;
-                reply(query, sheets::causes(&session, self.words, query.event))
+                reply(query, sheets::causes(&session, self.words, query.side as usize, query.event))
             }
             Request::Payable(query) => {
                 let session = self.session(&query.document)?;
@@ -120,7 +120,7 @@ impl Context<'_> {
             }
             Request::Client(query) => {
                 let session = self.session(&query.document)?;
-                reply(query, panes::client(&session, self.words, query.step, query.producer))
+                reply(query, panes::client(&session, self.words, query.step))
             }
             Request::Export(query) => {
                 let presenter = self.presenter(&query.document)?;

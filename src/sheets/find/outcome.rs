@@ -57,7 +57,7 @@ fn details(app: App, failure: Failure) -> impl IntoView {
             <Button
                 label=app.text("verdict.why")
                 class="small"
-                on:click=move |_| play(app, why.clone(), breach.map(Sheet::Causes))
+                on:click=move |_| play(app, why.clone(), breach.map(|event| Sheet::Causes { side: 0, event }))
             />
         </div>
     }

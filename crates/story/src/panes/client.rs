@@ -16,7 +16,7 @@ use crate::story::Narrator;
 use crate::{Localizer, Session, machines};
 
 /// No call is withheld for being a misuse, since the exception is the lesson.
-pub fn client(session: &Session, words: &Words, step: Step, producer: u32) -> ClientControls {
+pub fn client(session: &Session, words: &Words, step: Step) -> ClientControls {
     let narrator = session.narrator(words);
     let moment = session.moment(0, step);
     let nodes = moment.nodes.iter().filter(|node| node.id.role == role::PRODUCER);
@@ -28,20 +28,20 @@ pub fn client(session: &Session, words: &Words, step: Step, producer: u32) -> Cl
         producers: producers
             .map(|(entry, node)| describe(&narrator.localizer, entry, node))
             .collect(),
-        calls: calls.map(|(method, partition)| call(producer, method, partition)).collect(),
+        calls: calls.map(|(method, partition)| call(method, partition)).collect(),
         logs: logs(&narrator, &moment),
         settled: session.timeline.step_of_beat(0, settled),
         handover: session.timeline.step_of_beat(0, session.handover()),
     }
 }
 
-fn call(producer: u32, method: ProducerMethod, partition: String) -> Offer {
+fn call(method: ProducerMethod, partition: String) -> Offer {
     let label = match method {
         ProducerMethod::Send => format!("send→{partition}"),
         ProducerMethod::SendOffsets => "offsets".into(),
         _ => method.name().into(),
     };
-    let edit = Edit::Call { producer, method: method.name().into(), partition };
+    let edit = Edit::Call { producer: 0, method: method.name().into(), partition };
     Offer { label, entity: None, edit }
 }
 

@@ -1,9 +1,7 @@
 //! The Break sheet: the faults in force, and those that the step on screen can take.
 
-use halfwheel_sim::time::Millis;
 use halfwheel_sim::trace::Event;
 use halfwheel_text::Words;
-use halfwheel_view::edit::{Edit, FaultKind, Offer};
 use halfwheel_view::rich::Span;
 use halfwheel_view::sheet::{FaultMenu, Faults, OfferGroup};
 use halfwheel_view::{Rich, Step};
@@ -19,12 +17,12 @@ pub fn fault_menu(session: &Session, words: &Words, query: &Faults) -> FaultMenu
     let narrator = session.narrator(words);
     FaultMenu {
         in_force: fault_list::in_force(session, words, &query.earlier_times),
-        groups: groups(&narrator, session.beat(0, query.step), query.length),
+        groups: groups(&narrator, session.beat(0, query.step)),
         recent: recent(session, &narrator, query.step),
     }
 }
 
-fn groups(narrator: &Narrator, beat: &Beat, length: Option<Millis>) -> Vec<OfferGroup> {
+fn groups(narrator: &Narrator, beat: &Beat) -> Vec<OfferGroup> {
     let Some(event) = beat.event(narrator.run) else { return Vec::new() };
     let words = narrator.localizer.words;
     let mut groups = vec![OfferGroup {
@@ -37,18 +35,8 @@ fn groups(narrator: &Narrator, beat: &Beat, length: Option<Millis>) -> Vec<Offer
         let heading = words.fill("break.this-step", &[("step", &name)]);
         groups.push(OfferGroup { heading, offers: at_point(narrator, 0, point) });
     }
-    for group in &mut groups {
-        group.offers.retain_mut(|offer| set_length(offer, length));
-    }
     groups.retain(|group| !group.offers.is_empty());
     groups
-}
-
-/// Returns false for a fault that cannot last for good.
-fn set_length(offer: &mut Offer, chosen: Option<Millis>) -> bool {
-    let Edit::Inject { kind, length, .. } = &mut offer.edit else { return true };
-    *length = chosen;
-    chosen.is_some() || !matches!(kind, FaultKind::Delay | FaultKind::Slow)
 }
 
 fn recent(session: &Session, narrator: &Narrator, step: Step) -> Vec<(Step, Rich)> {

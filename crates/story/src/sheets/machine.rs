@@ -9,7 +9,11 @@ use halfwheel_view::state::{Body, MachineState, Status};
 use halfwheel_view::{MachineId, Rich};
 
 use crate::frame::Presenter;
+use crate::frame::offers::DEFAULT_LENGTH;
 use crate::machines;
+
+/// The page replaces this length with the reader's choice, and keeps its sign.
+const LENGTH: i64 = DEFAULT_LENGTH as i64;
 
 /// Machines that the side lacks are left out.
 pub fn inspect(presenter: &Presenter, query: &Inspect) -> Vec<Inspection> {
@@ -25,7 +29,6 @@ pub fn inspect(presenter: &Presenter, query: &Inspect) -> Vec<Inspection> {
             remarks.push(words.fill("console.is-down", &[("node", &state.name)]));
         }
         Inspection {
-            at: moment.at,
             state,
             remarks,
             faults: faults(words, query, machine),
@@ -67,21 +70,18 @@ fn withdraw_offers(state: &mut MachineState) -> bool {
 }
 
 fn faults(words: &Words, query: &Inspect, machine: MachineId) -> Vec<Offer> {
-    let length = query.length.map(|length| length as i64);
-    let mut faults = vec![
-        ("break.crash", FaultKind::Crash, length),
-        ("break.pause", FaultKind::Pause, length),
-        ("break.power-loss", FaultKind::PowerLoss, length),
-        ("break.disk-loss", FaultKind::DiskLoss, length),
+    let faults = [
+        ("break.crash", FaultKind::Crash, LENGTH),
+        ("break.pause", FaultKind::Pause, LENGTH),
+        ("break.power-loss", FaultKind::PowerLoss, LENGTH),
+        ("break.disk-loss", FaultKind::DiskLoss, LENGTH),
+        ("break.clock-ahead", FaultKind::Clock, LENGTH),
+        ("break.clock-back", FaultKind::Clock, -LENGTH),
     ];
-    if let Some(jump) = length {
-        faults.push(("break.clock-ahead", FaultKind::Clock, Some(jump)));
-        faults.push(("break.clock-back", FaultKind::Clock, Some(-jump)));
-    }
     let offer = |(key, kind, length)| Offer {
         label: words.get(key),
         entity: None,
-        edit: Edit::InjectOnMachines { side: query.side, kind, machines: vec![machine], length },
+        edit: Edit::InjectOnMachines { side: query.side, kind, machines: vec![machine], length: Some(length) },
     };
     faults.into_iter().map(offer).collect()
 }
@@ -96,7 +96,7 @@ fn partitions(query: &Inspect, machine: MachineId, all: &[Machine]) -> Vec<Offer
             side: query.side,
             kind: FaultKind::Partition,
             machines: vec![machine, id],
-            length: query.length.map(|length| length as i64),
+            length: Some(LENGTH),
         },
     };
     others.into_iter().map(offer).collect()

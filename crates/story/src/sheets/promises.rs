@@ -14,9 +14,10 @@ use crate::story::{self, Beat};
 const MAX_FINDINGS: usize = 8;
 
 /// How each promise stands at a step, the worst first.
-pub fn promises(session: &Session, words: &Words, step: Step) -> Vec<PromiseDetail> {
-    let narrator = session.narrator(words);
-    let moment = session.moment(0, step);
+pub fn promises(session: &Session, words: &Words, side: usize, step: Step) -> Vec<PromiseDetail> {
+    let Some(shown) = session.sides.get(side) else { return Vec::new() };
+    let narrator = shown.narrator(words);
+    let moment = session.moment(side, step);
     let describe = |&(promise, standing): &(Promise, Standing)| {
         let mut detail = PromiseDetail {
             id: promise.name().into(),
@@ -55,14 +56,16 @@ fn breach(run: &Run, finding: &Finding) -> Option<EventId> {
 }
 
 /// The events that led to one, in the order of the story. An event that the run lacks has none.
-pub fn causes(session: &Session, words: &Words, event: EventId) -> Vec<Cause> {
-    let narrator = session.narrator(words);
+pub fn causes(session: &Session, words: &Words, side: usize, event: EventId) -> Vec<Cause> {
+    let Some(shown) = session.sides.get(side) else { return Vec::new() };
+    let narrator = shown.narrator(words);
     let run = narrator.run;
     if event as usize >= run.events.len() {
         return Vec::new();
     }
     let cause = |beat: &Beat| Cause {
         event: beat.event,
+        step: session.step_of(side, beat.event),
         at: beat.at,
         entity: run.event(beat.event).entity.map(|order| narrator.localizer.entity(order)),
         sentence: narrator.sentence(beat),

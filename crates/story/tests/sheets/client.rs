@@ -21,8 +21,8 @@ fn readers(log: &Store) -> Vec<String> {
 #[test]
 fn the_reader_takes_over_with_the_record_written_and_held_back() {
     let session = start("kafka-client", 0);
-    let handover = client(&session, &english(), 0, 0).handover;
-    let controls = client(&session, &english(), handover, 0);
+    let handover = client(&session, &english(), 0).handover;
+    let controls = client(&session, &english(), handover);
     assert_eq!(
         readers(&controls.logs[0]),
         ["read_committed [] LSO 0", "read_uncommitted [x1] HW 1"]
@@ -33,17 +33,18 @@ fn the_reader_takes_over_with_the_record_written_and_held_back() {
 fn a_second_instance_fences_the_first() {
     let words = english();
     let session = start("kafka-client", 0);
-    let mut step = client(&session, &words, 0, 0).handover;
+    let mut step = client(&session, &words, 0).handover;
     let (mut session, _) = apply(&session, step, &Edit::StartProducer { twin_of: Some(0) });
     for (producer, label) in
         [(1, "init"), (0, "commit"), (1, "begin"), (1, "send→a"), (1, "commit")]
     {
-        let calls = client(&session, &words, step, producer).calls;
+        let calls = client(&session, &words, step).calls;
         let call = calls.iter().find(|call| call.label == label).unwrap();
-        (session, step) = apply(&session, step, &call.edit);
-        step = client(&session, &words, step, producer).settled;
+        let Edit::Call { method, partition, .. } = call.edit.clone() else { panic!("{label}") };
+        (session, step) = apply(&session, step, &Edit::Call { producer, method, partition });
+        step = client(&session, &words, step).settled;
     }
-    let controls = client(&session, &words, step, 0);
+    let controls = client(&session, &words, step);
     let states: Vec<_> =
         controls.producers.iter().map(|producer| (&*producer.state, producer.has_failed)).collect();
     assert_eq!(states, [("FATAL_ERROR", true), ("READY", false)]);

@@ -61,7 +61,6 @@ fn a_broker_that_is_down_says_why_it_cannot_replay() {
         step: presenter.session.last_step(),
         side: 0,
         machines: vec![broker as u32],
-        length: None,
     };
     let broker = &inspect(&presenter, &query)[0];
     assert!(broker.remarks[1].starts_with("Broker is down."));

@@ -7,7 +7,7 @@ mod form;
 mod menus;
 mod words;
 
-use halfwheel_story::{Session, opening, starts};
+use halfwheel_story::{Session, starts};
 use halfwheel_text::{Lang, Words};
 use halfwheel_view::Step;
 use halfwheel_view::document::Document;
@@ -27,7 +27,7 @@ fn start(id: &str, variant: u32) -> Session {
 
 /// Makes an edit, and returns the new session with the step at which the edit shows.
 fn apply(session: &Session, step: Step, edit: &Edit) -> (Session, Step) {
-    let (document, target) = opening::apply(session, step, edit).unwrap();
+    let (document, target) = halfwheel_story::apply::apply(session, step, None, edit).unwrap();
     let edited = Session::new(&document).unwrap();
     let step = edited.seek_step(target).unwrap();
     (edited, step)

@@ -43,11 +43,11 @@ fn a_broken_promise_comes_first_and_leads_to_the_fault_behind_it() {
     let words = english();
     let session =
         open("orders.check = 'always-rollback'\nfault = [{ kind = 'drop', message = 'end' }]");
-    let first = promises(&session, &words, session.last_step()).remove(0);
+    let first = promises(&session, &words, 0, session.last_step()).remove(0);
     assert_eq!((&*first.id, first.standing), ("no-loss", Standing::Broken));
-    let chain = causes(&session, &words, first.breaches[0].1);
+    let chain = causes(&session, &words, 0, first.breaches[0].1);
     let harms: Vec<_> = chain.iter().filter(|cause| cause.is_harm).collect();
     assert!(harms[0].sentence.plain().contains("is lost"));
     assert_eq!(harms[1].event, first.breaches[0].1);
-    assert_eq!(causes(&session, &words, u32::MAX), []);
+    assert_eq!(causes(&session, &words, 0, u32::MAX), []);
 }

@@ -18,14 +18,13 @@ fn shown(presenter: &Presenter) -> String {
         format!("{:?}", (form::form(session, words, ""), sheets::fidelity(session, words)));
     let last = session.last_step();
     for step in [last / 3, last] {
-        let length = Some(5_000);
-        let faults = Faults { document: document(), step, length, earlier_times: Vec::new() };
+        let faults = Faults { document: document(), step, earlier_times: Vec::new() };
         let machines = (0..machines[0].len() as u32).collect();
-        let inspect = Inspect { document: document(), step, side: 0, machines, length };
+        let inspect = Inspect { document: document(), step, side: 0, machines };
         let answers = (
             sheets::fault_menu(session, words, &faults),
             sheets::inspect(presenter, &inspect),
-            sheets::promises(session, words, step),
+            sheets::promises(session, words, 0, step),
             panes::console(session, words, step),
         );
         shown += &format!("{answers:?}");

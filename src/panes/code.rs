@@ -1,0 +1,53 @@
+//! The code that is running, with its line marked and in view.
+
+use halfwheel_view::pane::{Code, Line, Token};
+use leptos::html::Pre;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+
+use crate::answer::use_answer;
+use crate::app::App;
+use crate::browser::dom;
+
+#[component]
+pub fn CodePane() -> impl IntoView {
+    let app = App::get();
+    let step = Memo::new(move |_| app.step());
+    let answer = use_answer(move || Some(Code { document: app.document()?, step: step.get() }));
+    let listing = Memo::new(move |_| answer.get().flatten());
+
+    let block = NodeRef::<Pre>::new();
+    Effect::new(move || {
+        let listing = listing.read();
+        let lines = &listing.as_ref()?.lines;
+        let first = lines.iter().position(|line| line.is_running)?;
+        let last = lines.iter().rposition(|line| line.is_running)?;
+        let block = block.get()?;
+        request_animation_frame(move || {
+            let line = |index| block.query_selector_all(".line").ok()?.get(index as u32);
+            if let (Some(first), Some(last)) = (line(first), line(last)) {
+                dom::reveal(&block, first.unchecked_ref(), last.unchecked_ref());
+            }
+        });
+        Some(())
+    });
+
+    let token = |(token, text): (Token, String)| {
+        view! { <span class=["", "keyword", "comment"][token as usize]>{text}</span> }
+    };
+    let line = move |Line { tokens, is_running }| {
+        view! {
+            <span class="line" aria-current=is_running.then_some("step")>
+                {tokens.into_iter().map(token).collect_view()}
+                "\n"
+            </span>
+        }
+    };
+    let lines = move || Some(listing.get()?.lines.into_iter().map(line).collect_view());
+    view! {
+        <div class="listing">
+            <p class="runs-on">{move || listing.read().as_ref().map(|code| code.machine.clone())}</p>
+            <pre tabindex="0" node_ref=block>{lines}</pre>
+        </div>
+    }
+}

@@ -1,0 +1,13 @@
+//! A machine's stored state in full, as the machine sheet and the panes set it.
+
+mod aligned_log;
+mod cell;
+mod countdown;
+mod lane;
+mod store;
+mod table;
+mod value;
+
+pub use cell::StoredCell;
+pub use store::StorePanel;
+pub use table::StoredTable;
