@@ -14,8 +14,13 @@ pub enum Sheet {
         side: usize,
         machines: Vec<MachineId>,
     },
-    Promises { side: usize },
-    Causes { side: usize, event: EventId },
+    Promises {
+        side: usize,
+    },
+    Causes {
+        side: usize,
+        event: EventId,
+    },
     Pay,
     Follow,
     Task,

@@ -22,7 +22,8 @@ pub fn BacklogPlot(backlog: Backlog) -> impl IntoView {
     let now = points.last().map_or(0, |(_, size)| *size);
     let mut path = format!("M0 {HEIGHT}");
     for (at, size) in points {
-        let _ = write!(path, "L{} {}", at * WIDTH / span, HEIGHT - size * (HEIGHT - HEADROOM) / top);
+        let _ =
+            write!(path, "L{} {}", at * WIDTH / span, HEIGHT - size * (HEIGHT - HEADROOM) / top);
     }
     let _ = write!(path, "V{HEIGHT}");
     view! {

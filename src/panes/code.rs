@@ -4,6 +4,7 @@ use halfwheel_view::pane::{Code, Line, Token};
 use leptos::html::Pre;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
+use web_sys::Element;
 
 use crate::answer::use_answer;
 use crate::app::App;
@@ -18,18 +19,9 @@ pub fn CodePane() -> impl IntoView {
 
     let block = NodeRef::<Pre>::new();
     Effect::new(move || {
-        let listing = listing.read();
-        let lines = &listing.as_ref()?.lines;
-        let first = lines.iter().position(|line| line.is_running)?;
-        let last = lines.iter().rposition(|line| line.is_running)?;
-        let block = block.get()?;
-        request_animation_frame(move || {
-            let line = |index| block.query_selector_all(".line").ok()?.get(index as u32);
-            if let (Some(first), Some(last)) = (line(first), line(last)) {
-                dom::reveal(&block, first.unchecked_ref(), last.unchecked_ref());
-            }
-        });
-        Some(())
+        if let (Some(block), Some(listing)) = (block.get(), listing.get()) {
+            request_animation_frame(move || _ = reveal_running(&block, &listing.lines));
+        }
     });
 
     let token = |(token, text): (Token, String)| {
@@ -50,4 +42,12 @@ pub fn CodePane() -> impl IntoView {
             <pre tabindex="0" node_ref=block>{lines}</pre>
         </div>
     }
+}
+
+fn reveal_running(block: &Element, lines: &[Line]) -> Option<()> {
+    let elements = block.query_selector_all(".line").ok()?;
+    let first = elements.get(lines.iter().position(|line| line.is_running)? as u32)?;
+    let last = elements.get(lines.iter().rposition(|line| line.is_running)? as u32)?;
+    dom::reveal(block, first.unchecked_ref(), last.unchecked_ref());
+    Some(())
 }

@@ -32,7 +32,8 @@ pub fn BreakSheet() -> impl IntoView {
         let FaultMenu { in_force, groups, recent } = menu.get()?;
         let outline = app.outline()?;
         let sides = outline.sides.iter().enumerate();
-        let machines = sides.map(|(index, side)| machines(app, index, side, outline.sides.len() > 1));
+        let machines =
+            sides.map(|(index, side)| machines(app, index, side, outline.sides.len() > 1));
         let recent = (!recent.is_empty()).then(|| {
             view! {
                 <h3>{app.text("break.arrows")}</h3>

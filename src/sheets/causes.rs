@@ -13,10 +13,12 @@ use crate::ui::RichText;
 #[component]
 pub fn CausesSheet(side: usize, event: EventId) -> impl IntoView {
     let app = App::get();
-    let causes = use_answer(move || Some(Causes { document: app.document()?, side: side as u32, event }));
+    let causes =
+        use_answer(move || Some(Causes { document: app.document()?, side: side as u32, event }));
     let item = move |Cause { event, step, at, entity, sentence, is_harm }| {
         // Only the first side decides which order is followed.
-        let command = if side == 0 { Command::ShowEvent(event, entity) } else { Command::Seek(step) };
+        let command =
+            if side == 0 { Command::ShowEvent(event, entity) } else { Command::Seek(step) };
         let show = move |_| app.run(command.clone());
         view! {
             <li class:harm=is_harm>

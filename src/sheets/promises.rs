@@ -12,7 +12,9 @@ use crate::ui::{Button, Chip, RichText};
 #[component]
 pub fn PromisesSheet(side: usize) -> impl IntoView {
     let app = App::get();
-    let promises = use_answer(move || Some(Promises { document: app.document()?, step: app.step(), side: side as u32 }));
+    let promises = use_answer(move || {
+        Some(Promises { document: app.document()?, step: app.step(), side: side as u32 })
+    });
     let breach = move |(text, event)| {
         let command = Command::OpenSheet(Sheet::Causes { side, event });
         view! {

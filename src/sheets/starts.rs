@@ -15,13 +15,15 @@ pub fn StartsSheet() -> impl IntoView {
     let menu = use_answer(|| Some(Starts));
     let origin = untrack(|| app.document()).map(|document| document.origin);
     move || {
-        let is_current = |start: &Start| matches!(&origin, Some(Origin::Start(id)) if *id == start.id);
+        let is_current =
+            |start: &Start| matches!(&origin, Some(Origin::Start(id)) if *id == start.id);
         let link = |start: Start| {
+            let current = is_current(&start).then_some("true");
             view! {
                 <a
                     class="start"
                     href=Fragment::default().with("start", &start.id).to_string()
-                    aria-current=is_current(&start).then_some("true")
+                    aria-current=current
                 >
                     <b>{start.title}</b>
                     " "
@@ -33,8 +35,9 @@ pub fn StartsSheet() -> impl IntoView {
         let first = groups.next()?;
         let is_among_first = first.starts.iter().any(is_current);
         let folded = |StartGroup { heading, starts }| {
+            let is_open = !is_among_first && starts.iter().any(is_current);
             view! {
-                <details class="fold" open=!is_among_first && starts.iter().any(is_current)>
+                <details class="fold" open=is_open>
                     <summary>{heading} " " <small>{starts.len().to_string()}</small></summary>
                     {starts.into_iter().map(link).collect_view()}
                 </details>

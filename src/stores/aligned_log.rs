@@ -18,12 +18,13 @@ pub fn AlignedLog(lanes: Vec<Lane>) -> impl IntoView {
     let row = |lane: Lane| {
         let (cursor, stop) = &lane.cursors[0];
         let held = end - first.max(*stop);
+        let class = if held > 0 { "edge stop held" } else { "edge stop" };
         view! {
             <tr>
                 <th scope="row">{lane.name.unwrap_or_default()}</th>
                 {lane.cells.into_iter().zip(first..).map(cell).collect_view()}
                 <td
-                    class=if held > 0 { "edge stop held" } else { "edge stop" }
+                    class=class
                     colspan=held.max(1).to_string()
                 >
                     {format!("{cursor} {stop}")}

@@ -92,7 +92,10 @@ impl Context<'_> {
             }
             Request::Promises(query) => {
                 let session = self.session(&query.document)?;
-                reply(query, sheets::promises(&session, self.words, query.side as usize, query.step))
+                reply(
+                    query,
+                    sheets::promises(&session, self.words, query.side as usize, query.step),
+                )
             }
             Request::Causes(query) => {
                 let session = self.session(&query.document)?;

@@ -18,11 +18,11 @@ pub fn ClientControls() -> impl IntoView {
 
     // An undo may have removed the chosen producer.
     Effect::new(move || {
-        let last = (controls.read().as_ref()?.producers.len() as u32).saturating_sub(1);
+        let Some(controls) = &*controls.read() else { return };
+        let last = (controls.producers.len() as u32).saturating_sub(1);
         if app.producer.get_untracked() > Some(last) && app.pending_changes.get_untracked() == 0 {
             app.producer.set(Some(last));
         }
-        Some(())
     });
 
     let producer = move |(producer, index): (Producer, u32)| {

@@ -22,10 +22,10 @@ pub fn KafkaClient() -> impl IntoView {
     let is_kafka = move || app.outline().is_some_and(|outline| outline.kind == Kind::Kafka);
 
     Effect::new(move || {
-        let story = app.player.story.get()?;
+        let Some(story) = app.player.story.get() else { return };
         let invites = matches!(&story.document.origin, Origin::Start(id) if id == INVITATION);
         if !app.visit.read_value().has_story {
-            return None;
+            return;
         }
         if invites && app.player.target() == 0 {
             app.producer.set(Some(0));
@@ -33,7 +33,6 @@ pub fn KafkaClient() -> impl IntoView {
         } else if story.outline.kind != Kind::Kafka && is_open.get_untracked() {
             app.producer.set(None);
         }
-        Some(())
     });
     // Controls that an address opens stay at the address's own step.
     Effect::new(move |was_open: Option<bool>| {

@@ -72,14 +72,16 @@ pub fn Files() -> impl IntoView {
 
     let show = move |(file, contents): (File, String)| match file {
         File::Png => view! { <Picture svg=contents /> }.into_any(),
-        _ => view! { <Copyable label=file.text(app, "label") text=contents is_long=true /> }.into_any(),
+        _ => view! { <Copyable label=file.text(app, "label") text=contents is_long=true /> }
+            .into_any(),
     };
     let place = NodeRef::<Div>::new();
     Effect::new(move || {
-        let place = place.get().filter(|_| shown.read().is_some())?;
-        let body = place.parent_element()?;
-        request_animation_frame(move || dom::reveal(&body, &place, &place));
-        Some(())
+        if let Some(place) = place.get().filter(|_| shown.read().is_some())
+            && let Some(body) = place.parent_element()
+        {
+            request_animation_frame(move || dom::reveal(&body, &place, &place));
+        }
     });
 
     view! {

@@ -81,7 +81,12 @@ fn faults(words: &Words, query: &Inspect, machine: MachineId) -> Vec<Offer> {
     let offer = |(key, kind, length)| Offer {
         label: words.get(key),
         entity: None,
-        edit: Edit::InjectOnMachines { side: query.side, kind, machines: vec![machine], length: Some(length) },
+        edit: Edit::InjectOnMachines {
+            side: query.side,
+            kind,
+            machines: vec![machine],
+            length: Some(length),
+        },
     };
     faults.into_iter().map(offer).collect()
 }

@@ -2,9 +2,9 @@
 
 use halfwheel_story::sheets::fault_menu;
 use halfwheel_story::{Session, fault_list};
+use halfwheel_view::Step;
 use halfwheel_view::edit::Edit;
 use halfwheel_view::sheet::{FaultMenu, Faults};
-use halfwheel_view::Step;
 
 use crate::{apply, english, open, start};
 
