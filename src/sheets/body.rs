@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 
-use super::find::FindSheet;
 use super::breaking::BreakSheet;
 use super::causes::CausesSheet;
 use super::fidelity::FidelitySheet;
+use super::find::FindSheet;
 use super::follow::FollowSheet;
 use super::machine::MachineSheet;
 use super::pay::PaySheet;

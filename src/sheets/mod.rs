@@ -1,12 +1,12 @@
 //! The bodies of the sheets.
 
 mod body;
-mod find;
 mod breaking;
 mod causes;
 mod faults_in_force;
 mod fidelity;
 mod field;
+mod find;
 mod follow;
 mod legend;
 mod machine;
