@@ -30,9 +30,9 @@ fn room(stage: &Stage, machine: MachineId, room: Room) -> f32 {
     let machine = &stage.machines()[machine as usize];
     let widths = |size| match size {
         Size::Timer if stage.wheel_form == WheelForm::Row => [6.8, 8.0, 16.0, 30.0],
-        Size::Timer => [6.8, 8.0, 11.0, 17.0],
+        Size::Timer => [6.8, 9.2, 11.0, 17.0],
         Size::Lanes { items, .. } if machine.kind == MachineKind::Broker => {
-            [6.0, 8.5, 11.0, (10.0 + 2.7 * items as f32).clamp(21.0, 26.0)]
+            [6.0, 7.6, 11.0, (10.0 + 2.7 * items as f32).clamp(23.0, 26.0)]
         }
         _ if machine.kind == MachineKind::Broker => [6.0, 8.5, 11.0, 16.0],
         Size::Lines(_) => [4.6, 7.0, 9.0, 12.0],

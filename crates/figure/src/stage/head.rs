@@ -152,17 +152,25 @@ fn blocks<'a>(canvas: &Canvas, machine: &Machine, head: &'a Head, inside: Rect) 
     ];
     for (class, size, text) in notices {
         let Some(text) = text else { continue };
-        let lines = wrap(
-            text,
-            100,
-            (100.0 * (inside.width - 2.0) * width_of(text, size) / bold_width_of(text, size) / size)
-                as i32,
-        );
+        let lines = wrap_bold(text, size, inside.width - 2.0);
         let height = lines.len() as f32 * 1.25 * size + metrics.pad;
         let content = BlockContent::Notice { class, size, lines };
         blocks.push(Block { content, priority: 0, least: height, wanted: height, height: 0.0 });
     }
     blocks
+}
+
+/// A Chinese comma never starts a line, and so may stand beyond the room given.
+fn wrap_bold(text: &str, size: f32, room: f32) -> Vec<String> {
+    let lines = |room: f32| {
+        wrap(
+            text,
+            100,
+            (100.0 * room * width_of(text, size) / bold_width_of(text, size) / size) as i32,
+        )
+    };
+    let fits = |lines: &Vec<String>| lines.iter().all(|line| bold_width_of(line, size) <= room);
+    Some(lines(room)).filter(fits).unwrap_or_else(|| lines(room - size))
 }
 
 /// What is in play comes before what is only stored.

@@ -114,14 +114,16 @@ fn titles(localizer: Localizer, panel: &Panel) -> Vec<String> {
         Body::Aligned(_) => words.get("figure.kafka-log"),
         _ => words.get(panel.key),
     };
+    let short = words.find(&format!("short.{}", panel.key));
     let mut titles = Vec::new();
     if storage(panel) == Storage::Hidden {
         titles.push(words.fill("stage.hidden", &[("title", &title)]));
+        titles.push(words.fill("stage.hidden-short", &[("title", short.unwrap_or(&title))]));
     } else if matches!(panel.key, "panel.topic" | "panel.queue") && !panel.real_name.is_empty() {
         titles.push(format!("{title} · {}", panel.real_name));
     }
     titles.push(title);
-    titles.extend(words.find(&format!("short.{}", panel.key)).map(String::from));
+    titles.extend(short.map(String::from));
     titles
 }
 
