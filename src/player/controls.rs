@@ -14,8 +14,8 @@ impl Player {
     /// not to play stays at rest.
     pub fn start(self, plays: bool) {
         self.is_playing.set(plays);
-        // The first step is already on screen, from the first picture.
-        if plays && self.target() > 0 {
+        if plays {
+            self.state.update_value(|state| state.seen = state.target.saturating_sub(1));
             self.go(self.target(), Approach::Forward { crosses_gap: false });
         }
         self.schedule();
@@ -39,7 +39,7 @@ impl Player {
         let is_resting = self.state.read_value().direction == Direction::Resting;
         if self.target() == untrack(|| self.last_step()) && is_resting {
             self.state.write_value().seen = 0;
-            self.go(0, Approach::Jump);
+            self.go(0, Approach::Forward { crosses_gap: false });
         } else if is_resting {
             self.go(self.target() + 1, Approach::Forward { crosses_gap: true });
         }

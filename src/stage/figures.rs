@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::asides::Asides;
 use super::figure::Figure;
 use super::sentence::Sentence;
 use super::verdict_line::VerdictLine;
@@ -17,7 +18,10 @@ pub fn Figures() -> impl IntoView {
                 <h2>{name}</h2>
                 <Sentence side />
                 <Figure side />
-                <div class="judgement"><VerdictLine side /></div>
+                <div class="judgement">
+                    <VerdictLine side />
+                    {(side == 1).then(|| view! { <Asides /> })}
+                </div>
             </div>
         }
     };

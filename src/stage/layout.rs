@@ -35,7 +35,7 @@ pub fn Stage() -> impl IntoView {
                     <Narration />
                     <div class="board">
                         <Figures />
-                        <Footer />
+                        <Show when=move || !app.is_side_by_side()><Footer /></Show>
                     </div>
                 </div>
                 {move || pane.get().map(|pane| view! { <SidePane pane /> })}

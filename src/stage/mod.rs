@@ -1,6 +1,7 @@
 //! The stage: the sentence, the figure, the verdict and the controls.
 
 mod actions;
+mod asides;
 mod figure;
 mod figures;
 mod footer;
