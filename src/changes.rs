@@ -31,7 +31,9 @@ impl App {
         if points_into_the_run && self.pending_changes.get_untracked() > 0 {
             return Err(cancelled());
         }
-        self.change(move |document, step| Apply { document, step, at: None, edit }).await
+        let player = self.player;
+        self.change(move |document, step| Apply { document, step, at: player.time_in_gap(), edit })
+            .await
     }
 
     /// Replaces the document by the answer to a query about it.

@@ -51,5 +51,8 @@ fn cautions(outline: &Outline, words: &Words) -> Vec<Rich> {
         let count = outline.unlisted_warnings.to_string();
         cautions.push(words.rich("warning.more", &[("count", &count)]));
     }
+    for fault in &outline.unused_faults {
+        cautions.push(words.rich("editor.unused-fault", &[]) + " " + fault.as_str());
+    }
     cautions
 }

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 
 import { expectTitled } from "./support/figure.js";
+import { button } from "./support/stage.js";
 import { PHONE, expect, expectAccessible, fragmentOf, ready, test as base } from "./support/test.js";
 
 const GOOD = '# Mine\ntitle = "好的 🙂"\n';
@@ -21,11 +22,11 @@ test("typing changes the figure, and a click on the figure changes the text", as
   await expect(text).toHaveValue(GOOD);
   await text.press("Control+End");
   await text.pressSequentially('rename = [{ node = "stock", to = "Depot" }]');
-  await expect(page.locator(".heads")).toContainText("Depot");
+  await expect(page.locator(".scene")).toContainText("Depot");
   await expect(text).toBeFocused();
   await text.pressSequentially("\n# Typed just now");
   await page.getByRole("button", { name: "Order", exact: true }).click();
-  await expect(text).toHaveValue(/id = "B"/);
+  await expect(text).toHaveValue(/^# Mine[^]*id = "B"/);
   await page.getByRole("button", { name: "Undo" }).click();
   await expect(text).toHaveValue(/^# Mine[^]*# Typed just now$/);
 });
@@ -44,8 +45,12 @@ test("a mistake is shown at its line, and costs neither the text nor the run", a
   await expect(text).toHaveValue(BAD);
   await page.reload();
   await ready(page);
-  await page.getByRole("button", { name: "Edit the text" }).click();
   await expect(text).toHaveValue(BAD);
+  await button(page, "Close").click();
+  await button(page, "Edit the text").click();
+  await expect(text).toHaveValue(BAD);
+  await button(page, "Undo").click();
+  await expect(text).toHaveValue(GOOD);
 });
 
 test("a fault that never strikes is pointed out", async ({ page, text }) => {
@@ -57,7 +62,7 @@ test("a file can be opened, undone and saved, and one that is not text is refuse
   const choose = async (buffer) => {
     const [chooser] = await Promise.all([
       page.waitForEvent("filechooser"),
-      page.locator("[data-act=open-file]").click(),
+      button(page, "Open").click(),
     ]);
     await chooser.setFiles({ name: "notes.toml", mimeType: "application/toml", buffer });
   };
@@ -72,7 +77,7 @@ test("a file can be opened, undone and saved, and one that is not text is refuse
     await choose(bytes);
     await expect(page.locator(".notice")).toContainText(why);
   }
-  const [download] = await Promise.all([page.waitForEvent("download"), page.locator("[data-act=save-file]").click()]);
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save").click()]);
   expect(readFileSync(await download.path(), "utf8")).toBe(GOOD);
 });
 
@@ -116,7 +121,7 @@ test("a key left over by a change in Settings is named until it is dismissed", a
   await page.locator('select[name="publish"]').selectOption("outbox");
   await expect(warnings).toContainText('orders.check has no effect here. It would apply with publish = "half-message"');
   await page.keyboard.press("Escape");
-  await warnings.locator('[data-act="dismiss-warnings"]').click();
+  await warnings.getByRole("button", { name: "Dismiss" }).click();
   await page.getByRole("button", { name: "Order", exact: true }).click();
   await expect(page).toHaveURL(/#s=/);
   await expect(warnings).toBeEmpty();

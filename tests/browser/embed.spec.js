@@ -2,6 +2,7 @@
 
 import { expectTitled, figure } from "./support/figure.js";
 import { STRICT_POLICY } from "./support/host.js";
+import { button, position } from "./support/stage.js";
 import { PHONE, expect, fragmentOf, test as base } from "./support/test.js";
 
 const test = base.extend({
@@ -36,7 +37,7 @@ test("ten figures download each module once", async ({ page, notes }) => {
   const requests = await notes('<half-wheel height="60"></half-wheel>'.repeat(10));
   for (let nth = 0; nth < 10; nth++) await figure(page, nth);
   const modules = requests.filter((path) => path.endsWith(".wasm")).map((path) => path.split(/[/.]/).at(-3));
-  expect(modules.sort()).toEqual(["halfwheel", "later"]);
+  expect(modules.sort()).toEqual(["halfwheel", "halfwheel_worker"]);
 });
 
 test("a figure takes the host's language, and follows its theme without starting again", async ({ page, notes }) => {
@@ -99,6 +100,50 @@ for (const size of [{ width: 716, height: 800 }, PHONE]) {
     expect(overflow).toEqual([0, 0]);
   });
 }
+
+test("the mouse wheel over a figure scrolls its host, and leaves the story where it is", async ({ page, notes }) => {
+  await notes(`<half-wheel></half-wheel>${"<br>".repeat(200)}`);
+  const frame = await figure(page);
+  await frame.locator(".figure").hover();
+  await page.mouse.wheel(0, 300);
+  await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(0);
+  await expect(position(frame)).toHaveValue("1");
+});
+
+test("an embed keeps its controls in reach, and opens in full at what is on screen", async ({ page, open }) => {
+  await page.setViewportSize({ width: 700, height: 560 });
+  await open("?embed=1#start=opening&step=4&follow=B");
+  for (const name of ["Play", "Order", "Pay", "Break", "Find a failure", "Undo", "Settings"]) {
+    await expect(button(page, name)).toBeInViewport({ ratio: 0.98 });
+  }
+  const sentence = await page.locator(".sentence").textContent();
+  const [full] = await Promise.all([
+    page.context().waitForEvent("page"),
+    page.getByRole("link", { name: "Open in Halfwheel" }).click(),
+  ]);
+  await expect(full.locator(".sentence")).toHaveText(sentence);
+  await expect(button(full, "Following B")).toBeVisible();
+  await expect(full.getByRole("link", { name: "Lessons" })).toBeVisible();
+});
+
+test("`panels` chooses what an embed shows, and an unknown name is pointed out", async ({ page, open }) => {
+  const code = page.getByRole("region", { name: "Code" });
+  await open("?embed=1&panels=diagram,code#start=commit-lost&step=2");
+  await expect(code).toBeVisible();
+  await expect(page.locator(".figure")).toBeVisible();
+  await expect(page.locator(".verdict")).toHaveCount(0);
+
+  await open("?embed=1&panels=code,promises#start=commit-lost&step=2");
+  await expect(code).toBeVisible();
+  await expect(page.locator(".figure")).toBeHidden();
+  await expect(page.locator(".verdict")).toBeVisible();
+  await button(page, "Next step").click();
+  await expect(position(page)).toHaveValue("3");
+
+  await open("?embed=1&panels=diagarm#start=commit-lost");
+  await expect(page.locator(".warnings")).toContainText("diagarm");
+  await expect(code).toBeHidden();
+});
 
 test("a missing file is named in the figure's place", async ({ page, notes, complaints }) => {
   await notes('<half-wheel src="gone.toml"></half-wheel>');
