@@ -1,14 +1,19 @@
 //! What a lesson accepts must stand up to the page's own buttons, which know nothing of the search.
 
+use std::collections::BTreeSet;
+
 use halfwheel_course::ResolvedStep;
-use halfwheel_picture::screen::breaking::OUTAGES;
-use halfwheel_picture::session::{Origin, Session};
 use halfwheel_shop::goal::{Goal, Judgement};
 use halfwheel_shop::settings::part;
 use halfwheel_shop::{language, report};
 use halfwheel_sim::cast::Role;
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::scenario::fault::{FAULTS, FaultKind};
+use halfwheel_story::Session;
+use halfwheel_story::frame::offers::offered_kind;
+use halfwheel_story::opening::apply;
+use halfwheel_view::edit::{Edit, FAULT_LENGTHS};
+use halfwheel_view::{MachineId, Millis};
 use rayon::prelude::*;
 
 use crate::course;
@@ -39,49 +44,58 @@ fn is_accepted(goal: &Goal, given: &Scenario, design: &Scenario) -> bool {
             .is_none_or(|trial| goal.first_unproven(&trial.finish()).is_none())
 }
 
+/// Lists the presses that add a fault of one kind and length to machines.
+fn on_machines(session: &Session, kind: FaultKind, length: Option<Millis>) -> Vec<Edit> {
+    let members = (0..).zip(&session.run().cast().nodes);
+    let inside = members.filter(|(_, member)| member.id.role != Role::OUTSIDE);
+    let machines: Vec<MachineId> = inside.map(|(machine, _)| machine).collect();
+    let length = length.map(|length| length as i64);
+    let edit = |machines, length| Edit::InjectOnMachines {
+        side: 0,
+        kind: offered_kind(kind),
+        machines,
+        length,
+    };
+    let mut edits = Vec::new();
+    for &machine in &machines {
+        match kind {
+            FaultKind::Crash | FaultKind::Pause | FaultKind::PowerLoss | FaultKind::DiskLoss => {
+                edits.push(edit(vec![machine], length));
+            }
+            FaultKind::Clock => {
+                edits.extend([length, length.map(|by| -by)].map(|by| edit(vec![machine], by)));
+            }
+            FaultKind::Partition => {
+                let others = machines.iter().filter(|other| **other > machine);
+                edits.extend(others.map(|other| edit(vec![machine, *other], length)));
+            }
+            _ => {}
+        }
+    }
+    edits
+}
+
 /// The scenario after each press of a button of these kinds, at each step of its story and for each
 /// length on offer.
 fn presses(design: &Scenario, kinds: &[FaultKind]) -> Vec<Scenario> {
-    let session = Session::new(&language::write(design), Origin::Own, 0);
-    let nodes = session
-        .run
-        .cast()
-        .nodes
-        .iter()
-        .map(|member| member.id)
-        .filter(|node| node.role != Role::OUTSIDE);
-    let nodes: Vec<_> = nodes.collect();
-    let mut instants: Vec<_> = session.story.beats.iter().map(|beat| beat.at).collect();
-    instants.dedup_by_key(|at| halfwheel_picture::session::edit::next_instant(*at));
+    let session = Session::of_text(&language::write(design)).unwrap();
+    let run = session.run();
     let mut edits = Vec::new();
-    for (&kind, length) in kinds.iter().flat_map(|kind| OUTAGES.map(|length| (kind, length))) {
-        let fault_points = (0..)
-            .zip(&session.run.fault_points)
-            .filter(|(_, fault_point)| fault_point.admits(kind, session.run.cast()));
-        edits.extend(fault_points.map(|(id, _)| session.inject_at(id, kind, length)));
-        let length = length.map(|length| length as i64);
-        for (&at, &node) in instants.iter().flat_map(|at| nodes.iter().map(move |node| (at, node)))
-        {
-            let inject = |nodes: &[_], length| session.inject_on_nodes(kind, nodes, length, at);
-            match kind {
-                FaultKind::Crash
-                | FaultKind::Pause
-                | FaultKind::PowerLoss
-                | FaultKind::DiskLoss => {
-                    edits.push(inject(&[node], length));
-                }
-                FaultKind::Clock => {
-                    edits.extend([length, length.map(|by| -by)].map(|by| inject(&[node], by)))
-                }
-                FaultKind::Partition => {
-                    let others = nodes.iter().filter(|other| **other > node);
-                    edits.extend(others.map(|other| inject(&[node, *other], length)));
-                }
-                _ => {}
+    for (&kind, length) in kinds.iter().flat_map(|kind| FAULT_LENGTHS.map(|length| (kind, length)))
+    {
+        for (fault_point, point) in (0..).zip(&run.fault_points) {
+            if point.admits(kind, run.cast()) {
+                let kind = offered_kind(kind);
+                edits.push((0, Edit::Inject { side: 0, fault_point, kind, length }));
             }
         }
+        for edit in on_machines(&session, kind, length) {
+            edits.extend((0..=session.last_step()).map(|step| (step, edit.clone())));
+        }
     }
-    edits.into_iter().flatten().map(|edit| language::read(&edit.text).unwrap()).collect()
+    let edited = edits.iter().filter_map(|(step, edit)| apply(&session, *step, edit).ok());
+    let texts: BTreeSet<String> = edited.map(|(document, _)| document.text).collect();
+    texts.iter().map(|text| language::read(text).unwrap()).collect()
 }
 
 /// Returns how many runs were played.

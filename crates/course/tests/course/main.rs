@@ -1,6 +1,7 @@
 //! The course as it ships, and the checks that guard it.
 
 mod accepted;
+mod learner;
 mod mistakes;
 mod taking;
 
