@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use halfwheel_view::course::Lesson;
 use walkdir::WalkDir;
 
 /// The text of each file, by its path below the course's folder, with `/` between names.
@@ -42,15 +43,12 @@ impl Files {
     pub(crate) fn folders(&self, parent: &str) -> Result<Vec<(String, String)>> {
         let names: BTreeSet<&str> =
             self.below(parent).filter_map(|rest| Some(rest.split_once('/')?.0)).collect();
-        let is_id = |id: &str| {
-            !id.is_empty() && id.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-'))
-        };
         let mut folders = Vec::new();
         for name in names {
             let parts = name
                 .split_once('-')
                 .and_then(|(number, id)| Some((number.parse::<u32>().ok()?, id)));
-            let (number, id) = parts.filter(|(_, id)| is_id(id)).with_context(|| {
+            let (number, id) = parts.filter(|(_, id)| Lesson::is_id(id)).with_context(|| {
                 format!("{parent}{name}: a folder is named like `10-two-writes`")
             })?;
             folders.push((number, format!("{parent}{name}/"), id.to_string()));

@@ -28,6 +28,11 @@ impl Lesson {
         format!("course/{}/{id}.bin", lang.code())
     }
 
+    /// Whether a lesson could have this id. The map's file has one that none can.
+    pub fn is_id(id: &str) -> bool {
+        !id.is_empty() && id.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-'))
+    }
+
     pub fn step_named(&self, id: &str) -> Option<usize> {
         self.steps.iter().position(|step| step.id == id)
     }
