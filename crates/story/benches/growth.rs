@@ -4,7 +4,7 @@
 use std::process::Command;
 use std::time::Instant;
 
-use halfwheel_picture::session::{Origin, Session};
+use halfwheel_story::Session;
 use peak_alloc::PeakAlloc;
 
 #[global_allocator]
@@ -61,10 +61,9 @@ const RETRIES: [(&str, &str); 5] = [
 
 fn measure(text: &str) {
     let start = Instant::now();
-    let session = Session::new(text, Origin::Own, 0);
+    let session = Session::of_text(text).expect("the text is valid");
     let time = start.elapsed().as_secs_f32() * 1_000.0;
-    let is_finished = session.run.report.ending.is_finished();
-    assert!(session.problem.is_none(), "{text} is valid");
+    let is_finished = session.run().report.ending.is_finished();
     println!("{time} {} {}", MEMORY.peak_usage_as_mb(), u8::from(is_finished));
 }
 

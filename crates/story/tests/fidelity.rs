@@ -1,8 +1,8 @@
 //! The page can say how true each system on its stage is.
 
-use halfwheel_picture::starts::STARTS;
-use halfwheel_picture::{Lang, Words};
 use halfwheel_shop::{Run, language};
+use halfwheel_story::starts::STARTS;
+use halfwheel_text::{Lang, Words};
 
 #[test]
 fn every_system_of_a_starting_point_has_a_line_and_details() {

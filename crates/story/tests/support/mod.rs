@@ -1,16 +1,15 @@
 //! Running the starting points.
 
-use halfwheel_picture::Words;
-use halfwheel_picture::starts::STARTS;
-use halfwheel_picture::story::{Focus, Narrator, Story};
-use halfwheel_picture::words::{Form, Lang};
 use halfwheel_shop::{Run, language};
+use halfwheel_story::starts::STARTS;
+use halfwheel_story::story::{Focus, Narrator, Story};
+use halfwheel_text::{Lang, Words};
 
 fn assert_narrated(run: &Run) {
     for words in [Lang::En, Lang::Zh].map(Words::built_in) {
         for beat in Story::new(run, &Focus { everything: true, ..Focus::default() }).beats {
             let narrator = Narrator::new(run, &words);
-            let text = narrator.label(&beat) + " " + &narrator.sentence(&beat, Form::Plain);
+            let text = narrator.label(&beat) + " " + &narrator.sentence(&beat).plain();
             assert!(!["{", ".say", ".label"].iter().any(|gap| text.contains(gap)), "{text}");
         }
     }

@@ -1,0 +1,63 @@
+//! The frames of a story.
+
+use halfwheel_story::Session;
+use halfwheel_story::starts::STARTS;
+use halfwheel_view::document::Focus;
+use halfwheel_view::frame::RowKind;
+use halfwheel_view::state::Status;
+
+use crate::{english, open, refocus, start};
+
+#[test]
+fn a_frame_is_the_same_whichever_was_asked_for_before_it() {
+    for start in STARTS.iter().step_by(5) {
+        let presenter = english(Session::new(&start.document()).unwrap());
+        let steps = 0..presenter.session.last_step().min(40) + 1;
+        let mut backwards: Vec<_> = steps.clone().rev().map(|step| presenter.frame(step)).collect();
+        backwards.reverse();
+        assert!(presenter.frames(steps) == backwards, "{}", start.id);
+    }
+}
+
+#[test]
+fn a_gap_ends_in_the_state_just_before_its_step() {
+    let presenter = english(open("fault = [{ kind = 'crash', node = 'stock', at = '9s' }]"));
+    let frames = presenter.frames(0..u32::MAX);
+    let crash = frames.iter().find(|frame| frame.at == 9_000).unwrap();
+    let side = &crash.sides[0];
+    let RowKind::Fault(Some(machine)) = side.row().unwrap().kind else { panic!("{side:?}") };
+    let waiting = side.waiting.as_ref().unwrap();
+    assert_eq!((crash.gap.clone().unwrap().end, waiting.at), (9_000, 8_999));
+    assert_eq!(waiting.machines[machine as usize].status, Status::Up);
+    assert_eq!(side.state.machines[machine as usize].status, Status::Down);
+    assert_eq!(side.row().unwrap().stopped, [(machine, Status::Down)]);
+    assert!(frames.iter().all(|frame| frame.gap.is_some() == frame.sides[0].waiting.is_some()));
+}
+
+/// The label and the sentence of each arrow from the orders database to the timeout service.
+fn arrows_to_timeouts(session: Session) -> Vec<(String, String)> {
+    let presenter = english(session);
+    let id = |machine: u32| &presenter.machines[0][machine as usize].id;
+    let mut arrows = Vec::new();
+    for frame in presenter.frames(0..u32::MAX) {
+        let row = frame.sides[0].row().unwrap();
+        if let RowKind::Message { from: Some(from), to, .. } = row.kind
+            && id(from) == "orders-db"
+            && id(to) == "timeouts"
+            && row.at < 1_000
+        {
+            arrows.push((row.label.clone(), frame.sides[0].sentence.plain()));
+        }
+    }
+    arrows
+}
+
+#[test]
+fn the_step_that_arms_a_timer_shows_where_the_order_came_from() {
+    let arrows = arrows_to_timeouts(start("one-order"));
+    assert_eq!(arrows.len(), 1, "{arrows:?}");
+    assert_eq!(arrows[0].0, "bucket 5");
+    assert!(arrows[0].1.starts_with("The timeout service hears of order A"), "{arrows:?}");
+    let everything = refocus(&start("one-order"), Focus { everything: true, ..Focus::default() });
+    assert!(arrows_to_timeouts(everything).iter().all(|(label, _)| label != "bucket 5"));
+}
