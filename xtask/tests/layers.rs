@@ -1,4 +1,4 @@
-//! The layers inside each crate. Between crates the compiler keeps them apart.
+//! The layers: which crates each crate may depend on, and the modules inside each.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -13,6 +13,12 @@ type Graph = BTreeMap<String, BTreeSet<String>>;
 
 fn crates() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates")
+}
+
+/// The folder of each package of the product. The page's is the root of the workspace.
+fn packages() -> impl Iterator<Item = PathBuf> {
+    let folders = fs::read_dir(crates()).unwrap().map(|entry| entry.unwrap().path());
+    folders.chain([crates().join("..")])
 }
 
 fn source_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
@@ -120,12 +126,8 @@ fn circles(mut graph: Graph) -> Graph {
 
 #[test]
 fn the_modules_of_a_crate_do_not_use_each_other_in_a_circle() {
-    let mut found = BTreeMap::new();
-    for entry in fs::read_dir(crates()).unwrap() {
-        let folder = entry.unwrap().path();
-        found
-            .insert(folder.file_name().unwrap().to_owned(), circles(graph_of(&folder.join("src"))));
-    }
+    let of_package = |folder: PathBuf| (folder.clone(), circles(graph_of(&folder.join("src"))));
+    let mut found: BTreeMap<_, _> = packages().map(of_package).collect();
     found.retain(|_, circles| !circles.is_empty());
     assert_eq!(found, BTreeMap::new());
 }
@@ -136,6 +138,33 @@ fn one_import_against_the_layers_would_be_found() {
     assert!(graph["search"].contains("kernel"));
     graph.get_mut("kernel").unwrap().insert("search".into());
     assert_eq!(Vec::from_iter(circles(graph).into_keys()), ["kernel", "search"]);
+}
+
+/// The workspace's crates that a package depends on, other than in its tests.
+fn dependencies(package: &Path) -> BTreeSet<String> {
+    let manifest = fs::read_to_string(package.join("Cargo.toml")).unwrap();
+    let (_, rest) = manifest.split_once("\n[dependencies]").unwrap();
+    let lines = rest.lines().take_while(|line| !line.starts_with('['));
+    let names = lines.filter_map(|line| line.strip_prefix("halfwheel-")?.split(['.', ' ']).next());
+    names.map(String::from).collect()
+}
+
+/// The compiler refuses a crate that is not declared, so it is enough to hold the manifests to this.
+#[test]
+fn nothing_that_draws_can_simulate_and_nothing_that_narrates_can_draw() {
+    let layers: [(&str, &[&str]); 8] = [
+        ("view", &[]),
+        ("sim", &[]),
+        ("systems", &["sim", "wheel"]),
+        ("shop", &["sim", "systems", "view", "wheel"]),
+        ("text", &["view"]),
+        ("story", &["shop", "sim", "systems", "text", "view", "wheel"]),
+        ("figure", &["text", "view"]),
+        ("..", &["figure", "text", "view"]),
+    ];
+    for (package, expected) in layers {
+        assert_eq!(Vec::from_iter(dependencies(&crates().join(package))), expected, "{package}");
+    }
 }
 
 /// The files below a folder of `crates` that have any of these words, in any letter case.
