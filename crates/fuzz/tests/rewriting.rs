@@ -43,7 +43,7 @@ impl Author {
 
     fn sequence(&mut self, [open, close]: [char; 2], items: Vec<String>) -> String {
         if items.is_empty() || !self.rng.one_in(3) {
-            return format!("{open}{}{close}", items.join(self.rng.pick(&[", ", ",", " , "])));
+            return format!("{open}{}{close}", items.join(*self.rng.pick(&[", ", ",", " , "])));
         }
         let mut text = format!("{open}\n");
         for (index, item) in items.iter().enumerate() {

@@ -11,7 +11,7 @@ use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::scenario::fault::{FAULTS, FaultKind};
 use halfwheel_story::Session;
 use halfwheel_story::frame::offers::offered_kind;
-use halfwheel_story::opening::apply;
+use halfwheel_story::apply::apply;
 use halfwheel_view::edit::{Edit, FAULT_LENGTHS};
 use halfwheel_view::{MachineId, Millis};
 use rayon::prelude::*;
@@ -93,7 +93,7 @@ fn presses(design: &Scenario, kinds: &[FaultKind]) -> Vec<Scenario> {
             edits.extend((0..=session.last_step()).map(|step| (step, edit.clone())));
         }
     }
-    let edited = edits.iter().filter_map(|(step, edit)| apply(&session, *step, edit).ok());
+    let edited = edits.iter().filter_map(|(step, edit)| apply(&session, *step, None, edit).ok());
     let texts: BTreeSet<String> = edited.map(|(document, _)| document.text).collect();
     texts.iter().map(|text| language::read(text).unwrap()).collect()
 }

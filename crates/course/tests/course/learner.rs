@@ -76,7 +76,7 @@ impl Learner {
     /// Returns the given scenario after an edit at a step.
     pub fn edited(&mut self, step: Step, edit: Edit) -> String {
         let document = document(&self.attempt.given);
-        self.engine.ask(Apply { document, step, edit }).unwrap().document.text
+        self.engine.ask(Apply { document, step, at: None, edit }).unwrap().document.text
     }
 
     pub fn with_fault(&self, fault: &str) -> String {

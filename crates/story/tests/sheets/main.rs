@@ -29,6 +29,6 @@ fn start(id: &str, variant: u32) -> Session {
 fn apply(session: &Session, step: Step, edit: &Edit) -> (Session, Step) {
     let (document, target) = halfwheel_story::apply::apply(session, step, None, edit).unwrap();
     let edited = Session::new(&document).unwrap();
-    let step = edited.seek_step(target).unwrap();
+    let step = edited.seek_step(target);
     (edited, step)
 }

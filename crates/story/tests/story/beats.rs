@@ -10,7 +10,7 @@ use crate::{english, labels, open, refocus, start};
 
 #[test]
 fn a_healthy_order_is_five_beats_and_the_end() {
-    assert_eq!(open("").story.beats.len(), 6, "{:?}", labels(&open("")));
+    assert_eq!(open("").story().beats.len(), 6, "{:?}", labels(&open("")));
 }
 
 #[test]

@@ -12,7 +12,7 @@ use halfwheel_text::{Lang, Words, clock};
 #[track_caller]
 fn check(id: &str, languages: &[Lang], expected_broken: &[Promise]) {
     let session = crate::start(id);
-    let report = session.run().report;
+    let report = &session.run().report;
     assert!(report.ending.is_finished());
     let broken: Vec<_> = report.broken.iter().map(|(breach, _)| breach.promise).collect();
     assert_eq!(broken, expected_broken);

@@ -1,5 +1,5 @@
 use halfwheel_shop::language::MAX_BYTES;
-use halfwheel_shop::link::{Fragment, decode, encode};
+use halfwheel_shop::link::{decode, encode};
 
 use super::SAMPLE;
 
