@@ -46,6 +46,16 @@ impl Sheet {
         }
     }
 
+    /// The dialog's class. A sheet whose content comes and goes has the full height, so that its
+    /// controls stay where they are. Any other is as tall as its content.
+    pub fn size(&self) -> &'static str {
+        match self {
+            Self::Starts => "tall wide",
+            Self::Settings | Self::Share | Self::Find => "tall",
+            _ => "",
+        }
+    }
+
     /// Settings leave the figure playing beside them, to show what each change does.
     pub fn halts_playback(&self) -> bool {
         *self != Self::Settings

@@ -3,6 +3,7 @@
 use halfwheel_view::Rich;
 use halfwheel_view::form::{Control, Field};
 use leptos::ev::Event;
+use leptos::html::Input;
 use leptos::prelude::*;
 
 use crate::app::App;
@@ -32,6 +33,7 @@ pub fn FieldRow(
     };
     let enter = move |event: Event| change(event_target_value(&event));
     let tick = move |event: Event| change(event_target_checked(&event).to_string());
+    let text_box = NodeRef::<Input>::new();
     let name = field.read_untracked().key.clone();
     let invalid = move || refusal.read().is_some().then_some("true");
 
@@ -61,6 +63,7 @@ pub fn FieldRow(
                 autocapitalize="off"
                 spellcheck="false"
                 aria-invalid=invalid
+                node_ref=text_box
                 prop:value=value
                 on:change=enter
             />
@@ -70,7 +73,12 @@ pub fn FieldRow(
 
     let revert = move || {
         let label = app.text("form.revert");
-        view! { <Button class="small" label on:click=move |_| on_revert.run(()) /> }
+        // The button goes with the refusal, and must not take the focus with it.
+        let press = move |_| {
+            on_revert.run(());
+            _ = text_box.get_untracked().map(|text_box| text_box.focus());
+        };
+        view! { <Button class="small" label on:click=press /> }
     };
     let reason = move |text| {
         view! { <p class="refused" role="alert"><span><RichText text /></span>{is_text.then(revert)}</p> }

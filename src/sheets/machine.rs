@@ -41,8 +41,10 @@ pub fn MachineSheet(side: usize, machines: Vec<MachineId>) -> impl IntoView {
         let stores = if state.stores.is_empty() {
             view! { <p class="empty">{app.text("screen.holds-nothing")}</p> }.into_any()
         } else {
-            let panels = state.stores.into_iter().map(|store| view! { <StorePanel store /> });
-            view! { {panels.collect_view()} <Legend more=legend /> }.into_any()
+            let stores = state.stores;
+            let panels = stores.iter().cloned().map(|store| view! { <StorePanel store /> });
+            let panels = panels.collect_view();
+            view! { {panels} <Legend stores more=legend /> }.into_any()
         };
         Some(view! {
             <div class="machine-name"><h3>{state.name}</h3>{length}</div>

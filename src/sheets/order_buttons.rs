@@ -22,5 +22,5 @@ pub fn OrderButtons(
         }
     };
     let buttons = move || orders.get().into_iter().flatten().map(button).collect_view();
-    view! { <div class="buttons">{buttons}</div> }
+    view! { <div class="order-buttons">{buttons}</div> }
 }

@@ -19,9 +19,8 @@ pub fn PromisesSheet(side: usize) -> impl IntoView {
         let command = Command::OpenSheet(Sheet::Causes { side, event });
         view! {
             <p class="breach">
-                <RichText text />
-                " "
-                <Button class="small" label=app.text("verdict.why") command />
+                <span><RichText text /></span>
+                <Button class="small primary" label=app.text("verdict.why") command />
             </p>
         }
     };
@@ -29,14 +28,12 @@ pub fn PromisesSheet(side: usize) -> impl IntoView {
         let state = app.words().get(&format!("standing.{}", standing.name()));
         let chips = entities.into_iter().map(|entity| view! { <Chip entity /> " " });
         view! {
-            <li>
-                <span class=format!("pill {}", standing.name())>{standing.sign()} " " {state}</span>
-                <div>
-                    <b>{name}</b> " " <code>{id}</code>
-                    <p><RichText text=meaning /></p>
-                    {breaches.into_iter().map(breach).collect_view()}
-                    {chips.collect_view()}
-                </div>
+            <li class=standing.name()>
+                <b>{name}</b>
+                <span class="pill">{standing.sign()} " " {state}</span>
+                <p><RichText text=meaning /> " " <code>{id}</code></p>
+                {breaches.into_iter().map(breach).collect_view()}
+                <div>{chips.collect_view()}</div>
             </li>
         }
     };

@@ -27,6 +27,8 @@ pub fn StartsSheet() -> impl IntoView {
                 >
                     <b>{start.title}</b>
                     " "
+                    <small>{start.subject}</small>
+                    " "
                     <span><RichText text=start.blurb /></span>
                 </a>
             }
@@ -39,13 +41,13 @@ pub fn StartsSheet() -> impl IntoView {
             view! {
                 <details class="fold" open=is_open>
                     <summary>{heading} " " <small>{starts.len().to_string()}</small></summary>
-                    {starts.into_iter().map(link).collect_view()}
+                    <div class="start-list">{starts.into_iter().map(link).collect_view()}</div>
                 </details>
             }
         };
         Some(view! {
             <h3>{first.heading}</h3>
-            {first.starts.into_iter().map(link).collect_view()}
+            <div class="start-list">{first.starts.into_iter().map(link).collect_view()}</div>
             <h3>{app.text("group.all")}</h3>
             {groups.map(folded).collect_view()}
         })

@@ -1,6 +1,6 @@
 //! The one dialog.
 
-use halfwheel_text::clock;
+use halfwheel_text::exact_clock;
 use leptos::html::Dialog;
 use leptos::prelude::*;
 
@@ -8,6 +8,7 @@ use super::bug_report::BugReport;
 use super::notice::Notice;
 use super::progress::Progress;
 use crate::app::App;
+use crate::browser::dom;
 use crate::command::Command;
 use crate::sheet::Sheet;
 use crate::sheets::SheetBody;
@@ -30,12 +31,13 @@ pub fn SheetDialog() -> impl IntoView {
     });
     let title = move || {
         let key = sheet.read().as_ref().map_or("", Sheet::title);
-        app.words().fill(key, &[("time", &clock(app.player.clock.get() as i64))])
+        app.words().fill(key, &[("time", &exact_clock(app.player.clock.get() as i64))])
     };
     // The dialog's own box is all covered by its content, so only a click on the backdrop has it as
     // its target.
     let click = move |event: leptos::ev::MouseEvent| {
-        if event.target() == dialog.get_untracked().map(Into::into) {
+        let is_on_backdrop = event.target() == dialog.get_untracked().map(Into::into);
+        if is_on_backdrop && !dom::is_second_tap(&event) {
             app.run(Command::CloseSheet);
         }
     };
@@ -65,7 +67,7 @@ pub fn SheetDialog() -> impl IntoView {
     };
     view! {
         <dialog
-            class="sheet"
+            class=move || format!("sheet {}", sheet.read().as_ref().map_or("", Sheet::size))
             aria-labelledby="sheet-title"
             tabindex="-1"
             node_ref=dialog

@@ -6,6 +6,8 @@ mod countdown;
 mod lane;
 mod store;
 mod table;
+mod timer;
+mod timer_figure;
 mod value;
 
 pub use cell::StoredCell;

@@ -7,6 +7,7 @@ use super::aligned_log::AlignedLog;
 use super::countdown::Countdown;
 use super::lane::StoredLane;
 use super::table::StoredTable;
+use super::timer::StoredTimer;
 use super::value::ValueText;
 use crate::app::App;
 
@@ -30,7 +31,7 @@ pub fn StorePanel(store: Store) -> impl IntoView {
             };
             view! { <dl>{figures.into_iter().map(figure).collect_view()}</dl> }.into_any()
         }
-        Body::Timer(timer) => timer.summary.into_any(),
+        Body::Timer(timer) => view! { <StoredTimer timer=*timer /> }.into_any(),
     };
     view! {
         <div class=if volatile { "panel volatile" } else { "panel" }>

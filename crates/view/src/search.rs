@@ -98,6 +98,8 @@ pub enum State {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
+    /// The promise's name in scenarios and reports.
+    pub id: String,
     pub name: String,
     pub meaning: Rich,
     pub verdict: Verdict,

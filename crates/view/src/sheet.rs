@@ -22,6 +22,8 @@ pub struct StartGroup {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Start {
     pub id: String,
+    /// The heading of its own group, where it is listed under another.
+    pub subject: Option<String>,
     pub title: String,
     pub blurb: Rich,
 }

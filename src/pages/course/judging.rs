@@ -73,9 +73,8 @@ fn settle_at_the_end(learner: Learner) {
     let is_due = learner.attempt.with(|attempt| {
         attempt.status == AttemptStatus::Playing
             && learner.app.player.is_at_end()
-            && settled_document(learner).is_some_and(|on_stage| {
-                attempt.judged_scenario() == Some(&on_stage.text)
-            })
+            && settled_document(learner)
+                .is_some_and(|on_stage| attempt.judged_scenario() == Some(&on_stage.text))
     });
     if is_due {
         learner.attempt.write().reach_end();
@@ -84,7 +83,8 @@ fn settle_at_the_end(learner: Learner) {
 
 fn wanted_trial(learner: Learner) -> Option<Trial> {
     let attempt = learner.attempt.try_read()?;
-    let design = attempt.judged_scenario().filter(|_| attempt.status == AttemptStatus::Searching)?;
+    let design =
+        attempt.judged_scenario().filter(|_| attempt.status == AttemptStatus::Searching)?;
     Some(Trial { goal: written_goal(learner)?, design: design.into() })
 }
 

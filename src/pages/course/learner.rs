@@ -56,7 +56,10 @@ impl Place {
 #[derive(Clone, Copy, PartialEq)]
 pub enum LessonCommand {
     Answer(usize),
-    PullLever { lever: usize, choice: usize },
+    PullLever {
+        lever: usize,
+        choice: usize,
+    },
     Hint,
     ShowSolution,
     SkipToResult,
@@ -162,7 +165,9 @@ impl Learner {
     }
 
     fn pull_lever(self, step: &LessonStep, index: usize, choice: usize) {
-        let Some(lever) = step.goal.as_ref().and_then(|goal| goal.levers.get(index)) else { return };
+        let Some(lever) = step.goal.as_ref().and_then(|goal| goal.levers.get(index)) else {
+            return;
+        };
         let position = self.attempt.read_untracked().lever(index);
         self.app.run(Command::Edit(Edit::Set {
             key: lever.key.clone(),

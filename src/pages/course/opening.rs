@@ -98,7 +98,8 @@ async fn open(learner: Learner, place: Place, shown: RwSignal<Shown>) -> Result<
         }
     };
     let attempt = Attempt::new(place.step(), given);
-    let is_first_in_embed = boot::is_embedded() && matches!(*shown.read_untracked(), Shown::Loading);
+    let is_first_in_embed =
+        boot::is_embedded() && matches!(*shown.read_untracked(), Shown::Loading);
     let has_a_run_to_watch = if is_resumed { seek == Seek::Step(0) } else { attempt.is_done };
 
     set_controls(learner, &place);
@@ -136,8 +137,9 @@ async fn given_scenario(
     let step = place.step();
     let scenario = step.run.as_ref().map(|run| run.scenario.clone()).unwrap_or_default();
     let replays_faults = step.goal.as_ref().is_some_and(|goal| goal.replays_faults);
-    let follows = before
-        .is_some_and(|before| before.lesson.id == place.lesson.id && before.index + 1 == place.index);
+    let follows = before.is_some_and(|before| {
+        before.lesson.id == place.lesson.id && before.index + 1 == place.index
+    });
     let winner = learner.attempt.read_untracked().winner.clone();
     match winner.filter(|_| replays_faults && follows) {
         Some(earlier) => learner.app.ask(CarryFaults { scenario, earlier }).await,

@@ -66,7 +66,7 @@ pub fn FindSheet() -> impl IntoView {
             <Show when=move || plan.read().as_ref().is_some_and(|plan| plan.leaves_out_played)>
                 <p class="search-note">{app.text("search.without-played")}</p>
             </Show>
-            <ul class="search-verdicts">
+            <ul class="promises">
                 <For each=move || failures_first(&slice.read()) key=|index| *index let:index>
                     <PromiseOutcome slice index is_running />
                 </For>

@@ -18,7 +18,7 @@ pub fn PromiseOutcome(
     let app = App::get();
     let outcome = Memo::new(move |_| slice.read().as_ref()?.promises.get(index).cloned());
     move || {
-        let Outcome { name, meaning, verdict } = outcome.get()?;
+        let Outcome { id, name, meaning, verdict } = outcome.get()?;
         let words = app.words();
         let (class, sign, said) = match &verdict {
             Verdict::Broken(failure) => ("broken", "✕ ", failure.summary.clone()),
@@ -33,7 +33,7 @@ pub fn PromiseOutcome(
             <li class=class>
                 <b>{name}</b>
                 <span class="pill">{sign} {said}</span>
-                <p><RichText text=meaning /></p>
+                <p><RichText text=meaning /> " " <code>{id}</code></p>
                 {failure.map(|failure| details(app, failure))}
             </li>
         })

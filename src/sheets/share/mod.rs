@@ -25,7 +25,7 @@ pub fn ShareSheet() -> impl IntoView {
         {move || has_mistake().then(|| caution("share.unreadable"))}
         <Copyable label=at_step(app, "share.link") text=link />
         {(!links::is_public()).then(|| caution("share.private"))}
-        <Embed />
         <Files />
+        <Embed />
     }
 }

@@ -12,8 +12,8 @@ use super::drawing::Drawing;
 use super::gestures::Gestures;
 use super::hotspots::Hotspots;
 use super::shape::ShapeGroup;
-use super::size::use_size;
 use crate::app::App;
+use crate::ui::use_size;
 
 #[component]
 pub fn Figure(side: usize) -> impl IntoView {

@@ -6,6 +6,5 @@ mod gestures;
 mod hotspots;
 mod row_menu;
 mod shape;
-mod size;
 
 pub use canvas::Figure;

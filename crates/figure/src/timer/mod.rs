@@ -12,6 +12,7 @@ mod tree;
 
 use halfwheel_view::timer::{Structure, WheelForm};
 
+use crate::geometry::Rect;
 use crate::scene::Shape;
 pub use drawing::Drawing;
 
@@ -19,13 +20,22 @@ impl Drawing<'_> {
     /// A task's chip is the only shape in [`crate::scene::Layer::Items`], and has its entity.
     pub fn shapes(&self) -> Vec<Shape> {
         let (figure, notes) = layout::split(self);
-        let mut shapes = match (self.timer.structure, self.form) {
+        let mut shapes = self.structure_in(figure);
+        shapes.extend(notes::shapes(self, notes));
+        shapes
+    }
+
+    /// The wheel or the heap alone, for a place that gives the notes as text.
+    pub fn without_notes(&self) -> Vec<Shape> {
+        self.structure_in(self.area)
+    }
+
+    fn structure_in(&self, figure: Rect) -> Vec<Shape> {
+        match (self.timer.structure, self.form) {
             (Structure::Heap, _) => tree::shapes(self, figure),
             (_, WheelForm::Dial) => dial::shapes(self, figure),
             (_, WheelForm::Row) => row::shapes(self, figure),
-        };
-        shapes.extend(notes::shapes(self, notes));
-        shapes
+        }
     }
 
     /// The height that suits the width of `area`. It is the same at every step of a story.

@@ -33,8 +33,7 @@ fn orders_side_by_side_each_get_a_transaction_under_both_protocols_and_orders() 
 fn a_crash_between_the_commits_loses_the_order_or_makes_a_ghost() {
     let db_first = run(include_str!("../../../story/starts/60-kafka/75-kafka-db-first.toml"));
     assert_eq!(broken(&db_first), ["no-loss A"]);
-    let kafka_first =
-        run(include_str!("../../../story/starts/60-kafka/76-kafka-kafka-first.toml"));
+    let kafka_first = run(include_str!("../../../story/starts/60-kafka/76-kafka-kafka-first.toml"));
     assert_eq!(broken(&kafka_first), ["no-ghost A"]);
 }
 

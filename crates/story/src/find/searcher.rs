@@ -102,7 +102,7 @@ impl Running {
             sim::Verdict::Open => Verdict::Open,
         };
         let meaning = words.rich(&format!("promise.{}.meaning", promise.name()), &[]);
-        Outcome { name: verdict::name(words, promise), meaning, verdict }
+        Outcome { id: promise.name().into(), name: verdict::name(words, promise), meaning, verdict }
     }
 
     fn tell(&mut self, words: &Words, promise: Promise, failure: &sim::Failure) -> Failure {

@@ -70,8 +70,7 @@ fn logs(narrator: &Narrator, moment: &Moment) -> Vec<Store> {
         let whole = machines::whole(narrator, moment, machine);
         let is_log = |store: &Store| matches!(store.body, state::Body::Aligned(_));
         let log = whole.stores.into_iter().find(is_log)?;
-        let title = narrator.localizer.words.fill("screen.partition", &[("name", &whole.name)]);
-        Some(Store { title, real_name: String::new(), ..log })
+        Some(Store { title: whole.name, real_name: String::new(), ..log })
     };
     (0..moment.nodes.len() as MachineId).filter_map(of_machine).collect()
 }

@@ -23,6 +23,7 @@ fn the_reader_takes_over_with_the_record_written_and_held_back() {
     let session = start("kafka-client", 0);
     let handover = client(&session, &english(), 0).handover;
     let controls = client(&session, &english(), handover);
+    assert_eq!(controls.logs[0].title, "Partition a");
     assert_eq!(
         readers(&controls.logs[0]),
         ["read_committed [] LSO 0", "read_uncommitted [x1] HW 1"]
