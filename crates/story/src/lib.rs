@@ -3,7 +3,9 @@
 
 pub mod apply;
 pub mod backlog;
+pub mod bench;
 pub mod export;
+pub mod race;
 pub mod fault_list;
 pub mod find;
 pub mod form;

@@ -38,6 +38,7 @@ pub fn view(timer: &TimerView, localizer: &Localizer) -> Timer {
         pending: timer.pending,
         ready: timer.ready,
         load: timer.load.clone(),
+        even_load: localizer.cast.entities.len() / timer.load.first().map_or(1, Vec::len) as u32,
         queue: timer.queue.iter().map(queued).collect(),
         history: history.collect(),
         busy: timer.busy_until.map(busy),

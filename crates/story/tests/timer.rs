@@ -99,7 +99,7 @@ fn check_layout(scene: &Scene, text_size: f32, case: &str) {
             let Part::Rect { rect, .. } = part else { continue };
             let scale = shape.pose.scale_x;
             let corner = shape.pose.point().offset(rect.x * scale, rect.y * scale);
-            let rect = Rect::new(corner.x, corner.y, rect.width * scale, rect.height * scale);
+            let rect = Rect::new(corner.x, corner.y, rect.width * scale, rect.height * shape.pose.scale_y);
             assert!(is_inside(rect), "{key} is outside: {case}");
         }
     }
@@ -146,6 +146,18 @@ fn a_handful_of_tasks_keep_their_rounds_and_bucket_numbers_at_every_size() {
         let rounds = [0, 1, 2, 3].map(|task| text(&format!("rounds/{task}.0")));
         assert_eq!(rounds, ["0", "1", "2", "1"], "{size:?} {form:?}");
         assert_eq!([text("number/0/5"), text("number/0/8")], ["5", "8"]);
+    }
+}
+
+#[test]
+fn five_tasks_in_five_buckets_all_show_on_a_phone() {
+    let words = Words::built_in(Lang::En);
+    let delays = ["4s", "6500ms", "25s", "47s", "52s"].map(|delay| format!("{{ delay = '{delay}' }}"));
+    let timer = timer(&run(&format!("task = [{}]", delays.join(", "))), 0, &words);
+    for form in FORMS {
+        let scene = draw(&timer, 0, PHONE, form, &words);
+        let badges = scene.shapes.iter().filter(|shape| shape.layer == Layer::Badges);
+        assert_eq!(badges.count(), 5, "{form:?}");
     }
 }
 
@@ -223,9 +235,8 @@ fn a_new_task_sifts_up_from_the_last_leaf_through_its_parents() {
 fn the_drawing_does_not_grow_with_the_tasks() {
     let text = "wheel.buckets = 65536\ntask = [{ count = 50000, delay = '1s', spread = '1d' }]";
     let scene = dial(text, 0, LARGE);
-    let markup = Markup::from(&scene).to_string();
-    assert_eq!(markup.matches('Z').count(), 128 + 1, "a sector for each cell, and the pointer");
-    assert!(scene.shapes.len() < 60);
+    assert_eq!(Markup::from(&scene).to_string().matches("class=\"heat\"").count(), 128);
+    assert!(scene.shapes.len() < 180);
     assert!(all_text(&scene).contains("50,000 tasks"));
 }
 

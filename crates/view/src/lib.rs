@@ -2,6 +2,7 @@
 //! reader's language, and none of it is markup.
 
 pub mod address;
+pub mod bench;
 pub mod compare;
 pub mod course;
 pub mod document;
@@ -14,6 +15,7 @@ pub mod outline;
 pub mod pane;
 pub mod problem;
 pub mod protocol;
+pub mod race;
 pub mod rich;
 pub mod search;
 pub mod sheet;

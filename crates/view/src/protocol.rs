@@ -6,6 +6,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::{bench, race};
 use crate::problem::Problem;
 use crate::{Lang, course, document, edit, export, frame};
 use crate::{form, pane, sheet};
@@ -57,6 +58,10 @@ queries! {
     Code(pane::Code) -> Option<pane::Listing>,
     Console(pane::Console) -> pane::Dashboard,
     Client(pane::Client) -> pane::ClientControls,
+    StartBench(bench::StartBench) -> document::Document,
+    ShowBench(bench::ShowBench) -> bench::Bench,
+    ChangeBench(bench::ChangeBench) -> document::Opened,
+    Measure(race::Measure) -> race::Score,
     CarryFaults(course::CarryFaults) -> String,
     Resume(course::Resume) -> Option<String>,
     Judge(course::Judge) -> course::Assessment,

@@ -29,6 +29,8 @@ pub struct Timer {
     /// For each level, the number of tasks in each cell. A cell is one bucket, or in a large wheel
     /// several.
     pub load: Vec<Vec<u32>>,
+    /// The load of a cell if all the run's tasks were spread evenly over one level.
+    pub even_load: u32,
     /// The head of Kafka's queue of buckets, each with the time at which it is due.
     pub queue: Vec<String>,
     /// The tasks added last, oldest first.
@@ -127,6 +129,13 @@ impl Timer {
     /// The number of tasks in the fullest cell.
     pub fn greatest_load(&self) -> u32 {
         self.load.iter().flatten().copied().max().unwrap_or(0)
+    }
+
+    /// The load that is drawn at full strength on a level. It does not fall as a crowd drains, so
+    /// the drawing pales.
+    pub fn full_load(&self, level: u32) -> u32 {
+        let greatest = self.load[level as usize].iter().copied().max().unwrap_or(0);
+        greatest.max(self.even_load * 3 / 2).max(1)
     }
 
     /// The time that one bucket of a level stands for.

@@ -6,6 +6,7 @@ use halfwheel_shop::language::Problem;
 use halfwheel_story::frame::Presenter;
 use halfwheel_story::{Session, apply, export, find, lesson, opening, problem};
 use halfwheel_story::{form, panes, sheets};
+use halfwheel_story::{bench, race};
 use halfwheel_text::Words;
 use halfwheel_view::document::{Document, Opened};
 use halfwheel_view::edit::Apply;
@@ -13,6 +14,7 @@ use halfwheel_view::problem as view;
 use halfwheel_view::protocol::{Query, Reply, Request, Speak, decode, encode};
 
 use crate::cache::Cache;
+use crate::clock;
 
 #[derive(Default)]
 pub struct Engine {
@@ -133,6 +135,19 @@ impl Context<'_> {
             }
             Request::PlanSearch(query) => reply(query, find::plan(query, self.words)?),
             Request::Search(query) => reply(query, self.searcher.advance(query, self.words)?),
+            Request::StartBench(query) => {
+                reply(query, bench::start(query.linked.as_ref(), self.words)?)
+            }
+            Request::ShowBench(query) => {
+                let session = self.session(&query.document)?;
+                reply(query, bench::show(&session, self.words, query.step))
+            }
+            Request::ChangeBench(query) => {
+                let (document, landing) = bench::change(&*self.session(&query.document)?, query)?;
+                let presenter = self.presenter(&document)?;
+                reply(query, opening::opened(&presenter, landing.step(&presenter.session)))
+            }
+            Request::Measure(query) => reply(query, race::measure(query, &clock::micros)),
             Request::CarryFaults(query) => reply(query, lesson::carry_faults(query)?),
             Request::Resume(query) => {
                 reply(query, lesson::resume(query, self.session(&query.attempt)?.run())?)

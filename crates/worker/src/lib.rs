@@ -1,6 +1,7 @@
 //! Answers the page's requests. [`Engine`] is ordinary Rust, so the build and the tests use it too.
 
 mod cache;
+mod clock;
 mod engine;
 #[cfg(target_arch = "wasm32")]
 mod exports;

@@ -49,7 +49,8 @@ impl BucketNumbers<'_> {
             let width = text_box(&text, Point::default(), self.size).width;
             let at = (self.position)(bucket, width);
             let room = text_box(&text, at, self.size);
-            if is_clear(room, taken) {
+            // Two numbers that touch would read as one.
+            if is_clear(Rect::around(at, width + 0.3 * self.size, room.height), taken) {
                 taken.push(room);
                 let class = if occupied.contains(&bucket) { "number occupied" } else { "number" };
                 let name = format!("number/{}/{bucket}", self.level.unwrap_or(0));

@@ -11,10 +11,10 @@ use super::bucket_numbers::{BucketNumbers, stride};
 use super::dial_chips::{self, Rings};
 use super::drawing::{Drawing, ORIGIN, is_clear, text_box};
 use crate::geometry::{Number, Point, Rect};
-use crate::scene::{Layer, Part, PointerTrack, Shape};
+use crate::scene::{Change, Layer, Part, PointerTrack, Shape};
 
-/// How many strengths of shading a heat map has.
-const SHADES: u32 = 8;
+/// A heat map with more levels than this has shapes only for the cells that hold tasks.
+const MAX_LEVELS_KEPT: usize = 3;
 /// Lines between buckets are left out where they would be closer than this, in pixels.
 const MIN_LINE_SPACING: f32 = 7.0;
 
@@ -80,24 +80,26 @@ impl Dial<'_> {
             .with(Part::circle("rim", ORIGIN, self.radius))
             .with(Part::circle("floor", ORIGIN, self.rings.rim));
         self.shapes.push(floor);
-        let greatest = timer.greatest_load();
-        let mut paths = vec![String::new(); SHADES as usize];
         for (level, cells) in (0..).zip(&timer.load) {
             let (inner, outer) = self.rings.bounds(level);
-            for (cell, &tasks) in cells.iter().enumerate().filter(|(_, tasks)| **tasks > 0) {
-                let shade = if timer.is_heat_map() { (tasks * SHADES - 1) / greatest } else { 0 };
-                let width = 1.0 / cells.len() as f32;
-                paths[shade as usize] += &sector(inner, outer, self.cell_angle(cell), width);
+            let full = timer.full_load(level) as f32;
+            // An emptied cell of a heat map stays, unseen, so that it can fade at its own time.
+            let keeps_empty = timer.is_heat_map() && timer.load.len() <= MAX_LEVELS_KEPT;
+            for (cell, &tasks) in cells.iter().enumerate() {
+                if tasks == 0 && !keeps_empty {
+                    continue;
+                }
+                let path = sector(inner, outer, self.cell_angle(cell), 1.0 / cells.len() as f32);
+                let mut shape = self.shape(&format!("cell/{level}/{cell}"), Layer::Stores);
+                if timer.is_heat_map() {
+                    // The shading is never so strong as to hide the pointer, which has its colour.
+                    let strength = 0.06 + 0.42 * tasks as f32 / full;
+                    shape.pose.opacity = if tasks == 0 { 0.0 } else { strength };
+                    shape.since = self.drawing.cell_since(cell);
+                }
+                let class = if timer.is_heat_map() { "heat" } else { "used" };
+                self.shapes.push(shape.with(Part::path(class, path)));
             }
-        }
-        for (shade, path) in paths.into_iter().enumerate().filter(|(_, path)| !path.is_empty()) {
-            let class = if timer.is_heat_map() { "heat" } else { "used" };
-            let mut shape = self.shape(&format!("shade/{shade}"), Layer::Stores);
-            if timer.is_heat_map() {
-                // The shading is never so strong as to hide the pointer, which has its colour.
-                shape.pose.opacity = 0.1 + 0.05 * shade as f32;
-            }
-            self.shapes.push(shape.with(Part::path(class, path)));
         }
     }
 
@@ -150,7 +152,8 @@ impl Dial<'_> {
             let below = centre.offset(0.0, 0.6 * size);
             let name = words.get(name);
             self.shapes.push(self.drawing.label("hub-name", "soft", above, text_size, &name));
-            self.shapes.push(self.drawing.label("hub-value", "strong", below, value_size, &value));
+            let value = self.drawing.label("hub-value", "strong", below, value_size, &value);
+            self.shapes.push(Shape { since: self.drawing.cell_since(0), change: Change::Flip, ..value });
         }
     }
 
@@ -177,15 +180,12 @@ impl Dial<'_> {
             let turns = self.drawing.timer.current_bucket(level) as f32 * self.pitch;
             let mut hand = self.shape(&format!("hand/{level}"), Layer::Pointers);
             hand.pose.angle = 360.0 * turns;
+            hand.since = self.drawing.cell_since(0);
             self.shapes.push(hand.with(Part::path("beam", sector(inner, outer, 0.0, self.pitch))));
             if outer - inner > 1.5 * size {
                 let at = self.rings.point((inner + outer) / 2.0, turns);
-                self.add_if_clear(
-                    &format!("level/{level}"),
-                    "level-name",
-                    at,
-                    &format!("L{level}"),
-                );
+                let name = format!("L{level}");
+                self.add_if_clear(&format!("level/{level}"), "level-name halo", at, &name, 0);
             }
         }
     }
@@ -203,19 +203,22 @@ impl Dial<'_> {
             if outer - inner > width && (has_room || filled.clone().count() <= 3) {
                 for (cell, tasks) in filled {
                     let at = self.rings.point(radius, self.cell_angle(cell));
-                    self.add_if_clear(&format!("load/{level}/{cell}"), "", at, &tasks.to_string());
+                    let name = format!("load/{level}/{cell}");
+                    self.add_if_clear(&name, "", at, &tasks.to_string(), cell);
                 }
             }
         }
     }
 
-    fn add_if_clear(&mut self, name: &str, class: &'static str, at: Point, text: &str) {
+    /// Adds text that changes when a cell does.
+    fn add_if_clear(&mut self, name: &str, class: &'static str, at: Point, text: &str, cell: usize) {
         let size = self.drawing.text_size;
         let room = text_box(text, at, size);
         if is_clear(room, &self.taken) {
             self.taken.push(room);
             let label = self.drawing.label(name, class, at, size, text);
-            self.shapes.push(Shape { layer: Layer::Pointers, ..label });
+            let since = self.drawing.cell_since(cell);
+            self.shapes.push(Shape { layer: Layer::Pointers, since, change: Change::Flip, ..label });
         }
     }
 }

@@ -50,7 +50,7 @@ pub fn shapes(drawing: &Drawing, rings: Rings, taken: &mut Vec<Rect>) -> Vec<Sha
     let chips = chip::all(drawing);
     let (inner, outer) = rings.bounds(rings.levels - 1);
     let height = chip::height(drawing);
-    let largest = ((rings.rim - rings.hub) / 3.4).min(outer - inner - 2.0) / height;
+    let largest = ((rings.rim - rings.hub) / 3.4).min((outer - inner) / 1.45) / height;
     let mut scale = largest.clamp(1.0, 2.0);
     loop {
         let mut arrangement = Arrangement {

@@ -61,6 +61,16 @@ impl Drawing<'_> {
         shape
     }
 
+    /// Since when a cell of the load has been as it is, so that it changes as the pointer passes.
+    /// Kafka's pointer only jumps, and its cells change with the last jump.
+    pub(super) fn cell_since(&self, cell: usize) -> Option<Millis> {
+        let timer = self.timer;
+        if timer.structure == Structure::Kafka {
+            return Some(timer.origin + timer.pointer * timer.tick);
+        }
+        timer.last_pass((cell * timer.buckets as usize / timer.load[0].len()) as u32)
+    }
+
     pub(super) fn line_height(&self) -> f32 {
         (self.text_size * 1.55).ceil()
     }

@@ -37,14 +37,16 @@ pub fn split(drawing: &Drawing) -> (Rect, Rect) {
     let Drawing { area, text_size: em, .. } = *drawing;
     let most = if is_row(drawing) { row_height(drawing) } else { area.width };
     let above = most.min(area.height - notes_height(drawing, area.height));
-    let beside = area.height.min(area.width - (NOTES_WIDTH.0 + 1.0) * em);
+    // Beside a small figure the notes are few and short.
+    let least = NOTES_WIDTH.0.min(area.height / em + 2.0) * em;
+    let beside = area.height.min(area.width - least - em);
     if is_row(drawing) || beside < above {
         let figure = Rect { height: above, ..area };
         let width = area.width.min(NOTES_WIDTH.1 * em * 1.3);
         let left = area.centre().x - width / 2.0;
         return (figure, Rect::new(left, figure.bottom(), width, area.height - above));
     }
-    let spare = area.width - beside - NOTES_WIDTH.0 * em;
+    let spare = area.width - beside - least;
     let gap = (spare / 3.0).clamp(em, 3.0 * em);
     let width = (area.width - beside - gap).min(NOTES_WIDTH.1 * em);
     let left = area.centre().x - (beside + gap + width) / 2.0;

@@ -100,12 +100,11 @@ impl<'a> Notes<'a> {
     }
 
     /// Adds the first wording that takes no more than its share of the lines.
-    fn add_text(&mut self, name: &str, rank: Rank, class: &'static str, wordings: &[&str]) {
+    fn add_text(&mut self, name: &str, rank: Rank, class: &'static str, wordings: &[&str]) -> Option<&mut Note<'a>> {
         let room = (self.area.width / 1.05 * 100.0 / self.drawing.text_size) as i32;
         let mut wrapped = wordings.iter().map(|text| wrap(text, 100, room));
-        if let Some(lines) = wrapped.find(|lines| lines.len() <= self.room.div_ceil(3)) {
-            self.add(name, rank, lines.into_iter().map(|line| vec![(class, line)]).collect());
-        }
+        let lines = wrapped.find(|lines| lines.len() <= self.room.div_ceil(3))?;
+        Some(self.add(name, rank, lines.into_iter().map(|line| vec![(class, line)]).collect()))
     }
 
     /// Adds the tasks that wait outside the buckets, as chips if they fit and otherwise as a count.
@@ -154,7 +153,10 @@ impl<'a> Notes<'a> {
             .map(|key| words.fill(key, &[("count", &held), ("most", &most)]));
         let wordings = [long.as_str(), &short];
         let skipped = usize::from(timer.greatest_load() == 0);
-        self.add_text("load", Rank::LeadingTask, "", &wordings[skipped..]);
+        if let Some(note) = self.add_text("load", Rank::LeadingTask, "", &wordings[skipped..]) {
+            // The total falls all through a gap, and must not run ahead of the clock.
+            note.since = Some(self.drawing.at);
+        }
     }
 
     fn add_tasks(&mut self, chips: &[Chip]) {
@@ -175,12 +177,13 @@ impl<'a> Notes<'a> {
             let rank = if is_leading { Rank::LeadingTask } else { Rank::Task };
             self.add_task(chip, rank, passed(chip.task));
         }
+        let top = chips.iter().find(|chip| matches!(chip.task.place, Place::Heap { index: 0, .. }));
         for (index, record) in timer.history.iter().enumerate() {
             let is_listed = in_order.iter().any(|chip| chip.task.entity == record.entity);
             let is_latest =
                 timer.history[index + 1..].iter().all(|later| later.entity != record.entity);
             if is_latest && !is_listed {
-                self.add_record(record);
+                self.add_record(record, top.is_some_and(|top| top.task.entity == record.entity));
             }
         }
     }
@@ -240,9 +243,10 @@ impl<'a> Notes<'a> {
         self.add(&format!("sums/{name}"), Rank::Sums, lines);
     }
 
-    fn add_record(&mut self, record: &TaskRecord) {
+    fn add_record(&mut self, record: &TaskRecord, is_top_of_heap: bool) {
         let (class, rank) = match record.progress {
             Progress::Lost => ("bad", Rank::Task),
+            _ if is_top_of_heap => ("", Rank::LeadingTask),
             _ => ("soft", Rank::History),
         };
         // A fate runs from the deadline to the outcome, so a short line keeps its end.
@@ -312,7 +316,7 @@ impl<'a> Notes<'a> {
         shape.class = "timer note";
         shape.entity = note.entity;
         shape.since = note.since;
-        shape.change = if note.since.is_some() { Change::Flip } else { Change::Fade };
+        shape.change = if note.rank != Rank::Queue { Change::Flip } else { Change::Fade };
         for (index, line) in note.lines.iter().enumerate() {
             let mut start = Point::new(0.0, index as f32 * self.drawing.line_height());
             for (class, text) in line {

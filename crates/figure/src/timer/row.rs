@@ -7,7 +7,7 @@ use halfwheel_view::timer::{Place, Structure};
 
 use super::bucket_numbers::{BucketNumbers, stride};
 use super::chip::{self, Chip, Spot};
-use super::drawing::{Drawing, ORIGIN, text_box};
+use super::drawing::{Drawing, ORIGIN, is_clear, text_box};
 use crate::geometry::{Number, Point, Rect};
 use crate::scene::{Layer, Part, PointerTrack, Shape};
 
@@ -24,6 +24,15 @@ struct Level<'a> {
     /// The room for the lists, under the strip.
     lists: Rect,
     shapes: Vec<Shape>,
+}
+
+/// The size of a task in a list.
+#[derive(Clone, Copy)]
+struct Node {
+    scale: f32,
+    /// Whether the rounds stand under the chip, which makes a list half as wide.
+    is_stacked: bool,
+    height: f32,
 }
 
 /// Tasks that hang one under another. A long list goes on in the next column.
@@ -48,6 +57,8 @@ pub fn shapes(drawing: &Drawing, area: Rect) -> Vec<Shape> {
     let strip_height = (1.3 * em + (height - least_height) / 8.0).min(2.4 * em);
     let chips = chip::all(drawing);
     let mut shapes = Vec::new();
+    let left_out = (0..).zip(&timer.load).filter(|(level, _)| !levels.contains(level));
+    let hidden: u32 = left_out.flat_map(|(_, cells)| cells).sum();
     for (index, (&level, name)) in levels.iter().zip(&names).enumerate() {
         let top = area.y + height * index as f32;
         let width = area.width - gutter - 2.0;
@@ -63,7 +74,7 @@ pub fn shapes(drawing: &Drawing, area: Rect) -> Vec<Shape> {
         if timer.is_heat_map() {
             row.add_bars();
         } else {
-            row.add_lists(&chips);
+            row.add_lists(&chips, if index + 1 == levels.len() { hidden as usize } else { 0 });
         }
         shapes = row.shapes;
     }
@@ -104,29 +115,28 @@ impl Level<'_> {
     fn add_strip(&mut self) {
         let strip = self.strip;
         let buckets = self.drawing.timer.buckets;
-        let size = self.drawing.text_size.max((strip.height / 2.0).min(self.pitch() / 2.0));
+        let size = self.drawing.text_size.max((strip.height / 2.0).min(self.pitch() / 2.2));
         let widest = text_box(&(buckets - 1).to_string(), ORIGIN, size).width;
-        let number_stride = stride(buckets, (widest + 1.0) / self.pitch());
+        let fits = widest + 0.3 * size < self.pitch();
         let line_stride = stride(buckets, MIN_LINE_SPACING / self.pitch());
-        // Where a number is wider than its bucket, the lines shrink to notches clear of it.
-        let length = if number_stride == 1 { strip.height } else { strip.height * 0.14 };
-        let mut lines = String::new();
-        for bucket in (0..buckets).step_by(line_stride as usize).skip(1) {
-            let foot = Point::new(strip.x + bucket as f32 * self.pitch(), strip.bottom());
-            let _ = write!(lines, "M{foot}v-{}", Number(length));
-        }
-        let shape = self.shape("strip", Layer::Stores).with(Part::rect("rim", strip, 3.0));
-        self.shapes.push(shape.with(Part::path("grid level", lines)));
         let position = |bucket, width: f32| {
             let x = self.middle_of(bucket).max(strip.x + width / 2.0);
             Point::new(x.min(strip.right() - width / 2.0), strip.centre().y)
         };
-        let stride = match number_stride {
-            1 => 1,
-            _ => stride(buckets, (widest + size) / self.pitch()),
-        };
+        let stride = if fits { 1 } else { stride(buckets, (widest + size) / self.pitch()) };
         let numbers = BucketNumbers { level: Some(self.level), stride, size, position: &position };
-        let numbers = numbers.shapes(self.drawing, &mut Vec::new());
+        let mut taken = Vec::new();
+        let numbers = numbers.shapes(self.drawing, &mut taken);
+        let mut lines = String::new();
+        for bucket in (0..buckets).step_by(line_stride as usize).skip(1) {
+            let foot = Point::new(strip.x + bucket as f32 * self.pitch(), strip.bottom());
+            // A line that would cross a number shrinks to a notch under it.
+            let is_whole = is_clear(Rect::new(foot.x, strip.y, 0.1, strip.height), &taken);
+            let length = if is_whole { strip.height } else { strip.height * 0.14 };
+            let _ = write!(lines, "M{foot}v-{}", Number(length));
+        }
+        let shape = self.shape("strip", Layer::Stores).with(Part::rect("rim", strip, 3.0));
+        self.shapes.push(shape.with(Part::path("grid level", lines)));
         self.shapes.extend(numbers);
     }
 
@@ -139,6 +149,7 @@ impl Level<'_> {
             let mut hand = self.shape("hand", Layer::Pointers);
             let at = Point::new(self.middle_of(timer.current_bucket(self.level)), top);
             hand.pose = hand.pose.at(at);
+            hand.since = self.drawing.cell_since(0);
             self.shapes.push(hand.with(Part::rect("beam", window, 2.0)));
             return;
         }
@@ -158,31 +169,36 @@ impl Level<'_> {
         let timer = self.drawing.timer;
         let cells = &timer.load[self.level as usize];
         let width = self.strip.width / cells.len() as f32;
-        let unit = (self.lists.height - 6.0) / timer.greatest_load().max(1) as f32;
-        let mut path = String::new();
-        for (cell, &tasks) in cells.iter().enumerate().filter(|(_, tasks)| **tasks > 0) {
+        let whole = Rect::new(0.0, 0.0, 0.8 * width, self.lists.height - 6.0);
+        let full = timer.full_load(self.level) as f32;
+        for (cell, &tasks) in cells.iter().enumerate() {
             let corner = Point::new(self.strip.x + (cell as f32 + 0.1) * width, self.lists.y + 2.0);
-            let across = Number(0.8 * width);
-            let down = Number((tasks as f32 * unit).max(1.0));
-            let _ = write!(path, "M{corner}h{across}v{down}h-{across}Z");
+            let mut bar = self.shape(&format!("bar/{cell}"), Layer::Stores);
+            bar.pose = bar.pose.at(corner);
+            bar.pose.scale_y = if tasks == 0 { 0.0 } else { (tasks as f32 / full).max(0.02) };
+            bar.since = self.drawing.cell_since(cell);
+            self.shapes.push(bar.with(Part::rect("bars", whole, 0.0)));
         }
-        self.shapes.push(self.shape("bars", Layer::Stores).with(Part::path("bars", path)));
     }
 
-    fn add_lists(&mut self, chips: &[Chip]) {
+    /// `hidden` is the number of tasks on levels that have no row.
+    fn add_lists(&mut self, chips: &[Chip], mut hidden: usize) {
         let em = self.drawing.text_size;
         let natural = chip::height(self.drawing);
-        let mut scale = (self.lists.height / (3.0 * (natural + em))).clamp(1.0, 1.7);
-        let mut columns = self.columns(chips, scale);
+        let largest = (self.lists.height / (3.0 * (natural + em))).clamp(1.0, 1.5);
         let width = |columns: &[Column]| columns.iter().map(|column| column.width).sum::<f32>();
-        if width(&columns) > self.lists.width {
-            scale = 1.0;
-            columns = self.columns(chips, scale);
-        }
+        let can_stack = self.lists.height > 2.0 * natural + MIN_LINK * em;
+        let nodes = [(largest, false), (1.0, false), (1.0, can_stack)].map(|(scale, is_stacked)| {
+            let height = natural * scale * if is_stacked { 1.9 } else { 1.0 };
+            Node { scale, is_stacked, height }
+        });
+        let fits = |node: &Node| width(&self.columns(chips, *node)) <= self.lists.width;
+        let has_rounds = self.drawing.timer.structure.has_rounds();
+        let node = nodes.into_iter().find(fits).unwrap_or(nodes[1 + usize::from(has_rounds)]);
+        let mut columns = self.columns(chips, node);
         let mut room = self.lists;
-        if width(&columns) > room.width {
+        if hidden > 0 || width(&columns) > room.width {
             room.width -= 2.6 * em;
-            let mut hidden = 0;
             while width(&columns) > room.width {
                 hidden += columns.pop().map_or(0, |column| column.chips.len());
             }
@@ -196,18 +212,18 @@ impl Level<'_> {
             let head = Point::new(self.middle_of(column.bucket), self.strip.bottom());
             let from =
                 tail.filter(|(bucket, _)| *bucket == column.bucket).map_or(head, |tail| tail.1);
-            tail = Some((column.bucket, self.add_column(column, from, scale)));
+            tail = Some((column.bucket, self.add_column(column, from, node)));
         }
     }
 
     /// How many tasks a column holds.
-    fn depth(&self, scale: f32) -> usize {
-        let pitch = chip::height(self.drawing) * scale + MIN_LINK * self.drawing.text_size;
+    fn depth(&self, node: Node) -> usize {
+        let pitch = node.height + MIN_LINK * self.drawing.text_size;
         ((self.lists.height / pitch) as usize).max(1)
     }
 
     /// The level's lists from left to right, each centred under its bucket.
-    fn columns<'a>(&self, chips: &'a [Chip], scale: f32) -> Vec<Column<'a>> {
+    fn columns<'a>(&self, chips: &'a [Chip], node: Node) -> Vec<Column<'a>> {
         let mut columns: Vec<Column> = Vec::new();
         for chip in chips {
             let Place::Bucket { level, bucket, .. } = chip.task.place else { continue };
@@ -216,38 +232,45 @@ impl Level<'_> {
             }
             let mut end = columns.partition_point(|column| column.bucket <= bucket);
             let has_room =
-                |last: &Column| last.bucket == bucket && last.chips.len() < self.depth(scale);
+                |last: &Column| last.bucket == bucket && last.chips.len() < self.depth(node);
             if !columns[..end].last().is_some_and(has_room) {
                 columns.insert(end, Column { bucket, chips: Vec::new(), left: 0.0, width: 0.0 });
                 end += 1;
             }
             let column = &mut columns[end - 1];
             let badge = chip.badge_body().map_or(0.0, |badge| badge.width);
-            column.width = column.width.max((chip.body.width + badge) * scale + 4.0);
-            column.left = self.middle_of(bucket) - chip.body.width * scale / 2.0 - 2.0;
+            let body = chip.body.width;
+            let width = if node.is_stacked { body.max(badge) } else { body + badge };
+            column.width = column.width.max(width * node.scale + 4.0);
+            column.left = self.middle_of(bucket) - body * node.scale / 2.0 - 2.0;
             column.chips.push(chip);
         }
         columns
     }
 
     /// Returns the point from which the list would go on.
-    fn add_column(&mut self, column: &Column, mut from: Point, scale: f32) -> Point {
+    fn add_column(&mut self, column: &Column, mut from: Point, node: Node) -> Point {
+        let scale = node.scale;
         let height = chip::height(self.drawing) * scale;
-        let pitch = (self.lists.height / column.chips.len() as f32 - 1.0).min(1.75 * height);
+        let most = node.height + 0.75 * height;
+        let pitch = (self.lists.height / column.chips.len() as f32 - 1.0).min(most);
         let bucket = Point::new(self.middle_of(column.bucket), self.strip.centre().y);
         for (index, chip) in column.chips.iter().enumerate() {
             let width = chip.body.width * scale;
-            let bottom = self.lists.y + pitch * (index + 1) as f32;
-            let at = Point::new(column.left + 2.0 + width / 2.0, bottom - height / 2.0);
-            let tip = at.offset(0.0, -height / 2.0);
+            let badge = chip.badge_body().map_or(0.0, |badge| badge.width * scale);
+            let (indent, badge_offset) = match node.is_stacked {
+                true => (column.width / 2.0, Point::new(0.0, node.height - height)),
+                false => (2.0 + width / 2.0, Point::new((width + badge) / 2.0 - 1.0, 0.0)),
+            };
+            let top = self.lists.y + pitch * (index + 1) as f32 - node.height;
+            let tip = Point::new(column.left + indent, top);
             let arrow = format!("M{from}L{}m-3 0l3 4 3-4z", tip.offset(0.0, -5.0));
             let link = self.drawing.shape(&format!("link/{}", chip.name), Layer::Labels, ORIGIN);
             self.shapes.push(link.with(Part::path("link", arrow)));
-            let badge = chip.badge_body().map_or(0.0, |badge| badge.width * scale);
-            let badge_offset = Point::new((width + badge) / 2.0 - 1.0, 0.0);
+            let at = tip.offset(0.0, height / 2.0);
             let spot = Spot { at, scale, badge_offset, from: vec![bucket], to: bucket };
             self.shapes.extend(chip.shapes(self.drawing, &spot));
-            from = at.offset(0.0, height / 2.0);
+            from = tip.offset(0.0, node.height);
         }
         from
     }

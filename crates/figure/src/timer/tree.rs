@@ -82,7 +82,7 @@ pub fn shapes(drawing: &Drawing, mut area: Rect) -> Vec<Shape> {
         let short = full.trim_end_matches(".0");
         let room = tree.cell(index).width;
         let mut texts = [short, short.strip_prefix('0').unwrap_or(short)].into_iter();
-        let text = texts.find(|text| text_box(text, ORIGIN, em).width / 1.08 <= room);
+        let text = texts.find(|text| text_box(text, ORIGIN, em).width <= room);
         if let Some(text) = text.filter(|_| has_deadlines) {
             let below = at.offset(0.0, height * scale / 2.0 + 0.65 * em);
             shapes.push(drawing.label(&format!("due/{}", chip.name), "halo", below, em, text));

@@ -26,6 +26,9 @@ pub static BUCKETS: Setting<u32> = Setting::number("wheel.buckets", 1, MAX_BUCKE
 pub static EXECUTOR: Setting<Threads> =
     Setting::choice("wheel.executor", Threads::NAMES).real("taskExecutor").when(is_timers);
 
+pub static TOTALS_EVERY: Setting<Option<Millis>> =
+    Setting::period("wheel.totals_every").when(is_timers);
+
 pub static TASKS: List = List { name: "task", max_entries: MAX_TASKS };
 
 /// The task's label. Absent means the entry's letter.
@@ -51,6 +54,7 @@ pub(super) static PART: Part = Part {
         &TICK.spec,
         &BUCKETS.spec,
         &EXECUTOR.spec,
+        &TOTALS_EVERY.spec,
         &TASK_ID.spec,
         &TASK_AT.spec,
         &TASK_DELAY.spec,

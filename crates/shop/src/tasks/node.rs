@@ -16,12 +16,13 @@ use super::report::{TaskHistory, TimerChecker};
 use crate::role;
 use crate::settings::common::UNTIL;
 use crate::settings::timers::{
-    CANCEL_AT, COUNT, RUNS_FOR, SPREAD, TASK_AT, TASK_DELAY, TASKS, geometry, roster,
+    CANCEL_AT, COUNT, RUNS_FOR, SPREAD, TASK_AT, TASK_DELAY, TASKS, TOTALS_EVERY, geometry, roster,
 };
 
-/// With more tasks than this the story tells totals, and a turn covers many instants.
+/// With more tasks than this the story tells totals.
 const MAX_NARRATED_TASKS: u32 = 1_000;
-/// About how many pieces a large run is done in. Each takes two turns.
+/// About how many pieces a large run with no interval for its totals is done in. Each takes two
+/// turns.
 const SLICES: u32 = 50;
 const WAKE: &str = "wheel";
 
@@ -63,6 +64,10 @@ pub(super) struct TimerNode {
     pub history: Unkeyed<TaskHistory>,
     /// How many firings of a large run have been told.
     firings_narrated: u32,
+    /// The interval at which a large run tells its totals. With one, no turn runs ahead of its time.
+    interval: Option<Millis>,
+    /// When the next of those totals is told.
+    total_due: Option<Millis>,
 }
 
 pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
@@ -111,6 +116,8 @@ pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
         handles: Map::default(),
         history: Unkeyed::default(),
         firings_narrated: 0,
+        interval: scenario.get(&TOTALS_EVERY),
+        total_due: None,
     };
     blueprint.add(role::TIMER, node).system = system;
     blueprint
@@ -165,8 +172,13 @@ impl TimerNode {
             };
             let Some(timeout) = due else { return };
             let task = entity_of(timeout);
-            let runs_for = self.batches[ctx.cast().entities.origin(task).0].runs_for;
+            let TaskBatch { runs_for, count, .. } = self.batches[ctx.cast().entities.origin(task).0];
             self.history.fired(now, task);
+            if let Some(interval) = self.interval.filter(|_| tells_totals_only(ctx)) {
+                // A task of its own is worth a step of its own.
+                let due = if count == 1 { now } else { now.next_multiple_of(interval) };
+                self.total_due = Some(self.total_due.unwrap_or(due).min(due));
+            }
             self.wheel.service.occupy(now - self.wheel.origin, runs_for);
             if !tells_totals_only(ctx) {
                 self.wheel.report_fired(ctx, timeout);
@@ -217,19 +229,23 @@ impl Node for TimerNode {
                 Some(&TaskCommand::Cancel(batch)) => self.cancel(batch, ctx),
                 None => {}
             },
-            Input::Job(_) if tells_totals_only(ctx) && is_all_narrated => {
+            Input::Job(_) if tells_totals_only(ctx) && self.interval.is_none() && is_all_narrated => {
                 reached = self.run_ahead(ctx)
             }
             _ => {}
         }
         // Work done ahead is told in a turn of its own, once it has really happened.
         let is_ahead = reached > ctx.now();
-        if tells_totals_only(ctx) && !is_ahead && self.history.fired > self.firings_narrated {
+        let next_wake = self.wheel.next_wake();
+        self.total_due.take_if(|due| *due <= ctx.now() || next_wake.is_none());
+        let is_time = !is_ahead && self.total_due.is_none();
+        if tells_totals_only(ctx) && is_time && self.history.fired > self.firings_narrated {
             self.firings_narrated = self.history.fired;
             let total = ctx.cast().entities.len();
             ctx.tell("timers.progress").with("fired", self.firings_narrated).with("total", total);
         }
-        let wake = if is_ahead { Some(reached) } else { self.wheel.next_wake() };
+        let next_wake = next_wake.into_iter().chain(self.total_due).min();
+        let wake = if is_ahead { Some(reached) } else { next_wake };
         ctx.expect_until(wake.unwrap_or(0));
         ctx.alarm(WAKE, wake);
     }

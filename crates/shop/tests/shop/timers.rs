@@ -210,3 +210,18 @@ fn a_large_run_tells_of_no_firing_before_it_has_happened() {
     let told: Vec<_> = progress.map(|event| event.at).collect();
     assert_eq!((told.first(), told.last()), (Some(&1_040), Some(&2_999)));
 }
+
+#[test]
+fn with_an_interval_every_structure_tells_its_totals_at_the_same_instants() {
+    for kind in ["textbook", "netty", "kafka", "heap"] {
+        let text = format!(
+            "kind = 'timers'\nwheel = {{ type = '{kind}', totals_every = '2s' }}\n\
+            task = [{{ count = 2000, delay = '1s', spread = '9s' }}]"
+        );
+        let run = halfwheel_shop::Run::new(&halfwheel_shop::language::read(&text).unwrap());
+        let progress = run.events.iter().filter(|event| event.key == Some("timers.progress"));
+        let told: Vec<_> = progress.map(|event| event.at).collect();
+        assert_eq!(told[..4], [2_000, 4_000, 6_000, 8_000], "{kind}");
+        assert_eq!(told[4..], [run.report.tasks()[1_999].fired_ms.unwrap()], "{kind}");
+    }
+}
