@@ -39,12 +39,20 @@ pub struct BucketNumbers<'a> {
 }
 
 impl BucketNumbers<'_> {
-    /// Numbers the buckets that hold a task, and then every `stride`th that is clear of `taken`.
-    pub fn shapes(&self, drawing: &Drawing, taken: &mut Vec<Rect>) -> Vec<Shape> {
-        let occupied = occupied(drawing.timer, self.level);
-        let regular = (0..drawing.timer.buckets).step_by(self.stride as usize);
+    /// Numbers the buckets that hold a task.
+    pub fn of_occupied(&self, drawing: &Drawing, taken: &mut Vec<Rect>) -> Vec<Shape> {
+        self.shapes(drawing, occupied(drawing.timer, self.level), "number occupied", taken)
+    }
+
+    /// Numbers every `stride`th bucket that is clear of `taken`.
+    pub fn regular(&self, drawing: &Drawing, taken: &mut Vec<Rect>) -> Vec<Shape> {
+        let buckets = (0..drawing.timer.buckets).step_by(self.stride as usize);
+        self.shapes(drawing, buckets.collect(), "number", taken)
+    }
+
+    fn shapes(&self, drawing: &Drawing, buckets: Vec<u32>, class: &'static str, taken: &mut Vec<Rect>) -> Vec<Shape> {
         let mut shapes = Vec::new();
-        for bucket in occupied.iter().copied().chain(regular) {
+        for bucket in buckets {
             let text = bucket.to_string();
             let width = text_box(&text, Point::default(), self.size).width;
             let at = (self.position)(bucket, width);
@@ -52,7 +60,6 @@ impl BucketNumbers<'_> {
             // Two numbers that touch would read as one.
             if is_clear(Rect::around(at, width + 0.3 * self.size, room.height), taken) {
                 taken.push(room);
-                let class = if occupied.contains(&bucket) { "number occupied" } else { "number" };
                 let name = format!("number/{}/{bucket}", self.level.unwrap_or(0));
                 shapes.push(drawing.label(&name, class, at, self.size, &text));
             }

@@ -21,7 +21,6 @@ const MIN_LINE_SPACING: f32 = 7.0;
 struct Dial<'a> {
     drawing: &'a Drawing<'a>,
     rings: Rings,
-    radius: f32,
     number_size: f32,
     /// The angle of one bucket, in turns.
     pitch: f32,
@@ -39,18 +38,18 @@ pub fn shapes(drawing: &Drawing, area: Rect) -> Vec<Shape> {
         centre: area.centre(),
         hub: if has_hub_text { 2.7 * number_size } else { radius * 0.07 },
         rim: radius - number_size * if radius > 6.0 * em { 1.75 } else { 1.3 },
+        edge: radius,
         levels: drawing.timer.load.len() as u32,
     };
     let pitch = 1.0 / drawing.timer.buckets as f32;
     let mut dial =
-        Dial { drawing, rings, radius, number_size, pitch, taken: Vec::new(), shapes: Vec::new() };
+        Dial { drawing, rings, number_size, pitch, taken: Vec::new(), shapes: Vec::new() };
     dial.shade();
     dial.add_face();
-    dial.add_numbers();
     if has_hub_text {
         dial.add_hub_text();
     }
-    dial.shapes.extend(dial_chips::shapes(drawing, rings, &mut dial.taken));
+    dial.add_numbers_and_chips();
     if drawing.timer.structure == Structure::Kafka {
         dial.add_hands();
     } else {
@@ -77,7 +76,7 @@ impl Dial<'_> {
         let timer = self.drawing.timer;
         let floor = self
             .shape("floor", Layer::Dials)
-            .with(Part::circle("rim", ORIGIN, self.radius))
+            .with(Part::circle("rim", ORIGIN, self.rings.edge))
             .with(Part::circle("floor", ORIGIN, self.rings.rim));
         self.shapes.push(floor);
         for (level, cells) in (0..).zip(&timer.load) {
@@ -120,19 +119,22 @@ impl Dial<'_> {
         self.shapes.push(face.with(Part::circle("hub", ORIGIN, hub)));
     }
 
-    fn add_numbers(&mut self) {
-        let Self { radius, rings, pitch, number_size: size, .. } = *self;
+    /// On a small dial, the number of an empty bucket gives way to a task.
+    fn add_numbers_and_chips(&mut self) {
+        let Self { rings, pitch, number_size: size, .. } = *self;
         let buckets = self.drawing.timer.buckets;
         let widest = text_box(&(buckets - 1).to_string(), ORIGIN, size).width;
-        let middle = (radius + rings.rim) / 2.0;
+        let middle = (rings.edge + rings.rim) / 2.0;
         let position = |bucket, width: f32| {
             let turns = bucket as f32 * pitch;
             let reach = Point::polar(width / 2.0, turns).x.abs();
-            rings.point(middle.min(radius - reach), turns)
+            rings.point(middle.min(rings.edge - reach), turns)
         };
         let stride = stride(buckets, (widest + 0.75 * size) / (TAU * middle * pitch));
         let numbers = BucketNumbers { level: None, stride, size, position: &position };
-        self.shapes.extend(numbers.shapes(self.drawing, &mut self.taken));
+        self.shapes.extend(numbers.of_occupied(self.drawing, &mut self.taken));
+        self.shapes.extend(dial_chips::shapes(self.drawing, rings, &mut self.taken));
+        self.shapes.extend(numbers.regular(self.drawing, &mut self.taken));
     }
 
     fn add_hub_text(&mut self) {
@@ -167,7 +169,7 @@ impl Dial<'_> {
         let pointer = self
             .drawing
             .pointer(centre, PointerTrack::Dial)
-            .with(Part::path("beam", sector(hub, self.radius, 0.0, self.pitch)))
+            .with(Part::path("beam", sector(hub, self.rings.edge, 0.0, self.pitch)))
             .with(Part::path("needle", line));
         self.shapes.push(pointer);
     }

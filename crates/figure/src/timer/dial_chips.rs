@@ -17,6 +17,8 @@ pub struct Rings {
     pub centre: Point,
     pub hub: f32,
     pub rim: f32,
+    /// The radius of the whole dial, with its numbers.
+    pub edge: f32,
     pub levels: u32,
 }
 
@@ -106,18 +108,21 @@ impl Arrangement<'_> {
     fn take(&mut self, chip: &Chip, at: Point, turns: f32) -> Option<Spot> {
         let Self { rings, scale, .. } = *self;
         let room = |body: Rect, at| Rect::around(at, body.width * scale, body.height * scale);
-        let fits = |rect: Rect| {
+        let fits_within = |rect: Rect, radius: f32| {
             let reach = rect.centre().distance(rings.centre) + rect.width * 0.4;
-            reach <= rings.rim + 2.0 && is_clear(rect, &self.taken)
+            reach <= radius && is_clear(rect, &self.taken)
         };
+        // A badge that can shrink no further may stand on the rim.
+        let limit = if scale == 1.0 { rings.edge - 0.1 * chip.body.height } else { rings.rim + 2.0 };
+        let fits = |rect: Rect| fits_within(rect, limit.min(rings.edge + 2.0 - 0.1 * rect.width));
         let body = room(chip.body, at);
-        if !fits(body) {
+        if !fits_within(body, rings.rim + 2.0) {
             return None;
         }
         let mut badge_offset = ORIGIN;
         if let Some(badge) = chip.badge_body() {
             // The badge is first tried on the side from which the pointer comes.
-            let offsets = [-0.25, 0.25, 0.5].map(|side| beside(chip.body, badge, turns + side));
+            let offsets = [-0.25, 0.25, -0.125, 0.125, 0.5].map(|side| beside(chip.body, badge, turns + side));
             let mut offsets = offsets.iter().map(|to| Point::new(to.x * scale, to.y * scale));
             badge_offset = offsets.find(|to| fits(room(badge, at.offset(to.x, to.y))))?;
             self.taken.push(room(badge, at.offset(badge_offset.x, badge_offset.y)));
@@ -136,9 +141,10 @@ impl Arrangement<'_> {
         let text = format!("+{}", self.hidden);
         let size = drawing.text_size;
         let room = text_box(&text, ORIGIN, size);
-        let radius = rings.rim + 1.3 * size;
+        let radius = rings.edge;
         let at = rings.centre.offset(radius - room.width / 2.0, room.height / 2.0 - radius);
         if is_clear(text_box(&text, at, size), &self.taken) {
+            self.taken.push(text_box(&text, at, size));
             self.shapes.push(drawing.label("hidden", "soft", at, size, &text));
         }
     }

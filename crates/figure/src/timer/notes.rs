@@ -101,7 +101,9 @@ impl<'a> Notes<'a> {
 
     /// Adds the first wording that takes no more than its share of the lines.
     fn add_text(&mut self, name: &str, rank: Rank, class: &'static str, wordings: &[&str]) -> Option<&mut Note<'a>> {
-        let room = (self.area.width / 1.05 * 100.0 / self.drawing.text_size) as i32;
+        // Chinese punctuation may hang past the end of a line.
+        let ems = self.area.width / 1.05 / self.drawing.text_size - self.drawing.words.lang.pick(0.0, 1.0);
+        let room = (ems * 100.0) as i32;
         let mut wrapped = wordings.iter().map(|text| wrap(text, 100, room));
         let lines = wrapped.find(|lines| lines.len() <= self.room.div_ceil(3))?;
         Some(self.add(name, rank, lines.into_iter().map(|line| vec![(class, line)]).collect()))
@@ -146,7 +148,7 @@ impl<'a> Notes<'a> {
     }
 
     fn add_load(&mut self) {
-        let Drawing { timer, words, .. } = *self.drawing;
+        let Drawing { timer, words, at, .. } = *self.drawing;
         let held = count(timer.held.into());
         let most = count(timer.greatest_load().into());
         let [long, short] = ["timer.load", "timer.load-short"]
@@ -155,7 +157,7 @@ impl<'a> Notes<'a> {
         let skipped = usize::from(timer.greatest_load() == 0);
         if let Some(note) = self.add_text("load", Rank::LeadingTask, "", &wordings[skipped..]) {
             // The total falls all through a gap, and must not run ahead of the clock.
-            note.since = Some(self.drawing.at);
+            note.since = Some(at);
         }
     }
 

@@ -126,7 +126,8 @@ impl Level<'_> {
         let stride = if fits { 1 } else { stride(buckets, (widest + size) / self.pitch()) };
         let numbers = BucketNumbers { level: Some(self.level), stride, size, position: &position };
         let mut taken = Vec::new();
-        let numbers = numbers.shapes(self.drawing, &mut taken);
+        self.shapes.extend(numbers.of_occupied(self.drawing, &mut taken));
+        self.shapes.extend(numbers.regular(self.drawing, &mut taken));
         let mut lines = String::new();
         for bucket in (0..buckets).step_by(line_stride as usize).skip(1) {
             let foot = Point::new(strip.x + bucket as f32 * self.pitch(), strip.bottom());
@@ -137,7 +138,6 @@ impl Level<'_> {
         }
         let shape = self.shape("strip", Layer::Stores).with(Part::rect("rim", strip, 3.0));
         self.shapes.push(shape.with(Part::path("grid level", lines)));
-        self.shapes.extend(numbers);
     }
 
     fn add_pointer(&mut self) {
