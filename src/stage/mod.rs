@@ -2,6 +2,7 @@
 
 mod actions;
 mod asides;
+mod clock;
 mod figure;
 mod figures;
 mod footer;
@@ -17,8 +18,9 @@ mod variants;
 mod verdict_line;
 mod warnings;
 
-pub use figures::Figures;
+pub use clock::Clock;
+pub use figure::Figure;
 pub use layout::Stage;
-pub use narration::Narration;
 pub use scrubber::Scrubber;
+pub use sentence::Sentence;
 pub use transport::Transport;

@@ -30,7 +30,7 @@ const EVENTS_PER_ORDER: usize = 28;
 const TURNS_PER_PROGRESS: u32 = 20_000;
 
 /// Where a replay has got to, so that a later moment of the same run can go on from there.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Replay {
     world: Option<World>,
 }

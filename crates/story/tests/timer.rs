@@ -99,7 +99,8 @@ fn check_layout(scene: &Scene, text_size: f32, case: &str) {
             let Part::Rect { rect, .. } = part else { continue };
             let scale = shape.pose.scale_x;
             let corner = shape.pose.point().offset(rect.x * scale, rect.y * scale);
-            let rect = Rect::new(corner.x, corner.y, rect.width * scale, rect.height * shape.pose.scale_y);
+            let rect =
+                Rect::new(corner.x, corner.y, rect.width * scale, rect.height * shape.pose.scale_y);
             assert!(is_inside(rect), "{key} is outside: {case}");
         }
     }
@@ -152,7 +153,8 @@ fn a_handful_of_tasks_keep_their_rounds_and_bucket_numbers_at_every_size() {
 #[test]
 fn five_tasks_in_five_buckets_all_show_on_a_phone() {
     let words = Words::built_in(Lang::En);
-    let delays = ["4s", "6500ms", "25s", "47s", "52s"].map(|delay| format!("{{ delay = '{delay}' }}"));
+    let delays =
+        ["4s", "6500ms", "25s", "47s", "52s"].map(|delay| format!("{{ delay = '{delay}' }}"));
     let timer = timer(&run(&format!("task = [{}]", delays.join(", "))), 0, &words);
     for form in FORMS {
         let scene = draw(&timer, 0, PHONE, form, &words);
@@ -171,6 +173,14 @@ fn a_task_shows_its_arithmetic_and_then_how_late_it_was() {
     assert!(all_text(&dial(text, 0, PHONE)).contains("A: 2 rounds left"));
     let end = all_text(&dial(text, 45_000, LARGE));
     assert!(end.contains("due 00:44.250 · fired 00:45.0 · 750 ms late"), "{end}");
+}
+
+#[test]
+fn a_narrow_drawing_says_the_rounds_before_anything_else() {
+    for width in [72.0, 85.0, 100.0] {
+        let text = all_text(&dial("task = [{ delay = '25s' }]", 0, (width, 200.0, 12.0)));
+        assert!(text.contains("A: 1 round"), "{width}: {text}");
+    }
 }
 
 #[test]

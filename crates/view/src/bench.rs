@@ -75,12 +75,18 @@ pub struct ChangeBench {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum BenchChange {
-    Add { typed_delay: String },
+    Add {
+        typed_delay: String,
+    },
     AddCrowd,
     ToggleSlow(u32),
     Cancel(u32),
     Clear,
-    Set { side: u32, key: String, typed: String },
+    Set {
+        side: u32,
+        key: String,
+        typed: String,
+    },
     /// Shows one structure in place of two, or two in place of one.
     TogglePair,
 }

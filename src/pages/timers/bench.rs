@@ -4,13 +4,13 @@ use halfwheel_view::bench::BenchChange;
 use halfwheel_view::timer::WheelForm;
 use leptos::prelude::*;
 
+use super::bench_side::BenchSide;
 use super::bench_state::BenchState;
-use super::set_up::SetUp;
 use super::task_form::TaskForm;
 use super::task_table::TaskTable;
 use crate::app::App;
 use crate::command::Command;
-use crate::stage::{Figures, Narration, Scrubber, Transport};
+use crate::stage::{Clock, Scrubber, Transport};
 use crate::ui::Button;
 
 #[component]
@@ -26,36 +26,31 @@ pub fn Workbench() -> impl IntoView {
     };
     view! {
         <Show when=move || sides.get() != 0>
-            <div class="bench">
-                <div class="bench-stage">
-                    <Narration />
-                    <Figures />
-                    <div class="bench-bar">
+            <div class="bench-display buttons">
+                <Button
+                    class="small"
+                    label=Signal::derive(form_label)
+                    command=Command::ToggleWheelForm
+                />
+                <Button
+                    class="small"
+                    label=Signal::derive(pair_label)
+                    on:click=move |_| bench.press(BenchChange::TogglePair)
+                />
+            </div>
+            <div class="bench" class:paired=move || sides.get() == 2>
+                <For each=move || 0..sides.get() key=|side| *side let:side>
+                    <BenchSide bench side />
+                </For>
+                <section class="bench-bar" aria-label=app.text("control.all")>
+                    <div class="bench-playback">
                         <Transport />
+                        <Clock />
                         <Scrubber />
                     </div>
-                </div>
-                <section class="bench-tasks">
                     <TaskForm bench />
-                    <TaskTable bench />
                 </section>
-                <div class="bench-display">
-                    <Button
-                        class="small"
-                        label=Signal::derive(pair_label)
-                        on:click=move |_| bench.press(BenchChange::TogglePair)
-                    />
-                    <Button
-                        class="small"
-                        label=Signal::derive(form_label)
-                        command=Command::ToggleWheelForm
-                    />
-                </div>
-                <div class="bench-sides">
-                    <For each=move || 0..sides.get() key=|side| *side let:side>
-                        <SetUp bench side />
-                    </For>
-                </div>
+                <div class="bench-tasks"><TaskTable bench /></div>
             </div>
         </Show>
     }

@@ -46,7 +46,8 @@ impl BenchState {
         // A story that has played to its end stopped only for lack of tasks.
         let resumes = is_addition && untrack(|| player.is_at_end()) && !dom::prefers_stillness();
         let plays = player.is_playing.get_untracked() || resumes;
-        let query = |document, step| ChangeBench { document, step, at: player.time_in_gap(), change };
+        let query =
+            |document, step| ChangeBench { document, step, at: player.time_in_gap(), change };
         let outcome = self.app.change(query).await;
         if plays && is_addition && outcome.is_ok() {
             player.start(true);

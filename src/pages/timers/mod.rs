@@ -2,12 +2,13 @@
 //! is in front.
 
 mod bench;
+mod bench_side;
 mod bench_state;
 mod plot;
 mod race;
 mod race_state;
 mod score_table;
-mod set_up;
+mod side_setting;
 mod task_form;
 mod task_row;
 mod task_table;

@@ -23,7 +23,11 @@ pub const QUANTITIES: [Quantity; 3] = [
         note: "race.operations-note",
         tenths: |score| score.operations * 10 / u64::from(score.load),
     },
-    Quantity { title: "race.time", note: "race.time-note", tenths: |score| score.nanos_per_timer * 10 },
+    Quantity {
+        title: "race.time",
+        note: "race.time-note",
+        tenths: |score| score.nanos_per_timer * 10,
+    },
     Quantity { title: "race.late", note: "race.late-note", tenths: |score| score.late * 10 },
 ];
 
@@ -100,7 +104,8 @@ pub fn Plot(quantity: Quantity, scores: RwSignal<Vec<Score>>) -> impl IntoView {
         let top = (step().unwrap_or(1) * ROWS * 10) as f32;
         let scores = scores.read();
         let own = scores.iter().filter(|score| score.structure == structure);
-        let point = |(column, score)| Point::new(x(column), y((quantity.tenths)(score) as f32 / top));
+        let point =
+            |(column, score)| Point::new(x(column), y((quantity.tenths)(score) as f32 / top));
         let points: Vec<_> = own.enumerate().map(point).collect();
         let line: String = points.iter().map(|point| format!("{point} ")).collect();
         let marks = points.into_iter().map(|point| {

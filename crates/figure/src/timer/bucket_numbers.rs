@@ -50,7 +50,13 @@ impl BucketNumbers<'_> {
         self.shapes(drawing, buckets.collect(), "number", taken)
     }
 
-    fn shapes(&self, drawing: &Drawing, buckets: Vec<u32>, class: &'static str, taken: &mut Vec<Rect>) -> Vec<Shape> {
+    fn shapes(
+        &self,
+        drawing: &Drawing,
+        buckets: Vec<u32>,
+        class: &'static str,
+        taken: &mut Vec<Rect>,
+    ) -> Vec<Shape> {
         let mut shapes = Vec::new();
         for bucket in buckets {
             let text = bucket.to_string();

@@ -88,6 +88,7 @@ impl Chip<'_> {
         if let Some(Badge { text, body, bucket }) = &self.badge {
             let mut badge = shape("rounds", Layer::Badges, spot.badge_offset)
                 .with(Part::rect("body", *body, body.height / 2.0))
+                .with(Part::path("arrowhead", arrowhead(*body)))
                 .with(Part::text("count", ORIGIN, size, text));
             badge.class = if text == "0" { "timer rounds last" } else { "timer rounds" };
             badge.change = Change::Flip;
@@ -96,4 +97,11 @@ impl Chip<'_> {
         }
         shapes
     }
+}
+
+/// An arrowhead on a badge's outline, which makes that a circular arrow: the number counts turns.
+fn arrowhead(body: Rect) -> String {
+    let half = 0.17 * body.height;
+    let [upper, lower] = [-half, half].map(|y| Point::new(-0.6 * half, body.y + y));
+    format!("M{upper}L{}L{lower}Z", Point::new(1.4 * half, body.y + 0.2 * half))
 }

@@ -155,7 +155,11 @@ impl Dial<'_> {
             let name = words.get(name);
             self.shapes.push(self.drawing.label("hub-name", "soft", above, text_size, &name));
             let value = self.drawing.label("hub-value", "strong", below, value_size, &value);
-            self.shapes.push(Shape { since: self.drawing.cell_since(0), change: Change::Flip, ..value });
+            self.shapes.push(Shape {
+                since: self.drawing.cell_since(0),
+                change: Change::Flip,
+                ..value
+            });
         }
     }
 
@@ -164,8 +168,10 @@ impl Dial<'_> {
     fn add_pointer(&mut self) {
         let Rings { centre, hub, rim, .. } = self.rings;
         let is_netty = self.drawing.timer.structure == Structure::Netty;
-        let needle = if is_netty { self.pitch / 2.0 } else { 0.0 };
-        let line = format!("M{}L{}", Point::polar(hub, needle), Point::polar(rim, needle));
+        // A needle in the middle of a bucket stops short of the tasks there.
+        let (angle, reach) =
+            if is_netty { (self.pitch / 2.0, rim) } else { (0.0, hub + 0.4 * (rim - hub)) };
+        let line = format!("M{}L{}", Point::polar(hub, angle), Point::polar(reach, angle));
         let pointer = self
             .drawing
             .pointer(centre, PointerTrack::Dial)
@@ -213,14 +219,26 @@ impl Dial<'_> {
     }
 
     /// Adds text that changes when a cell does.
-    fn add_if_clear(&mut self, name: &str, class: &'static str, at: Point, text: &str, cell: usize) {
+    fn add_if_clear(
+        &mut self,
+        name: &str,
+        class: &'static str,
+        at: Point,
+        text: &str,
+        cell: usize,
+    ) {
         let size = self.drawing.text_size;
         let room = text_box(text, at, size);
         if is_clear(room, &self.taken) {
             self.taken.push(room);
             let label = self.drawing.label(name, class, at, size, text);
             let since = self.drawing.cell_since(cell);
-            self.shapes.push(Shape { layer: Layer::Pointers, since, change: Change::Flip, ..label });
+            self.shapes.push(Shape {
+                layer: Layer::Pointers,
+                since,
+                change: Change::Flip,
+                ..label
+            });
         }
     }
 }

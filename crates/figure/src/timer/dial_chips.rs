@@ -52,7 +52,7 @@ pub fn shapes(drawing: &Drawing, rings: Rings, taken: &mut Vec<Rect>) -> Vec<Sha
     let chips = chip::all(drawing);
     let (inner, outer) = rings.bounds(rings.levels - 1);
     let height = chip::height(drawing);
-    let largest = ((rings.rim - rings.hub) / 3.4).min((outer - inner) / 1.45) / height;
+    let largest = ((rings.rim - rings.hub) / 2.7).min((outer - inner) / 1.45) / height;
     let mut scale = largest.clamp(1.0, 2.0);
     loop {
         let mut arrangement = Arrangement {
@@ -72,7 +72,7 @@ pub fn shapes(drawing: &Drawing, rings: Rings, taken: &mut Vec<Rect>) -> Vec<Sha
             *taken = arrangement.taken;
             return arrangement.shapes;
         }
-        scale = (scale * 0.8).max(1.0);
+        scale = (scale * 0.85).max(1.0);
     }
 }
 
@@ -113,7 +113,8 @@ impl Arrangement<'_> {
             reach <= radius && is_clear(rect, &self.taken)
         };
         // A badge that can shrink no further may stand on the rim.
-        let limit = if scale == 1.0 { rings.edge - 0.1 * chip.body.height } else { rings.rim + 2.0 };
+        let limit =
+            if scale == 1.0 { rings.edge - 0.1 * chip.body.height } else { rings.rim + 2.0 };
         let fits = |rect: Rect| fits_within(rect, limit.min(rings.edge + 2.0 - 0.1 * rect.width));
         let body = room(chip.body, at);
         if !fits_within(body, rings.rim + 2.0) {
@@ -122,7 +123,8 @@ impl Arrangement<'_> {
         let mut badge_offset = ORIGIN;
         if let Some(badge) = chip.badge_body() {
             // The badge is first tried on the side from which the pointer comes.
-            let offsets = [-0.25, 0.25, -0.125, 0.125, 0.5].map(|side| beside(chip.body, badge, turns + side));
+            let offsets = [-0.25, 0.25, -0.125, 0.125, 0.5]
+                .map(|side| beside(chip.body, badge, turns + side));
             let mut offsets = offsets.iter().map(|to| Point::new(to.x * scale, to.y * scale));
             badge_offset = offsets.find(|to| fits(room(badge, at.offset(to.x, to.y))))?;
             self.taken.push(room(badge, at.offset(badge_offset.x, badge_offset.y)));

@@ -10,6 +10,12 @@ use crate::geometry::Rect;
 const NOTES_WIDTH: (f32, f32) = (19.0, 34.0);
 const MAX_LINES_BELOW: f32 = 7.0;
 
+/// A timer that has a large box to itself has larger text than the stage around it.
+pub fn text_size(drawing: &Drawing) -> f32 {
+    let Drawing { area, text_size: least, .. } = *drawing;
+    (area.width / 44.0).min(area.height / 25.0).floor().clamp(least, 1.5 * least)
+}
+
 fn is_row(drawing: &Drawing) -> bool {
     drawing.form == WheelForm::Row && drawing.timer.structure != Structure::Heap
 }
@@ -24,12 +30,6 @@ fn notes_height(drawing: &Drawing, length: f32) -> f32 {
 fn row_height(drawing: &Drawing) -> f32 {
     let ems = if drawing.timer.structure == Structure::Kafka { 22.0 } else { 17.0 };
     (ems * drawing.text_size).min(drawing.area.width).max(drawing.area.width * ems / 55.0)
-}
-
-pub fn wanted_height(drawing: &Drawing) -> f32 {
-    let width = drawing.area.width;
-    let figure = if is_row(drawing) { row_height(drawing) } else { width };
-    figure + notes_height(drawing, width)
 }
 
 /// Returns the boxes of the figure and of the notes.

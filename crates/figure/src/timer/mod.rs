@@ -19,9 +19,10 @@ pub use drawing::Drawing;
 impl Drawing<'_> {
     /// A task's chip is the only shape in [`crate::scene::Layer::Items`], and has its entity.
     pub fn shapes(&self) -> Vec<Shape> {
-        let (figure, notes) = layout::split(self);
-        let mut shapes = self.structure_in(figure);
-        shapes.extend(notes::shapes(self, notes));
+        let drawing = Self { text_size: layout::text_size(self), ..*self };
+        let (figure, notes) = layout::split(&drawing);
+        let mut shapes = drawing.structure_in(figure);
+        shapes.extend(notes::shapes(&drawing, notes));
         shapes
     }
 
@@ -36,10 +37,5 @@ impl Drawing<'_> {
             (_, WheelForm::Dial) => dial::shapes(self, figure),
             (_, WheelForm::Row) => row::shapes(self, figure),
         }
-    }
-
-    /// The height that suits the width of `area`. It is the same at every step of a story.
-    pub fn wanted_height(&self) -> f32 {
-        layout::wanted_height(self)
     }
 }

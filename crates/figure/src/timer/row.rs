@@ -126,8 +126,9 @@ impl Level<'_> {
         let stride = if fits { 1 } else { stride(buckets, (widest + size) / self.pitch()) };
         let numbers = BucketNumbers { level: Some(self.level), stride, size, position: &position };
         let mut taken = Vec::new();
-        self.shapes.extend(numbers.of_occupied(self.drawing, &mut taken));
-        self.shapes.extend(numbers.regular(self.drawing, &mut taken));
+        let occupied = numbers.of_occupied(self.drawing, &mut taken);
+        let regular = numbers.regular(self.drawing, &mut taken);
+        self.shapes.extend(occupied.into_iter().chain(regular));
         let mut lines = String::new();
         for bucket in (0..buckets).step_by(line_stride as usize).skip(1) {
             let foot = Point::new(strip.x + bucket as f32 * self.pitch(), strip.bottom());
@@ -188,10 +189,11 @@ impl Level<'_> {
         let largest = (self.lists.height / (3.0 * (natural + em))).clamp(1.0, 1.5);
         let width = |columns: &[Column]| columns.iter().map(|column| column.width).sum::<f32>();
         let can_stack = self.lists.height > 2.0 * natural + MIN_LINK * em;
-        let nodes = [(largest, false), (1.0, false), (1.0, can_stack)].map(|(scale, is_stacked)| {
-            let height = natural * scale * if is_stacked { 1.9 } else { 1.0 };
-            Node { scale, is_stacked, height }
-        });
+        let nodes =
+            [(largest, false), (1.0, false), (1.0, can_stack)].map(|(scale, is_stacked)| {
+                let height = natural * scale * if is_stacked { 1.9 } else { 1.0 };
+                Node { scale, is_stacked, height }
+            });
         let fits = |node: &Node| width(&self.columns(chips, *node)) <= self.lists.width;
         let has_rounds = self.drawing.timer.structure.has_rounds();
         let node = nodes.into_iter().find(fits).unwrap_or(nodes[1 + usize::from(has_rounds)]);

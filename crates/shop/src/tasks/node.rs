@@ -172,7 +172,8 @@ impl TimerNode {
             };
             let Some(timeout) = due else { return };
             let task = entity_of(timeout);
-            let TaskBatch { runs_for, count, .. } = self.batches[ctx.cast().entities.origin(task).0];
+            let TaskBatch { runs_for, count, .. } =
+                self.batches[ctx.cast().entities.origin(task).0];
             self.history.fired(now, task);
             if let Some(interval) = self.interval.filter(|_| tells_totals_only(ctx)) {
                 // A task of its own is worth a step of its own.
@@ -229,7 +230,9 @@ impl Node for TimerNode {
                 Some(&TaskCommand::Cancel(batch)) => self.cancel(batch, ctx),
                 None => {}
             },
-            Input::Job(_) if tells_totals_only(ctx) && self.interval.is_none() && is_all_narrated => {
+            Input::Job(_)
+                if tells_totals_only(ctx) && self.interval.is_none() && is_all_narrated =>
+            {
                 reached = self.run_ahead(ctx)
             }
             _ => {}

@@ -106,7 +106,12 @@ impl Table<'_> {
         }
     }
 
-    fn fate(&self, report: &TaskReport, has_fired: bool, is_cancelled: bool) -> (Punctuality, String) {
+    fn fate(
+        &self,
+        report: &TaskReport,
+        has_fired: bool,
+        is_cancelled: bool,
+    ) -> (Punctuality, String) {
         let late = report.fired_ms.map(|at| at as i64 - report.due_ms);
         let (punctuality, key) = match late {
             None if is_cancelled => (Punctuality::Unknown, "bench.cancelled"),
@@ -120,7 +125,12 @@ impl Table<'_> {
         (punctuality, self.words.fill(key, &[("by", &by)]))
     }
 
-    fn crowd_fate(&self, reports: &[TaskReport], fired: usize, is_cancelled: bool) -> (Punctuality, String) {
+    fn crowd_fate(
+        &self,
+        reports: &[TaskReport],
+        fired: usize,
+        is_cancelled: bool,
+    ) -> (Punctuality, String) {
         let never = reports.iter().filter(|report| report.fired_ms.is_none()).count();
         let key = match fired {
             _ if is_cancelled && never > 0 => "bench.fired-and-cancelled",
