@@ -13,7 +13,11 @@ impl App {
     /// what the story needs.
     pub fn panels(self) -> Option<Vec<Panel>> {
         let outline = self.outline()?;
-        let mut panels = self.host_panels.get().or_else(|| outline.chosen_panels.clone())?;
+        // A lesson that points at the state needs the stores that are otherwise left out.
+        let whole = (self.front_panel.get() == Some(Panel::State))
+            .then(|| [&OF_THE_FIGURE[..], &[Panel::Promises]].concat());
+        let chosen = self.host_panels.get().or_else(|| outline.chosen_panels.clone());
+        let mut panels = chosen.or(whole)?;
         panels.extend(self.front_panel.get());
         panels.retain(|panel| outline.panels.contains(panel));
         if panels.iter().all(|panel| *panel == Panel::Promises) {
@@ -34,7 +38,8 @@ impl App {
                 self.front_panel.get().into_iter().chain(self.panels().unwrap_or_default());
             panels.find_map(|panel| Pane::named(panel.name()))
         };
-        self.pane.get().or_else(|| asked().filter(|_| !self.is_pane_closed.get()))
+        let pane = self.pane.get().or_else(|| asked().filter(|_| !self.is_pane_closed.get()));
+        pane.filter(|_| !self.is_concealed.get())
     }
 
     pub fn toggle_pane(self, pane: Pane) {

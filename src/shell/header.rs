@@ -50,7 +50,11 @@ pub fn Header() -> impl IntoView {
         address::with(&query, &app.address())
     };
     view! {
-        <header class="site-header" class:of-playground=is_playground>
+        <header
+            class="site-header"
+            class:of-playground=is_playground
+            class:of-lesson=move || app.allowed.read().is_some()
+        >
             <h1>
                 <a href="#page=playground" aria-label="Halfwheel">
                     <Icon name="logo" />

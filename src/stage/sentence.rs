@@ -14,6 +14,9 @@ pub fn Sentence(side: usize) -> impl IntoView {
     let app = App::get();
     let sentence = Memo::new(move |_| {
         let frame = app.frame()?;
+        if app.is_concealed.get() && frame.step == 0 {
+            return Some((app.words().rich("course.unplayed", &[]), false));
+        }
         let side = frame.sides.get(side)?;
         Some((side.sentence.clone(), side.row().is_some_and(|row| row.is_harm)))
     });

@@ -1,4 +1,5 @@
-import { PHONE, expect, expectAccessible, halfwheel, test } from "./support/test.js";
+import { button } from "./support/stage.js";
+import { PHONE, expect, expectAccessible, fragmentOf, halfwheel, test } from "./support/test.js";
 
 const TABLES = ["designs", "delays", "brokers", "transactions"];
 
@@ -28,15 +29,33 @@ test("a cell plays in the playground, and Back returns to the same place", async
   const cell = page.getByRole("link", { name: /After 15 checks/ });
   await cell.scrollIntoViewIfNeeded();
   await cell.click();
-  await expect(page.locator(".toolbar")).toContainText("RocketMQ half message · The producer stays down");
+  await expect(page.getByRole("banner")).toContainText("RocketMQ half message · The producer stays down");
   await page.goBack();
   await expect(cell).toBeInViewport();
+});
+
+test("the reader's own text survives a cell's run, which a keyboard opens", async ({ page, open }) => {
+  const text = '# My note\ntitle = "Mine"\n';
+  await open(`?lang=en${fragmentOf(text)}`);
+  await expect(page.getByRole("banner")).toContainText("Mine");
+  await page.getByRole("link", { name: "Compare" }).press("Enter");
+  await page.getByRole("link", { name: "Delays" }).press("Enter");
+  await expect(page.locator("table.delays")).toBeVisible();
+  await expect(page.getByRole("link", { name: "Delays" })).toBeFocused();
+  await page.getByRole("cell").getByRole("link").first().press("Enter");
+  await expect(button(page, "Pause")).toBeVisible();
+  await expect(page.getByRole("banner")).not.toContainText("Mine");
+
+  await page.getByRole("link", { name: "Playground" }).press("Enter");
+  await expect(page.getByRole("banner")).toContainText("Mine");
+  await button(page, "Edit").click();
+  await expect(page.getByRole("textbox")).toHaveValue(text);
 });
 
 test("it follows the language, also in the one-file build", async ({ page, open }) => {
   await open("halfwheel.html?lang=en#page=compare&table=delays");
   await expect(page.locator(".compare h2")).toContainText("15 minutes");
-  await page.locator("[data-act=language]").click();
+  await button(page, "中文").click();
   await expect(page.locator(".compare h2")).toContainText("15 分钟");
 });
 

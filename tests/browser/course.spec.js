@@ -4,19 +4,32 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { ROOT } from "./support/host.js";
-import { PHONE, expect, expectAccessible, ready, test } from "./support/test.js";
+import { button, position, press, sentence, sheet } from "./support/stage.js";
+import { DESKTOP, PHONE, expect, expectAccessible, fragmentOf, ready, test } from "./support/test.js";
 
 const SAVED = join(ROOT, "crates/course/tests/format-1/progress.txt");
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const next = (page) => page.getByRole("link", { name: "Next", exact: true });
-const status = (page) => page.locator(".player .status");
-const ticks = (page, id) => page.locator(`.chapter a[href="#lesson=${id}"] .tick`).filter({ visible: true });
+const link = (page, name) => page.getByRole("link", { name, exact: true });
+const next = (page) => link(page, "Next");
+const panel = (page) => page.locator(".lesson-panel");
+const status = (page) => panel(page).getByRole("status");
+const ticks = (page, id) => page.locator(`.chapter a[href="#lesson=${id}"]`).getByRole("img");
+const scene = (page) => page.locator("svg.scene");
 
-/** Taps the arrow whose sentence has these words, and then one of its faults. */
-async function strike(page, words, fault) {
-  await page.locator("button.row").filter({ hasText: words }).last().tap();
-  await page.locator(`.bar [data-act^="inject:${fault}"]`).tap();
+/** Steps back from the end until the last row with this label is in view, and taps it. */
+async function tapRow(page, label) {
+  const row = page.getByRole("button", { name: new RegExp(`^Step \\d+: ${label}$`) }).last();
+  await expect(async () => {
+    if (!(await row.isVisible())) await button(page, "Previous step").tap();
+    await expect(row).toBeVisible({ timeout: 200 });
+  }).toPass({ intervals: [0] });
+  await row.tap();
+}
+
+async function strike(page, label, fault) {
+  await tapRow(page, label);
+  await button(page, fault).tap();
+  await button(page, "Skip to the result").tap();
 }
 
 async function pull(page, lever) {
@@ -26,22 +39,22 @@ async function pull(page, lever) {
 
 /** Runs in the page: one press of a learner who guesses, takes every hint and then looks at the solution. */
 function pressOn() {
-  if (!document.querySelector(".player.undone")) return "done";
+  if (!document.querySelector(".lesson-panel.undone")) return "done";
   const guess = document.querySelector(".answer.parked + .answer") ?? document.querySelector(".answer");
   const isJudging = document.querySelector(".status.waiting");
-  const acts = isJudging ? ["last"] : ["reveal", "hint", "solution"];
-  (guess ?? document.querySelector(acts.map((act) => `.player [data-act="${act}"]`).join()))?.click();
-  return document.querySelector(".player .status")?.textContent;
+  const buttons = [...document.querySelectorAll(".foot button")];
+  (guess ?? (isJudging ? buttons.find((skip) => /Skip|看结果/.test(skip.textContent)) : buttons.at(-1)))?.click();
+  return document.querySelector(".foot .status").textContent;
 }
 
-test.use({ viewport: PHONE, hasTouch: true });
+test.use({ viewport: PHONE, hasTouch: true, contextOptions: { reducedMotion: "reduce" } });
 
 test("a lesson is finished by predicting, breaking, mending and explaining", async ({ page, open }) => {
   await open("#page=lessons");
   await page.getByRole("link", { name: "Start: Two writes" }).tap();
   await expect(page.locator(".answer")).toHaveCount(3);
   await expect(next(page)).toHaveCount(0);
-  await expect(page.locator(".controls")).toBeHidden();
+  await expect(position(page)).toBeHidden();
   await expectAccessible(page);
   await page.locator(".answer").first().tap();
   await expect(page.locator(".reply")).toContainText("A rollback reaches only the database");
@@ -49,13 +62,13 @@ test("a lesson is finished by predicting, breaking, mending and explaining", asy
 
   await expect(button(page, "Hint")).toBeVisible();
   await expect(next(page)).toHaveCount(0);
-  await page.locator("button.row").filter({ hasText: /sends/ }).first().tap();
-  await button(page, "Drop it").tap();
-  await button(page, "Skip to the result").tap();
+  await strike(page, "send", "Drop it");
   await expect(status(page)).toContainText("You did it");
   await next(page).tap();
 
-  await expect(page.locator(".arrow.lost")).toHaveCount(1);
+  await expect(panel(page)).toContainText("Your fault stays");
+  await position(page).fill("2");
+  await expect(sentence(page)).toContainText("lost");
   await pull(page, "Send, then write");
   await button(page, "Play it").tap();
   await expect(next(page)).toHaveCount(0);
@@ -64,9 +77,9 @@ test("a lesson is finished by predicting, breaking, mending and explaining", asy
   await expectAccessible(page);
   await next(page).tap();
 
-  await expect(page.locator(".player blockquote")).toBeHidden();
+  await expect(panel(page).getByRole("blockquote")).toBeHidden();
   await button(page, "I have said it. Compare").tap();
-  await expect(page.locator(".player blockquote")).toBeVisible();
+  await expect(panel(page).getByRole("blockquote")).toBeVisible();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
 
   await open("#page=lessons");
@@ -79,40 +92,41 @@ test("a challenge is met at par, through a reload and a change of language", asy
   await open("#lesson=lose-an-order");
   await button(page, "Hint").tap();
   await expect(page.locator(".reply")).toHaveCount(1);
-  await strike(page, /commits/, "slow");
-  await button(page, "Skip to the result").tap();
+  await strike(page, "commit", "Slow it");
   await expect(status(page)).toContainText("Not there yet");
 
   await page.reload();
   await ready(page);
   await button(page, "Skip to the result").tap();
-  await strike(page, "tells the broker to commit", "drop");
-  await button(page, "Skip to the result").tap();
+  await strike(page, "COMMIT", "Drop it");
   await expect(status(page)).toContainText("Done at par");
-  await button(page, "中文").tap();
+  await press(page, "中文");
   await expect(status(page)).toContainText("最优解");
   await page.getByRole("link", { name: "课程目录" }).tap();
-  await expect(ticks(page, "lose-an-order")).toHaveCount(2);
+  await expect(ticks(page, "lose-an-order")).toHaveAccessibleName("最优解");
 });
 
 for (const lang of ["en", "zh"]) {
   test(`every lesson, challenge and symptom can be taken to its end on a phone: ${lang}`, async ({ page, open }) => {
-    test.slow();
+    test.setTimeout(600_000);
     await open(`?lang=${lang}#page=lessons`);
-    const links = page.locator(".chapter li:not(.cards) a");
+    const links = page.locator(".chapter li:not(.of-cards) a");
     await expect(links.first()).toBeVisible();
     for (const address of await links.evaluateAll((all) => all.map((link) => link.getAttribute("href")))) {
       await page.locator(`.chapter a[href="${address}"]`).tap();
-      await expect(page.locator(".player")).toBeVisible();
+      await expect(panel(page)).toBeVisible();
       const steps = Math.max(1, await page.locator(".dots a").count());
       for (let step = 0; step < steps; step++) {
-        if (step > 0) await page.locator(".dots a").nth(step).tap();
+        if (step > 0) {
+          await page.locator(".dots a").nth(step).dispatchEvent("click");
+          await expect(page.locator(".dots a").nth(step)).toHaveAttribute("aria-current", "step");
+        }
         await expect
           .poll(() => page.evaluate(pressOn), { message: `${address}, step ${step + 1}`, intervals: [10] })
           .toBe("done");
         expect(await page.evaluate(() => document.documentElement.scrollWidth), address).toBe(PHONE.width);
       }
-      await page.locator(".player .head a").first().tap();
+      await panel(page).getByRole("link").first().tap();
     }
     await expect(page.locator(".tally")).toContainText(/30\D+30/);
   });
@@ -143,15 +157,171 @@ test("with storage refused, progress is imported, added to and exported", async 
 
 test("a lesson's text is fetched only when it is opened, also in an embed", async ({ page, open }) => {
   const fetched = [];
-  page.on("request", (request) => fetched.push(...(request.url().match(/course\/(?:en|zh)\/.*\.txt/) ?? [])));
+  page.on("request", (request) => fetched.push(...(request.url().match(/course\/(?:en|zh)\/.*\.bin/) ?? [])));
   await open();
   expect(fetched).toEqual([]);
   await open("?embed=1&lang=zh#lesson=lost-commit&part=break");
   await expect(page.locator("#step-title")).toContainText("没写完的监听器");
-  expect(fetched).toEqual([expect.stringMatching(/^course\/zh\/lost-commit\.\w{8}\.txt$/)]);
+  expect(fetched).toEqual([expect.stringMatching(/^course\/zh\/lost-commit\.\w{8}\.bin$/)]);
 });
 
 test("an address that names no lesson says so, as text", async ({ page, open }) => {
   await open("#lesson=<b>../x");
   await expect(page.getByRole("alert")).toContainText("<b>../x");
+});
+
+test("progress that the released version stored still counts, and is added to", async ({ page, open }) => {
+  const saved = readFileSync(SAVED, "utf8");
+  await page.addInitScript((text) => location.host && localStorage.setItem("halfwheel.progress", text), saved);
+  await open("#page=lessons");
+  await expect(ticks(page, "two-writes")).toHaveAccessibleName("done");
+  await page.locator('.chapter a[href="#lesson=lost-commit"]').tap();
+  await expect(page.locator("#step-title")).toContainText("A listener nobody finished");
+  await strike(page, "COMMIT", "Drop it");
+  await expect
+    .poll(() => page.evaluate(() => localStorage.getItem("halfwheel.progress")))
+    .toBe(`${saved}lost-commit/break\n`);
+});
+
+test("an unanswered prediction shows nothing of its run, whatever is pressed", async ({ page, open }) => {
+  await page.setViewportSize(DESKTOP);
+  await open("#page=lessons");
+  const predictions = [
+    ["wheel&part=place", "Further than one turn"],
+    ["wheel&part=edge", "Exactly one turn"],
+    ["netty-and-kafka&part=kafka", "Kafka has no rounds"],
+    ["wheel-or-heap&part=order", "What a wheel gives up"],
+    ["backlog&part=scale&pane=console", "Add machines"],
+    ["two-writes&part=send-first", "Send first"],
+  ];
+  for (const [address, title] of predictions) {
+    await page.evaluate((address) => (location.hash = `lesson=${address}`), address);
+    await expect(page.locator("#step-title")).toContainText(title);
+    await expect(sentence(page)).toHaveText("The run plays once you have chosen an answer.");
+    for (const key of ["End", "ArrowRight", "Space"]) await page.keyboard.press(key);
+    const order = scene(page).getByText(/^A1?$/).first();
+    await expect(scene(page).locator(".machine").first()).toBeVisible();
+    await expect(order).toHaveCount(0);
+    await expect(scene(page)).not.toContainText(/\bA\b|round|L1/);
+    await expect(page.locator(".stage").getByRole("button")).toHaveCount(0);
+    await expect(button(page, /Code|Console/)).toHaveCount(0);
+    await expect(sentence(page)).toHaveText("The run plays once you have chosen an answer.");
+
+    await page.locator(".answer").first().click();
+    await expect(order).toBeVisible();
+    await expect(button(page, "Pause")).toBeVisible();
+  }
+});
+
+test("the last hint of two-phase-commit works when it is followed to the letter", async ({ page, open }) => {
+  await open("#lesson=two-phase-commit&part=break");
+  await button(page, "Hint").tap();
+  await button(page, "Hint").tap();
+  await expect(page.locator(".reply").last()).toContainText("Step to A's last yes, tap Coordinator, and crash it.");
+  await tapRow(page, "A yes");
+  await page.getByRole("button", { name: /^Coordinator/ }).tap();
+  await button(sheet(page), "Crash").tap();
+  await button(page, "Skip to the result").tap();
+  await expect(status(page)).toContainText("You did it");
+});
+
+test("the reader's own text and its Undo survive a visit to a lesson", async ({ page, open }) => {
+  await page.setViewportSize(DESKTOP);
+  await open(`${fragmentOf('# My note\ntitle = "Mine"\n')}&pane=editor&step=2`);
+  const editor = page.getByRole("textbox");
+  await button(page, "Order").click();
+  await expect(editor).toHaveValue(/\[\[order]]/);
+  const text = await editor.inputValue();
+
+  await link(page, "Lessons").click();
+  await page.locator('.chapter a[href="#lesson=survive-one"]').click();
+  await button(page, "Outbox").click();
+  await expect(button(page, "Skip to the result")).toBeVisible();
+  await link(page, "Playground").click();
+  await button(page, "Edit").click();
+  await expect(editor).toHaveValue(text);
+  await button(page, "Undo").click();
+  await expect(editor).toHaveValue('# My note\ntitle = "Mine"\n');
+});
+
+test("a lesson is taken by keyboard alone, and the focus is never lost", async ({ page, open }) => {
+  await page.setViewportSize(DESKTOP);
+  await open("#lesson=two-writes");
+  const use = async (control) => {
+    await expect(control).toBeVisible();
+    for (let tabs = 0; !(await control.evaluate((own) => own === document.activeElement)); tabs++) {
+      expect(tabs).toBeLessThan(60);
+      await page.keyboard.press("Tab");
+    }
+    await page.keyboard.press("Enter");
+  };
+  const script = page.locator(".script");
+  await use(button(page, /It is deducted/));
+  await expect(page.locator(".reply")).toContainText("Right.");
+  await expectAccessible(page);
+  await use(next(page));
+  await expect(script).toContainText("Write first");
+  await expect(script).toBeFocused();
+
+  await use(button(page, /^Step \d+: send$/));
+  await use(button(page, "Drop it"));
+  await use(button(page, "Skip to the result"));
+  await expect(script).toBeFocused();
+  await use(next(page));
+  await use(button(page, "Outbox"));
+  await use(button(page, "Skip to the result"));
+  await expect(status(page)).toContainText("You did it");
+  await expectAccessible(page);
+});
+
+for (const [width, height, least] of [
+  [360, 560, 300],
+  [320, 568, 300],
+  [667, 375, 200],
+]) {
+  test(`a lesson's figure can be used at ${width}×${height}, clear of the controls`, async ({ page, open }) => {
+    await page.setViewportSize({ width, height });
+    const expectUsable = async () => {
+      await position(page).scrollIntoViewIfNeeded();
+      await expect(scene(page)).toBeInViewport({ ratio: 0.99 });
+      const figure = await scene(page).boundingBox();
+      expect(figure.height).toBeGreaterThanOrEqual(least);
+      expect(figure.y + figure.height).toBeLessThanOrEqual((await position(page).boundingBox()).y);
+      await expect(button(page, "Undo")).toBeInViewport({ ratio: 0.9 });
+    };
+    await open("#lesson=lost-commit&part=break");
+    await expectUsable();
+    await strike(page, "COMMIT", "Drop it");
+    await next(page).tap();
+    await button(panel(page).getByRole("group"), /./).last().tap();
+    await expect(button(page, "Skip to the result")).toBeInViewport();
+    await expectUsable();
+    await expectAccessible(page);
+  });
+}
+
+test("cards are filtered, and a card's run leads back to the card", async ({ page, open }) => {
+  await open("#lesson=interview");
+  const cards = page.getByRole("group").filter({ visible: true });
+  await expect(cards.first()).toBeVisible();
+  await page.getByRole("searchbox").fill("no such words");
+  await expect(page.getByText("No card has these words.")).toBeVisible();
+  await page.getByRole("searchbox").fill("SUSPENSION tcc");
+  await expect(cards).toHaveCount(1);
+  await cards.getByText("What are empty rollback").tap();
+  await expectAccessible(page);
+  await link(page, "Run it").tap();
+  await expect(button(page, "Pause")).toBeVisible();
+  await link(page, "Back to the list").tap();
+  await expect(link(page, "Run it")).toBeInViewport();
+  await expect(link(page, "Run it")).toHaveAttribute("href", "#lesson=interview&part=tcc");
+});
+
+test("a double tap on Skip does not ask for a hint", async ({ page, open }) => {
+  await open("#lesson=lose-an-order");
+  await tapRow(page, "COMMIT");
+  await button(page, "Drop it").tap();
+  await button(page, "Skip to the result").dblclick({ delay: 60 });
+  await expect(status(page)).toContainText("Not there yet");
+  await expect(page.locator(".reply")).toHaveCount(0);
 });

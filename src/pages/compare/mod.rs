@@ -2,6 +2,7 @@
 
 mod cell;
 mod table;
+mod tabs;
 
 use std::cell::RefCell;
 
@@ -16,6 +17,7 @@ use crate::app::App;
 use crate::browser::{boot, dom};
 use crate::ui::RichText;
 use table::Table;
+use tabs::TableTabs;
 
 thread_local! {
     /// The table that was showing when a link was last followed, and how far down, for Back.
@@ -57,23 +59,22 @@ pub fn ComparePage() -> impl IntoView {
         });
         Some(contents(comparison))
     };
+    // The tabs outlive a table, so the one that was pressed keeps the focus.
+    let tabs = Memo::new(move |_| {
+        shown.read().as_ref().map(|shown| (shown.tabs_label.clone(), shown.tabs.clone()))
+    });
     view! {
         <div class="page compare" node_ref=page on:click=remember>
+            {move || tabs.get().map(|(label, names)| view! { <TableTabs label names chosen=id /> })}
             {contents}
         </div>
     }
 }
 
 fn contents(comparison: Comparison) -> impl IntoView {
-    let Comparison { id, tabs, tabs_label, title, lead, bands, columns, groups, .. } = comparison;
-    let tab = |(other, name): (&str, String)| {
-        let address = format!("#page=compare&table={other}");
-        view! { <a href=address aria-current=(other == id).then_some("true")>{name}</a> }
-    };
-    let tabs = TABLES.into_iter().zip(tabs).map(tab).collect_view();
+    let Comparison { id, title, lead, bands, columns, groups, .. } = comparison;
     let paragraph = |text| view! { <p><RichText text /></p> };
     view! {
-        <nav aria-label=tabs_label>{tabs}</nav>
         <h2 id="compare-title">
             <RichText text=title />
         </h2>

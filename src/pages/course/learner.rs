@@ -136,7 +136,7 @@ impl Learner {
                 let was_guessing = self.attempt.read_untracked().is_guessing(step);
                 self.attempt.write().choose(step, answer);
                 if was_guessing {
-                    player.play();
+                    player.start(true);
                 }
             }
             LessonCommand::PullLever { lever, choice } => self.pull_lever(step, lever, choice),
@@ -154,6 +154,7 @@ impl Learner {
             }
             LessonCommand::PlayFailure => {
                 self.attempt.write().face_failure();
+                self.is_folded.set(true);
                 self.replay(place.document(given())).await?;
             }
             LessonCommand::StartOver => {

@@ -1,9 +1,11 @@
 //! The course: its map, its pages of cards, and a lesson beside the stage.
 
 mod cards;
+mod folding;
 mod judging;
 mod learner;
 mod lesson;
+mod lesson_page;
 mod map;
 mod opening;
 mod prose;
@@ -12,10 +14,9 @@ mod saved_progress;
 use leptos::prelude::*;
 
 use crate::app::App;
-use crate::stage::Stage;
 use cards::CardList;
 use learner::Learner;
-use lesson::LessonPanel;
+use lesson_page::LessonPage;
 use map::MapPage;
 use opening::Shown;
 
@@ -26,6 +27,7 @@ pub fn CoursePage() -> impl IntoView {
     provide_context(learner);
     let shown = opening::follow_route(learner);
     judging::follow_stage(learner);
+    folding::follow_attempt(learner);
     move || match shown.get() {
         Shown::Loading => view! { <div class="page" aria-busy="true"></div> }.into_any(),
         Shown::Missing(id) => view! {
@@ -37,12 +39,6 @@ pub fn CoursePage() -> impl IntoView {
         .into_any(),
         Shown::Map(map) => view! { <MapPage map /> }.into_any(),
         Shown::Cards(lesson) => view! { <CardList lesson /> }.into_any(),
-        Shown::Lesson => view! {
-            <div class="lesson-page">
-                {move || learner.place.get().map(|place| view! { <LessonPanel place /> })}
-                <Stage />
-            </div>
-        }
-        .into_any(),
+        Shown::Lesson => view! { <LessonPage /> }.into_any(),
     }
 }

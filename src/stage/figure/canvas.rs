@@ -36,6 +36,9 @@ pub fn Figure(side: usize) -> impl IntoView {
             seen: if app.is_concealed.get() { 0 } else { shot.seen },
         };
         Some(Arc::new(match shot.moves {
+            _ if app.is_concealed.get() && shot.frame.step == 0 => {
+                Motion::still(stage.unplayed(&shot.frame))
+            }
             true => stage.movement(shot.before.as_deref(), &shot.frame),
             false => Motion::still(stage.scene(&shot.frame)),
         }))

@@ -12,6 +12,7 @@ mod row;
 mod rows;
 mod section;
 mod setup;
+mod unplayed;
 
 pub use setup::Stage;
 
@@ -28,6 +29,12 @@ impl Stage<'_> {
     pub fn scene(&self, frame: &Frame) -> Scene {
         let layout = Layout::new(*self);
         draw(&layout, frame, &frame.sides[self.side].state, Phase::Done).scene
+    }
+
+    /// Empty machines and an empty diagram, which tell nothing of the run that `first` begins.
+    pub fn unplayed(&self, first: &Frame) -> Scene {
+        let layout = Layout::new(*self);
+        draw(&layout, first, &unplayed::state(&first.sides[self.side].state), Phase::Before).scene
     }
 
     /// A scene with all of a frame's rows and their times, which is as tall as they need.

@@ -3,6 +3,7 @@
 use halfwheel_view::course::Answer;
 use leptos::prelude::*;
 
+use crate::browser::dom;
 use crate::pages::course::learner::{Learner, LessonCommand};
 use crate::pages::course::prose::Prose;
 
@@ -19,13 +20,18 @@ pub fn Answers(answers: Vec<Answer>) -> impl IntoView {
             (false, false) => "answer",
         };
         let sign = move || is_shown_right().then(|| learner.app.words().get("course.the-answer"));
+        let choose = move |click| {
+            if !dom::is_second_tap(&click) {
+                learner.run(LessonCommand::Answer(index));
+            }
+        };
         view! {
             <button
                 type="button"
                 class=class
                 aria-pressed=move || is_chosen().to_string()
                 aria-disabled=move || is_done().to_string()
-                on:click=move |_| learner.run(LessonCommand::Answer(index))
+                on:click=choose
             >
                 <i aria-hidden="true"></i>
                 <span class="unseen">{sign}</span>

@@ -9,9 +9,9 @@ use crate::browser::dom;
 use crate::pages::course::learner::{Learner, Place};
 use crate::pages::course::prose::Prose;
 
-/// The newest of it is announced, and scrolled into view within `script`.
+/// The newest of it is announced, and scrolled into view within `script` and `page`.
 #[component]
-pub fn Feedback(place: Place, script: NodeRef<Div>) -> impl IntoView {
+pub fn Feedback(place: Place, page: NodeRef<Div>, script: NodeRef<Div>) -> impl IntoView {
     let learner = Learner::get();
     let step: StoredValue<LessonStep> = StoredValue::new(place.step().clone());
     let said = Memo::new(move |_| {
@@ -44,7 +44,7 @@ pub fn Feedback(place: Place, script: NodeRef<Div>) -> impl IntoView {
         said.track();
         if earlier.is_some() {
             learner.is_folded.set(false);
-            request_animation_frame(move || _ = scroll_to(script, news));
+            request_animation_frame(move || _ = scroll_to(news, script, page));
         }
     });
     view! {
@@ -64,8 +64,11 @@ fn reply(class: &'static str, title: String, html: Html) -> impl IntoView {
     }
 }
 
-fn scroll_to(script: NodeRef<Div>, news: NodeRef<Div>) -> Option<()> {
+fn scroll_to(news: NodeRef<Div>, script: NodeRef<Div>, page: NodeRef<Div>) -> Option<()> {
     let news = news.try_get_untracked()??;
     dom::reveal(&script.try_get_untracked()??.into(), &news, &news);
+    // The page scrolls as far as it can with the news in view, to show the stage under it.
+    let page = page.try_get_untracked()??;
+    dom::reveal(&page, &news, &page.last_element_child()?);
     Some(())
 }

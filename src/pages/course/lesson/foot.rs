@@ -6,6 +6,7 @@ use leptos::html::Div;
 use leptos::prelude::*;
 
 use super::onward::Onward;
+use crate::browser::dom;
 use crate::pages::course::learner::{Learner, LessonCommand, Place};
 use crate::ui::Button;
 
@@ -48,7 +49,10 @@ pub fn Foot(place: Place, script: NodeRef<Div>) -> impl IntoView {
     let keep_focus = move || _ = script.get_untracked().map(|script| script.focus());
     let button = move |command: LessonCommand| {
         let (key, class) = label(command);
-        let press = move |_| {
+        let press = move |click| {
+            if dom::is_second_tap(&click) {
+                return;
+            }
             let stays = command == LessonCommand::Hint
                 && learner.attempt.read_untracked().hints_shown + 1 < hints;
             if !stays {
@@ -67,7 +71,7 @@ pub fn Foot(place: Place, script: NodeRef<Div>) -> impl IntoView {
                 {sentence}
             </p>
             <For each=move || commands.get() key=|command| label(*command).0 children=button />
-            <Onward place on_follow=Callback::new(move |()| keep_focus()) />
+            <Onward place />
         </div>
     }
 }

@@ -7,7 +7,7 @@ mod head;
 mod lever;
 mod onward;
 
-use halfwheel_view::course::Task;
+use halfwheel_view::course::{LessonKind, Task};
 use leptos::html::Div;
 use leptos::prelude::*;
 
@@ -20,16 +20,17 @@ use foot::Foot;
 use head::Head;
 use lever::LeverButtons;
 
+/// `script` becomes the box of the step's text. On an upright phone `page` scrolls instead of it.
 #[component]
-pub fn LessonPanel(place: Place) -> impl IntoView {
+pub fn LessonPanel(place: Place, page: NodeRef<Div>, script: NodeRef<Div>) -> impl IntoView {
     let learner = Learner::get();
     let step = place.step().clone();
-    let script = NodeRef::<Div>::new();
-    script.on_load(|script| script.set_scroll_top(0));
     let task = (!place.is_card()).then(|| {
         let name = learner.app.words().get(&format!("course.task.{}", step.task.name()));
         view! { <span class="task">{name}</span> }
     });
+    let is_symptom = place.lesson.kind == LessonKind::Symptom && place.index == 0;
+    let situation = is_symptom.then(|| view! { <Prose html=place.lesson.introduction.clone() /> });
     let goal = step.goal.map(|goal| {
         let levers = goal.levers.into_iter().enumerate();
         view! {
@@ -50,12 +51,18 @@ pub fn LessonPanel(place: Place) -> impl IntoView {
     view! {
         <section class=class aria-labelledby="step-title">
             <Head place=place.clone() />
-            <div class="script" tabindex="0" node_ref=script>
+            <div
+                class="script"
+                tabindex="0"
+                node_ref=script
+                on:focusin=move |_| learner.is_folded.set(false)
+            >
                 <h3 id="step-title">{task} <RichText text=step.title /></h3>
+                {situation}
                 <Prose html=step.before />
                 <Answers answers=step.answers />
                 {goal}
-                <Feedback place=place.clone() script />
+                <Feedback place=place.clone() page script />
             </div>
             <Foot place script />
         </section>

@@ -6,17 +6,13 @@ use leptos::prelude::*;
 use crate::pages::course::learner::{Learner, Place};
 
 #[component]
-pub fn Onward(place: Place, on_follow: Callback<()>) -> impl IntoView {
+pub fn Onward(place: Place) -> impl IntoView {
     let learner = Learner::get();
     let target = Memo::new(move |_| target(learner, &place));
     move || {
         target.get().map(|(address, label)| {
             view! {
-                <a
-                    class="button small primary onward"
-                    href=address
-                    on:click=move |_| on_follow.run(())
-                >
+                <a class="button small primary onward" href=address>
                     <span>{label}</span>
                 </a>
             }
