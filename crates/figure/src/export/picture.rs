@@ -102,7 +102,7 @@ impl<'a> Picture<'a> {
             body.add_text("aside", 14.0, width, &omission.plain());
         }
         if let Some(link) = self.link {
-            let text = format!("{} ↗", self.words.get("nav.open-full"));
+            let text = format!("{} ↗", self.words.get("toolbar.open-full"));
             let (height, shape) = paragraph("link", 14.0, width, &text);
             body.add(height, element("a").attribute("href", link).child(group(&shape, shape.pose)));
         }

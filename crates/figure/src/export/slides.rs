@@ -146,7 +146,7 @@ fn footer(picture: &Picture) -> Element {
     }
     if let Some(link) = picture.link {
         let link = element("a").attribute("href", link).attribute("target", "_blank");
-        footer = footer.child(link.child(format!("{} ↗", words.get("nav.open-full"))));
+        footer = footer.child(link.child(format!("{} ↗", words.get("toolbar.open-full"))));
     }
     footer
 }

@@ -81,7 +81,10 @@ impl Side {
             let is_untold =
                 earlier.any(|other| other.node == to || Narrator::target(other) == Some(to));
             if let Some(place) = self.run.cast().position(to).filter(|_| !is_untold) {
-                moment.nodes[place] = self.run.moment(turn, at).nodes.swap_remove(place);
+                // The replay itself stays behind, since the next beat may come before the arrival.
+                let mut ahead = self.replay.borrow().clone();
+                let mut arrived = self.run.moment_in(&mut ahead, turn, at);
+                moment.nodes[place] = arrived.nodes.swap_remove(place);
             }
         }
     }
