@@ -78,7 +78,7 @@ test("hostile words stay text in the page, its editor and its Share sheet", asyn
   await page.getByRole("button", { name: "Edit" }).click();
   await expect(page.locator(".editor textarea")).toHaveValue(/<script>/);
   await page.getByRole("button", { name: "Share" }).click();
-  await expect(page.locator(".copyable.embed textarea")).toHaveValue(/title="T&lt;script&gt;/);
+  await expect(page.getByLabel("In your notes")).toHaveValue(/title="T&lt;script&gt;/);
   for (const mark of MARKS) await expect(page.locator(".stage")).toContainText(mark);
   await expect(page.locator("body :is(script, img)")).toHaveCount(0);
   expect(await page.evaluate(() => window.struck)).toBeUndefined();

@@ -1,3 +1,6 @@
+// The reader as a Kafka producer.
+
+import { button, sentence, sheet } from "./support/stage.js";
 import { PHONE, expect, expectAccessible, fragmentOf, test } from "./support/test.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
@@ -24,7 +27,7 @@ test.describe("on a phone", () => {
     await expect(row(page, "read_committed")).toContainText("LSO 0");
 
     for (const name of ["+ Second instance", "init", /^p id=t/, "commit"]) await control(page, name).tap();
-    await expect(page.locator("[data-region=sentence]")).toContainText("ProducerFencedException");
+    await expect(sentence(page)).toContainText("ProducerFencedException");
     await expect(control(page, /^p id=t/)).toContainText("FATAL_ERROR");
 
     for (const name of [/^q id=t/, "begin", "send→a", "commit"]) await control(page, name).tap();
@@ -46,13 +49,14 @@ test("the keyboard alone commits a record and an offset, and time waits between 
 
   for (const key of ["Tab", "Enter", "Tab", "Enter"]) await page.keyboard.press(key);
   await expect(row(page, "read_committed").locator(".solid")).toHaveText(["p1"], { timeout: 30_000 });
-  await expect(page.locator(".of-log, .owner").locator("tr.solid", { hasText: "gin1" })).toBeVisible();
+  await button(page.locator(".figure"), /Coordinator/).press("Enter");
+  await expect(sheet(page).locator("tr.solid", { hasText: "gin1" })).toBeVisible();
 });
 
 test("a misused call throws, and an undo takes a producer back", async ({ page, open }) => {
   await open("#start=kafka-client");
   for (const name of ["+ Other id", "begin"]) await control(page, name).click();
-  await expect(page.locator("[data-region=sentence]")).toContainText("IllegalStateException");
+  await expect(sentence(page)).toContainText("IllegalStateException");
   for (const key of ["Control+z", "Control+z"]) await page.keyboard.press(key);
   await expect(page.locator(".client .producer")).toHaveCount(1);
   await expect(control(page, /^p id=t/)).toHaveAttribute("aria-pressed", "true");

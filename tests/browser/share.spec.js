@@ -1,11 +1,12 @@
 // The Share sheet, under the strict content security policy.
 
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
 import { expectTitled } from "./support/figure.js";
 import { SUB_PATH } from "./support/host.js";
-import { expect, expectAccessible, fragmentOf, halfwheel, ready, test as base } from "./support/test.js";
+import { button, press, sentence } from "./support/stage.js";
+import { PHONE, expect, expectAccessible, fragmentOf, halfwheel, ready, test as base } from "./support/test.js";
 
 const SCENARIO = `# A comment stays.
 title = "Week 3: lost/commit"
@@ -14,11 +15,20 @@ timeouts.after = "45s"
 fault = [{ kind = "drop", message = "end" }]
 `;
 
+const LABELS = {
+  svg: "SVG",
+  png: "PNG",
+  "animated-svg": "Animated SVG",
+  mermaid: "Mermaid",
+  html: "Live page",
+  scenario: "Scenario",
+};
+
 const test = base.extend({
   /** The page at step 3, with the sheet open. */
   sheet: async ({ page, open }, use) => {
     await open(`${fragmentOf(SCENARIO)}&step=3`);
-    await page.getByRole("button", { name: "Share" }).click();
+    await press(page, "Share");
     await use(page.getByRole("dialog"));
   },
   /** Presses a file's button, and gives the path that it was saved to. */
@@ -26,7 +36,7 @@ const test = base.extend({
     await use(async (file) => {
       const [download] = await Promise.all([
         page.waitForEvent("download"),
-        sheet.locator(`[data-act="save:${file}"]`).click(),
+        sheet.getByRole("button", { name: new RegExp(`^${LABELS[file]}`) }).click(),
       ]);
       await download.saveAs(info.outputPath(download.suggestedFilename()));
       return info.outputPath(download.suggestedFilename());
@@ -46,7 +56,7 @@ test("the copied link opens this scenario at this step, here and in the command"
   await expect(reader.locator(".sentence")).toContainText("is lost");
   expect(halfwheel(["run", link, "--json"]).stdout).toBe(halfwheel(["run", "-", "--json"], SCENARIO).stdout);
   await page.bringToFront();
-  await expectAccessible(page, ".share > :not(.preview)");
+  await expectAccessible(page, ".sheet");
 });
 
 test("the snippet follows the ticks, as its preview does, and works in another site", async ({
@@ -55,7 +65,8 @@ test("the snippet follows the ticks, as its preview does, and works in another s
   serve,
 }) => {
   const history = await page.evaluate(() => window.history.length);
-  await expect(page.frameLocator(".preview iframe").locator(".stage")).toHaveClass(/has-wheel/);
+  await sheet.locator("iframe").scrollIntoViewIfNeeded();
+  await expect(page.frameLocator(".preview iframe").locator(".scene .pointer")).toBeVisible();
   await sheet.getByLabel("Wheel").uncheck();
   await sheet.getByLabel("Open at step 3").check();
   await expect(page.frameLocator(".preview iframe").locator(".sentence")).toContainText("is lost");
@@ -65,7 +76,8 @@ test("the snippet follows the ticks, as its preview does, and works in another s
   await page.goto((await serve({ pages: { "/": snippet } })).origin);
   const figure = page.frameLocator("iframe");
   await expect(figure.locator(".sentence")).toContainText("is lost");
-  await expect(figure.locator(".stage")).not.toHaveClass(/has-wheel/);
+  await expect(figure.locator(".scene .machine").first()).toBeVisible();
+  await expect(figure.locator(".scene .pointer")).toHaveCount(0);
 });
 
 test("the page saves the same files as the command writes", async ({ save }) => {
@@ -115,9 +127,70 @@ test("in a sandbox the text is selected, to be copied by hand", async ({ page, s
   await page.goto((await serve({ pages: { "/": frame } })).origin);
   const inside = page.frames()[1];
   await ready(inside);
-  await inside.getByRole("button", { name: "Share" }).click();
-  await inside.getByRole("button", { name: "Copy" }).last().click();
+  await press(inside, "Share");
+  await expect(inside.getByLabel("Mermaid, to paste")).toHaveValue(/^sequenceDiagram/);
+  await inside.getByRole("button", { name: "Copy" }).nth(1).click();
   await expect(inside.getByRole("dialog").getByRole("status")).toContainText("copy it yourself");
   expect(await inside.evaluate(() => getSelection().toString())).toMatch(/^sequenceDiagram/);
   complaints.length = 0;
+});
+
+test("the one file shares and saves from the disk", async ({ page, save }, info) => {
+  await page.goto(pathToFileURL(await save("html")).href);
+  await ready(page);
+  await press(page, "Share");
+  await expect(page.frameLocator(".preview iframe").locator(".sentence")).toContainText("comes in");
+  expect(readFileSync(await save("png"), "latin1").slice(1, 4)).toBe("PNG");
+  await button(page, "Close").click();
+  await page.keyboard.press("End");
+  const last = await sentence(page).filter({ hasText: "Nothing more" }).textContent();
+  await press(page, "Share");
+  const copy = info.outputPath("copy.html");
+  copyFileSync(await save("html"), copy);
+  await page.goto(pathToFileURL(copy).href);
+  await expect(sentence(page)).toHaveText(last);
+});
+
+test("a sandbox that allows downloads saves a PNG", async ({ page, serve, complaints }) => {
+  const sandbox = "allow-scripts allow-downloads";
+  const frame = `<iframe sandbox="${sandbox}" width="900" height="700" src="${SUB_PATH}halfwheel.html"></iframe>`;
+  await page.goto((await serve({ pages: { "/": frame } })).origin);
+  const inside = page.frames()[1];
+  await ready(inside);
+  await press(inside, "Share");
+  const [download] = await Promise.all([page.waitForEvent("download"), button(inside, /^PNG/).click()]);
+  expect(readFileSync(await download.path(), "latin1").slice(1, 4)).toBe("PNG");
+  complaints.length = 0;
+});
+
+test.describe("in WeChat, which cannot download", () => {
+  test.use({ viewport: PHONE, hasTouch: true, userAgent: "Mozilla/5.0 (iPhone) Mobile/15E148 MicroMessenger/8.0.50" });
+
+  test("the picture is an image to press and hold, and other files are text to copy", async ({ page, serve }) => {
+    const downloads = [];
+    page.on("download", (download) => downloads.push(download));
+    await page.goto(`${(await serve()).site}${fragmentOf(SCENARIO)}&step=3`);
+    await ready(page);
+    await press(page, "Share");
+    await expect(button(page, /^Live page/)).toHaveCount(0);
+
+    await button(page, /^PNG/).tap();
+    const picture = page.getByRole("img", { name: "The figure as a picture" });
+    await expect(page.getByText("Press and hold")).toBeInViewport();
+    await expect(picture).toBeInViewport({ ratio: 0.5 });
+    await expect(picture).toHaveAttribute("src", /^data:image\/png/);
+    expect(await picture.evaluate((image) => image.naturalWidth)).toBeGreaterThan(1000);
+    await expectAccessible(page, ".sheet");
+
+    await button(page, /^Scenario/).tap();
+    await expect(page.getByRole("textbox", { name: "Scenario" })).toHaveValue(SCENARIO);
+    expect(downloads).toEqual([]);
+  });
+
+  test("a policy that refuses the image leaves the picture for a screenshot", async ({ page, sheet, complaints }) => {
+    await button(sheet, /^PNG/).tap();
+    await expect(sheet.getByText("Take a screenshot")).toBeInViewport();
+    await expect(page.getByRole("img", { name: "The figure as a picture" })).toBeInViewport({ ratio: 0.5 });
+    expect(complaints.splice(0)).toEqual([expect.stringContaining("Content Security Policy")]);
+  });
 });
