@@ -190,10 +190,6 @@ impl App {
         refused.or_else(|| self.document()).unwrap_or_default().text
     }
 
-    pub fn can_undo(self) -> bool {
-        self.history.read().can_undo(self.page.get())
-    }
-
     /// Sets or removes a parameter of the route. The address follows, with no entry for Back.
     pub fn set_parameter(self, name: &str, value: Option<&str>) {
         let route = self.route.get_untracked();

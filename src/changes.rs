@@ -136,16 +136,6 @@ impl App {
         Ok(())
     }
 
-    pub async fn undo(self) {
-        let page = self.page.get_untracked();
-        let Some(Snapshot { document, step }) = self.history.write().undo(page) else { return };
-        self.player.pause();
-        // The step on screen is of the document that was dropped, and must not be noted.
-        self.visit.write_value().is_undoing = true;
-        let _ = self.open(document, Seek::Step(step)).await;
-        self.visit.write_value().is_undoing = false;
-    }
-
     /// Ends the work in hand. The stage keeps the story that it has.
     pub fn stop(self) {
         self.engine().stop();
@@ -195,14 +185,6 @@ impl App {
         self.record_story();
     }
 
-    /// Notes where the reader is in the story, for Undo and the Playground link to come back to.
-    pub fn note_step(self) {
-        let is_recorded = self.visit.with_value(|visit| visit.has_story && !visit.is_undoing);
-        if is_recorded && self.refused.read_untracked().is_none() {
-            untrack(|| self.history.write().leave_at(self.page.get(), self.step()));
-        }
-    }
-
     fn note_fault_times(self, next: &Document) {
         let story = self.player.story.get_untracked();
         match story.filter(|_| self.visit.read_value().has_story) {
@@ -210,15 +192,5 @@ impl App {
             Some(story) => self.earlier_fault_times.set(story.outline.fault_times.clone()),
             None => self.earlier_fault_times.set(Vec::new()),
         }
-    }
-
-    fn record_story(self) {
-        if let Some(document) = untrack(|| self.document()) {
-            self.record(Snapshot { document, step: untrack(|| self.step()) });
-        }
-    }
-
-    fn record(self, snapshot: Snapshot) {
-        self.history.write().record(self.page.get_untracked(), snapshot);
     }
 }

@@ -14,7 +14,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use crate::app::App;
 use crate::browser::{address, boot, dom, storage};
-use crate::route::Pane;
+use crate::route::{Page, Pane};
 use crate::sheet::Sheet;
 
 #[derive(Clone, PartialEq)]
@@ -189,6 +189,10 @@ impl App {
         self.notice.set(None);
         self.language.set(language);
         if !self.visit.read_value().has_story {
+            // The address is still being opened, or was refused, in the old language.
+            if self.page.get_untracked() == Page::Playground {
+                self.revisit();
+            }
             return Ok(());
         }
         self.refocus(Some(Seek::Step(untrack(|| self.step()))), Box::new(|_| {})).await

@@ -22,6 +22,7 @@ mod shell;
 mod stage;
 mod stores;
 mod ui;
+mod undo;
 
 use halfwheel_text::Lang;
 use leptos::prelude::*;

@@ -10,6 +10,8 @@ pub const OF_THE_TEXT: [&str; 3] = ["s", "t", "start"];
 pub const OF_THE_VIEW: [&str; 9] =
     ["variant", "beside", "follow", "unfold", "everything", "step", "wheel", "pane", "client"];
 
+/// The value of `pane` once the reader has closed a pane that opens unasked.
+pub const NO_PANE: &str = "none";
 /// The value of `follow` for every order. No order's label can be empty.
 const EVERY_ORDER: &str = "";
 

@@ -55,3 +55,10 @@ pub fn reveal(scroller: &Element, first: &Element, last: &Element) {
     let by = to_show_last.min(first.top() - MARGIN - room.top());
     scroller.set_scroll_top(scroller.scroll_top() + by as i32);
 }
+
+/// Scrolls one box sideways, to bring an element as near to its middle as it can come.
+pub fn centre(scroller: &Element, element: &Element) {
+    let [room, element] = [scroller, element].map(Element::get_bounding_client_rect);
+    let by = (element.left() + element.right() - room.left() - room.right()) / 2.0;
+    scroller.set_scroll_left(scroller.scroll_left() + by as i32);
+}

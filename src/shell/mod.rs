@@ -1,6 +1,7 @@
 //! What is around every page: the header, the dialog and the notices.
 
 mod bug_report;
+mod double_tap;
 mod header;
 mod lifecycle;
 mod notice;

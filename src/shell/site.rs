@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::bug_report::BugReport;
+use super::double_tap;
 use super::header::Header;
 use super::lifecycle;
 use super::notice::Notice;
@@ -18,6 +19,8 @@ use crate::stage::Stage;
 pub fn Site(app: App) -> impl IntoView {
     provide_context(app);
     app.follow_address();
+    app.keep_history();
+    double_tap::guard(app);
     lifecycle::start_up(app);
     lifecycle::follow_surroundings(app);
     editor::accept_drops(app);

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::asides::Asides;
 use super::figure::Figure;
 use super::sentence::Sentence;
+use super::side_name::SideName;
 use super::verdict_line::VerdictLine;
 use crate::app::App;
 
@@ -12,10 +13,9 @@ use crate::app::App;
 pub fn Figures() -> impl IntoView {
     let app = App::get();
     let named_side = move |side: usize| {
-        let name = move || app.outline()?.sides.get(side)?.name.clone();
         view! {
             <div class="side">
-                <h2>{name}</h2>
+                <SideName side />
                 <Sentence side />
                 <Figure side />
                 <div class="judgement">

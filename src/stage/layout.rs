@@ -24,6 +24,7 @@ pub fn Stage() -> impl IntoView {
     view! {
         <div
             class="stage"
+            class:with-sides=move || app.is_side_by_side()
             class:with-pane=move || pane.read().is_some()
             class:without-figure=move || pane.read().is_some() && !app.has_figure()
         >

@@ -12,6 +12,7 @@ mod narration;
 mod refusal;
 mod scrubber;
 mod sentence;
+mod side_name;
 mod side_pane;
 mod transport;
 mod variants;

@@ -9,13 +9,14 @@ use crate::app::App;
 #[component]
 pub fn Narration() -> impl IntoView {
     let app = App::get();
-    let comparison = move || {
-        let parting = app.outline().and_then(|outline| outline.parting);
-        app.words().get(match parting {
-            Some(parting) if app.step() > parting => "sides.parted",
-            Some(parting) if app.step() == parting => "sides.part-here",
-            _ => "sides.same",
-        })
+    let parting = move || app.outline().and_then(|outline| outline.parting);
+    let parts_here = move || parting() == Some(app.step());
+    let comparison = move || match parting() {
+        Some(parting) if app.step() > parting => {
+            app.words().fill("sides.parted", &[("step", &(parting + 1).to_string())])
+        }
+        _ if parts_here() => app.words().get("sides.part-here"),
+        _ => app.words().get("sides.same"),
     };
     view! {
         <div class="narration" class:of-two=move || app.is_side_by_side()>
@@ -24,7 +25,7 @@ pub fn Narration() -> impl IntoView {
                 when=move || app.is_side_by_side()
                 fallback=|| view! { <Sentence side=0 /> }
             >
-                <p class="comparison">{comparison}</p>
+                <p class="comparison" class:parting=parts_here>{comparison}</p>
             </Show>
         </div>
     }

@@ -1,4 +1,4 @@
-//! The tabs of a scenario's variants, and the choice of one to play beside the first.
+//! The tabs of a scenario's variants, and the button that plays two side by side.
 
 use halfwheel_view::edit::Edit;
 use leptos::prelude::*;
@@ -13,38 +13,19 @@ pub fn Variants() -> impl IntoView {
     let labels = Memo::new(move |_| {
         app.outline().map(|outline| outline.variants.clone()).unwrap_or_default()
     });
-    let shown = Memo::new(move |_| {
-        app.player.story.with(|story| {
-            story
-                .as_ref()
-                .map_or((0, None), |story| (story.document.variant, story.document.beside))
-        })
-    });
-    let show =
-        move |variant, beside| app.run(Command::Edit(Edit::ChooseVariants { variant, beside }));
-    // Choosing the variant that is on the other side makes the two change places.
-    let choose = move |index: usize| {
-        let (old, beside) = shown.get();
-        let new = index as u32;
-        show(new, beside.map(|beside| if beside == new { old } else { beside }));
-    };
+    let chosen = Signal::derive(move || shown_variants(app).0 as usize);
+    let choose = move |index: usize| show_variants(app, index as u32, None);
     let toggle_beside = move |_| {
-        let (variant, beside) = shown.get();
+        let (variant, beside) = shown_variants(app);
         let next = (variant + 1) % labels.read().len() as u32;
-        show(variant, beside.xor(Some(next)));
-    };
-    let options = move || {
-        let (variant, beside) = shown.get();
-        let others = (0..).zip(labels.get()).filter(|(index, _)| *index != variant);
-        let option = |(index, label): (u32, String)| {
-            view! { <option value=index selected=beside == Some(index)>{label}</option> }
-        };
-        others.map(option).collect_view()
+        show_variants(app, variant, beside.xor(Some(next)));
     };
     view! {
         <Show when=move || !labels.read().is_empty() && app.allowed.read().is_none()>
             <div class="variants">
-                <Tabs labels chosen=Signal::derive(move || shown.get().0 as usize) on_choose=choose />
+                <Show when=move || !app.is_side_by_side()>
+                    <Tabs labels chosen on_choose=choose />
+                </Show>
                 <Show when=move || { labels.read().len() > 1 }>
                     <Button
                         class="tab beside"
@@ -54,15 +35,17 @@ pub fn Variants() -> impl IntoView {
                         on:click=toggle_beside
                     />
                 </Show>
-                <Show when=move || { app.is_side_by_side() && labels.read().len() > 2 }>
-                    <select
-                        aria-label=app.text("sides.other")
-                        on:change=move |event| show(shown.get().0, event_target_value(&event).parse().ok())
-                    >
-                        {options}
-                    </select>
-                </Show>
             </div>
         </Show>
     }
+}
+
+/// The variant on the stage, and the one beside it.
+pub fn shown_variants(app: App) -> (u32, Option<u32>) {
+    let story = app.player.story.read();
+    story.as_ref().map_or((0, None), |story| (story.document.variant, story.document.beside))
+}
+
+pub fn show_variants(app: App, variant: u32, beside: Option<u32>) {
+    app.run(Command::Edit(Edit::ChooseVariants { variant, beside }));
 }

@@ -11,15 +11,17 @@ use halfwheel_figure::stage::Stage;
 use halfwheel_text::{Lang, Words, exact_clock};
 use halfwheel_view::address::PAGES;
 use halfwheel_view::document::Opened;
+use halfwheel_view::frame::{Frame, Verdict};
 use halfwheel_view::timer::WheelForm;
 
 use crate::{Folder, opening};
 
 const PAGE: &str = "index.html";
 const START_TAG: &str = r#"<div id="first-picture">"#;
-/// The class that shows each figure, with its size on a 375×667 phone and in a 1280×800 window. In
-/// other windows it is scaled.
-const LAYOUTS: [(&str, f32, f32); 2] = [("narrow", 361.0, 409.0), ("wide", 1_254.0, 562.0)];
+/// The class that shows each figure, with its size in a window of 375×667, 1280×800 and 1920×1080.
+/// In other windows the nearest is scaled.
+const LAYOUTS: [(&str, f32, f32); 3] =
+    [("narrow", 361.0, 409.0), ("wide", 1_254.0, 562.0), ("huge", 1_887.0, 768.0)];
 
 pub fn bake(dist: &Folder) -> Result<()> {
     let page = fs::read_to_string(PAGE)?;
@@ -56,7 +58,7 @@ fn header(title: &str, words: &Words) -> Element {
     let items = div("items")
         .child(element("nav").child(Markup::from_iter(PAGES.map(page))))
         .child(div("tools").child(Markup::from_iter(tools)));
-    let menu = div("menu site-menu").child(button("opener", "menu", String::new())).child(items);
+    let menu = div("menu site-menu").child(opener("menu", String::new())).child(items);
     div("site-header of-playground")
         .child(element("h1").child(logo))
         .child(button("starts", "down", title.into()))
@@ -92,18 +94,56 @@ fn story(opened: &Opened, words: &Words) -> Result<Element> {
             .child(motion.tracks.iter().filter_map(shown_at_first).collect::<Markup>())
     };
     let figure = div("figure").child(Markup::from_iter(LAYOUTS.map(scene)));
-    Ok(div("story").child(narration).child(div("board").child(figure).child(div("judgement"))))
+    Ok(div("story")
+        .child(narration)
+        .child(div("board").child(figure).child(judgement(opened, frame, words))))
 }
 
-/// The player's bar, with room kept for the buttons that need the app.
+fn judgement(opened: &Opened, frame: &Frame, words: &Words) -> Element {
+    let verdict = frame.sides[0].verdict.iter().map(|Verdict { standing, summary, .. }| {
+        let more = element("span").class("more").child(words.get("page.promises"));
+        element("span")
+            .class(format_args!("verdict {}", standing.name()))
+            .child(element("span").class("sign").child(standing.sign()))
+            .child(element("span").class("summary").child(summary))
+            .child(more.child(icon("up")))
+    });
+    let fidelity = opened.outline.fidelity.clone().unwrap_or_default();
+    let asides = div("asides").child(button("quiet bare", "buckets", String::new())).child(button(
+        "quiet bare fidelity",
+        "info",
+        fidelity,
+    ));
+    div("judgement").child(verdict.collect::<Markup>()).child(asides)
+}
+
 fn controls(words: &Words) -> Element {
     let transport = [
         button("quiet bare first", "first", String::new()),
         button("quiet bare", "back", String::new()),
         button("primary bare play", "pause", words.get("control.pause")),
         button("quiet bare", "next", String::new()),
+        element("span").class("button quiet speed").child("1×"),
     ];
-    div("controls").child(div("transport").child(Markup::from_iter(transport)))
+    let more = [
+        button("", "place", words.get("control.place")),
+        button("", "pay", words.get("control.pay")),
+        button("find", "find", words.get("control.find")),
+        button("quiet bare undo", "undo", String::new()).attribute("aria-disabled", true),
+    ];
+    let menu = div("menu more")
+        .child(opener("up", words.get("control.more")))
+        .child(div("items").child(Markup::from_iter(more)));
+    let break_button = button("danger break", "break", words.get("control.break"));
+    div("controls")
+        .child(div("transport").child(Markup::from_iter(transport)))
+        .child(div("scrubber").child(div("track")).child(div("thumb")))
+        .child(div("actions").child(break_button).child(menu))
+}
+
+fn opener(symbol: &str, label: String) -> Element {
+    let label = element("span").class("label").child(label);
+    element("span").class("button opener").child(label).child(icon(symbol))
 }
 
 fn div(class: &'static str) -> Element {

@@ -1,20 +1,20 @@
-//! The page's end of a worker: a queue of requests, which outlives a worker that has to be replaced.
+//! A queue of requests, which outlives a worker that has to be replaced.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 use futures::channel::oneshot;
-use halfwheel_text::Lang;
 use halfwheel_view::Rich;
 use halfwheel_view::problem::Problem;
-use halfwheel_view::protocol::{Query, Reply, Request, Speak, decode, encode};
+use halfwheel_view::protocol::{Query, Reply, Request, decode, encode};
 use js_sys::Uint8Array;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{MessageEvent, Worker};
+use web_sys::Worker;
 
+use super::channel::{Awaited, Channel, speak};
 use crate::browser::boot::{self, Language};
 
 /// A handle to a worker, which ends when the last handle is dropped.
@@ -50,19 +50,6 @@ enum Connection {
     Closed,
     Opening,
     Open(Channel),
-}
-
-struct Channel {
-    worker: Worker,
-    spoken: Option<Lang>,
-    awaited: Option<Awaited>,
-    _listener: Closure<dyn Fn(MessageEvent)>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Awaited {
-    Language,
-    FirstJob,
 }
 
 struct Job {
@@ -136,14 +123,14 @@ impl Engine {
     fn advance(&self) {
         let mut queue = self.0.queue.borrow_mut();
         let mut connection = self.0.connection.borrow_mut();
-        if matches!(*connection, Connection::Open(Channel { awaited: Some(_), .. })) {
+        if matches!(&*connection, Connection::Open(channel) if channel.is_busy()) {
             return;
         }
         queue.retain(|job| !job.answer.is_canceled());
         let activity = match (queue.front(), &mut *connection) {
             (None, _) => Activity::Idle,
             (Some(job), Connection::Open(channel)) => {
-                channel.post(job);
+                channel.post(&job.request, job.language);
                 Activity::Working(0)
             }
             (Some(_), Connection::Opening) => Activity::Loading,
@@ -170,13 +157,11 @@ impl Engine {
 
     fn adopt(&self, worker: Worker) {
         let shared = Rc::downgrade(&self.0);
-        let listener = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
+        let channel = Channel::new(worker, move |message| {
             if let Some(shared) = shared.upgrade() {
-                Self(shared).receive(event.data());
+                Self(shared).receive(message);
             }
         });
-        worker.set_onmessage(Some(listener.as_ref().unchecked_ref()));
-        let channel = Channel { worker, spoken: None, awaited: None, _listener: listener };
         self.0.connection.replace(Connection::Open(channel));
         self.advance();
     }
@@ -205,10 +190,10 @@ impl Engine {
             Reply::Refusal(problem) => Err(problem),
         };
         let awaited = match &mut *self.0.connection.borrow_mut() {
-            Connection::Open(channel) => channel.awaited.take(),
+            Connection::Open(channel) => channel.finish(),
             _ => None,
         };
-        if awaited == Some(Awaited::FirstJob)
+        if awaited == Some(Awaited::Request)
             && let Some(job) = self.0.queue.borrow_mut().pop_front()
         {
             let _ = job.answer.send(outcome);
@@ -217,37 +202,9 @@ impl Engine {
     }
 }
 
-fn speak(language: &Language) -> Speak {
-    Speak { lang: language.words.lang, source: language.source.into() }
-}
-
 impl Job {
     fn refuse(self, key: &str) {
         let cause = self.language.words.rich(key, &[]);
         let _ = self.answer.send(Err(Problem { cause, place: None }));
-    }
-}
-
-impl Channel {
-    /// Posts a job's request, or first the text of its language.
-    fn post(&mut self, job: &Job) {
-        let lang = job.language.words.lang;
-        if self.spoken.replace(lang) == Some(lang) {
-            self.send(&job.request, Awaited::FirstJob);
-        } else {
-            self.send(&encode(&Request::from(speak(job.language))), Awaited::Language);
-        }
-    }
-
-    fn send(&mut self, bytes: &[u8], awaited: Awaited) {
-        self.awaited = Some(awaited);
-        self.worker.post_message(&Uint8Array::from(bytes)).expect("bytes can be posted");
-    }
-}
-
-impl Drop for Channel {
-    fn drop(&mut self) {
-        self.worker.set_onmessage(None);
-        self.worker.terminate();
     }
 }

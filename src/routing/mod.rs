@@ -1,0 +1,5 @@
+//! The address and the page, each following the other.
+
+mod arrival;
+mod opening;
+mod writing;

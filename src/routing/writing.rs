@@ -1,0 +1,101 @@
+//! Writing what is on screen into the address.
+
+use gloo_timers::callback::Timeout;
+use halfwheel_view::address::Fragment;
+use halfwheel_view::document::Origin;
+use halfwheel_view::timer::WheelForm;
+use leptos::prelude::*;
+
+use crate::app::App;
+use crate::browser::address;
+use crate::route::{self, NO_PANE, Page};
+
+/// Safari refuses more than about three changes of address a second, which stepping would ask for.
+const SETTLES_MS: u32 = 350;
+
+impl App {
+    pub(super) fn keep_address(self) {
+        Effect::new(move || {
+            self.route.track();
+            self.player.story.track();
+            self.refused.track();
+            self.pane.track();
+            self.is_pane_closed.track();
+            self.producer.track();
+            self.wheel_form.track();
+            untrack(|| self.write_address());
+        });
+        let step = Memo::new(move |_| self.step_for_address());
+        Effect::new(move |_earlier: Option<Timeout>| {
+            step.track();
+            Timeout::new(SETTLES_MS, move || untrack(|| self.write_address()))
+        });
+    }
+
+    /// The fragment that opens the story on the stage in the playground, as it is on screen.
+    pub fn address(self) -> Fragment {
+        let fragment = self.story_address(Some(self.step()).filter(|step| *step > 0));
+        if self.page.get() == Page::Playground {
+            route::join(&fragment, &self.route.get().without("page"))
+        } else {
+            fragment
+        }
+    }
+
+    /// An address with a step opens paused, so a story that is playing has none.
+    fn step_for_address(self) -> Option<u32> {
+        Some(self.step()).filter(|step| *step > 0 && !self.player.is_playing.get())
+    }
+
+    fn story_address(self, step: Option<u32>) -> Fragment {
+        let Some(story) = self.player.story.get() else { return Fragment::default() };
+        let link = Fragment::parse(&story.outline.link);
+        self.with_panes(route::write_view(link, &story.document, step))
+    }
+
+    fn with_panes(self, mut fragment: Fragment) -> Fragment {
+        if self.wheel_form.get() == WheelForm::Row {
+            fragment = fragment.with("wheel", "row");
+        }
+        if let Some(pane) = self.pane.get() {
+            fragment = fragment.with("pane", pane.name());
+        } else if self.is_pane_closed.get() {
+            fragment = fragment.with("pane", NO_PANE);
+        }
+        route::with_index(fragment, "client", self.producer.get())
+    }
+
+    /// What the address should hold of the document, or `None` if it should stay as it came.
+    fn document_address(self) -> Option<Fragment> {
+        if let Some(refused) = self.refused.get() {
+            // Only the worker can pack a text, and it packs only one that runs.
+            let document = refused.document?;
+            let fragment = Fragment::default().with("t", &document.text);
+            return Some(self.with_panes(route::write_view(fragment, &document, None)));
+        }
+        let visit = self.visit.read_value();
+        let is_playground = self.page.get() == Page::Playground;
+        if !visit.has_story {
+            return (!is_playground && visit.linked.is_none()).then(Fragment::default);
+        }
+        let fragment = self.story_address(self.step_for_address());
+        let is_implied = if is_playground {
+            visit.opening_link == Some(fragment.to_string())
+        } else {
+            self.document()?.origin != Origin::Own
+        };
+        Some(if is_implied { Fragment::default() } else { fragment })
+    }
+
+    pub(super) fn write_address(self) {
+        let Some(document) = self.document_address() else { return };
+        let mut route = self.route.get();
+        if self.page.get() == Page::Playground {
+            route = route.without("page");
+        }
+        let fragment = route::join(&document, &route);
+        if fragment != address::fragment() {
+            address::replace(&address::query(), &fragment);
+        }
+    }
+}
