@@ -321,6 +321,10 @@
     return !root.hasAttribute("data-linked") && !root.hasAttribute("data-embed");
   }
 
+  function preloadWorker() {
+    return Promise.all([workerFiles(), asset(`text/${root.lang}.worker.txt`)]);
+  }
+
   async function start() {
     root.toggleAttribute("data-loading", true);
     try {
@@ -352,7 +356,7 @@
   parsed.then(dropHiddenMessage);
   if (!window.halfwheelRetry) checkUncheckedFiles();
   // The host's other figures wait for this, and then find the files in the cache.
-  Promise.allSettled([start(), !isOpening() && workerFiles()]).then(() =>
+  Promise.allSettled([start(), !isOpening() && preloadWorker()]).then(() =>
     parent.postMessage({ halfwheel: "loaded" }, "*"),
   );
 })();

@@ -185,6 +185,7 @@ impl App {
         let other = words.lang.pick(Lang::Zh, Lang::En);
         let missing = || Problem { cause: words.rich("page.not-loaded", &[]), place: None };
         let language = boot::language(other).await.ok_or_else(missing)?;
+        language.complete().await.ok_or_else(missing)?;
         keep_choice("lang", "lang", other.code());
         self.notice.set(None);
         self.language.set(language);

@@ -1,6 +1,7 @@
 //! What `public/boot.js` provides.
 
 use std::cell::{Cell, RefCell};
+use std::sync::OnceLock;
 
 use halfwheel_text::{Lang, Words};
 use js_sys::{Promise, Uint8Array};
@@ -25,10 +26,27 @@ extern "C" {
     static FRAGMENT: Option<String>;
 }
 
-/// The text of one language: parsed for the page, and as it came for the workers.
+/// The text of one language. It comes in two files, since the opening story needs only the page's.
 pub struct Language {
     pub words: Words,
-    pub source: &'static str,
+    page_source: &'static str,
+    whole_source: OnceLock<String>,
+}
+
+impl Language {
+    /// All that a worker needs, once [`Self::complete`] has succeeded.
+    pub fn whole_source(&self) -> &str {
+        self.whole_source.get().expect("a worker's text is loaded before the worker is used")
+    }
+
+    /// Loads the text that only a worker uses.
+    pub async fn complete(&self) -> Option<()> {
+        if self.whole_source.get().is_none() {
+            let rest = text(&format!("text/{}.worker.txt", self.words.lang.code())).await?;
+            self.whole_source.get_or_init(|| rest + self.page_source);
+        }
+        Some(())
+    }
 }
 
 thread_local! {
@@ -44,9 +62,19 @@ pub async fn asset(path: &str) -> Option<Vec<u8>> {
     Some(bytes.unchecked_into::<Uint8Array>().to_vec())
 }
 
-/// Starts a worker with the engine loaded.
-pub async fn worker() -> Option<Worker> {
-    JsFuture::from(start_worker()).await.ok().map(JsCast::unchecked_into)
+async fn text(path: &str) -> Option<String> {
+    String::from_utf8(asset(path).await?).ok()
+}
+
+/// Starts a worker with the engine loaded, and meanwhile loads its text in this language.
+pub async fn worker(language: &Language) -> Option<Worker> {
+    let starting = JsFuture::from(start_worker());
+    let has_text = language.complete().await.is_some();
+    let worker: Worker = starting.await.ok()?.unchecked_into();
+    if !has_text {
+        worker.terminate();
+    }
+    has_text.then_some(worker)
 }
 
 /// Each language is loaded once, and then kept for good.
@@ -54,10 +82,10 @@ pub async fn language(lang: Lang) -> Option<&'static Language> {
     if let Some(language) = LANGUAGES.with(|loaded| loaded[lang as usize].get()) {
         return Some(language);
     }
-    let bytes = asset(&format!("text/{}.txt", lang.code())).await?;
-    let source: &str = String::from_utf8(bytes).ok()?.leak();
+    let page_source: &str = text(&format!("text/{}.txt", lang.code())).await?.leak();
+    let words = Words::parse(lang, page_source);
     let language: &Language =
-        Box::leak(Box::new(Language { words: Words::parse(lang, source), source }));
+        Box::leak(Box::new(Language { words, page_source, whole_source: OnceLock::new() }));
     LANGUAGES.with(|loaded| loaded[lang as usize].set(Some(language)));
     Some(language)
 }

@@ -22,8 +22,8 @@ pub enum Awaited {
     Request,
 }
 
-pub fn speak(language: &Language) -> Speak {
-    Speak { lang: language.words.lang, source: language.source.into() }
+fn speak(language: &Language) -> Speak {
+    Speak { lang: language.words.lang, source: language.whole_source().into() }
 }
 
 impl Channel {

@@ -8,13 +8,14 @@ use futures::channel::oneshot;
 use halfwheel_view::Rich;
 use halfwheel_view::problem::Problem;
 use halfwheel_view::protocol::{Query, Reply, Request, decode, encode};
+use halfwheel_view::sheet::Starts;
 use js_sys::Uint8Array;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::Worker;
 
-use super::channel::{Awaited, Channel, speak};
+use super::channel::{Awaited, Channel};
 use crate::browser::boot::{self, Language};
 
 /// A handle to a worker, which ends when the last handle is dropped.
@@ -105,7 +106,7 @@ impl Engine {
 
     /// Starts the worker before any request needs it, and says whether it has loaded.
     pub async fn load(&self) -> bool {
-        self.ask(speak(self.0.host.language.get_untracked())).await.is_ok()
+        self.request(&Starts.into()).await.is_ok()
     }
 
     /// Cancels the request in hand by ending its worker. A new worker takes the later requests.
@@ -134,19 +135,19 @@ impl Engine {
                 Activity::Working(0)
             }
             (Some(_), Connection::Opening) => Activity::Loading,
-            (Some(_), Connection::Closed) => {
+            (Some(job), Connection::Closed) => {
                 *connection = Connection::Opening;
-                self.connect();
+                self.connect(job.language);
                 Activity::Loading
             }
         };
         self.0.activity.set(activity);
     }
 
-    fn connect(&self) {
+    fn connect(&self, language: &'static Language) {
         let shared = Rc::downgrade(&self.0);
         spawn_local(async move {
-            match (boot::worker().await, shared.upgrade().map(Self)) {
+            match (boot::worker(language).await, shared.upgrade().map(Self)) {
                 (Some(worker), Some(engine)) => engine.adopt(worker),
                 (Some(worker), None) => worker.terminate(),
                 (None, Some(engine)) => engine.refuse_all(),

@@ -41,10 +41,18 @@ const MODULES: [Module; 2] = [
 /// table, which is reported to fail in Safari 16.0 to 16.3.
 const FEATURES: [&str; 4] =
     ["bulk-memory", "mutable-globals", "nontrapping-float-to-int", "sign-ext"];
-/// A second round finds what the first one opened up. The low addresses are the far end of Rust's
-/// stack.
-const SHRINKING: [&str; 5] =
-    ["--low-memory-unused", "--zero-filled-memory", "-Oz", "-Oz", "--strip-debug"];
+/// What counts is the size after gzip, which finds repeats only within 32 KB.
+const SHRINKING: [&str; 6] = [
+    // The low addresses are the far end of Rust's stack.
+    "--low-memory-unused",
+    "--zero-filled-memory",
+    // The copies of a generic function are nearly alike until each is inlined into its caller.
+    "--one-caller-inline-max-function-size=20",
+    "-Oz",
+    // Those copies have one name, so this puts them side by side.
+    "--reorder-functions-by-name",
+    "--strip-debug",
+];
 /// The section in which the linker lists the features that a module may use.
 const FEATURES_SECTION: &str = "target_features";
 
@@ -71,10 +79,11 @@ fn profile(finish: Finish) -> &'static str {
     if finish == Finish::Shipped { "site" } else { "quick" }
 }
 
-/// Each package is built alone, so that neither gets features that only the other asks for.
+/// Each package is built alone, so that neither gets features that only the other asks for. The
+/// worker's manifest cannot name both `cdylib` and `rlib`, since Cargo then skips LTO.
 fn compile(package: &str, finish: Finish) -> Result<()> {
     let mut build = cargo(&format!(
-        "build --package {package} --target {WASM_TARGET} --profile {}",
+        "rustc --package {package} --crate-type cdylib --target {WASM_TARGET} --profile {}",
         profile(finish)
     ));
     if finish == Finish::Shipped {
@@ -92,7 +101,7 @@ fn bind(module: &Module, compiled: &Path, folder: &Path, finish: Finish) -> Resu
     let shipped = finish == Finish::Shipped;
     let mut bindgen = Bindgen::new();
     if shipped {
-        bindgen.input_module(module.package, stripped(compiled)?);
+        bindgen.input_module(module.package, without_features(compiled)?);
     } else {
         bindgen.input_path(compiled);
     }
@@ -109,11 +118,11 @@ fn bind(module: &Module, compiled: &Path, folder: &Path, finish: Finish) -> Resu
     if shipped { shrink(&path) } else { Ok(()) }
 }
 
-/// Reads a module without its names, and with an empty list of features. The precompiled standard
-/// library puts reference types on that list, and wasm-bindgen would use them.
-fn stripped(compiled: &Path) -> Result<walrus::Module> {
+/// Reads a module with an empty list of features. The precompiled standard library puts reference
+/// types on that list, and wasm-bindgen would use them.
+fn without_features(compiled: &Path) -> Result<walrus::Module> {
     let mut config = ModuleConfig::new();
-    config.generate_name_section(false).generate_producers_section(false);
+    config.generate_producers_section(false);
     let mut module = config.parse_file(compiled)?;
     module.customs.remove_raw(FEATURES_SECTION);
     module.customs.add(RawCustomSection { name: FEATURES_SECTION.into(), data: vec![0] });

@@ -45,6 +45,13 @@ impl Words {
         }
     }
 
+    /// As [`Self::parse`], for parts of that text that have been put one after the other.
+    pub fn parse_parts(lang: Lang, parts: &'static str) -> Self {
+        let mut words = Self::parse(lang, parts);
+        words.entries.sort_unstable();
+        words
+    }
+
     pub fn built_in(lang: Lang) -> Self {
         Self::parse(lang, source(lang))
     }

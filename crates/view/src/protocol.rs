@@ -68,7 +68,7 @@ queries! {
     Trial(course::Trial) -> course::TrialOutcome,
 }
 
-/// Gives a worker the text of a language, which the page has downloaded already. It comes before
+/// Gives a worker the text of a language, which the page downloads for it. It comes before
 /// any other request.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Speak {

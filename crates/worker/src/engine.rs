@@ -50,7 +50,7 @@ impl Engine {
     pub fn answer(&mut self, request: Request, progress: &dyn Fn(u64)) -> Reply {
         if let Request::Speak(Speak { lang, source }) = &request {
             // The words borrow their source for good. A reader changes language only a few times.
-            self.words = Some(Words::parse(*lang, source.clone().leak()).into());
+            self.words = Some(Words::parse_parts(*lang, source.clone().leak()).into());
         }
         let words = self.words.as_ref().expect("the first request is `Speak`");
         let mut context =
