@@ -1,7 +1,6 @@
 //! What a press or a key can ask of the page.
 
 use halfwheel_text::Lang;
-use halfwheel_view::address::Fragment;
 use halfwheel_view::document::{Focus, Follow, Seek};
 use halfwheel_view::edit::Edit;
 use halfwheel_view::export::Theme;
@@ -19,11 +18,9 @@ use crate::sheet::Sheet;
 
 #[derive(Clone, PartialEq)]
 pub enum Command {
-    Navigate(Fragment),
     OpenSheet(Sheet),
     CloseSheet,
     TogglePane(Pane),
-    Play,
     Pause,
     TogglePlay,
     Back,
@@ -58,14 +55,13 @@ impl App {
     fn dispatch(self, command: Command) {
         let player = self.player;
         match command {
-            Command::Navigate(fragment) => self.navigate(fragment),
             Command::OpenSheet(sheet) => {
                 self.notice.set(None);
                 self.sheet.set(Some(sheet));
             }
             Command::CloseSheet => self.close_sheet(),
             Command::TogglePane(pane) => self.toggle_pane(pane),
-            Command::Play => self.leave_row(|| player.play()),
+
             Command::Pause => player.pause(),
             Command::TogglePlay if player.is_playing.get() => player.pause(),
             Command::TogglePlay => self.leave_row(|| player.resume()),

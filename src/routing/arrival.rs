@@ -26,7 +26,7 @@ impl App {
     }
 
     /// Goes where a link within the site leads.
-    pub fn navigate(self, fragment: Fragment) {
+    fn navigate(self, fragment: Fragment) {
         untrack(|| {
             self.write_address();
             address::push(&fragment);

@@ -47,7 +47,8 @@ fn can_give(format: &str, key: &str) -> bool {
 fn every_text_is_used() {
     let literals = literals();
     let has_family = |literal: &&String| literal.split('{').next().unwrap().contains('.');
-    let formats: Vec<_> = literals.iter().filter(|one| one.contains('{')).filter(has_family).collect();
+    let formats: Vec<_> =
+        literals.iter().filter(|one| one.contains('{')).filter(has_family).collect();
     let is_used = |key: &str| {
         // An event has one name for its label and its sentence.
         let of_event = key.strip_suffix(".label").or(key.strip_suffix(".say"));

@@ -6,9 +6,9 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{bench, race};
 use crate::problem::Problem;
 use crate::{Lang, course, document, edit, export, frame};
+use crate::{bench, race};
 use crate::{form, pane, sheet};
 
 /// A request, with the type of its answer.

@@ -43,6 +43,11 @@ pub fn next_instant(now: Millis) -> Millis {
     (now / GRAIN + 1) * GRAIN
 }
 
+/// The first round instant that is not in the past.
+pub fn this_instant(now: Millis) -> Millis {
+    now.next_multiple_of(GRAIN)
+}
+
 pub(crate) fn duration(millis: Millis) -> Value {
     Value::Duration(millis as i64)
 }
