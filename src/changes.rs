@@ -2,8 +2,9 @@
 //! before, and going to another address abandons those that are under way.
 
 use halfwheel_view::Step;
-use halfwheel_view::document::{Document, Focus, Open, Opened, Origin, Seek};
+use halfwheel_view::document::{Document, Focus, Origin, Seek};
 use halfwheel_view::edit::{Apply, Edit};
+use halfwheel_view::opening::{Open, Opened};
 use halfwheel_view::problem::Problem;
 use halfwheel_view::protocol::{Query, Request, decode};
 use leptos::prelude::*;

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use halfwheel_view::Step;
-use halfwheel_view::document::Opened;
 use halfwheel_view::frame::{Frame, Frames};
+use halfwheel_view::opening::Opened;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 

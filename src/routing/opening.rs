@@ -1,7 +1,8 @@
 //! Opening the document that an address stands for: a link's, the reader's, or the opening story.
 
 use halfwheel_view::address::Fragment;
-use halfwheel_view::document::{Document, Opened, Origin, ReadLink, Seek};
+use halfwheel_view::document::{Document, Origin, ReadLink, Seek};
+use halfwheel_view::opening::Opened;
 use halfwheel_view::problem::Problem;
 use halfwheel_view::protocol::decode;
 use leptos::prelude::*;

@@ -143,7 +143,7 @@ fn one_import_against_the_layers_would_be_found() {
 /// The workspace's crates that a package depends on, other than in its tests.
 fn dependencies(package: &Path) -> BTreeSet<String> {
     let manifest = fs::read_to_string(package.join("Cargo.toml")).unwrap();
-    let (_, rest) = manifest.split_once("\n[dependencies]").unwrap();
+    let (_, rest) = manifest.split_once("\n[dependencies]").unwrap_or_default();
     let lines = rest.lines().take_while(|line| !line.starts_with('['));
     let names = lines.filter_map(|line| line.strip_prefix("halfwheel-")?.split(['.', ' ']).next());
     names.map(String::from).collect()

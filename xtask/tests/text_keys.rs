@@ -66,7 +66,7 @@ fn every_key_in_the_sources_has_a_text() {
     let families: BTreeSet<_> = keys.iter().filter_map(|key| key.split('.').next()).collect();
     let looks_like_a_key = |literal: &str| {
         let Some((family, rest)) = literal.split_once('.') else { return false };
-        families.contains(family) && !rest.is_empty() && !rest.contains('{')
+        families.contains(family) && !literal.ends_with('.') && !rest.contains('{')
     };
     let is_known = |literal: &str| {
         let spellings =

@@ -4,7 +4,8 @@ use halfwheel_shop::language::Problem;
 use halfwheel_shop::link;
 use halfwheel_view::Step;
 use halfwheel_view::address::Fragment;
-use halfwheel_view::document::{Document, Opened};
+use halfwheel_view::document::Document;
+use halfwheel_view::opening::Opened;
 
 use crate::frame::Presenter;
 use crate::starts;

@@ -2,9 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::frame::Frame;
-use crate::outline::Outline;
-use crate::{EventId, Millis, Rich, Step};
+use crate::{EventId, Millis, Step};
 
 /// A scenario's text, and how much of its run is shown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,23 +61,4 @@ pub enum Seek {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReadLink {
     pub fragment: String,
-}
-
-/// Runs a document.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Open {
-    pub document: Document,
-    pub seek: Seek,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Opened {
-    /// The document as it ran: after any edit, and with its variants and focus made valid.
-    pub document: Document,
-    pub outline: Outline,
-    pub step: Step,
-    /// The frames of `step` and of its neighbours.
-    pub frames: Vec<Frame>,
-    /// Something that the reader should know of the change, such as a fault that no longer applies.
-    pub notice: Option<Rich>,
 }

@@ -11,6 +11,7 @@ pub mod export;
 pub mod form;
 pub mod frame;
 pub mod head;
+pub mod opening;
 pub mod outline;
 pub mod pane;
 pub mod problem;

@@ -7,9 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::problem::Problem;
-use crate::{Lang, course, document, edit, export, frame};
-use crate::{bench, race};
-use crate::{form, pane, sheet};
+use crate::{Lang, bench, course, document, edit, export, form, frame, opening, pane, race, sheet};
 
 /// A request, with the type of its answer.
 pub trait Query: Into<Request> {
@@ -40,9 +38,9 @@ macro_rules! queries {
 queries! {
     Speak(Speak) -> (),
     ReadLink(document::ReadLink) -> document::Document,
-    Open(document::Open) -> document::Opened,
+    Open(opening::Open) -> opening::Opened,
     Frames(frame::Frames) -> Vec<frame::Frame>,
-    Apply(edit::Apply) -> document::Opened,
+    Apply(edit::Apply) -> opening::Opened,
     Export(export::Export) -> String,
     PlanSearch(crate::search::PlanSearch) -> crate::search::Plan,
     Search(crate::search::Search) -> crate::search::Slice,
@@ -60,7 +58,7 @@ queries! {
     Client(pane::Client) -> pane::ClientControls,
     StartBench(bench::StartBench) -> document::Document,
     ShowBench(bench::ShowBench) -> bench::Bench,
-    ChangeBench(bench::ChangeBench) -> document::Opened,
+    ChangeBench(bench::ChangeBench) -> opening::Opened,
     Measure(race::Measure) -> race::Score,
     CarryFaults(course::CarryFaults) -> String,
     Resume(course::Resume) -> Option<String>,

@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use halfwheel_shop::language::Problem;
 use halfwheel_story::frame::Presenter;
-use halfwheel_story::{Session, apply, export, find, lesson, opening, problem};
-use halfwheel_story::{bench, race};
-use halfwheel_story::{form, panes, sheets};
+use halfwheel_story::{
+    Session, apply, bench, export, find, form, lesson, opening, panes, problem, race, sheets,
+};
 use halfwheel_text::Words;
-use halfwheel_view::document::{Document, Opened};
+use halfwheel_view::document::Document;
 use halfwheel_view::edit::Apply;
+use halfwheel_view::opening::Opened;
 use halfwheel_view::problem as view;
 use halfwheel_view::protocol::{Query, Reply, Request, Speak, decode, encode};
 

@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 
 use halfwheel_text::{Lang, Words, source};
-use halfwheel_view::document::{Document, Focus, Follow, Open, Seek};
+use halfwheel_view::document::{Document, Focus, Follow, Seek};
 use halfwheel_view::frame::Frames;
+use halfwheel_view::opening::Open;
 use halfwheel_view::protocol::{Reply, Speak};
 use halfwheel_worker::Engine;
 

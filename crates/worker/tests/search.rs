@@ -72,7 +72,7 @@ fn shares_agree_with_a_whole_search_at_one_fault() {
     let texts = [
         "stock.dedupe = 'redis-first'",
         "publish = 'send-then-write'",
-        "publish = 'outbox'\nstock.dedupe = 'unique-key'\noutbox.find = 'id-cursor'",
+        "publish = 'outbox'\nstock.dedupe = 'unique-key'\noutbox.select = 'id-cursor'",
         "publish = 'none'\ndelay = 'wheel'\ntimeouts.after = '45s'\ntimeouts.guard = 'none'",
         "publish = 'tcc'",
         "kind = 'kafka'\nprocessor = { inputs = 1, guarantee = 'at-least-once' }",

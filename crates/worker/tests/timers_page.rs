@@ -2,9 +2,10 @@
 
 use halfwheel_text::{Lang, Words};
 use halfwheel_view::bench::{Bench, BenchChange, ChangeBench, ShowBench, StartBench};
-use halfwheel_view::document::{Document, Open, Opened, Seek};
+use halfwheel_view::document::{Document, Seek};
 use halfwheel_view::frame::{Frame, Frames};
 use halfwheel_view::head::{Content, State};
+use halfwheel_view::opening::{Open, Opened};
 use halfwheel_view::race::{Score, schedule};
 use halfwheel_view::{Millis, Step};
 use halfwheel_worker::Engine;

@@ -10,8 +10,8 @@ use halfwheel_figure::motion::Track;
 use halfwheel_figure::stage::Stage;
 use halfwheel_text::{Lang, Words, exact_clock};
 use halfwheel_view::address::PAGES;
-use halfwheel_view::document::Opened;
 use halfwheel_view::frame::{Frame, Verdict};
+use halfwheel_view::opening::Opened;
 use halfwheel_view::timer::WheelForm;
 
 use crate::{Folder, opening};

@@ -3,8 +3,9 @@
 use anyhow::{Result, anyhow};
 use halfwheel_story::starts::OPENING;
 use halfwheel_text::{Lang, Words};
-use halfwheel_view::document::{Open, Opened, ReadLink, Seek};
+use halfwheel_view::document::{ReadLink, Seek};
 use halfwheel_view::frame::Frames;
+use halfwheel_view::opening::{Open, Opened};
 use halfwheel_view::problem::Problem;
 use halfwheel_view::protocol::encode;
 use halfwheel_worker::Engine;

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result};
 use halfwheel_text::{Lang, Words};
-use halfwheel_view::document::Opened;
 use halfwheel_view::edit::{Apply, Edit, FaultKind};
 use halfwheel_view::export::{Export, Format, Options, Theme};
+use halfwheel_view::opening::Opened;
 use halfwheel_view::timer::WheelForm;
 use halfwheel_worker::Engine;
 

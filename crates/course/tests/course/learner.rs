@@ -6,8 +6,9 @@ use halfwheel_view::Step;
 use halfwheel_view::course::{
     Attempt, AttemptStatus, CarryFaults, Goal, Judge, Lesson, LessonStep, Progress, Resume, Trial,
 };
-use halfwheel_view::document::{Document, Open, Opened, Seek};
+use halfwheel_view::document::{Document, Seek};
 use halfwheel_view::edit::{Apply, Edit};
+use halfwheel_view::opening::{Open, Opened};
 use halfwheel_view::protocol::{decode, encode};
 use halfwheel_worker::Engine;
 

@@ -16,7 +16,7 @@ use serde_json::Value;
 
 fn start_text(file: &str) -> String {
     std::fs::read_to_string(format!(
-        "{}/../picture/starts/60-kafka/{file}.toml",
+        "{}/../story/starts/60-kafka/{file}.toml",
         env!("CARGO_MANIFEST_DIR")
     ))
     .unwrap()

@@ -16,7 +16,7 @@ pub fn row(narrator: &Narrator, story: &Story, index: usize, step: Step) -> Row 
     let beat = &story.beats[index];
     let event = beat.event(narrator.run);
     let kind = match event {
-        Some(event) => feed(narrator, story, event).unwrap_or_else(|| kind(narrator, event)),
+        Some(event) => feed(narrator, event).unwrap_or_else(|| kind(narrator, event)),
         None if beat.kind == BeatKind::End => RowKind::End(ending(narrator)),
         None => RowKind::Caption,
     };
@@ -62,10 +62,8 @@ fn kind(narrator: &Narrator, event: &Event) -> RowKind {
 }
 
 /// Draws what the timeout service does with a new order as that order's arrival from the database.
-fn feed(narrator: &Narrator, story: &Story, event: &Event) -> Option<RowKind> {
-    let message = narrator.untold_feed(event)?;
-    let has_own_row = story.beats[story.step_of(message)].event == message;
-    if has_own_row || Narrator::target(event).is_some() {
+fn feed(narrator: &Narrator, event: &Event) -> Option<RowKind> {
+    if !narrator.is_fed(event) || Narrator::target(event).is_some() {
         return None;
     }
     let machine = |node| narrator.run.cast().position(node).map(|place| place as MachineId);

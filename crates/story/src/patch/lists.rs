@@ -33,7 +33,13 @@ pub fn append(
     let is_apart = lines::start(text, 0) == text.len()
         || (text.ends_with('\n') && lines::blank_before(text, text.len()).is_some());
     let separator = if is_apart { "" } else { "\n" };
-    Some(vec![lines::insert(text, text.len(), &format!("{separator}{}", language::write(&alone)))])
+    // A second spelling of the list's name would be refused as a duplicate.
+    let mut names = document
+        .iter()
+        .filter(|(key, item)| same_name(key, list.name) && item.is_array_of_tables());
+    let name = names.next().map_or(list.name, |(key, _)| key);
+    let table = language::write(&alone).replacen(list.name, name, 1);
+    Some(vec![lines::insert(text, text.len(), &format!("{separator}{table}"))])
 }
 
 fn inline_entry(list: &List, entry: &Entry) -> String {

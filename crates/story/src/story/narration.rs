@@ -7,7 +7,7 @@ use halfwheel_sim::kernel::FaultEffect;
 use halfwheel_sim::promise::Promise;
 use halfwheel_sim::scenario::fault;
 use halfwheel_sim::scenario::fault::FAULTS;
-use halfwheel_sim::trace::{Arg, Event, EventDetail, EventId, Fate, LostTo};
+use halfwheel_sim::trace::{Arg, Event, EventDetail, Fate, LostTo};
 use halfwheel_text::{Words, count, exact_clock};
 use halfwheel_view::Rich;
 
@@ -56,11 +56,10 @@ impl<'a> Narrator<'a> {
                 None => {
                     let event = self.run.event(beat.event);
                     let sentence = self.event_sentence(event);
-                    match self.untold_feed(event) {
-                        Some(_) => {
-                            self.join(localizer.say("story.fed", &Self::args(event)), sentence)
-                        }
-                        None => sentence,
+                    if self.is_fed(event) {
+                        self.join(localizer.say("story.fed", &Self::args(event)), sentence)
+                    } else {
+                        sentence
                     }
                 }
             },
@@ -87,20 +86,18 @@ impl<'a> Narrator<'a> {
         self.localizer.say(&format!("promise.{}.{what}", promise.name()), &order)
     }
 
-    /// The message by which the timeout service heard of an order, if this event is the first to be
-    /// told after it. That message has no step of its own.
-    pub fn untold_feed(&self, event: &Event) -> Option<EventId> {
-        let causes = std::iter::successors(event.cause, |id| self.run.event(*id).cause);
-        let is_untold = |id: &EventId| {
-            let cause = self.run.event(*id);
-            cause.turn == event.turn && !cause.is_told()
+    /// Whether an event is the first to be told once the timeout service has heard of an order. The
+    /// feed that brings the order records no event of its own.
+    pub fn is_fed(&self, event: &Event) -> bool {
+        let is_arming = |event: &Event| {
+            let routine = event.code.map_or("", |code| *code.outermost.0);
+            event.is_told() && routine.starts_with("arm-") && routine != "arm-nothing"
         };
-        let arrival = causes.take(MAX_UNTOLD_CAUSES).find(|id| !is_untold(id))?;
-        let is_feed = matches!(
-            self.run.event(arrival).what,
-            EventDetail::Message { name: "feed", to, .. } if to == event.node
-        );
-        (is_feed && event.is_told() && event.node.role == role::TIMEOUTS).then_some(arrival)
+        let cause = |event: &Event| event.cause.map(|id| self.run.event(id));
+        let causes = std::iter::successors(cause(event), |event| cause(event));
+        event.node.role == role::TIMEOUTS
+            && is_arming(event)
+            && !causes.take(MAX_UNTOLD_CAUSES).any(is_arming)
     }
 
     /// The node that an event's arrow points at.

@@ -29,6 +29,19 @@ pub fn handled_point(event: &Event, run: &Run) -> Option<FaultPointId> {
     found.map(|place| (first + place) as FaultPointId)
 }
 
+/// The step in which the receiver of an event's message waits for it.
+pub fn waiting_point(event: &Event, run: &Run) -> Option<FaultPointId> {
+    let EventDetail::Message { to, fate: Fate::Arrived { at, .. }, .. } = event.what else {
+        return None;
+    };
+    let earlier = &run.fault_points[..run.fault_points.partition_point(|point| point.at < at)];
+    let found = earlier.iter().rposition(|point| {
+        (point.kind, point.node) == (PointKind::Step, to)
+            && event.entity.is_some_and(|entity| point.entities.as_slice().contains(&entity))
+    });
+    found.map(|place| place as FaultPointId)
+}
+
 pub fn is_lost(event: &Event) -> bool {
     matches!(event.what, EventDetail::Message { fate: Fate::Lost(_), .. })
 }

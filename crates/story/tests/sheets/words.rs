@@ -36,12 +36,15 @@ fn shown(presenter: &Presenter) -> String {
 fn mistakes(shown: &str, families: &BTreeSet<&str>) -> Vec<String> {
     let is_key = |text: &str| {
         !text.contains(' ')
-            && text.split_once('.').is_some_and(|(family, _)| families.contains(family))
+            && text
+                .split_once('.')
+                .is_some_and(|(family, _)| !family.is_empty() && families.contains(family))
             && part::settings().all(|spec| ![spec.key, spec.real_name].contains(&text))
     };
     let shown = shown.replace("\\\"", "");
     let pieces: Vec<_> = shown.split('"').collect();
-    let is_prose = |before: &str| !before.ends_with("Code(") && !before.ends_with("key: ");
+    let is_prose =
+        |before: &str| !["Code(", "key: ", "real_name: "].iter().any(|end| before.ends_with(end));
     let texts = pieces.chunks_exact(2).filter(|pair| is_prose(pair[0])).map(|pair| pair[1]);
     texts.filter(|text| is_key(text) || text.contains('{')).map(String::from).collect()
 }

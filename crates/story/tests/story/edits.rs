@@ -76,13 +76,21 @@ fn a_setting_keeps_the_authors_comments() {
 fn a_crash_lands_on_the_step_on_screen() {
     let session = open("");
     let before = labels(&session);
-    for (label, node) in [("commit", "orders"), ("commit", "broker"), ("COMMIT", "broker")] {
+    for (label, node) in [("commit", "orders"), ("commit", "broker"), ("deliver", "stock")] {
         let step = step_labelled(&session, label);
         let (crashed, lands) = make(&session, step, &crash(&session, node, Some(5_000)));
         let after = labels(&crashed);
         assert_eq!(after[..=step as usize], before[..=step as usize], "{node} after {label}");
         assert_eq!((lands, &*after[lands as usize]), (step + 1, "crash"), "{node}: {after:?}");
     }
+}
+
+#[test]
+fn a_crash_cannot_come_between_a_message_and_what_its_handler_sends() {
+    let session = open("");
+    let step = step_labelled(&session, "COMMIT");
+    let (crashed, _) = make(&session, step, &crash(&session, "broker", Some(5_000)));
+    assert_eq!(labels(&crashed)[step as usize..][..3], ["COMMIT", "deliver", "crash"]);
 }
 
 #[test]

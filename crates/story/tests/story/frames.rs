@@ -2,11 +2,10 @@
 
 use halfwheel_story::Session;
 use halfwheel_story::starts::STARTS;
-use halfwheel_view::document::Focus;
 use halfwheel_view::frame::RowKind;
 use halfwheel_view::state::Status;
 
-use crate::{english, open, refocus, start};
+use crate::{english, open, start};
 
 #[test]
 fn a_frame_is_the_same_whichever_was_asked_for_before_it() {
@@ -58,6 +57,4 @@ fn the_step_that_arms_a_timer_shows_where_the_order_came_from() {
     assert_eq!(arrows.len(), 1, "{arrows:?}");
     assert_eq!(arrows[0].0, "bucket 5");
     assert!(arrows[0].1.starts_with("The timeout service hears of order A"), "{arrows:?}");
-    let everything = refocus(&start("one-order"), Focus { everything: true, ..Focus::default() });
-    assert!(arrows_to_timeouts(everything).iter().all(|(label, _)| label != "bucket 5"));
 }

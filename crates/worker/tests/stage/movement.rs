@@ -50,7 +50,8 @@ fn every_movement_goes_from_the_scene_before_to_its_own() {
     for start in STARTS {
         let played = Played::new(start.text, Lang::En);
         let at_rest = |scene: Scene| -> BTreeSet<_> {
-            scene.shapes.iter().map(|shape| (shape.id(), shape.pose.point().to_string())).collect()
+            let seen = scene.shapes.iter().filter(|shape| shape.pose.opacity > 0.0);
+            seen.map(|shape| (shape.id(), shape.pose.point().to_string())).collect()
         };
         for step in 1..played.frames.len().min(20) as Step {
             let motion = played.movement(step);

@@ -90,28 +90,6 @@ pub fn copy(from: &mut Canvas, to: &mut Canvas, source: usize, index: usize) {
     }
 }
 
-/// The timeout service hears of an order from the commit of its row, so a new timer sets out from
-/// there.
-pub fn feed_timers(to: &mut Canvas, arrivals: &[usize]) {
-    let machines = to.layout.stage.machines();
-    let Some(orders) = machines.iter().position(|machine| machine.id == "orders-db") else {
-        return;
-    };
-    for &index in arrivals {
-        let shapes = &mut to.scene.shapes;
-        let is_its_row = |(shape, owner): &(&Shape, &Owner)| {
-            owner.machine() == Some(orders as MachineId)
-                && (shape.layer, shape.entity) == (Layer::Items, shapes[index].entity)
-        };
-        let row = shapes.iter().zip(&to.owners).find(is_its_row).map(|(row, _)| row.pose.point());
-        if let (Some(row), Entrance::From(own)) = (row, &mut shapes[index].entrance)
-            && to.owners[index].is_timer()
-        {
-            own.insert(0, row);
-        }
-    }
-}
-
 /// Gives a new timer's `remainingRounds` the way and the timing of its chip.
 pub fn carry_badge(to: &mut Canvas, index: usize) {
     let chip = to.scene.shapes[index].clone();

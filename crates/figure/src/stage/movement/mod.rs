@@ -4,14 +4,12 @@ mod items;
 mod journey;
 mod schedule;
 
-use halfwheel_view::frame::{Frame, Row, RowKind, SideFrame};
+use halfwheel_view::frame::{Frame, Row, SideFrame};
 use halfwheel_view::head::{Content, State};
 use halfwheel_view::state::Status;
 use halfwheel_view::{MachineId, Millis};
 
-use self::items::{
-    carry_badge, copy, drop_lost_items, feed_timers, is_of, new_items, source_within,
-};
+use self::items::{carry_badge, copy, drop_lost_items, is_of, new_items, source_within};
 use self::journey::Journey;
 use self::schedule::{LOOK_UP, MOVE_WITHIN, PREPARE, SETTLE, Schedule, TRAVEL, time_shapes};
 use super::canvas::Canvas;
@@ -96,9 +94,7 @@ pub fn step(layout: &Layout, row: Option<&Row>, mut from: Canvas, mut to: Canvas
     for &(source, index) in &copies {
         copy(&mut from, &mut to, source, index);
     }
-    if row.is_some_and(|row| matches!(row.kind, RowKind::Note(_))) {
-        feed_timers(&mut to, &arrivals);
-    }
+
     let mut passing = Vec::new();
     if let Some((row, receiver)) = row.zip(receiver) {
         let is_delivered = |index: &&usize| {

@@ -101,7 +101,11 @@ fn triggered(
     let effect = FaultEffect { lasts: length.map(i64::unsigned_abs), ..FaultEffect::new(kind) };
     let event = side.story.beats[beat].event(run).filter(|_| effect.stops_a_node());
     let (Some(event), [node]) = (event, nodes) else { return Vec::new() };
-    let points = [points::handled_point(event, run), points::step_point(event)];
+    let points = [
+        points::handled_point(event, run),
+        points::step_point(event),
+        points::waiting_point(event, run),
+    ];
     let recorded =
         points.into_iter().flatten().filter(|id| (*id as usize) < run.fault_points.len());
     let name = Value::Text(run.cast().name(*node));
