@@ -27,7 +27,8 @@ impl App {
         });
         let step = Memo::new(move |_| self.step_for_address());
         Effect::new(move |_earlier: Option<Timeout>| {
-            step.track();
+            // A memo follows its sources only once it has been read.
+            step.get();
             Timeout::new(SETTLES_MS, move || untrack(|| self.write_address()))
         });
     }

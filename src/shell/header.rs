@@ -55,7 +55,7 @@ pub fn Header() -> impl IntoView {
             class:of-playground=is_playground
             class:of-lesson=move || app.allowed.read().is_some()
         >
-            <h1>
+            <h1 aria-label="Halfwheel">
                 <a href="#page=playground" aria-label="Halfwheel">
                     <Icon name="logo" />
                     <span>"Halfwheel"</span>

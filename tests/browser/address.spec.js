@@ -72,7 +72,7 @@ test("a link that is followed by punctuation opens at its step", async ({ page, 
 test("Playground returns to the reader's text after a lesson and after a Compare cell", async ({ page, open }) => {
   await open(`${fragmentOf(MINE)}&step=3`);
   await page.evaluate(() => (location.hash = "#lesson=two-phase-commit"));
-  await expect(currentRow(page).or(page.locator(".guide")).first()).toBeVisible();
+  await expect(page.locator(".lesson-panel")).toBeVisible();
   await expect(sentence(page)).not.toContainText("one-way");
   await link(page, "Playground").click();
   await expect(button(page, "Mine")).toBeVisible();

@@ -90,7 +90,7 @@ const USES = {
   },
   "course/en/clocks.bin": {
     address: "#lesson=clocks",
-    check: (page) => expect(page.locator(".guide")).toContainText(/clock/i),
+    check: (page) => expect(page.locator(".lesson-panel")).toContainText(/clock/i),
   },
   "compare/designs.en.bin": { address: "#page=compare", check: (page) => expect(table(page)).toBeVisible() },
   "names.txt": { address: "#page=compare", check: (page) => expect(table(page)).toBeVisible() },
@@ -190,7 +190,7 @@ for (const file of WORKER_FILES) {
 }
 
 for (const [file, address, shown] of [
-  ["course/zh/clocks.bin", "#lesson=clocks", ".guide"],
+  ["course/zh/clocks.bin", "#lesson=clocks", ".lesson-panel"],
   ["compare/designs.zh.bin", "#page=compare", "table"],
 ]) {
   test(`${file} that is bad twice gets a message in Chinese, and a reload works`, async ({ page, badHost }) => {
@@ -232,7 +232,7 @@ test("a sandboxed frame on a host that allows other origins retries, and needs n
   const bad = new Set([...NEEDED_TO_START, ...WORKER_FILES].map((file) => SUB_PATH + builtName(file)));
   const { origin, requests } = await serve({
     pages: {
-      "/": `<iframe sandbox="allow-scripts" width="900" height="560" src="${SUB_PATH}#start=opening"></iframe>`,
+      "/": `<iframe sandbox="allow-scripts" width="1200" height="560" src="${SUB_PATH}#start=opening"></iframe>`,
     },
     headers: () => ({ ...FOR_EVER, "access-control-allow-origin": "*" }),
     intercept: (path, response) => bad.delete(path) && Boolean(response.end(INDEX)),

@@ -34,7 +34,7 @@ test("typing changes the figure, and a click on the figure changes the text", as
 test("a mistake is shown at its line, and costs neither the text nor the run", async ({ page, text }) => {
   await text.fill(BAD);
   await expect(page.locator(".mistake")).toContainText("The nearest is publish");
-  await expect(page.locator(".editor pre mark")).toHaveText("3");
+  await expect(page.locator(".editor-text pre mark")).toHaveText("3");
   await expectTitled(page, "好的 🙂");
   await page.getByRole("button", { name: "Go there" }).click();
   expect(await text.evaluate((box) => box.value.slice(box.selectionStart, box.selectionEnd))).toBe("pubilsh");
@@ -60,10 +60,7 @@ test("a fault that never strikes is pointed out", async ({ page, text }) => {
 
 test("a file can be opened, undone and saved, and one that is not text is refused", async ({ page, text }) => {
   const choose = async (buffer) => {
-    const [chooser] = await Promise.all([
-      page.waitForEvent("filechooser"),
-      button(page, "Open").click(),
-    ]);
+    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Open").click()]);
     await chooser.setFiles({ name: "notes.toml", mimeType: "application/toml", buffer });
   };
   await choose(Buffer.from('\ufefftitle = "From a file"\r\n'));
@@ -107,7 +104,7 @@ test("a key without effect is named above the figure, and at its line in the edi
 
   await warnings.getByRole("button", { name: /timeouts.after/ }).click();
   await expect(page.locator(".editor-status .caution")).toHaveText([/^Line 2: timeouts/, /^Line 3: outbox/]);
-  await expect(page.locator(".editor pre mark")).toHaveText(["2", "3"]);
+  await expect(page.locator(".editor-text pre mark")).toHaveText(["2", "3"]);
   await expect(warnings).toBeEmpty();
   await page.getByLabel("The scenario's text").fill('kind = "timers"\n[[order]]');
   await expect(page.locator(".editor-status .caution")).toHaveText([/^Line 2: \[\[order\]\].*kind = "shop"/]);

@@ -3,7 +3,7 @@
 import { expectTitled, figure } from "./support/figure.js";
 import { STRICT_POLICY } from "./support/host.js";
 import { button, position } from "./support/stage.js";
-import { PHONE, expect, fragmentOf, test as base } from "./support/test.js";
+import { PHONE, expect, fragmentOf, ready, test as base } from "./support/test.js";
 
 const test = base.extend({
   /** Opens course notes with this body, and gives the requests that the site got. */
@@ -121,6 +121,7 @@ test("an embed keeps its controls in reach, and opens in full at what is on scre
     page.context().waitForEvent("page"),
     page.getByRole("link", { name: "Open in Halfwheel" }).click(),
   ]);
+  await ready(full);
   await expect(full.locator(".sentence")).toHaveText(sentence);
   await expect(button(full, "Following B")).toBeVisible();
   await expect(full.getByRole("link", { name: "Lessons" })).toBeVisible();

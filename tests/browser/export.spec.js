@@ -79,7 +79,13 @@ test("hostile words stay text in the page, its editor and its Share sheet", asyn
   await expect(page.locator(".editor textarea")).toHaveValue(/<script>/);
   await page.getByRole("button", { name: "Share" }).click();
   await expect(page.getByLabel("In your notes")).toHaveValue(/title="T&lt;script&gt;/);
-  for (const mark of MARKS) await expect(page.locator(".stage")).toContainText(mark);
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("banner")).toContainText(MARKS[0]);
+  await expect(page.locator(".hotspot.head").nth(1)).toHaveAccessibleName(/^N<script>window/);
+  await page.getByRole("slider").fill("1");
+  await expect(page.locator(".sentence")).toContainText(MARKS[3]);
+  await page.getByRole("slider").fill("4");
+  await expect(page.locator(".sentence")).toContainText(MARKS[1]);
   await expect(page.locator("body :is(script, img)")).toHaveCount(0);
   expect(await page.evaluate(() => window.struck)).toBeUndefined();
 });

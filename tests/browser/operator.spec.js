@@ -19,11 +19,11 @@ async function expectDeducted(page) {
 
 test("an order in the manual table is replayed and deducted", async ({ page, open }) => {
   await open(`#start=own-ladder&${AT_THE_END}`);
-  await machine(page, "Stock DB").click();
+  await machine(page, "^Stock:").click();
   await button(sheet(page), /Replay/).click();
   await expectDeducted(page);
-  await machine(page, "Stock DB").click();
-  await expect(sheet(page).getByRole("table").first()).toBeVisible();
+  await machine(page, "^Stock:").click();
+  await expect(sheet(page)).toContainText("no rows");
   await expect(button(sheet(page), /Replay/)).toHaveCount(0);
 });
 

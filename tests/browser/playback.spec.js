@@ -17,19 +17,19 @@ test("presses during a movement are all carried out", async ({ page, open }) => 
 });
 
 test("a drag of the scrubber holds the movement part way, and settles on the nearest step", async ({ page, open }) => {
-  await open("#start=commit-lost&step=5");
+  await open("#start=commit-lost&step=2");
   const { x, y, width, height } = await position(page).boundingBox();
   const last = Number(await position(page).getAttribute("max"));
   const dragTo = (step) => page.mouse.move(x + 8 + ((width - 16) * (step - 1)) / (last - 1), y + height / 2);
-  await dragTo(5);
+  await dragTo(2);
   await page.mouse.down();
-  await dragTo(5.3);
+  await dragTo(2.3);
   await expect(message(page)).toBeAttached();
   const earlier = await left(message(page));
-  await dragTo(5.6);
+  await dragTo(2.55);
   await expect.poll(() => left(message(page))).toBeGreaterThan(earlier);
   await page.mouse.up();
-  await expect(position(page)).toHaveValue("6");
+  await expect(position(page)).toHaveValue("3");
   await expect(message(page)).toHaveCount(0);
 });
 

@@ -16,7 +16,7 @@ test("dropping the commit brings a check-back and one deduction", async ({ page,
 
   await expect(sentence(page)).toContainText("is lost");
   await expect(sheet(page)).toBeHidden();
-  await expect(sentence(page)).toContainText("every promise holds", { timeout: 60_000 });
+  await expect(sentence(page)).toContainText("no promise is broken", { timeout: 60_000 });
   await expect(button(page, "Break · 1")).toBeVisible();
   await expect(button(page, "Play")).toBeVisible();
   expect(report(page).orders).toMatchObject([{ checks_ms: [30_000], deductions: 1, status: "cancelled" }]);
@@ -53,7 +53,7 @@ test("two quick presses of Order place two orders", async ({ page, open }) => {
 test("a wrong check policy loses the order, and the promise leads to its causes", async ({ page, open }) => {
   await open("#start=commit-lost");
   await button(page, "Settings").click();
-  await sheet(page).getByText("Order service", { exact: true }).click();
+
   await sheet(page).locator('[name="orders.check"]').selectOption("always-rollback");
   await expect(page).toHaveURL(/#s=/);
   await button(sheet(page), "Close").click();
@@ -101,8 +101,8 @@ test("the language comes from the address, then the saved choice, then the brows
 for (const viewport of [PHONE, { width: 1280, height: 800 }]) {
   test(`the first picture needs no WebAssembly, and is where the app draws: ${viewport.width} px`, async ({ page }) => {
     const shown = (selector) => page.locator(selector).filter({ visible: true });
-    const parts = ["h1", ".starts", ".sentence p", ".scene", ".scene [transform] >> nth=0", ".play"];
-    const boxes = () => Promise.all(parts.map((part) => shown(part).boundingBox()));
+    const parts = ["h1", ".starts", ".sentence p", ".scene", ".scene .machine", ".play"];
+    const boxes = () => Promise.all(parts.map((part) => shown(part).first().boundingBox()));
     const held = [];
     await page.setViewportSize(viewport);
     await page.route(/\.wasm/, (route) => held.push(route));

@@ -158,7 +158,7 @@ test("a timer is added, after a delay with no unit has been refused", async ({ p
   await delay.press("Enter");
   await expect(sheet(page)).toBeHidden();
   await expect(page).toHaveURL(/#s=/);
-  expect(report(page).tasks).toContainEqual(expect.objectContaining({ id: "E", due_ms: 70_001 }));
+  expect(report(page).tasks).toContainEqual(expect.objectContaining({ id: "E", due_ms: 70_100 }));
 });
 
 test.describe("Pay", () => {

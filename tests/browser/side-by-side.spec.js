@@ -7,7 +7,7 @@ test("each side has its name, sentence and verdict, and the step where they part
   const sides = page.locator(".side");
   await open("#start=commit-lost&step=2");
   await button(page, "Side by side").click();
-  await expect(sides.getByRole("heading")).toHaveText(["row-or-unknown", "always-rollback"]);
+  await expect(sides.locator("option:checked")).toHaveText(["row-or-unknown", "always-rollback"]);
   await expect(page.locator(".scrubber .parting")).toHaveCount(1);
   await position(page).fill("3");
   await expect(sides.locator(".sentence")).toContainText(["is lost", "is lost"]);
@@ -19,11 +19,11 @@ test("each side has its name, sentence and verdict, and the step where they part
   expect(second.x).toBeGreaterThanOrEqual(first.x + first.width);
   await expectAccessible(page);
 
-  await page.getByLabel("The variant on the other side").selectOption("RocketMQ 4");
+  await page.getByRole("combobox").last().selectOption("RocketMQ 4");
   await expect(page).toHaveURL(/beside=4/);
   await page.reload();
   await ready(page);
-  await expect(sides.getByRole("heading")).toHaveText(["row-or-unknown", "RocketMQ 4"]);
+  await expect(sides.locator("option:checked")).toHaveText(["row-or-unknown", "RocketMQ 4"]);
   await button(page, "Side by side").click();
   await expect(sides).toHaveCount(0);
   await expect(page.locator(".scene")).toHaveCount(1);

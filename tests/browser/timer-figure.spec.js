@@ -19,7 +19,7 @@ function poses(page) {
       const { a, b, d, e, f } = shape.getCTM();
       const angle = ((Math.atan2(b, a) * 180) / Math.PI + 360) % 360;
       const pose = { x: e, y: f, angle, squash: d / a, text: shape.textContent };
-      return [shape.dataset.key.split("/timer/").at(-1), pose];
+      return [shape.dataset.key.replace(/^.*timer\//, ""), pose];
     };
     return Object.fromEntries(shown.map(entry));
   });
@@ -119,7 +119,7 @@ test("on a phone the opening story says how many rounds are left", async ({ page
   await page.setViewportSize(PHONE);
   await open("#start=one-order&step=1");
   await position(page).fill("6");
-  await expect(page.locator(".scene .note").first()).toContainText(/A:\s*1 round/);
+  await expect(page.locator(".scene .timer.note").first()).toContainText(/A:\s*1 round/);
 });
 
 test("an embed of the wheel alone fills its frame with the dial", async ({ page, open }) => {

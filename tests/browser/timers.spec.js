@@ -76,7 +76,13 @@ test.describe("the workbench, standing still", () => {
     await open("#page=timers");
     await press(page, "Slow A");
     await expect(button(page, "Slow A")).toHaveAttribute("aria-pressed", "true");
-    await stepTo(page, "00:06");
+    await stepTo(page, "00:04");
+    // Kafka's wheel hands B over at 6 s, in a gap between two steps.
+    await page.emulateMedia({ reducedMotion: "no-preference" });
+    const advance = await stopTime(page);
+    await press(page, "Play");
+    while ((await page.locator(".clock").innerText()) < "00:06.2") await advance(100);
+    await press(page, "Pause");
     await press(page, "Cancel B");
     await expect(fates(page, "B")).toHaveText(["cancelled", "too late to cancel"]);
     await goToEnd(page);
@@ -106,7 +112,7 @@ test.describe("the workbench, standing still", () => {
     await expect(setting(page, 1, "buckets")).toHaveValue("20");
 
     await add(page, "soon");
-    await expect(page.locator(".notice")).toContainText("soon");
+    await expect(page.locator(".notice")).toContainText("must be a duration");
     await expect(page.getByLabel("Delay")).toHaveValue("soon");
     await goToEnd(page);
     await expect(fates(page, "B")).toHaveText(["3.5 s late", "500 ms early"]);
@@ -118,7 +124,8 @@ test.describe("the workbench, standing still", () => {
     await expect(side(page, 0).locator(".scene")).toContainText("2,004 tasks");
     await expect(side(page, 0).locator(".heat")).toHaveCount(20);
     await side(page, 1).getByRole("link", { name: "Open in the playground" }).click();
-    await expect(page.locator(".stage .scene")).toContainText("DelayQueue");
+    await expect(page.locator(".stage .scene")).toContainText(["DelayQueue"]);
+    await expect(page.locator(".stage .scene")).toHaveCount(1);
   });
 
   test("a reload and a visit to the race keep the tasks, the settings and the form", async ({ page, open }) => {

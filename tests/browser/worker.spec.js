@@ -55,7 +55,7 @@ test("a heavy link shows its progress, and Stop keeps both its text and the last
   await expect(page.getByRole("alert")).toContainText("You stopped this run");
   await expect(button(page, "Good")).toBeVisible();
   await page.keyboard.press("End");
-  await expect(sentence(page)).toContainText("ends");
+  await expect(sentence(page)).toContainText("Nothing more happens");
   await button(page, "Edit the text").click();
   await expect(text(page)).toHaveValue(HEAVY);
   await button(page, "Undo").click();

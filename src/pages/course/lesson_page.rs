@@ -17,7 +17,7 @@ pub fn LessonPage() -> impl IntoView {
         Memo::new(move |_| learner.place.read().as_ref().map(|place| place.link_to(place.index)));
     // The link that led to another step has gone with the old panel, and the focus with it.
     Effect::new(move |earlier: Option<()>| {
-        address.track();
+        address.with(|_| ());
         if earlier.is_some() {
             request_animation_frame(move || _ = begin_step(page, script));
         }

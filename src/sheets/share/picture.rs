@@ -14,6 +14,7 @@ pub fn Picture(svg: String) -> impl IntoView {
     let canvas = NodeRef::<Canvas>::new();
     let source = RwSignal::new(None);
     let is_refused = RwSignal::new(false);
+    let is_loaded = RwSignal::new(false);
     Effect::new(move || {
         if let Some(canvas) = canvas.get() {
             files::paint(&svg, &canvas);
@@ -29,13 +30,14 @@ pub fn Picture(svg: String) -> impl IntoView {
             <canvas
                 role="img"
                 aria-label=app.text("share.picture")
-                hidden=move || !is_refused.get()
+                hidden=move || is_loaded.get()
                 node_ref=canvas
             />
             <img
                 src=move || source.get()
                 alt=app.text("share.picture")
-                hidden=move || is_refused.get()
+                hidden=move || !is_loaded.get()
+                on:load=move |_| is_loaded.set(true)
                 on:error=move |_| is_refused.set(true)
             />
         </div>

@@ -43,9 +43,9 @@ impl<'a> Stage<'a> {
     pub(super) fn shows(&self, relevance: Relevance, size: Size) -> bool {
         match self.panels {
             None => relevance != Relevance::OnRequest,
-            Some(_) => {
-                self.asks_for(Panel::State) || (size == Size::Timer && self.asks_for(Panel::Wheel))
-            }
+            // A timer may be all the state that there is.
+            Some(_) if size == Size::Timer => self.asks_for(Panel::Wheel) || !self.shows_diagram(),
+            Some(_) => self.asks_for(Panel::State),
         }
     }
 

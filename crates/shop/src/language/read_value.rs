@@ -12,9 +12,12 @@ use crate::vocabulary;
 const MAX_ITEMS: usize = 1_000;
 const AN_ORDINAL: Shape = Shape::Number { min: 1, max: u32::MAX as i64 };
 
-/// Reads a value as it is typed into a form, with no quotes around it.
+/// Reads a value as it is typed into a form. Messages show values in quotes, so those may be typed
+/// around any value but a text.
 pub fn parse_value(spec: &Spec, typed: &str) -> Result<Value, Problem> {
-    read_word(spec.key, spec.shape, typed)
+    let unquoted = typed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let word = unquoted.filter(|_| !matches!(spec.shape, Shape::Text)).unwrap_or(typed);
+    read_word(spec.key, spec.shape, word)
 }
 
 pub(super) fn read_value(

@@ -41,7 +41,7 @@ pub fn Feedback(place: Place, page: NodeRef<Div>, script: NodeRef<Div>) -> impl 
     };
     let news = NodeRef::<Div>::new();
     Effect::new(move |earlier: Option<()>| {
-        said.track();
+        said.get();
         if earlier.is_some() {
             learner.is_folded.set(false);
             request_animation_frame(move || _ = scroll_to(news, script, page));
