@@ -29,7 +29,7 @@ test("a followed order, unfolded events, the wheel's form and a pane survive a r
 
   await reload(page);
   await expect(sentence(page)).toHaveText(told);
-  expect(await rows(page)).toEqual(drawn);
+  expect(await rows(page)).toEqual(drawn.slice(0, 4));
   await expect(button(page, /row of buckets/)).toHaveAttribute("aria-pressed", "true");
   await expect(page.getByRole("region", { name: "Code" })).toBeVisible();
   expect(page.url()).toBe(address);

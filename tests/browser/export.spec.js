@@ -81,7 +81,7 @@ test("hostile words stay text in the page, its editor and its Share sheet", asyn
   await expect(page.getByLabel("In your notes")).toHaveValue(/title="T&lt;script&gt;/);
   await page.keyboard.press("Escape");
   await expect(page.getByRole("banner")).toContainText(MARKS[0]);
-  await expect(page.locator(".hotspot.head").nth(1)).toHaveAccessibleName(/^N<script>window/);
+  await expect(page.locator(".hotspot.head").first()).toHaveAccessibleName(/^N<script>window/);
   await page.getByRole("slider").fill("1");
   await expect(page.locator(".sentence")).toContainText(MARKS[3]);
   await page.getByRole("slider").fill("4");

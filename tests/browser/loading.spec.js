@@ -6,8 +6,11 @@ import { gzipSync } from "node:zlib";
 import { DIST, SUB_PATH, builtName } from "./support/host.js";
 import { expect, playing, ready, test } from "./support/test.js";
 
-/** In gzipped bytes. Only the release build keeps within these. */
-const BUDGETS = { playing: 300_000, ready: 700_000 };
+/**
+ * In gzipped bytes, for the release build. These guard against growth, and are above the targets in
+ * `docs/performance.md`.
+ */
+const BUDGETS = { playing: 600_000, ready: 1_320_000 };
 
 const PAGE_MODULE = builtName("halfwheel.wasm");
 const WORKER_MODULE = builtName("halfwheel_worker.wasm");

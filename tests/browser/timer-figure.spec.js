@@ -118,7 +118,7 @@ test("as a row, a bucket's tasks hang in a list, and the pointer slides along", 
 test("on a phone the opening story says how many rounds are left", async ({ page, open }) => {
   await page.setViewportSize(PHONE);
   await open("#start=one-order&step=1");
-  await position(page).fill("6");
+  await position(page).fill("7");
   await expect(page.locator(".scene .timer.note").first()).toContainText(/A:\s*1 round/);
 });
 

@@ -39,7 +39,13 @@ export const ready = (page) => reached(page, "halfwheel:ready");
  * @param {Page} page
  */
 export async function stopTime(page) {
+  const clearRealTimer = await page.evaluateHandle(() => window.clearTimeout.bind(window));
   await page.clock.install({ time: 0 });
+  // A timer that was set before must still be cancelled when the page asks.
+  await clearRealTimer.evaluate((clearReal) => {
+    const clearFake = window.clearTimeout;
+    window.clearTimeout = (id) => [clearFake, clearReal].forEach((clear) => clear(id));
+  });
   await page.clock.pauseAt(60_000);
   return (/** @type {number} */ length) => page.clock.runFor(length);
 }

@@ -1,7 +1,7 @@
 //! What every export is written from, and the frame around a still or an animated picture.
 
 use halfwheel_text::Words;
-use halfwheel_view::export::{Options, Recording};
+use halfwheel_view::export::{Format, Options, Recording};
 use halfwheel_view::frame::{Frame, Row};
 use halfwheel_view::outline::Panel;
 
@@ -13,6 +13,7 @@ use crate::stage::Stage;
 
 const MARGIN: f32 = 14.0;
 const WIDTH_PER_MACHINE: f32 = 165.0;
+const WIDTH_OF_TIMES: f32 = 80.0;
 const MIN_WIDTH: f32 = 640.0;
 const MAX_WIDTH: f32 = 1_500.0;
 pub const STAGE_HEIGHT: f32 = 520.0;
@@ -73,7 +74,9 @@ impl<'a> Picture<'a> {
         let machines = self.recording.outline.sides.iter().map(|side| side.machines.len()).max();
         let has_columns = self.shows(Panel::Diagram) || self.shows(Panel::State);
         let columns = machines.filter(|_| has_columns).unwrap_or(1) as f32;
-        (columns * WIDTH_PER_MACHINE).clamp(MIN_WIDTH, MAX_WIDTH)
+        let has_times = self.options.format == Format::Svg && self.shows(Panel::Diagram);
+        let times = if has_times { WIDTH_OF_TIMES } else { 0.0 };
+        (columns * WIDTH_PER_MACHINE + times).clamp(MIN_WIDTH, MAX_WIDTH)
     }
 
     pub fn stage(&self, side: usize, width: f32, height: f32) -> Stage<'a> {

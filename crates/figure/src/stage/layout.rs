@@ -87,6 +87,11 @@ impl Metrics {
 
 impl<'a> Layout<'a> {
     pub fn new(stage: Stage<'a>) -> Self {
+        Self::indented(stage, 0.0)
+    }
+
+    /// Leaves `indent` free between the rows' numbers and the first machine.
+    pub fn indented(stage: Stage<'a>, indent: f32) -> Self {
         let metrics = Metrics::new(stage.em());
         let Metrics { em, pad, .. } = metrics;
         let margin = if em < 14.0 { pad } else { 2.0 * pad };
@@ -100,6 +105,9 @@ impl<'a> Layout<'a> {
             band.width = (band.width * 0.58).round();
             let left = band.right() + margin;
             rows = Some(Rect::new(left, margin, stage.width - left, band.height));
+        } else if stage.shows_diagram() {
+            band.x += indent;
+            band.width -= indent;
         }
         let columns = arrange(&stage, band.x, band.width, margin);
         let mut layout = Self {
@@ -111,7 +119,7 @@ impl<'a> Layout<'a> {
             gutter: 0.0,
             height: stage.height,
         };
-        layout.gutter = layout.number_width();
+        layout.gutter = layout.number_width() + indent;
         if stage.shows_diagram() && !is_beside {
             let share = if em < 14.0 { HEADS_SHARE_ON_A_PHONE } else { HEADS_SHARE };
             let wanted = layout.columns.iter().map(|column| layout.stack_height(column));

@@ -25,6 +25,9 @@ use self::rows::Phase;
 use crate::motion::{Crossing, Motion};
 use crate::scene::Scene;
 
+/// The width of a row's time, in ems.
+const TIME_EMS: f32 = 5.6;
+
 impl Stage<'_> {
     pub fn scene(&self, frame: &Frame) -> Scene {
         let layout = Layout::new(*self);
@@ -39,7 +42,8 @@ impl Stage<'_> {
 
     /// A scene with all of a frame's rows and their times, which is as tall as they need.
     pub fn whole(&self, frame: &Frame) -> Scene {
-        let layout = Layout::new(*self).unbounded(&frame.sides[self.side].rows);
+        let layout =
+            Layout::indented(*self, TIME_EMS * self.em()).unbounded(&frame.sides[self.side].rows);
         draw(&layout, frame, &frame.sides[self.side].state, Phase::Whole).scene
     }
 

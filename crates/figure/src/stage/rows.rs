@@ -50,9 +50,8 @@ fn entries<'a>(layout: &Layout, rows: &'a [Row]) -> Vec<Entry<'a>> {
 }
 
 impl Layout<'_> {
-    /// Makes room for all of these rows, and for their times.
+    /// Makes room for all of these rows.
     pub fn unbounded(mut self, rows: &[Row]) -> Self {
-        self.gutter += 5.6 * self.metrics.em;
         if let Some(area) = self.rows {
             self.rows = Some(Rect { height: f32::MAX, ..area });
             let height: f32 = entries(&self, rows).iter().map(|entry| entry.height).sum();

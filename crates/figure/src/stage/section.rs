@@ -138,11 +138,17 @@ fn crossed_eye(em: f32) -> String {
 
 fn text_lines(canvas: &mut Canvas, lines: &[String], area: Rect) {
     let Metrics { em, line, .. } = canvas.layout.metrics;
+    let room = (area.height / line) as usize;
     let broken = lines.iter().flat_map(|whole| {
         let class = if whole.ends_with("ERROR") { "harm" } else { "value" };
-        fit_in_two(whole, em, area.width).into_iter().map(move |text| (class, text))
+        let parts = if room < 2 {
+            vec![fit(whole, em, area.width)]
+        } else {
+            fit_in_two(whole, em, area.width)
+        };
+        parts.into_iter().map(move |text| (class, text))
     });
-    for (index, (class, text)) in broken.take((area.height / line) as usize).enumerate() {
+    for (index, (class, text)) in broken.take(room).enumerate() {
         let at = Point::new(area.x, area.y + (index as f32 + 0.5) * line);
         let text = Part::text(class, Point::default(), em, text);
         let shape = Shape::new(format!("line {index}"), Layer::Badges, at);

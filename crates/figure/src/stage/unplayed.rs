@@ -1,5 +1,6 @@
 //! The machines before their run begins.
 
+use halfwheel_view::Rich;
 use halfwheel_view::head::{Content, State};
 use halfwheel_view::state::Status;
 use halfwheel_view::timer::Timer;
@@ -34,6 +35,9 @@ fn empty(timer: &mut Timer) {
     timer.ready = 0;
     timer.busy = None;
     // Kafka adds a level only when a task needs it.
-    timer.load.truncate(1);
+    if timer.load.len() > 1 {
+        timer.load.truncate(1);
+        timer.dimensions = Rich::default();
+    }
     timer.load.iter_mut().for_each(|level| level.fill(0));
 }

@@ -64,7 +64,11 @@ impl Presenter {
         let row = |beat| {
             row::row(&narrator, &side.story, beat, session.timeline.step_of_beat(index, beat))
         };
-        let state = |moment: &_| machines::state(&narrator, moment, &self.machines[index]);
+        let state = |moment: &_| {
+            let mut state = machines::state(&narrator, moment, &self.machines[index]);
+            machines::strike_out_rollbacks(&mut state, &side.run, &beats[first..shown]);
+            state
+        };
         // The earlier moment is asked for first, so that the replay goes on from it.
         let waiting = session.moment_before(index, step).as_ref().map(state);
         let moment = session.moment(index, step);
@@ -74,7 +78,7 @@ impl Presenter {
             sentence: latest.map(|latest| narrator.sentence(&beats[latest])).unwrap_or_default(),
             state: state(&moment),
             waiting,
-            verdict: verdict::verdict(&narrator, &moment),
+            verdict: verdict::verdict(&narrator, &moment, shown == beats.len()),
             offers: latest.map_or_else(Vec::new, |latest| self.offers(index, step, &beats[latest])),
         }
     }

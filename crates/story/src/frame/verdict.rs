@@ -9,11 +9,12 @@ use halfwheel_view::frame::{self, Verdict};
 use crate::story::Narrator;
 
 /// The verdict at a moment. A scenario that promises nothing has none.
-pub fn verdict(narrator: &Narrator, moment: &Moment) -> Option<Verdict> {
+pub fn verdict(narrator: &Narrator, moment: &Moment, is_over: bool) -> Option<Verdict> {
     let worst = moment.promises.iter().map(|(_, standing)| *standing).max()?;
     let summary = match moment.findings.iter().find(|finding| finding.standing == worst) {
         Some(finding) => describe(narrator, finding),
-        None => nothing_broken(narrator, moment),
+        None if is_over => nothing_broken(narrator),
+        None => narrator.localizer.say("verdict.so-far", &[]),
     };
     let named = |&(promise, stands)| (name(narrator.localizer.words, promise), standing(stands));
     let promises = moment.promises.iter().map(named).collect();
@@ -48,10 +49,9 @@ pub fn describe(narrator: &Narrator, finding: &Finding) -> Rich {
     }
 }
 
-fn nothing_broken(narrator: &Narrator, moment: &Moment) -> Rich {
+fn nothing_broken(narrator: &Narrator) -> Rich {
     let localizer = narrator.localizer;
-    let is_over = moment.at >= narrator.run.report.end_ms;
-    match is_over.then(|| narrator.repeated_email()).flatten() {
+    match narrator.repeated_email() {
         Some(args) => localizer.say("verdict.emailed-again", &args),
         None if narrator.run.untested().next().is_some() => {
             localizer.say("verdict.none-broken", &[])

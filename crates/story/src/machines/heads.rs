@@ -21,7 +21,8 @@ use crate::story::Narrator;
 pub fn state(narrator: &Narrator, moment: &Moment, machines: &[Machine]) -> State {
     let localizer = narrator.localizer;
     let head = |(node, machine): (&NodeView, &Machine)| {
-        let by = || localizer.words.duration(node.clock_ahead);
+        let sign = if node.clock_ahead > 0 { "+" } else { "" };
+        let by = || format!("{sign}{}", localizer.words.duration(node.clock_ahead));
         Head {
             name: name(localizer, node),
             status: status(node.status),

@@ -4,8 +4,10 @@ mod cast;
 mod heads;
 mod items;
 mod relevance;
+mod rollback;
 mod stores;
 
 pub use cast::{describe, lookup};
 pub use heads::{state, status};
+pub use rollback::strike_out_rollbacks;
 pub use stores::whole;

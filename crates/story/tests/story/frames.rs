@@ -2,8 +2,8 @@
 
 use halfwheel_story::Session;
 use halfwheel_story::starts::STARTS;
-use halfwheel_view::frame::RowKind;
-use halfwheel_view::state::Status;
+use halfwheel_view::frame::{Frame, RowKind};
+use halfwheel_view::state::{Status, Tone};
 
 use crate::{english, open, start};
 
@@ -57,4 +57,30 @@ fn the_step_that_arms_a_timer_shows_where_the_order_came_from() {
     assert_eq!(arrows.len(), 1, "{arrows:?}");
     assert_eq!(arrows[0].0, "bucket 5");
     assert!(arrows[0].1.starts_with("The timeout service hears of order A"), "{arrows:?}");
+}
+
+#[test]
+fn a_row_is_struck_out_at_the_step_that_rolls_it_back() {
+    let presenter = english(start("send-inside"));
+    let database = presenter.machines[0].iter().position(|machine| machine.id == "orders-db");
+    let frames = presenter.frames(0..u32::MAX);
+    let tones = |step: usize| -> Vec<_> {
+        let sections = &frames[step].sides[0].state.machines[database.unwrap()].sections;
+        sections.iter().flat_map(|section| section.content.items()).map(|row| row.tone).collect()
+    };
+    let is_rollback = |frame: &Frame| frame.sides[0].row().unwrap().label == "roll back";
+    let step = frames.iter().position(is_rollback).unwrap();
+    assert_eq!([step - 1, step, step + 1].map(tones), [&[Tone::Tentative][..], &[Tone::Void], &[]]);
+}
+
+#[test]
+fn only_the_last_step_says_that_every_promise_holds() {
+    let summaries = |id| -> Vec<_> {
+        let frames = english(start(id)).frames(0..u32::MAX);
+        frames.iter().map(|frame| frame.sides[0].verdict.clone().unwrap().summary.plain()).collect()
+    };
+    let broken_later = summaries("slow-transaction");
+    assert!(broken_later.contains(&"Nothing is broken so far".into()));
+    assert!(!broken_later.contains(&"Every promise holds".into()));
+    assert_eq!(summaries("all-goes-well").pop().unwrap(), "Every promise holds");
 }

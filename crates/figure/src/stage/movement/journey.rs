@@ -82,7 +82,7 @@ impl Journey<'_> {
         let start = self.port([from, to], self.sender).or(arrow.map(|[start, _]| start))?;
         let mut legs = vec![(0.0, start)];
         let timing = self.schedule.share(&self.schedule.travel);
-        let goal = self.port([to, from], Some(self.receiver))?;
+        let goal = self.port([from, to], Some(self.receiver))?;
         if row::loss(self.row).is_some() {
             let halfway = Point::new((start.x + goal.x) / 2.0, (start.y + goal.y) / 2.0);
             let end = arrow.map_or(halfway, |[_, end]| end);
