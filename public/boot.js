@@ -16,6 +16,7 @@
   const WORKER_MODULE = "halfwheel_worker.wasm";
   const WORKER_SCRIPT = "worker.js";
   const BINDINGS = "bindings.js";
+  const LATER_STYLE = "later.css";
   /** The hashed names of the lessons and the Compare tables. */
   const SECOND_LIST = "names.txt";
   const THEMES = ["light", "dark"];
@@ -233,17 +234,22 @@
     });
   }
 
-  /** The one-file build has them inline. */
-  async function loadBindings() {
+  /**
+   * Loads a file through a tag. The one-file build has these files inline.
+   * @param {string} path
+   * @param {"script" | "link"} tag
+   * @param {(address: string) => object} attributes
+   */
+  async function loadByTag(path, tag, attributes) {
     if (fragmentTag) return;
-    const attributes = { src: addressOf(BINDINGS), integrity: script.dataset.bindings, crossOrigin: "anonymous" };
     const add = () =>
       new Promise((onload, reject) => {
-        const onerror = () => reject(new Error(`${names.get(BINDINGS)} did not load`));
-        document.head.append(Object.assign(document.createElement("script"), attributes, { onload, onerror }));
+        const onerror = () => reject(new Error(`${names.get(path)} did not load`));
+        const common = { crossOrigin: "anonymous", onload, onerror };
+        document.head.append(Object.assign(document.createElement(tag), common, attributes(addressOf(path))));
       });
     // A tag cannot bypass the cache, so a fetch replaces the cached copy first.
-    await add().catch(() => download(BINDINGS, "reload").then(add));
+    await add().catch(() => download(path, "reload").then(add));
   }
 
   /** Mends the cached copies of the files that the browser loads unchecked. The page works without them. */
@@ -330,7 +336,8 @@
     try {
       const [module] = await Promise.all([
         compiled(MODULE),
-        loadBindings(),
+        loadByTag(BINDINGS, "script", (src) => ({ src, integrity: script.dataset.bindings })),
+        loadByTag(LATER_STYLE, "link", (href) => ({ href, rel: "stylesheet", integrity: script.dataset.style })),
         asset(`text/${root.lang}.txt`),
         isOpening() && asset(`opening/${root.lang}.bin`),
         parsed,

@@ -1,6 +1,7 @@
 //! One side's sentence, in a box of a fixed height so that the figure never shifts.
 
 use halfwheel_text::width::text_width;
+use halfwheel_view::Rich;
 use leptos::prelude::*;
 
 use crate::app::App;
@@ -20,11 +21,19 @@ pub fn Sentence(side: usize) -> impl IntoView {
         let side = frame.sides.get(side)?;
         Some((side.sentence.clone(), side.row().is_some_and(|row| row.is_harm)))
     });
-    let paragraph = move || {
-        let (text, is_harm) = sentence.get()?;
+    let paragraph = |(text, is_harm): (Rich, bool)| {
         let is_long = text_width(&text.plain(), 1) > LONG;
-        Some(view! { <p class:bad=is_harm class:long=is_long><RichText text /></p> })
+        view! { <p class:bad=is_harm class:long=is_long><RichText text /></p> }
     };
     // An author's caption may be too long for the box, which a keyboard must then be able to scroll.
-    view! { <div class="sentence" aria-live="polite" tabindex="0">{paragraph}</div> }
+    // Each sentence gets a new paragraph, so that a screen reader says the whole of it.
+    view! {
+        <div class="sentence" aria-live="polite" tabindex="0">
+            <For
+                each=move || sentence.get()
+                key=|(text, is_harm)| (text.plain(), *is_harm)
+                children=paragraph
+            />
+        </div>
+    }
 }

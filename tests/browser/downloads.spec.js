@@ -78,6 +78,7 @@ const USES = {
   "retry.js": {},
   "floor.js": {},
   "style.css": {},
+  "later.css": {},
   "icon.svg": {},
   "opening/en.bin": {},
   "text/en.txt": {},
@@ -146,7 +147,7 @@ test("a worker's script that goes bad after it was checked is fetched afresh", a
   complaints.length = 0;
 });
 
-const NEEDED_TO_START = ["style.css", "boot.js", "bindings.js", "halfwheel.wasm", "text/en.txt"];
+const NEEDED_TO_START = ["style.css", "later.css", "boot.js", "bindings.js", "halfwheel.wasm", "text/en.txt"];
 const WORKER_FILES = ["worker.js", "halfwheel_worker.wasm"];
 
 test("the page starts when all that it needs arrives once as HTML", async ({ page, badHost }) => {

@@ -49,6 +49,7 @@ test("the keyboard alone commits a record and an offset, and time waits between 
 
   for (const key of ["Tab", "Enter", "Tab", "Enter"]) await page.keyboard.press(key);
   await expect(row(page, "read_committed").locator(".solid")).toHaveText(["p1"], { timeout: 30_000 });
+  await expect(button(page, "Play")).toBeVisible({ timeout: 30_000 });
   await button(page.locator(".figure"), /Partition offsets/).press("Enter");
   await expect(sheet(page).locator("tr.solid", { hasText: "gin1" })).toBeVisible();
 });

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::layout::{FLOOR, STYLE};
+use crate::layout::FLOOR;
 use crate::shell::{Run, files_below, npm_tool};
 
 /// The same browsers as `browserslist` in `package.json`, which the linters read.
@@ -22,8 +22,9 @@ fn esbuild(target: &str) -> Result<Command> {
 }
 
 pub fn minify(site: &Path) -> Result<()> {
-    let files =
-        files_below(site)?.into_iter().filter(|name| name.ends_with(".js") || name == STYLE);
+    let files = files_below(site)?
+        .into_iter()
+        .filter(|name| name.ends_with(".js") || name.ends_with(".css"));
     // The script that turns older browsers away must be one that they can parse.
     let (floor, others): (Vec<_>, Vec<_>) = files.partition(|name| name == FLOOR);
     for (names, target) in [(floor, "es5"), (others, OLDEST_BROWSERS)] {

@@ -7,6 +7,8 @@ pub const DIST: &str = "dist";
 pub const PAGE: &str = "index.html";
 pub const ONE_FILE: &str = "halfwheel.html";
 pub const STYLE: &str = "style.css";
+/// The style of all that the first picture lacks, which `boot.js` loads.
+pub const LATER_STYLE: &str = "later.css";
 pub const BOOT: &str = "boot.js";
 pub const RETRY: &str = "retry.js";
 pub const FLOOR: &str = "floor.js";

@@ -10,8 +10,8 @@ use flate2::write::GzEncoder;
 
 use crate::esbuild;
 use crate::layout::{
-    BOOT, BOOT_TAG, EMBED, FLOOR, FLOOR_TAG, Finish, ICON, PAGE, PAGE_SCRIPT, RETRY, SCHEMA,
-    SECOND_LIST, STYLE, STYLE_TAG, replace_tag,
+    BOOT, BOOT_TAG, EMBED, FLOOR, FLOOR_TAG, Finish, ICON, LATER_STYLE, PAGE, PAGE_SCRIPT, RETRY,
+    SCHEMA, SECOND_LIST, STYLE, STYLE_TAG, replace_tag,
 };
 use crate::shell::{files_below, read, read_text};
 
@@ -23,8 +23,8 @@ const FRAGMENT_TAG: &str = r#"<meta name="halfwheel-fragment" content="">"#;
 const MESSAGE_TAG: &str = r#"<div class="not-loaded""#;
 /// These files are written into the page as they are, or are of use only to the hosted page or to
 /// other sites.
-const NOT_PACKED: [&str; 10] =
-    [PAGE, ICON, STYLE, BOOT, FLOOR, PAGE_SCRIPT, RETRY, SECOND_LIST, EMBED, SCHEMA];
+const NOT_PACKED: [&str; 11] =
+    [PAGE, ICON, STYLE, LATER_STYLE, BOOT, FLOOR, PAGE_SCRIPT, RETRY, SECOND_LIST, EMBED, SCHEMA];
 
 /// `build` goes at the end, where `boot.js` looks for it to tell that a download of this file is
 /// whole and current.
@@ -52,8 +52,8 @@ pub fn of(page: &str, dist: &Path, build: &str, finish: Finish) -> Result<String
     )?;
     let page = replace_tag(&page, BOOT_TAG, &scripts.join("\n"))?;
     let page = replace_tag(&page, FLOOR_TAG, &inline_script(&read_text(dist.join(FLOOR))?))?;
-    let page =
-        replace_tag(&page, STYLE_TAG, &format!("<style>{}</style>", read_text(dist.join(STYLE))?))?;
+    let style = read_text(dist.join(STYLE))? + &read_text(dist.join(LATER_STYLE))?;
+    let page = replace_tag(&page, STYLE_TAG, &format!("<style>{style}</style>"))?;
     replace_tag(
         &page,
         ICON,

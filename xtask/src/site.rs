@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use crate::cache::Cache;
 use crate::hashed::{Names, hash, integrity};
 use crate::layout::{
-    BOOT, BOOT_TAG, DIST, EMBED, FLOOR, FLOOR_TAG, Finish, ICON, ONE_FILE, PAGE, PAGE_MODULE,
-    PAGE_SCRIPT, RETRY, STYLE, STYLE_TAG, replace_tag,
+    BOOT, BOOT_TAG, DIST, EMBED, FLOOR, FLOOR_TAG, Finish, ICON, LATER_STYLE, ONE_FILE, PAGE,
+    PAGE_MODULE, PAGE_SCRIPT, RETRY, STYLE, STYLE_TAG, replace_tag,
 };
 use crate::shell::{empty_folder, files_below, read, read_text, write};
 use crate::{bake, esbuild, one_file, setup, wasm};
@@ -19,7 +19,8 @@ const DRAFT: &str = "dist.draft";
 const COPIED_FROM_PUBLIC: [&str; 5] = [BOOT, RETRY, FLOOR, ICON, EMBED];
 /// What exported figures use too is inside the crate that writes them, where `cargo install` finds
 /// it.
-const STYLE_FOLDERS: [&str; 2] = ["style", "crates/figure/style"];
+const STYLE_FOLDERS: [&str; 2] = ["style/first", "crates/figure/style"];
+const LATER_STYLE_FOLDER: &str = "style/later";
 
 pub fn build(finish: Finish) -> Result<()> {
     let has_one_file = finish != Finish::Quick { one_file: false };
@@ -36,7 +37,8 @@ pub fn build(finish: Finish) -> Result<()> {
     for file in COPIED_FROM_PUBLIC {
         write(site.join(file), read(Path::new("public").join(file))?)?;
     }
-    write(site.join(STYLE), joined_styles()?)?;
+    write(site.join(STYLE), joined_styles(&STYLE_FOLDERS)?)?;
+    write(site.join(LATER_STYLE), joined_styles(&[LATER_STYLE_FOLDER])?)?;
     if finish == Finish::Shipped {
         esbuild::minify(site)?;
     }
@@ -62,9 +64,9 @@ fn publish(site: &Path) -> Result<()> {
 }
 
 /// Joins the style sheets in order of file name.
-fn joined_styles() -> Result<String> {
+fn joined_styles(folders: &[&str]) -> Result<String> {
     let mut sheets = Vec::new();
-    for folder in STYLE_FOLDERS.map(Path::new) {
+    for folder in folders.iter().map(Path::new) {
         let names = files_below(folder)?.into_iter().filter(|name| name.ends_with(".css"));
         sheets.extend(names.map(|name| (name, folder)));
     }
@@ -85,8 +87,9 @@ fn hosted(page: &str, site: &Path, names: &Names) -> Result<String> {
     let boot = names.get(BOOT)?;
     let bytes = fs::metadata(site.join(PAGE_MODULE))?.len();
     let bindings = integrity(&site.join(PAGE_SCRIPT))?;
+    let later_style = integrity(&site.join(LATER_STYLE))?;
     let data = format!(
-        r#"data-bytes="{bytes}" data-bindings="{bindings}" data-files="{}""#,
+        r#"data-bytes="{bytes}" data-bindings="{bindings}" data-style="{later_style}" data-files="{}""#,
         names.first_list()
     );
 

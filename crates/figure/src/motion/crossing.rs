@@ -5,7 +5,7 @@ use std::ops::Range;
 use halfwheel_text::Words;
 use halfwheel_view::Millis;
 
-use super::transition::{nearest_angle, pairs, transition};
+use super::transition::{is_crowded, nearest_angle, pairs, transition};
 use super::{Motion, Track};
 use crate::scene::{Part, Pose, Scene, Shape, Timed, readout};
 
@@ -69,15 +69,19 @@ impl Crossing {
     /// changed.
     pub fn motion(&self, from: &Scene, to: Scene, words: &Words) -> Motion {
         let mut tracks = Vec::new();
-        for pair in pairs(from, &to) {
+        let pairs = pairs(from, &to);
+        let is_crowded = is_crowded(&pairs);
+        for pair in pairs {
             let followed = match pair {
                 (Some(old), Some(new)) => self.follow_clock(old, new, words),
                 _ => None,
             };
             let since = pair.1.and_then(|new| new.since).filter(|at| self.gap.contains(at));
             let start = since.map_or(0.0, |at| self.time_of(at).min(self.length - CHANGE_TAKES));
-            tracks
-                .extend(followed.unwrap_or_else(|| transition(pair, start..start + CHANGE_TAKES)));
+            tracks.extend(
+                followed
+                    .unwrap_or_else(|| transition(pair, start..start + CHANGE_TAKES, is_crowded)),
+            );
         }
         let clock = self.times(KEYFRAME_EVERY).map(|time| (time, self.clock_at(time))).collect();
         Motion { gap_length: self.length, ..Motion::new(self.length, tracks, clock, to) }

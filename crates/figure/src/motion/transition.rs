@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::path::{Path, ease};
 use super::{Motion, Track};
 use crate::geometry::Point;
-use crate::scene::{Change, Entrance, Exit, Pose, Scene, Shape};
+use crate::scene::{Change, Entrance, Exit, Layer, Pose, Scene, Shape};
 
 const USUAL_TIMING: Range<f32> = 0.3..0.9;
 
@@ -14,6 +14,7 @@ const USUAL_TIMING: Range<f32> = 0.3..0.9;
 const SAMPLES: u32 = 6;
 const PIXELS_PER_SAMPLE: f32 = 18.0;
 const MAX_SAMPLES: u32 = 40;
+const MAX_CHANGES_IN_PLACE: usize = 20;
 
 /// How far a lost shape falls, in pixels, and how far it tips, in degrees.
 const FALL: f32 = 70.0;
@@ -28,9 +29,11 @@ impl Motion {
     /// `passing` are shapes that neither scene has, each of which enters and then leaves.
     pub fn between(from: &Scene, to: Scene, passing: &[Shape], length: f32) -> Self {
         let mut tracks = Vec::new();
-        for pair in pairs(from, &to) {
+        let pairs = pairs(from, &to);
+        let is_crowded = is_crowded(&pairs);
+        for pair in pairs {
             let shape = pair.1.or(pair.0).expect("a pair has a shape");
-            tracks.extend(transition(pair, real_time(shape, length)));
+            tracks.extend(transition(pair, real_time(shape, length), is_crowded));
         }
         for shape in passing {
             let span = real_time(shape, length);
@@ -56,7 +59,32 @@ pub(super) fn pairs<'a>(from: &'a Scene, to: &'a Scene) -> Vec<Pair<'a>> {
     leaving.map(|shape| (Some(shape), None)).chain(staying).collect()
 }
 
-pub(super) fn transition(pair: Pair, span: Range<f32>) -> Vec<Track> {
+/// Whether an item or a badge changes, other than by travelling or falling.
+fn changes_in_place(pair: &Pair) -> bool {
+    let is_item =
+        pair.1.or(pair.0).is_some_and(|shape| matches!(shape.layer, Layer::Items | Layer::Badges));
+    is_item
+        && match pair {
+            (Some(old), Some(new)) => {
+                old.pose != new.pose || old.parts != new.parts || old.class != new.class
+            }
+            (Some(old), None) => old.exit == Exit::Fade,
+            (None, Some(new)) => matches!(new.entrance, Entrance::Fade | Entrance::Pop),
+            (None, None) => false,
+        }
+}
+
+/// Among many orders, so much changes at once that it would hide what the step is about, and drop
+/// frames on a phone.
+pub(super) fn is_crowded(pairs: &[Pair]) -> bool {
+    pairs.iter().filter(|pair| changes_in_place(pair)).count() > MAX_CHANGES_IN_PLACE
+}
+
+/// In a crowd, what changes in place does so at once.
+pub(super) fn transition(pair: Pair, mut span: Range<f32>, is_crowded: bool) -> Vec<Track> {
+    if is_crowded && changes_in_place(&pair) {
+        span.end = span.start + 1.0;
+    }
     match pair {
         (Some(old), Some(new)) if old.id() == new.id() => {
             vec![Track::new(new, glide(old.pose, new.pose, &span))]
