@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use crate::app::App;
 use crate::ui::{part_element, use_size};
 
-/// The height of the box in `30-panels.css`, in units of its smallest text.
+/// The height of the box in `style/later/30-panels.css`, in units of its smallest text.
 const HEIGHT_IN_EMS: f32 = 21.0;
 
 #[component]

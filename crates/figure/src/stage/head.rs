@@ -118,7 +118,11 @@ fn title(
         Status::Up => machine.product.clone(),
     };
     let full = (!after.is_empty()).then(|| format!("{name} · {after}"));
-    for text in full.iter().chain([&name]) {
+    // A database that is short of room stands under its service, which says whose it is.
+    let short = name.ends_with(" DB").then(|| String::from("DB"));
+    let short = short
+        .filter(|_| canvas.layout.columns.iter().all(|column| column.machines[0] != place.machine));
+    for text in full.iter().chain([&name]).chain(&short) {
         for size in [(1.15 * em).round(), em] {
             if bold_width_of(text, size) <= room {
                 return (text.clone(), size);

@@ -6,6 +6,9 @@ use super::line::Style;
 use super::list::{Notes, Rank};
 use crate::timer::drawing::Drawing;
 
+/// In fewer ems than this, a sentence would break between a number and its unit.
+const MIN_WIDTH_FOR_PROSE: f32 = 10.0;
+
 /// Says how many tasks a heat map stands for.
 pub fn add_load(notes: &mut Notes) {
     let Drawing { timer, words, at, .. } = *notes.drawing;
@@ -27,10 +30,8 @@ pub fn add_dimensions(notes: &mut Notes) {
     } else {
         format!("{} × {}", timer.buckets, words.duration(timer.tick as i64))
     };
-    notes.add_text(
-        "dimensions",
-        Rank::Dimensions,
-        Style::Soft,
-        &[&timer.dimensions.plain(), &short],
-    );
+    let long = timer.dimensions.plain();
+    let wordings: &[&str] =
+        if notes.width < MIN_WIDTH_FOR_PROSE { &[&short] } else { &[&long, &short] };
+    notes.add_text("dimensions", Rank::Dimensions, Style::Soft, wordings);
 }
