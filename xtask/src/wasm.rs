@@ -64,10 +64,15 @@ pub fn build(site: &Path, finish: Finish, cache: &Cache) -> Result<()> {
             .join(WASM_TARGET)
             .join(profile(finish))
             .join(module.package.replace('-', "_") + ".wasm");
-        let bound =
-            cache.folder(module.package, &[&compiled, &std::env::current_exe()?], |folder| {
-                bind(&module, &compiled, folder, finish)
-            })?;
+        // This program's own file cannot be an input, since the native tests replace it as it runs.
+        let inputs = [
+            &compiled,
+            Path::new(file!()),
+            Path::new("Cargo.lock"),
+            Path::new("package-lock.json"),
+        ];
+        let bound = cache
+            .folder(module.package, &inputs, |folder| bind(&module, &compiled, folder, finish))?;
         write(site.join(module.name), read(bound.join(module.name))?)?;
         let bindings = read_text(bound.join(module.script))?;
         write(site.join(module.script), bindings + &own_scripts(module.own_scripts)?)?;
