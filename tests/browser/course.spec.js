@@ -199,7 +199,9 @@ test("an unanswered prediction shows nothing of its run, whatever is pressed", a
     await expect(page.locator("#step-title")).toContainText(title);
     await expect(sentence(page)).toHaveText("The run plays once you have chosen an answer.");
     for (const key of ["End", "ArrowRight", "Space"]) await page.keyboard.press(key);
-    const order = scene(page).getByText(/^A1?$/).first();
+    const order = scene(page)
+      .getByText(/^A\d*$/)
+      .first();
     await expect(scene(page).locator(".machine").first()).toBeVisible();
     await expect(order).toHaveCount(0);
     await expect(scene(page)).not.toContainText(/\bA\b|round|L1/);

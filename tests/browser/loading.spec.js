@@ -39,7 +39,7 @@ function expectWithin(budget, files) {
 for (const lang of ["en", "zh"]) {
   test(`the bare address plays within its budget, in ${lang}`, async ({ page, serve }) => {
     const { site, requests } = await serve();
-    for (const file of WORKER_FILES) await holdBack(page, file);
+    for (const file of [...WORKER_FILES, builtName(`text/${lang}.worker.txt`)]) await holdBack(page, file);
     await page.goto(`${site}?lang=${lang}`);
     await playing(page);
     expectWithin(BUDGETS.playing, filesOf(requests));

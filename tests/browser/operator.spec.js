@@ -11,7 +11,7 @@ const deductions = (page) => JSON.parse(halfwheel(["run", page.url(), "--json"])
 
 /** Goes to the end of the story that a press has started, which must have deducted the first order once. */
 async function expectDeducted(page) {
-  await expect(page).toHaveURL(/#s=/);
+  await expect(button(page, "Undo")).toBeEnabled();
   await position(page).press("End");
   await expect(sentence(page)).toContainText("Nothing more happens");
   expect(deductions(page)).toBe(1);

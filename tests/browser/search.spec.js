@@ -91,7 +91,7 @@ test("a long search shows progress, and stopping it leaves unbroken promises ope
   await expect(sheet.promise("no-duplicate")).toHaveClass("broken");
   await expect(sheet.promise("no-loss")).toHaveClass("open");
   await sheet.press("Search again");
-  await expect(page.getByRole("dialog").getByRole("progressbar")).toBeVisible();
+  await expect(sheet.status).toContainText("add 2 faults", SEARCH);
   await page.keyboard.press("Escape");
   await sheet.open();
   await expect(sheet.status).toContainText("Stopped");
