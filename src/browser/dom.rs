@@ -37,6 +37,11 @@ pub fn is_second_tap(click: &MouseEvent) -> bool {
     click.detail() > 1
 }
 
+/// Whether a click on a link asks for another tab or window, and so is the browser's to handle.
+pub fn opens_a_tab(click: &MouseEvent) -> bool {
+    click.ctrl_key() || click.meta_key() || click.shift_key()
+}
+
 pub fn prefers_stillness() -> bool {
     let query = window().match_media("(prefers-reduced-motion: reduce)");
     query.ok().flatten().is_some_and(|query| query.matches())

@@ -50,9 +50,9 @@ impl App {
     }
 
     fn follow_link(self, click: &ev::MouseEvent) {
-        let opens_a_tab = click.ctrl_key() || click.meta_key() || click.shift_key();
         let link = dom::around(click, "a[href^='#']").and_then(|link| link.get_attribute("href"));
-        if let Some(link) = link.filter(|_| !opens_a_tab && !click.default_prevented()) {
+        if let Some(link) = link.filter(|_| !dom::opens_a_tab(click) && !click.default_prevented())
+        {
             click.prevent_default();
             self.navigate(Fragment::parse(&link));
         }

@@ -1,13 +1,12 @@
 // What an operator does in the page: replay, scale and fail over.
 
-import { button, position, press, sentence, sheet } from "./support/stage.js";
-import { expect, expectAccessible, fragmentOf, halfwheel, test } from "./support/test.js";
+import { button, machine, position, press, sentence, sheet } from "./support/stage.js";
+import { expect, expectAccessible, fragmentOf, report, test } from "./support/test.js";
 
 const AT_THE_END = "step=999";
 
 const pane = (page) => page.getByRole("region", { name: "Console" });
-const machine = (page, name) => button(page.locator(".figure"), new RegExp(name));
-const deductions = (page) => JSON.parse(halfwheel(["run", page.url(), "--json"]).stdout).orders[0].deductions;
+const deductions = (page) => report(page).orders[0].deductions;
 
 /** Goes to the end of the story that a press has started, which must have deducted the first order once. */
 async function expectDeducted(page) {

@@ -1,7 +1,7 @@
 // The transport, the scrubber and the keys.
 
 import { button, currentRow, position, sentence } from "./support/stage.js";
-import { expect, fragmentOf, halfwheel, stopTime, test } from "./support/test.js";
+import { expect, fragmentOf, report, stopTime, test } from "./support/test.js";
 
 const clock = (page) => page.locator(".clock");
 const message = (page) => page.locator('[data-key="message"]').first();
@@ -59,7 +59,7 @@ test("a pause inside a gap stops the clock there, and an order is placed at that
   const [seconds, placed] = [paused, await clock(page).textContent()].map((time) => Number(time.slice(3)));
   expect(seconds).toBeGreaterThan(1);
   expect(Math.abs(placed - seconds)).toBeLessThan(1.1);
-  expect(JSON.parse(halfwheel(["run", page.url(), "--json"]).stdout).orders).toHaveLength(2);
+  expect(report(page).orders).toHaveLength(2);
 });
 
 test("under reduced motion a step is shown at once, and nothing travels", async ({ page, open }) => {

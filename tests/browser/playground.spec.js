@@ -1,9 +1,7 @@
 // The playground, used as a reader would use it.
 
 import { button, currentRow, position, press, sentence, sheet } from "./support/stage.js";
-import { PHONE, expect, expectAccessible, fragmentOf, halfwheel, ready, test } from "./support/test.js";
-
-const report = (page) => JSON.parse(halfwheel(["run", page.url(), "--json"]).stdout);
+import { PHONE, expect, expectAccessible, fragmentOf, ready, report, test } from "./support/test.js";
 
 test("dropping the commit brings a check-back and one deduction", async ({ page, open }) => {
   await open();

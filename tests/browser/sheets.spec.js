@@ -1,10 +1,7 @@
 // The sheets: what each lists and does, and that all of them fit and work by keyboard.
 
-import { button, position, press, sentence, sheet } from "./support/stage.js";
-import { DESKTOP, PHONE, expect, expectAccessible, fragmentOf, halfwheel, test } from "./support/test.js";
-
-const report = (page) => JSON.parse(halfwheel(["run", page.url(), "--json"]).stdout);
-const machine = (page, name) => button(page.locator(".figure"), new RegExp(name));
+import { button, machine, position, press, sentence, sheet } from "./support/stage.js";
+import { DESKTOP, PHONE, expect, expectAccessible, fragmentOf, report, test } from "./support/test.js";
 
 /** For each sheet: an address, what opens it there, and something that shows once it has its content. */
 const SHEETS = {

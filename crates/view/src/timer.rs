@@ -131,6 +131,11 @@ impl Timer {
         self.load.iter().flatten().copied().max().unwrap_or(0)
     }
 
+    /// When the pointer came to where it is.
+    pub fn pointer_time(&self) -> Millis {
+        self.origin + self.pointer * self.tick
+    }
+
     /// The load that is drawn at full strength on a level. It does not fall as a crowd drains, so
     /// the drawing pales.
     pub fn full_load(&self, level: u32) -> u32 {

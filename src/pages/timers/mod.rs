@@ -20,6 +20,7 @@ use self::bench::Workbench;
 use self::race::Race;
 use self::race_state::RaceState;
 use crate::app::App;
+use crate::browser::dom;
 
 #[component]
 pub fn TimersPage() -> impl IntoView {
@@ -29,7 +30,7 @@ pub fn TimersPage() -> impl IntoView {
     let link = move |key, view: Option<&'static str>, href: &'static str| {
         // Following the link as it stands would drop the workbench's tasks from the address.
         let show = move |click: MouseEvent| {
-            if !(click.ctrl_key() || click.meta_key() || click.shift_key()) {
+            if !dom::opens_a_tab(&click) {
                 click.prevent_default();
                 app.player.pause();
                 app.set_parameter("view", view);

@@ -69,6 +69,12 @@ export function halfwheel(commandLine, input = "", profile = "debug") {
 }
 
 /**
+ * The command's report on the scenario in a page's address.
+ * @param {Page} page
+ */
+export const report = (page) => JSON.parse(halfwheel(["run", page.url(), "--json"]).stdout);
+
+/**
  * Runs a program of this workspace that has been built.
  * @param {string} name
  * @param {string[]} commandLine

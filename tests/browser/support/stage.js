@@ -24,6 +24,13 @@ export const currentRow = (page) => page.locator('[aria-current="step"]');
 export const sheet = (page) => page.getByRole("dialog");
 
 /**
+ * The button over a machine whose name matches a pattern.
+ * @param {Page} page
+ * @param {string} name
+ */
+export const machine = (page, name) => button(page.locator(".figure"), new RegExp(name));
+
+/**
  * Presses a button, after opening the menu that holds it in a narrow window.
  * @param {Page} page
  * @param {string} name

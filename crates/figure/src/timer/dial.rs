@@ -140,9 +140,7 @@ impl Dial<'_> {
     fn add_hub_text(&mut self) {
         let Drawing { timer, words, text_size, .. } = *self.drawing;
         let (name, value) = match timer.structure {
-            Structure::Kafka => {
-                ("timer.hub-clock", exact_clock((timer.origin + timer.pointer * timer.tick) as i64))
-            }
+            Structure::Kafka => ("timer.hub-clock", exact_clock(timer.pointer_time() as i64)),
             _ => ("timer.hub-turn", words.duration(timer.bucket_span(1) as i64)),
         };
         let Rings { centre, hub, .. } = self.rings;

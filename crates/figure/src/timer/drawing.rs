@@ -50,12 +50,12 @@ impl Drawing<'_> {
 
     /// The pointer of a wheel with rounds, with no parts yet.
     pub(super) fn pointer(&self, at: Point, track: PointerTrack) -> Shape {
-        let Timer { origin, tick, buckets, structure, turning, pointer, .. } = *self.timer;
+        let Timer { origin, tick, buckets, structure, turning, .. } = *self.timer;
         let sweeps = structure == Structure::Netty;
         let timed = Timed::Pointer { origin, tick, buckets, sweeps, track };
         let mut shape = self.shape("pointer", Layer::Pointers, at);
         shape.pose =
-            timed.pose(shape.pose, if turning { self.at } else { origin + pointer * tick });
+            timed.pose(shape.pose, if turning { self.at } else { self.timer.pointer_time() });
         shape.timed = turning.then_some(timed);
         shape.class = if turning { "timer pointer" } else { "timer pointer stopped" };
         shape
@@ -66,7 +66,7 @@ impl Drawing<'_> {
     pub(super) fn cell_since(&self, cell: usize) -> Option<Millis> {
         let timer = self.timer;
         if timer.structure == Structure::Kafka {
-            return Some(timer.origin + timer.pointer * timer.tick);
+            return Some(timer.pointer_time());
         }
         timer.last_pass((cell * timer.buckets as usize / timer.load[0].len()) as u32)
     }

@@ -11,12 +11,9 @@ use crate::timer::drawing::Drawing;
 
 pub fn add(notes: &mut Notes, chips: &[Chip]) {
     let timer = notes.drawing.timer;
-    // Inserting each in its place spares the page a sort, which is large for so few.
-    let mut placed: Vec<&Chip> = Vec::new();
-    for chip in chips.iter().filter(|chip| matches!(chip.task.place, Place::Bucket { .. })) {
-        let id = chip.task.entity.id;
-        placed.insert(placed.partition_point(|other| other.task.entity.id <= id), chip);
-    }
+    let mut placed: Vec<_> =
+        chips.iter().filter(|chip| matches!(chip.task.place, Place::Bucket { .. })).collect();
+    placed.sort_by_key(|chip| chip.task.entity.id);
     let leading = placed.iter().max_by_key(|chip| (passed(timer, chip.task), -chip.task.deadline));
     for chip in &placed {
         let is_leading = leading.is_some_and(|leading| leading.name == chip.name);
