@@ -17,8 +17,8 @@ pub fn Status(on_go: Callback<(u32, Range<u32>)>) -> impl IntoView {
     let content = move || {
         if let Some(Refused { document: Some(_), problem }) = app.refused.get() {
             let go = problem.place.clone().map(|place| {
-                let go = move |_| on_go.run((place.line, place.span.clone()));
-                view! { <Button class="small" label=app.text("editor.to-mistake") on:click=go /> }
+                let go = move || on_go.run((place.line, place.span.clone()));
+                view! { <Button class="small" label=app.text("editor.to-mistake") on_press=go /> }
             });
             return view! {
                 <div class="mistake">

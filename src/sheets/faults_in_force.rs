@@ -12,11 +12,11 @@ pub fn FaultsInForce(faults: Vec<FaultInForce>) -> impl IntoView {
     let app = App::get();
     let item = move |FaultInForce { index, description, timing, is_surprising }| {
         let removal = Edit::Remove { list: "fault".into(), index };
-        let remove = move |_| app.attempt(app.edit_and_play(removal.clone()));
+        let remove = move || app.attempt(app.edit_and_play(removal.clone()));
         view! {
             <li>
                 <span>{description} <small class:warn=is_surprising>{timing}</small></span>
-                <Button class="quiet bare" icon="close" label=app.text("break.remove") on:click=remove />
+                <Button class="quiet bare" icon="close" label=app.text("break.remove") on_press=remove />
             </li>
         }
     };

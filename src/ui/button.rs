@@ -15,6 +15,10 @@ pub fn Button(
     #[prop(optional)]
     class: &'static str,
     #[prop(optional)] command: Option<Command>,
+    /// A handler that captures data goes here. Leptos does not replace an `on:click` on a component
+    /// when the view around it is rebuilt, so that would go on with the old data.
+    #[prop(optional, into)]
+    on_press: Option<Callback<()>>,
     /// A disabled button keeps the focus, and does not run its command.
     #[prop(optional, into)]
     disabled: Option<Signal<bool>>,
@@ -26,8 +30,14 @@ pub fn Button(
     let is_bare = class.contains("bare");
     let is_disabled = move || disabled.is_some_and(|disabled| disabled.get());
     let press = move |_| {
-        if let Some(command) = command.clone().filter(|_| !is_disabled()) {
+        if is_disabled() {
+            return;
+        }
+        if let Some(command) = command.clone() {
             app.run(command);
+        }
+        if let Some(on_press) = on_press {
+            on_press.run(());
         }
     };
     view! {

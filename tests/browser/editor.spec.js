@@ -53,6 +53,15 @@ test("a mistake is shown at its line, and costs neither the text nor the run", a
   await expect(text).toHaveValue(GOOD);
 });
 
+test("Go there follows the mistake that is shown now", async ({ page, text }) => {
+  await text.fill(BAD);
+  await expect(page.locator(".mistake")).toContainText("pubilsh");
+  await text.fill(`dealy = "wheel"\n${GOOD}`);
+  await expect(page.locator(".mistake")).toContainText("dealy");
+  await button(page, "Go there").click();
+  expect(await text.evaluate((box) => box.value.slice(box.selectionStart, box.selectionEnd))).toBe("dealy");
+});
+
 test("a fault that never strikes is pointed out", async ({ page, text }) => {
   await text.fill('fault = [{ kind = "drop", message = "end", order = "Z" }]');
   await expect(page.locator(".editor-status")).toContainText("Never strikes");

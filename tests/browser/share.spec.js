@@ -52,8 +52,8 @@ test("the copied link opens this scenario at this step, here and in the command"
   const reader = await context.newPage();
   await reader.goto(link);
   await ready(reader);
-  await expect(reader.locator(".sentence")).toHaveText(await page.locator(".sentence").textContent());
-  await expect(reader.locator(".sentence")).toContainText("is lost");
+  await expect(reader.locator("main .sentence")).toHaveText(await page.locator("main .sentence").textContent());
+  await expect(reader.locator("main .sentence")).toContainText("is lost");
   expect(halfwheel(["run", link, "--json"]).stdout).toBe(halfwheel(["run", "-", "--json"], SCENARIO).stdout);
   await page.bringToFront();
   await expectAccessible(page, ".sheet");
@@ -66,18 +66,18 @@ test("the snippet follows the ticks, as its preview does, and works in another s
 }) => {
   const history = await page.evaluate(() => window.history.length);
   await sheet.locator("iframe").scrollIntoViewIfNeeded();
-  await expect(page.frameLocator(".preview iframe").locator(".scene .pointer")).toBeVisible();
+  await expect(page.frameLocator(".preview iframe").locator("main .scene .pointer")).toBeVisible();
   await sheet.getByLabel("Wheel").uncheck();
   await sheet.getByLabel("Open at step 3").check();
-  await expect(page.frameLocator(".preview iframe").locator(".sentence")).toContainText("is lost");
+  await expect(page.frameLocator(".preview iframe").locator("main .sentence")).toContainText("is lost");
   expect(await page.evaluate(() => window.history.length)).toBe(history);
 
   const snippet = await sheet.getByLabel("In your notes").inputValue();
   await page.goto((await serve({ pages: { "/": snippet } })).origin);
   const figure = page.frameLocator("iframe");
-  await expect(figure.locator(".sentence")).toContainText("is lost");
-  await expect(figure.locator(".scene .machine").first()).toBeVisible();
-  await expect(figure.locator(".scene .pointer")).toHaveCount(0);
+  await expect(figure.locator("main .sentence")).toContainText("is lost");
+  await expect(figure.locator("main .scene .machine").first()).toBeVisible();
+  await expect(figure.locator("main .scene .pointer")).toHaveCount(0);
 });
 
 test("the page saves the same files as the command writes", async ({ save }) => {
@@ -119,7 +119,7 @@ test("the live page opens from the disk at this step", async ({ page, save }) =>
   await page.goto(pathToFileURL(await save("html")).href);
   await ready(page);
   await expectTitled(page, "Week 3: lost/commit");
-  await expect(page.locator(".sentence")).toContainText("is lost");
+  await expect(page.locator("main .sentence")).toContainText("is lost");
 });
 
 test("in a sandbox the text is selected, to be copied by hand", async ({ page, serve, complaints }) => {
@@ -139,7 +139,7 @@ test("the one file shares and saves from the disk", async ({ page, save }, info)
   await page.goto(pathToFileURL(await save("html")).href);
   await ready(page);
   await press(page, "Share");
-  await expect(page.frameLocator(".preview iframe").locator(".sentence")).toContainText("comes in");
+  await expect(page.frameLocator(".preview iframe").locator("main .sentence")).toContainText("comes in");
   expect(readFileSync(await save("png"), "latin1").slice(1, 4)).toBe("PNG");
   await button(page, "Close").click();
   await page.keyboard.press("End");

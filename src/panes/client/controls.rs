@@ -50,7 +50,7 @@ pub fn ClientControls() -> impl IntoView {
         view! { <button type="button" class="button quiet" title=help on:click=start>{label}</button> }
     };
     let call = move |Offer { label, edit, .. }| {
-        view! { <Button label on:click=move |_| turns::call(app, edit.clone()) /> }
+        view! { <Button label on_press=move || turns::call(app, edit.clone()) /> }
     };
     let contents = move || {
         let pane::ClientControls { producers, calls, logs, .. } = controls.get()?;

@@ -52,12 +52,12 @@ fn details(app: App, failure: Failure) -> impl IntoView {
                 label=app.text("search.play")
                 icon="play"
                 class="small primary"
-                on:click=move |_| play(app, scenario.clone(), None)
+                on_press=move || play(app, scenario.clone(), None)
             />
             <Button
                 label=app.text("verdict.why")
                 class="small"
-                on:click=move |_| play(app, why.clone(), breach.map(|event| Sheet::Causes { side: 0, event }))
+                on_press=move || play(app, why.clone(), breach.map(|event| Sheet::Causes { side: 0, event }))
             />
         </div>
     }

@@ -19,8 +19,8 @@ pub fn Sections(sections: Signal<Vec<Section>>) -> impl IntoView {
             current.unwrap_or_else(|| last.unwrap_or(&first).clone())
         });
         let remove = removal.map(|edit| {
-            let remove = move |_| app.attempt(app.edit_and_play(edit.clone()));
-            view! { <Button class="small" icon="close" label=app.text("break.remove") on:click=remove /> }
+            let remove = move || app.attempt(app.edit_and_play(edit.clone()));
+            view! { <Button class="small" icon="close" label=app.text("break.remove") on_press=remove /> }
         });
         view! {
             <details class="fold">

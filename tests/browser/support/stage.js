@@ -9,7 +9,7 @@
 export const button = (within, name) => within.getByRole("button", { name, exact: true });
 
 /** @param {Page} page */
-export const sentence = (page) => page.locator(".sentence");
+export const sentence = (page) => page.locator("main .sentence");
 
 /**
  * The scrubber, whose value is the number of the step on screen.
