@@ -20,7 +20,15 @@ impl App {
             self.read_host_panels();
             self.revisit();
         });
-        window_event_listener(ev::hashchange, move |_| self.revisit());
+        // The event comes late, when a timer may have written the page that is left over the address.
+        window_event_listener(ev::hashchange, move |change| {
+            match change.new_url().split_once('#') {
+                Some((_, fragment)) if !fragment.is_empty() => {
+                    self.arrive(Fragment::parse(fragment))
+                }
+                _ => self.revisit(),
+            }
+        });
         window_event_listener(ev::click, move |click| self.follow_link(&click));
         self.keep_address();
     }
