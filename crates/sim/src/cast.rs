@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::num::NonZeroU8;
 
+use crate::time::Millis;
+
 /// The most roles that a run can have, so that they fit in one bit set.
 pub const MAX_ROLES: usize = 64;
 
@@ -151,6 +153,8 @@ pub struct Member {
     pub name: String,
     /// The real product that the node models. Application code has none.
     pub system: &'static str,
+    /// For a node that stands for several replicas: how soon another takes over from one that fails.
+    pub failover: Option<Millis>,
     /// A second name for faults to use, which counts only if no node has it as its own.
     pub alias: Option<&'static str>,
 }
@@ -184,6 +188,10 @@ impl Cast {
 
     pub fn role_name(&self, role: Role) -> &str {
         if role == Role::OUTSIDE { "outside" } else { &self.role_names[role.position()] }
+    }
+
+    pub fn failover(&self, node: NodeId) -> Option<Millis> {
+        self.nodes[self.position(node)?].failover
     }
 
     pub fn default_name(&self, node: NodeId) -> String {

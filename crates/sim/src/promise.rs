@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::cast::EntityId;
+use crate::cast::{EntityId, Role};
 use crate::time::Millis;
 
 /// A property that an application declares and its [`crate::kernel::Checker`] decides.
@@ -41,7 +41,16 @@ impl Hash for Promise {
 pub struct Breach {
     pub promise: Promise,
     pub entity: Option<EntityId>,
+    /// The service that broke the promise, where several make it.
+    pub service: Option<Role>,
     pub at: Millis,
+}
+
+impl Breach {
+    /// Whether two breaches differ at most in their times.
+    pub fn is_repeat_of(&self, other: &Self) -> bool {
+        (self.promise, self.entity, self.service) == (other.promise, other.entity, other.service)
+    }
 }
 
 /// How a promise stands at some moment, from best to worst.
@@ -61,5 +70,7 @@ pub enum Standing {
 pub struct Finding {
     pub promise: Promise,
     pub entity: Option<EntityId>,
+    /// The service that the finding is about, where several make the promise.
+    pub service: Option<Role>,
     pub standing: Standing,
 }

@@ -9,6 +9,7 @@ pub mod database;
 pub mod kafka;
 mod message;
 mod operator;
+mod page_cache;
 pub mod pulsar;
 pub mod queue;
 pub mod rabbitmq;

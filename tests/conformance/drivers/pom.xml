@@ -1,4 +1,4 @@
-<!-- The jars of each driver, a profile apiece. Maven only fetches them; the harness calls javac. -->
+<!-- The jars of each driver, in one or two profiles. Maven only fetches them; the harness calls javac. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>halfwheel</groupId>
@@ -12,6 +12,11 @@
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId><artifactId>postgresql</artifactId><version>42.7.4</version>
+    </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId><artifactId>mysql-connector-j</artifactId><version>8.4.0</version>
+      <!-- For the X protocol only, and it would displace the version that Pulsar needs. -->
+      <exclusions><exclusion><groupId>com.google.protobuf</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
   </dependencies>
 
@@ -54,9 +59,15 @@
           <groupId>org.apache.kafka</groupId><artifactId>kafka-clients</artifactId><version>4.3.1</version>
         </dependency>
         <dependency>
+          <groupId>org.springframework.kafka</groupId><artifactId>spring-kafka</artifactId><version>4.1.3</version>
+        </dependency>
+        <dependency>
           <groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId><version>1.7.36</version>
         </dependency>
       </dependencies>
+    </profile>
+    <profile>
+      <id>sql</id>
     </profile>
     <profile>
       <id>wheels</id>
@@ -82,13 +93,42 @@
       <id>shop</id>
       <dependencies>
         <dependency>
-          <groupId>com.rabbitmq</groupId><artifactId>amqp-client</artifactId><version>5.21.0</version>
+          <groupId>org.springframework.amqp</groupId><artifactId>spring-rabbit</artifactId><version>4.1.3</version>
+          <!-- The client uses plain sockets, and its Netty would displace the one that Pulsar needs. -->
+          <exclusions><exclusion><groupId>io.netty</groupId><artifactId>*</artifactId></exclusion></exclusions>
         </dependency>
         <dependency>
           <groupId>redis.clients</groupId><artifactId>jedis</artifactId><version>5.1.5</version>
         </dependency>
         <dependency>
           <groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId><version>1.7.36</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>pulsar</id>
+      <dependencyManagement>
+        <dependencies>
+          <dependency>
+            <groupId>org.apache.pulsar</groupId><artifactId>pulsar</artifactId><version>4.2.4</version>
+            <type>pom</type><scope>import</scope>
+          </dependency>
+        </dependencies>
+      </dependencyManagement>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.pulsar</groupId><artifactId>pulsar-broker</artifactId><version>4.2.4</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>seata</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework</groupId><artifactId>spring-jdbc</artifactId><version>7.0.8</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.seata</groupId><artifactId>seata-all</artifactId><version>2.5.0</version>
         </dependency>
       </dependencies>
     </profile>

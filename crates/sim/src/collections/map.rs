@@ -109,6 +109,12 @@ impl<K: Ord, V> Map<K, V> {
         self.0.range(index..)
     }
 
+    /// The entries whose keys are below `end`.
+    pub fn iter_below(&self, end: &K) -> std::collections::vec_deque::Iter<'_, (K, V)> {
+        let (Ok(index) | Err(index)) = self.search(end);
+        self.0.range(..index)
+    }
+
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
         self.0.iter_mut().map(|(_, value)| value)
     }

@@ -16,6 +16,7 @@ pub struct Blueprint {
     pub cast: Cast,
     pub describe: EventDescriber,
     nodes: Vec<Shared<dyn Node>>,
+    role_scenarios: Vec<(Role, Scenario)>,
     late_starts: Vec<(NodeId, Millis)>,
     stops: Vec<(Millis, InjectedFault)>,
     scripts: Vec<Script>,
@@ -30,6 +31,7 @@ impl Blueprint {
             cast: Cast::default(),
             describe: |_, _, _| {},
             nodes: Vec::new(),
+            role_scenarios: Vec::new(),
             late_starts: Vec::new(),
             stops: Vec::new(),
             scripts: Vec::new(),
@@ -48,8 +50,21 @@ impl Blueprint {
         let index = self.cast.nodes.partition_point(|member| member.id < id);
         self.nodes.insert(index, node);
         let name = self.cast.default_name(id);
-        self.cast.nodes.insert(index, Member { id, name, system: "", alias: None });
+        self.cast.nodes.insert(index, Member { id, name, system: "", alias: None, failover: None });
         &mut self.cast.nodes[index]
+    }
+
+    /// Has a role's nodes read their settings from this scenario, so that several roles can run the
+    /// same code with different settings.
+    pub fn configure(&mut self, role: Role, scenario: Scenario) {
+        self.role_scenarios.push((role, scenario));
+    }
+
+    /// Makes a node stand for whichever of some replicas leads. Another takes over from one that
+    /// fails, so no crash or pause of the node lasts longer than `failover`.
+    pub fn replicate(&mut self, node: NodeId, failover: Millis) {
+        let position = self.cast.position(node).expect("the node has been added");
+        self.cast.nodes[position].failover = Some(failover);
     }
 
     /// Keeps a node down until `at`.
@@ -73,7 +88,16 @@ impl Blueprint {
     /// Builds the world at time 0. The faults come from the scenario, which nodes can also read
     /// their settings from.
     pub fn build(self, scenario: &Scenario, timing: Timing) -> World {
-        let Self { cast, describe, nodes, late_starts, stops, mut scripts, checker } = self;
+        let Self {
+            cast,
+            describe,
+            nodes,
+            role_scenarios,
+            late_starts,
+            stops,
+            mut scripts,
+            checker,
+        } = self;
         scripts.sort_by_key(|script| (script.at, script.node));
         let mut horizon = scripts.last().map_or(0, |script| script.at);
         let mut agenda = Agenda::default();
@@ -112,6 +136,7 @@ impl Blueprint {
         });
         let plan = RunPlan {
             scenario: scenario.clone(),
+            role_scenarios,
             cast,
             role_starts,
             scripts,

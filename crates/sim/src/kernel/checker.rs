@@ -4,8 +4,8 @@
 use std::any::Any;
 
 use super::{Peek, State};
-use crate::cast::EntityId;
-use crate::promise::{Finding, Promise};
+use crate::cast::{EntityId, Role};
+use crate::promise::{Breach, Finding, Promise};
 use crate::time::Millis;
 
 pub trait Checker: State {
@@ -33,14 +33,19 @@ pub struct CheckerCtx {
     pub now: Millis,
     /// The entity that the event is about.
     pub entity: Option<EntityId>,
-    pub(super) breaches: Vec<(Promise, Option<EntityId>)>,
+    pub(super) breaches: Vec<Breach>,
     pub(super) progress: bool,
 }
 
 impl CheckerCtx {
     /// Reports a broken promise. Only the first breach of a promise for an entity counts.
     pub fn breach(&mut self, promise: Promise, entity: Option<EntityId>) {
-        self.breaches.push((promise, entity));
+        self.breach_by(None, promise, entity);
+    }
+
+    /// Like [`Self::breach`], for a promise that each of several services makes.
+    pub fn breach_by(&mut self, service: Option<Role>, promise: Promise, entity: Option<EntityId>) {
+        self.breaches.push(Breach { promise, entity, service, at: self.now });
     }
 
     /// Reports that an entity has changed, so that `settle` counts from now.

@@ -8,7 +8,7 @@ use super::fault::InjectedFault;
 use super::machine::{Machine, role_bit};
 use super::{ActivationId, Data, FaultPoint, Recorder, State};
 use crate::cast::{Cast, EntityId, NodeId, Role};
-use crate::promise::{Breach, Promise};
+use crate::promise::Breach;
 use crate::scenario::{FromValue, Scenario, Setting};
 use crate::time::Millis;
 use crate::trace::{
@@ -58,8 +58,9 @@ impl<'a> Ctx<'a> {
         (self.now() as i64 + wall - self.wall()).max(0) as Millis
     }
 
+    /// The settings that are in force for this node.
     pub fn scenario(&self) -> &Scenario {
-        &self.machine.plan.scenario
+        self.machine.plan.scenario_of(self.me.role)
     }
 
     /// How long a message takes from one node to another.
@@ -81,6 +82,26 @@ impl<'a> Ctx<'a> {
             self.cast().instances(role).find(|&node| self.machine.host(node).status() == status)
         };
         with(NodeStatus::Up).or_else(|| with(NodeStatus::Paused))
+    }
+
+    /// What service discovery knows: the primary of this node's role, or the node itself if no
+    /// instance has called [`Self::become_primary`].
+    pub fn primary(&self, node: NodeId) -> NodeId {
+        self.machine.primary(node)
+    }
+
+    /// Whether a connection to this node is refused: its process is dead, and its host says so.
+    pub fn is_refusing(&self, node: NodeId) -> bool {
+        let host = self.machine.host(node);
+        host.status() == NodeStatus::Down
+            && host.powered_off_at.is_none()
+            && !self.machine.is_partitioned(self.me, node)
+    }
+
+    /// When this node's host lost power, if it is off. As with [`super::PeerChange::Silent`], a node may
+    /// only use it to work out when a timeout expires.
+    pub fn powered_off_at(&self, node: NodeId) -> Option<Millis> {
+        self.machine.host(node).powered_off_at
     }
 
     /// Sets the current entity. The events, messages, timers and routines that follow are about it.
@@ -157,11 +178,14 @@ impl<'a> Ctx<'a> {
         (self.machine.checker.get() as &dyn Any).downcast_ref()
     }
 
-    pub(super) fn record_breach(&mut self, promise: Promise, entity: Option<EntityId>) {
-        self.machine.breaches.push(Breach { promise, entity, at: self.now() });
+    pub(super) fn record_breach(&mut self, breach: Breach) {
+        self.machine.breaches.push(breach);
         let entity_before = self.entity;
         let cause_before = self.cause;
-        self.about(entity).record(EventDetail::Broken(promise), true);
+        let event = self.about(breach.entity).record(EventDetail::Broken(breach.promise), true);
+        if let Some(service) = breach.service {
+            self.recorder.builder(event).with("service", service.first());
+        }
         self.entity = entity_before;
         self.cause = cause_before;
     }

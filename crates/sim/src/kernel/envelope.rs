@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::routine::WaitId;
-use super::{ActivationId, Data, State};
+use super::{ActivationId, Data, Exception, State};
 use crate::cast::{EntityId, NodeId};
 use crate::time::Millis;
 
@@ -55,6 +55,13 @@ pub struct Envelope {
     pub(super) transport: Transport,
     pub(super) read_only: bool,
     pub(super) noticed_after: Option<Millis>,
+    /// How many times the client connects before it gives up on a receiver that refuses it. With 0
+    /// it does not tell a refusal from silence.
+    pub(super) connection_attempts: u8,
+    /// What the waiting call throws, if this is a reply that reports a failure.
+    pub(super) throws: Option<Exception>,
+    /// Whether a `duplicate` fault made this message.
+    pub(super) is_repeat: bool,
     /// The call that waits for a reply to this message.
     pub(super) asks: Option<WaitId>,
     /// The call that this message replies to.
@@ -80,6 +87,9 @@ impl Envelope {
             transport,
             read_only: false,
             noticed_after: None,
+            connection_attempts: 0,
+            throws: None,
+            is_repeat: false,
             asks: None,
             answers: None,
         }
@@ -124,6 +134,18 @@ impl Envelope {
         Self { noticed_after: Some(after), ..self }
     }
 
+    /// Makes the call throw [`Exception::REFUSED`] if the receiver's process is dead, after a round
+    /// trip for each of the client's attempts.
+    pub fn refusable(self, connection_attempts: u8) -> Self {
+        Self { connection_attempts, ..self }
+    }
+
+    /// Whether the sender's side made this message by repeating its call. It stands for what a
+    /// framework does before each call, so a receiver must not use it to drop duplicates.
+    pub fn is_repeat(&self) -> bool {
+        self.is_repeat
+    }
+
     pub fn get<T: Any>(&self) -> Option<&T> {
         self.body.get()
     }
@@ -162,6 +184,11 @@ impl Caller {
             answers: self.call,
             ..envelope
         }
+    }
+
+    /// Makes a reply at which the call throws.
+    pub fn fail(&self, name: &'static str, exception: Exception) -> Envelope {
+        Envelope { throws: Some(exception), ..self.reply(name, ()) }
     }
 
     /// The routine that is waiting. A database takes it as the identity of the connection.

@@ -7,7 +7,6 @@ use std::any::Any;
 
 use super::{CheckerCtx, Ctx, Exception};
 use crate::cast::NodeId;
-use crate::promise::Breach;
 use crate::scenario::Scenario;
 use crate::trace::{EventBuilder, EventDetail, EventNumber};
 
@@ -46,10 +45,9 @@ impl Ctx<'_> {
         if checker_ctx.progress {
             self.expect_until(now);
         }
-        for (promise, entity) in checker_ctx.breaches {
-            let is_same = |known: &Breach| known.promise == promise && known.entity == entity;
-            if !self.machine.breaches.iter().any(is_same) {
-                self.record_breach(promise, entity);
+        for breach in checker_ctx.breaches {
+            if !self.machine.breaches.iter().any(|known| breach.is_repeat_of(known)) {
+                self.record_breach(breach);
             }
         }
     }
@@ -57,7 +55,7 @@ impl Ctx<'_> {
     fn describe(&mut self, number: Option<EventNumber>, event: &dyn Any) {
         if number.is_some() {
             let plan = &self.machine.plan;
-            (plan.describe)(event, self.recorder.builder(number), &plan.scenario);
+            (plan.describe)(event, self.recorder.builder(number), plan.scenario_of(self.me.role));
         }
     }
 }

@@ -137,7 +137,7 @@ impl CompiledFault {
         let (point, name, node) = if let Some(message) = scenario.get_in(entry, &MESSAGE) {
             (PointKind::Send, message, None)
         } else if let Some(step) = scenario.get_in(entry, &STEP) {
-            (PointKind::Step, step, None)
+            (PointKind::Step, step, target)
         } else if let Some(after) = scenario.get_in(entry, &AFTER) {
             let (point, node) = meaning_of_after(&after, target?, cast);
             (point, after, node)
@@ -157,7 +157,7 @@ impl CompiledFault {
             effect,
             filter,
             nth: scenario.get_in(entry, &NTH),
-            target,
+            target: target.filter(|_| effect.stops_a_node()),
             until: scenario.get_in(entry, &UNTIL),
         }))
     }

@@ -34,6 +34,9 @@ pub struct Timing {
 /// What never changes during a run.
 pub(super) struct RunPlan {
     pub scenario: Scenario,
+    /// The roles whose nodes read their settings from a scenario of their own.
+    pub role_scenarios: Vec<(Role, Scenario)>,
+    /// The nodes that stand for a group of replicas, each with the time that a failover takes.
     pub cast: Cast,
     /// Where each role's instances start in the cast, and then its length.
     pub role_starts: [usize; MAX_ROLES + 1],
@@ -45,6 +48,11 @@ pub(super) struct RunPlan {
 }
 
 impl RunPlan {
+    pub fn scenario_of(&self, role: Role) -> &Scenario {
+        let own = self.role_scenarios.iter().find(|(known, _)| *known == role);
+        own.map_or(&self.scenario, |(_, scenario)| scenario)
+    }
+
     /// Like [`Cast::position`], but without a search: every turn asks this a dozen times.
     pub fn position(&self, node: NodeId) -> Option<usize> {
         let index = self.role_starts[node.role.position()] + node.instance as usize;
@@ -69,6 +77,10 @@ pub(super) struct Host {
     /// none is left.
     pub crashes: u16,
     pub pauses: u16,
+    /// When the node's host lost power, if it is off now. Such a host closes and refuses nothing.
+    pub powered_off_at: Option<Millis>,
+    /// Whether the node is the last of its role to have called [`super::Ctx::become_primary`].
+    pub is_primary: bool,
     /// Whether the node was stopped by plan and not by a fault, so that its start is no recovery
     /// for the story to tell.
     pub is_off_on_purpose: Unkeyed<bool>,
@@ -160,6 +172,14 @@ impl Machine {
         &mut self.hosts[index]
     }
 
+    /// The primary of this node's role, or the node itself if the role has never had one.
+    pub fn primary(&self, node: NodeId) -> NodeId {
+        let role = node.role.position();
+        let mut instances = self.plan.role_starts[role]..self.plan.role_starts[role + 1];
+        let index = instances.find(|index| self.hosts[*index].is_primary);
+        index.map_or(node, |index| self.plan.cast.nodes[index].id)
+    }
+
     pub fn is_partitioned(&self, one: NodeId, other: NodeId) -> bool {
         self.partitions.iter().any(|&pair| pair == (one, other) || pair == (other, one))
     }
@@ -186,7 +206,7 @@ impl Machine {
             periodic.add_to_key(reached, key);
         }
         for breach in &self.breaches {
-            (breach.promise, breach.entity).hash(key);
+            (breach.promise, breach.entity, breach.service).hash(key);
         }
     }
 }

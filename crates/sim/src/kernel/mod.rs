@@ -7,6 +7,7 @@ mod agenda;
 mod blueprint;
 mod branching;
 mod checker;
+mod connection;
 mod context;
 mod envelope;
 mod events;

@@ -56,7 +56,15 @@ impl Ctx<'_> {
             for (by, copy) in copies {
                 self.cause = sent;
                 self.record_send(&copy, None);
-                self.dispatch(Envelope { noticed_after: None, ..copy }, travel + by as Millis);
+                self.dispatch(
+                    Envelope {
+                        noticed_after: None,
+                        connection_attempts: 0,
+                        is_repeat: true,
+                        ..copy
+                    },
+                    travel + by as Millis,
+                );
             }
             self.cause = sent;
         }
@@ -135,14 +143,21 @@ impl Ctx<'_> {
         if self.machine.host(sender).status() == NodeStatus::Down {
             return;
         }
+        let is_unpowered =
+            to == LostTo::ReceiverDown && self.machine.host(envelope.to).powered_off_at.is_some();
+        let round_trip = 2 * self.latency_of(&envelope);
+        let is_refused =
+            to == LostTo::ReceiverDown && !is_unpowered && envelope.connection_attempts > 0;
         if let Some(call) = envelope.asks.filter(|_| envelope.transport == Transport::Connection) {
+            if is_unpowered {
+                return self.wait_for_power(call, envelope.to);
+            }
             let failure = Task::Resume(call, Some(Exception::DISCONNECTED));
-            self.schedule(
-                (2 * self.latency_of(&envelope)).saturating_sub(travelled),
-                Phase::Message,
-                sender,
-                failure,
-            );
+            self.schedule(round_trip.saturating_sub(travelled), Phase::Message, sender, failure);
+        } else if let Some(call) = envelope.asks.filter(|_| is_refused) {
+            let takes = round_trip * Millis::from(envelope.connection_attempts);
+            let failure = Task::Resume(call, Some(Exception::REFUSED));
+            self.schedule(takes.saturating_sub(travelled), Phase::Message, sender, failure);
         } else if let Some(after) = envelope.noticed_after {
             self.schedule(
                 after.saturating_sub(travelled),

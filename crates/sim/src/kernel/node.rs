@@ -70,8 +70,8 @@ impl<'a> Input<'a> {
 pub enum PeerChange {
     /// The peer crashed, and its connections closed.
     Closed,
-    /// The peer was paused or cut off. Nothing shows this but the heartbeats that stop coming, so a
-    /// watcher may only use it to work out when its own timeout expires.
+    /// The peer was paused, was cut off or lost power. Nothing shows this but the heartbeats that stop
+    /// coming, so a watcher may only use it to work out when its own timeout expires.
     Silent,
 }
 

@@ -1,16 +1,12 @@
 //! Applies and ends the faults of nodes and links: crashes, pauses, partitions and clock jumps.
 
-use std::sync::Arc;
-
-use super::agenda::{Pending, Phase, Task};
-use super::envelope::Transport;
+use super::agenda::{Phase, Task};
 use super::fault::InjectedFault;
 use super::machine::{Host, role_bit};
-use super::routine::WaitId;
-use super::{Ctx, Exception, KernelEvent, Loss, PeerChange};
-use crate::cast::NodeId;
+use super::{Ctx, KernelEvent, Loss, PeerChange};
+use crate::cast::{NodeId, Role};
 use crate::scenario::fault::FaultKind;
-use crate::trace::{EventDetail, Fate, LostTo, NodeStatus};
+use crate::trace::{EventDetail, NodeStatus};
 
 /// Each of these methods acts on `self.me`.
 impl Ctx<'_> {
@@ -27,19 +23,21 @@ impl Ctx<'_> {
             }
             (_, Some(other)) => (self.partition(other), None),
             (FaultKind::Pause, _) => (self.pause()?, None),
-            (FaultKind::PowerLoss, _) => (self.crash(), Some(Loss::Power)),
-            (FaultKind::DiskLoss, _) => (self.crash(), Some(Loss::Disk)),
-            _ => (self.crash(), Some(Loss::Memory)),
+            (FaultKind::PowerLoss, _) => (self.crash(true), Some(Loss::Power)),
+            (FaultKind::DiskLoss, _) => (self.crash(true), Some(Loss::Disk)),
+            _ => (self.crash(false), Some(Loss::Memory)),
         };
         *self.machine.host_mut(self.me).is_off_on_purpose = fault.index.is_none();
-        if let Some(lasts) = fault.effect.lasts {
+        let failover = self.machine.plan.cast.failover(self.me).filter(|_| fault.other.is_none());
+        if let Some(lasts) = fault.effect.lasts.into_iter().chain(failover).min() {
             self.schedule(lasts, Phase::Fault, self.me, recovery);
         }
         loss
     }
 
-    fn crash(&mut self) -> Task {
+    fn crash(&mut self, loses_power: bool) -> Task {
         let me = self.me;
+        let now = self.now();
         self.machine.agenda.extract(&|slot, task| slot.node == me && task.dies_with_node());
         self.machine.periodics.retain(|periodic| periodic.node != me);
         let host = self.machine.host_mut(me);
@@ -47,26 +45,15 @@ impl Ctx<'_> {
             crashes: host.crashes + 1,
             clock_ahead: host.clock_ahead,
             inbound: host.inbound,
+            is_primary: host.is_primary,
+            powered_off_at: host.powered_off_at.or(loses_power.then_some(now)),
             ..Host::default()
         };
         let lost = std::mem::replace(host, fresh);
-        // The close of a connection travels behind whatever was sent on it, so a commit in flight
-        // still arrives.
-        for (id, activation) in lost.activations.iter() {
-            let Some(activation) = activation else { continue };
-            let calling = activation.calling.filter(|store| Some(*store) != activation.session);
-            for store in [activation.session, calling].into_iter().flatten() {
-                self.schedule(
-                    self.machine.plan.timing.latency,
-                    Phase::Message,
-                    store,
-                    Task::Hangup(*id),
-                );
-            }
-        }
+        self.close_connections(&lost, loses_power);
         for peer in self.peers() {
             self.break_connections(peer, me);
-            self.notify(peer, me, PeerChange::Closed);
+            self.notify(peer, me, self.change_of_dead(me, peer));
         }
         if lost.crashes == 0 {
             self.record(EventDetail::Status(NodeStatus::Down), false);
@@ -83,29 +70,17 @@ impl Ctx<'_> {
         let is_recovery = !*host.is_off_on_purpose;
         if is_up {
             self.record(EventDetail::Status(NodeStatus::Up), is_recovery);
-            for client in self.peers() {
-                self.reconnect(client);
+            let was_unpowered = self.machine.host_mut(self.me).powered_off_at.take().is_some();
+            let me = self.me;
+            for peer in self.peers() {
+                self.reconnect(peer, &|server| server == me);
+                // The host resets the connections that it no longer knows.
+                if was_unpowered && peer.role != Role::OUTSIDE {
+                    self.notify(peer, me, PeerChange::Closed);
+                }
             }
         }
         is_up
-    }
-
-    fn reconnect(&mut self, client: NodeId) {
-        let waiting =
-            self.machine.host(client).activations.iter().filter_map(|(id, activation)| {
-                let activation = activation
-                    .as_ref()
-                    .filter(|activation| activation.reconnecting == Some(self.me))?;
-                Some(WaitId { activation: *id, number: activation.waits })
-            });
-        for call in waiting.collect::<Vec<_>>() {
-            self.schedule(
-                0,
-                Phase::Message,
-                client,
-                Task::Resume(call, Some(Exception::DISCONNECTED)),
-            );
-        }
     }
 
     fn pause(&mut self) -> Option<Task> {
@@ -165,51 +140,7 @@ impl Ctx<'_> {
         self.emit(&KernelEvent::PartitionHealed { other });
     }
 
-    /// Breaks the connections that `client`'s routines have to `store`: calls fail, and
-    /// transactions roll back.
-    fn break_connections(&mut self, client: NodeId, store: NodeId) {
-        let requests = self.machine.agenda.extract(&|_, task| {
-            let Task::Deliver(sent) = task else { return false };
-            sent.transport == Transport::Connection && sent.from == client && sent.to == store
-        });
-        let cause = self.cause;
-        let lost_to = if self.machine.host(store).status() == NodeStatus::Down {
-            LostTo::ReceiverDown
-        } else {
-            LostTo::Partition
-        };
-        for Pending { task, cause: sent, .. } in requests {
-            let Task::Deliver(request) = task else { continue };
-            self.cause = *sent;
-            self.count_inbound(&request, -1);
-            self.set_fate(&request, Fate::Lost(lost_to));
-        }
-        self.cause = cause;
-
-        let mut activations = std::mem::take(&mut self.machine.host_mut(client).activations);
-        let ids: Vec<_> = activations.iter().map(|(id, _)| *id).collect();
-        for (id, activation) in ids.into_iter().zip(activations.values_mut()) {
-            let Some(activation) = activation else { continue };
-            let calling = activation.calling == Some(store);
-            let holding = activation.session == Some(store);
-            if calling {
-                let failure = Task::Resume(
-                    WaitId { activation: id, number: activation.waits },
-                    Some(Exception::DISCONNECTED),
-                );
-                self.schedule(self.machine.plan.timing.latency, Phase::Message, client, failure);
-            }
-            if holding {
-                Arc::make_mut(activation).session_broken = true;
-            }
-            if calling || holding {
-                self.schedule(0, Phase::Fault, store, Task::Hangup(id));
-            }
-        }
-        self.machine.host_mut(client).activations = activations;
-    }
-
-    fn peers(&self) -> Vec<NodeId> {
+    pub(super) fn peers(&self) -> Vec<NodeId> {
         self.cast().nodes.iter().map(|member| member.id).filter(|&node| node != self.me).collect()
     }
 
@@ -217,9 +148,18 @@ impl Ctx<'_> {
     /// there.
     pub(super) fn repeat_peer_change(&mut self, sender: NodeId) {
         match self.machine.host(sender).status() {
-            NodeStatus::Down => self.notify(self.me, sender, PeerChange::Closed),
+            NodeStatus::Down => self.notify(self.me, sender, self.change_of_dead(sender, self.me)),
             NodeStatus::Paused => self.notify(self.me, sender, PeerChange::Silent),
             NodeStatus::Up => {}
+        }
+    }
+
+    /// What a watcher sees of a node that is down. No fault deceives the outside world.
+    fn change_of_dead(&self, node: NodeId, watcher: NodeId) -> PeerChange {
+        if self.machine.host(node).powered_off_at.is_some() && watcher.role != Role::OUTSIDE {
+            PeerChange::Silent
+        } else {
+            PeerChange::Closed
         }
     }
 

@@ -18,8 +18,9 @@ pub struct Peek<'a> {
 }
 
 impl<'a> Peek<'a> {
+    /// The settings that are in force for this node.
     pub fn scenario(&self) -> &'a Scenario {
-        self.world.scenario()
+        self.world.machine.plan.scenario_of(self.me.role)
     }
 
     pub fn cast(&self) -> &'a Cast {
@@ -50,6 +51,16 @@ impl<'a> Peek<'a> {
 
     pub fn status(&self, node: NodeId) -> NodeStatus {
         self.world.machine.host(node).status()
+    }
+
+    /// See [`super::Ctx::primary`].
+    pub fn primary(&self, node: NodeId) -> NodeId {
+        self.world.machine.primary(node)
+    }
+
+    /// See [`super::Ctx::powered_off_at`].
+    pub fn powered_off_at(&self, node: NodeId) -> Option<Millis> {
+        self.world.machine.host(node).powered_off_at
     }
 
     /// The state of any node, if it is in the cast and is a `T`.

@@ -78,6 +78,7 @@ pub struct Exception(pub &'static str);
 impl Exception {
     pub const FAULT: Self = Self("exception.fault");
     pub const TIMEOUT: Self = Self("exception.timeout");
+    pub const REFUSED: Self = Self("exception.refused");
     pub const DISCONNECTED: Self = Self("exception.disconnected");
 }
 

@@ -111,6 +111,13 @@ impl<'c> Scope<'_, 'c> {
         self.call(request, Some(timeout))
     }
 
+    /// Waits until this node is back, or its role has a new primary, and then throws
+    /// [`Exception::DISCONNECTED`] as [`Self::call_reconnecting`] does.
+    pub fn wait_to_reconnect(&mut self, node: NodeId, timeout: Millis) {
+        self.activation.reconnecting = Some(node);
+        self.wait(Some(timeout));
+    }
+
     pub fn sleep(&mut self, duration: Millis) {
         self.begin_wait(Some(duration), None);
     }

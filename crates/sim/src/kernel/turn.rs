@@ -99,7 +99,10 @@ fn receive(node: &mut dyn Node, ctx: &mut Ctx, envelope: &Envelope) -> Vec<Injec
         (_, faults) = ctx.reach_fault_point(fault_point);
     }
     match envelope.answers.filter(|call| ctx.is_awaited(*call)) {
-        Some(call) => ctx.resume(node, call.activation, Ok(Some(envelope.body.clone())), faults),
+        Some(call) => {
+            let reply = envelope.throws.map_or_else(|| Ok(Some(envelope.body.clone())), Err);
+            ctx.resume(node, call.activation, reply, faults)
+        }
         None => {
             if envelope.transport == Transport::Connection && envelope.answers.is_some() {
                 ctx.set_fate(envelope, Fate::Lost(LostTo::NobodyWaiting));

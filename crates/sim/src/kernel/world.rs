@@ -121,10 +121,10 @@ impl World {
         let mut ctx = Ctx::new(&mut self.machine, recorder, Role::OUTSIDE.first());
         let known = ctx.machine.breaches.len();
         let waiting = findings.into_iter().filter(|found| found.standing == Standing::Waiting);
-        for Finding { promise, entity, .. } in waiting {
-            let is_same = |breach: &Breach| breach.promise == promise && breach.entity == entity;
-            if !ctx.machine.breaches[..known].iter().any(is_same) {
-                ctx.record_breach(promise, entity);
+        for Finding { promise, entity, service, .. } in waiting {
+            let breach = Breach { promise, entity, service, at: ctx.now() };
+            if !ctx.machine.breaches[..known].iter().any(|known| breach.is_repeat_of(known)) {
+                ctx.record_breach(breach);
             }
         }
     }
@@ -211,9 +211,10 @@ impl World {
             node.get().show(&mut view, &self.peek(member.id, at));
             view
         });
-        let broken = |&Breach { promise, entity, .. }| Finding {
+        let broken = |&Breach { promise, entity, service, .. }| Finding {
             promise,
             entity,
+            service,
             standing: Standing::Broken,
         };
         let mut findings: Vec<Finding> = self.breaches().iter().map(broken).collect();

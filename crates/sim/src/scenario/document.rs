@@ -76,6 +76,11 @@ impl Scenario {
         self
     }
 
+    /// The keys of the top level and its tables, alone.
+    pub fn without_entries(&self) -> Self {
+        Self { keys: self.keys.clone(), lists: Vec::new() }
+    }
+
     pub fn entries(&self, list: &List) -> &[Entry] {
         self.position(list).map_or(&[], |index| &self.lists[index].1)
     }

@@ -77,7 +77,7 @@ impl FaultKind {
                 (&MESSAGE.spec, vec![&ORDER.spec, &TO.spec, &NTH.spec, &BY.spec])
             }
             Self::Throw | Self::Slow => {
-                (&STEP.spec, vec![&ORDER.spec, &NTH.spec, &BY.spec, &UNTIL.spec])
+                (&STEP.spec, vec![&NODE.spec, &ORDER.spec, &NTH.spec, &BY.spec, &UNTIL.spec])
             }
             Self::Crash | Self::PowerLoss | Self::DiskLoss | Self::Pause => {
                 (&NODE.spec, vec![&AT.spec, &AFTER.spec, &ORDER.spec, &NTH.spec, &FOR.spec])
@@ -114,6 +114,7 @@ fn check(scenario: &Scenario) -> Result<(), Refusal> {
         }
         if has(&NODE.spec)
             && !has(&AFTER.spec)
+            && !has(&STEP.spec)
             && let Some(filter) = [&ORDER.spec, &NTH.spec].into_iter().find(|spec| has(spec))
         {
             return refuse("problem.fault-needs-after", filter);

@@ -112,6 +112,14 @@ impl<T> Setting<T> {
         Self { spec, reads_as: PhantomData }
     }
 
+    /// A key with the shape, the default and the real name of another.
+    pub const fn like(key: &'static str, other: &Self) -> Self {
+        let mut setting = Self::new(key, other.spec.shape);
+        setting.spec.real_name = other.spec.real_name;
+        setting.spec.fallback = other.spec.fallback;
+        setting
+    }
+
     /// A flag that is off unless given.
     pub const fn flag(key: &'static str) -> Self {
         Self::new(key, Shape::Flag).or(0)

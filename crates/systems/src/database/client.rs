@@ -32,13 +32,15 @@ pub enum TransactionEnd {
 pub(super) struct SqlRequest {
     pub sql: Arc<dyn Sql>,
     pub end: TransactionEnd,
+    /// Whether the statement opens a transaction if the routine has none.
+    pub opens: bool,
 }
 
 impl Hash for SqlRequest {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         let mut key = KeyWriter::default();
         (*self.sql).add_to_key(&mut key);
-        (key.take_key(), self.end).hash(hasher);
+        (key.take_key(), self.end, self.opens).hash(hasher);
     }
 }
 
@@ -67,7 +69,8 @@ pub fn submit<'s>(
     sql: Arc<dyn Sql>,
     end: TransactionEnd,
 ) -> EventBuilder<'s> {
-    let request = SqlRequest { sql, end }.into_envelope(database);
+    let request =
+        SqlRequest { sql, end, opens: end == TransactionEnd::StayOpen }.into_envelope(database);
     if end != TransactionEnd::StayOpen {
         return scope.last_call(request);
     }
@@ -96,6 +99,6 @@ pub fn commit<'s>(scope: &'s mut Scope, database: NodeId) -> EventBuilder<'s> {
 
 /// Runs a statement that writes nothing, leaving any open transaction as it is.
 pub fn query<'s>(scope: &'s mut Scope, database: NodeId, sql: impl Sql) -> EventBuilder<'s> {
-    let request = SqlRequest { sql: Arc::new(sql), end: TransactionEnd::StayOpen };
+    let request = SqlRequest { sql: Arc::new(sql), end: TransactionEnd::StayOpen, opens: false };
     scope.call(request.into_envelope(database).read_only(), None)
 }

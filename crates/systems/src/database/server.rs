@@ -1,44 +1,52 @@
-//! The database server: it runs statements, ends transactions and queues those that wait for a
-//! lock.
+//! The database server: it runs statements and ends transactions.
 
-use halfwheel_sim::cast::{EntityId, NodeId, Role};
+use halfwheel_sim::cast::{EntityId, Role};
 use halfwheel_sim::collections::Map;
-use halfwheel_sim::kernel::{Blueprint, Caller, Ctx, Input, Loss, Node, Peek};
+use halfwheel_sim::kernel::{Blueprint, Ctx, Envelope, Input, Job, Loss, Node, Peek, Unkeyed};
 use halfwheel_sim::time::Millis;
 use halfwheel_sim::view::{Body, Cell, Lane, NodeView, Panel, Tone};
 
+use super::change_log::{ChangeLog, Commit, LoggedChange, REPLICATE};
 use super::client::SqlRequest;
+use super::config::DatabaseConfig;
+use super::event::Event;
+use super::locks::{Locks, RowKey, TxId};
 use super::table::TableData;
-use super::transaction::{RowKey, TxId, position_of};
-use super::{Blocked, PartialIndex, QueryResult, Row, Table, TransactionEnd, Tx};
-
-/// What a database reports.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Event {
-    /// A statement waits for a row that another transaction has locked.
-    Blocked { table: &'static str, client: NodeId },
-    /// The reply that is being sent is to a commit that changed something.
-    Committed,
-}
+use super::transaction::{Snapshot, position_of};
+use super::waits::{DeadlockCheck, TIME_OUT, Waiter};
+use super::{Blocked, QueryResult, Row, Table, TransactionEnd, Tx};
 
 #[derive(Clone, Default, Hash)]
 pub struct Database {
-    tables: Vec<TableData>,
-    /// The locks of each open or prepared transaction.
-    transactions: Map<TxId, Vec<RowKey>>,
-    /// The statements that wait for each locked row, in order of arrival.
-    waiting: Map<RowKey, Vec<(Caller, SqlRequest)>>,
+    pub(super) config: Unkeyed<DatabaseConfig>,
+    pub(super) tables: Vec<TableData>,
+    pub(super) locks: Locks,
+    snapshots: Map<TxId, Snapshot>,
+    /// The statements that wait for each key, in order of arrival.
+    pub(super) waiting: Map<RowKey, Vec<Waiter>>,
+    pub(super) log: ChangeLog,
+    /// On a replica, the position in the primary's log up to which it has applied the commits.
+    pub(super) applied: u32,
+    /// The entity of each session that holds a gap lock, for the panel.
+    gap_owners: Unkeyed<Map<TxId, EntityId>>,
 }
 
 impl Database {
+    /// Adds the database, and its replica if it has one.
     pub fn install(
         blueprint: &mut Blueprint,
         role: Role,
         tables: &[&'static Table],
-        partial_index: Option<PartialIndex>,
+        config: DatabaseConfig,
     ) {
-        let tables = tables.iter().map(|table| TableData::new(table, partial_index)).collect();
-        blueprint.add(role, Self { tables, ..Self::default() }).system = "database";
+        let tables =
+            tables.iter().map(|table| TableData::new(table, config.partial_index)).collect();
+        let database = Self { config: Unkeyed(config), tables, ..Self::default() };
+        if let Some(replica) = config.replica {
+            let config = Unkeyed(DatabaseConfig { replica: None, ..config });
+            blueprint.add(replica.role, Self { config, ..database.clone() }).system = "database";
+        }
+        blueprint.add(role, database).system = "database";
     }
 
     fn table_data(&self, table: &Table) -> Option<&TableData> {
@@ -87,36 +95,33 @@ impl Database {
         locks.filter_map(|(_, lock)| Some((lock.row?.entity?, *lock.written_at)))
     }
 
-    /// Runs a statement and replies, or queues it behind a lock. Returns the rows that it has
-    /// unlocked.
-    fn serve(&mut self, caller: Caller, request: SqlRequest, ctx: &mut Ctx) -> Vec<RowKey> {
-        let id = TxId::Session(caller.activation().expect("a routine makes every database call"));
-        let mut held = self.transactions.remove(&id).unwrap_or_default();
-        let tables = &mut self.tables;
-        let others = &self.transactions;
-        let outcome = request.sql.run(&mut Tx {
+    /// Runs a statement and replies, or queues it behind a lock. Returns the keys that it has unlocked.
+    pub(super) fn serve(&mut self, statement: Waiter, ctx: &mut Ctx) -> Vec<RowKey> {
+        let id = statement.id();
+        let outcome = statement.request.sql.run(&mut Tx {
             id,
-            tables,
-            held: &mut held,
-            others,
+            tables: &mut self.tables,
+            locks: &mut self.locks,
+            snapshots: &mut self.snapshots,
+            log: &self.log,
+            is_mysql: self.config.is_mysql(),
+            stays_open: statement.request.opens,
             true_time: ctx.now(),
             now: ctx.wall(),
         });
-        if !held.is_empty() {
-            self.transactions.insert(id, held);
+        ctx.about(statement.caller.entity);
+        if let Some(entity) =
+            statement.caller.entity.filter(|_| self.config.is_mysql() && statement.request.opens)
+        {
+            self.gap_owners.insert(id, entity);
         }
-        ctx.about(caller.entity);
         let mut result = match outcome {
             Ok(result) => result,
-            Err(Blocked(key)) => {
-                ctx.emit(&Event::Blocked {
-                    table: self.tables[key.0].table.name,
-                    client: caller.node,
-                });
-                self.waiting.get_or_default(key).push((caller, request));
-                return Vec::new();
+            Err(Blocked(lock)) => {
+                return self.wait(Waiter { since: ctx.now(), ..statement }, lock, ctx);
             }
         };
+        let Waiter { caller, request, .. } = statement;
         let mut commits = false;
         let freed = match request.end {
             TransactionEnd::StayOpen => Vec::new(),
@@ -129,11 +134,11 @@ impl Database {
                 self.end_transaction(id, commits, ctx)
             }
             TransactionEnd::Prepare(entity) => {
-                self.prepare(id, TxId::Prepared(entity));
-                Vec::new()
+                self.locks.transfer(&mut self.tables, id, TxId::Prepared(entity));
+                self.end_transaction(id, false, ctx)
             }
             TransactionEnd::FinishPrepared { entity, commit } => {
-                let is_prepared = self.transactions.contains(&TxId::Prepared(entity));
+                let is_prepared = self.locks.rows.contains(&TxId::Prepared(entity));
                 commits = commit && is_prepared;
                 result = QueryResult::changed(is_prepared);
                 self.end_transaction(TxId::Prepared(entity), commit, ctx)
@@ -147,79 +152,120 @@ impl Database {
     }
 
     fn has_writes(&self, transaction: TxId) -> bool {
-        let is_written = |&(position, id): &RowKey| {
-            let data = &self.tables[position];
-            data.locks.get(&id).is_some_and(|lock| lock.row.as_ref() != data.committed.get(&id))
-        };
-        self.transactions.get(&transaction).is_some_and(|held| held.iter().any(is_written))
+        let is_written = |&(position, id): &RowKey| self.tables[position].is_changed(id);
+        self.locks.rows.get(&transaction).is_some_and(|held| held.iter().any(is_written))
     }
 
-    /// Moves a session's locks to a prepared transaction, which outlives the connection.
-    fn prepare(&mut self, session: TxId, prepared: TxId) {
-        for (position, id) in self.transactions.remove(&session).unwrap_or_default() {
-            self.tables[position].locks.get_mut(&id).expect("a held row is locked").holder =
-                prepared;
-            self.transactions.get_or_default(prepared).push((position, id));
-        }
-    }
-
-    /// Commits or rolls back a transaction, and returns the rows that it had locked.
-    fn end_transaction(&mut self, transaction: TxId, commit: bool, ctx: &mut Ctx) -> Vec<RowKey> {
-        let held = self.transactions.remove(&transaction).unwrap_or_default();
-        for &(position, id) in &held {
-            let data = &mut self.tables[position];
-            let after = data.locks.remove(&id).expect("a held row is locked").row;
-            if !commit {
-                continue;
-            }
-            let change = data.commit(id, after);
-            if change.before != after {
-                (data.table.on_commit)(&change, ctx);
+    /// Commits or rolls back a transaction, and returns the keys that it had locked.
+    pub(super) fn end_transaction(
+        &mut self,
+        transaction: TxId,
+        commit: bool,
+        ctx: &mut Ctx,
+    ) -> Vec<RowKey> {
+        self.snapshots.remove(&transaction);
+        self.gap_owners.remove(&transaction);
+        let mut held = self.locks.rows.remove(&transaction).unwrap_or_default();
+        let mut changes = Vec::new();
+        for &key in &held {
+            let after = self.tables[key.0].locks.remove(&key.1).expect("a held row is locked").row;
+            if commit {
+                changes.extend(self.commit_row(key, after, ctx));
             }
         }
+        if self.config.is_mysql() {
+            self.inherit_gaps(&held);
+        }
+        if !changes.is_empty() {
+            self.log.append(Commit { at: ctx.now(), changes });
+        }
+        held.append(&mut self.locks.release(transaction));
         held
     }
 
-    /// Runs the statements that waited for these rows, until one of them takes the row again.
-    fn resume_waiters(&mut self, mut freed: Vec<RowKey>, ctx: &mut Ctx) {
-        while let Some(key) = freed.pop() {
-            let mut waiters = self.waiting.remove(&key).unwrap_or_default().into_iter();
-            while !self.tables[key.0].locks.contains(&key.1)
-                && let Some((caller, request)) = waiters.next()
-            {
-                freed.append(&mut self.serve(caller, request, ctx));
-            }
-            if waiters.len() > 0 {
-                self.waiting.insert(key, waiters.collect());
+    /// Returns the change, if there is one and it is to be logged.
+    fn commit_row(&mut self, key: RowKey, row: Option<Row>, ctx: &mut Ctx) -> Option<LoggedChange> {
+        let data = &mut self.tables[key.0];
+        let change = data.commit(key.1, row);
+        if change.before == row {
+            return None;
+        }
+        (data.table.on_commit)(&change, ctx);
+        for snapshot in self.snapshots.values_mut().filter(|snapshot| !snapshot.contains(&key)) {
+            snapshot.insert(key, change.before);
+        }
+        let keeps_log = self.config.keeps_log || self.config.replica.is_some();
+        keeps_log.then_some(LoggedChange { key, row, is_insert: change.before.is_none() })
+    }
+
+    /// When a row goes, InnoDB turns each lock that was waiting for it into a lock on the gap. That is
+    /// why two inserts that waited for a third deadlock if it rolls back.
+    fn inherit_gaps(&mut self, freed: &[RowKey]) {
+        for key in freed.iter().filter(|(table, id)| !self.tables[*table].committed.contains(id)) {
+            for waiter in self.waiting.get(key).into_iter().flatten() {
+                self.locks.lock_gap(&self.tables, waiter.id(), *key);
             }
         }
+    }
+
+    fn receive(&mut self, envelope: &Envelope, ctx: &mut Ctx) -> Vec<RowKey> {
+        if let Some(commits) = envelope.get() {
+            self.apply(commits);
+        }
+        let Some(request) = envelope.get::<SqlRequest>() else { return Vec::new() };
+        self.serve(
+            Waiter { caller: envelope.caller(), request: request.clone(), since: ctx.now() },
+            ctx,
+        )
     }
 }
 
 impl Node for Database {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         let freed = match input {
-            Input::Message(envelope) => match envelope.get::<SqlRequest>() {
-                Some(request) => self.serve(envelope.caller(), request.clone(), ctx),
-                None => return,
-            },
-            Input::Hangup(session) => {
-                for waiters in self.waiting.values_mut() {
-                    waiters.retain(|(caller, _)| caller.activation() != Some(session));
+            Input::Start => {
+                if let Some(replica) = self.config.replica {
+                    ctx.watch(replica.role);
+                    ctx.every(Job::new(REPLICATE, 1).reconnecting_to(replica.role));
                 }
-                self.waiting.retain(|_, waiters| !waiters.is_empty());
-                self.end_transaction(TxId::Session(session), false, ctx)
+                return self.restart_replication();
+            }
+            Input::Peer(..) => return self.restart_replication(),
+            Input::Job(REPLICATE) => return self.replicate(ctx),
+            Input::Job(TIME_OUT) => self.time_out(ctx),
+            Input::Message(envelope) => self.receive(envelope, ctx),
+            Input::Timer(data) => {
+                data.get().map_or(Vec::new(), |&DeadlockCheck(id)| self.break_deadlock(id, ctx))
+            }
+            Input::Hangup(session) => {
+                let awaited = self.stop_waiting(TxId::Session(session));
+                let mut freed = self.end_transaction(TxId::Session(session), false, ctx);
+                freed.extend(awaited.map(|(key, _)| key));
+                freed
             }
             _ => return,
         };
         self.resume_waiters(freed, ctx);
+        if self.config.is_mysql() {
+            ctx.alarm(TIME_OUT, self.next_timeout().map(|(at, _)| at));
+        }
+    }
+
+    fn next_work_at(&self, _replicate: &'static str, peek: &Peek) -> Option<Millis> {
+        self.next_replication(peek)
     }
 
     /// A commit is flushed before it is answered, so only the loss of the disk undoes one.
     fn crash(&mut self, loss: Loss) {
         let survives = |id: &TxId| loss < Loss::Disk && matches!(id, TxId::Prepared(_));
         self.waiting.clear();
-        self.transactions.retain(|id, _| survives(id));
+        self.snapshots.clear();
+        self.gap_owners.clear();
+        self.locks.retain(&survives);
+        if loss == Loss::Disk {
+            self.log.lose();
+            self.applied = 0;
+        }
         for data in &mut self.tables {
             data.locks.retain(|_, lock| survives(&lock.holder));
             if loss == Loss::Disk {
@@ -232,19 +278,23 @@ impl Node for Database {
         view.panels.extend(
             self.tables.iter().filter(|data| !data.table.title.is_empty()).map(TableData::panel),
         );
-        let prepared: Vec<_> =
-            self.transactions.iter().filter_map(|(id, _)| id.prepared()).collect();
+        let prepared: Vec<_> = self.locks.rows.iter().filter_map(|(id, _)| id.prepared()).collect();
         let waiters = self
             .waiting
             .iter()
             .flat_map(|(_, waiters)| waiters)
-            .filter_map(|(caller, _)| caller.entity);
+            .filter_map(|waiter| waiter.caller.entity);
+        let gap_holders: Vec<_> =
+            self.locks.gap_holders().filter_map(|id| self.gap_owners.get(&id).copied()).collect();
         let lane = |entities: &[EntityId]| {
             let cell = |position: usize| Cell::of(entities[position], Tone::Tentative);
             (!entities.is_empty()).then(|| Body::Lanes(vec![Lane::tail(entities.len(), cell)]))
         };
         view.panels.extend(
             lane(&prepared).map(|body| Panel::stored("panel.prepared", "XA RECOVER", body)),
+        );
+        view.panels.extend(
+            lane(&gap_holders).map(|body| Panel::in_memory("panel.gap-locks", "X,GAP", body)),
         );
         view.panels.extend(
             lane(&waiters.collect::<Vec<_>>())

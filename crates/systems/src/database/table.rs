@@ -10,7 +10,7 @@ use halfwheel_sim::trace::Arg;
 use halfwheel_sim::view;
 use halfwheel_sim::view::{Body, MAX_SHOWN, Panel, Tone};
 
-use super::transaction::TxId;
+use super::locks::TxId;
 
 /// A table's definition, which the application declares as a `static`.
 pub struct Table {
@@ -103,6 +103,11 @@ impl TableData {
             partial_index,
             index_entries: Unkeyed::default(),
         }
+    }
+
+    /// Whether the holder of a row's lock has written something else than is committed.
+    pub fn is_changed(&self, id: u64) -> bool {
+        self.locks.get(&id).is_some_and(|lock| lock.row.as_ref() != self.committed.get(&id))
     }
 
     /// Commits a row's new contents, or with `None` its deletion.

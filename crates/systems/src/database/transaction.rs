@@ -1,32 +1,20 @@
 //! What a statement can do inside a transaction.
 
+use std::ops::Range;
+
 use halfwheel_sim::cast::EntityId;
 use halfwheel_sim::collections::Map;
-use halfwheel_sim::kernel::{ActivationId, State, Unkeyed};
+use halfwheel_sim::kernel::{State, Unkeyed};
 use halfwheel_sim::time::Millis;
 
+use super::change_log::ChangeLog;
+use super::locks::{LockRequest, Locks, Mode, RowKey, TxId};
 use super::table::{Lock, TableData};
-use super::{Row, Table};
+use super::{Blocked, Row, Table};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum TxId {
-    Session(ActivationId),
-    /// A prepared transaction is on disk and belongs to no connection.
-    Prepared(EntityId),
-}
-
-impl TxId {
-    pub fn prepared(self) -> Option<EntityId> {
-        if let Self::Prepared(entity) = self { Some(entity) } else { None }
-    }
-}
-
-/// A table's position in its database, and a row's id.
-pub(super) type RowKey = (usize, u64);
-
-/// The statement needs a row that another transaction has locked. It runs again from its start once
-/// that one has ended, so it must take its locks before it writes.
-pub struct Blocked(pub(super) RowKey);
+/// What a transaction's plain reads see in place of the rows that others have committed since its
+/// first.
+pub(super) type Snapshot = Map<RowKey, Option<Row>>;
 
 /// A statement, which the application writes in terms of a [`Tx`].
 pub trait Sql: State {
@@ -61,8 +49,12 @@ impl QueryResult {
 pub struct Tx<'a> {
     pub(super) id: TxId,
     pub(super) tables: &'a mut [TableData],
-    pub(super) held: &'a mut Vec<RowKey>,
-    pub(super) others: &'a Map<TxId, Vec<RowKey>>,
+    pub(super) locks: &'a mut Locks,
+    pub(super) snapshots: &'a mut Map<TxId, Snapshot>,
+    pub(super) log: &'a ChangeLog,
+    pub(super) is_mysql: bool,
+    /// Whether the transaction goes on after this statement.
+    pub(super) stays_open: bool,
     pub(super) true_time: Millis,
     /// The database's wall clock.
     pub now: i64,
@@ -81,7 +73,56 @@ impl Tx<'_> {
         position_of(self.tables, table).is_some()
     }
 
-    /// A plain read sees committed rows and its own writes, and never waits.
+    /// A plain `SELECT`, which never waits. On MySQL it sees the transaction's snapshot.
+    pub fn select(&mut self, table: &Table, id: u64) -> Option<Row> {
+        self.take_snapshot();
+        let position = self.position(table);
+        let latest = self.read(table, id);
+        let is_own_write = latest.as_ref() != self.tables[position].committed.get(&id);
+        let older = self.snapshots.get(&self.id).and_then(|snapshot| snapshot.get(&(position, id)));
+        older.filter(|_| !is_own_write).map_or(latest, |older| *older)
+    }
+
+    /// A plain `SELECT` of the committed rows in a range of ids.
+    pub fn select_range(&mut self, table: &Table, ids: Range<u64>) -> Vec<(u64, Row)> {
+        self.take_snapshot();
+        let position = self.position(table);
+        let mut rows: Vec<_> =
+            self.scan(table, ids.start).take_while(|(id, _)| *id < ids.end).collect();
+        let changed = self.snapshots.get(&self.id).into_iter().flat_map(Map::iter);
+        for &((_, id), older) in
+            changed.filter(|((table, id), _)| *table == position && ids.contains(id))
+        {
+            rows.retain(|(latest, _)| *latest != id);
+            if let Some(older) = older {
+                rows.insert(rows.partition_point(|(before, _)| *before < id), (id, older));
+            }
+        }
+        rows
+    }
+
+    /// InnoDB takes the snapshot at the first plain read, not at `BEGIN`.
+    fn take_snapshot(&mut self) {
+        if self.is_mysql && self.stays_open {
+            self.snapshots.get_or_default(self.id);
+        }
+    }
+
+    /// `SELECT … FOR UPDATE`, and the way that `UPDATE` and `DELETE` find their row. PostgreSQL does
+    /// not see an insert that is still open. InnoDB waits for one, and locks the gap of an absent key.
+    pub fn select_for_update(&mut self, table: &Table, id: u64) -> Result<Option<Row>, Blocked> {
+        let position = self.position(table);
+        if self.read(table, id).is_some() || (self.is_mysql && self.is_locked_by_another(table, id))
+        {
+            return self.lock(table, id);
+        }
+        if self.is_mysql {
+            self.locks.lock_gap(self.tables, self.id, (position, id));
+        }
+        Ok(None)
+    }
+
+    /// The latest committed row or the transaction's own write, as a statement that writes sees it.
     pub fn read(&self, table: &Table, id: u64) -> Option<Row> {
         let data = &self.tables[self.position(table)];
         match data.locks.get(&id) {
@@ -115,41 +156,68 @@ impl Tx<'_> {
     /// Locks and writes a row, or with `None` deletes it.
     pub fn write(&mut self, table: &Table, id: u64, row: Option<Row>) -> Result<(), Blocked> {
         let position = self.position(table);
-        if self.is_locked_by_another(table, id) {
-            return Err(Blocked((position, id)));
-        }
+        let data = &self.tables[position];
+        let is_new = !data.committed.contains(&id) && !data.locks.contains(&id);
+        self.require((position, id), if is_new { Mode::Insert } else { Mode::Exclusive })?;
         let lock = Lock { holder: self.id, row, written_at: Unkeyed(self.true_time) };
         let previous = self.tables[position].locks.insert(id, lock);
         if previous.is_none() {
-            self.held.push((position, id));
+            self.locks.rows.get_or_default(self.id).push((position, id));
         }
         Ok(())
     }
 
-    /// Waits for any open insert of the same id. Returns the row that was in the way, if one was.
-    pub fn insert(&mut self, table: &Table, id: u64, row: Row) -> Result<Option<Row>, Blocked> {
-        match self.read(table, id) {
-            None => self.write(table, id, Some(row)).map(|()| None),
-            existing => Ok(existing),
+    fn require(&self, key: RowKey, mode: Mode) -> Result<(), Blocked> {
+        let request = LockRequest { key, mode };
+        if self.locks.blockers(self.tables, self.id, request).is_empty() {
+            Ok(())
+        } else {
+            Err(Blocked(request))
         }
     }
 
-    /// `UPDATE … WHERE`: a row that is not committed yet is not found, and one that is locked is
-    /// waited for and then tested again. `change` returns `None` for a row that does not match.
+    /// Waits for any open write of the same id. Returns the row that was in the way, if one was. InnoDB
+    /// keeps a shared lock on that row.
+    pub fn insert(&mut self, table: &Table, id: u64, row: Row) -> Result<Option<Row>, Blocked> {
+        let key = (self.position(table), id);
+        let existing = self.read(table, id);
+        let is_being_written =
+            self.tables[key.0].locks.get(&id).is_some_and(|lock| lock.row != existing);
+        if self.is_mysql || is_being_written {
+            self.require(key, Mode::Shared)?;
+        }
+        if existing.is_none() {
+            self.write(table, id, Some(row))?;
+        } else if self.is_mysql {
+            self.locks.share(self.id, key);
+        }
+        Ok(existing)
+    }
+
+    /// `UPDATE … WHERE`: a row that is locked is waited for and then tested again. `change` returns
+    /// `None` for a row that does not match. InnoDB locks that row too, and PostgreSQL passes it by.
     pub fn update(
         &mut self,
         table: &Table,
         id: u64,
         change: &dyn Fn(Row) -> Option<Row>,
     ) -> Result<bool, Blocked> {
-        let Some(changed) = self.read(table, id).and_then(change) else { return Ok(false) };
+        let row =
+            if self.is_mysql { self.select_for_update(table, id)? } else { self.read(table, id) };
+        let Some(changed) = row.and_then(change) else { return Ok(false) };
         self.write(table, id, Some(changed))?;
         Ok(true)
     }
 
+    /// The rows inserted into a table by the commits from `position` on, in commit order. Each comes
+    /// with the position after its commit.
+    pub fn logged_inserts(&self, table: &Table, position: u32) -> impl Iterator<Item = (u64, Row)> {
+        self.log.inserts(self.position(table), position)
+    }
+
     /// `XA RECOVER`: the entities whose transactions are prepared.
     pub fn prepared(&self) -> Vec<EntityId> {
-        self.others.iter().filter_map(|(id, _)| id.prepared()).collect()
+        self.locks.rows.iter().filter_map(|(id, _)| id.prepared()).collect()
     }
 
     /// The next value of the table's auto-increment id, from 1.
@@ -157,67 +225,5 @@ impl Tx<'_> {
         let data = &mut self.tables[self.position(table)];
         data.last_id += 1;
         data.last_id
-    }
-}
-
-/// `SELECT … WHERE id = ?`
-#[derive(Hash)]
-pub struct Read(pub &'static Table, pub u64);
-
-impl Sql for Read {
-    fn name(&self) -> &'static str {
-        "select"
-    }
-
-    fn run(&self, tx: &mut Tx) -> Result<QueryResult, Blocked> {
-        Ok(QueryResult::found(self.1, tx.read(self.0, self.1)))
-    }
-}
-
-/// `SELECT` with no condition.
-#[derive(Hash)]
-pub struct ReadAll(pub &'static Table);
-
-impl Sql for ReadAll {
-    fn name(&self) -> &'static str {
-        "select"
-    }
-
-    fn run(&self, tx: &mut Tx) -> Result<QueryResult, Blocked> {
-        Ok(QueryResult { count: 0, rows: tx.scan(self.0, 0).collect() })
-    }
-}
-
-/// `INSERT` under a unique key. On a duplicate it changes nothing, and answers with the row that is
-/// there.
-#[derive(Hash)]
-pub struct Insert(pub &'static Table, pub u64, pub Row);
-
-impl Sql for Insert {
-    fn name(&self) -> &'static str {
-        "insert"
-    }
-
-    fn run(&self, tx: &mut Tx) -> Result<QueryResult, Blocked> {
-        let existing = tx.insert(self.0, self.1, self.2)?;
-        Ok(QueryResult { count: existing.is_none().into(), ..QueryResult::found(self.1, existing) })
-    }
-}
-
-/// `DELETE … WHERE id = ?`. It answers with the row that it deleted.
-#[derive(Hash)]
-pub struct Delete(pub &'static Table, pub u64);
-
-impl Sql for Delete {
-    fn name(&self) -> &'static str {
-        "delete"
-    }
-
-    fn run(&self, tx: &mut Tx) -> Result<QueryResult, Blocked> {
-        let row = tx.read(self.0, self.1);
-        if row.is_some() {
-            tx.write(self.0, self.1, None)?;
-        }
-        Ok(QueryResult { count: row.is_some().into(), ..QueryResult::found(self.1, row) })
     }
 }

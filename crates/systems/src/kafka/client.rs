@@ -7,7 +7,7 @@ use halfwheel_sim::collections::Map;
 use halfwheel_sim::kernel::ActivationId;
 use halfwheel_sim::time::{MINUTE, Millis};
 
-use super::wire::{DELIVERY_TIMEOUT, ProducerId};
+use super::wire::{Acks, DELIVERY_TIMEOUT, ProducerId};
 use super::{
     Batch, CoordinatorRequest, ErrorCode, ExceptionClass, Name, OffsetCommit, Partition, Payload,
     Produce, Protocol, RequestKind, Response, Session, Thrown, TransactionResult,
@@ -77,7 +77,7 @@ pub enum Outgoing {
 #[derive(Clone, Hash)]
 pub struct Client {
     pub transactional_id: Option<Name>,
-    protocol: &'static Protocol,
+    pub(super) protocol: &'static Protocol,
     pub(super) coordinator: NodeId,
     pub(super) state: ClientState,
     pub session: Option<Session>,
@@ -106,6 +106,7 @@ impl Client {
         protocol: &'static Protocol,
         coordinator: NodeId,
     ) -> Self {
+        let transactional_id = transactional_id.filter(|_| !protocol.begins_by_request);
         Self {
             state: if transactional_id.is_some() { ClientState::New } else { ClientState::Ready },
             transactional_id,
@@ -134,6 +135,10 @@ impl Client {
         self.state == ClientState::Ready && self.awaited.is_none()
     }
 
+    pub(super) fn ends_without_request(&self) -> bool {
+        self.added.is_empty() && !self.protocol.begins_by_request
+    }
+
     /// Takes a call, and returns how long it may block.
     pub(super) fn accept(
         &mut self,
@@ -156,6 +161,16 @@ impl Client {
     fn enqueue(&mut self, call: Call, caller: ActivationId, now: Millis) -> Result<(), Thrown> {
         let is_transactional = self.transactional_id.is_some();
         match (self.state, call.method()) {
+            (_, ProducerMethod::Init) if self.protocol.begins_by_request => {
+                self.outcome = Some(Ok(()));
+                return Ok(());
+            }
+            // Each transaction is an object of its own, so one that is still open is simply left.
+            (_, ProducerMethod::Begin) if self.protocol.begins_by_request => {
+                self.leave_transaction();
+                self.pending_calls = vec![call];
+                return Ok(());
+            }
             (ClientState::Abortable(_), ProducerMethod::Abort) => {}
             (ClientState::Abortable(class) | ClientState::Fatal(class), _) => {
                 return Err(class.stored());
@@ -235,13 +250,20 @@ impl Client {
     /// never sent.
     pub(super) fn next_request(&mut self) -> Option<Outgoing> {
         let transaction = self.transactional_id.as_ref().map(|_| self.transactions_begun);
-        if transaction.is_none() && self.needs_epoch_bump {
+        if transaction.is_none() && self.needs_epoch_bump && self.session.is_some() {
             self.set_session(self.session?.next());
         }
         let kind = match (self.pending_calls.first()?.clone(), self.session) {
-            (Call::Init | Call::Begin, held) | (_, held @ None) => RequestKind::Init(held),
+            (Call::Begin, _) => {
+                let request = CoordinatorRequest {
+                    transactional_id: Name::default(),
+                    kind: RequestKind::Begin,
+                };
+                return Some(Outgoing::Coordinator(request));
+            }
+            (Call::Init, held) | (_, held @ None) => RequestKind::Init(held),
             (Call::End(_), _) if !self.buffer.is_empty() => return None,
-            (Call::End(_), Some(session)) if self.added.is_empty() => {
+            (Call::End(_), Some(session)) if self.ends_without_request() => {
                 self.end_transaction(session);
                 return self.next_request();
             }
@@ -275,6 +297,7 @@ impl Client {
             partition,
             transactional_id: self.transactional_id.clone(),
             batch,
+            acks: Acks::All,
         })
     }
 
@@ -301,9 +324,30 @@ impl Client {
             }
             (Outgoing::Coordinator(CoordinatorRequest { kind, .. }), Ok(session)) => match kind {
                 RequestKind::Add(_, partition) => self.added.push(partition),
+                RequestKind::Begin => {
+                    self.transactional_id = Some(session.transaction_name());
+                    self.session = Some(session);
+                    self.state = ClientState::Open;
+                    self.complete();
+                }
+                _ if self.protocol.begins_by_request => {
+                    self.leave_transaction();
+                    self.complete();
+                }
                 _ => self.end_transaction(session),
             },
         }
+    }
+
+    /// Goes back to sending outside any transaction, where each transaction has an id of its own.
+    fn leave_transaction(&mut self) {
+        self.transactional_id = None;
+        self.session = None;
+        self.state = ClientState::Ready;
+        self.needs_epoch_bump = false;
+        self.added.clear();
+        self.buffer.clear();
+        self.sequences.clear();
     }
 
     fn set_session(&mut self, session: Session) {

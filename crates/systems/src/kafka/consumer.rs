@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use halfwheel_sim::cast::{EntityId, NodeId};
+use halfwheel_sim::choices;
 use halfwheel_sim::kernel::{
     ActivationId, Ctx, Envelope, Exception, Finished, Input, Job, Locals, Loss, Node, Peek,
     Routine, Step,
@@ -23,8 +24,21 @@ const AUTO_COMMIT: &str = "auto-commit";
 const HEARTBEAT: &str = "heartbeat";
 const RECONNECT: &str = "reconnect";
 
+choices! {
+/// When a consumer commits its offsets.
+pub enum CommitMode {
+/// As Spring Kafka does, once the listener has finished a poll's records.
+AfterBatch = "after-batch",
+/// As the Java client's `enable.auto.commit` does: inside `poll`, every 5 s.
+Auto = "auto",
+/// As librdkafka does: every 5 s on a thread of its own, up to the record last handed out.
+Background = "background",
+}
+}
+
 #[derive(Clone, Copy, Hash)]
 pub struct ConsumerConfig {
+    /// The broker that leads at first.
     pub broker: NodeId,
     pub subscription: Subscription,
     /// The listener gets the record's [`crate::Message`] as a local, and throws if the record is to
@@ -35,8 +49,9 @@ pub struct ConsumerConfig {
     pub retry_interval: Millis,
     /// `max.poll.interval.ms`
     pub max_poll_interval: Millis,
-    /// `enable.auto.commit`. Without it the consumer commits after each batch.
-    pub auto_commit: bool,
+    pub commit_mode: CommitMode,
+    /// Whether the error handler has a `DeadLetterPublishingRecoverer`. Without one it logs the record.
+    pub has_dead_letter_topic: bool,
 }
 
 /// A local that a listener leaves to have the consumer seek back to this record, and pause until
@@ -51,6 +66,10 @@ pub(super) struct ConsumerRecord {
     pub payload: Payload,
 }
 
+/// A timer: the listener of this group has failed on this record, so those before it are committed.
+#[derive(Hash)]
+pub(super) struct Failed(pub &'static str, pub ConsumerRecord);
+
 #[derive(Clone, Copy, Default, PartialEq, Hash)]
 enum Activity {
     #[default]
@@ -64,6 +83,8 @@ struct Memory {
     activity: Activity,
     generation: u32,
     is_member: bool,
+    /// Whether the process has been restarted, and has not been a member since.
+    is_new: bool,
     positions: Vec<Position>,
     /// The records of the last poll that the listener has yet to be given.
     records_left: VecDeque<ConsumerRecord>,
@@ -90,10 +111,10 @@ impl Consumer {
         self.config.subscription.group
     }
 
-    fn request(&self, name: &'static str, request: MemberRequest) -> Envelope {
+    fn request(&self, name: &'static str, request: MemberRequest, ctx: &Ctx) -> Envelope {
         let body =
             GroupRequest { group: self.group(), generation: self.memory.generation, request };
-        Envelope::new(name, self.config.broker, body)
+        Envelope::new(name, ctx.primary(self.config.broker), body)
     }
 
     /// Takes the next record of the batch, or else calls `poll`.
@@ -109,16 +130,19 @@ impl Consumer {
             return;
         }
         ctx.alarm(self.group(), None);
-        if self.memory.commit_is_due || !self.config.auto_commit || !self.memory.is_member {
+        if self.memory.commit_is_due
+            || self.config.commit_mode == CommitMode::AfterBatch
+            || !self.memory.is_member
+        {
             self.commit(ctx);
         }
         let pause = self.memory.paused_until.filter(|until| *until > ctx.now());
         let envelope = if !self.memory.is_member {
-            self.request("join", MemberRequest::Join)
+            self.request("join", MemberRequest::Join { is_new: self.memory.is_new }, ctx)
         } else if pause.is_some() {
-            self.request("poll", MemberRequest::Poll(Vec::new()))
+            self.request("poll", MemberRequest::Poll(Vec::new()), ctx)
         } else {
-            self.request("poll", MemberRequest::Poll(self.memory.positions.clone()))
+            self.request("poll", MemberRequest::Poll(self.memory.positions.clone()), ctx)
         };
         self.memory.paused_until = pause;
         let locals = locals.and(envelope.over_connection().read_only()).and(pause.map(PauseUntil));
@@ -128,24 +152,49 @@ impl Consumer {
 
     fn commit(&mut self, ctx: &mut Ctx) {
         self.memory.commit_is_due = false;
-        if !self.memory.has_moved {
+        if self.memory.has_moved {
+            self.commit_up_to(None, ctx);
+        }
+    }
+
+    /// The positions at which the records of the last poll that are left begin, with `record` put back.
+    fn positions_before(&self, record: Option<&ConsumerRecord>) -> Vec<Position> {
+        let mut positions = self.memory.positions.clone();
+        for position in &mut positions {
+            let mut unread = record.into_iter().chain(&self.memory.records_left);
+            if let Some(first) = unread.find(|unread| unread.partition == position.partition) {
+                position.offset = first.offset;
+            }
+        }
+        positions
+    }
+
+    /// Commits what the listener has been given, but for `failed`.
+    fn commit_up_to(&mut self, failed: Option<&ConsumerRecord>, ctx: &mut Ctx) {
+        let unfinished = self.memory.records_left.len() + usize::from(failed.is_some());
+        let finished = self.memory.uncommitted.len().saturating_sub(unfinished);
+        if finished == 0 && unfinished > 0 {
             return;
         }
-        self.memory.has_moved = false;
-        let keys = std::mem::take(&mut self.memory.uncommitted);
+        self.memory.has_moved = unfinished > 0;
+        let keys: Vec<_> = self.memory.uncommitted.drain(..finished).collect();
         let name =
             if keys.is_empty() { "commit-offsets" } else { self.config.subscription.commit_name };
         let envelope = self
-            .request(name, MemberRequest::Commit(self.memory.positions.clone()))
+            .request(name, MemberRequest::Commit(self.positions_before(failed)), ctx)
             .noticed_if_lost(0);
-        let envelope =
-            if keys.is_empty() { envelope.housekeeping() } else { envelope.about_all(&keys) };
-        ctx.send(envelope);
-        ctx.annotate(&Event::OffsetsCommitted);
+        ctx.send(if keys.is_empty() { envelope.housekeeping() } else { envelope.about_all(&keys) });
+        if self.config.commit_mode == CommitMode::Background
+            && self.memory.activity == Activity::Listening
+        {
+            ctx.annotate(&Event::CommittedAhead);
+        } else {
+            ctx.annotate(&Event::OffsetsCommitted);
+        }
     }
 
-    /// The position moves past a batch as soon as it arrives. That is safe because commits are made
-    /// only in `poll`.
+    /// The position moves past a batch as soon as it arrives. A commit in the middle of the batch
+    /// steps back to the records that are left.
     fn handle_delivery(&mut self, delivery: &Delivery, ctx: &mut Ctx) {
         let memory = &mut self.memory;
         for (after, fetched) in &delivery.batches {
@@ -196,13 +245,8 @@ impl Consumer {
 
     /// Seeks back to this record and to the rest of its batch, and reads nothing until then.
     fn pause(&mut self, record: &ConsumerRecord, until: Millis) {
+        self.memory.positions = self.positions_before(Some(record));
         let memory = &mut self.memory;
-        for position in &mut memory.positions {
-            let mut unread = std::iter::once(record).chain(&memory.records_left);
-            if let Some(first) = unread.find(|unread| unread.partition == position.partition) {
-                position.offset = first.offset;
-            }
-        }
         memory
             .uncommitted
             .truncate(memory.uncommitted.len().saturating_sub(memory.records_left.len() + 1));
@@ -230,19 +274,34 @@ impl Node for Consumer {
                 ctx.every(Job::new(RECONNECT, 100).reconnecting_to(broker));
                 self.advance(ctx);
             }
-            Input::Job(AUTO_COMMIT) if memory.activity == Activity::Listening => {
+            Input::Timer(data) => {
+                if let Some(Failed(_, record)) = data.get().filter(|Failed(failed_in, _)| {
+                    *failed_in == group && memory.activity == Activity::Listening
+                }) {
+                    self.commit_up_to(Some(record), ctx);
+                }
+            }
+            Input::Job(AUTO_COMMIT)
+                if self.config.commit_mode == CommitMode::AfterBatch
+                    && memory.activity == Activity::Listening => {}
+            Input::Job(AUTO_COMMIT)
+                if self.config.commit_mode == CommitMode::Auto
+                    && memory.activity == Activity::Listening =>
+            {
                 memory.commit_is_due = true
             }
             Input::Job(AUTO_COMMIT) => self.commit(ctx),
-            Input::Job(HEARTBEAT) => {
-                ctx.send(self.request("heartbeat", MemberRequest::Heartbeat).housekeeping());
+            Input::Job(HEARTBEAT)
+                if memory.is_member || matches!(memory.activity, Activity::Polling(_)) =>
+            {
+                ctx.send(self.request("heartbeat", MemberRequest::Heartbeat, ctx).housekeeping());
             }
             Input::Job(RECONNECT) if memory.activity == Activity::Offline => self.advance(ctx),
             // The heartbeat thread notices that the poll timer has run out. The listener knows
             // nothing of it, and finishes its batch.
             Input::Job(timer) if timer == group && memory.is_member => {
                 memory.is_member = false;
-                ctx.send(self.request("leave", MemberRequest::Leave).housekeeping());
+                ctx.send(self.request("leave", MemberRequest::Leave, ctx).housekeeping());
                 ctx.annotate(&Event::PollIntervalExceeded { limit: self.config.max_poll_interval });
             }
             // `close` commits, unless a batch is cut off half-way, and leaves without waiting for
@@ -251,7 +310,7 @@ impl Node for Consumer {
                 if memory.activity != Activity::Listening {
                     self.commit(ctx);
                 }
-                ctx.send(self.request("leave", MemberRequest::Leave).housekeeping());
+                ctx.send(self.request("leave", MemberRequest::Leave, ctx).housekeeping());
             }
             Input::Lost(lost)
                 if lost.get::<GroupRequest>().is_some_and(|sent| sent.group == group) =>
@@ -273,7 +332,7 @@ impl Node for Consumer {
     }
 
     fn crash(&mut self, _: Loss) {
-        self.memory = Memory::default();
+        self.memory = Memory { is_new: true, ..Memory::default() };
     }
 
     fn finished(&mut self, finished: &Finished, ctx: &mut Ctx) {
@@ -297,10 +356,20 @@ impl Node for Consumer {
     }
 
     fn next_work_at(&self, job: &'static str, peek: &Peek) -> Option<Millis> {
-        let broker = peek.reachable::<Leader>(self.config.broker)?;
+        let broker = peek
+            .reachable::<Leader>(peek.primary(self.config.broker))
+            .filter(|broker| broker.is_leader())?;
         let memory = &self.memory;
         let has_work = match job {
-            AUTO_COMMIT => memory.has_moved && !memory.commit_is_due,
+            AUTO_COMMIT if memory.activity != Activity::Listening => memory.has_moved,
+            AUTO_COMMIT => match self.config.commit_mode {
+                CommitMode::AfterBatch => false,
+                CommitMode::Auto => memory.has_moved && !memory.commit_is_due,
+                CommitMode::Background => memory.uncommitted.len() > memory.records_left.len(),
+            },
+            HEARTBEAT if !memory.is_member && !matches!(memory.activity, Activity::Polling(_)) => {
+                false
+            }
             HEARTBEAT => broker
                 .groups
                 .iter()

@@ -51,6 +51,21 @@ pub(super) struct Replicated {
     epoch: u32,
 }
 
+impl Replicated {
+    fn next_session(&self) -> Session {
+        Session {
+            producer: ProducerId::Transactional(FIRST_PRODUCER_ID + self.producer_ids),
+            epoch: 0,
+        }
+    }
+
+    fn new_session(&mut self) -> Session {
+        let session = self.next_session();
+        self.producer_ids += 1;
+        session
+    }
+}
+
 /// What the coordinator has in memory for one `transactional.id`.
 #[derive(Clone, Default, Hash)]
 pub(super) struct Cached {
@@ -142,10 +157,10 @@ impl Coordinator {
             }
             (None, _) if cached.writing => return Err(ErrorCode::Busy),
             (None, RequestKind::Init(_)) => {
-                let producer =
-                    ProducerId::Transactional(FIRST_PRODUCER_ID + self.replicated.producer_ids);
-                self.replicated.producer_ids += 1;
-                Transaction::empty(Session { producer, epoch: 0 }).into()
+                Transaction::empty(self.replicated.new_session()).into()
+            }
+            (None, RequestKind::Begin) => {
+                Transaction::begun(self.replicated.new_session(), ctx.wall()).into()
             }
             (None, _) => return Err(ErrorCode::UnknownProducer),
         };
@@ -211,7 +226,12 @@ impl Node for Coordinator {
             Input::Start => self.load(ctx),
             Input::Message(envelope) => {
                 if let Some(request) = envelope.get::<CoordinatorRequest>() {
-                    ctx.start(&SERVE, Locals::of(request.clone()).and(envelope.caller()));
+                    let mut request = request.clone();
+                    if let RequestKind::Begin = request.kind {
+                        request.transactional_id =
+                            self.replicated.next_session().transaction_name();
+                    }
+                    ctx.start(&SERVE, Locals::of(request).and(envelope.caller()));
                 }
             }
             Input::Job(SCAN) => self.abort_timed_out(ctx),

@@ -58,9 +58,13 @@ fn log_change(scope: &mut Scope) {
     let Some(next) = scope.var::<Transition>().write else { return };
     let key = scope.locals().find::<Caller>().and_then(|caller| caller.entity);
     let (coordinator, ctx) = scope.split::<Coordinator>();
-    let CoordinatorConfig { transaction_timeout: timeout, abort_scan, .. } = coordinator.config;
+    let CoordinatorConfig { transaction_timeout: timeout, abort_scan, protocol } =
+        coordinator.config;
     let reason = match kind {
-        RequestKind::Add(..) if next.partitions.len() == 1 => LogReason::Opened { timeout },
+        RequestKind::Begin => LogReason::Opened { timeout },
+        RequestKind::Add(..) if next.partitions.len() == 1 && !protocol.begins_by_request => {
+            LogReason::Opened { timeout }
+        }
         RequestKind::Init(_) if next.state != TransactionState::Empty => LogReason::Fenced,
         RequestKind::End(..) => LogReason::Decided,
         _ => LogReason::Other,
@@ -84,6 +88,7 @@ fn respond(scope: &mut Scope) {
     }
     let name = match kind {
         RequestKind::Init(_) => "init-ack",
+        RequestKind::Begin => "begin-ack",
         RequestKind::End(..) => "end-ack",
         _ => "partition-ack",
     };
@@ -112,7 +117,7 @@ fn send_marker(scope: &mut Scope) {
     let write: WriteMarker = scope.var();
     let event =
         Event::MarkerSent { partition: write.partition.name.clone(), result: write.marker.result };
-    let request = Envelope::new("marker", write.partition.leader, write);
+    let request = Envelope::new("marker", scope.primary(write.partition.leader), write);
     scope.call_reconnecting(request, REQUEST_TIMEOUT);
     scope.annotate(&event);
 }

@@ -30,6 +30,7 @@ impl Leader {
                 && !self.replayed.contains(&dead_letter)
             {
                 self.replayed.push(dead_letter);
+                self.note_change();
                 parked.push(message);
             }
         }

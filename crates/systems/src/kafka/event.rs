@@ -5,6 +5,7 @@ use halfwheel_sim::kernel::{Exception, Loss};
 use halfwheel_sim::time::Millis;
 
 use super::sender::SendReason;
+use super::wire::Acks;
 use super::{
     ErrorCode, Name, Outgoing, ProducerMethod, RequestKind, Response, Thrown, TransactionResult,
 };
@@ -14,6 +15,8 @@ use super::{
 pub enum Event {
     // The producer
     TransactionBegun,
+    /// The protocol has no such call as init.
+    NothingToInit,
     RequestSent {
         request: Outgoing,
         reason: SendReason,
@@ -35,6 +38,7 @@ pub enum Event {
         label: &'static str,
         partition: Name,
         is_retry: bool,
+        acks: Acks,
     },
 
     // The transaction coordinator
@@ -88,6 +92,27 @@ pub enum Event {
     RecordsLost {
         loss: Loss,
         records: u32,
+        has_replicas: bool,
+    },
+
+    // Replication
+    /// A follower is being sent records.
+    Replicated,
+    /// A send is being answered. Without `waited` that is before any follower has it.
+    Acknowledged {
+        copies: u32,
+        waited: bool,
+    },
+    /// A follower has dropped a record that the leader does not have.
+    RecordTruncated,
+    InSyncChanged {
+        count: u32,
+        min: u32,
+        has_grown: bool,
+    },
+    LeaderElected {
+        session: Millis,
+        in_sync: u32,
     },
 
     // Consumer groups
@@ -107,6 +132,21 @@ pub enum Event {
     SessionExpired {
         member: NodeId,
         timeout: Millis,
+    },
+    /// A restarted consumer has joined as a new member, and the group waits for its old self.
+    AwaitsOldMember {
+        member: NodeId,
+        left: Millis,
+    },
+    /// A static member has taken its old place.
+    StaticMemberReturned {
+        member: NodeId,
+    },
+    /// The offsets that are being committed cover a record that the listener has not finished.
+    CommittedAhead,
+    /// The error handler has given a record up, and there is no dead-letter topic.
+    RecordSkipped {
+        tries: u32,
     },
     PollIntervalExceeded {
         limit: Millis,

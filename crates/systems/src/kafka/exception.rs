@@ -65,7 +65,10 @@ impl ExceptionClass {
             ErrorCode::UnknownProducer => Self::INVALID_PID_MAPPING,
             ErrorCode::OutOfOrder => Self::OUT_OF_ORDER_SEQUENCE,
             ErrorCode::Abortable => Self::TRANSACTION_ABORTABLE,
-            ErrorCode::InvalidTimeout | ErrorCode::Busy | ErrorCode::Unavailable => Self::KAFKA,
+            ErrorCode::InvalidTimeout
+            | ErrorCode::Busy
+            | ErrorCode::Unavailable
+            | ErrorCode::NotEnoughReplicas => Self::KAFKA,
         }
     }
 

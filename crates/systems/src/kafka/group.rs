@@ -11,7 +11,9 @@ use halfwheel_sim::time::{Millis, SECOND};
 use super::{Event, Fetched, Isolation, Name};
 
 /// `session.timeout.ms`
-const SESSION_TIMEOUT: Millis = 45 * SECOND;
+pub const DEFAULT_SESSION_TIMEOUT: Millis = 45 * SECOND;
+/// `group.initial.rebalance.delay.ms`
+const INITIAL_DELAY: Millis = 3 * SECOND;
 pub(super) const SESSIONS: &str = "sessions";
 
 /// A consumer group, and the topic that it reads.
@@ -26,6 +28,9 @@ pub struct Subscription {
     pub consumers: Role,
     /// `max.poll.records`
     pub max_poll_records: u32,
+    pub session_timeout: Millis,
+    /// Whether each member has a `group.instance.id`, by which it is known across restarts.
+    pub is_static: bool,
     /// The topic for the records that the group gives up. It has one partition.
     pub dead_letters: &'static str,
     /// Whether an operator's replay sends those records back. Such a group needs a dead-letter
@@ -72,7 +77,10 @@ pub(super) struct GroupRequest {
 
 #[derive(Clone, Hash)]
 pub(super) enum MemberRequest {
-    Join,
+    /// `is_new` means that the consumer has just started, and so has no member id.
+    Join {
+        is_new: bool,
+    },
     /// A fetch, which is held until there is something to read. Paused partitions are left out.
     Poll(Vec<Position>),
     Commit(Vec<Position>),
@@ -115,14 +123,18 @@ pub(super) struct GroupMember {
     pub(super) expires: Option<Millis>,
 }
 
-/// A group is kept in `__consumer_offsets`, so it outlives a crash. A restarted instance takes its
-/// old place at once.
+/// A group is kept in `__consumer_offsets`, so it outlives a crash.
 #[derive(Clone, Hash)]
 pub(super) struct Group {
     pub subscription: Subscription,
     pub(super) generation: u32,
     pub(super) rebalancing: bool,
     pub(super) members: Map<NodeId, GroupMember>,
+    /// The members whose process has been replaced, each with the end of its session. A rebalance waits
+    /// for them, though they will never join.
+    departed: Vec<(NodeId, Millis)>,
+    /// An empty group's first rebalance waits until then for more members.
+    delayed_until: Option<Millis>,
 }
 
 impl Group {
@@ -131,7 +143,14 @@ impl Group {
         for instance in 0..instances {
             _ = members.get_or_default(subscription.consumers.instance(instance as u8));
         }
-        Self { subscription, generation: 0, rebalancing: false, members }
+        Self {
+            subscription,
+            generation: 0,
+            rebalancing: false,
+            members,
+            departed: Vec::new(),
+            delayed_until: None,
+        }
     }
 
     /// `RangeAssignor`: a run of partitions for each member, and none for members beyond their
@@ -150,6 +169,58 @@ impl Group {
     /// Whether this member's session will expire unless it sends a heartbeat.
     pub fn is_expiring(&self, node: NodeId) -> bool {
         self.members.get(&node).is_some_and(|member| member.expires.is_some())
+    }
+
+    /// The eager protocol: nobody reads until everybody has finished its batch and joined again.
+    pub(super) fn can_finish_rebalance(&self) -> bool {
+        let have_joined = self
+            .members
+            .iter()
+            .all(|(_, member)| matches!(member.pending, PendingRequest::Join(_)));
+        self.rebalancing && have_joined && self.departed.is_empty() && self.delayed_until.is_none()
+    }
+
+    pub(super) fn next_deadline(&self) -> Option<Millis> {
+        let sessions = self.members.iter().filter_map(|(_, member)| member.expires);
+        sessions
+            .chain(self.departed.iter().map(|(_, until)| *until))
+            .chain(self.delayed_until)
+            .min()
+    }
+
+    fn join(&mut self, caller: Caller, is_new: bool, ctx: &mut Ctx) {
+        let node = caller.node;
+        if self.members.is_empty() && self.departed.is_empty() {
+            self.delayed_until = Some(ctx.now() + INITIAL_DELAY);
+        }
+        let joined = GroupMember { pending: PendingRequest::Join(caller), expires: None };
+        match self.members.insert(node, joined).map(|old| old.expires.filter(|_| is_new)) {
+            None => self.rebalancing = true,
+            Some(Some(_)) if self.subscription.is_static => {
+                ctx.emit(&Event::StaticMemberReturned { member: node })
+            }
+            Some(Some(until)) => {
+                ctx.emit(&Event::AwaitsOldMember { member: node, left: until - ctx.now() });
+                self.departed.push((node, until));
+                self.rebalancing = true;
+            }
+            Some(None) => {}
+        }
+    }
+
+    fn expire(&mut self, ctx: &mut Ctx) {
+        let now = ctx.now();
+        let timeout = self.subscription.session_timeout;
+        self.delayed_until.take_if(|until| *until <= now);
+        for (member, _) in self.departed.extract_if(.., |(_, until)| *until <= now) {
+            ctx.emit(&Event::SessionExpired { member, timeout });
+        }
+        let silent =
+            self.members.iter().filter(|(_, member)| member.expires.is_some_and(|at| at <= now));
+        for member in silent.map(|(node, _)| *node).collect::<Vec<_>>() {
+            ctx.emit(&Event::SessionExpired { member, timeout });
+            self.remove(member, ctx);
+        }
     }
 
     pub fn crash(&mut self) {
@@ -178,14 +249,16 @@ impl Group {
         ctx: &mut Ctx,
     ) {
         let caller = envelope.caller();
-        if let MemberRequest::Join = request {
-            self.rebalancing |= !self.members.contains(&caller.node);
-            *self.members.get_or_default(caller.node) =
-                GroupMember { pending: PendingRequest::Join(caller), expires: None };
-            return;
+        if let MemberRequest::Join { is_new } = *request {
+            return self.join(caller, is_new, ctx);
         }
         let member = self.members.get_mut(&caller.node).filter(|_| generation == self.generation);
         match (member, request) {
+            // A static member never leaves. It only stops its heartbeats.
+            (Some(member), MemberRequest::Leave) if self.subscription.is_static => {
+                member.expires = Some(ctx.now() + self.subscription.session_timeout);
+                return;
+            }
             (Some(_), MemberRequest::Leave) => self.remove(caller.node, ctx),
             (Some(member), MemberRequest::Poll(positions)) => {
                 // This poll may have crossed the answer to an earlier one for the same records.
@@ -231,7 +304,7 @@ impl Group {
 
     pub(super) fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         let name = self.subscription.group;
-        let expires = ctx.now() + SESSION_TIMEOUT;
+        let expires = ctx.now() + self.subscription.session_timeout;
         match input {
             Input::Start => {
                 ctx.watch(self.subscription.consumers);
@@ -248,16 +321,7 @@ impl Group {
             Input::Lost(lost) if lost.get::<Delivery>().is_some_and(|sent| sent.group == name) => {
                 self.reopen_poll(lost.to);
             }
-            Input::Job(SESSIONS) => {
-                let silent = self
-                    .members
-                    .iter()
-                    .filter(|(_, member)| member.expires.is_some_and(|at| at <= ctx.now()));
-                for node in silent.map(|(node, _)| *node).collect::<Vec<_>>() {
-                    ctx.emit(&Event::SessionExpired { member: node, timeout: SESSION_TIMEOUT });
-                    self.remove(node, ctx);
-                }
-            }
+            Input::Job(SESSIONS) => self.expire(ctx),
             Input::Message(envelope) => {
                 if let Some(sent) = envelope.get::<GroupRequest>().filter(|sent| sent.group == name)
                 {

@@ -23,7 +23,6 @@ impl Leader {
         {
             self.commit(group, *generation, positions, envelope.from, ctx);
         }
-        self.serve_groups(ctx);
     }
 
     fn commit(
@@ -43,6 +42,7 @@ impl Leader {
             ctx.emit(&Event::CommitFailed { member: from });
             return;
         }
+        self.note_change();
         for position in positions {
             let partition = position.partition.clone();
             let offset = self.replica(&position.partition).resume_at(position);
@@ -55,14 +55,8 @@ impl Leader {
     pub(super) fn serve_groups(&mut self, ctx: &mut Ctx) {
         let mut groups = std::mem::take(&mut self.groups);
         for group in &mut groups {
-            // The eager protocol: nobody reads until everybody has finished its batch and joined
-            // again.
-            if group.rebalancing
-                && group
-                    .members
-                    .iter()
-                    .all(|(_, member)| matches!(member.pending, PendingRequest::Join(_)))
-            {
+            if group.can_finish_rebalance() {
+                self.note_change();
                 group.rebalancing = false;
                 group.generation += 1;
                 if !group.members.is_empty() {
@@ -75,8 +69,7 @@ impl Leader {
                 }
             }
         }
-        let members = groups.iter().flat_map(|group| group.members.iter());
-        ctx.alarm(SESSIONS, members.filter_map(|(_, member)| member.expires).min());
+        ctx.alarm(SESSIONS, groups.iter().filter_map(Group::next_deadline).min());
         self.groups = groups;
     }
 

@@ -1,37 +1,39 @@
-//! A broker as the leader of some partitions. The leader of `__consumer_offsets` is also the group
+//! A broker, which leads its partitions unless it is one of several replicas. The leader of `__consumer_offsets` is also the group
 //! coordinator.
 
 use halfwheel_sim::cast::{EntityId, NodeId};
 use halfwheel_sim::kernel::{Caller, Ctx, Envelope, Input, Job, Locals, Loss, Node, Peek, Unkeyed};
-use halfwheel_sim::time::{Millis, SECOND};
+use halfwheel_sim::time::Millis;
 use halfwheel_sim::trace::Arg;
 use halfwheel_sim::view::NodeView;
 
+use super::cluster::Membership;
 use super::group::{Group, Position};
 use super::log::{AppendResult, PartitionLog};
 use super::offsets::GroupOffsets;
+use super::replication::Replication;
 use super::verification::{VERIFY, VerificationGuard};
-use super::wire::{Marker, WriteMarker};
+use super::wire::{Acks, Marker, WriteMarker};
 use super::{
-    Batch, Event, Fetch, FetchOffset, LogEntry, Name, OFFSETS_TOPIC, Partition, Payload, Produce,
-    Protocol, Response, Subscription,
+    Batch, ErrorCode, Event, Fetch, FetchOffset, LogEntry, Name, OFFSETS_TOPIC, Partition, Payload,
+    Produce, Protocol, Response, Subscription,
 };
+use crate::page_cache::WRITEBACK;
 use crate::{Message, REPLAY};
 
-/// Kafka leaves flushing to the operating system, and Linux writes dirty pages back after about
-/// this long.
-const WRITEBACK: Millis = 30 * SECOND;
+/// Kafka leaves flushing to the operating system.
 const FLUSH: &str = "flush";
 
 #[derive(Clone, Hash)]
 pub struct Replica {
     pub name: Name,
     pub log: PartitionLog,
-    /// How much of the log is on disk. `None` if other replicas have it all, so that no loss here
-    /// matters.
+    /// How much of the log is on disk. `None` if replicas that are not simulated have it all, so that no
+    /// loss here matters.
     flushed: Option<u32>,
-    /// Where the log ended after each loss of its tail.
-    cuts: Vec<u32>,
+    /// Where the log ended as each leader epoch after the first began. A broker with no replicas begins
+    /// one after each loss of its tail.
+    pub(super) cuts: Vec<u32>,
 }
 
 impl Replica {
@@ -41,7 +43,12 @@ impl Replica {
 
     /// The offset from which a consumer goes on. One that had read past a cut goes back to the cut.
     pub(super) fn resume_at(&self, position: &Position) -> u32 {
-        self.cuts[position.leader_epoch..].iter().copied().fold(position.offset, u32::min)
+        self.cuts.iter().skip(position.leader_epoch).copied().fold(position.offset, u32::min)
+    }
+
+    pub(super) fn truncate(&mut self, end: u32) {
+        self.log.truncate(end);
+        self.flushed = self.flushed.map(|flushed| flushed.min(end));
     }
 }
 
@@ -51,8 +58,8 @@ pub struct LeaderConfig {
     /// The node that verifies a transaction's first write. It need not exist if there are no
     /// transactions.
     pub coordinator: NodeId,
-    /// `default.replication.factor`
-    pub replicas: u32,
+    /// Whether the node stands for whichever of several replicas leads, so that it loses no record.
+    pub stands_for_replicas: bool,
     /// The text key of the title of the panel that shows the groups' topics.
     pub topics_title: &'static str,
     /// Whether that panel names each partition, and not only its topic.
@@ -62,11 +69,11 @@ pub struct LeaderConfig {
 }
 
 impl LeaderConfig {
-    pub fn new(protocol: &'static Protocol, coordinator: NodeId, replicas: u32) -> Self {
+    pub fn new(protocol: &'static Protocol, coordinator: NodeId) -> Self {
         Self {
             protocol,
             coordinator,
-            replicas,
+            stands_for_replicas: false,
             topics_title: "panel.topic",
             names_partitions: true,
             badge: |_| None,
@@ -83,12 +90,13 @@ pub struct Leader {
     pub(super) groups: Vec<Group>,
     /// The dead letters that an operator has replayed, by topic and offset.
     pub(super) replayed: Vec<(&'static str, u32)>,
+    pub(super) cluster: Option<Membership>,
     /// What the last failure took, kept to be reported at the next start.
-    lost: Unkeyed<Option<LostRecords>>,
+    pub(super) lost: Unkeyed<Option<LostRecords>>,
 }
 
 #[derive(Clone, Copy)]
-struct LostRecords {
+pub(super) struct LostRecords {
     loss: Loss,
     count: u32,
     first_key: Option<EntityId>,
@@ -102,6 +110,7 @@ impl Leader {
             offsets: GroupOffsets::default(),
             groups: Vec::new(),
             replayed: Vec::new(),
+            cluster: None,
             lost: Unkeyed(None),
         }
     }
@@ -127,7 +136,7 @@ impl Leader {
             _ = log.append(&Batch::bare(record), false);
         }
         // Kafka's own topics have three replicas whatever the default is.
-        let is_only_replica = self.config.replicas == 1 && name != OFFSETS_TOPIC;
+        let is_only_replica = !self.config.stands_for_replicas && name != OFFSETS_TOPIC;
         self.partitions.push(Replica {
             name: name.into(),
             flushed: is_only_replica.then(|| log.high_watermark()),
@@ -137,7 +146,7 @@ impl Leader {
         self
     }
 
-    fn index_of(&self, name: &str) -> usize {
+    pub(super) fn index_of(&self, name: &str) -> usize {
         self.partitions
             .iter()
             .position(|replica| *replica.name == *name)
@@ -163,7 +172,7 @@ impl Leader {
             self.produce(produce, caller, ctx);
         } else if let Some(WriteMarker { partition, marker }) = envelope.get() {
             self.write_marker(partition, marker, ctx);
-            ctx.send(caller.reply("marker-ack", ()));
+            self.reply_when_replicated(&partition.name, caller.reply("marker-ack", ()), ctx);
         } else if let Some(Fetch { partition, from, most, isolation }) = envelope.get() {
             ctx.send(caller.reply("records", self.log(partition).fetch(*from, *most, *isolation)));
         } else if let Some(request) = envelope.get::<FetchOffset>() {
@@ -172,6 +181,9 @@ impl Leader {
     }
 
     fn produce(&mut self, produce: &Produce, caller: Caller, ctx: &mut Ctx) {
+        if produce.acks == Acks::All && self.lacks_replicas() {
+            return self.acknowledge(produce, Err(ErrorCode::NotEnoughReplicas), caller, ctx);
+        }
         let log = self.log(&produce.partition.name);
         let session = produce.batch.session;
         let opens_transaction = produce.batch.transaction.is_some() && !log.is_open_for(session);
@@ -183,7 +195,41 @@ impl Leader {
             ctx.start(&VERIFY, Locals::of(produce.clone()).and(caller).and(guard));
         } else {
             let response = self.append(produce, ctx);
-            acknowledge(produce, response, caller, ctx);
+            self.acknowledge(produce, response, caller, ctx);
+        }
+    }
+
+    pub(super) fn acknowledge(
+        &mut self,
+        produce: &Produce,
+        response: Response,
+        caller: Caller,
+        ctx: &mut Ctx,
+    ) {
+        let name = if produce.batch.is_offset_commit() { "offsets-ack" } else { "send-ack" };
+        let reply = caller.reply(name, response);
+        match (response, produce.acks) {
+            (_, Acks::None) => {}
+            (Ok(_), Acks::All) => self.reply_when_replicated(&produce.partition.name, reply, ctx),
+            (Ok(_), Acks::Leader) => {
+                ctx.send(reply);
+                if self.cluster.is_some() {
+                    ctx.annotate(&Event::Acknowledged { copies: 1, waited: false });
+                }
+            }
+            (Err(code), _) => {
+                ctx.send(reply);
+                ctx.annotate(&Event::ProduceRefused { code, epoch: produce.batch.session.epoch });
+            }
+        }
+    }
+
+    /// Follows anything that may have changed a log, and answers whoever waits for that.
+    pub(super) fn answer_waiting(&mut self, ctx: &mut Ctx) {
+        if self.is_leader() {
+            self.advance_replication(ctx);
+            self.serve_groups(ctx);
+            self.advance_replication(ctx);
         }
     }
 
@@ -227,43 +273,48 @@ impl Leader {
     }
 }
 
-pub(super) fn acknowledge(produce: &Produce, response: Response, caller: Caller, ctx: &mut Ctx) {
-    let name = if produce.batch.sequence.is_some() { "send-ack" } else { "offsets-ack" };
-    ctx.send(caller.reply(name, response));
-    if let Err(code) = response {
-        ctx.annotate(&Event::ProduceRefused { code, epoch: produce.batch.session.epoch });
-    }
-}
-
 impl Node for Leader {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         match input {
             Input::Start => {
                 ctx.every(Job::new(FLUSH, WRITEBACK).in_background());
                 if let Some(LostRecords { loss, count, first_key }) = self.lost.take() {
-                    ctx.about(first_key).emit(&Event::RecordsLost { loss, records: count });
+                    ctx.about(first_key).emit(&Event::RecordsLost {
+                        loss,
+                        records: count,
+                        has_replicas: self.cluster.is_some(),
+                    });
                     ctx.about(None);
                 }
             }
-            Input::Message(envelope) => self.receive(envelope, ctx),
+            // A client whose request is ignored tries again when there is a new leader.
+            Input::Message(envelope) if self.is_leader() => self.receive(envelope, ctx),
             Input::Job(FLUSH) => {
                 for Replica { log, flushed, .. } in &mut self.partitions {
-                    *flushed = flushed.map(|_| log.high_watermark());
+                    *flushed = flushed.map(|_| log.end());
                 }
             }
-            Input::Script(_) => {
+            Input::Script(_) if self.is_leader() => {
                 if let Some(action) = input.action(REPLAY) {
                     self.replay(action, ctx);
                 }
             }
             _ => {}
         }
-        self.coordinate_groups(input, ctx);
+        self.handle_as_replica(input, ctx);
+        if self.is_leader() {
+            self.coordinate_groups(input, ctx);
+        }
+        self.answer_waiting(ctx);
     }
 
     fn crash(&mut self, loss: Loss) {
         for group in &mut self.groups {
             group.crash();
+        }
+        if let Some(cluster) = &mut self.cluster {
+            cluster.metadata = None;
+            cluster.replication = Replication::default();
         }
         for Replica { name, log, flushed, cuts } in &mut self.partitions {
             if let Some(flushed) = flushed.as_mut().filter(|_| loss >= Loss::Power) {
@@ -278,6 +329,9 @@ impl Node for Leader {
                     lost.first_key = lost.first_key.or(record.payload.key());
                 }
                 log.truncate(*flushed);
+                if self.cluster.is_some() {
+                    continue;
+                }
                 cuts.push(*flushed);
                 self.replayed.clear();
                 if !self.groups.is_empty() {
@@ -287,10 +341,12 @@ impl Node for Leader {
         }
     }
 
-    fn next_work_at(&self, _flush: &'static str, _: &Peek) -> Option<Millis> {
-        let dirty = |replica: &Replica| {
-            replica.flushed.is_some_and(|flushed| flushed < replica.log.high_watermark())
-        };
+    fn next_work_at(&self, job: &'static str, peek: &Peek) -> Option<Millis> {
+        if job != FLUSH {
+            return self.has_replica_work(job, peek).then_some(0);
+        }
+        let dirty =
+            |replica: &Replica| replica.flushed.is_some_and(|flushed| flushed < replica.log.end());
         self.partitions.iter().any(dirty).then_some(0)
     }
 

@@ -24,6 +24,10 @@ pub struct Record {
 }
 
 impl LogEntry {
+    pub fn record(&self) -> Option<&Record> {
+        if let Self::Record(record) = self { Some(record) } else { None }
+    }
+
     pub fn session(&self) -> Session {
         let (Self::Record(Record { session, .. }) | Self::Marker(Marker { session, .. })) = self;
         *session
@@ -58,10 +62,11 @@ pub(super) enum AppendResult {
     Duplicate(u32),
 }
 
-/// Replication takes no time here, so the high watermark is the end of the log.
 #[derive(Clone, Default, Hash)]
 pub struct PartitionLog {
     entries: Log<LogEntry>,
+    /// How much of the log every in-sync replica has. With no other replica, that is all of it.
+    replicated: Option<u32>,
     producers: Map<ProducerId, ProducerState>,
     /// The first offset of each open transaction.
     open: Map<ProducerId, u32>,
@@ -75,12 +80,25 @@ impl PartitionLog {
         &self.entries
     }
 
-    pub fn high_watermark(&self) -> u32 {
+    pub fn end(&self) -> u32 {
         self.entries.end()
     }
 
+    pub fn high_watermark(&self) -> u32 {
+        self.replicated.unwrap_or(self.end())
+    }
+
+    /// From now on a record is committed only by [`Self::advance_high_watermark`].
+    pub(super) fn await_followers(&mut self) {
+        self.replicated = Some(self.end());
+    }
+
+    pub(super) fn advance_high_watermark(&mut self, to: u32) {
+        self.replicated = self.replicated.max(Some(to.min(self.end())));
+    }
+
     pub fn last_stable_offset(&self) -> u32 {
-        self.open_offsets.first().map_or(self.high_watermark(), |(first, ())| *first)
+        self.open_offsets.first().map_or(u32::MAX, |(first, ())| *first).min(self.high_watermark())
     }
 
     pub fn end_for(&self, isolation: Isolation) -> u32 {
@@ -167,7 +185,7 @@ impl PartitionLog {
                 return Err(ErrorCode::OutOfOrder);
             }
         }
-        let offset = self.high_watermark();
+        let offset = self.end();
         for payload in records.iter().cloned() {
             self.apply(LogEntry::Record(Record { session, sequence, transaction, payload }));
         }
@@ -192,14 +210,18 @@ impl PartitionLog {
 
     /// Cuts the log at `end`, and rebuilds the producers' state from what is left.
     pub(super) fn truncate(&mut self, end: u32) {
+        if end >= self.end() {
+            return;
+        }
         let before = std::mem::take(self);
+        self.replicated = before.replicated.map(|replicated| replicated.min(end));
         for entry in before.entries.iter().take(end as usize) {
             self.apply(entry.clone());
         }
     }
 
-    fn apply(&mut self, entry: LogEntry) -> u32 {
-        let offset = self.high_watermark();
+    pub(super) fn apply(&mut self, entry: LogEntry) -> u32 {
+        let offset = self.end();
         let Session { producer, epoch } = entry.session();
         let state = self.producers.get_or_default(producer);
         if state.epoch != epoch {

@@ -1,13 +1,16 @@
-//! Apache Kafka 4.3.1: partitions, consumer groups, transactions and the Java client.
+//! Apache Kafka 4.3.1: partitions, replicas, consumer groups, transactions and the Java client.
 
 mod client;
+mod cluster;
 mod consumer;
+mod controller;
 mod coordinator;
 mod coordinator_routines;
 mod dead_letters;
 mod event;
 mod exception;
 mod fetch;
+mod follower;
 mod group;
 mod group_coordinator;
 mod leader;
@@ -17,20 +20,22 @@ mod offsets;
 mod panels;
 mod protocol;
 mod publish;
+mod replication;
 pub mod sender;
 mod transaction;
 mod verification;
 mod wire;
 
 pub use client::{Call, Client, Outgoing, ProducerMethod};
-pub use consumer::{Consumer, ConsumerConfig, DEFAULT_RETRIES, PauseUntil};
+pub use consumer::{CommitMode, Consumer, ConsumerConfig, DEFAULT_RETRIES, PauseUntil};
+pub use controller::{BROKER_SESSION, ClusterConfig};
 pub use coordinator::{Coordinator, CoordinatorConfig};
 pub use coordinator_routines::{COMPLETE, SERVE};
 pub use dead_letters::DEAD_LETTER;
 pub use event::{Event, LogReason};
 pub use exception::{ExceptionClass, Thrown};
 pub use fetch::{Fetch, Fetched, Isolation};
-pub use group::Subscription;
+pub use group::{DEFAULT_SESSION_TIMEOUT, Subscription};
 pub use leader::{Leader, LeaderConfig, Replica};
 pub use log::LogEntry;
 pub use offsets::FetchOffset;
@@ -39,6 +44,6 @@ pub use protocol::{CLASSIC, Protocol, ReaderKind, V2};
 pub use publish::{PUBLISH, ProducerRecord};
 pub use transaction::TransactionState;
 pub use wire::{
-    Batch, CoordinatorRequest, ErrorCode, Name, OFFSETS_TOPIC, OffsetCommit, Partition, Payload,
-    Produce, REQUEST_TIMEOUT, RequestKind, Response, Session, TransactionResult,
+    Acks, Batch, CoordinatorRequest, ErrorCode, Name, OFFSETS_TOPIC, OffsetCommit, Partition,
+    Payload, Produce, REQUEST_TIMEOUT, RequestKind, Response, Session, TransactionResult,
 };

@@ -3,12 +3,13 @@
 use halfwheel_sim::action::Action;
 use halfwheel_sim::cast::Role;
 use halfwheel_sim::kernel::Peek;
-use halfwheel_sim::trace::Arg;
+use halfwheel_sim::trace::{Arg, NodeStatus};
 use halfwheel_sim::view::{Body, Cell, Gauge, Lane, NodeView, Panel, TableRow, Tone};
 
 use super::client::ClientState;
+use super::cluster::Membership;
 use super::coordinator::SCAN;
-use super::group::Position;
+use super::group::{Group, Position};
 use super::log::PartitionLog;
 use super::offsets::GroupOffsets;
 use super::{
@@ -18,6 +19,9 @@ use super::{
 use crate::{REPLAY, alert_parked};
 
 pub(super) fn show_leader(leader: &Leader, view: &mut NodeView, peek: &Peek) {
+    if let Some(cluster) = &leader.cluster {
+        show_replica(leader, cluster, view, peek);
+    }
     if !leader.groups.is_empty() {
         return show_topics(leader, view);
     }
@@ -43,35 +47,70 @@ pub fn replicas_of<'a>(leaders: Role, peek: &Peek<'a>) -> impl Iterator<Item = &
     leaders.flat_map(|leader| &leader.partitions)
 }
 
+/// Whether the broker leads, and if so which replicas are in sync.
+fn show_replica(leader: &Leader, cluster: &Membership, view: &mut NodeView, peek: &Peek) {
+    let Some(metadata) = cluster.metadata.filter(|_| leader.is_leader()) else {
+        view.title = Some("title.kafka-follower");
+        return;
+    };
+    view.title = Some("title.kafka-leader");
+    let cell = |broker: u8| Cell {
+        text: Some(u32::from(broker + 1).into()),
+        tone: if metadata.in_sync.has(broker) { Tone::Solid } else { Tone::Void },
+        ..Cell::default()
+    };
+    let lane = Lane::tail(cluster.config.replicas.into(), |broker| cell(broker as u8));
+    view.panels.push(Panel::in_memory("panel.kafka-in-sync", "ISR", Body::Lanes(vec![lane])));
+    if leader.lacks_replicas() && peek.status(peek.me) == NodeStatus::Up {
+        view.gauges.push(Gauge::Alert {
+            key: "alert.too-few-replicas",
+            count: metadata.in_sync.count().into(),
+        });
+    }
+}
+
 fn show_topics(leader: &Leader, view: &mut NodeView) {
     let mut lanes = Vec::new();
+    let shares_topic = |group: &Group| {
+        leader
+            .groups
+            .iter()
+            .filter(|other| other.subscription.topic == group.subscription.topic)
+            .count()
+            > 1
+    };
     for group in &leader.groups {
         let Subscription { topic, group: name, partitions, .. } = group.subscription;
         for index in 0..partitions {
             let Position { partition, offset, .. } = leader.committed(&group.subscription, index);
             let log = leader.log(&partition);
-            let committed = offset.into();
-            let end = log.high_watermark().into();
-            let owner = group.owner(index);
-            view.gauges.push(Gauge::Queue {
-                topic,
-                group: name,
-                queue: index,
-                end,
-                committed,
-                consumers: owner.into_iter().collect(),
-            });
+            let committed = offset.min(log.end()).into();
+            let end = log.end().into();
+            if leader.is_leader() {
+                let consumers = group.owner(index).into_iter().collect();
+                view.gauges.push(Gauge::Queue {
+                    topic,
+                    group: name,
+                    queue: index,
+                    end,
+                    committed,
+                    consumers,
+                });
+            }
             if index == 0 || end > 0 {
-                let label = if leader.config.names_partitions {
-                    Arg::from(&partition)
-                } else {
-                    topic.into()
+                let label = match leader.config.names_partitions {
+                    true if shares_topic(group) => Arg::Text(format!("{name} {index}")),
+                    true => Arg::from(&partition),
+                    false => topic.into(),
                 };
                 lanes.push(consumed_lane(log, committed, leader).named(label));
             }
         }
     }
     view.panels.push(Panel::stored(leader.config.topics_title, "", Body::Lanes(lanes)));
+    if !leader.is_leader() {
+        return;
+    }
     let mut shown = Vec::new();
     for group in &leader.groups {
         if !shown.contains(&group.subscription.dead_letters) {
@@ -107,7 +146,18 @@ fn show_dead_letters(leader: &Leader, subscription: &Subscription, view: &mut No
 /// A partition's lane, with what the group has committed faded. The last stable offset is shown
 /// while it holds something back.
 fn consumed_lane(log: &PartitionLog, committed: u64, leader: &Leader) -> Lane {
-    let mut lane = log_lane(log, leader).cursor("cursor.consumed", committed);
+    let mut lane = log_lane(log, leader);
+    if !leader.is_leader() {
+        return lane;
+    }
+    lane = lane.cursor("cursor.consumed", committed);
+    let uncommitted = lane
+        .cells
+        .iter_mut()
+        .skip(u64::from(log.high_watermark()).saturating_sub(lane.first) as usize);
+    for cell in uncommitted.filter(|cell| cell.tone == Tone::Solid) {
+        cell.tone = Tone::Tentative;
+    }
     let passed = lane.cells.iter_mut().take(committed.saturating_sub(lane.first) as usize);
     for cell in passed.filter(|cell| cell.tone == Tone::Solid) {
         cell.tone = Tone::Spent;
@@ -141,7 +191,8 @@ fn cell(log: &PartitionLog, offset: u32, leader: &Leader) -> Cell {
         LogEntry::Record(record) => record.payload.message().and_then(leader.config.badge),
         LogEntry::Marker(_) => None,
     };
-    let badge = own_badge.or((entry.session().number() >= 0).then(|| entry.session().epoch.into()));
+    let has_epoch = entry.session().number() >= 0 && !leader.config.protocol.begins_by_request;
+    let badge = own_badge.or(has_epoch.then(|| entry.session().epoch.into()));
     Cell { entity, text: Some(text), badge, tone, action: None }
 }
 
@@ -210,16 +261,25 @@ pub(super) fn show_coordinator(coordinator: &Coordinator, view: &mut NodeView, p
             TransactionState::Ongoing => Tone::Tentative,
             _ => Tone::Solid,
         };
-        let epoch = transaction.session.epoch.into();
+        let epoch = (!protocol.begins_by_request).then(|| transaction.session.epoch.into());
         let state = (protocol.state_name)(transaction.state).into();
         TableRow {
-            values: vec![Arg::from(id), epoch, state, partitions.join(" ").into()],
+            values: [Arg::from(id)]
+                .into_iter()
+                .chain(epoch)
+                .chain([state, partitions.join(" ").into()])
+                .collect(),
             tone,
             ..TableRow::default()
         }
     };
 
-    let table = Body::table(&["id", "epoch", "state", "partitions"], 0..log.end(), row);
+    let columns: &[&str] = if protocol.begins_by_request {
+        &["id", "state", "partitions"]
+    } else {
+        &["id", "epoch", "state", "partitions"]
+    };
+    let table = Body::table(columns, 0..log.end(), row);
     view.panels.push(Panel::stored("panel.kafka-transactions", protocol.log_name, table));
 
     let span = coordinator.config.transaction_timeout;
@@ -230,7 +290,11 @@ pub(super) fn show_coordinator(coordinator: &Coordinator, view: &mut NodeView, p
             Some(scan) => Panel::in_memory("panel.kafka-scan", "", scan),
             None => Panel::stored(
                 "panel.kafka-timeout",
-                "transaction.timeout.ms",
+                if protocol.begins_by_request {
+                    "withTransactionTimeout"
+                } else {
+                    "transaction.timeout.ms"
+                },
                 Body::Countdown { ends_at, span },
             ),
         });
@@ -238,6 +302,15 @@ pub(super) fn show_coordinator(coordinator: &Coordinator, view: &mut NodeView, p
 }
 
 pub fn client_panel(client: &Client) -> Panel {
+    if client.protocol.begins_by_request {
+        let figures =
+            client.transactional_id.iter().map(|id| ("figure.transaction-id", Arg::from(id)));
+        return Panel::in_memory(
+            "panel.kafka-client",
+            "PulsarClient",
+            Body::Figures(figures.collect()),
+        );
+    }
     let mut figures = Vec::new();
     if let Some(id) = &client.transactional_id {
         let state = match client.state {

@@ -11,6 +11,9 @@ pub struct Protocol {
     pub system: &'static str,
     /// Whether each transaction ends with a new epoch.
     pub bumps_epoch: bool,
+    /// Whether a transaction begins with a request, which gives it an id of its own and starts its
+    /// timeout. Such a protocol has no init, no epochs and no fencing.
+    pub begins_by_request: bool,
     /// Whether the leader adds a partition to a transaction. Otherwise the client does, by a
     /// request.
     pub leader_adds_partitions: bool,
@@ -46,6 +49,7 @@ pub static V2: Protocol = Protocol { bumps_epoch: true, leader_adds_partitions: 
 pub static CLASSIC: Protocol = Protocol {
     system: "kafka",
     bumps_epoch: false,
+    begins_by_request: false,
     leader_adds_partitions: false,
     answers_after_markers: false,
     state_name: TransactionState::name,

@@ -11,7 +11,7 @@ use super::{
 };
 
 /// `retry.backoff.max.ms`
-const MAX_BACKOFF: Millis = SECOND;
+pub(super) const MAX_BACKOFF: Millis = SECOND;
 
 /// Where a client is in its node. A routine that calls the client has this among its locals.
 #[derive(Clone, Copy, Hash)]
@@ -39,14 +39,23 @@ pub fn call(scope: &mut Scope, call: Call) {
     expire(client, ctx);
     let buffered_before = client.buffer.len();
     match client.accept(call, me, ctx.now()) {
-        Ok(_) if method == ProducerMethod::Begin => ctx.emit(&Event::TransactionBegun),
+        Ok(_) if client.outcome.is_some() && method == ProducerMethod::Begin => {
+            ctx.emit(&Event::TransactionBegun)
+        }
+        Ok(_)
+            if client.outcome.is_some()
+                && method == ProducerMethod::Init
+                && client.protocol.begins_by_request =>
+        {
+            ctx.emit(&Event::NothingToInit)
+        }
         Ok(_) if client.outcome.is_some() => {}
         Ok(limit) => {
             client.application = Some(me);
             if method == ProducerMethod::Commit && buffered_before > 0 {
                 ctx.emit(&Event::CommitBlocked);
             } else if matches!(method, ProducerMethod::Commit | ProducerMethod::Abort)
-                && client.added.is_empty()
+                && client.ends_without_request()
             {
                 ctx.emit(&Event::EndedEmpty { method });
             }
@@ -132,12 +141,13 @@ fn request(scope: &mut Scope) {
         Outgoing::Coordinator(request) => {
             let name = match request.kind {
                 RequestKind::Init(_) => "init",
+                RequestKind::Begin => "begin",
                 RequestKind::End(..) => "end",
                 _ => "add-partition",
             };
             Envelope::new(name, coordinator, request)
         }
-        Outgoing::Leader(produce) => produce.into_envelope(),
+        Outgoing::Leader(produce) => produce.into_envelope(scope),
     };
     scope.set(outgoing.clone());
     let reason = scope.var();
@@ -151,7 +161,7 @@ fn read_response(scope: &mut Scope) {
     }
     let sent: Outgoing = scope.var();
     let response: Response = scope.reply();
-    if !matches!(response, Err(ErrorCode::Busy | ErrorCode::Unavailable)) {
+    if !response.is_err_and(ErrorCode::is_retriable) {
         client(scope).0.handle_response(sent, response);
         scope.set(SendReason::First);
         scope.goto("request");

@@ -66,6 +66,10 @@ impl Transaction {
         }
     }
 
+    pub fn begun(session: Session, now: i64) -> Self {
+        Self { state: TransactionState::Ongoing, started: now, ..Self::empty(session) }
+    }
+
     pub fn is_idle(&self) -> bool {
         matches!(self.state, TransactionState::Empty | TransactionState::Complete(_))
     }
@@ -90,6 +94,15 @@ impl Transaction {
         };
         match *kind {
             RequestKind::Init(held) => available.and_then(|()| self.init(held)),
+            RequestKind::Expire if protocol.begins_by_request => {
+                available.map(|()| self.prepare(TransactionResult::Abort, self.session).into())
+            }
+            RequestKind::Begin => Err(ErrorCode::InvalidState),
+            RequestKind::Add(..)
+                if protocol.begins_by_request && self.state != TransactionState::Ongoing =>
+            {
+                Err(ErrorCode::InvalidState)
+            }
             RequestKind::Expire => available
                 .map(|()| self.prepare(TransactionResult::Abort, self.session.next()).into()),
             RequestKind::Add(session, ref partition) => {

@@ -4,7 +4,6 @@
 use halfwheel_sim::kernel::{Caller, Envelope, Routine, Scope, Step};
 use halfwheel_sim::time::Millis;
 
-use super::leader::acknowledge;
 use super::wire::ADD_PARTITION_BACKOFF;
 use super::{
     CoordinatorRequest, ErrorCode, Leader, LeaderConfig, Produce, REQUEST_TIMEOUT, RequestKind,
@@ -36,7 +35,7 @@ pub(super) static VERIFY: Routine = Routine {
 };
 
 fn ask_coordinator(scope: &mut Scope) {
-    let Produce { partition, transactional_id, batch } = scope.var();
+    let Produce { partition, transactional_id, batch, .. } = scope.var();
     let LeaderConfig { protocol, coordinator, .. } = *scope.node::<Leader>().config;
     let (name, kind) = if protocol.leader_adds_partitions {
         ("add-partition", RequestKind::Add(batch.session, partition))
@@ -69,10 +68,11 @@ fn append_if_verified(scope: &mut Scope) {
     let response = match verified.and(log.check_epoch(session)) {
         Err(ErrorCode::Fenced) => Err(ErrorCode::StaleEpoch),
         Err(code) => Err(code),
+        Ok(()) if !leader.is_leader() => return,
         // The marker may be the previous transaction's, so the client's retry is verified afresh.
         Ok(()) if log.last_marker(session.producer) != guard.last_marker => Err(ErrorCode::Busy),
         Ok(()) => leader.append(&produce, ctx),
     };
-    acknowledge(&produce, response, caller, ctx);
-    leader.serve_groups(ctx);
+    leader.acknowledge(&produce, response, caller, ctx);
+    leader.answer_waiting(ctx);
 }

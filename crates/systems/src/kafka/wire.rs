@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use halfwheel_sim::cast::{EntityId, NodeId};
 use halfwheel_sim::choices;
-use halfwheel_sim::kernel::{ActivationId, Envelope};
+use halfwheel_sim::kernel::{ActivationId, Ctx, Envelope};
 use halfwheel_sim::time::{Millis, SECOND};
 use halfwheel_sim::trace::Arg;
 
@@ -27,6 +27,7 @@ pub type Name = Arc<str>;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Partition {
     pub name: Name,
+    /// The broker that leads at first.
     pub leader: NodeId,
 }
 
@@ -53,6 +54,11 @@ impl Session {
 
     pub fn next(self) -> Self {
         Self { epoch: self.epoch + 1, ..self }
+    }
+
+    /// What a transaction is called where each has an id of its own.
+    pub fn transaction_name(self) -> Name {
+        format!("txn-{}", self.number()).into()
     }
 
     /// The producer id to show.
@@ -101,7 +107,8 @@ impl Payload {
 #[derive(Clone, Hash)]
 pub struct Batch {
     pub session: Session,
-    /// The sequence number of the first record. Offset commits have none.
+    /// The sequence number of the first record. Offset commits have none, and neither do the records
+    /// of a producer that is not idempotent.
     pub sequence: Option<u32>,
     /// Which of the application's transactions the batch belongs to. Kafka sees only that there is
     /// one; the number is for a checker.
@@ -110,10 +117,19 @@ pub struct Batch {
 }
 
 impl Batch {
+    pub fn is_offset_commit(&self) -> bool {
+        matches!(self.records[..], [Payload::Offset(_)])
+    }
+
     /// A batch of one record, with no producer id.
     pub fn bare(record: Payload) -> Self {
         Self { session: Session::NONE, sequence: None, transaction: None, records: vec![record] }
     }
+}
+
+choices! {
+/// Whom a send waits for. Only `all` leaves the producer idempotent.
+pub enum Acks { All = "all", Leader = "1", None = "0" }
 }
 
 /// Produce or TxnOffsetCommit, for a partition's leader.
@@ -122,12 +138,13 @@ pub struct Produce {
     pub partition: Partition,
     pub transactional_id: Option<Name>,
     pub batch: Batch,
+    pub acks: Acks,
 }
 
 impl Produce {
-    pub fn into_envelope(self) -> Envelope {
-        let name = if self.batch.sequence.is_some() { "send" } else { "send-offsets" };
-        Envelope::new(name, self.partition.leader, self)
+    pub fn into_envelope(self, ctx: &Ctx) -> Envelope {
+        let name = if self.batch.is_offset_commit() { "send-offsets" } else { "send" };
+        Envelope::new(name, ctx.primary(self.partition.leader), self)
     }
 }
 
@@ -156,6 +173,8 @@ pub struct CoordinatorRequest {
 pub enum RequestKind {
     /// InitProducerId, with the client's session if it only wants the next epoch.
     Init(Option<Session>),
+    /// Opens a new transaction, where that takes a request.
+    Begin,
     /// AddPartitionsToTxn.
     Add(Session, Partition),
     /// AddPartitionsToTxn with `verifyOnly`.
@@ -170,13 +189,19 @@ choices! {
     pub enum ErrorCode {
         Busy = "CONCURRENT_TRANSACTIONS",
         Unavailable = "COORDINATOR_NOT_AVAILABLE",
-        Fenced = "PRODUCER_FENCED",
+        NotEnoughReplicas = "NOT_ENOUGH_REPLICAS", Fenced = "PRODUCER_FENCED",
         StaleEpoch = "INVALID_PRODUCER_EPOCH",
         InvalidState = "INVALID_TXN_STATE",
         UnknownProducer = "INVALID_PRODUCER_ID_MAPPING",
         OutOfOrder = "OUT_OF_ORDER_SEQUENCE_NUMBER",
         Abortable = "TRANSACTION_ABORTABLE",
         InvalidTimeout = "INVALID_TRANSACTION_TIMEOUT",
+    }
+}
+
+impl ErrorCode {
+    pub fn is_retriable(self) -> bool {
+        matches!(self, Self::Busy | Self::Unavailable | Self::NotEnoughReplicas)
     }
 }
 

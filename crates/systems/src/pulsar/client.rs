@@ -23,6 +23,10 @@ pub fn shared_subscription(binding: Binding) -> QueueConfig {
         system: "pulsar",
         binding,
         window: DEFAULT_RECEIVER_QUEUE,
+        returns_permits: true,
+        ack_timeout: None,
+        heartbeat_timeout: MINUTE,
+        reconnect_every: 200,
         max_retries: None,
         counts_closures: false,
         keeps_dead_letters: true,
@@ -30,6 +34,7 @@ pub fn shared_subscription(binding: Binding) -> QueueConfig {
         has_channels: false,
         acks_itself: false,
         is_persistent: true,
+        syncs: true,
     }
 }
 

@@ -14,7 +14,7 @@ pub enum Event {
     Indexed {
         until: i64,
     },
-    /// `early_by` is positive for a message that is released within a tick of its time.
+    /// `early_by` is negative for a message that is released late.
     Released {
         early_by: i64,
         tick: Millis,

@@ -21,8 +21,8 @@ pub const INVALID_TXN_STATUS: ExceptionClass = ExceptionClass {
 
 pub static TRANSACTIONS: Protocol = Protocol {
     system: "pulsar",
-    // A new epoch stands for the new id that each transaction gets.
-    bumps_epoch: true,
+    bumps_epoch: false,
+    begins_by_request: true,
     leader_adds_partitions: false,
     answers_after_markers: true,
     state_name,
@@ -48,10 +48,10 @@ fn state_name(state: TransactionState) -> &'static str {
     }
 }
 
-/// Pulsar has no fencing, so a stale epoch only means that the transaction has ended.
+/// Each of these errors means that the transaction has ended.
 fn exception_for(code: ErrorCode, is_produce: bool) -> ExceptionClass {
     match code {
-        ErrorCode::Fenced | ErrorCode::StaleEpoch | ErrorCode::InvalidState => INVALID_TXN_STATUS,
+        ErrorCode::Abortable | ErrorCode::InvalidState => INVALID_TXN_STATUS,
         _ => ExceptionClass::of(code, is_produce),
     }
 }

@@ -2,6 +2,7 @@
 
 use halfwheel_sim::cast::NodeId;
 use halfwheel_sim::kernel::{Caller, Ctx, Input, Loss, Node, Peek};
+use halfwheel_sim::time::Millis;
 use halfwheel_sim::view::NodeView;
 
 use super::QueueConfig;
@@ -67,6 +68,10 @@ impl Node for Broker {
         for queue in &mut self.queues {
             queue.crash(loss);
         }
+    }
+
+    fn next_work_at(&self, job: &'static str, _: &Peek) -> Option<Millis> {
+        self.queues.iter().filter_map(|queue| queue.next_work_at(job)).min()
     }
 
     fn show(&self, view: &mut NodeView, _: &Peek) {

@@ -15,6 +15,8 @@ pub struct Binding {
     pub consumers: Role,
     /// How many instances are connected at time 0.
     pub members: u32,
+    /// The listener threads of each instance. Each is a consumer of its own to the broker, with its own
+    /// window, as in Spring's containers.
     pub threads: u32,
 }
 
@@ -23,8 +25,15 @@ pub struct QueueConfig {
     /// The product that this configuration stands for.
     pub system: &'static str,
     pub binding: Binding,
-    /// The most unacknowledged messages that one consumer is given.
+    /// The most messages that one consumer is given ahead.
     pub window: u32,
+    /// Whether a message leaves the window when the listener takes it, and not when it is acknowledged.
+    pub returns_permits: bool,
+    pub ack_timeout: Option<AckTimeout>,
+    /// How long after its last heartbeat a silent consumer is dropped.
+    pub heartbeat_timeout: Millis,
+    /// How long a client waits between attempts to connect again.
+    pub reconnect_every: Millis,
     /// A message that comes back more often than this is given up.
     pub max_retries: Option<u32>,
     /// Whether a closed connection counts as a failure of each message that it had not
@@ -40,4 +49,13 @@ pub struct QueueConfig {
     /// Whether the broker forgets a message as it sends it, as with `autoAck`.
     pub acks_itself: bool,
     pub is_persistent: bool,
+    /// Whether a message is synced to disk before it is confirmed.
+    pub syncs: bool,
+}
+
+/// The broker closes a channel on which a delivery has gone unacknowledged for too long.
+#[derive(Clone, Copy)]
+pub struct AckTimeout {
+    pub limit: Millis,
+    pub checked_every: Millis,
 }

@@ -1,11 +1,12 @@
-//! The client: a buffer of deliveries, a pool of threads, and an ack or a nack for each message.
+//! The client: for each thread a buffer of deliveries, and an ack or a nack for each message.
 
 use std::collections::VecDeque;
 
 use halfwheel_sim::cast::NodeId;
+use halfwheel_sim::collections::Map;
 use halfwheel_sim::kernel::{
-    Ctx, Envelope, Exception, Finished, Input, Job, Locals, Loss, Node, Peek, Routine, Step,
-    Unkeyed,
+    Ctx, Envelope, Exception, Finished, Input, Job, Locals, Loss, Node, Peek, PeerChange, Routine,
+    Step, Unkeyed,
 };
 use halfwheel_sim::time::Millis;
 use halfwheel_sim::trace::NodeStatus;
@@ -24,9 +25,17 @@ pub type Finder = for<'a> fn(&Peek<'a>, NodeId) -> Option<&'a Broker>;
 struct Nack(DeliveryTag);
 
 #[derive(Clone, Default, Hash)]
-struct Memory {
+struct Thread {
     waiting: VecDeque<(DeliveryTag, Message)>,
-    busy_threads: u32,
+    is_busy: bool,
+    /// How many messages the listener has taken since the broker was last given permits.
+    taken: u32,
+    is_closed: bool,
+}
+
+#[derive(Clone, Default, Hash)]
+struct Memory {
+    threads: Map<u32, Thread>,
     has_subscribed: bool,
     /// The requests that were lost on a broken connection, to be sent again on the next.
     unsent: Vec<Envelope>,
@@ -98,13 +107,56 @@ impl Consumer {
         }
     }
 
-    fn fill_threads(&mut self, ctx: &mut Ctx) {
-        while self.memory.busy_threads < self.config.binding.threads
-            && let Some((tag, message)) = self.memory.waiting.pop_front()
-        {
-            self.memory.busy_threads += 1;
+    /// Gives an idle thread its next message. One whose channel was closed opens another first.
+    fn advance(&mut self, thread: u32, ctx: &mut Ctx) {
+        let state = self.memory.threads.get_or_default(thread);
+        if state.is_busy {
+            return;
+        }
+        let mut notice =
+            std::mem::take(&mut state.is_closed).then_some(ToBroker::Reopen { thread });
+        if let Some((tag, message)) = state.waiting.pop_front() {
+            state.is_busy = true;
+            state.taken += u32::from(self.config.returns_permits);
+            if state.taken >= (self.config.window / 2).max(1) {
+                notice = Some(ToBroker::Flow { thread, permits: std::mem::take(&mut state.taken) });
+            }
             ctx.about(message.key).start(&CONSUME, Locals::of(tag).and(message).and(self.listener));
         }
+        if let Some(notice) = notice {
+            ctx.send(self.request("flow", notice).housekeeping());
+        }
+    }
+
+    fn receive(&mut self, message: &ToConsumer, ctx: &mut Ctx) {
+        match *message {
+            ToConsumer::Subscribed => {
+                self.memory.has_subscribed = true;
+                for state in self.memory.threads.values_mut() {
+                    *state = Thread { is_busy: state.is_busy, ..Thread::default() };
+                }
+            }
+            ToConsumer::Deliver(tag, ref message) => {
+                self.memory
+                    .threads
+                    .get_or_default(tag.thread)
+                    .waiting
+                    .push_back((tag, message.clone()));
+                self.advance(tag.thread, ctx);
+            }
+            ToConsumer::ChannelClosed { thread } => {
+                let state = self.memory.threads.get_or_default(thread);
+                state.waiting.clear();
+                state.is_closed = true;
+                self.advance(thread, ctx);
+            }
+        }
+    }
+
+    fn start_reconnecting(&self, ctx: &mut Ctx) {
+        ctx.every(
+            Job::new(RECONNECT, self.config.reconnect_every).reconnecting_to(self.broker().role),
+        );
     }
 }
 
@@ -112,10 +164,14 @@ impl Node for Consumer {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         match input {
             Input::Start => {
-                ctx.every(Job::new(RECONNECT, 200).reconnecting_to(self.broker().role));
+                ctx.watch(self.broker().role);
+                self.start_reconnecting(ctx);
                 if !self.memory.has_subscribed {
                     self.reconnect(ctx);
                 }
+            }
+            Input::Peer(peer, PeerChange::Closed) if peer == self.broker() => {
+                self.start_reconnecting(ctx)
             }
             Input::Job(RECONNECT) => self.reconnect(ctx),
             Input::Lost(lost) if lost.get::<ToBroker>().is_some() => {
@@ -126,17 +182,11 @@ impl Node for Consumer {
                     ctx.send(self.request("nack", ToBroker::Nack(tag)));
                 }
             }
-            Input::Message(envelope) => match envelope.get() {
-                Some(ToConsumer::Subscribed) => {
-                    self.memory.has_subscribed = true;
-                    self.memory.waiting.clear();
+            Input::Message(envelope) => {
+                if let Some(message) = envelope.get() {
+                    self.receive(message, ctx);
                 }
-                Some(ToConsumer::Deliver(tag, message)) => {
-                    self.memory.waiting.push_back((*tag, message.clone()));
-                    self.fill_threads(ctx);
-                }
-                None => {}
-            },
+            }
             _ => {}
         }
     }
@@ -149,8 +199,11 @@ impl Node for Consumer {
         if !finished.is(&CONSUME) {
             return;
         }
-        let tag = finished.locals.var();
+        let tag: DeliveryTag = finished.locals.var();
+        let state = self.memory.threads.get_or_default(tag.thread);
+        state.is_busy = false;
         match (finished.exception, self.config.acks_itself) {
+            _ if state.is_closed => {}
             (None, true) => {}
             (Some(exception), true) => ctx.emit(&Event::FailedAfterAutoAck { exception }),
             (None, false) => {
@@ -159,8 +212,7 @@ impl Node for Consumer {
             }
             (Some(exception), false) => self.nack(tag, exception, ctx),
         }
-        self.memory.busy_threads -= 1;
-        self.fill_threads(ctx);
+        self.advance(tag.thread, ctx);
     }
 
     fn next_work_at(&self, job: &'static str, peek: &Peek) -> Option<Millis> {

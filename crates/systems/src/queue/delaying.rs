@@ -13,6 +13,7 @@ use super::{Broker, Destination, QueueConfig};
 use crate::Message;
 
 const WAKE: &str = "wake";
+const SAVE: &str = "save";
 
 /// Where delayed messages wait. Each product stamps a message by the wall clock, and then sleeps on
 /// a monotonic timer aimed at the next stamp. So a jump of the clock changes nothing until that
@@ -37,8 +38,15 @@ pub trait DelayStore: State + Hash + Clone {
     /// Sets the timers again from the stamps on disk, since they died with the process.
     fn recover(&mut self, broker: &mut Broker, ctx: &mut Ctx);
 
-    /// Forgets every message, as when the disk is lost.
-    fn clear(&mut self);
+    /// When the writes so far will be safe, if some are not.
+    fn save_at(&self) -> Option<Millis> {
+        None
+    }
+
+    fn save(&mut self) {}
+
+    /// Forgets what `loss` takes.
+    fn crash(&mut self, loss: Loss);
 
     fn show(&self, view: &mut NodeView, peek: &Peek);
 }
@@ -106,6 +114,7 @@ impl<S: DelayStore> Node for Delaying<S> {
         self.broker.handle(input, ctx);
         match input {
             Input::Start => self.store.recover(&mut self.broker, ctx),
+            Input::Job(SAVE) => return self.store.save(),
             Input::Job(WAKE) => self.store.wake(&mut self.broker, ctx),
             Input::Message(envelope) => {
                 let Some(PublishLater { topic, message, millis }) = envelope.get() else { return };
@@ -114,6 +123,7 @@ impl<S: DelayStore> Node for Delaying<S> {
             }
             _ => return,
         }
+        ctx.alarm(SAVE, self.store.save_at());
         ctx.alarm(WAKE, self.store.wake_at());
         if let Some(at) = self.store.wake_at() {
             ctx.expect_attempt(WAKE, u32::from(matches!(input, Input::Job(WAKE))), at);
@@ -122,9 +132,11 @@ impl<S: DelayStore> Node for Delaying<S> {
 
     fn crash(&mut self, loss: Loss) {
         self.broker.crash(loss);
-        if loss == Loss::Disk {
-            self.store.clear();
-        }
+        self.store.crash(loss);
+    }
+
+    fn next_work_at(&self, job: &'static str, peek: &Peek) -> Option<Millis> {
+        self.broker.next_work_at(job, peek)
     }
 
     fn show(&self, view: &mut NodeView, peek: &Peek) {

@@ -3,16 +3,19 @@
 use halfwheel_sim::action::Action;
 use halfwheel_sim::cast::{EntityId, NodeId, Role};
 use halfwheel_sim::collections::Map;
-use halfwheel_sim::kernel::{Ctx, Envelope, Input, Loss, Unkeyed};
-use halfwheel_sim::time::{Millis, SECOND};
+use halfwheel_sim::kernel::{Ctx, Envelope, Input, Job, Loss, Unkeyed};
+use halfwheel_sim::time::Millis;
 
+use super::config::AckTimeout;
+use super::deliveries::Deliveries;
 use super::wire::{BREAK_NOTICED, DeliveryTag, ToBroker, ToConsumer};
 use super::{Event, QueueConfig};
-use crate::clients::{Clients, Expiry};
+use crate::clients::Expiry;
+use crate::page_cache::WRITEBACK;
 use crate::{Message, REPLAY};
 
-/// The products close a connection after two missed heartbeats.
-const HEARTBEAT_TIMEOUT: Millis = 60 * SECOND;
+const CHECK_ACKS: &str = "check-acks";
+const WRITE_BACK: &str = "write-back";
 /// An ack or an unconfirmed publish is written to disk this long after it arrives. Neither product
 /// fixes how soon.
 const LAZY_WRITE: Millis = 200;
@@ -32,46 +35,6 @@ enum DiskWrite {
     Ack(Role, u32),
 }
 
-#[derive(Clone, Default, Hash)]
-pub(super) struct Memory {
-    pub consumers: Clients,
-    ready: Map<u32, ()>,
-    /// The consumer and the delivery of each unacknowledged message.
-    pub unacked: Map<u32, (NodeId, DeliveryTag)>,
-    /// How many of `unacked` each consumer holds.
-    held: Map<NodeId, u32>,
-    last_served: Option<NodeId>,
-}
-
-impl Memory {
-    pub fn is_ready(&self, id: u32) -> bool {
-        self.ready.contains(&id)
-    }
-
-    pub fn backlog(&self) -> usize {
-        self.ready.len() + self.unacked.len()
-    }
-
-    /// Frees a message's place in its consumer's window. Returns whether it was unacknowledged.
-    fn release(&mut self, id: u32) -> bool {
-        let Some((holder, _)) = self.unacked.remove(&id) else { return false };
-        *self.held.get_or_default(holder) -= 1;
-        true
-    }
-
-    /// Chooses round robin among the consumers whose window has room.
-    fn next_consumer(&self, window: u32) -> Option<NodeId> {
-        let with_room = || {
-            self.consumers
-                .iter()
-                .filter(|consumer| self.held.get(consumer).is_none_or(|held| *held < window))
-        };
-        with_room()
-            .find(|consumer| Some(*consumer) > self.last_served)
-            .or_else(|| with_room().next())
-    }
-}
-
 #[derive(Clone, Hash)]
 pub(super) struct Queue {
     pub(super) config: Unkeyed<QueueConfig>,
@@ -79,14 +42,16 @@ pub(super) struct Queue {
     pub(super) messages: Map<u32, Queued>,
     pub(super) next_id: u32,
     pub(super) dead_letters: Vec<Queued>,
-    pub(super) memory: Memory,
+    pub(super) memory: Deliveries,
+    /// The messages from this id on may be only in the page cache, unless the queue syncs each one.
+    synced: u32,
     /// The keys of the unacknowledged messages that the last failure took, kept to be reported.
     lost: Unkeyed<Vec<EntityId>>,
 }
 
 impl Queue {
     pub fn new(config: QueueConfig) -> Self {
-        let mut memory = Memory::default();
+        let mut memory = Deliveries::default();
         for instance in 0..config.binding.members {
             memory.consumers.register(config.binding.consumers.instance(instance as u8), 0);
         }
@@ -96,6 +61,7 @@ impl Queue {
             next_id: 0,
             dead_letters: Vec::new(),
             memory,
+            synced: 0,
             lost: Unkeyed::default(),
         }
     }
@@ -106,7 +72,7 @@ impl Queue {
         self.dispatch(ctx);
     }
 
-    /// Stores a message from a publisher. One that is confirmed is synced first.
+    /// Stores a message from a publisher. One that is confirmed is written first.
     pub fn accept(&mut self, message: Message, is_confirmed: bool, ctx: &mut Ctx) {
         let id = self.store(message, is_confirmed && self.config.is_persistent);
         if !is_confirmed && self.config.is_persistent {
@@ -127,19 +93,17 @@ impl Queue {
     }
 
     fn dispatch(&mut self, ctx: &mut Ctx) {
-        while let Some(consumer) = self.memory.next_consumer(self.config.window)
+        while !self.memory.ready.is_empty()
+            && let Some((consumer, thread)) = self.memory.next_consumer(&self.config)
             && let Some((id, ())) = self.memory.ready.pop_first()
         {
             let Queued { message, failures, .. } =
                 self.messages.get(&id).expect("what is ready is stored").clone();
-            let tag = DeliveryTag { id, sent_at: ctx.now() };
-            self.memory.last_served = Some(consumer);
+            let tag = DeliveryTag { id, sent_at: ctx.now(), thread };
             let is_auto_acked = self.config.acks_itself;
+            self.memory.record(consumer, tag, !is_auto_acked);
             if is_auto_acked {
                 self.messages.remove(&id);
-            } else {
-                self.memory.unacked.insert(id, (consumer, tag));
-                *self.memory.held.get_or_default(consumer) += 1;
             }
             let key = message.key;
             let deliver = Envelope::new("deliver", consumer, ToConsumer::Deliver(tag, message));
@@ -155,7 +119,7 @@ impl Queue {
 
     /// Makes a message ready again, or gives it up if it has run out of retries.
     fn requeue(&mut self, id: u32, has_failed: bool, ctx: &mut Ctx) {
-        self.memory.release(id);
+        self.memory.release(id, &self.config);
         let queued = self.messages.get_mut(&id).expect("what is unacknowledged is stored");
         queued.failures += u32::from(has_failed);
 
@@ -177,7 +141,7 @@ impl Queue {
 
     /// Requeues the unacknowledged messages of the consumers that are no longer connected.
     fn requeue_orphans(&mut self, ctx: &mut Ctx) {
-        let Memory { unacked, consumers, .. } = &self.memory;
+        let Deliveries { unacked, consumers, .. } = &self.memory;
         let is_gone = |holder: &NodeId| consumers.iter().all(|consumer| consumer != *holder);
         let orphans: Vec<_> =
             unacked.iter().map(|(_, held)| *held).filter(|(holder, _)| is_gone(holder)).collect();
@@ -185,6 +149,80 @@ impl Queue {
             let key = self.messages.get(&tag.id).map(|queued| queued.message.key);
             ctx.about(key).emit(&Event::ConnectionClosed { consumer: holder });
             self.requeue(tag.id, self.config.counts_closures, ctx);
+        }
+        self.memory.forget_departed();
+        if !self.config.has_channels && self.memory.consumers.iter().next().is_none() {
+            for queued in self.messages.values_mut().filter(|queued| queued.failures > 0) {
+                queued.failures = 0;
+                ctx.about(queued.message.key).emit(&Event::FailuresForgotten);
+            }
+        }
+    }
+
+    /// Closes each channel that has held a delivery for too long, and requeues all that it held.
+    fn check_acks(&mut self, ctx: &mut Ctx) {
+        let Some(AckTimeout { limit, .. }) = self.config.ack_timeout else { return };
+        while let Some((node, oldest)) =
+            self.memory.oldest_unacked().filter(|(_, tag)| tag.sent_at + limit < ctx.now())
+        {
+            let key = self.messages.get(&oldest.id).map(|queued| queued.message.key);
+            let closed = Envelope::new(
+                "channel-closed",
+                node,
+                ToConsumer::ChannelClosed { thread: oldest.thread },
+            );
+            ctx.about(key).send(closed.housekeeping().noticed_if_lost(0));
+            ctx.annotate(&Event::AckTimedOut { limit });
+            self.memory.closed.insert((node, oldest.thread), ());
+            let held = self
+                .memory
+                .unacked
+                .iter()
+                .filter(|(_, (holder, tag))| (*holder, tag.thread) == (node, oldest.thread));
+            for id in held.map(|(id, _)| *id).collect::<Vec<_>>() {
+                self.requeue(id, self.config.counts_closures, ctx);
+            }
+        }
+    }
+
+    pub fn next_work_at(&self, job: &str) -> Option<Millis> {
+        match job {
+            CHECK_ACKS => {
+                Some(self.memory.oldest_unacked()?.1.sent_at + self.config.ack_timeout?.limit + 1)
+            }
+            _ => (!self.config.syncs && self.synced < self.next_id).then_some(0),
+        }
+    }
+
+    fn start(&mut self, ctx: &mut Ctx) {
+        ctx.watch(self.config.binding.consumers);
+        if let Some(timeout) = self.config.ack_timeout {
+            ctx.every(Job::new(CHECK_ACKS, timeout.checked_every));
+        }
+        if !self.config.syncs {
+            ctx.every(Job::new(WRITE_BACK, WRITEBACK).in_background());
+        }
+        for key in std::mem::take(&mut *self.lost) {
+            ctx.about(key).emit(&Event::Lost);
+        }
+        ctx.about(None);
+    }
+
+    /// A lost delivery stands for a broken connection, so the queue takes the message back.
+    fn handle_loss(&mut self, lost: &Envelope, ctx: &mut Ctx) {
+        if lost.to.role != self.config.binding.consumers {
+            return;
+        }
+        match lost.get() {
+            Some(&ToConsumer::Deliver(tag, _)) if self.is_current(lost.to, tag) => {
+                ctx.emit(&Event::ConnectionClosed { consumer: lost.to });
+                self.memory.free((lost.to, tag.thread), self.config.returns_permits.into());
+                self.requeue(tag.id, false, ctx);
+            }
+            Some(&ToConsumer::ChannelClosed { thread }) => {
+                _ = self.memory.closed.remove(&(lost.to, thread))
+            }
+            _ => {}
         }
     }
 
@@ -205,7 +243,7 @@ impl Queue {
         match request {
             ToBroker::Subscribe { is_new } => self.subscribe(from, is_new, ctx),
             ToBroker::Ack(tag) if self.is_current(from, tag) || !self.config.has_channels => {
-                let was_unacked = self.memory.release(tag.id);
+                let was_unacked = self.memory.release(tag.id, &self.config);
                 if was_unacked || self.memory.ready.remove(&tag.id).is_some() {
                     ctx.after(LAZY_WRITE, DiskWrite::Ack(self.config.binding.consumers, tag.id));
                 }
@@ -215,6 +253,8 @@ impl Queue {
                 ctx.emit(&Event::ConnectionClosed { consumer: from });
                 self.requeue(tag.id, self.config.counts_closures, ctx);
             }
+            ToBroker::Flow { thread, permits } => self.memory.free((from, thread), permits),
+            ToBroker::Reopen { thread } => _ = self.memory.closed.remove(&(from, thread)),
             ToBroker::Ack(_) | ToBroker::Nack(_) | ToBroker::Recover(_) => {}
         }
     }
@@ -248,26 +288,15 @@ impl Queue {
     pub fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         let consumers = self.config.binding.consumers;
         match input {
-            Input::Start => {
-                ctx.watch(consumers);
-                for key in std::mem::take(&mut *self.lost) {
-                    ctx.about(key).emit(&Event::Lost);
-                }
-                ctx.about(None);
-            }
+            Input::Start => self.start(ctx),
+            Input::Job(CHECK_ACKS) => self.check_acks(ctx),
+            Input::Job(WRITE_BACK) => self.synced = self.next_id,
             Input::Message(envelope) if envelope.from.role == consumers => {
                 if let Some(request) = envelope.get() {
                     self.receive(*request, envelope.from, ctx);
                 }
             }
-            Input::Lost(envelope) => {
-                if let Some(&ToConsumer::Deliver(tag, _)) = envelope.get()
-                    && self.is_current(envelope.to, tag)
-                {
-                    ctx.emit(&Event::ConnectionClosed { consumer: envelope.to });
-                    self.requeue(tag.id, false, ctx);
-                }
-            }
+            Input::Lost(envelope) => self.handle_loss(envelope, ctx),
             Input::Timer(data) => {
                 if let Some(write) = data.get() {
                     self.finish_write(write);
@@ -278,7 +307,12 @@ impl Queue {
                 }
             }
             Input::Peer(peer, change)
-                if self.memory.consumers.peer_changed(peer, change, HEARTBEAT_TIMEOUT, ctx) =>
+                if self.memory.consumers.peer_changed(
+                    peer,
+                    change,
+                    self.config.heartbeat_timeout,
+                    ctx,
+                ) =>
             {
                 self.requeue_orphans(ctx);
             }
@@ -291,17 +325,24 @@ impl Queue {
         self.dispatch(ctx);
     }
 
-    /// A message is synced before it is confirmed, so a power cut takes no more than a crash does.
     pub fn crash(&mut self, loss: Loss) {
-        let survives = |queued: &Queued| queued.is_on_disk && loss < Loss::Disk;
+        let (syncs, synced) = (self.config.syncs, self.synced);
+        let survives = |id: &u32, queued: &Queued| {
+            queued.is_on_disk
+                && match loss {
+                    Loss::Memory => true,
+                    Loss::Power => syncs || *id < synced,
+                    Loss::Disk => false,
+                }
+        };
         let is_outstanding =
             |id: &u32| self.memory.is_ready(*id) || self.memory.unacked.contains(id);
         let lost =
-            self.messages.iter().filter(|(id, queued)| !survives(queued) && is_outstanding(id));
+            self.messages.iter().filter(|(id, queued)| !survives(id, queued) && is_outstanding(id));
         self.lost.extend(lost.map(|(_, queued)| queued.message.key));
-        self.messages.retain(|_, queued| survives(queued));
+        self.messages.retain(survives);
         self.dead_letters.retain(|_| self.config.is_persistent && loss < Loss::Disk);
-        self.memory = Memory::default();
+        self.memory = Deliveries::default();
         for (id, _) in self.messages.iter() {
             self.memory.ready.insert(*id, ());
         }

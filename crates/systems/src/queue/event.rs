@@ -27,6 +27,12 @@ pub enum Event {
     ConnectionClosed {
         consumer: NodeId,
     },
+    /// The queue closes a channel that has held this message for too long.
+    AckTimedOut {
+        limit: Millis,
+    },
+    /// The last consumer has gone, and with it the count of this message's failures.
+    FailuresForgotten,
     DeadLettered {
         system: &'static str,
         group: &'static str,

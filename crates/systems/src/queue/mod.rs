@@ -9,13 +9,14 @@ mod broker;
 mod config;
 mod consumer;
 mod delaying;
+mod deliveries;
 mod dispatch;
 mod event;
 mod panels;
 mod wire;
 
 pub use broker::Broker;
-pub use config::{Binding, QueueConfig};
+pub use config::{AckTimeout, Binding, QueueConfig};
 pub use consumer::{Consumer, Finder};
 pub use delaying::{DelayStore, DelayedMessage, Delaying, publish_later, waiting_table};
 pub use event::Event;

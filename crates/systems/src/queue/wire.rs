@@ -14,6 +14,8 @@ pub(super) const BREAK_NOTICED: Millis = 30 * SECOND;
 pub(super) struct DeliveryTag {
     pub id: u32,
     pub sent_at: Millis,
+    /// Which of its instance's consumers the delivery went to.
+    pub thread: u32,
 }
 
 #[derive(Clone, Copy, Hash)]
@@ -26,6 +28,15 @@ pub(super) enum ToBroker {
     Nack(DeliveryTag),
     /// The ack or nack of this delivery was lost on a broken connection.
     Recover(DeliveryTag),
+    /// A listener has taken this many messages from its consumer's window.
+    Flow {
+        thread: u32,
+        permits: u32,
+    },
+    /// A consumer whose channel was closed has opened another.
+    Reopen {
+        thread: u32,
+    },
 }
 
 #[derive(Clone, Hash)]
@@ -33,6 +44,10 @@ pub(super) enum ToConsumer {
     /// The consumer has a new connection, and what came over the last one has been requeued.
     Subscribed,
     Deliver(DeliveryTag, Message),
+    /// The broker has closed a consumer's channel, and taken back what that held.
+    ChannelClosed {
+        thread: u32,
+    },
 }
 
 /// A broker, and the topic or routing key to publish to.

@@ -13,6 +13,10 @@ pub enum Event {
         overtakes: bool,
     },
     RoutedByExchange,
+    /// The last failure of the broker came before this delayed message had reached the disk.
+    NotSaved {
+        is_in_plugin: bool,
+    },
     /// `behind` is the key of a message ahead in the queue that expires later.
     QueuedWithTtl {
         until: i64,

@@ -8,5 +8,7 @@ mod ttl;
 
 pub use event::Event;
 pub use plugin::DelayedExchange;
-pub use queues::{CONFIRM_TIMEOUT, DEFAULT_PREFETCH, classic_queue, quorum_queue};
+pub use queues::{
+    CONFIRM_TIMEOUT, DEFAULT_ACK_TIMEOUT, DEFAULT_PREFETCH, classic_queue, quorum_queue,
+};
 pub use ttl::{TtlConfig, TtlQueues};

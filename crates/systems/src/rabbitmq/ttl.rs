@@ -3,14 +3,16 @@
 
 use std::collections::VecDeque;
 
+use halfwheel_sim::cast::EntityId;
 use halfwheel_sim::collections::Map;
-use halfwheel_sim::kernel::{Ctx, Peek};
+use halfwheel_sim::kernel::{Ctx, Loss, Peek, Unkeyed};
 use halfwheel_sim::time::Millis;
 use halfwheel_sim::trace::Arg;
 use halfwheel_sim::view::{Body, Cell, Lane, MAX_SHOWN, NodeView, Panel, Tone};
 
 use super::Event;
 use crate::Message;
+use crate::page_cache::WRITEBACK;
 use crate::queue::{Broker, DelayStore, DelayedMessage};
 
 #[derive(Clone, Default, Hash)]
@@ -18,6 +20,8 @@ struct TtlQueue {
     messages: VecDeque<DelayedMessage>,
     /// When the timer for the head of the queue goes off.
     timer: Option<Millis>,
+    /// How many of the last messages are only in the page cache.
+    unsynced: usize,
 }
 
 #[derive(Clone, Copy, Hash)]
@@ -25,7 +29,7 @@ pub struct TtlConfig {
     /// Whether each delay has a queue with its `x-message-ttl`. Otherwise there is one queue, and
     /// each message brings its own `expiration`.
     pub has_queue_per_delay: bool,
-    /// Whether expired messages are dead-lettered to quorum queues.
+    /// Whether the queues are quorum queues: those that wait, and those that messages expire into.
     pub has_quorum_target: bool,
 }
 
@@ -34,11 +38,14 @@ pub struct TtlQueues {
     config: TtlConfig,
     /// The queues by their `x-message-ttl`.
     queues: Map<Option<i64>, TtlQueue>,
+    sync_at: Option<Millis>,
+    /// The keys of the messages that the last loss of power took, kept to be reported.
+    lost: Unkeyed<Vec<EntityId>>,
 }
 
 impl TtlQueues {
     pub fn new(config: TtlConfig) -> Self {
-        Self { config, queues: Map::default() }
+        Self { config, queues: Map::default(), sync_at: None, lost: Unkeyed::default() }
     }
 }
 
@@ -72,6 +79,11 @@ impl DelayStore for TtlQueues {
         let ahead = queue.messages.iter().find(|ahead| ahead.until > until);
         ctx.emit(&Event::QueuedWithTtl { until, behind: ahead.map(|ahead| ahead.message.key) });
         queue.messages.push_back(DelayedMessage { topic, message, until });
+        if !self.config.has_quorum_target {
+            queue.unsynced += 1;
+            self.sync_at =
+                self.sync_at.filter(|at| *at > ctx.now()).or(Some(ctx.now() + WRITEBACK));
+        }
         if queue.timer.is_none() {
             queue.expire(target, ctx);
         }
@@ -94,6 +106,9 @@ impl DelayStore for TtlQueues {
     /// dead-lettering comes first.
     fn recover(&mut self, target: &mut Broker, ctx: &mut Ctx) {
         let wall = ctx.wall();
+        for key in std::mem::take(&mut *self.lost) {
+            ctx.about(key).emit(&Event::NotSaved { is_in_plugin: false });
+        }
         let is_target_late = self.config.has_quorum_target;
         for queue in self.queues.values_mut() {
             while let Some(lost) =
@@ -105,8 +120,25 @@ impl DelayStore for TtlQueues {
         }
     }
 
-    fn clear(&mut self) {
-        self.queues.clear();
+    fn save_at(&self) -> Option<Millis> {
+        self.sync_at.filter(|_| self.queues.iter().any(|(_, queue)| !queue.messages.is_empty()))
+    }
+
+    fn save(&mut self) {
+        self.sync_at = None;
+        for queue in self.queues.values_mut() {
+            queue.unsynced = 0;
+        }
+    }
+
+    fn crash(&mut self, loss: Loss) {
+        if loss == Loss::Disk {
+            self.queues.clear();
+        }
+        for queue in self.queues.values_mut().filter(|_| loss == Loss::Power) {
+            let kept = queue.messages.len().saturating_sub(std::mem::take(&mut queue.unsynced));
+            self.lost.extend(queue.messages.drain(kept..).map(|lost| lost.message.key));
+        }
     }
 
     fn show(&self, view: &mut NodeView, peek: &Peek) {

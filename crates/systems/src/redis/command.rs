@@ -17,6 +17,14 @@ const TIMEOUT: Millis = 2 * SECOND;
 pub struct Key {
     pub entity: EntityId,
     pub id: u32,
+    /// Keeps the keys of several applications apart.
+    pub prefix: u8,
+}
+
+impl Key {
+    pub fn new(entity: EntityId, id: u32) -> Self {
+        Self { entity, id, prefix: 0 }
+    }
 }
 
 /// The two sorted sets of a delay queue.

@@ -13,16 +13,18 @@ use halfwheel_sim::view::NodeView;
 use super::cursors::Cursors;
 use super::delay::DelayFiles;
 use super::dispatch::{CHANNEL_EXPIRED_TIMEOUT, Dispatch};
+use super::offset_sync::SYNC_OFFSETS;
 use super::persistence::{FLUSH_ALL, FLUSH_FULL_PAGES};
-use super::recovery::{LostTail, RestoreRequest};
+use super::queue_locks::EXPIRE_LOCKS;
+use super::recovery::LostTail;
 use super::replication::{GIVE_UP_WAITING, REPLICATE, SlaveConnection, Transfer};
 use super::retention::CLEAN_UP;
 use super::scan::{Scan, ScanWakeUp};
 use super::store::{Content, Queue, Record, RecordOffsets, Store, StoredMessage};
 use super::timer::{CHECKPOINT, TIMERS, TimerState};
 use super::transaction::{OP_BATCH_INTERVAL, OpBuffer};
-use super::wire::ToBroker;
-use super::{BrokerConfig, Version};
+use super::wire::{SendBackKind, ToBroker};
+use super::{BrokerConfig, TransactionConfig, Version};
 use crate::clients::{Clients, Expiry};
 use crate::{FAIL_OVER, RECALL, REPLAY};
 
@@ -62,8 +64,6 @@ pub(super) enum BrokerRole {
     /// A slave takes the master's records and serves pulls. It takes no writes, and runs no checks
     /// and no delays.
     Slave,
-    /// A master that has lost records, and does not open until it has asked its slave for them.
-    Restoring,
     /// A master that the slave has replaced. The operator keeps it out of the cluster.
     Retired,
 }
@@ -79,8 +79,8 @@ pub struct Broker {
     pub(super) role: BrokerRole,
     /// How much of this log the slave was last known to share.
     pub(super) slave_offset: u32,
-    /// Whether a loss may have left the slave with records that this log lacks.
-    pub(super) slave_may_be_ahead: bool,
+    /// Up to this offset the slave has records that this broker has lost, in place of its own.
+    pub(super) diverged_until: Unkeyed<u32>,
     pub(super) lost: Unkeyed<Option<LostTail>>,
     /// How far each queue has been delivered to each group. A delivery below that is reported as a
     /// repeat.
@@ -94,7 +94,8 @@ impl Broker {
         let has_own_role = |group| config.group_of(config.group(group).consumers) == Some(group);
         assert!(config.group_ids().all(has_own_role), "a role is in one consumer group at most");
         let mut memory = Memory { dispatch: Dispatch::connected(config), ..Memory::default() };
-        for role in &config.transactions.producers {
+        let TransactionConfig { producers, without_route, .. } = &config.transactions;
+        for role in producers.iter().filter(|role| !without_route.contains(role)) {
             for producer in blueprint.cast.instances(*role) {
                 memory.producers.register(producer, 0);
             }
@@ -116,7 +117,7 @@ impl Broker {
             next_queues: vec![0; config.topics.len()],
             role,
             slave_offset: 0,
-            slave_may_be_ahead: false,
+            diverged_until: Unkeyed(0),
             lost: Unkeyed(None),
             delivered: Unkeyed::default(),
         }
@@ -211,6 +212,8 @@ impl Broker {
             CHECKPOINT => self.take_checkpoint(),
             CLEAN_UP => self.clean_up(ctx),
             REPLICATE => self.replicate_if_slave_is_up(ctx),
+            SYNC_OFFSETS => self.ask_for_offsets(ctx),
+            EXPIRE_LOCKS => self.expire_locks(ctx),
             GIVE_UP_WAITING => self.give_up_waiting(ctx),
             FLUSH_FULL_PAGES => self.flush_full_pages(),
             FLUSH_ALL => self.disk.store.flush(),
@@ -221,7 +224,9 @@ impl Broker {
     fn receive(&mut self, request: &ToBroker, envelope: &Envelope, ctx: &mut Ctx) {
         let from = envelope.from;
         let caller = envelope.caller();
-        if self.config.transactions.producers.contains(&from.role) {
+        // A 5.x client also sends a heartbeat on each connection that it opens for a request.
+        let is_heartbeat = matches!(request, ToBroker::Heartbeat) || self.is_version_5();
+        if is_heartbeat && self.config.transactions.producers.contains(&from.role) {
             self.memory.producers.register(from, ctx.now());
         }
         match request {
@@ -246,9 +251,15 @@ impl Broker {
             ToBroker::Leave => self.consumer_changed(from, PeerChange::Closed, ctx),
             ToBroker::Pull(positions) => self.pull(from, positions, ctx),
             ToBroker::Commit(positions) => self.commit_offsets(self.group_of(from), positions),
-            ToBroker::SendBack(failed) => {
-                self.handle_send_back(self.group_of(from), failed, ctx);
-                ctx.send(caller.reply("send-back-ack", ()));
+            ToBroker::Unlock(queues) => self.unlock(from, queues, ctx),
+            ToBroker::SendBack(failed, kind) => {
+                self.handle_send_back(self.group_of(from), failed, *kind, ctx);
+                let name = if *kind == SendBackKind::PlainSend {
+                    "retry-send-ack"
+                } else {
+                    "send-back-ack"
+                };
+                ctx.send(caller.reply(name, ()));
             }
         }
         self.replicate_for_held_replies(ctx);
@@ -262,8 +273,8 @@ impl Broker {
             self.receive(request, envelope, ctx);
         } else if let Some(transfer) = envelope.get::<Transfer>().filter(|_| is_slave) {
             self.handle_transfer(transfer, envelope.caller(), ctx);
-        } else if let Some(&request) = envelope.get::<RestoreRequest>() {
-            self.serve_restore(request, envelope.caller(), ctx);
+        } else if let Some(sync) = envelope.get() {
+            self.handle_offset_sync(sync, envelope.from, ctx);
         }
     }
 
@@ -282,6 +293,7 @@ impl Node for Broker {
             Input::Message(envelope) => self.handle_envelope(envelope, ctx),
             Input::Lost(envelope) => self.deliver_again(envelope, ctx),
             Input::Timer(data) if data.get::<ScanWakeUp>().is_some() => self.continue_scan(ctx),
+
             Input::Timer(data) if data.get::<Expiry>().is_some() => {
                 self.memory.producers.expire(ctx.now());
                 self.expire_consumers(ctx);
@@ -323,7 +335,6 @@ impl Node for Broker {
     fn finished(&mut self, finished: &Finished, ctx: &mut Ctx) {
         if self.role != BrokerRole::Retired {
             self.finish_transfer(finished, ctx);
-            self.finish_restoring(finished, ctx);
         }
     }
 
@@ -331,6 +342,7 @@ impl Node for Broker {
         let has_work = match job {
             _ if !self.is_open() => false,
             REPLICATE => self.can_replicate(peek),
+            SYNC_OFFSETS => self.has_stale_offsets(peek),
             OP_BATCH => return self.memory.ops.due_at(),
             LEVELS => return self.next_level_due(peek),
             TIMERS => return self.next_timer_work(peek),
@@ -351,7 +363,7 @@ impl Node for Broker {
         let cluster = &self.config.cluster;
         let is_master = cluster.master_at(peek.now) == peek.me;
         let was_master = cluster.master == peek.me;
-        if is_master && matches!(self.role, BrokerRole::Master | BrokerRole::Restoring) {
+        if is_master && self.role == BrokerRole::Master {
             self.add_panels(view, peek);
             view.title = (!was_master).then_some("title.new-master");
         } else if was_master && !is_master {

@@ -1,7 +1,15 @@
 //! The route that the name server gives a client: which node is the master, and which to read from.
 
 use halfwheel_sim::cast::NodeId;
-use halfwheel_sim::time::Millis;
+use halfwheel_sim::time::{Millis, SECOND};
+
+/// The name server drops a broker whose connection closes at once, and a silent one after this long.
+const BROKER_EXPIRES: Millis = 120 * SECOND;
+
+/// When the name server drops a broker, if that is down.
+pub(super) fn unlisted_at(is_down: bool, powered_off_at: Option<Millis>) -> Option<Millis> {
+    is_down.then(|| powered_off_at.map_or(0, |at| at + BROKER_EXPIRES))
+}
 
 /// A master and at most one slave.
 #[derive(Clone, Copy, Hash)]
@@ -12,11 +20,13 @@ pub struct Cluster {
     /// When an operator promotes the slave. That changes the configuration, so it holds even for a
     /// node that was down at the time.
     pub fails_over_at: Option<Millis>,
+    /// 4.x always serves a pull at the slave. 5.x refuses it unless `slaveReadEnable` is on.
+    pub is_slave_readable: bool,
 }
 
 impl Cluster {
     pub fn single(master: NodeId) -> Self {
-        Self { master, slave: None, fails_over_at: None }
+        Self { master, slave: None, fails_over_at: None, is_slave_readable: false }
     }
 
     pub fn master_at(self, now: Millis) -> NodeId {
@@ -34,10 +44,17 @@ impl Cluster {
         self.slave.filter(|_| node == self.master)
     }
 
-    /// The node that consumers pull from. They fall back on the slave by themselves. Producers
+    /// The node that consumers pull from. They fall back on a readable slave by themselves. Producers
     /// cannot, since a slave takes no writes.
-    pub(super) fn pull_source(self, now: Millis, is_down: &dyn Fn(NodeId) -> bool) -> NodeId {
+    pub(super) fn pull_source(
+        self,
+        now: Millis,
+        unlisted_at: &dyn Fn(NodeId) -> Option<Millis>,
+    ) -> NodeId {
+        let is_down = |node| unlisted_at(node).is_some_and(|at| at <= now);
         let master = self.master_at(now);
-        self.slave.filter(|slave| is_down(master) && !is_down(*slave)).unwrap_or(master)
+        self.slave
+            .filter(|slave| self.is_slave_readable && is_down(master) && !is_down(*slave))
+            .unwrap_or(master)
     }
 }

@@ -1,15 +1,17 @@
 //! A broker's configuration, and the real defaults.
 
-use halfwheel_sim::cast::Role;
+use halfwheel_sim::cast::{NodeId, Role};
 use halfwheel_sim::time::{HOUR, MINUTE, Millis, SECOND};
 
 use super::Cluster;
 use super::store::Queue;
+use super::tags::TagFilter;
 
 pub const DEFAULT_CHECK_TIMEOUT: Millis = 6 * SECOND;
 pub const DEFAULT_CHECK_MAX: u32 = 15;
 pub const DEFAULT_QUEUES: u8 = 4;
 pub const DEFAULT_MAX_RETRIES: u32 = 16;
+pub const DEFAULT_CONSUME_TIMEOUT: Millis = 15 * MINUTE;
 pub const DEFAULT_FILE_RESERVED_TIME: Millis = 72 * HOUR;
 pub const DEFAULT_DELAY_LEVELS_IN_SECONDS: [Millis; 18] =
     [1, 5, 10, 30, 60, 120, 180, 240, 300, 360, 420, 480, 540, 600, 1_200, 1_800, 3_600, 7_200];
@@ -74,6 +76,18 @@ pub struct GroupConfig {
     pub max_retries: u32,
     /// `consumeThreadMin`
     pub threads: u32,
+    /// `consumeTimeout`, which only a concurrent listener has.
+    pub consume_timeout: Millis,
+    /// Whether the listener is a `MessageListenerOrderly`.
+    pub is_orderly: bool,
+    /// What each instance subscribes to. The last entry holds for any further instances.
+    pub tags: Vec<TagFilter>,
+}
+
+impl GroupConfig {
+    pub(super) fn tags_of(&self, consumer: NodeId) -> &TagFilter {
+        &self.tags[usize::from(consumer.instance).min(self.tags.len() - 1)]
+    }
 }
 
 pub struct TransactionConfig {
@@ -87,6 +101,8 @@ pub struct TransactionConfig {
     pub check_max: u32,
     /// `CHECK_IMMUNITY_TIME_IN_SECONDS`, which the producer group sets on every half message.
     pub immunity: Option<Millis>,
+    /// The roles whose producers know no broker until their first send: those of 5.x without `setTopics`.
+    pub without_route: Vec<Role>,
 }
 
 #[derive(Clone, Copy)]
@@ -109,6 +125,8 @@ pub struct RetentionConfig {
     pub reserved_time: i64,
     /// `deleteWhen`, as the time since midnight. A run begins at midnight.
     pub delete_when: i64,
+    /// How full the disk is, in percent.
+    pub disk_used: u32,
 }
 
 /// A consumer group, by its place in [`BrokerConfig::groups`].
@@ -124,6 +142,7 @@ impl BrokerConfig {
             check_timeout: DEFAULT_CHECK_TIMEOUT,
             check_max: DEFAULT_CHECK_MAX,
             immunity: None,
+            without_route: Vec::new(),
         };
         Self {
             cluster,

@@ -1,16 +1,23 @@
-//! The push consumer with a concurrent listener. Despite its name, it pulls.
+//! The push consumer. Despite its name, it pulls.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use halfwheel_sim::cast::{EntityId, NodeId};
 use halfwheel_sim::collections::Map;
 use halfwheel_sim::kernel::{
-    Ctx, Envelope, Finished, Input, Job, Locals, Loss, Node, Peek, Routine, Scope, Step, Unkeyed,
+    Ctx, Envelope, Finished, Input, Job, Locals, Loss, Node, Peek, Routine, Unkeyed,
 };
 use halfwheel_sim::time::{Millis, SECOND};
-use halfwheel_sim::trace::NodeStatus;
+use halfwheel_sim::trace::{Arg, NodeStatus};
+use halfwheel_sim::view::{Body, NodeView, Panel};
 
+use super::cluster::unlisted_at;
+use super::config::GroupId;
+use super::listener::{Abandoned, CONCURRENT, EXPIRE, ORDERLY};
+use super::process_queue::{ConsumeRequest, MAX_SPAN, ProcessQueue};
 use super::store::{Queue, StoredMessage};
+use super::tags::TagFilter;
 use super::wire::{QueuePosition, ToBroker, ToConsumer};
 use super::{Broker, BrokerConfig, Cluster, Event, GroupConfig};
 use crate::FAIL_OVER;
@@ -19,42 +26,9 @@ const COMMIT_OFFSETS: &str = "commit-offsets";
 const REJOIN: &str = "rejoin";
 const ROUTE: &str = "route";
 
-/// `pullThresholdForQueue`
-const MAX_CACHED: usize = 1_000;
+const CLEAN_EXPIRED: &str = "clean-expired";
 /// `pollNameServerInterval`
 const ROUTE_POLL: Millis = 30 * SECOND;
-const SEND_BACK_TIMEOUT: Millis = 5 * SECOND;
-const LOCAL_RETRY: Millis = 5 * SECOND;
-
-#[derive(Clone, Hash)]
-struct ConsumeRequest {
-    queue: Queue,
-    offset: u32,
-    /// Which [`ProcessQueue`] the message came through. The listener's result is ignored if that
-    /// one has been dropped since.
-    owned_since: Millis,
-    stored: StoredMessage,
-}
-
-#[derive(Clone, Default, Hash)]
-struct ProcessQueue {
-    owned_since: Millis,
-    next: u32,
-    /// The offsets that have been pulled and are not yet consumed.
-    in_flight: Map<u32, ()>,
-    /// Whether the next pull is held back because too much is cached.
-    is_throttled: bool,
-}
-
-impl ProcessQueue {
-    fn position(&self, queue: Queue) -> QueuePosition {
-        QueuePosition {
-            queue,
-            next: self.next,
-            committed: self.in_flight.first().map_or(self.next, |(lowest, ())| *lowest),
-        }
-    }
-}
 
 /// The consumer's state, none of which is on disk.
 #[derive(Clone, Default, Hash)]
@@ -69,8 +43,8 @@ struct Memory {
 
 #[derive(Clone, Hash)]
 pub struct Consumer {
-    cluster: Unkeyed<Cluster>,
-    threads: u32,
+    config: Unkeyed<Arc<BrokerConfig>>,
+    group: GroupId,
     /// The node that the consumer pulls from.
     broker: NodeId,
     listener: &'static Routine,
@@ -80,11 +54,11 @@ pub struct Consumer {
 impl Consumer {
     /// `node` is in one of the configuration's groups. The listener gets a [`crate::Message`] as a
     /// local, and throws for `RECONSUME_LATER`.
-    pub fn new(config: &BrokerConfig, node: NodeId, listener: &'static Routine) -> Self {
+    pub fn new(config: &Arc<BrokerConfig>, node: NodeId, listener: &'static Routine) -> Self {
         let group = config
             .group_of(node.role)
             .expect("the consumer's group is in the broker's configuration");
-        let GroupConfig { members, threads, .. } = *config.group(group);
+        let members = config.group(group).members;
         let instance = u32::from(node.instance);
         let mut memory = Memory { has_joined: instance < members, ..Memory::default() };
         if memory.has_joined {
@@ -92,8 +66,30 @@ impl Consumer {
                 memory.queues.insert(queue, ProcessQueue::default());
             }
         }
-        let cluster = config.cluster;
-        Self { cluster: Unkeyed(cluster), threads, broker: cluster.master, listener, memory }
+        Self {
+            config: Unkeyed(config.clone()),
+            group,
+            broker: config.cluster.master,
+            listener,
+            memory,
+        }
+    }
+
+    pub(super) fn cluster(&self) -> Cluster {
+        self.config.cluster
+    }
+
+    pub(super) fn group(&self) -> &GroupConfig {
+        self.config.group(self.group)
+    }
+
+    /// Whether the message is still this consumer's to finish: it has not expired, and its queue stays.
+    pub(super) fn holds(&self, request: &ConsumeRequest) -> bool {
+        self.memory.queues.get(&request.queue).is_some_and(|current| {
+            current.owned_since == request.owned_since
+                && !current.is_leaving
+                && current.in_flight.contains(&request.offset)
+        })
     }
 
     fn positions(&self) -> Vec<QueuePosition> {
@@ -113,7 +109,9 @@ impl Consumer {
     }
 
     fn source(&self, ctx: &Ctx) -> NodeId {
-        self.cluster.pull_source(ctx.now(), &|node| ctx.first_up(node.role).is_none())
+        self.cluster().pull_source(ctx.now(), &|node| {
+            unlisted_at(ctx.first_up(node.role).is_none(), ctx.powered_off_at(node))
+        })
     }
 
     fn watch_broker(&self, ctx: &mut Ctx) {
@@ -131,7 +129,7 @@ impl Consumer {
         if source == self.broker {
             return;
         }
-        if source != self.cluster.master_at(ctx.now()) {
+        if source != self.cluster().master_at(ctx.now()) {
             ctx.emit(&Event::ConsumerSwitchedToSlave);
         }
         self.send_to_broker("leave", ToBroker::Leave, ctx);
@@ -144,14 +142,19 @@ impl Consumer {
     /// stored offset.
     fn handle_assignment(&mut self, assigned: &[QueuePosition], ctx: &mut Ctx) {
         let is_assigned = |queue: Queue| assigned.iter().any(|position| position.queue == queue);
-        let dropped: Vec<_> =
-            self.positions().into_iter().filter(|position| !is_assigned(position.queue)).collect();
-        if !dropped.is_empty() {
-            self.send_to_broker("ack", ToBroker::Commit(dropped), ctx);
+        let is_orderly = self.group().is_orderly;
+        let mut dropped = Vec::new();
+        for position in self.positions().into_iter().filter(|position| !is_assigned(position.queue))
+        {
+            let process_queue = self.memory.queues.get_or_default(position.queue);
+            process_queue.is_leaving = is_orderly && process_queue.busy_since().is_some();
+            if !process_queue.is_leaving {
+                dropped.push(position);
+            }
         }
+        self.drop_queues(dropped, ctx);
         let memory = &mut self.memory;
         memory.has_joined = true;
-        memory.queues.retain(|queue, _| is_assigned(*queue));
         memory.waiting.retain(|request| is_assigned(request.queue));
         for position in assigned {
             if !memory.queues.contains(&position.queue) {
@@ -166,21 +169,45 @@ impl Consumer {
         self.send_to_broker("pull", ToBroker::Pull(self.positions()), ctx);
     }
 
+    fn drop_queues(&mut self, positions: Vec<QueuePosition>, ctx: &mut Ctx) {
+        if positions.is_empty() {
+            return;
+        }
+        let queues: Vec<_> = positions.iter().map(|position| position.queue).collect();
+        self.memory.queues.retain(|queue, _| !queues.contains(queue));
+        self.send_to_broker("ack", ToBroker::Commit(positions), ctx);
+        if self.group().is_orderly {
+            self.send_to_broker("unlock", ToBroker::Unlock(queues), ctx);
+        }
+    }
+
+    /// The consumer filters by its own subscription again, and its offset passes what it leaves out.
     fn handle_delivery(
         &mut self,
         queue: Queue,
-        first: u32,
-        messages: &[StoredMessage],
+        end: u32,
+        messages: &[(u32, StoredMessage)],
         ctx: &mut Ctx,
     ) {
-        let Some(process_queue) = self.memory.queues.get_mut(&queue) else { return };
-        process_queue.next = process_queue.next.max(first + messages.len() as u32);
-        for (stored, offset) in messages.iter().zip(first..) {
-            process_queue.in_flight.insert(offset, ());
+        let filter = self.config.group(self.group).tags_of(ctx.me);
+        let Some(process_queue) =
+            self.memory.queues.get_mut(&queue).filter(|current| !current.is_leaving)
+        else {
+            return;
+        };
+        process_queue.next = process_queue.next.max(end);
+        for &(offset, ref stored) in messages {
+            if !filter.admits(queue, stored) {
+                let tag = stored.message.tag().unwrap_or_default();
+                ctx.about(stored.message.key).emit(&Event::FilteredByConsumer { tag });
+                continue;
+            }
+            process_queue.in_flight.get_or_default(offset);
+            let owned_since = process_queue.owned_since;
             self.memory.waiting.push_back(ConsumeRequest {
                 queue,
                 offset,
-                owned_since: process_queue.owned_since,
+                owned_since,
                 stored: stored.clone(),
             });
         }
@@ -189,25 +216,69 @@ impl Consumer {
     }
 
     fn pull(&mut self, queue: Queue, ctx: &mut Ctx) {
+        let is_orderly = self.group().is_orderly;
         let Some(process_queue) = self.memory.queues.get_mut(&queue) else { return };
-        process_queue.is_throttled = process_queue.in_flight.len() > MAX_CACHED;
+        let spans_too_far = !is_orderly && process_queue.spans_too_far();
+        if spans_too_far && !process_queue.is_throttled {
+            ctx.emit(&Event::SpanTooLong { limit: MAX_SPAN });
+        }
+        process_queue.is_throttled = process_queue.is_full() || spans_too_far;
         if !process_queue.is_throttled {
             let position = process_queue.position(queue);
             self.send_to_broker("pull", ToBroker::Pull(vec![position]), ctx);
         }
     }
 
+    /// The next message that a thread may take. An orderly listener has one of each queue at a time.
+    fn next_request(&mut self) -> Option<ConsumeRequest> {
+        let is_orderly = self.group().is_orderly;
+        let Memory { queues, waiting, .. } = &mut self.memory;
+        let is_busy = |queue| {
+            is_orderly && queues.get(queue).is_some_and(|current| current.busy_since().is_some())
+        };
+        let index = waiting.iter().position(|request| !is_busy(&request.queue))?;
+        waiting.remove(index)
+    }
+
     fn fill_threads(&mut self, ctx: &mut Ctx) {
-        while self.memory.busy_threads < self.threads
-            && let Some(request) = self.memory.waiting.pop_front()
+        let routine = if self.group().is_orderly { &ORDERLY } else { &CONCURRENT };
+        while self.memory.busy_threads < self.group().threads
+            && let Some(request) = self.next_request()
         {
             self.memory.busy_threads += 1;
+            if let Some(process_queue) = self.memory.queues.get_mut(&request.queue) {
+                process_queue.in_flight.insert(request.offset, Some((ctx.now(), request.clone())));
+            }
             let message = request.stored.message.clone();
-            ctx.about(message.key);
-            ctx.start(
-                &CONSUME,
-                Locals::of(request).and(message).and(self.listener).and(self.cluster),
-            );
+            ctx.about(message.key)
+                .start(routine, Locals::of(request).and(message).and(self.listener));
+        }
+    }
+
+    fn hand_back_expired(&self, ctx: &mut Ctx) {
+        let taken_before = ctx.now().saturating_sub(self.group().consume_timeout);
+        for (_, process_queue) in self.memory.queues.iter() {
+            for request in process_queue.taken_before(taken_before) {
+                ctx.about(request.stored.message.key).start(&EXPIRE, Locals::of(request.clone()));
+            }
+        }
+    }
+
+    /// Lets the offset pass a message, unless it is left for another consumer.
+    fn finish_message(&mut self, request: &ConsumeRequest, is_done: bool, ctx: &mut Ctx) {
+        let is_same = |current: &&mut ProcessQueue| current.owned_since == request.owned_since;
+        let Some(process_queue) = self.memory.queues.get_mut(&request.queue).filter(is_same) else {
+            return;
+        };
+        if is_done {
+            process_queue.in_flight.remove(&request.offset);
+            self.memory.uncommitted.push(request.stored.message.key);
+        }
+        if process_queue.is_leaving {
+            let position = process_queue.position(request.queue);
+            self.drop_queues(vec![position], ctx);
+        } else if process_queue.is_throttled {
+            self.pull(request.queue, ctx);
         }
     }
 
@@ -229,7 +300,10 @@ impl Node for Consumer {
                     self.broker = self.source(ctx);
                 }
                 self.watch_broker(ctx);
-                if self.cluster.slave.is_some() {
+                if !self.group().is_orderly {
+                    ctx.every(Job::new(CLEAN_EXPIRED, self.group().consume_timeout));
+                }
+                if self.cluster().slave.is_some() {
                     ctx.every(Job::new(ROUTE, ROUTE_POLL));
                 }
                 if !self.memory.has_joined {
@@ -237,7 +311,13 @@ impl Node for Consumer {
                 }
             }
             Input::Job(COMMIT_OFFSETS) => self.commit_offsets(ctx),
-            Input::Shutdown => self.commit_offsets(ctx),
+            Input::Job(CLEAN_EXPIRED) => self.hand_back_expired(ctx),
+            Input::Shutdown => {
+                self.commit_offsets(ctx);
+                if self.group().is_orderly {
+                    self.drop_queues(self.positions(), ctx);
+                }
+            }
             Input::Job(ROUTE) => self.follow_route(ctx),
             _ if input.action(FAIL_OVER).is_some() => self.follow_route(ctx),
             Input::Job(REJOIN) => self.join(ctx),
@@ -252,8 +332,8 @@ impl Node for Consumer {
                     }
                 }
                 Some(ToConsumer::Assign(positions)) => self.handle_assignment(positions, ctx),
-                Some(ToConsumer::Deliver { queue, first, messages }) => {
-                    self.handle_delivery(*queue, *first, messages, ctx)
+                Some(ToConsumer::Deliver { queue, offsets, messages }) => {
+                    self.handle_delivery(*queue, offsets.end, messages, ctx)
                 }
                 None => {}
             },
@@ -266,31 +346,45 @@ impl Node for Consumer {
     }
 
     fn finished(&mut self, finished: &Finished, ctx: &mut Ctx) {
-        if !finished.is(&CONSUME) {
-            return;
-        }
-        let request: ConsumeRequest = finished.locals.var();
-        self.memory.busy_threads -= 1;
-        if let Some(process_queue) = self
-            .memory
-            .queues
-            .get_mut(&request.queue)
-            .filter(|current| current.owned_since == request.owned_since)
-        {
-            process_queue.in_flight.remove(&request.offset);
-            self.memory.uncommitted.push(request.stored.message.key);
-            if process_queue.is_throttled {
-                self.pull(request.queue, ctx);
-            }
-        }
+        let Some(request) = finished.locals.find::<ConsumeRequest>() else { return };
+        self.memory.busy_threads -= u32::from(!finished.is(&EXPIRE));
+        let is_done = finished.exception.is_none() && finished.locals.find::<Abandoned>().is_none();
+        self.finish_message(request, is_done, ctx);
         self.fill_threads(ctx);
     }
 
+    fn show(&self, view: &mut NodeView, peek: &Peek) {
+        if self.group().tags.iter().any(|filter| *filter != TagFilter::default()) {
+            let figures =
+                vec![("figure.tags", Arg::Text(self.group().tags_of(peek.me).to_string()))];
+            view.panels.push(Panel::stored(
+                "panel.subscription",
+                "subscribe",
+                Body::Figures(figures),
+            ));
+        }
+    }
+
     fn next_work_at(&self, job: &'static str, peek: &Peek) -> Option<Millis> {
+        if job == CLEAN_EXPIRED {
+            let oldest =
+                self.memory.queues.iter().filter_map(|(_, current)| current.busy_since()).min()?;
+            return Some(oldest + self.group().consume_timeout + 1);
+        }
         if job == ROUTE {
-            let source =
-                self.cluster.pull_source(peek.now, &|node| peek.status(node) == NodeStatus::Down);
-            return (source != self.broker).then_some(0);
+            let unlisted_at = |node| {
+                unlisted_at(peek.status(node) == NodeStatus::Down, peek.powered_off_at(node))
+            };
+            let expiries = self
+                .cluster()
+                .slave
+                .into_iter()
+                .chain([self.cluster().master])
+                .filter_map(unlisted_at);
+            let instants = expiries.map(|at| at.max(peek.now)).chain([peek.now]);
+            return instants
+                .filter(|at| self.cluster().pull_source(*at, &unlisted_at) != self.broker)
+                .min();
         }
         let broker = peek.reachable::<Broker>(self.broker)?;
         let has_work = match job {
@@ -303,30 +397,4 @@ impl Node for Consumer {
         };
         has_work.then_some(0)
     }
-}
-
-/// A message that fails is handed back to the broker, and the offset moves on past it.
-static CONSUME: Routine = Routine {
-    name: "rocketmq-consume",
-    steps: &[
-        Step::plain("listen", |scope| scope.run(scope.var::<&'static Routine>()))
-            .then(|scope| scope.finish())
-            .catch("hand-back"),
-        Step::plain("hand-back", send_back).then(|scope| scope.finish()).catch("retry-locally"),
-        Step::plain("retry-locally", |scope| {
-            scope.emit(&Event::RetriedLocally);
-            scope.sleep(LOCAL_RETRY);
-        })
-        .then(|scope| scope.goto("listen")),
-    ],
-};
-
-fn send_back(scope: &mut Scope) {
-    scope.hang_up();
-    let master = scope.var::<Unkeyed<Cluster>>().master_at(scope.now());
-    let failed = scope.var::<ConsumeRequest>().stored;
-    let exception = scope.caught();
-    let request = Envelope::new("send-back", master, ToBroker::SendBack(failed));
-    scope.call(request, Some(SEND_BACK_TIMEOUT));
-    scope.annotate(&Event::SentBack { exception });
 }

@@ -76,7 +76,12 @@ impl Broker {
     ) {
         let Some(record) = self.read_delayed(queue, offset, ctx) else { return };
         let stored = record.stored().clone();
-        if stored.retries > 0 {
+        if let Queue::DeadLetters(group) = stored.bound_for {
+            ctx.emit(&Event::DeadLettered {
+                group: self.config.group(group).name,
+                deliveries: stored.retries,
+            });
+        } else if stored.retries > 0 {
             ctx.emit(&Event::RetryDue);
         } else {
             let is_repeat = self.disk.delays.released.insert((queue, offset), ()).is_some();

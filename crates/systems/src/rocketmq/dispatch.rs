@@ -1,25 +1,21 @@
-//! The broker's side of a consumer group: who has which queue, held pulls, and stored offsets.
+//! The broker's side of a consumer group: who is in it, and who has which queue.
 //!
 //! Real clients each work out the same assignment from the broker's list of members. Here the
 //! broker does it for them.
 
-use halfwheel_sim::cast::NodeId;
+use halfwheel_sim::cast::{NodeId, Role};
 use halfwheel_sim::collections::Map;
 use halfwheel_sim::kernel::{Ctx, Envelope, PeerChange};
 use halfwheel_sim::time::{Millis, SECOND};
 
-use super::broker::BrokerRole;
 use super::config::GroupId;
 use super::cursors::Reader;
+use super::queue_locks::QueueLocks;
 use super::store::Queue;
 use super::wire::{QueuePosition, ToConsumer};
-use super::{Broker, BrokerConfig, DeliveryKind, Event, GroupConfig};
+use super::{Broker, BrokerConfig, Event, GroupConfig};
 use crate::clients::Clients;
 
-/// `pullBatchSize`
-const PULL_BATCH_SIZE: usize = 32;
-/// `CONSUMER_TIMEOUT_MILLIS_WHEN_SUSPEND`: a pull whose answer is lost is repeated after this.
-const PULL_TIMEOUT: Millis = 30 * SECOND;
 /// `channelExpiredTimeout`
 pub(super) const CHANNEL_EXPIRED_TIMEOUT: Millis = 120 * SECOND;
 
@@ -43,7 +39,7 @@ impl BrokerConfig {
 }
 
 #[derive(Clone, Copy, PartialEq, Hash)]
-enum Pull {
+pub(super) enum Pull {
     /// No pull has come from the queue's owner yet.
     Awaited,
     /// A pull from this offset waits for a message.
@@ -53,16 +49,19 @@ enum Pull {
 }
 
 #[derive(Clone, Copy, PartialEq, Hash)]
-struct Assignment {
-    owner: NodeId,
-    pull: Pull,
+pub(super) struct Assignment {
+    pub owner: NodeId,
+    pub pull: Pull,
 }
 
 #[derive(Clone, Default, Hash)]
 pub(super) struct Dispatch {
     /// The members of every group.
     members: Clients,
-    assignments: Map<(GroupId, Queue), Assignment>,
+    pub assignments: Map<(GroupId, Queue), Assignment>,
+    pub locks: QueueLocks,
+    /// The member that joined each group last. The broker keeps one subscription for a group, the newest.
+    newest: Map<GroupId, NodeId>,
 }
 
 impl Dispatch {
@@ -88,6 +87,13 @@ impl Dispatch {
         self.members.is_alive(consumer)
     }
 
+    /// The member by whose subscription the broker filters for the whole group.
+    pub fn subscriber(&self, group: GroupId, consumers: Role) -> Option<NodeId> {
+        let newest = self.newest.get(&group).copied();
+        let members = self.members.iter().filter(|member| member.role == consumers);
+        members.max_by_key(|member| Some(*member) == newest)
+    }
+
     pub fn owner(&self, group: GroupId, queue: Queue) -> Option<NodeId> {
         self.assignments.get(&(group, queue)).map(|assignment| assignment.owner)
     }
@@ -101,20 +107,25 @@ impl Broker {
     }
 
     pub(super) fn join(&mut self, consumer: NodeId, is_new: bool, ctx: &mut Ctx) {
-        let dispatch = &mut self.memory.dispatch;
-        if dispatch.is_alive(consumer) {
+        if self.memory.dispatch.is_alive(consumer) {
             return;
         }
+        let group = self.group_of(consumer);
         if is_new {
-            dispatch.assignments.retain(|_, assignment| assignment.owner != consumer);
+            self.keep_locks_of(consumer, ctx);
+            self.memory.dispatch.assignments.retain(|_, assignment| assignment.owner != consumer);
         }
-        dispatch.members.register(consumer, ctx.now());
-        self.rebalance(self.group_of(consumer), ctx);
+        if self.config.group(group).tags.len() > 1 {
+            self.memory.dispatch.newest.insert(group, consumer);
+        }
+        self.memory.dispatch.members.register(consumer, ctx.now());
+        self.rebalance(group, ctx);
     }
 
     pub(super) fn consumer_changed(&mut self, consumer: NodeId, change: PeerChange, ctx: &mut Ctx) {
         if self.memory.dispatch.members.peer_changed(consumer, change, CHANNEL_EXPIRED_TIMEOUT, ctx)
         {
+            self.keep_locks_of(consumer, ctx);
             self.rebalance(self.group_of(consumer), ctx);
         }
     }
@@ -128,7 +139,7 @@ impl Broker {
         }
     }
 
-    fn rebalance(&mut self, group: GroupId, ctx: &mut Ctx) {
+    pub(super) fn rebalance(&mut self, group: GroupId, ctx: &mut Ctx) {
         let consumers = self.config.group(group).consumers;
         let dispatch = &mut self.memory.dispatch;
         let members: Vec<_> =
@@ -140,7 +151,15 @@ impl Broker {
             let mut positions = Vec::new();
             for queue in self.config.allocate(group, index, members.len() as u32) {
                 let earlier = before.get(&(group, queue));
-                has_moved |= earlier.is_some_and(|earlier| earlier.owner != owner);
+                let previous =
+                    earlier.map(|earlier| earlier.owner).filter(|previous| *previous != owner);
+                has_moved |= previous.is_some();
+                if let Some(holder) = previous.filter(|previous| members.contains(previous)) {
+                    self.keep_lock(group, queue, holder, ctx);
+                }
+                if self.memory.dispatch.locks.contains(&(group, queue)) {
+                    continue;
+                }
                 let kept = earlier.filter(|earlier| earlier.owner == owner);
                 let pull = kept.map_or(Pull::Awaited, |kept| kept.pull);
                 self.memory.dispatch.assignments.insert((group, queue), Assignment { owner, pull });
@@ -151,92 +170,6 @@ impl Broker {
         }
         if has_moved {
             ctx.emit(&Event::Rebalanced { members: members.len() });
-        }
-    }
-
-    pub(super) fn pull(&mut self, consumer: NodeId, positions: &[QueuePosition], ctx: &mut Ctx) {
-        let group = self.group_of(consumer);
-        for &position in positions {
-            let QueuePosition { queue, next, .. } = position;
-            let Some(assignment) = self.memory.dispatch.assignments.get_mut(&(group, queue)) else {
-                continue;
-            };
-            // After a rebalance a consumer asks again for what is already on its way.
-            if assignment.owner != consumer || assignment.pull == Pull::Answered(next) {
-                continue;
-            }
-            // A slave's queue may just be behind the master's, so a slave corrects no offset.
-            let end =
-                if self.role == BrokerRole::Slave { u32::MAX } else { self.disk.store.end(queue) };
-            if next > end {
-                ctx.send(
-                    Envelope::new("rewind", consumer, ToConsumer::Rewind(queue, end))
-                        .housekeeping(),
-                );
-            }
-            assignment.pull = Pull::Held(next.min(end));
-            self.commit_offsets(group, &[position]);
-            self.answer_pull(group, queue, false, ctx);
-        }
-    }
-
-    pub(super) fn commit_offsets(&mut self, group: GroupId, positions: &[QueuePosition]) {
-        for position in positions {
-            let committed = position.committed.min(self.disk.store.end(position.queue));
-            self.move_cursor(Reader::of(group, position.queue), committed);
-        }
-    }
-
-    /// Answers the pull that each group has held for a queue.
-    pub(super) fn answer_held_pulls(&mut self, queue: Queue, ctx: &mut Ctx) {
-        for group in self.config.group_ids() {
-            self.answer_pull(group, queue, false, ctx);
-        }
-    }
-
-    /// Answers a group's held pull, if there is one and the queue has something for it.
-    fn answer_pull(&mut self, group: GroupId, queue: Queue, was_lost: bool, ctx: &mut Ctx) {
-        let Some(assignment) = self.memory.dispatch.assignments.get_mut(&(group, queue)) else {
-            return;
-        };
-        let Pull::Held(first) = assignment.pull else { return };
-        let batch = self.disk.store.read(queue, first).take(PULL_BATCH_SIZE);
-        let messages: Vec<_> = batch.map(|(_, record)| record.stored().clone()).collect();
-        let Some(retries) = messages.first().map(|stored| stored.retries) else { return };
-        assignment.pull = Pull::Answered(first);
-
-        let delivered = self.delivered.get_or_default(Reader::of(group, queue));
-        let kind = if was_lost {
-            DeliveryKind::AfterLoss
-        } else if self.role == BrokerRole::Slave {
-            DeliveryKind::FromSlave
-        } else if first < *delivered {
-            DeliveryKind::Repeat
-        } else {
-            DeliveryKind::First
-        };
-        *delivered = (*delivered).max(first + messages.len() as u32);
-
-        let keys: Vec<_> = messages.iter().map(|stored| stored.message.key).collect();
-        let deliver = Envelope::new(
-            "deliver",
-            assignment.owner,
-            ToConsumer::Deliver { queue, first, messages },
-        );
-        ctx.send(deliver.about_all(&keys).noticed_if_lost(PULL_TIMEOUT));
-        ctx.annotate(&Event::Delivered { kind, retries });
-    }
-
-    /// Answers a pull again whose delivery was lost.
-    pub(super) fn deliver_again(&mut self, lost: &Envelope, ctx: &mut Ctx) {
-        let Some(&ToConsumer::Deliver { queue, first, .. }) = lost.get() else { return };
-        let group = self.group_of(lost.to);
-        if let Some(assignment) = self.memory.dispatch.assignments.get_mut(&(group, queue))
-            && assignment.owner == lost.to
-            && assignment.pull == Pull::Answered(first)
-        {
-            assignment.pull = Pull::Held(first);
-            self.answer_pull(group, queue, true, ctx);
         }
     }
 }

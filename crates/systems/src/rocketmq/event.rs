@@ -47,6 +47,8 @@ pub enum Event {
         has_producer: bool,
         is_settled: bool,
     },
+    /// The producer has started, and knows no broker that it could register with.
+    ProducerHasNoRoute,
     /// The producer is still busy with an earlier check.
     CheckQueued,
     /// `reason` is the listener's own, and is absent if the listener threw.
@@ -67,6 +69,37 @@ pub enum Event {
     SentBack {
         exception: Option<Exception>,
     },
+    /// The broker did not answer that, so the consumer sends the message to the retry topic itself.
+    SentToRetryTopic,
+    /// The listener still has the message after this long, and the consumer hands it back.
+    ConsumeTimedOut {
+        limit: Millis,
+    },
+    /// An orderly listener has failed, and its queue waits.
+    RetriedInPlace {
+        nth: u32,
+        exception: Option<Exception>,
+    },
+    /// An orderly listener has run out of retries.
+    OrderlyGaveUp,
+    /// An orderly group's queues stay locked for an earlier owner, for at most this long.
+    QueuesLocked {
+        wait: Millis,
+    },
+    /// The group's subscription does not cover the message's tag. `is_wanted` means that a member's own does.
+    FilteredByBroker {
+        group: &'static str,
+        tag: &'static str,
+        is_wanted: bool,
+    },
+    /// The consumer's own subscription does not cover a tag that the broker has let through.
+    FilteredByConsumer {
+        tag: &'static str,
+    },
+    /// The consumer holds back its pulls, since the unfinished messages of a queue span too many offsets.
+    SpanTooLong {
+        limit: u32,
+    },
     /// The broker could not be reached to take a message back.
     RetriedLocally,
     RetryScheduled {
@@ -77,6 +110,9 @@ pub enum Event {
     DeadLettered {
         group: &'static str,
         deliveries: u32,
+    },
+    DeadLetterDelayed {
+        wait: Millis,
     },
     DeadLetterReplayed {
         group: &'static str,
@@ -112,9 +148,11 @@ pub enum Event {
     Recall(RecallResult),
     /// A recalled message has met its delete marker.
     TimerDeleted,
-    /// The clean-up has deleted a file that held a delayed message.
+    /// The clean-up has deleted a file that held a delayed message. `disk_used` is given if the disk
+    /// was too full to wait for the hour.
     LogFileDeleted {
         reserved_time: i64,
+        disk_used: Option<u32>,
     },
     /// A delayed message is due, but its file has gone.
     RecordMissing,
@@ -130,10 +168,12 @@ pub enum Event {
     SlaveAcknowledged,
     SlaveNotAvailable,
     SlaveTimedOut,
-    /// The slave has dropped records that the master does not have.
-    SlaveTruncated,
-    RestoredFromSlave {
-        records: usize,
+    /// A send is answered as replicated, because the slave's log is longer with records that the master
+    /// has lost.
+    SlaveAhead,
+    /// The slave has copied the master's offsets, which it does this often.
+    OffsetsCopied {
+        every: Millis,
     },
     SlavePromoted,
     ConsumerSwitchedToSlave,

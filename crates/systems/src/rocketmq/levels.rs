@@ -6,6 +6,7 @@ use halfwheel_sim::time::Millis;
 use super::config::GroupId;
 use super::cursors::Reader;
 use super::store::{Queue, StoredMessage};
+use super::wire::SendBackKind;
 use super::{Broker, Event, GroupConfig, ReleaseCause};
 
 const FIRST_RETRY_LEVEL: u32 = 3;
@@ -35,16 +36,26 @@ impl Broker {
         &mut self,
         group: GroupId,
         failed: &StoredMessage,
+        kind: SendBackKind,
         ctx: &mut Ctx,
     ) {
         let GroupConfig { name, max_retries, .. } = *self.config.group(group);
         let retries = failed.retries + 1;
         let copy = StoredMessage { retries, bound_for: Queue::Retry(group), ..failed.clone() };
-        if failed.retries >= max_retries {
+        // 4.x counts a plain send to the retry topic against the limit before it has been tried.
+        let counts_early = kind == SendBackKind::PlainSend && !self.is_version_5();
+        if counts_early && retries >= max_retries {
+            // 4.x changes the topic of a plain send, and then obeys the delay level that the client gave it.
+            let copy = StoredMessage { bound_for: Queue::DeadLetters(group), ..copy };
+            let wait = self.put_at_level(FIRST_RETRY_LEVEL + failed.retries, copy, ctx);
+            ctx.expect_attempt(name, retries, ctx.now() + wait);
+            ctx.emit(&Event::DeadLetterDelayed { wait });
+        } else if failed.retries >= max_retries {
             ctx.emit(&Event::DeadLettered { group: name, deliveries: retries });
             self.put(Queue::DeadLetters(group), copy, ctx);
         } else {
-            let wait = self.put_at_level(FIRST_RETRY_LEVEL + failed.retries, copy, ctx);
+            let earlier = if kind == SendBackKind::Expired { 0 } else { failed.retries };
+            let wait = self.put_at_level(FIRST_RETRY_LEVEL + earlier, copy, ctx);
             ctx.emit(&Event::RetryScheduled { nth: retries, wait });
         }
     }

@@ -13,16 +13,22 @@ mod delay;
 mod dispatch;
 mod event;
 mod levels;
+mod listener;
 mod log_panel;
+mod offset_sync;
 mod panels;
 mod parked;
 mod persistence;
+mod process_queue;
 mod producer;
+mod pull;
+mod queue_locks;
 mod recovery;
 mod replication;
 mod retention;
 mod scan;
 mod store;
+mod tags;
 mod timer;
 mod timer_panels;
 mod timer_wheel;
@@ -41,4 +47,5 @@ pub use event::{DeliveryKind, Event, RecallResult, ReleaseCause};
 pub use producer::{
     CheckAnswer, NO_SLAVE, TransactionProducer, end, keep_receipt, send, send_half, send_later,
 };
+pub use tags::TagFilter;
 pub use wire::LocalTransactionState;

@@ -25,10 +25,8 @@ impl Broker {
             self.add_level_panel(view);
             self.add_level_table(view);
         }
-        for group in self.config.group_ids() {
-            for topic in &self.config.group(group).topics {
-                self.add_topic_panel(group, topic, view);
-            }
+        for topic in &self.config.topics {
+            self.add_topic_panel(topic.name, view);
         }
         if !self.config.shows_delay_levels {
             self.add_level_panel(view);
@@ -38,24 +36,36 @@ impl Broker {
         }
     }
 
-    /// A topic as far as one group has consumed it.
-    fn add_topic_panel(&self, group: GroupId, topic: &'static str, view: &mut NodeView) {
+    /// A topic, as far as each group has consumed it. Where there are several, each lane names its group.
+    fn add_topic_panel(&self, topic: &'static str, view: &mut NodeView) {
+        let groups: Vec<_> = self
+            .config
+            .group_ids()
+            .filter(|group| self.config.group(*group).topics.contains(&topic))
+            .collect();
         let mut lanes = Vec::new();
-        for (queue, number) in self.config.queues_of(topic).zip(0..) {
-            let reader = Reader::of(group, queue);
-            let end = self.disk.store.end(queue);
-            if number == 0 || end > 0 {
-                let lane = self.lane(reader, "cursor.consumed", Tone::Solid, &|_| None);
-                lanes.push(lane.named(format!("q{number}")));
+        for &group in &groups {
+            let name = self.config.group(group).name;
+            for (queue, number) in self.config.queues_of(topic).zip(0..) {
+                let reader = Reader::of(group, queue);
+                let end = self.disk.store.end(queue);
+                if number == 0 || end > 0 {
+                    let lane = self.lane(reader, "cursor.consumed", Tone::Solid, &|_| None);
+                    lanes.push(lane.named(if groups.len() > 1 {
+                        format!("{name} q{number}")
+                    } else {
+                        format!("q{number}")
+                    }));
+                }
+                view.gauges.push(Gauge::Queue {
+                    topic,
+                    group: name,
+                    queue: number,
+                    end: end.into(),
+                    committed: self.offset_of(reader).into(),
+                    consumers: self.memory.dispatch.owner(group, queue).into_iter().collect(),
+                });
             }
-            view.gauges.push(Gauge::Queue {
-                topic,
-                group: self.config.group(group).name,
-                queue: number,
-                end: end.into(),
-                committed: self.offset_of(reader).into(),
-                consumers: self.memory.dispatch.owner(group, queue).into_iter().collect(),
-            });
         }
         view.panels.push(Panel::stored("panel.topic", topic, Body::Lanes(lanes)));
     }
@@ -121,7 +131,12 @@ impl Broker {
             let record =
                 self.disk.store.get(queue, offset as u32).expect("the offset is inside the queue");
             let tone = if (offset as u32) < passed { Tone::Spent } else { tone };
-            let badge = count(record).filter(|count| *count > 0).map(Arg::from);
+            let tag = record
+                .key()
+                .and_then(|_| record.stored().message.tag())
+                .filter(|_| matches!(queue, Queue::Topic { .. }));
+            let badge =
+                count(record).filter(|count| *count > 0).map(Arg::from).or(tag.map(Arg::from));
             match record.settled() {
                 [] => Cell { badge, ..Cell::of(record.stored().message.key, tone) },
                 offsets => self.op_cell(offsets, tone),

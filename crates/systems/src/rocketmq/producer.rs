@@ -12,7 +12,7 @@ use halfwheel_sim::trace::EventBuilder;
 
 use super::store::RecordOffsets;
 use super::wire::{HalfAck, ToBroker};
-use super::{Broker, Cluster, DeliveryTime, Event, LocalTransactionState};
+use super::{Broker, Cluster, DeliveryTime, Event, LocalTransactionState, Version};
 use crate::clients::HEARTBEAT_INTERVAL;
 use crate::{FAIL_OVER, Message};
 
@@ -22,17 +22,19 @@ const HEARTBEAT: &str = "heartbeat";
 
 /// `sendMsgTimeout`. All attempts share it, so one that times out is the last.
 const SEND_TIMEOUT: Millis = 3 * SECOND;
+/// One more than `retryTimesWhenSendFailed`. The client makes them without a pause.
+const SEND_ATTEMPTS: u8 = 3;
 /// `checkRequestHoldMax`
 const MAX_QUEUED_CHECKS: usize = 2_000;
 
-fn call_master<'s>(
+pub(super) fn call_master<'s>(
     scope: &'s mut Scope,
     cluster: Cluster,
     name: &'static str,
     request: ToBroker,
 ) -> EventBuilder<'s> {
     let master = cluster.master_at(scope.now());
-    scope.call(Envelope::new(name, master, request), Some(SEND_TIMEOUT))
+    scope.call(Envelope::new(name, master, request).refusable(SEND_ATTEMPTS), Some(SEND_TIMEOUT))
 }
 
 /// A synchronous send.
@@ -103,6 +105,11 @@ pub struct TransactionProducer {
     /// `checkLocalTransaction`, which leaves a [`CheckAnswer`] as a local.
     listener: &'static Routine,
     in_group: bool,
+    version: Unkeyed<Version>,
+    /// Whether the producer learns the broker's address as it starts.
+    starts_with_route: bool,
+    /// Without a route the producer sends no heartbeat, so the broker cannot ask it anything.
+    has_route: bool,
     is_registered: bool,
     /// The checks to answer, by key and half message. One thread answers them, so the first is the
     /// one being answered.
@@ -110,13 +117,40 @@ pub struct TransactionProducer {
 }
 
 impl TransactionProducer {
-    pub fn new(cluster: Cluster, listener: &'static Routine, in_group: bool) -> Self {
+    pub fn new(
+        cluster: Cluster,
+        version: Version,
+        listener: &'static Routine,
+        in_group: bool,
+        starts_with_route: bool,
+    ) -> Self {
         Self {
             cluster: Unkeyed(cluster),
             listener,
             in_group,
+            version: Unkeyed(version),
+            starts_with_route,
+            has_route: starts_with_route,
             is_registered: true,
             checks: VecDeque::new(),
+        }
+    }
+
+    /// Call before each send, at which the client looks up the topic's route.
+    pub fn fetch_route(&mut self) {
+        self.has_route = true;
+    }
+
+    /// 5.x sends its first heartbeat as it starts, and 4.x a second later.
+    fn start(&mut self, ctx: &mut Ctx) {
+        let is_new = !std::mem::replace(&mut self.is_registered, true);
+        let job =
+            Job::new(HEARTBEAT, HEARTBEAT_INTERVAL).watching(self.master(ctx).role).in_background();
+        ctx.every(if is_new { job.first_after(SECOND) } else { job });
+        if is_new && !self.has_route {
+            ctx.emit(&Event::ProducerHasNoRoute);
+        } else if is_new && *self.version == Version::V5 {
+            self.heartbeat(ctx);
         }
     }
 
@@ -138,25 +172,17 @@ impl TransactionProducer {
 impl Node for TransactionProducer {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         match input {
-            Input::Start if self.in_group => {
-                ctx.every(
-                    Job::new(HEARTBEAT, HEARTBEAT_INTERVAL)
-                        .watching(self.master(ctx).role)
-                        .in_background(),
-                );
-                if !self.is_registered {
-                    self.is_registered = true;
-                    self.heartbeat(ctx);
-                }
-            }
+            Input::Start if self.in_group => self.start(ctx),
             _ if self.in_group
                 && input.action(FAIL_OVER).is_some()
                 && self.cluster.is_slave(self.master(ctx)) =>
             {
-                self.is_registered = false;
-                self.handle(Input::Start, ctx);
+                self.start(ctx);
+                if self.has_route {
+                    self.heartbeat(ctx);
+                }
             }
-            Input::Job(HEARTBEAT) => self.heartbeat(ctx),
+            Input::Job(HEARTBEAT) if self.has_route => self.heartbeat(ctx),
             Input::Message(envelope)
                 if envelope.name == "check" && self.checks.len() <= MAX_QUEUED_CHECKS =>
             {
@@ -172,6 +198,7 @@ impl Node for TransactionProducer {
 
     fn crash(&mut self, _: Loss) {
         self.is_registered = false;
+        self.has_route = self.starts_with_route;
         self.checks.clear();
     }
 
@@ -192,7 +219,7 @@ impl Node for TransactionProducer {
     fn next_work_at(&self, _: &'static str, peek: &Peek) -> Option<Millis> {
         let master = self.cluster.master_at(peek.now);
         peek.reachable::<Broker>(master)
-            .filter(|broker| !broker.is_producer_alive(peek.me))
+            .filter(|broker| self.has_route && !broker.is_producer_alive(peek.me))
             .map(|_| 0)
     }
 }

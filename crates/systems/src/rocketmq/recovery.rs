@@ -1,12 +1,10 @@
-//! What a broker does about a loss: it starts with a shorter log, takes back what its slave has, or
-//! is replaced by it.
+//! What a broker does about a loss: it starts with a shorter log, or is replaced by its slave.
 
 use halfwheel_sim::cast::EntityId;
-use halfwheel_sim::kernel::{Caller, Ctx, Envelope, Finished, Locals, Loss, Routine, Step};
+use halfwheel_sim::kernel::{Ctx, Loss};
 
 use super::broker::BrokerRole;
 use super::dispatch::Dispatch;
-use super::replication::{SLAVE_TIMEOUT, Transfer};
 use super::store::{Queue, Record};
 use super::{Broker, Event};
 
@@ -17,10 +15,6 @@ pub(super) struct LostTail {
     records: u32,
     first_key: Option<EntityId>,
 }
-
-/// A master's request for its slave's log from this offset on.
-#[derive(Clone, Copy, Hash)]
-pub(super) struct RestoreRequest(u32);
 
 impl Broker {
     /// Cuts off what a failure takes of the log. The page cache outlives a process, but not the
@@ -41,7 +35,9 @@ impl Broker {
         }
         store.truncate(kept);
         self.delivered.clear();
-        self.slave_may_be_ahead = kept <= self.slave_offset;
+        if kept < self.slave_offset {
+            *self.diverged_until = self.slave_offset;
+        }
         self.slave_offset = self.slave_offset.min(kept);
     }
 
@@ -54,45 +50,12 @@ impl Broker {
         if cluster.master_at(ctx.now()) != ctx.me {
             self.role =
                 if cluster.is_slave(ctx.me) { BrokerRole::Slave } else { BrokerRole::Retired };
-        } else if self.slave_may_be_ahead
-            && let Some(slave) = cluster.slave_of(ctx.me)
-        {
-            self.role = BrokerRole::Restoring;
-            ctx.start(&RESTORE, Locals::of(RestoreRequest(self.disk.store.log_end())).and(slave));
+            if self.role == BrokerRole::Slave {
+                self.start_offset_sync(ctx);
+            }
         } else {
             self.open(ctx);
         }
-    }
-
-    pub(super) fn serve_restore(
-        &self,
-        RestoreRequest(first): RestoreRequest,
-        master: Caller,
-        ctx: &mut Ctx,
-    ) {
-        let transfer = self.transfer_from(first, &self.memory.cursors);
-        let records = transfer.records.len();
-        let key = transfer.records.iter().find_map(Record::key);
-        ctx.about(key).send(master.reply("restored", transfer));
-        if records > 0 {
-            ctx.annotate(&Event::RestoredFromSlave { records });
-        }
-    }
-
-    /// If the slave could not be asked, the master opens with what it has.
-    pub(super) fn finish_restoring(&mut self, finished: &Finished, ctx: &mut Ctx) {
-        if !finished.is(&RESTORE) || self.role != BrokerRole::Restoring {
-            return;
-        }
-        if let Some(transfer) =
-            finished.locals.find::<Transfer>().filter(|transfer| !transfer.records.is_empty())
-        {
-            self.apply_transfer(transfer, ctx);
-            self.disk.store.flush();
-            self.slave_offset = self.disk.store.log_end();
-            self.take_over_timers();
-        }
-        self.open(ctx.about(None));
     }
 
     /// Another broker's wheel holds good only as far as its checkpoint.
@@ -116,17 +79,7 @@ impl Broker {
             self.take_over_timers();
         }
         self.role = BrokerRole::Master;
-        self.slave_may_be_ahead = false;
+
         self.start_services(ctx);
     }
 }
-
-static RESTORE: Routine = Routine {
-    name: "restore",
-    steps: &[Step::plain("fetch", |scope| {
-        let request =
-            Envelope::new("restore", scope.var(), scope.var::<RestoreRequest>()).over_connection();
-        scope.call(request, Some(SLAVE_TIMEOUT));
-    })
-    .then(|scope| scope.set(scope.reply::<Transfer>()))],
-};

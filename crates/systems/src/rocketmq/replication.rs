@@ -5,7 +5,6 @@ use halfwheel_sim::collections::Map;
 use halfwheel_sim::kernel::{Caller, Ctx, Envelope, Finished, Job, Locals, Peek, Routine, Step};
 use halfwheel_sim::time::{Millis, SECOND};
 
-use super::cursors::Cursors;
 use super::delay::DelayFiles;
 use super::store::{Queue, Record};
 use super::timer_wheel::Pointers;
@@ -17,14 +16,15 @@ pub(super) const GIVE_UP_WAITING: &str = "slave-timeout";
 /// The master's transfer thread looks for new records this often, unless a waiting send wakes it.
 const TRANSFER_INTERVAL: Millis = 100;
 /// `slaveTimeout`
-pub(super) const SLAVE_TIMEOUT: Millis = 3 * SECOND;
+const SLAVE_TIMEOUT: Millis = 3 * SECOND;
+/// `haHousekeepingInterval`: the master drops a connection that has been silent for this long.
+const SILENCE_ALLOWED: Millis = 20 * SECOND;
 
-/// The log from one offset to its end, and the files that say how far it has been read.
+/// The log from one offset to its end, and what the broker keeps about delayed messages.
 #[derive(Clone, Hash)]
 pub(super) struct Transfer {
     first: u32,
     pub records: Vec<Record>,
-    cursors: Cursors,
     delays: DelayFiles,
     replayed: Map<(Queue, u32), ()>,
 }
@@ -38,8 +38,8 @@ struct SlaveOffset(u32);
 struct HeldReply {
     reply: Envelope,
     until: Millis,
-    /// Whether the record has been in a transfer.
-    is_sent: bool,
+    /// The end of the log with the record in it, once the turn that stores it has got that far.
+    log_end: Option<u32>,
 }
 
 /// The master's connection to its slave.
@@ -48,8 +48,8 @@ pub(super) struct SlaveConnection {
     /// Whether the connection is up. While it is not, the slave may have lost some of what it had.
     pub is_connected: bool,
     is_busy: bool,
-    /// The cursors and the timer checkpoint that went with the last transfer.
-    sent_progress: (Cursors, Pointers),
+    /// The timer checkpoint that went with the last transfer.
+    sent_checkpoint: Pointers,
     held: Vec<HeldReply>,
 }
 
@@ -83,7 +83,7 @@ impl Broker {
             ctx.annotate(&Event::SlaveNotAvailable);
         } else {
             let until = ctx.now() + SLAVE_TIMEOUT;
-            self.memory.slave_connection.held.push(HeldReply { reply, until, is_sent: false });
+            self.memory.slave_connection.held.push(HeldReply { reply, until, log_end: None });
             self.set_slave_timeout(ctx);
         }
         false
@@ -107,11 +107,10 @@ impl Broker {
     }
 
     fn slave_is_behind(&self) -> bool {
-        let SlaveConnection { is_connected, sent_progress: (cursors, pointers), .. } =
-            &self.memory.slave_connection;
+        let SlaveConnection { is_connected, sent_checkpoint, .. } = &self.memory.slave_connection;
         !is_connected
             || self.slave_offset < self.disk.store.log_end()
-            || (cursors, pointers) != (&self.disk.saved, &self.disk.delays.wheel.checkpoint)
+            || *sent_checkpoint != self.disk.delays.wheel.checkpoint
     }
 
     pub(super) fn can_replicate(&self, peek: &Peek) -> bool {
@@ -121,8 +120,27 @@ impl Broker {
             && self.config.cluster.slave.is_some_and(is_reachable)
     }
 
+    /// Answers the sends that the slave's offset covers, and transfers the records of the rest. The
+    /// master compares only offsets, and never the records at them.
     pub(super) fn replicate_for_held_replies(&mut self, ctx: &mut Ctx) {
-        if self.memory.slave_connection.held.last().is_some_and(|held| !held.is_sent) {
+        let connection = &mut self.memory.slave_connection;
+        if connection.held.is_empty() {
+            return;
+        }
+        for held in connection.held.iter_mut().rev().take_while(|held| held.log_end.is_none()) {
+            held.log_end = Some(self.disk.store.log_end());
+        }
+        let reached = connection.is_connected.then_some(self.slave_offset);
+        for held in
+            connection.held.drain(..connection.held.partition_point(|held| held.log_end <= reached))
+        {
+            ctx.send(held.reply);
+            let is_missing = held.log_end <= Some(*self.diverged_until);
+            ctx.annotate(&if is_missing { Event::SlaveAhead } else { Event::SlaveAcknowledged });
+        }
+        let has_waiting = !connection.held.is_empty();
+        self.set_slave_timeout(ctx);
+        if has_waiting {
             self.replicate(ctx);
         }
     }
@@ -138,56 +156,34 @@ impl Broker {
         if self.memory.slave_connection.is_busy || !self.slave_is_behind() {
             return;
         }
-        let transfer = self.transfer_from(self.slave_offset, &self.disk.saved);
+        let transfer = Transfer {
+            first: self.slave_offset,
+            records: self.disk.store.log_from(self.slave_offset).cloned().collect(),
+            delays: self.disk.delays.clone(),
+            replayed: self.disk.replayed.clone(),
+        };
         let connection = &mut self.memory.slave_connection;
         connection.is_busy = true;
-        connection.sent_progress = (transfer.cursors.clone(), transfer.delays.wheel.checkpoint);
-        for held in &mut connection.held {
-            held.is_sent = true;
-        }
+        connection.sent_checkpoint = transfer.delays.wheel.checkpoint;
         ctx.about(transfer.records.iter().find_map(Record::key));
         ctx.start(&TRANSFER, Locals::of(transfer).and(slave));
     }
 
-    pub(super) fn transfer_from(&self, first: u32, cursors: &Cursors) -> Transfer {
-        let delays = self.disk.delays.clone();
-        let replayed = self.disk.replayed.clone();
-        Transfer {
-            first,
-            records: self.disk.store.log_from(first).cloned().collect(),
-            cursors: cursors.clone(),
-            delays,
-            replayed,
-        }
-    }
-
-    /// Makes this log the same as the sender's, unless that would leave a gap.
-    pub(super) fn apply_transfer(&mut self, transfer: &Transfer, ctx: &mut Ctx) {
-        if transfer.first > self.disk.store.log_end() {
-            return;
-        }
-        let end = transfer.first + transfer.records.len() as u32;
-        if self.disk.store.log_end() > end {
-            ctx.emit(&Event::SlaveTruncated);
-        }
-        self.disk.store.truncate(transfer.first);
-        for record in &transfer.records {
+    /// Appends what lies past the end of this log, unless that would leave a gap. Outside controller
+    /// mode a slave never cuts its log, even if the master has lost some of it.
+    fn apply_transfer(&mut self, transfer: &Transfer) {
+        let Some(known) = self.disk.store.log_end().checked_sub(transfer.first) else { return };
+        let Some(new) = transfer.records.get(known as usize..) else { return };
+        for record in new {
             self.write(record.clone());
         }
         self.disk.delays = transfer.delays.clone();
         self.disk.replayed = transfer.replayed.clone();
-        let cursors = self.memory.cursors.iter().chain(transfer.cursors.iter());
-        let readers: Vec<_> = cursors.map(|(reader, _)| *reader).collect();
-        for reader in readers {
-            let theirs = transfer.cursors.get(&reader).copied().unwrap_or(0);
-            let furthest = self.offset_of(reader).max(theirs);
-            self.memory.cursors.insert(reader, furthest.min(self.disk.store.end(reader.queue)));
-        }
     }
 
     /// Applies a transfer on the slave, acknowledges it, and answers the pulls that it satisfies.
     pub(super) fn handle_transfer(&mut self, transfer: &Transfer, master: Caller, ctx: &mut Ctx) {
-        self.apply_transfer(transfer, ctx);
+        self.apply_transfer(transfer);
         ctx.send(master.reply("replicated", SlaveOffset(self.disk.store.log_end())));
         for record in &transfer.records {
             self.answer_held_pulls(record.queue, ctx);
@@ -206,14 +202,9 @@ impl Broker {
         let Some(&SlaveOffset(slave_offset)) = reply else { return };
         self.slave_offset = slave_offset;
         if slave_offset < transfer.first {
+            *self.diverged_until = slave_offset.min(*self.diverged_until);
             return self.replicate(ctx);
         }
-        let replicated = connection.held.partition_point(|held| held.is_sent);
-        for held in connection.held.drain(..replicated) {
-            ctx.send(held.reply);
-            ctx.annotate(&Event::SlaveAcknowledged);
-        }
-        self.set_slave_timeout(ctx);
         self.replicate_for_held_replies(ctx);
     }
 }
@@ -222,9 +213,14 @@ static TRANSFER: Routine = Routine {
     name: "replicate",
     steps: &[Step::plain("transfer", |scope| {
         let transfer: Transfer = scope.var();
-        let has_messages = transfer.records.iter().any(|record| record.key().is_some());
+        let diverged = scope.node::<Broker>().diverged_until.saturating_sub(transfer.first);
+        let has_messages =
+            transfer.records.iter().skip(diverged as usize).any(|record| record.key().is_some());
         let is_synchronous = scope.node::<Broker>().config.replicates_synchronously;
-        scope.call(Envelope::new("replicate", scope.var(), transfer).over_connection(), None);
+        scope.call(
+            Envelope::new("replicate", scope.var(), transfer).over_connection(),
+            Some(SILENCE_ALLOWED),
+        );
         if has_messages {
             scope.annotate(&Event::Replicating { is_synchronous });
         }

@@ -12,20 +12,34 @@ pub(super) const CLEAN_UP: &str = "clean-up";
 
 const HOUR: i64 = time::HOUR as i64;
 const DAY: i64 = 24 * HOUR;
+/// `diskMaxUsedSpaceRatio`: above this, expired files go at any hour.
+const DELETES_AT_ANY_HOUR: u32 = 75;
+/// `diskSpaceCleanForciblyRatio`: above this, files go before they have expired.
+const DELETES_FORCIBLY: u32 = 85;
+
+impl RetentionConfig {
+    /// How long a file is kept once it is full.
+    fn kept_for(self) -> i64 {
+        if self.disk_used > DELETES_FORCIBLY { 0 } else { self.reserved_time }
+    }
+}
 
 impl Broker {
     pub(super) fn start_cleaning_up(ctx: &mut Ctx) {
         ctx.every(Job::new(CLEAN_UP, 10 * SECOND).in_background());
     }
 
-    /// The first time from `wall`, by the wall clock, at which the oldest file has expired and the
-    /// hour is right.
+    /// The first time from `wall`, by the wall clock, at which the oldest file may go.
     fn clean_up_at(&self, wall: i64) -> Option<i64> {
         let retention = self.config.retention?;
         let closed = self.disk.delays.deleted_until.unwrap_or(0) + retention.file_fills_in;
-        let earliest = wall.max(closed + retention.reserved_time);
+        let earliest = wall.max(closed + retention.kept_for());
         let into_day = (earliest - retention.delete_when).rem_euclid(DAY);
-        Some(if into_day < HOUR { earliest } else { earliest + DAY - into_day })
+        Some(if into_day < HOUR || retention.disk_used > DELETES_AT_ANY_HOUR {
+            earliest
+        } else {
+            earliest + DAY - into_day
+        })
     }
 
     pub(super) fn next_clean_up(&self, peek: &Peek) -> Option<Millis> {
@@ -34,22 +48,23 @@ impl Broker {
 
     pub(super) fn clean_up(&mut self, ctx: &mut Ctx) {
         let wall = ctx.wall();
-        let Some(RetentionConfig { file_fills_in, reserved_time, .. }) = self.config.retention
-        else {
-            return;
-        };
+        let Some(retention) = self.config.retention else { return };
+        let RetentionConfig { file_fills_in, reserved_time, disk_used, .. } = retention;
         if self.clean_up_at(wall) != Some(wall) {
             return;
         }
         let store = &self.disk.store;
-        let until = (wall - reserved_time) / file_fills_in * file_fills_in;
+        let until = (wall - retention.kept_for()) / file_fills_in * file_fills_in;
         let delayed =
             store.queues().filter(|queue| matches!(queue, Queue::Level(_) | Queue::Timer));
         let mut records = delayed.flat_map(|queue| store.read(queue, 0)).map(|(_, record)| record);
         if let Some(record) =
             records.find(|record| record.stored_at < until && !self.is_deleted(record))
         {
-            ctx.about(record.stored().message.key).emit(&Event::LogFileDeleted { reserved_time });
+            ctx.about(record.stored().message.key).emit(&Event::LogFileDeleted {
+                reserved_time,
+                disk_used: Some(disk_used).filter(|used| *used > DELETES_AT_ANY_HOUR),
+            });
         }
         self.disk.delays.deleted_until = Some(until);
     }

@@ -1,5 +1,7 @@
 //! The requests and replies between the broker and its clients.
 
+use std::ops::Range;
+
 use super::DeliveryTime;
 use super::store::{Queue, RecordOffsets, StoredMessage};
 use crate::Message;
@@ -62,13 +64,28 @@ pub(super) enum ToBroker {
     /// A long poll, which the broker holds until it has something.
     Pull(Vec<QueuePosition>),
     Commit(Vec<QueuePosition>),
-    SendBack(StoredMessage),
+    /// An orderly consumer gives up its locks on these queues.
+    Unlock(Vec<Queue>),
+    SendBack(StoredMessage, SendBackKind),
+}
+
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub(super) enum SendBackKind {
+    /// The listener has failed, and the message waits longer each time.
+    Failed,
+    /// The listener has taken too long, and the message always waits at the first level of retries.
+    Expired,
+    /// The consumer sends the message to the retry topic as any producer would.
+    PlainSend,
 }
 
 impl ToBroker {
     /// Whether this request leaves the log as it is, so that a slave can serve it.
     pub fn only_reads(&self) -> bool {
-        matches!(self, Self::Join { .. } | Self::Leave | Self::Pull(_) | Self::Commit(_))
+        matches!(
+            self,
+            Self::Join { .. } | Self::Leave | Self::Pull(_) | Self::Commit(_) | Self::Unlock(_)
+        )
     }
 }
 
@@ -78,9 +95,6 @@ pub(super) enum ToConsumer {
     Assign(Vec<QueuePosition>),
     /// `OFFSET_ILLEGAL`: the broker has lost the end of the queue, which now ends here.
     Rewind(Queue, u32),
-    Deliver {
-        queue: Queue,
-        first: u32,
-        messages: Vec<StoredMessage>,
-    },
+    /// The messages, with their offsets, that the broker's filter has left of a range of the queue.
+    Deliver { queue: Queue, offsets: Range<u32>, messages: Vec<(u32, StoredMessage)> },
 }

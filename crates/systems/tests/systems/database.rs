@@ -2,7 +2,9 @@ use halfwheel_sim::cast::EntityId;
 use halfwheel_sim::kernel::{Locals, Routine, Step};
 use halfwheel_sim::time::{Millis, SECOND};
 use halfwheel_systems::database;
-use halfwheel_systems::database::{Database, Event, Insert, QueryResult, Row, Table};
+use halfwheel_systems::database::{
+    Database, DatabaseConfig, Event, Insert, QueryResult, Row, Table,
+};
 
 use crate::support::{App, Journal, Remark, blueprint, run, start_at};
 
@@ -29,7 +31,7 @@ static CLAIM_SLUG: Routine = Routine {
 
 fn race(first_crashes: bool) -> Journal<Event> {
     let (mut blueprint, roles) = blueprint::<Event>();
-    Database::install(&mut blueprint, roles.server, &[&SLUGS], None);
+    Database::install(&mut blueprint, roles.server, &[&SLUGS], DatabaseConfig::default());
     for key in [0, 1] {
         let node = blueprint.add(roles.site, App).id;
         start_at(

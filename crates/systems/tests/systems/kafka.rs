@@ -21,6 +21,8 @@ fn subscription(group: &'static str, consumers: Role, topic: &'static str) -> Su
         isolation: Isolation::ReadUncommitted,
         consumers,
         max_poll_records: 500,
+        session_timeout: 45_000,
+        is_static: false,
         dead_letters: group,
         is_replayable: true,
         deliver_name: "deliver",
@@ -33,7 +35,7 @@ fn site() -> (Blueprint, Roles) {
     let (mut blueprint, roles) = blueprint::<Event>();
     let archive = blueprint.cast.declare_role("archive");
     let broker = roles.server.first();
-    let mut leader = Leader::new(LeaderConfig::new(&kafka::V2, broker, 1));
+    let mut leader = Leader::new(LeaderConfig::new(&kafka::V2, broker));
     for subscription in [
         subscription("search", roles.search, COMMENTS),
         subscription("mail", roles.mail, COMMENTS),
@@ -47,7 +49,8 @@ fn site() -> (Blueprint, Roles) {
             retries: 2,
             retry_interval: 0,
             max_poll_interval: 5 * MINUTE,
-            auto_commit: false,
+            commit_mode: kafka::CommitMode::AfterBatch,
+            has_dead_letter_topic: true,
         };
         blueprint.add(subscription.consumers, Consumer::new(config));
     }
@@ -71,6 +74,7 @@ fn send(
         label: "test",
         partition,
         payload: Payload::Message(message),
+        acks: kafka::Acks::All,
     };
     start_at(blueprint, at, roles.site.first(), key.0, &PUBLISH, Locals::of(record));
 }

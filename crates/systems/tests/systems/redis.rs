@@ -9,7 +9,7 @@ use crate::support::{App, Journal, Remark, blueprint, run, start_at};
 static LOCK: Routine = Routine {
     name: "lock",
     steps: &[Step::plain("set", |scope| {
-        let key = Key { entity: scope.entity(), id: 0 };
+        let key = Key { entity: scope.entity(), id: 0, prefix: 0 };
         redis::call(scope, scope.var(), Command::SetIfAbsent { key, ttl: MINUTE });
     })
     .then(|scope| {

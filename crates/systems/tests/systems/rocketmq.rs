@@ -6,7 +6,7 @@ use halfwheel_sim::kernel::{Blueprint, Ctx, Finished, Input, Locals, Loss, Node,
 use halfwheel_sim::time::{MINUTE, Millis, SECOND};
 use halfwheel_systems::rocketmq::{
     Broker, BrokerConfig, CheckAnswer, Cluster, Consumer, DeliveryKind, DeliveryTime, Event,
-    GroupConfig, LocalTransactionState, TopicConfig, TransactionProducer, Version,
+    GroupConfig, LocalTransactionState, TagFilter, TopicConfig, TransactionProducer, Version,
 };
 use halfwheel_systems::{Message, REPLAY, rocketmq};
 
@@ -25,6 +25,9 @@ fn config(roles: &Roles) -> BrokerConfig {
         dead_letter_topic: "%DLQ%",
         max_retries: 2,
         threads: 1,
+        consume_timeout: 900_000,
+        is_orderly: false,
+        tags: vec![TagFilter::default()],
     };
     BrokerConfig {
         topics: vec![
@@ -196,8 +199,10 @@ fn half_messages_with_no_end_stay_hidden_until_the_check_back_settles_them() {
     let (mut blueprint, roles) = blueprint::<Event>();
     let mut config = config(&roles);
     config.transactions.producers = vec![roles.site];
-    blueprint
-        .add(roles.site, TransactionalApp(TransactionProducer::new(config.cluster, &CHECK, true)));
+    blueprint.add(
+        roles.site,
+        TransactionalApp(TransactionProducer::new(config.cluster, Version::V5, &CHECK, true, true)),
+    );
     install(config, &mut blueprint);
     for (key, body) in [(0, "kept"), (1, "withdrawn")] {
         let half = locals(&roles, ARTICLES, message(key, body));

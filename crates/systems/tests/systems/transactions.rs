@@ -45,8 +45,7 @@ fn transact(protocol: &'static Protocol, takes: Millis) -> Vec<&'static str> {
     let config =
         CoordinatorConfig { protocol, transaction_timeout: MINUTE, abort_scan: 10 * SECOND };
     let coordinator = blueprint.add(coordinator, Coordinator::new(config)).id;
-    let leader =
-        Leader::new(LeaderConfig::new(protocol, coordinator, 1)).hosting("articles-0", None);
+    let leader = Leader::new(LeaderConfig::new(protocol, coordinator)).hosting("articles-0", None);
     let partition =
         Partition { name: "articles-0".into(), leader: blueprint.add(roles.server, leader).id };
     let producer = blueprint

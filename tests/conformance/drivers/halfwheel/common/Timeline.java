@@ -24,11 +24,6 @@ public final class Timeline {
         zero.complete(wallClock);
     }
 
-    /** Time 0 is `offset` after a whole second of the wall clock. */
-    public void beginSoon(long offset) {
-        beginAt((System.currentTimeMillis() + 1_300) / 1_000 * 1_000 + offset);
-    }
-
     public boolean hasBegun() {
         return zero.isDone();
     }

@@ -2,13 +2,11 @@ package halfwheel.rocketmq;
 
 import com.google.gson.JsonParser;
 import halfwheel.common.Table;
+import halfwheel.stage.Server;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
-import java.lang.management.ManagementFactory;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -22,11 +20,9 @@ final class ChildBroker implements Broker {
     private final PrintStream commands;
     private final Semaphore started = new Semaphore(0);
 
-    ChildBroker(Names names, Table scenario, Consumer<String> events) throws IOException {
-        List<String> command = new ArrayList<>(List.of(ProcessHandle.current().info().command().orElse("java")));
-        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of(ChildBroker.class.getName(), "" + names.index(), scenario.json().toString()));
-        process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    ChildBroker(Names names, Role role, Table scenario, Consumer<String> events) throws IOException {
+        process = Server.java(ChildBroker.class.getName(), "" + names.index(), scenario.json().toString(), role.name())
+                .redirectError(ProcessBuilder.Redirect.INHERIT).start();
         commands = new PrintStream(process.getOutputStream(), true);
         new Thread(() -> process.inputReader().lines().forEach(line -> {
             if (line.equals(STARTED)) {
@@ -40,7 +36,8 @@ final class ChildBroker implements Broker {
     public static void main(String[] arguments) throws Exception {
         Main.configure();
         Table scenario = new Table(JsonParser.parseString(arguments[1]).getAsJsonObject());
-        Broker broker = new LocalBroker(new Names(Integer.parseInt(arguments[0])), scenario, event -> System.out.println(EVENT + event));
+        Broker broker = new LocalBroker(
+                new Names(Integer.parseInt(arguments[0])), Role.valueOf(arguments[2]), scenario, event -> System.out.println(EVENT + event));
         BufferedReader commands = new BufferedReader(new InputStreamReader(System.in));
         commands.readLine();
         broker.start();
@@ -59,6 +56,11 @@ final class ChildBroker implements Broker {
     @Override
     public void beginAt(long wallClock) {
         commands.println(wallClock);
+    }
+
+    /** Leaves the connections open and unanswered, as a host without power does. */
+    void freeze() throws Exception {
+        Server.signal(process, "STOP");
     }
 
     @Override

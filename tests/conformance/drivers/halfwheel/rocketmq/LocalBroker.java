@@ -4,6 +4,7 @@ import halfwheel.common.Fields;
 import halfwheel.common.Table;
 import halfwheel.common.Timeline;
 import halfwheel.stage.Faults;
+import halfwheel.stage.Stock;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -11,16 +12,19 @@ import org.apache.rocketmq.broker.BrokerController;
 import org.apache.rocketmq.broker.transaction.TransactionalMessageCheckService;
 import org.apache.rocketmq.broker.transaction.queue.DefaultTransactionalMessageCheckListener;
 import org.apache.rocketmq.common.BrokerConfig;
+import org.apache.rocketmq.common.MixAll;
 import org.apache.rocketmq.common.ServiceThread;
 import org.apache.rocketmq.common.TopicConfig;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.remoting.netty.NettyClientConfig;
 import org.apache.rocketmq.remoting.netty.NettyServerConfig;
+import org.apache.rocketmq.store.config.BrokerRole;
 import org.apache.rocketmq.store.config.MessageStoreConfig;
 
 /** The real broker in this JVM, with its checks and discards observed. What the scenario does not set stays default. */
 final class LocalBroker implements Broker {
     private final Names names;
+    private final Role role;
     private final Table scenario;
     private final Faults faults;
     private final Consumer<String> events;
@@ -28,8 +32,9 @@ final class LocalBroker implements Broker {
     private BrokerController controller;
     private volatile long scanStart;
 
-    LocalBroker(Names names, Table scenario, Consumer<String> events) {
+    LocalBroker(Names names, Role role, Table scenario, Consumer<String> events) {
         this.names = names;
+        this.role = role;
         this.scenario = scenario;
         this.events = events;
         faults = new Faults(scenario);
@@ -57,10 +62,10 @@ final class LocalBroker implements Broker {
         config.setBrokerName(names.broker());
         config.setBrokerIP1("127.0.0.1");
         config.setBrokerIP2("127.0.0.1");
-        config.setNamesrvAddr(Main.NAME_SERVER);
-        config.setAutoCreateTopicEnable(false);
+        config.setNamesrvAddr(names.nameServer());
+        config.setBrokerId(role == Role.SLAVE ? 1 : 0);
         NettyServerConfig network = new NettyServerConfig();
-        network.setListenPort(names.port());
+        network.setListenPort(names.port(role));
         controller = new BrokerController(config, network, new NettyClientConfig(), storeConfig());
         // 5.x scans its own jar here and then closes it, under any other broker that is doing the same.
         synchronized (LocalBroker.class) {
@@ -68,8 +73,8 @@ final class LocalBroker implements Broker {
                 throw new IllegalStateException("the broker could not load its store");
             }
         }
-        createTopic(names.topic(), Shop.QUEUES);
-        createTopic(names.retryTopic(), 1);
+        createTopic(names.topic(), Shop.queues(scenario));
+        Stock.names(scenario).forEach(service -> createTopic(MixAll.getRetryTopic(names.group(service)), 1));
         observeChecks();
         RequestFaults.install(controller, faults, time);
         controller.start();
@@ -80,7 +85,10 @@ final class LocalBroker implements Broker {
     }
 
     @Override
-    public void beginAt(long wallClock) {
+    public void beginAt(long wallClock) throws ReflectiveOperationException {
+        if (role == Role.SLAVE && Main.isVersion5()) {
+            Fields.set(controller, "lastSyncTimeMs", wallClock);
+        }
         time.beginAt(wallClock);
     }
 
@@ -88,26 +96,32 @@ final class LocalBroker implements Broker {
     @Override
     public void stop() throws Exception {
         var store = controller.getMessageStore();
-        for (long offset = 0; offset < store.getMaxOffsetInQueue(names.deadLetterTopic(), 0); offset++) {
-            MessageExt letter = store.lookMessageByOffset(store.getCommitLogOffsetInQueue(names.deadLetterTopic(), 0, offset));
+        String deadLetters = MixAll.getDLQTopic(names.group("stock"));
+        for (long offset = 0; offset < store.getMaxOffsetInQueue(deadLetters, 0); offset++) {
+            MessageExt letter = store.lookMessageByOffset(store.getCommitLogOffsetInQueue(deadLetters, 0, offset));
             events.accept("parked " + letter.getKeys() + " " + letter.getStoreTimestamp());
         }
         new Thread(controller::shutdown).start();
     }
 
     private MessageStoreConfig storeConfig() throws ReflectiveOperationException {
-        Path folder = Path.of(names.broker()).toAbsolutePath();
+        Path folder = names.store(role);
         MessageStoreConfig store = new MessageStoreConfig();
         store.setStorePathRootDir(folder.toString());
         store.setStorePathCommitLog(folder.resolve("commitlog").toString());
-        store.setHaListenPort(names.port() + 1);
+        store.setHaListenPort(names.port(role) + 1);
         store.setMappedFileSizeCommitLog(8 << 20);
         store.setMappedFileSizeConsumeQueue(20_000);
         store.setMaxHashSlotNum(1_000);
         store.setMaxIndexNum(4_000);
         store.setMessageDelayLevel(delayLevels(scenario));
+        boolean waitsForSlave = role == Role.MASTER && scenario.table("rocketmq").is("replication", "sync");
+        store.setBrokerRole(role == Role.SLAVE ? BrokerRole.SLAVE : waitsForSlave ? BrokerRole.SYNC_MASTER : BrokerRole.ASYNC_MASTER);
         if (Main.isVersion5()) {
             Fields.set(store, "timerWheelEnable", scenario.is("delay", "timer-message"));
+            // `replication = "sync"` stands for these too: without them a 5.x SYNC_MASTER waits for nobody.
+            Fields.set(store, "totalReplicas", waitsForSlave ? 2 : 1);
+            Fields.set(store, "inSyncReplicas", waitsForSlave ? 2 : 1);
         }
         return store;
     }

@@ -3,19 +3,15 @@ package halfwheel.rocketmq;
 import com.google.gson.JsonParser;
 import halfwheel.common.Job;
 import halfwheel.common.Table;
-import halfwheel.stage.Postgres;
+import halfwheel.stage.Databases;
+import halfwheel.stage.Start;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.CountDownLatch;
 import org.apache.rocketmq.common.MQVersion;
-import org.apache.rocketmq.common.namesrv.NamesrvConfig;
-import org.apache.rocketmq.namesrv.NamesrvController;
-import org.apache.rocketmq.remoting.netty.NettyServerConfig;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 
-/** Plays shop scenarios on RocketMQ. The same source runs on 4.x and 5.x. Cases share a name server, not a broker. */
+/** Plays shop scenarios on RocketMQ. The same source runs on 4.x and 5.x. Each case has its own servers, but for the database. */
 public final class Main {
-    static final String NAME_SERVER = "127.0.0.1:9876";
     private static final long ALLOWED_LATENESS = 400;
     /** A commit, a check, a discard and a retry. Loading their classes takes enough to make a case late. */
     private static final String REHEARSAL = """
@@ -32,17 +28,12 @@ public final class Main {
                 Files.writeString(Path.of(name), "<configuration><root level=\"OFF\"/></configuration>");
             }
             configure();
-            NettyServerConfig network = new NettyServerConfig();
-            network.setListenPort(9876);
-            NamesrvController nameServer = new NamesrvController(new NamesrvConfig(), network);
-            nameServer.initialize();
-            nameServer.start();
-            Postgres postgres = new Postgres(5432);
+            Databases databases = Databases.start(job.firstScenario());
             Table rehearsal = new Table(JsonParser.parseString(REHEARSAL).getAsJsonObject());
-            new Shop(job.size(), rehearsal, Long.MAX_VALUE).play(postgres, new CountDownLatch(1));
-            CountDownLatch settingUp = new CountDownLatch(job.size());
-            String versions = "RocketMQ " + version() + ", " + postgres.version;
-            job.play(versions, job.size(), (index, scenario) -> new Shop(index, scenario, ALLOWED_LATENESS).play(postgres, settingUp));
+            new Shop(job.size(), rehearsal, Long.MAX_VALUE).play(databases, new Start(1));
+            Start start = new Start(job.size());
+            String versions = "RocketMQ " + version() + ", " + databases.orders().version;
+            job.play(versions, job.size(), (index, scenario) -> new Shop(index, scenario, ALLOWED_LATENESS).play(databases, start));
         });
     }
 

@@ -1,32 +1,28 @@
 package halfwheel.rocketmq;
 
-import halfwheel.common.Fields;
 import halfwheel.common.Table;
-import halfwheel.common.Wait;
 import halfwheel.stage.Life;
 import halfwheel.stage.Order;
 import halfwheel.stage.OrderBook;
 import halfwheel.stage.Stage;
 import halfwheel.stage.StepFailed;
+import halfwheel.stage.TwoWrites;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.rocketmq.client.exception.MQClientException;
-import org.apache.rocketmq.client.impl.MQClientManager;
-import org.apache.rocketmq.client.impl.factory.MQClientInstance;
 import org.apache.rocketmq.client.producer.LocalTransactionState;
 import org.apache.rocketmq.client.producer.TransactionListener;
 import org.apache.rocketmq.client.producer.TransactionMQProducer;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageConst;
 import org.apache.rocketmq.common.message.MessageExt;
+import org.apache.rocketmq.common.message.MessageQueue;
+import org.apache.rocketmq.remoting.exception.RemotingException;
 
 /** One life of one instance of the order service, around a real TransactionMQProducer. */
 final class OrderService implements TransactionListener {
-    private static final AtomicInteger LIVES = new AtomicInteger();
-    private static final String FENCE = "INSERT INTO transaction_log VALUES (?, ?) ON CONFLICT DO NOTHING";
+    private static final String FENCE = "transaction_log VALUES (?, ?)";
 
     private final Stage stage;
     private final Names names;
@@ -42,24 +38,27 @@ final class OrderService implements TransactionListener {
         this.life = life;
         settings = stage.scenario.table("orders");
         producer = new TransactionMQProducer(names.producers());
-        producer.setNamesrvAddr(Main.NAME_SERVER);
-        producer.setInstanceName("orders-" + LIVES.incrementAndGet());
+        Clients.configure(producer, names, life);
         producer.setTransactionListener(this);
+        if (Main.isVersion5() && settings.flag("set_topics", true)) {
+            // By reflection, since 4.x has no such method and this file is compiled for both.
+            producer.getClass().getMethod("setTopics", List.class).invoke(producer, List.of(names.topic()));
+        }
         producer.start();
-        MQClientInstance client = MQClientManager.getInstance().getOrCreateMQClientInstance(producer);
-        Wait.until("the topic's route", () -> !producer.fetchPublishMessageQueues(names.topic()).isEmpty());
-        client.updateTopicRouteInfoFromNameServer(names.topic());
-        client.sendHeartbeatToAllBrokerWithLock();
-        // With no broker's address left, the client can neither send an END nor unregister: its sockets just close.
-        life.onCrash(() -> {
-            Fields.<Map<?, ?>>get(client, "brokerAddrTable").clear();
-            producer.shutdown();
-        });
+        Clients.dieWith(life, producer, producer::shutdown);
     }
 
-    void warmUp() throws Exception {
-        for (var queue : producer.fetchPublishMessageQueues(names.topic())) {
-            Wait.until("a first send", () -> producer.send(message(Shop.WARM_UP), queue) != null);
+    void send(Order order) throws Exception {
+        try {
+            if (stage.scenario.table("stock").has("queues")) {
+                // Each thread of a producer takes the queues in turn from a random one, and here each order has a thread.
+                int turn = List.copyOf(stage.orders.keySet()).indexOf(order.id) % Shop.queues(stage.scenario);
+                producer.send(message(order), new MessageQueue(names.topic(), names.broker(), turn));
+            } else {
+                producer.send(message(order));
+            }
+        } catch (MQClientException | RemotingException failure) {
+            throw new StepFailed();
         }
     }
 
@@ -71,7 +70,11 @@ final class OrderService implements TransactionListener {
             }
             return;
         }
-        Message half = message(order.id);
+        if (stage.scenario.has("publish")) {
+            Stage.succeeds(() -> new TwoWrites(stage, book, life, this::send).place(order));
+            return;
+        }
+        Message half = message(order);
         Table broker = stage.scenario.table("rocketmq");
         if (broker.has("immunity")) {
             half.getProperties().put(MessageConst.PROPERTY_CHECK_IMMUNITY_TIME_IN_SECONDS, "" + broker.millis("immunity", 0) / 1_000);
@@ -110,19 +113,22 @@ final class OrderService implements TransactionListener {
             case "always-unknown" -> LocalTransactionState.UNKNOW;
             case "always-commit" -> verdict(true);
             case "always-rollback" -> verdict(false);
-            case "row-or-rollback" -> verdict(!book.status(life, order).equals("absent"));
+            case "row-or-rollback" -> verdict(!book.status(book.reads, life, order).equals("absent"));
             case "fence-row" -> {
-                book.database.update(life, FENCE, order.id, "ABORTED");
-                yield verdict(book.database.query(life, "SELECT state FROM transaction_log WHERE id = ?", order.id).contains("COMMITTED"));
+                if (book.database.update(life, book.database.server.insertUnlessPresent(FENCE), order.id, "ABORTED") == 1) {
+                    yield verdict(false);
+                }
+                List<String> state = book.reads.query(life, "SELECT state FROM transaction_log WHERE id = ?", order.id);
+                yield state.isEmpty() ? LocalTransactionState.UNKNOW : verdict(state.contains("COMMITTED"));
             }
-            default -> book.status(life, order).equals("absent") ? LocalTransactionState.UNKNOW : verdict(true);
+            default -> book.status(book.reads, life, order).equals("absent") ? LocalTransactionState.UNKNOW : verdict(true);
         };
     }
 
     private LocalTransactionState transact(Order order) {
         boolean isFenced = settings.is("check", "fence-row");
         try {
-            return verdict(book.place(life, order, transaction -> !isFenced || transaction.update(FENCE, order.id, "COMMITTED") == 1));
+            return verdict(book.place(life, order, transaction -> !isFenced || transaction.insertUnlessPresent(FENCE, order.id, "COMMITTED")));
         } catch (Exception failure) {
             voidUnlessScripted(failure);
             return settings.is("on_exception", "rollback") ? verdict(false) : LocalTransactionState.UNKNOW;
@@ -140,7 +146,7 @@ final class OrderService implements TransactionListener {
     }
 
     private Message delayed(Order order) {
-        Message message = message(order.id);
+        Message message = message(order);
         if (stage.scenario.is("delay", "timer-message")) {
             message.getProperties().put("TIMER_DELIVER_MS", "" + stage.time.wallClock(order.due()));
             return message;
@@ -151,7 +157,7 @@ final class OrderService implements TransactionListener {
         return message;
     }
 
-    private Message message(String key) {
-        return new Message(names.topic(), "", key, key.getBytes());
+    private Message message(Order order) {
+        return new Message(names.topic(), order.entry.text("tag", ""), order.id, order.id.getBytes());
     }
 }

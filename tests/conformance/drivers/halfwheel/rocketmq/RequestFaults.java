@@ -11,24 +11,29 @@ import org.apache.rocketmq.remoting.RPCHook;
 import org.apache.rocketmq.remoting.netty.NettyRequestProcessor;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 
-/** Drops, holds or repeats an END as it reaches the broker's processor, and withholds the answer to a half. */
+/** Drops, holds or repeats an END or a send-back as it reaches the broker's processor, and withholds the answer to a request. */
 record RequestFaults(BrokerController broker, NettyRequestProcessor real, Faults faults, Timeline time)
         implements NettyRequestProcessor, RPCHook {
+    private static final int CONSUMER_SEND_MSG_BACK = 36;
     private static final int END_TRANSACTION = 37;
     private static final int SEND_MESSAGE_V2 = 310;
 
     static void install(BrokerController broker, Faults faults, Timeline time) {
-        var processor = broker.getRemotingServer().getProcessorPair(END_TRANSACTION);
-        RequestFaults wrapper = new RequestFaults(broker, processor.getObject1(), faults, time);
-        broker.getRemotingServer().registerProcessor(END_TRANSACTION, wrapper, processor.getObject2());
+        RequestFaults wrapper = null;
+        for (int code : new int[] {CONSUMER_SEND_MSG_BACK, END_TRANSACTION}) {
+            var processor = broker.getRemotingServer().getProcessorPair(code);
+            wrapper = new RequestFaults(broker, processor.getObject1(), faults, time);
+            broker.getRemotingServer().registerProcessor(code, wrapper, processor.getObject2());
+        }
         broker.getRemotingServer().registerRPCHook(wrapper);
     }
 
     @Override
     public RemotingCommand processRequest(ChannelHandlerContext channel, RemotingCommand request) throws Exception {
         Map<String, String> header = request.getExtFields();
-        String message = Boolean.parseBoolean(header.get("fromTransactionCheck")) ? "check-reply" : "end";
-        String order = broker.getMessageStore().lookMessageByOffset(Long.parseLong(header.get("commitLogOffset"))).getKeys();
+        boolean isEnd = request.getCode() == END_TRANSACTION;
+        String message = !isEnd ? "send-back" : Boolean.parseBoolean(header.get("fromTransactionCheck")) ? "check-reply" : "end";
+        String order = broker.getMessageStore().lookMessageByOffset(Long.parseLong(header.get(isEnd ? "commitLogOffset" : "offset"))).getKeys();
         long delay = faults.delay(message, order);
         var duplicate = faults.strike("duplicate", "message", message, order);
         if (faults.drops(message, order)) {
@@ -39,7 +44,8 @@ record RequestFaults(BrokerController broker, NettyRequestProcessor real, Faults
             time.at(time.now() + delay, () -> real.processRequest(channel, request));
             return null;
         }
-        return real.processRequest(channel, request);
+        RemotingCommand response = real.processRequest(channel, request);
+        return !isEnd && faults.drops("send-back-ack", order) ? null : response;
     }
 
     @Override

@@ -12,34 +12,36 @@ import java.util.Map;
 /** `delay = "ttl-dlx"`: queues that nobody consumes, whose expired messages are dead-lettered to the timeout service. */
 final class ExpiringQueues {
     private final Shop shop;
+    private final RabbitMq rabbit;
     private final String due;
     private final boolean isPerDelay;
 
-    ExpiringQueues(Shop shop) throws Exception {
+    ExpiringQueues(Shop shop, RabbitMq rabbit) throws Exception {
         this.shop = shop;
+        this.rabbit = rabbit;
         due = "timeouts-" + shop.index;
         isPerDelay = shop.scenario.table("timeouts").is("queues", "per-delay");
-        shop.stage.add("delay-store", shop.servers.rabbit().server);
+        shop.stage.addShared("delay-store", rabbit.server.node(shop.stage.time));
         // The queues that wait are of the same type, so that both types are seen to expire only at the head.
         String type = shop.scenario.table("timeouts").text("target", "classic");
-        Amqp.declare(shop, due, type, null, Map.of());
+        Amqp.declare(rabbit, due, type, null, Map.of());
         for (Order order : shop.stage.orders.values()) {
-            Amqp.declare(shop, queueOf(order), type, due, isPerDelay ? Map.of("x-message-ttl", order.timeout) : Map.of());
+            Amqp.declare(rabbit, queueOf(order), type, due, isPerDelay ? Map.of("x-message-ttl", order.timeout) : Map.of());
         }
     }
 
     Timeouts.Mechanism start(Life life) throws Exception {
-        Amqp.subscribe(shop, life, Amqp.Subscription.plain(due), (order, id) -> shop.book.cancel(life, order));
-        Amqp amqp = new Amqp(shop, life, Channel::confirmSelect);
+        Amqp.subscribe(shop, rabbit, life, Amqp.Subscription.plain(due), (order, id) -> shop.book.cancel(life, order));
+        Amqp amqp = new Amqp(shop, rabbit, life, Channel::confirmSelect);
         return order -> shop.stage.step(life, "arm-timer", order.id, () -> {
             String ttl = isPerDelay ? null : "" + Math.max(0, order.due() - shop.stage.time.now());
-            amqp.publish(queueOf(order), new AMQP.BasicProperties.Builder().deliveryMode(2).expiration(ttl).build(), order, true);
+            amqp.publish("", queueOf(order), new AMQP.BasicProperties.Builder().deliveryMode(2).expiration(ttl).build(), order, true);
         });
     }
 
     /** At a start, dead-lettering races with a quorum queue's election. If it comes first, the message is lost. */
     static void allowForLoss(Shop shop, Order order, Map<String, Object> observed) {
-        boolean expiredWhileDown = shop.stage.faults.timedCrashes().stream().anyMatch(fault -> fault.is("node", "delay-store")
+        boolean expiredWhileDown = shop.stage.faults.timedOutages().stream().anyMatch(fault -> fault.is("node", "delay-store")
                 && fault.millis("at", 0) < order.due() && order.due() < fault.millis("at", 0) + fault.millis("for", 0));
         if (expiredWhileDown && shop.scenario.table("timeouts").is("target", "quorum") && order.cancelled != null) {
             Job.object("status", "unpaid", "fired_ms", List.of(), "cancelled_ms", null)

@@ -3,18 +3,19 @@ package halfwheel.shop;
 import halfwheel.stage.Life;
 import halfwheel.stage.Order;
 import halfwheel.stage.Stage;
-import halfwheel.stage.StepFailed;
+import halfwheel.stage.TwoWrites;
+import halfwheel.stage.TwoWrites.Publisher;
 
 /** One life of one instance of the order service, under each `publish`. */
 final class OrderService {
     private final Shop shop;
     private final Life life;
-    private final StockQueue.Publisher publisher;
+    private final Publisher publisher;
 
     OrderService(Shop shop, Life life) throws Exception {
         this.shop = shop;
         this.life = life;
-        publisher = shop.queue == null ? null : shop.queue.new Publisher(life);
+        publisher = shop.publishers == null ? null : shop.publishers.start(life);
     }
 
     void place(Order order) throws Exception {
@@ -30,34 +31,12 @@ final class OrderService {
     }
 
     private boolean isCommitted(Order order) throws Exception {
-        switch (shop.scenario.text("publish")) {
-            case "none":
-                return shop.book.place(life, order);
-            case "send-then-write":
-                publish(order);
-                return shop.book.place(life, order);
-            case "write-then-send":
-                return shop.book.place(life, order) && publish(order);
-            case "send-inside-transaction":
-                return shop.book.place(life, order, transaction -> publish(order));
-            case "outbox":
-                return shop.book.place(life, order, transaction -> transaction.update("INSERT INTO outbox (order_id) VALUES (?)", order.id) == 1);
-            case "2pc":
-                return shop.twoPhaseCommit.place(life, order);
-            default:
-                throw new IllegalArgumentException("no driver for publish = " + shop.scenario.text("publish"));
-        }
-    }
-
-    /** Returns true or throws. */
-    private boolean publish(Order order) throws Exception {
-        return shop.stage.ask(life, "publish", order.id, () -> {
-            for (int retries = shop.scenario.table("orders").number("send_retries", 0); retries >= 0; retries--) {
-                if (Stage.succeeds(() -> publisher.send(order))) {
-                    return true;
-                }
-            }
-            throw new StepFailed();
-        });
+        return switch (shop.scenario.text("publish")) {
+            case "none" -> shop.book.place(life, order);
+            case "outbox" -> shop.book.place(life, order,
+                    transaction -> transaction.update("INSERT INTO outbox (order_id) VALUES (?)", order.id) == 1);
+            case "2pc", "tcc" -> shop.coordinated.place(life, order);
+            default -> new TwoWrites(shop.stage, shop.book, life, publisher).place(order);
+        };
     }
 }

@@ -21,7 +21,7 @@ final class Redis {
         String folder = Files.createDirectories(Path.of("redis-" + index)).toString();
         String appendOnly = scenario.table("redis").flag("append_only", false) ? "yes" : "no";
         var command = new ProcessBuilder(
-                Server.program("redis-server"), "--bind", "127.0.0.1", "--port", "" + port, "--dir", folder, "--appendonly", appendOnly);
+                Server.program("servers", "redis-server"), "--bind", "127.0.0.1", "--port", "" + port, "--dir", folder, "--appendonly", appendOnly);
         server = new Server(command, () -> {
             version = "Redis " + send(jedis -> jedis.info("server")).split("redis_version:")[1].lines().findFirst().orElseThrow();
             return send(Jedis::ping).equals("PONG");

@@ -4,6 +4,7 @@ import halfwheel.common.Table;
 import halfwheel.stage.Life;
 import halfwheel.stage.Order;
 import halfwheel.stage.Stage;
+import halfwheel.stage.TwoWrites.Publisher;
 import java.sql.SQLException;
 
 /** One life of one relay of the outbox. */
@@ -15,7 +16,7 @@ final class Relay {
     private final Stage stage;
     private final Life life;
     private final Table settings;
-    private final StockQueue.Publisher publisher;
+    private final Publisher publisher;
     private final long lease;
 
     Relay(Shop shop, Life life) throws Exception {
@@ -23,7 +24,7 @@ final class Relay {
         this.life = life;
         stage = shop.stage;
         settings = shop.scenario.table("outbox");
-        publisher = shop.queue.new Publisher(life);
+        publisher = shop.publishers.start(life);
         lease = settings.flag("claim", false) ? settings.millis("lease", 30_000) : 0;
         long period = settings.millis("every", 5_000);
         shop.mayBeSilentFor(lease + period);
@@ -31,9 +32,9 @@ final class Relay {
     }
 
     private void scan() throws Exception {
-        String select = "SELECT id || ' ' || order_id FROM outbox WHERE "
+        String select = "SELECT concat(id, ' ', order_id) FROM outbox WHERE "
                 + (settings.is("select", "id-cursor") ? BEYOND_THE_CURSOR : PENDING) + " ORDER BY next_retry, id LIMIT ?";
-        for (String row : shop.book.database.query(life, select, stage.time.now(), settings.number("batch", 100))) {
+        for (String row : shop.book.reads.query(life, select, stage.time.now(), settings.number("batch", 100))) {
             Stage.succeeds(() -> relay(Long.parseLong(row.split(" ")[0]), stage.orders.get(row.split(" ")[1])));
         }
     }

@@ -4,14 +4,15 @@ import halfwheel.stage.Life;
 import halfwheel.stage.Order;
 import halfwheel.stage.Stage;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** The timeout service, under each `delay`. */
-final class Timeouts {
+public final class Timeouts {
     private static final long FEED_REPEATS = 1_000;
 
     /** One life of one instance. */
-    interface Mechanism {
+    public interface Mechanism {
         /** Has the step `arm-timer`. */
         void arm(Order order) throws Exception;
     }
@@ -25,8 +26,7 @@ final class Timeouts {
         Stage.Starter<Mechanism> starter = switch (shop.scenario.text("delay")) {
             case "redis-zset" -> life -> new SortedSet(shop, life);
             case "db-polling" -> life -> pollTable(shop, life);
-            case "ttl-dlx" -> new ExpiringQueues(shop)::start;
-            default -> throw new IllegalArgumentException("no driver for delay = " + shop.scenario.text("delay"));
+            default -> Objects.requireNonNull(shop.timers, "no driver for this delay");
         };
         instances = stage.start("timeouts", shop.scenario.table("timeouts").number("instances", 1), starter);
     }
@@ -53,7 +53,7 @@ final class Timeouts {
     private static Mechanism pollTable(Shop shop, Life life) {
         String overdue = "SELECT id FROM orders WHERE status = 'unpaid' AND due <= ? ORDER BY id LIMIT ?";
         shop.stage.every(life, pollEvery(shop), () -> {
-            for (String id : shop.book.database.query(life, overdue, shop.stage.time.now(), batch(shop))) {
+            for (String id : shop.book.reads.query(life, overdue, shop.stage.time.now(), batch(shop))) {
                 Stage.succeeds(() -> shop.book.cancel(life, shop.stage.orders.get(id)));
             }
         });

@@ -11,25 +11,33 @@ import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 
 /**
- * One case's tables, at PostgreSQL's default isolation, and a pool of connections to them.
+ * One case's tables, at the server's default isolation, and a pool of connections to them.
  * A write may be waiting for a lock. Nothing else can be, so whatever else is slow makes the run void.
  */
 public final class Database {
     private static final int OPENED_AHEAD = 2;
 
-    private final Postgres cluster;
-    private final String schema;
+    public final SqlServer server;
+    public final String schema;
     private final Timeline time;
     private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
 
-    public Database(Postgres cluster, String schema, String tables, Timeline time) throws SQLException {
-        this.cluster = cluster;
+    public Database(SqlServer server, String schema, String tables, Timeline time) throws SQLException {
+        this(server, schema, time);
+        try (Connection connection = server.connect(null)) {
+            connection.createStatement().execute("CREATE SCHEMA " + schema);
+        }
+        while (idle.size() < OPENED_AHEAD) {
+            idle.add(server.connect(schema));
+        }
+        update(new Life(), tables);
+    }
+
+    /** Tables that come by replication. */
+    Database(SqlServer server, String schema, Timeline time) {
+        this.server = server;
         this.schema = schema;
         this.time = time;
-        while (idle.size() < OPENED_AHEAD) {
-            idle.add(cluster.connect(schema));
-        }
-        update(new Life(), "CREATE SCHEMA " + schema + "; " + tables);
     }
 
     public Transaction begin(Life life) throws SQLException {
@@ -37,7 +45,7 @@ public final class Database {
         long start = System.currentTimeMillis();
         Connection connection = idle.poll();
         if (connection == null || !connection.isValid(0)) {
-            connection = cluster.connect(schema);
+            connection = server.connect(schema);
         }
         connection.setAutoCommit(false);
         time.requireQuick("taking a connection", start);
@@ -75,6 +83,11 @@ public final class Database {
             return execute(sql, values).getUpdateCount();
         }
 
+        /** Returns whether the row was new. `into` is the statement from the table's name on. */
+        public boolean insertUnlessPresent(String into, Object... values) throws SQLException {
+            return update(server.insertUnlessPresent(into), values) == 1;
+        }
+
         /** The first column. */
         public List<String> query(String sql, Object... values) throws SQLException {
             long start = System.currentTimeMillis();
@@ -82,7 +95,9 @@ public final class Database {
             for (ResultSet rows = execute(sql, values).getResultSet(); rows.next(); ) {
                 column.add(rows.getString(1));
             }
-            time.requireQuick("a query", start);
+            if (!sql.endsWith("FOR UPDATE")) {
+                time.requireQuick("a query", start);
+            }
             return column;
         }
 

@@ -10,20 +10,28 @@ public final class Faults {
     private final List<Table> faults;
     private final int[] seen;
     private final boolean[] hasStruck;
+    private final List<String> consumers;
 
     public Faults(Table scenario) {
         faults = scenario.tables("fault");
         seen = new int[faults.size()];
         hasStruck = new boolean[faults.size()];
+        consumers = Stock.names(scenario);
     }
 
     /** Counts one occurrence of a `message`, `step` or `after` against the faults of one kind. */
-    public synchronized Optional<Table> strike(String kind, String key, String name, String order) {
+    public Optional<Table> strike(String kind, String key, String name, String order) {
+        return strike(kind, key, name, order, "");
+    }
+
+    /** The consumer services have the same steps, and a fault that names one of them counts only its own. */
+    public synchronized Optional<Table> strike(String kind, String key, String name, String order, String node) {
         Table struck = null;
         for (int index = 0; index < faults.size(); index++) {
             Table fault = faults.get(index);
             boolean matches = fault.is("kind", kind) && fault.is(key, name) && fault.text("order", order).equals(order);
-            if (matches && isChosen(fault, ++seen[index])) {
+            boolean isOfAnother = consumers.contains(node) && consumers.contains(fault.text("node", "")) && !fault.is("node", node);
+            if (matches && !isOfAnother && isChosen(fault, ++seen[index])) {
                 struck = fault;
                 hasStruck[index] = true;
             }
@@ -41,12 +49,16 @@ public final class Faults {
     }
 
     /** How much longer a step takes. */
-    public long slowness(String step, String order) {
-        return by(strike("slow", "step", step, order));
+    public long slowness(String step, String order, String node) {
+        return by(strike("slow", "step", step, order, node));
     }
 
-    public List<Table> timedCrashes() {
-        return faults.stream().filter(fault -> fault.is("kind", "crash") && !fault.has("after")).toList();
+    public List<Table> timedOutages() {
+        return faults.stream().filter(fault -> fault.has("node") && !fault.has("after") && !fault.has("step")).toList();
+    }
+
+    public boolean has(String kind) {
+        return faults.stream().anyMatch(fault -> fault.is("kind", kind));
     }
 
     public boolean names(String node) {
@@ -55,7 +67,7 @@ public final class Faults {
 
     /** The index of each fault that waited for a message or a step in vain. */
     public synchronized List<Integer> unused() {
-        List<Table> timed = timedCrashes();
+        List<Table> timed = timedOutages();
         return IntStream.range(0, faults.size()).filter(index -> !hasStruck[index] && !timed.contains(faults.get(index))).boxed().toList();
     }
 

@@ -10,6 +10,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One `[[order]]`, and what was seen to happen to it. */
 public final class Order {
+    private static final int MANY = 20;
+
     public final String id;
     public final Table entry;
     public final long at;
@@ -19,21 +21,26 @@ public final class Order {
     public final List<Long> firings = new CopyOnWriteArrayList<>();
     public volatile Long parked;
     public volatile Long cancelled;
+    public volatile Long answered;
     private Long deducted;
 
-    private Order(Table scenario, Table entry, int index) {
+    private Order(Table scenario, Table entry, String id, int place) {
         this.entry = entry;
-        id = entry.text("id", String.valueOf((char) ('A' + index)));
-        at = entry.millis("at", 0);
+        this.id = id;
+        at = entry.millis("at", 0) + place * entry.millis("every", 1_000);
         takes = entry.millis("takes", 50);
         timeout = entry.millis("timeout", scenario.table("timeouts").millis("after", 900_000));
     }
 
     public static Map<String, Order> all(Table scenario) {
         Map<String, Order> orders = new LinkedHashMap<>();
+        char letter = 'A';
         for (Table entry : scenario.tables("order")) {
-            Order order = new Order(scenario, entry, orders.size());
-            orders.put(order.id, order);
+            String name = entry.text("id", String.valueOf(letter++));
+            for (int place = 0; place < entry.number("count", 1); place++) {
+                String id = entry.has("count") ? name + (place + 1) : name;
+                orders.put(id, new Order(scenario, entry, id, place));
+            }
         }
         return orders;
     }
@@ -56,9 +63,25 @@ public final class Order {
         }
     }
 
-    public synchronized Map<String, Object> observed(OrderBook book, Stock stock) throws SQLException {
-        return Job.object(
-                "id", id, "status", book.status(new Life(), this), "deliveries_ms", deliveries, "parked_ms", parked,
-                "deductions", stock.deductions(this), "deducted_ms", deducted, "fired_ms", firings, "cancelled_ms", cancelled);
+    /** The first of `stocks` is the stock service. Of an entry with very many orders, only the last is given in full. */
+    public synchronized Map<String, Object> observed(OrderBook book, List<Stock> stocks) throws SQLException {
+        int count = entry.number("count", 1);
+        if (count > MANY && !id.endsWith("" + count)) {
+            return Job.object("deductions", stocks.get(0).deductions(this));
+        }
+        Map<String, Object> observed = Job.object(
+                "id", id, "status", book.status(book.database, new Life(), this), "deliveries_ms", deliveries, "parked_ms", parked,
+                "deductions", stocks.get(0).deductions(this), "deducted_ms", deducted, "fired_ms", firings, "cancelled_ms", cancelled);
+        if (answered != null) {
+            observed.put("answered_ms", answered);
+        }
+        if (stocks.size() > 1) {
+            Map<String, Object> effects = Job.object();
+            for (Stock other : stocks.subList(1, stocks.size())) {
+                effects.put(other.name, other.deductions(this));
+            }
+            observed.put("effects", effects);
+        }
+        return observed;
     }
 }

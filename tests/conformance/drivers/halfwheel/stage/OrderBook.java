@@ -1,16 +1,18 @@
 package halfwheel.stage;
 
+import halfwheel.common.Wait;
 import halfwheel.stage.Database.Transaction;
 import java.sql.SQLException;
 
 /** The order database, and what the shop does to an order's row. */
 public final class OrderBook {
     private static final String TABLES = """
-            CREATE TABLE orders (id text PRIMARY KEY, status text, due bigint);
-            CREATE TABLE transaction_log (id text PRIMARY KEY, state text);
-            CREATE TABLE outbox (id bigserial PRIMARY KEY, order_id text, status text DEFAULT 'PENDING', next_retry bigint DEFAULT 0);
-            CREATE TABLE outbox_cursor AS SELECT 0::bigint AS last_id;
-            """;
+            CREATE TABLE orders (id varchar(64) PRIMARY KEY, status varchar(16), due bigint);
+            CREATE TABLE transaction_log (id varchar(64) PRIMARY KEY, state varchar(16));
+            CREATE TABLE outbox (
+                id serial PRIMARY KEY, order_id varchar(64), status varchar(16) DEFAULT 'PENDING', next_retry bigint DEFAULT 0);
+            CREATE TABLE outbox_cursor (last_id bigint);
+            INSERT INTO outbox_cursor VALUES (0)""";
 
     /** What a design adds to the local transaction. False rolls it back. */
     public interface Extra {
@@ -18,11 +20,15 @@ public final class OrderBook {
     }
 
     public final Database database;
+    /** Where check-backs and pollers send their plain reads: the replica, if there is one. */
+    public final Database reads;
     private final Stage stage;
 
-    public OrderBook(Stage stage, Postgres cluster, int index) throws SQLException {
+    public OrderBook(Stage stage, Databases servers) throws Exception {
         this.stage = stage;
-        database = new Database(cluster, "orders_" + index, TABLES, stage.time);
+        database = new Database(servers.orders(), "orders_" + stage.index, TABLES, stage.time);
+        reads = servers.replica() == null ? database : new Database(servers.replica(), database.schema, stage.time);
+        Wait.until("the tables", () -> reads.query(new Life(), "SELECT last_id FROM outbox_cursor").size() == 1);
     }
 
     public void insert(Transaction transaction, Order order) throws SQLException {
@@ -47,8 +53,8 @@ public final class OrderBook {
         return order.commits();
     }
 
-    public String status(Life life, Order order) throws SQLException {
-        return database.query(life, "SELECT status FROM orders WHERE id = ?", order.id).stream().findFirst().orElse("absent");
+    public String status(Database from, Life life, Order order) throws SQLException {
+        return from.query(life, "SELECT status FROM orders WHERE id = ?", order.id).stream().findFirst().orElse("absent");
     }
 
     /** A transaction with nothing else in it. */
@@ -59,15 +65,20 @@ public final class OrderBook {
     public void schedulePayments() {
         for (Order order : stage.orders.values()) {
             if (order.entry.has("pay_at")) {
-                stage.time.at(order.entry.millis("pay_at", 0), () -> leaveUnpaid(new Life(), order, "paid"));
+                stage.time.at(order.entry.millis("pay_at", 0), () -> Stage.succeeds(() -> pay(order)));
             }
         }
+    }
+
+    private void pay(Order order) throws Exception {
+        Life customer = new Life();
+        stage.step(customer, "pay", order.id, () -> leaveUnpaid(customer, order, "paid"));
     }
 
     public void cancel(Life life, Order order) throws Exception {
         order.firings.add(stage.time.mark());
         String guard = stage.scenario.table("timeouts").text("guard", "conditional-update");
-        if (guard.equals("look-then-write") && !status(life, order).equals("unpaid")) {
+        if (guard.equals("look-then-write") && !status(database, life, order).equals("unpaid")) {
             return;
         }
         stage.step(life, "cancel-order", order.id, () -> {

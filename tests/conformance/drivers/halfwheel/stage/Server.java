@@ -3,13 +3,14 @@ package halfwheel.stage;
 import halfwheel.common.Timeline;
 import halfwheel.common.Wait;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 
 /** A server from conda-forge in a child process. A crash is kill -9 of it and of all its children. */
 public final class Server {
-    public static final Path PREFIX = Path.of(System.getProperty("servers"));
     /** PostgreSQL will not start while a killed child still holds its shared memory. */
     private static final long CHILDREN_DIE = 500;
 
@@ -24,11 +25,33 @@ public final class Server {
         start();
     }
 
-    public static String program(String name) {
-        return PREFIX.resolve("bin").resolve(name).toString();
+    /** The folder of one of the harness's conda environments. */
+    public static Path prefix(String environment) {
+        return Path.of(System.getProperty("environments"), environment);
     }
 
-    /** Clients ask before they connect. */
+    public static String program(String environment, String name) {
+        return prefix(environment).resolve("bin").resolve(name).toString();
+    }
+
+    /** This JVM's command line, with another main class. */
+    public static ProcessBuilder java(String... mainAndArguments) {
+        List<String> command = new ArrayList<>(List.of(ProcessHandle.current().info().command().orElse("java")));
+        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        command.addAll(List.of(mainAndArguments));
+        return new ProcessBuilder(command);
+    }
+
+    /** `name` is STOP or CONT. */
+    public static void signal(Process process, String name) throws Exception {
+        SqlServer.run(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()));
+    }
+
+    /** False from a crash until the server is due back. */
+    public boolean isUp() {
+        return isUp;
+    }
+
     public void requireUp() throws StepFailed {
         if (!isUp) {
             throw new StepFailed();
@@ -36,11 +59,11 @@ public final class Server {
     }
 
     /**
-     * As a node of one scenario, which must then be the only one that uses it.
+     * As a node. The cases that share it have the same faults of it.
      * How long a start takes is not ours to set, so it starts again at once, and clients stay away until it is due back.
      */
     public Stage.Node node(Timeline time) {
-        return back -> {
+        return (kind, back) -> {
             isUp = false;
             kill();
             back.ifPresent(at -> time.at(time.now() + CHILDREN_DIE, () -> {

@@ -2,22 +2,24 @@ package halfwheel.stage;
 
 import halfwheel.common.Table;
 import halfwheel.common.Timeline;
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** What every shop has, whichever broker it uses: its orders, its clock, and nodes and steps for faults to strike. */
 public final class Stage {
     private static final long STAGGER = 310;
+    private static final long THREAD_STARTS = 200;
 
     public interface Node {
-        /** Also arranges the restart, at `back`, if there is one. */
-        void crash(Optional<Long> back) throws Exception;
+        /** Applies a fault of this kind, and arranges its end at `back`, if there is one. */
+        void fail(String kind, Optional<Long> back) throws Exception;
     }
 
     public interface Starter<T> {
@@ -30,35 +32,45 @@ public final class Stage {
 
     /** An instance of a service, across its lives. */
     public final class Instance<T> implements Node {
+        private final String name;
+        private final int number;
         private final Starter<T> starter;
         private volatile Life life;
         private volatile T running;
 
-        private Instance(Starter<T> starter) throws Exception {
+        private Instance(String name, int number, Starter<T> starter) throws Exception {
+            this.name = name;
+            this.number = number;
             this.starter = starter;
             start();
         }
 
         private void start() throws Exception {
-            Life next = new Life();
+            Life next = new Life(name, number);
             running = starter.start(next);
             life = next;
         }
 
         @Override
-        public void crash(Optional<Long> back) throws Exception {
+        public void fail(String kind, Optional<Long> back) throws Exception {
             back.ifPresent(at -> time.at(at, this::start));
+            if (kind.equals("power-loss")) {
+                life.silence();
+            }
             life.end();
         }
     }
 
+    public final int index;
     public final Table scenario;
     public final Faults faults;
     public final Map<String, Order> orders;
     public final Timeline time;
     private final Map<String, Node> nodes = new ConcurrentHashMap<>();
+    private boolean isInStepWithOthers;
 
-    public Stage(Table scenario, long allowedLateness) {
+    public Stage(int index, Table scenario, long allowedLateness) {
+        this.index = index;
         this.scenario = scenario;
         faults = new Faults(scenario);
         orders = Order.all(scenario);
@@ -73,63 +85,71 @@ public final class Stage {
         nodes.put(name, node);
     }
 
-    /** A server is a node only if a fault names it: otherwise other cases may be using it. */
-    public void add(String name, Server server) {
+    /** A server that the job's cases share. They have the same faults of it, and the first case applies them for all. */
+    public void addShared(String name, Node server) {
         if (faults.names(name)) {
-            add(name, server.node(time));
+            isInStepWithOthers = true;
+            add(name, index == 0 ? server : (kind, back) -> back.ifPresent(at -> time.at(at, () -> {})));
         }
     }
 
     /** Starts `name`, `name-2` and so on. */
     public <T> List<Instance<T>> start(String name, int count, Starter<T> starter) throws Exception {
         List<Instance<T>> instances = new ArrayList<>();
-        for (int number = 1; number <= count; number++) {
-            instances.add(new Instance<>(starter));
-            add(number == 1 ? name : name + "-" + number, instances.get(number - 1));
+        for (int number = 0; number < count; number++) {
+            String node = number == 0 ? name : name + "-" + (number + 1);
+            instances.add(new Instance<>(node, number, starter));
+            add(node, instances.get(number));
         }
         return instances;
     }
 
-    /**
-     * Time 0 comes when every case of the job is set up, since setting up takes enough to make a running case late.
-     * The cases are staggered so that they do not all act at once, but RocketMQ's timers round to the wall clock's seconds.
-     */
-    public void setUpAndBegin(int index, CountDownLatch settingUp, Timeline.Work setUp) throws Exception {
-        try {
-            setUp.run();
-        } finally {
-            settingUp.countDown();
+    /** The cases are staggered so that they do not all act at once, unless they must meet the same fault or the same clock. */
+    public void setUpAndBegin(Start start, Timeline.Work setUp) throws Exception {
+        long wallClock = start.after(setUp);
+        if (scenario.is("delay", "deliver-after")) {
+            // Pulsar rounds due times down to a multiple of 512 ms of the wall clock, which reads 0 at a scenario's start.
+            time.beginAt((wallClock / 512 + 1) * 512);
+        } else {
+            time.beginAt(wallClock + (isInStepWithOthers || scenario.is("delay", "timer-message") ? 0 : index * STAGGER));
         }
-        settingUp.await();
-        time.beginSoon(scenario.is("delay", "timer-message") ? 0 : index * STAGGER);
-        for (Table fault : faults.timedCrashes()) {
-            time.at(fault.millis("at", 0), () -> crash(fault, fault.millis("at", 0)));
+        for (Table fault : faults.timedOutages()) {
+            time.at(fault.millis("at", 0), () -> fail(fault, fault.millis("at", 0)));
         }
     }
 
     /** The first instance that is up takes each order. */
     public <T> void schedulePlacing(List<Instance<T>> instances, Placer<T> placer) {
-        for (Order order : orders.values()) {
-            time.at(order.at, () -> {
-                Optional<T> service = firstUp(instances);
-                if (service.isPresent()) {
-                    placer.place(service.get(), order);
-                }
-            });
-        }
+        List<Order> unplaced = orders.values().stream().sorted(Comparator.comparingLong(order -> order.at)).toList();
+        time.at(0, () -> {
+            for (Order order : unplaced) {
+                // A thread for each order from the start would be thousands.
+                time.sleepUntil(order.at - THREAD_STARTS);
+                time.at(order.at, () -> {
+                    Optional<T> service = firstUp(instances);
+                    if (service.isPresent()) {
+                        placer.place(service.get(), order);
+                    }
+                });
+            }
+        });
     }
 
     /** Runs a step that faults can name: it may be slow, may throw without effect, and may be followed by a crash. */
     public void step(Life life, String name, String order, Timeline.Work work) throws Exception {
         life.check();
-        boolean fails = faults.strike("throw", "step", name, order).isPresent();
-        long slowness = faults.slowness(name, order);
+        boolean fails = faults.strike("throw", "step", name, order, life.node).isPresent();
+        long slowness = faults.slowness(name, order, life.node);
         time.during(() -> time.sleep(slowness));
         life.check();
         if (fails) {
             throw new StepFailed();
         }
-        work.run();
+        try {
+            time.during(work);
+        } catch (SQLException failure) {
+            throw SqlServer.lockFailure(failure) == null ? failure : new StepFailed();
+        }
         after(life, name, order);
     }
 
@@ -150,6 +170,16 @@ public final class Stage {
         }
     }
 
+    /** For a listener's thread. False if the work failed, or if its service has crashed and so is past answering. */
+    public boolean listen(Life life, Timeline.Work work) {
+        boolean[] isDone = {false};
+        time.watch(() -> {
+            life.check();
+            isDone[0] = succeeds(work);
+        });
+        return isDone[0];
+    }
+
     /** At a fixed rate from the service's start. A tick that falls while the last is still at work is skipped. */
     public void every(Life life, long period, Timeline.Work work) {
         long start = time.hasBegun() ? time.now() : 0;
@@ -163,9 +193,9 @@ public final class Stage {
     }
 
     public void after(Life life, String stepOrMessage, String order) throws Exception {
-        Optional<Table> fault = faults.strike("crash", "after", stepOrMessage, order);
+        Optional<Table> fault = faults.strike("crash", "after", stepOrMessage, order, life.node);
         if (fault.isPresent()) {
-            crash(fault.get(), time.now());
+            fail(fault.get(), time.now());
         }
         life.check();
     }
@@ -173,11 +203,13 @@ public final class Stage {
     /** Ends every service for good. */
     public void close() throws Exception {
         for (Node node : nodes.values()) {
-            node.crash(Optional.empty());
+            if (node instanceof Instance) {
+                node.fail("crash", Optional.empty());
+            }
         }
     }
 
-    private void crash(Table fault, long at) throws Exception {
-        nodes.get(fault.text("node")).crash(fault.has("for") ? Optional.of(at + fault.millis("for", 0)) : Optional.empty());
+    private void fail(Table fault, long at) throws Exception {
+        nodes.get(fault.text("node")).fail(fault.text("kind"), fault.has("for") ? Optional.of(at + fault.millis("for", 0)) : Optional.empty());
     }
 }
