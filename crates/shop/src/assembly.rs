@@ -4,13 +4,16 @@
 
 use halfwheel_sim::kernel::{Blueprint, Timing, World};
 use halfwheel_sim::scenario::Scenario;
-use halfwheel_systems::database::Database;
+use halfwheel_systems::database::{Database, DatabaseConfig, ReplicaConfig};
 
 use crate::checker::ShopChecker;
 use crate::model::{Shop, tables};
 use crate::orders::{kafka_transaction, two_writes};
 use crate::settings::common::{KIND, Kind, LATENCY, SETTLE, UNTIL};
+use crate::settings::consumer::Service;
+use crate::settings::outbox::tails_log;
 use crate::settings::shop::{PUBLISH, Publish, has_stock, roster, uses_broker};
+use crate::settings::{consumer, database};
 use crate::{
     brokers, coordinated, half_message, kafka_calls, narration, orders, outbox, outside, reconcile,
     role, stock, tasks, timeouts, vocabulary,
@@ -46,13 +49,20 @@ fn shop_blueprint(scenario: &Scenario) -> Blueprint {
     let roster = roster(scenario);
     let mut blueprint = role::blueprint(ShopChecker::new(scenario, &roster));
     blueprint.cast.entities = roster;
+    for Service { role, name, settings } in consumer::further_services(scenario) {
+        blueprint.cast.declare_role(name);
+        blueprint.cast.declare_role(format!("{name}-db"));
+        blueprint.configure(role, settings);
+    }
     let mut shop = Shop {
         scenario,
         blueprint,
         orders_tables: vec![&tables::ORDERS],
         orders_ordering: None,
+        services: if uses_broker(scenario) { consumer::services(scenario) } else { Vec::new() },
         stock_tables: vec![&tables::STOCK, &tables::STOCK_LOG],
     };
+    outside::install(&mut shop);
     install_design(&mut shop);
     reconcile::install(&mut shop);
     if uses_broker(scenario) {
@@ -62,11 +72,21 @@ fn shop_blueprint(scenario: &Scenario) -> Blueprint {
     timeouts::install(&mut shop);
 
     let Shop { mut blueprint, orders_tables, orders_ordering, stock_tables, .. } = shop;
-    Database::install(&mut blueprint, role::ORDERS_DB, &orders_tables, orders_ordering);
+    let plain =
+        DatabaseConfig { product: database::product(scenario), ..DatabaseConfig::default() };
+    let replica = database::replica_lag(scenario)
+        .map(|lag| ReplicaConfig { role: role::ORDERS_REPLICA, lag });
+    let config = DatabaseConfig {
+        partial_index: orders_ordering,
+        keeps_log: tails_log(scenario),
+        replica,
+        ..plain
+    };
+    Database::install(&mut blueprint, role::ORDERS_DB, &orders_tables, config);
     if has_stock(scenario) {
-        Database::install(&mut blueprint, role::STOCK_DB, &stock_tables, None);
+        Database::install(&mut blueprint, role::STOCK_DB, &stock_tables, plain);
     }
-    outside::install(scenario, &mut blueprint);
+    outside::install_requests(scenario, &mut blueprint);
     blueprint
 }
 

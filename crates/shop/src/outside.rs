@@ -10,6 +10,7 @@ use halfwheel_sim::trace::Arg;
 use halfwheel_systems::database;
 use halfwheel_systems::database::QueryResult;
 
+use crate::model::Shop;
 use crate::model::facts::Fact;
 use crate::model::feed::Feed;
 use crate::model::local::ORDERS_DB;
@@ -30,10 +31,14 @@ struct Outside {
     feed: Feed,
 }
 
-/// Adds the outside world and scripts its requests. Call it last, since each action is scripted for
-/// every node.
-pub(super) fn install(scenario: &Scenario, blueprint: &mut Blueprint) {
-    let outside = blueprint.add(Role::OUTSIDE, Outside::default()).id;
+/// Adds the outside world. Call it first, so that the feed is the first node of its role.
+pub(super) fn install(shop: &mut Shop) {
+    shop.blueprint.add(Role::OUTSIDE, Outside::default());
+}
+
+/// Scripts the outside world's requests. Call it last, since each action is scripted for every node.
+pub(super) fn install_requests(scenario: &Scenario, blueprint: &mut Blueprint) {
+    let outside = Role::OUTSIDE.first();
     let cast = blueprint.cast.clone();
     for order in cast.entities.iter() {
         let plan = OrderPlan::of(order, scenario, &cast.entities);

@@ -7,10 +7,10 @@ use halfwheel_sim::view::{NodeView, Panel};
 use halfwheel_systems::database;
 use halfwheel_systems::database::{Database, QueryResult, ReadAll, Row};
 
-use crate::model::local::ORDERS_DB;
 use crate::model::tables::{ORDERS, STOCK_DB, STOCK_LOG};
 use crate::model::worklist::Worklist;
 use crate::model::{FaultNames, Shop, worklist};
+use crate::settings::database::reader;
 use crate::settings::reconcile::{OLDER_THAN, period};
 use crate::{OrderPlan, brokers, role};
 
@@ -37,7 +37,9 @@ struct Reconciler {
 impl Node for Reconciler {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         match input {
-            Input::Start => ctx.every(Job::new(COMPARE, self.period).polling(role::ORDERS_DB)),
+            Input::Start => {
+                ctx.every(Job::new(COMPARE, self.period).polling(reader(ctx.scenario()).role))
+            }
             Input::Job(_) if !self.missing.is_busy() => {
                 _ = ctx.start(&RECONCILE, Locals::default())
             }
@@ -53,7 +55,8 @@ impl Node for Reconciler {
         let deductions = peek.node::<Database>(STOCK_DB)?.count(&STOCK_LOG);
         let differs =
             |orders: &Database| ([orders.count(&ORDERS), deductions] != *self.agreed).then_some(0);
-        worklist::next_find(peek, ORDERS_DB, &differs).filter(|_| !self.missing.is_busy())
+        worklist::next_find(peek, reader(peek.scenario()), &differs)
+            .filter(|_| !self.missing.is_busy())
     }
 
     fn show(&self, view: &mut NodeView, peek: &Peek) {
@@ -77,8 +80,10 @@ fn undeducted(mut orders: Vec<(u64, Row)>, deductions: &[(u64, Row)]) -> Vec<(u6
 static RECONCILE: Routine = Routine {
     name: "reconcile",
     steps: &[
-        Step::plain("read-orders", |scope| _ = database::query(scope, ORDERS_DB, ReadAll(&ORDERS)))
-            .then(|scope| scope.set(scope.reply::<QueryResult>())),
+        Step::plain("read-orders", |scope| {
+            _ = database::query(scope, reader(scope.scenario()), ReadAll(&ORDERS))
+        })
+        .then(|scope| scope.set(scope.reply::<QueryResult>())),
         Step::plain("compare", |scope| _ = database::query(scope, STOCK_DB, ReadAll(&STOCK_LOG)))
             .then(|scope| {
                 let orders = scope.var::<QueryResult>().rows;

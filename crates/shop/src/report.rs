@@ -9,7 +9,8 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use crate::assembly::{blueprint, timing, world};
 use crate::checker::ShopChecker;
 use crate::kafka_calls::KafkaChecker;
-use crate::{KafkaReport, OrderReport, TaskReport, tasks};
+use crate::model::tables::OrderStatus;
+use crate::{KafkaReport, OrderReport, TaskReport, promise, role, tasks};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {
@@ -27,6 +28,21 @@ pub enum Details {
     Shop(Vec<OrderReport>),
     Timers(Vec<TaskReport>),
     Kafka(KafkaReport),
+}
+
+/// What became of a shop's orders. An order counts once in each figure, however many services failed it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+pub struct Totals {
+    /// The orders that are stored.
+    pub placed: usize,
+    /// The orders that are not: declined, rolled back or never taken.
+    pub refused: usize,
+    /// The orders that break `no-loss`.
+    pub lost: usize,
+    /// The orders that break `no-duplicate`.
+    pub deducted_twice: usize,
+    /// The orders that wait for a person, in a dead-letter queue or the like.
+    pub parked: usize,
 }
 
 /// Runs a scenario without recording it.
@@ -78,6 +94,31 @@ impl Report {
         if let Details::Shop(orders) = &self.details { orders } else { &[] }
     }
 
+    pub fn totals(&self) -> Totals {
+        let orders = self.orders();
+        let breaking = |promise| {
+            let breaches = self.broken.iter().filter(|(breach, _)| breach.promise == promise);
+            let mut orders: Vec<_> = breaches.map(|(breach, _)| breach.entity).collect();
+            orders.sort_unstable();
+            orders.dedup();
+            orders.len()
+        };
+        let refused =
+            orders.iter().filter(|order| order.status == OrderStatus::Absent.name()).count();
+        Totals {
+            placed: orders.len() - refused,
+            refused,
+            lost: breaking(promise::NO_LOSS),
+            deducted_twice: breaking(promise::NO_DUPLICATE),
+            parked: orders.iter().filter(|order| order.is_parked).count(),
+        }
+    }
+
+    /// The id of the `[[consumer]]` that broke a promise, unless that was the shop's own doing.
+    pub fn consumer_of(&self, breach: &Breach) -> Option<&'static str> {
+        Some(self.orders().first()?.effects[role::consumer_index(breach.service?)?].0)
+    }
+
     /// The report of each task. Empty unless the scenario's kind is `timers`.
     pub fn tasks(&self) -> &[TaskReport] {
         if let Details::Timers(tasks) = &self.details { tasks } else { &[] }
@@ -92,6 +133,8 @@ impl Report {
 struct BrokenEntry<'a> {
     promise: &'static str,
     order: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    consumer: Option<&'static str>,
     at_ms: Millis,
 }
 
@@ -102,13 +145,17 @@ impl Serialize for Report {
         map.serialize_entry("finished", &self.ending.is_finished())?;
         map.serialize_entry("end_ms", &self.end_ms)?;
         match &self.details {
-            Details::Shop(orders) => map.serialize_entry("orders", orders)?,
+            Details::Shop(orders) => {
+                map.serialize_entry("orders", orders)?;
+                map.serialize_entry("totals", &self.totals())?;
+            }
             Details::Timers(tasks) => map.serialize_entry("tasks", tasks)?,
             Details::Kafka(kafka) => kafka.add_to(&mut map)?,
         }
         let broken = self.broken.iter().map(|(breach, label)| BrokenEntry {
             promise: breach.promise.name(),
             order: label.as_deref(),
+            consumer: self.consumer_of(breach),
             at_ms: breach.at,
         });
         map.serialize_entry("broken", &broken.collect::<Vec<_>>())?;

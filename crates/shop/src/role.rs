@@ -25,8 +25,13 @@ pub const PARTITION: Role = Role::at(16);
 /// The bare wheel or heap of a timers scenario.
 pub const TIMER: Role = Role::at(17);
 
+pub const ORDERS_REPLICA: Role = Role::at(18);
+
+/// How many `[[consumer]]` services a shop may have.
+pub const MAX_CONSUMERS: usize = 4;
+
 /// What scenarios call each role, in the order above.
-pub const NAMES: [&str; 18] = [
+pub const NAMES: [&str; 19] = [
     "orders",
     "orders-db",
     "broker",
@@ -45,8 +50,26 @@ pub const NAMES: [&str; 18] = [
     "processor",
     "partition",
     "timer",
+    "orders-replica",
 ];
 
+/// The role of the `[[consumer]]` at this index. The scenario names it.
+pub const fn consumer(index: usize) -> Role {
+    Role::at((NAMES.len() + 2 * index) as u8)
+}
+
+/// The index in `[[consumer]]` of the service that has this role, or whose database has.
+pub fn consumer_index(role: Role) -> Option<usize> {
+    let offset = role.position().checked_sub(NAMES.len()).filter(|_| role != Role::OUTSIDE)?;
+    Some(offset / 2)
+}
+
+/// The database of the stock service or of a `[[consumer]]`. It is declared right after its service.
+pub fn database_of(service: Role) -> NodeId {
+    Role::at(service.position() as u8 + 1).first()
+}
+
+/// The name of one of the roles above.
 pub fn name(role: Role) -> &'static str {
     NAMES[role.position()]
 }

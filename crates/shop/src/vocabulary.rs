@@ -39,7 +39,12 @@ static PARTS: &[&FaultNames] = &[
 /// Each step that a fault can name, with a role that takes it.
 pub(crate) static STEPS: LazyLock<Vec<(&str, Role)>> = LazyLock::new(|| {
     let routines = PARTS.iter().flat_map(|part| part.routines);
-    routines.flat_map(|(role, routine)| routine.fault_points().map(|step| (step, *role))).collect()
+    let steps =
+        routines.flat_map(|(role, routine)| routine.fault_points().map(|step| (step, *role)));
+    let of_stock = stock::NAMES.routines.iter().flat_map(|(_, routine)| routine.fault_points());
+    let of_consumers = of_stock
+        .flat_map(|step| (0..role::MAX_CONSUMERS).map(move |index| (step, role::consumer(index))));
+    steps.chain(of_consumers).collect()
 });
 
 /// The names of one kind, each once. For nodes, they are the first instance of each role.

@@ -1,19 +1,22 @@
-//! Kafka in the shop: one broker with the orders topic, and the stock service as a consumer group.
+//! Kafka in the shop: a broker for each replica of the orders topic, and a consumer group for each service.
 
-use halfwheel_sim::cast::{EntityId, NodeId};
-use halfwheel_sim::kernel::{Blueprint, Ctx, Routine, Step};
+use halfwheel_sim::cast::{EntityId, Member, NodeId, Role};
+use halfwheel_sim::kernel::{Blueprint, Ctx, Node, Routine, Step};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_systems::kafka::{
-    Client, Consumer, ConsumerConfig, Coordinator, CoordinatorConfig, DEFAULT_RETRIES, Leader,
-    LeaderConfig, Name, PUBLISH, Partition, Payload, ProducerRecord, Protocol, Subscription,
+    BROKER_SESSION, Client, ClusterConfig, CommitMode, Consumer, ConsumerConfig, Coordinator,
+    CoordinatorConfig, DEFAULT_RETRIES, Leader, LeaderConfig, Name, PUBLISH, Partition, Payload,
+    ProducerRecord, Protocol, Subscription,
 };
 use halfwheel_systems::{Message, kafka, pulsar};
 
 use super::Product;
+use crate::intern::intern;
 use crate::model::{FaultNames, Shop};
+use crate::settings::consumer::Service;
 use crate::settings::kafka::{
-    ABORT_SCAN, ISOLATION, MAX_POLL_INTERVAL, MAX_POLL_RECORDS, PROTOCOL, ProtocolName, REPLICAS,
-    RETRY_INTERVAL, TRANSACTION_TIMEOUT,
+    ABORT_SCAN, ACKS, DEAD_LETTER_TOPIC, MAX_POLL_INTERVAL, MAX_POLL_RECORDS, MIN_IN_SYNC,
+    PROTOCOL, ProtocolName, REPLICAS, RETRY_INTERVAL, SESSION_TIMEOUT, TRANSACTION_TIMEOUT,
 };
 use crate::{role, settings, stock};
 
@@ -27,6 +30,8 @@ pub static NAMES: FaultNames = FaultNames {
     messages: &[
         "init",
         "init-ack",
+        "begin",
+        "begin-ack",
         "add-partition",
         "verify-partition",
         "partition-ack",
@@ -47,6 +52,7 @@ pub static NAMES: FaultNames = FaultNames {
         "ack",
         "dead-letter",
         "forward",
+        "replicate",
     ],
     routines: &[(role::COORDINATOR, &kafka::SERVE), (role::COORDINATOR, &kafka::COMPLETE)],
 };
@@ -57,7 +63,13 @@ static SEND: Routine = Routine {
         let message: Message = scope.var();
         let partition = partition_of(message.key, scope);
         let payload = Payload::Message(message);
-        scope.set(ProducerRecord { name: "send", label: "kafka.publish", partition, payload });
+        scope.set(ProducerRecord {
+            name: "send",
+            label: "kafka.publish",
+            partition,
+            payload,
+            acks: scope.get(&ACKS),
+        });
         scope.run(&PUBLISH);
     })],
 };
@@ -70,8 +82,26 @@ pub fn protocol(scenario: &Scenario) -> &'static Protocol {
     }
 }
 
+/// For a node that stands for whichever replica leads. Add it with [`add_replicated`].
 pub fn leader_config(scenario: &Scenario) -> LeaderConfig {
-    LeaderConfig::new(protocol(scenario), COORDINATOR, scenario.get(&REPLICAS))
+    LeaderConfig {
+        stands_for_replicas: scenario.get(&REPLICAS) > 1,
+        ..LeaderConfig::new(protocol(scenario), COORDINATOR)
+    }
+}
+
+/// Adds a node that, if there are replicas, is replaced when its session expires.
+pub fn add_replicated<'b>(
+    scenario: &Scenario,
+    blueprint: &'b mut Blueprint,
+    role: Role,
+    node: impl Node + Clone,
+) -> &'b mut Member {
+    if scenario.get(&REPLICAS) > 1 {
+        let id = role.instance(blueprint.cast.instances(role).count() as u8);
+        blueprint.replicate(id, BROKER_SESSION);
+    }
+    blueprint.add(role, node)
 }
 
 pub fn add_coordinator(scenario: &Scenario, blueprint: &mut Blueprint) {
@@ -80,7 +110,8 @@ pub fn add_coordinator(scenario: &Scenario, blueprint: &mut Blueprint) {
         transaction_timeout: scenario.get(&TRANSACTION_TIMEOUT),
         abort_scan: scenario.get(&ABORT_SCAN),
     };
-    blueprint.add(COORDINATOR.role, Coordinator::new(config)).system = config.protocol.system;
+    add_replicated(scenario, blueprint, COORDINATOR.role, Coordinator::new(config)).system =
+        config.protocol.system;
 }
 
 pub fn client(transactional_id: Option<Name>, scenario: &Scenario) -> Client {
@@ -101,19 +132,26 @@ pub fn consumer_config(
         retries: DEFAULT_RETRIES,
         retry_interval: scenario.get(&RETRY_INTERVAL),
         max_poll_interval: scenario.get(&MAX_POLL_INTERVAL),
-        auto_commit: false,
+        commit_mode: CommitMode::AfterBatch,
+        has_dead_letter_topic: scenario.get(&DEAD_LETTER_TOPIC),
     }
 }
 
-fn subscription(scenario: &Scenario) -> Subscription {
+fn subscription(role: Role, name: &'static str, settings: &Scenario) -> Subscription {
     Subscription {
-        group: role::name(role::STOCK),
+        group: name,
         topic: "orders",
-        partitions: scenario.get(&settings::stock::QUEUES),
-        isolation: scenario.get(&ISOLATION),
-        consumers: role::STOCK,
-        max_poll_records: scenario.get(&MAX_POLL_RECORDS),
-        dead_letters: DEAD_LETTERS,
+        partitions: settings.get(&settings::stock::QUEUES),
+        isolation: settings.get(&settings::stock::ISOLATION),
+        consumers: role,
+        max_poll_records: settings.get(&MAX_POLL_RECORDS),
+        session_timeout: settings.get(&SESSION_TIMEOUT),
+        is_static: settings.get(&settings::stock::STATIC_MEMBER),
+        dead_letters: if role == role::STOCK {
+            DEAD_LETTERS
+        } else {
+            intern(&format!("{name}-{DEAD_LETTERS}"))
+        },
         is_replayable: true,
         deliver_name: "deliver",
         commit_name: "ack",
@@ -121,19 +159,39 @@ fn subscription(scenario: &Scenario) -> Subscription {
 }
 
 pub fn partition_of(order: EntityId, ctx: &Ctx) -> Partition {
-    Partition { name: subscription(ctx.scenario()).partition_for(order), leader: BROKER }
+    let of_stock = subscription(role::STOCK, role::name(role::STOCK), ctx.scenario());
+    Partition { name: of_stock.partition_for(order), leader: BROKER }
 }
 
 fn install(shop: &mut Shop) {
     let scenario = shop.scenario;
-    let subscription = subscription(scenario);
-    let members = scenario.get(&settings::stock::INSTANCES);
-    let leader = Leader::new(leader_config(scenario)).coordinating(subscription, members);
-    shop.blueprint.add(BROKER.role, leader).system = "kafka";
-    let config = ConsumerConfig {
-        retries: scenario.get(&settings::stock::MAX_RETRIES).unwrap_or(DEFAULT_RETRIES),
-        auto_commit: true,
-        ..consumer_config(BROKER, subscription, stock::handler(scenario), scenario)
-    };
-    stock::add_instances(shop, |_| Consumer::new(config));
+    let mut leader = Leader::new(LeaderConfig::new(protocol(scenario), COORDINATOR));
+    for Service { role, name, settings } in &shop.services {
+        leader = leader.coordinating(
+            subscription(*role, name, settings),
+            settings.get(&settings::stock::INSTANCES),
+        );
+    }
+    match scenario.get(&REPLICAS) {
+        1 => shop.blueprint.add(BROKER.role, leader).system = "kafka",
+        replicas => {
+            let min_in_sync = scenario.get(&MIN_IN_SYNC).min(replicas);
+            leader.install_cluster(
+                ClusterConfig { brokers: BROKER.role, replicas: replicas as u8, min_in_sync },
+                &mut shop.blueprint,
+            );
+        }
+    }
+    stock::add_instances(shop, |service @ Service { role, name, settings }, _| {
+        Consumer::new(ConsumerConfig {
+            retries: settings.get(&settings::stock::MAX_RETRIES).unwrap_or(DEFAULT_RETRIES),
+            commit_mode: settings.get(&settings::stock::OFFSET_COMMIT),
+            ..consumer_config(
+                BROKER,
+                subscription(*role, name, settings),
+                stock::handler(service),
+                settings,
+            )
+        })
+    });
 }

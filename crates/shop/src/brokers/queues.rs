@@ -3,32 +3,31 @@
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_systems::queue::{Binding, Broker, Consumer, Destination, QueueConfig};
 
+use crate::intern::intern;
 use crate::model::Shop;
+use crate::settings::consumer::Service;
+use crate::settings::stock::given_threads;
 use crate::{role, settings, stock};
 
 pub const ORDERS: Destination = Destination { broker: role::BROKER.first(), topic: "orders" };
 pub const TIMEOUTS: Destination =
     Destination { broker: role::DELAY_STORE.first(), topic: "timeouts" };
 
-/// The stock service's queue, under a product's own names.
-pub(super) fn stock_binding(
-    queue: &'static str,
-    dead_letter_queue: &'static str,
-    scenario: &Scenario,
-) -> Binding {
+/// A service's queue, under a product's own names.
+pub(super) fn binding(queue: &str, dead_letter_queue: &str, service: &Service) -> Binding {
     Binding {
         broker: ORDERS.broker,
         topics: &[ORDERS.topic],
-        queue,
-        dead_letter_queue,
-        group: role::name(role::STOCK),
-        consumers: role::STOCK,
-        members: scenario.get(&settings::stock::INSTANCES),
-        threads: scenario.get(&settings::stock::THREADS),
+        queue: intern(queue),
+        dead_letter_queue: intern(dead_letter_queue),
+        group: service.name,
+        consumers: service.role,
+        members: service.settings.get(&settings::stock::INSTANCES),
+        threads: service.settings.get(&settings::stock::THREADS),
     }
 }
 
-/// The timeout service's queue. Its consumers have as many threads as the stock service's.
+/// The timeout service's queue.
 pub(super) fn timeouts_binding(
     queue: &'static str,
     dead_letter_queue: &'static str,
@@ -37,15 +36,19 @@ pub(super) fn timeouts_binding(
     Binding {
         broker: TIMEOUTS.broker,
         topics: &[TIMEOUTS.topic],
+        queue,
+        dead_letter_queue,
         group: role::name(role::TIMEOUTS),
         consumers: role::TIMEOUTS,
         members: scenario.get(&settings::timeouts::INSTANCES),
-        ..stock_binding(queue, dead_letter_queue, scenario)
+        threads: given_threads(scenario).unwrap_or(1),
     }
 }
 
-pub(super) fn install(shop: &mut Shop, config: QueueConfig) {
-    let listener = stock::handler(shop.scenario);
-    shop.blueprint.add(role::BROKER, Broker::new(&[config])).system = config.system;
-    stock::add_instances(shop, |node| Consumer::new(config, node.instance.into(), listener));
+pub(super) fn install(shop: &mut Shop, queue_of: fn(&Service) -> QueueConfig) {
+    let queues: Vec<_> = shop.services.iter().map(queue_of).collect();
+    shop.blueprint.add(role::BROKER, Broker::new(&queues)).system = queues[0].system;
+    stock::add_instances(shop, |service, node| {
+        Consumer::new(queue_of(service), node.instance.into(), stock::handler(service))
+    });
 }

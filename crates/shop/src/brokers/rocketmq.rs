@@ -6,24 +6,31 @@ use halfwheel_sim::cast::Role;
 use halfwheel_sim::kernel::{Routine, Step};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::scenario::fault::{FAULTS, NODE};
-use halfwheel_systems::rocketmq::config::{DEFAULT_MAX_RETRIES, DEFAULT_QUEUES};
+use halfwheel_systems::rocketmq::config::{
+    DEFAULT_CONSUME_TIMEOUT, DEFAULT_MAX_RETRIES, DEFAULT_QUEUES,
+};
 use halfwheel_systems::rocketmq::{
-    Broker, BrokerConfig, Cluster, Consumer, GroupConfig, RetentionConfig, TimerConfig,
-    TopicConfig, TransactionConfig,
+    Broker, BrokerConfig, Cluster, Consumer, GroupConfig, RetentionConfig, TagFilter, TimerConfig,
+    TopicConfig, TransactionConfig, Version,
 };
 use halfwheel_systems::{FAIL_OVER, rocketmq};
 
 use super::Product;
+use crate::intern::intern;
 use crate::model::{FaultNames, Shop};
 use crate::settings::action;
 use crate::settings::action::ACTIONS;
-use crate::settings::half_message::producer_group;
+use crate::settings::consumer::Service;
+use crate::settings::half_message::{producer_group, starts_with_route};
 use crate::settings::rocketmq::{
-    CHECK_INTERVAL, CHECK_MAX, CHECK_TIMEOUT, DELAY_LEVELS, DELETE_WHEN, FILE_FILLS_IN, FLUSH,
-    Flush, IMMUNITY, LOG_KEPT, MAX_DELAY, PRECISION, RECALL_ENABLED, REPLICATION, ROLL_WINDOW,
-    Replication, is_used, version,
+    CHECK_INTERVAL, CHECK_MAX, CHECK_TIMEOUT, DELAY_LEVELS, DELETE_WHEN, DISK_USED, FILE_FILLS_IN,
+    FLUSH, Flush, IMMUNITY, LOG_KEPT, MAX_DELAY, PRECISION, RECALL_ENABLED, REPLICATION,
+    ROLL_WINDOW, Replication, SLAVE_READ, is_used, version,
 };
 use crate::settings::shop::{BROKER, Delay, uses_broker};
+use crate::settings::stock::{
+    CONSUME_TIMEOUT, ORDERED, ROCKETMQ_THREADS, given_threads, tag_filters,
+};
 use crate::settings::timeouts::waits_by;
 use crate::{role, settings, stock};
 
@@ -45,6 +52,8 @@ pub static NAMES: FaultNames = FaultNames {
         "ack",
         "send-back",
         "send-back-ack",
+        "retry-send",
+        "retry-send-ack",
     ],
     ..FaultNames::NONE
 };
@@ -71,7 +80,8 @@ pub fn cluster(master: Role, scenario: &Scenario) -> Cluster {
     let actions = scenario.entries(&ACTIONS).iter();
     let fail_overs = actions.filter(|entry| scenario.get_in(entry, &action::DO) == FAIL_OVER);
     let fails_over_at = fail_overs.map(|entry| scenario.get_in(entry, &action::AT)).min();
-    Cluster { slave: Some(role::BROKER_SLAVE.first()), fails_over_at, ..single }
+    let is_slave_readable = scenario.get(&SLAVE_READ) || version(scenario) == Version::V4;
+    Cluster { slave: Some(role::BROKER_SLAVE.first()), fails_over_at, is_slave_readable, ..single }
 }
 
 /// The configuration that the shop's broker and the delay store have in common.
@@ -90,36 +100,51 @@ fn base_config(master: Role, scenario: &Scenario) -> BrokerConfig {
     }
 }
 
+/// An orderly listener retries for ever unless it is given a limit.
+fn group(Service { role, name, settings }: &Service) -> GroupConfig {
+    let is_orderly = settings.get(&ORDERED);
+    GroupConfig {
+        name,
+        consumers: *role,
+        members: settings.get(&settings::stock::INSTANCES),
+        topics: vec![ORDER_TOPIC],
+        retry_topic: intern(&format!("%RETRY%{name}")),
+        dead_letter_topic: intern(&format!("%DLQ%{name}")),
+        max_retries: settings.get(&settings::stock::MAX_RETRIES).unwrap_or(if is_orderly {
+            u32::MAX
+        } else {
+            DEFAULT_MAX_RETRIES
+        }),
+        threads: settings.get(&settings::stock::THREADS),
+        consume_timeout: settings.get(&CONSUME_TIMEOUT),
+        is_orderly,
+        tags: tag_filters(settings),
+    }
+}
+
 fn install(shop: &mut Shop) {
     let scenario = shop.scenario;
-    let group = GroupConfig {
-        name: role::name(role::STOCK),
-        consumers: role::STOCK,
-        members: scenario.get(&settings::stock::INSTANCES),
-        topics: vec![ORDER_TOPIC],
-        retry_topic: "%RETRY%stock",
-        dead_letter_topic: "%DLQ%stock",
-        max_retries: scenario.get(&settings::stock::MAX_RETRIES).unwrap_or(DEFAULT_MAX_RETRIES),
-        threads: scenario.get(&settings::stock::THREADS),
-    };
     let transactions = TransactionConfig {
         producers: producer_group(scenario).into(),
         check_interval: scenario.get(&CHECK_INTERVAL),
         check_timeout: scenario.get(&CHECK_TIMEOUT),
         check_max: scenario.get(&CHECK_MAX),
         immunity: scenario.get(&IMMUNITY),
+        without_route: Vec::from_iter((!starts_with_route(scenario)).then_some(role::ORDERS)),
     };
     let config = Arc::new(BrokerConfig {
         topics: vec![TopicConfig {
             name: ORDER_TOPIC,
             queues: scenario.get(&settings::stock::QUEUES) as u8,
         }],
-        groups: vec![group],
+        groups: shop.services.iter().map(group).collect(),
         transactions,
         ..base_config(role::BROKER, scenario)
     });
     Broker::install(&config, &mut shop.blueprint);
-    stock::add_instances(shop, |node| Consumer::new(&config, node, stock::handler(scenario)));
+    stock::add_instances(shop, |service, node| {
+        Consumer::new(&config, node, stock::handler(service))
+    });
 }
 
 /// The broker to which the timeout service sends delayed messages for itself.
@@ -132,7 +157,10 @@ pub fn delay_store_config(scenario: &Scenario) -> BrokerConfig {
         retry_topic: "%RETRY%timeouts",
         dead_letter_topic: "%DLQ%timeouts",
         max_retries: DEFAULT_MAX_RETRIES,
-        threads: scenario.get(&settings::stock::THREADS),
+        threads: given_threads(scenario).unwrap_or(ROCKETMQ_THREADS),
+        consume_timeout: DEFAULT_CONSUME_TIMEOUT,
+        is_orderly: false,
+        tags: vec![TagFilter::default()],
     };
     let timer = TimerConfig {
         precision: scenario.get(&PRECISION),
@@ -144,6 +172,7 @@ pub fn delay_store_config(scenario: &Scenario) -> BrokerConfig {
         file_fills_in,
         reserved_time: scenario.get(&LOG_KEPT),
         delete_when: scenario.get(&DELETE_WHEN),
+        disk_used: scenario.get(&DISK_USED),
     });
     BrokerConfig {
         topics: vec![TopicConfig { name: TIMEOUT_TOPIC, queues: DEFAULT_QUEUES }],

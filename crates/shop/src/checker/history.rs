@@ -21,6 +21,9 @@ pub struct OrderReport {
     pub deductions: i64,
     /// Units given back after its cancellation.
     pub returns: i64,
+    /// How often each `[[consumer]]` has applied the order, by its id.
+    #[serde(serialize_with = "as_map")]
+    pub effects: Vec<(&'static str, i64)>,
     pub checks_ms: Vec<Millis>,
     pub discarded_ms: Option<Millis>,
     pub parked_ms: Option<Millis>,
@@ -37,6 +40,13 @@ pub struct OrderReport {
     /// When the order's row was committed.
     #[serde(skip)]
     pub stored_ms: Option<Millis>,
+    /// Whether a service's work for the order still waits for a person.
+    #[serde(skip)]
+    pub is_parked: bool,
+}
+
+fn as_map<S: serde::Serializer>(pairs: &[(&str, i64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().copied())
 }
 
 #[derive(Clone, Default)]

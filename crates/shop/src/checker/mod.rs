@@ -1,6 +1,7 @@
 //! Decides the shop's promises from its databases, and keeps the figures of its report.
 
 mod history;
+mod services;
 mod system_events;
 
 use std::any::Any;
@@ -15,6 +16,7 @@ use halfwheel_systems::database::Database;
 pub use history::{Attempt, OrderReport};
 use history::{History, Repeated};
 
+use crate::checker::services::Services;
 use crate::model::facts::Fact;
 use crate::model::tables::{
     DRAFTS, MoveStock, ORDERS, OrderStatus, RETURNS, STOCK_LOG, returned_units,
@@ -31,7 +33,9 @@ pub(crate) struct ShopChecker {
     is_saga: bool,
     undoes_blindly: bool,
     tolerance: Option<Millis>,
-    parked: Map<EntityId, ()>,
+    services: Unkeyed<Services>,
+    /// The parked messages, each with the service whose copy it is.
+    parked: Map<(EntityId, Option<usize>), ()>,
     history: Unkeyed<History>,
     seen: Unkeyed<Seen>,
 }
@@ -56,6 +60,7 @@ impl ShopChecker {
             is_saga: scenario.get(&PUBLISH) == Publish::Saga,
             undoes_blindly: undoes_blindly(scenario),
             tolerance: scenario.get(&TOLERANCE).filter(|_| has_delay),
+            services: Unkeyed(Services::of(scenario)),
             parked: Map::default(),
             history: Unkeyed(History::new(roster.iter().map(due_ms))),
             seen: Unkeyed::default(),
@@ -75,10 +80,62 @@ impl ShopChecker {
                 status: status.name(),
                 deductions,
                 returns,
+                effects: self
+                    .services
+                    .further()
+                    .map(|(index, name)| (name, services::effects(index, order, peek)))
+                    .collect(),
+                is_parked: self.is_parked(order, peek),
                 ..self.history.report(order)
             }
         };
         roster.iter().map(report).collect()
+    }
+
+    /// Whether a service has yet to do its work for the order, and waits for a person.
+    fn is_parked(&self, order: EntityId, peek: &Peek) -> bool {
+        let mut parked =
+            self.parked.iter_from(&(order, None)).take_while(|((of, _), ())| *of == order);
+        parked.any(|((_, service), ())| match *service {
+            None => StoredOrder::of(order, peek).deductions <= 0,
+            Some(index) => services::effects(index, order, peek) == 0,
+        })
+    }
+
+    fn park(&mut self, order: EntityId, service: Option<usize>, now: Millis) {
+        if service.is_none() {
+            self.history.edit(order).parked_ms.get_or_insert(now);
+        }
+        self.parked.insert((order, service), ());
+    }
+
+    /// How `no-loss` stands for a service that has not done its work.
+    fn standing_of_undone(&self, order: EntityId, service: Option<usize>) -> Standing {
+        if self.parked.contains(&(order, service)) { Standing::Parked } else { Standing::Waiting }
+    }
+
+    fn assess_consumers(
+        &self,
+        order: EntityId,
+        exists: bool,
+        peek: &Peek,
+        findings: &mut Vec<Finding>,
+    ) {
+        for (index, _) in self.services.further() {
+            let (promise, standing) = match (exists, services::effects(index, order, peek)) {
+                (false, 1..) => (promise::NO_GHOST, Standing::Waiting),
+                (true, 0) if self.services.wants(Some(index), order, peek) => {
+                    (promise::NO_LOSS, self.standing_of_undone(order, Some(index)))
+                }
+                _ => continue,
+            };
+            findings.push(Finding {
+                promise,
+                entity: Some(order),
+                service: Some(role::consumer(index)),
+                standing,
+            });
+        }
     }
 
     fn change_status(
@@ -193,8 +250,8 @@ impl Checker for ShopChecker {
 
     fn observe(&mut self, event: &dyn Any, ctx: &mut CheckerCtx) {
         let reported = event.downcast_ref::<(EntityId, Fact)>().copied();
-        let Some((order, fact)) =
-            reported.or_else(|| ctx.entity.zip(system_events::fact_in(event)))
+        let Some((order, fact)) = reported
+            .or_else(|| ctx.entity.zip(system_events::fact_in(event)?.for_order(&self.services)))
         else {
             return;
         };
@@ -208,11 +265,24 @@ impl Checker for ShopChecker {
             Fact::RefundDue => self.history.edit(order).refund_due = true,
             Fact::Discarded => _ = self.history.edit(order).discarded_ms.get_or_insert(now),
             Fact::Answered => _ = self.history.edit(order).answered_ms.get_or_insert(now),
-            Fact::Parked => {
-                self.history.edit(order).parked_ms.get_or_insert(now);
-                self.parked.insert(order, ());
+            Fact::Parked(service) => self.park(order, service, now),
+            Fact::OutboxFailed => {
+                let further: Vec<_> =
+                    self.services.further().map(|(index, _)| Some(index)).collect();
+                for service in [None].into_iter().chain(further) {
+                    self.park(order, service, now);
+                }
             }
-            Fact::Replayed => _ = self.parked.remove(&order),
+            Fact::Replayed(service) => _ = self.parked.remove(&(order, service)),
+            Fact::Effects(index, times) => {
+                self.seen.deducted = true;
+                if times > 1 {
+                    ctx.breach_by(Some(role::consumer(index)), promise::NO_DUPLICATE, Some(order));
+                }
+                if times <= 2 {
+                    ctx.progress();
+                }
+            }
             Fact::Undone => self.seen.undone = true,
             Fact::Surplus if self.undoes_blindly => ctx.breach(promise::NO_SURPLUS, Some(order)),
             Fact::Surplus => {}
@@ -224,10 +294,11 @@ impl Checker for ShopChecker {
     fn assess(&self, peek: &Peek, findings: &mut Vec<Finding>) {
         let mut locked = vec![false; peek.cast().entities.len() as usize];
         let retrying_since = peek.retrying_since();
-        for database in [role::ORDERS_DB, role::STOCK_DB]
-            .iter()
-            .filter_map(|role| peek.node::<Database>(role.first()))
-        {
+        let of_consumers =
+            self.services.further().map(|(index, _)| role::database_of(role::consumer(index)));
+        let databases =
+            [role::ORDERS_DB.first(), role::STOCK_DB.first()].into_iter().chain(of_consumers);
+        for database in databases.filter_map(|node| peek.node::<Database>(node)) {
             let drafts = database.rows(&DRAFTS, 0).map(|(_, row)| row.entity());
             // A retry that takes a lock and gives it up again has not left it for good.
             let lasting_locks = database
@@ -241,14 +312,21 @@ impl Checker for ShopChecker {
             let stored = StoredOrder::of(order, peek);
             let mut find = |found: bool, promise, standing| {
                 if found {
-                    findings.push(Finding { promise, entity: Some(order), standing });
+                    findings.push(Finding {
+                        promise,
+                        entity: Some(order),
+                        service: None,
+                        standing,
+                    });
                 }
             };
             let exists = stored.status != OrderStatus::Absent;
-            let lacks_stock =
-                self.has_stock && exists && stored.deductions <= 0 && !stored.was_skipped;
-            let undeducted =
-                if self.parked.contains(&order) { Standing::Parked } else { Standing::Waiting };
+            let lacks_stock = self.has_stock
+                && exists
+                && stored.deductions <= 0
+                && !stored.was_skipped
+                && self.services.wants(None, order, peek);
+            let undeducted = self.standing_of_undone(order, None);
             find(!exists && stored.deductions > 0, promise::NO_GHOST, Standing::Waiting);
             find(lacks_stock, promise::NO_LOSS, undeducted);
             find(
@@ -271,6 +349,7 @@ impl Checker for ShopChecker {
                 promise::NOTHING_STUCK,
                 Standing::Waiting,
             );
+            self.assess_consumers(order, exists, peek, findings);
         }
     }
 }

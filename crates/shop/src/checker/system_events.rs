@@ -4,35 +4,48 @@ use std::any::Any;
 
 use halfwheel_systems::{kafka, queue, rocketmq};
 
+use super::services::Services;
 use crate::model::facts::Fact;
-use crate::role;
 
-pub(super) fn fact_in(event: &dyn Any) -> Option<Fact> {
+/// What a broker has reported of an order. A consumer group is named after its service.
+#[derive(Clone, Copy)]
+pub(super) enum BrokerFact {
+    Plain(Fact),
+    Parked(&'static str),
+    Replayed(&'static str),
+}
+
+pub(super) fn fact_in(event: &dyn Any) -> Option<BrokerFact> {
     if let Some(event) = event.downcast_ref() {
         match *event {
-            rocketmq::Event::Checked { .. } => Some(Fact::Checked),
-            rocketmq::Event::HalfDiscarded { .. } => Some(Fact::Discarded),
-            rocketmq::Event::DeadLettered { group, .. } => if_stock(group, Fact::Parked),
-            rocketmq::Event::DeadLetterReplayed { group } => if_stock(group, Fact::Replayed),
+            rocketmq::Event::Checked { .. } => Some(BrokerFact::Plain(Fact::Checked)),
+            rocketmq::Event::HalfDiscarded { .. } => Some(BrokerFact::Plain(Fact::Discarded)),
+            rocketmq::Event::DeadLettered { group, .. } => Some(BrokerFact::Parked(group)),
+            rocketmq::Event::DeadLetterReplayed { group } => Some(BrokerFact::Replayed(group)),
             _ => None,
         }
     } else if let Some(event) = event.downcast_ref() {
         match *event {
-            queue::Event::DeadLettered { group, .. } => if_stock(group, Fact::Parked),
-            queue::Event::DeadLetterReplayed { group } => if_stock(group, Fact::Replayed),
+            queue::Event::DeadLettered { group, .. } => Some(BrokerFact::Parked(group)),
+            queue::Event::DeadLetterReplayed { group } => Some(BrokerFact::Replayed(group)),
             _ => None,
         }
     } else {
         match *event.downcast_ref()? {
-            kafka::Event::DeadLettered { group } => if_stock(group, Fact::Parked),
-            kafka::Event::DeadLetterReplayed { group } => if_stock(group, Fact::Replayed),
+            kafka::Event::DeadLettered { group } => Some(BrokerFact::Parked(group)),
+            kafka::Event::DeadLetterReplayed { group } => Some(BrokerFact::Replayed(group)),
             _ => None,
         }
     }
 }
 
-/// Only the stock service's dead letters excuse a missing deduction. That service's consumer group
-/// is named after its role.
-fn if_stock(group: &str, fact: Fact) -> Option<Fact> {
-    (group == role::name(role::STOCK)).then_some(fact)
+impl BrokerFact {
+    /// A group's dead letters excuse only its own service's missing work, and the timeout service's none.
+    pub fn for_order(self, services: &Services) -> Option<Fact> {
+        match self {
+            Self::Plain(fact) => Some(fact),
+            Self::Parked(group) => services.find(group).map(Fact::Parked),
+            Self::Replayed(group) => services.find(group).map(Fact::Replayed),
+        }
+    }
 }

@@ -5,21 +5,21 @@ use std::sync::Arc;
 
 use halfwheel_sim::cast::{NodeId, Role};
 use halfwheel_sim::kernel::{
-    Caller, Ctx, Envelope, Finished, Input, Locals, Loss, Node, Routine, Scope, Step,
+    Caller, Ctx, Envelope, Exception, Finished, Input, Locals, Loss, Node, Routine, Scope, Step,
 };
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::trace::Arg;
 use halfwheel_systems::database;
 use halfwheel_systems::database::{Blocked, QueryResult, Row, Sql, TransactionEnd, Tx};
 
-use super::{BEGIN, BranchCall, saga, tcc};
+use super::{BEGIN, BranchCall, BranchNumber, REGISTER, saga, tcc};
 use crate::model::facts::Fact;
 use crate::model::local::ORDERS_DB;
 use crate::model::tables::{
     MoveStock, RETURNS, STOCK, STOCK_DB, STOCK_LOG, return_row, returned_units,
 };
 use crate::orders::OrderService;
-use crate::settings::coordinated::{drafts_orders, undoes_blindly};
+use crate::settings::coordinated::{drafts_orders, is_fenced, undoes_blindly};
 use crate::stock::{SOLD_OUT, release};
 use crate::{OrderPlan, role, settings};
 
@@ -51,7 +51,14 @@ impl Node for BranchService {
                 .find(|verb| verb.name() == message.name)
                 .zip(message.entity())
         {
-            let locals = Locals::of(verb).and(message.caller()).and(OrderPlan::within(order, ctx));
+            let number = message.get::<BranchNumber>().copied().unwrap_or_default();
+            let mut locals = Locals::of(verb)
+                .and(message.caller())
+                .and(OrderPlan::within(order, ctx))
+                .and(number);
+            if verb == BranchCall::Try && message.is_repeat() && is_fenced(ctx.scenario()) {
+                locals.set(Unregistered);
+            }
             ctx.start(routine(ctx.me.role, verb, ctx.scenario()), locals);
         }
     }
@@ -62,7 +69,12 @@ impl Node for BranchService {
     fn finished(&mut self, finished: &Finished, ctx: &mut Ctx) {
         self.0.finished(finished, ctx);
         let Some(verb) = finished.locals.find::<BranchCall>() else { return };
-        let reply = finished.locals.var::<Caller>().reply(verb.ack(), finished.exception.is_none());
+        let caller: Caller = finished.locals.var();
+        let reply = if verb.is_first_phase() {
+            caller.reply(verb.ack(), finished.exception.is_none())
+        } else {
+            caller.reply(verb.ack(), finished.locals.var::<BranchNumber>())
+        };
         let Some(why) = finished.exception else {
             ctx.send(reply);
             return;
@@ -89,6 +101,30 @@ pub(super) static PLACE: Routine = Routine {
         Step::plain("give-up", |scope| _ = scope.tell("branch.no-coordinator")),
     ],
 };
+
+/// A local: this Try is a retried call, and the coordinator has only enlisted the first.
+#[derive(Hash)]
+struct Unregistered;
+
+const TOO_LATE: Exception = Exception("exception.global-ended");
+
+/// Seata's interceptor registers a branch for every call of Try, and its fence goes by the branch's id.
+/// So to the fence a retried call is no repeat.
+pub(super) const REGISTER_BRANCH: Step = Step::plain("register", |scope| {
+    if scope.locals().find::<Unregistered>().is_some() {
+        scope
+            .call(Envelope::new(REGISTER, role::COORDINATOR.first(), ()).over_connection(), None)
+            .tell("tcc.registers");
+    }
+})
+.then(|scope| {
+    if scope.locals().find::<Unregistered>().is_some() {
+        match scope.reply::<Option<BranchNumber>>() {
+            Some(number) => scope.set(number),
+            None => scope.throw(TOO_LATE),
+        }
+    }
+});
 
 pub(super) fn own_database(scope: &Scope) -> NodeId {
     if scope.me.role == role::STOCK { STOCK_DB } else { ORDERS_DB }

@@ -8,7 +8,10 @@ use halfwheel_sim::kernel::{
 use halfwheel_sim::trace::Arg;
 use halfwheel_sim::view::{Body, NodeView, Panel, TableRow, Tone};
 
-use super::{BEGIN, BranchCall, COMMIT_REQUEST, INQUIRY, VOTE, protocol};
+use super::{
+    BEGIN, BranchCall, BranchNumber, COMMIT_REQUEST, INQUIRY, MAX_BRANCHES, REGISTER, VOTE,
+    protocol,
+};
 use crate::role;
 use crate::settings::coordinated::{is_saga, is_xa};
 
@@ -19,13 +22,13 @@ pub(super) const BRANCHES: [Role; 2] = [role::ORDERS, role::STOCK];
 pub(super) struct GlobalTransaction {
     /// Whether to commit, once that is decided.
     pub decision: Option<bool>,
-    /// The branches that have yet to acknowledge the decision.
-    pub owed: [bool; 2],
+    /// For each service, a bit for each of its branches that has yet to acknowledge the decision.
+    pub owed: [u8; 2],
 }
 
 impl GlobalTransaction {
     pub fn is_over(self) -> bool {
-        self.decision.is_some() && self.owed == [false; 2]
+        self.decision.is_some() && self.owed == [0; 2]
     }
 
     fn row(self, order: EntityId) -> TableRow {
@@ -37,7 +40,7 @@ impl GlobalTransaction {
             (Some(false), true) => ("ROLLED_BACK", Tone::Void),
         };
         let branches = ["", "orders", "stock", "orders, stock"]
-            [usize::from(self.owed[0]) + 2 * usize::from(self.owed[1])];
+            [usize::from(self.owed[0] > 0) + 2 * usize::from(self.owed[1] > 0)];
         TableRow {
             entity: Some(order),
             values: vec![order.into(), state.into(), branches.into()],
@@ -87,6 +90,17 @@ impl Coordinator {
             (BEGIN | COMMIT_REQUEST, None, None) => {
                 self.start(order, Locals::of(message.caller()), ctx)
             }
+            (REGISTER, ..) => {
+                let open = self.log.get_mut(&order).filter(|record| record.decision.is_none());
+                let owed = open
+                    .map(|record| &mut record.owed[branch])
+                    .filter(|owed| owed.count_ones() < MAX_BRANCHES.into());
+                let number = owed.map(|owed| {
+                    *owed = *owed << 1 | 1;
+                    BranchNumber(owed.count_ones() as u8 - 1)
+                });
+                ctx.send(message.caller().reply("result", number));
+            }
             (INQUIRY, None, None) => self.start(order, Locals::default(), ctx),
             (INQUIRY, _, Some(commit)) => {
                 let key = if commit { "xa.answers-commit" } else { "xa.answers-rollback" };
@@ -101,10 +115,11 @@ impl Coordinator {
             }
             (name, Some(thread), Some(_)) if acknowledges_decision(name) => {
                 let record = self.log.get_or_default(order);
+                let bit = 1 << message.get().map_or(0, |BranchNumber(number)| *number);
+                let was_owed = record.owed[branch] & bit != 0;
+                record.owed[branch] &= !bit;
                 // A saga undoes one step at a time, so each answer lets it go on.
-                if std::mem::take(&mut record.owed[branch])
-                    && (record.is_over() || is_saga(ctx.scenario()))
-                {
+                if was_owed && (record.is_over() || is_saga(ctx.scenario())) {
                     ctx.wake(thread.id, ());
                 }
             }

@@ -7,8 +7,8 @@ use halfwheel_sim::kernel::{Exception, Scope, Step};
 use halfwheel_systems::database;
 use halfwheel_systems::database::{Blocked, QueryResult, Row, Sql, Table, Tx};
 
-use super::BranchCall;
 use super::branch::own_database;
+use super::{BranchCall, BranchNumber, MAX_BRANCHES};
 use crate::settings::coordinated::is_fenced;
 
 const REFUSED: Exception = Exception("exception.fence-row");
@@ -31,8 +31,14 @@ impl FenceState {
 pub(super) static TABLE: Table = Table {
     name: "fence_log",
     title: "panel.fence",
-    columns: &["xid", "status"],
-    show: |_, row| vec![row.entity().into(), FenceState::of(row).name().into()],
+    columns: &["xid", "branch", "status"],
+    show: |id, row| {
+        vec![
+            row.entity().into(),
+            (id % u64::from(MAX_BRANCHES) + 1).into(),
+            FenceState::of(row).name().into(),
+        ]
+    },
     on_commit: |_, _| {},
 };
 
@@ -64,7 +70,7 @@ fn rule(verb: BranchCall, state: Option<FenceState>) -> (FenceDecision, Option<F
 
 /// Locks the branch's row and moves it on. It answers with the row as it was.
 #[derive(Hash)]
-struct Pass(EntityId, BranchCall);
+struct Pass(EntityId, BranchCall, BranchNumber);
 
 impl Sql for Pass {
     fn name(&self) -> &'static str {
@@ -72,12 +78,13 @@ impl Sql for Pass {
     }
 
     fn run(&self, tx: &mut Tx) -> Result<QueryResult, Blocked> {
-        let Self(order, verb) = *self;
-        let before = tx.lock(&TABLE, order.key())?;
+        let Self(order, verb, BranchNumber(number)) = *self;
+        let id = order.key() * u64::from(MAX_BRANCHES) + u64::from(number);
+        let before = tx.lock(&TABLE, id)?;
         if let (_, Some(state)) = rule(verb, before.as_ref().map(FenceState::of)) {
-            tx.write(&TABLE, order.key(), Some(Row::of(order, state as i64)))?;
+            tx.write(&TABLE, id, Some(Row::of(order, state as i64)))?;
         }
-        Ok(QueryResult::found(order.key(), before))
+        Ok(QueryResult::found(id, before))
     }
 }
 
@@ -89,7 +96,7 @@ fn is_skipped(scope: &Scope) -> bool {
 pub(super) const CHECK: Step = Step::plain("fence", |scope| {
     if is_fenced(scope.scenario()) {
         let database = own_database(scope);
-        let pass = Pass(scope.entity(), scope.var());
+        let pass = Pass(scope.entity(), scope.var(), scope.var());
         database::execute(scope, database, pass);
     }
 })

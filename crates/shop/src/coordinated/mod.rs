@@ -45,6 +45,14 @@ impl BranchCall {
     }
 }
 
+/// Which of a service's branches in a global transaction a call is for. The first is 0.
+#[derive(Clone, Copy, Default, Hash)]
+struct BranchNumber(u8);
+
+/// A service has at most this many branches in one transaction.
+const MAX_BRANCHES: u8 = 8;
+
+const REGISTER: &str = "register-branch";
 const BEGIN: &str = "begin-global";
 const COMMIT_REQUEST: &str = "commit-request";
 const PREPARE: &str = "prepare";

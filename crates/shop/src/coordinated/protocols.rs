@@ -6,7 +6,7 @@ use halfwheel_sim::kernel::{Caller, Envelope, Exception, Routine, Scope, Step};
 use halfwheel_sim::trace::Arg;
 
 use super::coordinator::{BRANCHES, Coordinator, GlobalTransaction};
-use super::{BranchCall, PREPARE};
+use super::{BranchCall, BranchNumber, MAX_BRANCHES, PREPARE};
 use crate::role;
 use crate::settings::coordinated::{drafts_orders, timeout};
 use crate::settings::shop::{PUBLISH, Publish};
@@ -61,9 +61,11 @@ const GIVE_UP: Step = Step::plain("give-up", |scope| {
 const LOG_DECISION: Step = Step::new("log-decision", |scope| {
     let commit = scope.locals().find::<Agreed>().is_some();
     let (owed, key) = match (scope.get(&PUBLISH), commit) {
-        (Publish::TwoPhaseCommit, true) => (Some([true; 2]), "coordinator.decides-commit"),
-        (Publish::TwoPhaseCommit, false) => (Some([true; 2]), "coordinator.decides-rollback"),
-        (Publish::Saga, true) => (Some([drafts_orders(scope.scenario()), false]), "saga.complete"),
+        (Publish::TwoPhaseCommit, true) => (Some([1; 2]), "coordinator.decides-commit"),
+        (Publish::TwoPhaseCommit, false) => (Some([1; 2]), "coordinator.decides-rollback"),
+        (Publish::Saga, true) => {
+            (Some([drafts_orders(scope.scenario()).into(), 0]), "saga.complete")
+        }
         (Publish::Saga, false) => (None, "saga.turns-back"),
         (_, true) => (None, "coordinator.decides-commit"),
         (_, false) => (None, "coordinator.decides-rollback"),
@@ -94,14 +96,21 @@ fn tell_branch(scope: &mut Scope, branch: usize) {
         (_, true) => (BranchCall::Confirm, "tcc.confirms"),
         (_, false) => (BranchCall::Cancel, "tcc.cancels"),
     };
-    let waits_its_turn = verb == BranchCall::Compensate && branch == ORDERS && owed[STOCK];
-    if owed[branch] && !waits_its_turn {
+    let waits_its_turn = verb == BranchCall::Compensate && branch == ORDERS && owed[STOCK] > 0;
+    for number in
+        (0..MAX_BRANCHES).filter(|number| owed[branch] & 1 << number != 0 && !waits_its_turn)
+    {
         let key = if matches!(scope.locals().find(), Some(Repeating(true))) {
             "coordinator.repeats"
         } else {
             key
         };
-        let message = Envelope::new(verb.name(), address(scope, branch), commit);
+        let to = address(scope, branch);
+        let message = if verb == BranchCall::Decision {
+            Envelope::new(verb.name(), to, commit)
+        } else {
+            Envelope::new(verb.name(), to, BranchNumber(number))
+        };
         scope.send(message).tell(key).with("verb", verb.name());
     }
 }
@@ -173,7 +182,7 @@ fn call_branch(scope: &mut Scope, branch: usize) {
 
 const BRANCH_BY_BRANCH: &[Step] = &[
     RECOVER,
-    Step::plain("enlist-orders", |scope| record(scope).owed[ORDERS] = true),
+    Step::plain("enlist-orders", |scope| record(scope).owed[ORDERS] = 1),
     Step::plain("call-orders", |scope| call_branch(scope, ORDERS))
         .then(|scope| {
             if !scope.reply::<bool>() {
@@ -181,7 +190,7 @@ const BRANCH_BY_BRANCH: &[Step] = &[
             }
         })
         .catch("give-up"),
-    Step::plain("enlist-stock", |scope| record(scope).owed[STOCK] = true),
+    Step::plain("enlist-stock", |scope| record(scope).owed[STOCK] = 1),
     Step::plain("call-stock", |scope| call_branch(scope, STOCK))
         .then(|scope| {
             if scope.reply::<bool>() {

@@ -10,6 +10,7 @@ use halfwheel_systems::rocketmq::{CheckAnswer, LocalTransactionState};
 
 use crate::model::tables::ORDERS;
 use crate::role;
+use crate::settings::database::reader;
 use crate::settings::half_message::{CHECK, Check};
 
 /// A row per transaction, holding the [`LocalTransactionState`] of whoever got there first.
@@ -45,12 +46,16 @@ fn own_database(scope: &Scope) -> NodeId {
     if scope.me.role == role::STRANGER { role::STRANGER_DB } else { role::ORDERS_DB }.first()
 }
 
+fn own_reader(scope: &Scope) -> NodeId {
+    if scope.me.role == role::STRANGER { own_database(scope) } else { reader(scope.scenario()) }
+}
+
 fn answer(scope: &mut Scope, verdict: LocalTransactionState, why: &'static str) {
     scope.set(CheckAnswer { state: verdict, reason: why });
 }
 
 const LOOK_FOR_ROW: Step = Step::new("check", |scope| {
-    let database = own_database(scope);
+    let database = own_reader(scope);
     let read = Read(&ORDERS, scope.entity().key());
     database::query(scope, database, read);
 });
@@ -83,7 +88,7 @@ pub(super) static ROW_OR_ROLLBACK: Routine = listener(
 pub(super) static LOOK_IN_LOG: Routine = listener(
     "look-in-log",
     &[Step::new("check", |scope| {
-        let database = own_database(scope);
+        let database = own_reader(scope);
         let read = Read(&TRANSACTION_LOG, scope.entity().key());
         database::query(scope, database, read);
     })
@@ -120,20 +125,47 @@ pub(super) static ALWAYS_ROLLBACK: Routine = listener(
 /// The insert waits for a transaction that is still open, and shuts out one that has not begun.
 pub(super) static FENCE_ROW: Routine = listener(
     "fence-row",
-    &[Step::new("check", |scope| {
-        let database = own_database(scope);
-        let order = scope.entity();
-        let aborted = Row::of(order, LocalTransactionState::Rollback as i64);
-        database::execute_and_commit(
-            scope,
-            database,
-            Insert(&TRANSACTION_LOG, order.key(), aborted),
-        );
-    })
-    .then(|scope| match scope.reply::<QueryResult>().row() {
+    &[
+        Step::new("check", |scope| {
+            let database = own_database(scope);
+            let order = scope.entity();
+            let aborted = Row::of(order, LocalTransactionState::Rollback as i64);
+            database::execute_and_commit(
+                scope,
+                database,
+                Insert(&TRANSACTION_LOG, order.key(), aborted),
+            );
+        })
+        .then(|scope| match scope.reply::<QueryResult>().row() {
+            None => {
+                answer(scope, LocalTransactionState::Rollback, "check.fence-aborted");
+                scope.finish();
+            }
+            // On the primary, the read that follows sees the row that was in the way.
+            row if own_reader(scope) == own_database(scope) => {
+                answer_by_fence(scope, row);
+                scope.finish();
+            }
+            Some(_) => {}
+        }),
+        Step::plain("read-fence", |scope| {
+            _ = database::query(
+                scope,
+                own_reader(scope),
+                Read(&TRANSACTION_LOG, scope.entity().key()),
+            )
+        })
+        .then(|scope| answer_by_fence(scope, scope.reply::<QueryResult>().row())),
+    ],
+);
+
+/// The insert has shown that there is a row. A read that misses it is behind, and knows nothing.
+fn answer_by_fence(scope: &mut Scope, row: Option<Row>) {
+    match row {
         Some(row) if is_committed(&row) => {
             answer(scope, LocalTransactionState::Commit, "check.fence-committed")
         }
-        _ => answer(scope, LocalTransactionState::Rollback, "check.fence-aborted"),
-    })],
-);
+        Some(_) => answer(scope, LocalTransactionState::Rollback, "check.fence-aborted"),
+        None => answer(scope, LocalTransactionState::Unknown, "check.fence-unseen"),
+    }
+}

@@ -5,18 +5,19 @@ mod place;
 
 use halfwheel_sim::kernel::{Ctx, Finished, Input, Loss, Node, Peek};
 use halfwheel_sim::time::Millis;
-use halfwheel_systems::database::Database;
+use halfwheel_systems::database::{Database, DatabaseConfig};
 use halfwheel_systems::rocketmq::TransactionProducer;
 
 use crate::brokers::rocketmq::cluster;
 use crate::model::tables::ORDERS;
 use crate::model::{FaultNames, Shop};
-use crate::orders::OrderService;
-use crate::role;
+use crate::orders::{OrderRequest, OrderService};
 use crate::settings::half_message::{
-    ANSWER, AnswerTime, CHECK, Check, STRANGER, Stranger, TransactionLog, log,
+    ANSWER, AnswerTime, CHECK, Check, STRANGER, Stranger, TransactionLog, log, starts_with_route,
 };
+use crate::settings::rocketmq::version;
 use crate::settings::shop::ORDERS_INSTANCES;
+use crate::{role, settings};
 
 #[derive(Clone, Hash)]
 struct HalfMessageService {
@@ -35,25 +36,38 @@ pub(super) fn install(shop: &mut Shop) {
         (_, TransactionLog::NoTransaction) => (&place::LOGGED_APART, &check::LOOK_IN_LOG),
     };
     let cluster = cluster(role::BROKER, shop.scenario);
-    let node = |in_group| HalfMessageService {
+    let node = |in_group, has_route| HalfMessageService {
         service: OrderService { place },
-        producer: TransactionProducer::new(cluster, check, in_group),
+        producer: TransactionProducer::new(
+            cluster,
+            version(shop.scenario),
+            check,
+            in_group,
+            has_route,
+        ),
     };
     let fence = (policy == Check::FenceRow || log != TransactionLog::None)
         .then_some(&check::TRANSACTION_LOG);
     shop.orders_tables.extend(fence);
     for _ in 0..shop.scenario.get(&ORDERS_INSTANCES) {
-        shop.blueprint.add(role::ORDERS, node(true));
+        shop.blueprint.add(role::ORDERS, node(true, starts_with_route(shop.scenario)));
     }
     if stranger != Stranger::None {
-        shop.blueprint.add(role::STRANGER, node(stranger == Stranger::SameGroup));
+        shop.blueprint.add(role::STRANGER, node(stranger == Stranger::SameGroup, true));
         let tables: Vec<_> = std::iter::once(&ORDERS).chain(fence).collect();
-        Database::install(&mut shop.blueprint, role::STRANGER_DB, &tables, None);
+        let config = DatabaseConfig {
+            product: settings::database::product(shop.scenario),
+            ..DatabaseConfig::default()
+        };
+        Database::install(&mut shop.blueprint, role::STRANGER_DB, &tables, config);
     }
 }
 
 impl Node for HalfMessageService {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
+        if matches!(input, Input::Message(request) if request.get::<OrderRequest>().is_some()) {
+            self.producer.fetch_route();
+        }
         self.service.handle(input, ctx);
         self.producer.handle(input, ctx);
     }

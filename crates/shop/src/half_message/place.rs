@@ -28,6 +28,7 @@ const GIVE_UP: Step = Step::plain("give-up", |scope| match scope.caught() {
     Some(rocketmq::NO_SLAVE) => {
         _ = end(scope, LocalTransactionState::Rollback).tell("replica.half-rolled-back")
     }
+    Some(Exception::REFUSED) => _ = scope.tell("half.refused"),
     _ => _ = scope.tell("half.unanswered"),
 });
 

@@ -148,7 +148,12 @@ impl Checker for KafkaChecker {
 
     fn assess(&self, peek: &Peek, findings: &mut Vec<Finding>) {
         let mut wait = |promise, input| {
-            findings.push(Finding { promise, entity: input, standing: Standing::Waiting })
+            findings.push(Finding {
+                promise,
+                entity: input,
+                service: None,
+                standing: Standing::Waiting,
+            })
         };
         let mut readable = Tally::default();
         for (_, record) in

@@ -19,7 +19,7 @@ use halfwheel_systems::kafka::{
 };
 pub use report::{CallReport, InputReport, KafkaReport, PartitionReport};
 
-use crate::brokers::kafka::{add_coordinator, client, leader_config, protocol};
+use crate::brokers::kafka::{add_coordinator, add_replicated, client, leader_config, protocol};
 use crate::model::FaultNames;
 use crate::role;
 use crate::settings::kafka::{
@@ -61,7 +61,10 @@ pub(crate) fn blueprint(scenario: &Scenario) -> Blueprint {
             output: find(OUTPUT),
             offsets: find(OFFSETS_TOPIC),
         };
-        blueprint.add(role::PROCESSOR, processor::Processor::new(client(id, scenario), topology));
+        blueprint.add(
+            role::PROCESSOR,
+            processor::Processor::new(id.is_some(), client(id, scenario), topology),
+        );
     }
     for (index, entry) in scenario.entries(&CALLS).iter().enumerate() {
         let caller = role::PRODUCER
@@ -84,7 +87,7 @@ fn add_leaders(scenario: &Scenario, blueprint: &mut Blueprint) -> Vec<Partition>
         let leader = Leader::new(leader_config(scenario)).hosting(&name, records);
         let short = if *name == *OFFSETS_TOPIC { "offsets" } else { &name };
         let taken = blueprint.cast.find(short).is_some();
-        let member = blueprint.add(role::PARTITION, leader);
+        let member = add_replicated(scenario, blueprint, role::PARTITION, leader);
         member.name = if taken { format!("partition-{short}") } else { short.into() };
         member.system = protocol(scenario).system;
         Partition { name, leader: member.id }

@@ -11,8 +11,8 @@ use halfwheel_sim::view::{Body, Cell, Lane, NodeView, Panel, Tone};
 use halfwheel_systems::Message;
 use halfwheel_systems::kafka::sender::{ClientHandle, call, calling, client, conclude};
 use halfwheel_systems::kafka::{
-    Batch, Call, Client, Fetch, FetchOffset, Fetched, Isolation, OffsetCommit, Partition, Payload,
-    Produce, REQUEST_TIMEOUT, TransactionResult, client_panel,
+    Acks, Batch, Call, Client, Fetch, FetchOffset, Fetched, Isolation, OffsetCommit, Partition,
+    Payload, Produce, REQUEST_TIMEOUT, TransactionResult, client_panel,
 };
 
 use super::checker::SideEffect;
@@ -31,6 +31,7 @@ pub(super) struct Topology {
 
 #[derive(Clone, Hash)]
 pub(super) struct Processor {
+    uses_transactions: bool,
     client: Client,
     topology: Topology,
     /// The emails sent. They are out in the world, so no crash undoes them.
@@ -42,8 +43,8 @@ pub(super) struct Processor {
 struct Position(u32);
 
 impl Processor {
-    pub fn new(client: Client, topology: Topology) -> Self {
-        Self { client, topology, emails: Unkeyed::default() }
+    pub fn new(uses_transactions: bool, client: Client, topology: Topology) -> Self {
+        Self { uses_transactions, client, topology, emails: Unkeyed::default() }
     }
 }
 
@@ -57,8 +58,7 @@ impl Node for Processor {
                     (&mut processor.client, ctx)
                 },
             };
-            let routine =
-                if self.client.transactional_id.is_some() { &EXACTLY_ONCE } else { &AT_LEAST_ONCE };
+            let routine = if self.uses_transactions { &EXACTLY_ONCE } else { &AT_LEAST_ONCE };
             ctx.start(routine, Locals::of(handle).and(self.topology.clone()));
         }
     }
@@ -192,10 +192,15 @@ fn commit_offset(scope: &mut Scope) {
     let commit = offset_commit(scope);
     let offset = commit.offset;
     let partition = scope.var::<Topology>().offsets;
-    let produce =
-        Produce { partition, transactional_id: None, batch: Batch::bare(Payload::Offset(commit)) };
+    let produce = Produce {
+        partition,
+        transactional_id: None,
+        batch: Batch::bare(Payload::Offset(commit)),
+        acks: Acks::All,
+    };
+    let request = produce.into_envelope(scope);
     scope
-        .call_reconnecting(produce.into_envelope(), REQUEST_TIMEOUT)
+        .call_reconnecting(request, REQUEST_TIMEOUT)
         .tell("kafka.commit-offset")
         .with("offset", offset);
 }

@@ -3,7 +3,6 @@
 use halfwheel_sim::cast::instance_name;
 
 use super::{Problem, syntax};
-use crate::role;
 use crate::settings::common::MAX_INSTANCES;
 
 /// Longer words are compared by their beginning, so that a huge one is refused as quickly as any.
@@ -46,11 +45,11 @@ pub(super) fn find(key: &'static str, typed: &str, known: &[&str]) -> Result<usi
 }
 
 /// The usual name of a role's instance: `Orders_2` is `orders-2`, and `orders-1` is `orders`.
-pub(super) fn default_node_name(typed: &str) -> Option<String> {
+pub(super) fn default_node_name(typed: &str, roles: &[&str]) -> Option<String> {
     let name = fold(typed);
     let numbered =
         name.rsplit_once('-').and_then(|(role, number)| Some((role, number.parse::<u8>().ok()?)));
     let (role, number) = numbered.unwrap_or((&name, 1));
-    let is_valid = role::NAMES.contains(&role) && (1..=MAX_INSTANCES).contains(&number.into());
-    is_valid.then(|| instance_name(role, number - 1))
+    let role = roles.iter().find(|known| fold(known) == role)?;
+    (1..=MAX_INSTANCES).contains(&number.into()).then(|| instance_name(role, number - 1))
 }

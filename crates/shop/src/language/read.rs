@@ -10,7 +10,7 @@ use toml::de::{DeString, DeTable, DeValue};
 use super::read_value::read_value;
 use super::{Problem, names, syntax};
 use crate::settings::common::{FORMAT, KIND, Kind, NEWEST_FORMAT};
-use crate::settings::part;
+use crate::settings::{consumer, part};
 use crate::{assembly, role};
 
 /// The scenario that a text describes, checked so that it and each of its variants can run.
@@ -238,14 +238,20 @@ impl<'a> Reader<'a> {
         let nodes = (self.scenario.get(&KIND) == Kind::Kafka)
             .then(|| assembly::blueprint(&self.scenario).cast.nodes);
         let cast_names: Vec<&str> = nodes.iter().flatten().map(|member| &*member.name).collect();
+        let services = consumer::further_services(&self.scenario);
+        let databases: Vec<String> = services.iter().map(|it| format!("{}-db", it.name)).collect();
+        let mut roles = role::NAMES.to_vec();
+        roles.extend(services.iter().map(|service| service.name));
+        roles.extend(databases.iter().map(String::as_str));
         let mut changed = false;
         for spec in part::settings().filter(|spec| names_nodes(spec.shape)) {
             let Some(list) = part::lists().find(|list| list.name == spec.table()) else { continue };
             for index in 0..self.scenario.entries(list).len() {
                 let Some(typed) = self.scenario.entries(list)[index].given(spec) else { continue };
-                let canonical = look_up_node(spec.key, typed, &cast_names).map_err(|problem| {
-                    self.point_at_key(problem, Some((list.name, index)), spec)
-                })?;
+                let canonical =
+                    look_up_node(spec.key, typed, &cast_names, &roles).map_err(|problem| {
+                        self.point_at_key(problem, Some((list.name, index)), spec)
+                    })?;
                 changed |= canonical != *typed;
                 self.scenario.entries_mut(list)[index].set(spec, canonical);
             }
@@ -258,17 +264,24 @@ fn names_nodes(shape: Shape) -> bool {
     matches!(shape, Shape::Name(Vocabulary::Node) | Shape::List(Shape::Name(Vocabulary::Node)))
 }
 
-fn look_up_node(key: &'static str, typed: &Value, cast_names: &[&str]) -> Result<Value, Problem> {
+fn look_up_node(
+    key: &'static str,
+    typed: &Value,
+    cast_names: &[&str],
+    roles: &[&str],
+) -> Result<Value, Problem> {
     match typed {
         Value::List(items) => items
             .iter()
-            .map(|item| look_up_node(key, item, cast_names))
+            .map(|item| look_up_node(key, item, cast_names, roles))
             .collect::<Result<_, _>>()
             .map(Value::List),
         Value::Text(name) => {
-            let known = [cast_names, &role::NAMES].concat();
+            let known = [cast_names, roles].concat();
             let found = names::find(key, name, &known).map(|index| known[index].into());
-            found.or_else(|problem| names::default_node_name(name).ok_or(problem)).map(Value::Text)
+            found
+                .or_else(|problem| names::default_node_name(name, roles).ok_or(problem))
+                .map(Value::Text)
         }
         other => Ok(other.clone()),
     }

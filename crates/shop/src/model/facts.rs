@@ -5,6 +5,7 @@ use halfwheel_sim::choices;
 use halfwheel_sim::kernel::{ActivationId, Ctx, Scope};
 
 use super::tables::OrderStatus;
+use crate::role;
 
 /// Something that happened to an order. The checker observes it as `(EntityId, Fact)`.
 #[derive(Clone, Copy)]
@@ -19,10 +20,15 @@ pub enum Fact {
     Discarded,
     /// The order was handed to the timeout service's code.
     Fired,
-    /// The order's message went to a dead-letter queue or a manual table.
-    Parked,
+    /// The order's message went to a dead-letter queue or a manual table. The value is the service whose
+    /// copy it was, by its index in `[[consumer]]`, or none for the stock service.
+    Parked(Option<usize>),
     /// An operator has replayed the parked message.
-    Replayed,
+    Replayed(Option<usize>),
+    /// The order's message never left the outbox, so it is parked for every service.
+    OutboxFailed,
+    /// The `[[consumer]]` at this index has now applied the order this many times.
+    Effects(usize, i64),
     /// The order service's request has returned or thrown.
     Answered,
     Status {
@@ -58,9 +64,11 @@ choices! {
 }
 
 impl AttemptOutcome {
-    /// Records this outcome in the consume log. `Unfinished` opens an entry, and any other outcome
+    /// Records this outcome in the consume log, which is the stock service's alone. `Unfinished` opens an entry, and any other outcome
     /// closes the routine's latest.
     pub fn log(self, scope: &mut Scope) {
-        Fact::Attempt(scope.id, self).of(scope.entity(), scope);
+        if scope.me.role == role::STOCK {
+            Fact::Attempt(scope.id, self).of(scope.entity(), scope);
+        }
     }
 }

@@ -194,3 +194,16 @@ pub fn return_row(tx: &Tx, order: EntityId) -> Option<Row> {
 pub fn returned_units(row: Option<Row>) -> i64 {
     row.map_or(0, |row| row.values[0])
 }
+
+/// The one table of a `[[consumer]]`'s own business: how often the service has applied each order.
+pub static EFFECTS: Table = Table {
+    name: "effect_log",
+    title: "panel.effects",
+    columns: &["order_id", "applied"],
+    show: |_, row| vec![row.entity().into(), row.values[0].into()],
+    on_commit: |change, ctx| {
+        if let Some((service, row)) = role::consumer_index(ctx.me.role).zip(change.after) {
+            Fact::Effects(service, row.values[0]).of(row.entity(), ctx);
+        }
+    },
+};

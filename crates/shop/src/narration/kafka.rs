@@ -5,13 +5,12 @@ use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::trace::{Arg, EventBuilder};
 use halfwheel_systems::kafka::sender::SendReason;
 use halfwheel_systems::kafka::{
-    Batch, CoordinatorRequest, DEAD_LETTER, ErrorCode, Event, LogReason, OFFSETS_TOPIC, Outgoing,
-    Produce, RequestKind, Response, TransactionResult,
+    Acks, Batch, CoordinatorRequest, DEAD_LETTER, ErrorCode, Event, LogReason, OFFSETS_TOPIC,
+    Outgoing, Produce, RequestKind, Response, TransactionResult,
 };
 
 use super::why;
-use crate::role;
-use crate::settings::kafka::is_kafka;
+use crate::settings::kafka::{LADDER_TOPICS, is_kafka};
 
 /// Describes an event that every transaction has: as a step in a Kafka scenario, and as a note in
 /// the shop.
@@ -36,8 +35,9 @@ pub(super) fn describe(event: &Event, entry: EventBuilder, scenario: &Scenario) 
             .with("call", method.name())
             .with("class", thrown.class.name)
             .with("why", why(thrown.exception())),
-        Event::Published { label, ref partition, is_retry } => {
-            entry.tell(publish_key(label, is_retry)).with("partition", partition)
+        Event::NothingToInit => entry.tell("pulsar.no-init"),
+        Event::Published { label, ref partition, is_retry, acks } => {
+            entry.tell(publish_key(label, is_retry, acks)).with("partition", partition)
         }
         Event::Logged { ref id, state, epoch, reason } => describe_log(reason, entry, scenario)
             .with("id", id)
@@ -68,6 +68,9 @@ pub(super) fn describe(event: &Event, entry: EventBuilder, scenario: &Scenario) 
         Event::ProduceRefused {
             code: code @ (ErrorCode::Busy | ErrorCode::Unavailable), ..
         } => entry.note("kafka.busy").with("code", code.name()),
+        Event::ProduceRefused { code: ErrorCode::NotEnoughReplicas, .. } => {
+            entry.tell("kafka.not-enough-replicas")
+        }
         Event::ProduceRefused { code: ErrorCode::StaleEpoch, epoch } => {
             entry.tell("kafka.stale-epoch").with("epoch", epoch)
         }
@@ -76,14 +79,39 @@ pub(super) fn describe(event: &Event, entry: EventBuilder, scenario: &Scenario) 
             entry.note("kafka.marked").with("offset", offset).with("stable", last_stable_offset)
         }
         Event::StaleMarker => entry.tell("kafka.stale-marker"),
-        Event::RecordsLost { loss: Loss::Disk, records } => {
+        Event::Replicated => entry.tell("kafka.replicated"),
+        Event::Acknowledged { copies, waited: true } => {
+            entry.tell("kafka.acks-all").with("copies", copies)
+        }
+        Event::Acknowledged { waited: false, .. } => entry.tell("kafka.acks-one"),
+        Event::RecordTruncated => entry.tell("kafka.truncated"),
+        Event::InSyncChanged { count, min, has_grown } => {
+            entry.tell(in_sync_key(count < min, has_grown)).with("count", count).with("least", min)
+        }
+        Event::LeaderElected { session, in_sync } => entry
+            .tell("kafka.elected")
+            .with("session", Arg::duration(session))
+            .with("count", in_sync),
+        Event::AwaitsOldMember { member, left } => entry
+            .tell("kafka.awaits-old-member")
+            .with("member", member)
+            .with("left", Arg::duration(left)),
+        Event::StaticMemberReturned { member } => {
+            entry.tell("kafka.static-member").with("member", member)
+        }
+        Event::CommittedAhead => entry.tell("kafka.committed-ahead"),
+        Event::RecordSkipped { tries } => entry.tell("kafka.skipped").with("tries", tries),
+        Event::RecordsLost { records, has_replicas: true, .. } => {
+            entry.tell("kafka.lost-own-copy").with("records", records)
+        }
+        Event::RecordsLost { loss: Loss::Disk, records, .. } => {
             entry.tell("kafka.lost-disk").with("records", records)
         }
         Event::RecordsLost { records, .. } => {
             entry.tell("kafka.lost-tail").with("records", records)
         }
         // The ladder's hops are told as they are published, and so is a dead letter.
-        Event::Delivered { group, .. } if group != role::name(role::STOCK) => entry,
+        Event::Delivered { group, .. } if LADDER_TOPICS.contains(&group) => entry,
         Event::Delivered { has_uncommitted: true, .. } => entry.tell("kafka.deliver-uncommitted"),
         Event::Delivered { has_uncommitted: false, .. } => entry.tell("kafka.deliver"),
         Event::AbortedRecordSkipped => entry.tell("kafka.skips-aborted"),
@@ -106,11 +134,23 @@ pub(super) fn describe(event: &Event, entry: EventBuilder, scenario: &Scenario) 
 }
 
 /// The shop labels each of its own sends with a text key.
-fn publish_key(label: &'static str, is_retry: bool) -> &'static str {
+fn publish_key(label: &'static str, is_retry: bool, acks: Acks) -> &'static str {
     match label {
+        _ if acks == Acks::None => "kafka.publish-blind",
+        _ if is_retry && acks == Acks::Leader => "kafka.retry-unnumbered",
         _ if is_retry => "kafka.retry",
         DEAD_LETTER => "kafka.dead-letter",
         _ => label,
+    }
+}
+
+fn in_sync_key(is_too_small: bool, has_grown: bool) -> &'static str {
+    if is_too_small {
+        "kafka.in-sync-too-small"
+    } else if has_grown {
+        "kafka.in-sync-grew"
+    } else {
+        "kafka.in-sync-shrank"
     }
 }
 
@@ -144,6 +184,7 @@ fn describe_request<'a>(
                 entry = entry.with("id", transactional_id);
                 "kafka.init"
             }
+            RequestKind::Begin => "pulsar.begin",
             RequestKind::End(_, TransactionResult::Commit) => "kafka.commit",
             RequestKind::End(_, TransactionResult::Abort) => "kafka.abort",
             _ => "kafka.add",

@@ -21,7 +21,7 @@ pub(super) fn describe(event: Event, entry: EventBuilder) {
         }
         Event::Released { early_by, tick } => entry
             .tell(if early_by > 0 { "tracker.within-a-tick" } else { "tracker.due" })
-            .with("left", Arg::Duration(early_by))
+            .with("left", Arg::Duration(early_by.abs()))
             .with("tick", Arg::duration(tick)),
         Event::IndexRebuilt { messages } => entry.tell("tracker.rebuilt").with("count", messages),
     };

@@ -43,6 +43,10 @@ pub(super) fn describe(event: Event, entry: EventBuilder) {
         }
         Event::Dropped { deliveries } => entry.tell("acked.dropped").with("deliveries", deliveries),
         Event::DeadLetterReplayed { .. } => entry.tell("acked.replayed"),
+        Event::AckTimedOut { limit } => {
+            entry.tell("acked.timed-out").with("limit", Arg::duration(limit))
+        }
+        Event::FailuresForgotten => entry.tell("acked.count-cleared"),
         Event::Lost => entry.tell("acked.lost"),
     };
 }

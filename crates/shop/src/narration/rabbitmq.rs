@@ -30,6 +30,8 @@ pub(super) fn describe(event: Event, entry: EventBuilder) {
         Event::Expired { late_by, was_blocked: false } => {
             entry.tell("ttl.expired").with("by", Arg::Duration(late_by))
         }
+        Event::NotSaved { is_in_plugin: true } => entry.tell("plugin.not-saved"),
+        Event::NotSaved { is_in_plugin: false } => entry.tell("ttl.not-synced"),
         Event::LostAtStart => entry.tell("ttl.lost-at-start"),
     };
 }

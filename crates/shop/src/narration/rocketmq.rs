@@ -43,6 +43,26 @@ pub(super) fn describe(event: Event, entry: EventBuilder) {
         Event::SentBack { exception } => {
             entry.tell("rocketmq.reconsume-later").with("why", why(exception))
         }
+        Event::SentToRetryTopic => entry.tell("rocketmq.retry-send"),
+        Event::ConsumeTimedOut { limit } => {
+            entry.tell("rocketmq.consume-timeout").with("limit", Arg::duration(limit))
+        }
+        Event::RetriedInPlace { nth, exception } => {
+            entry.tell("rocketmq.retries-in-place").with("nth", nth).with("why", why(exception))
+        }
+        Event::OrderlyGaveUp => entry.tell("rocketmq.orderly-gives-up"),
+        Event::QueuesLocked { wait } => {
+            entry.tell("rocketmq.queues-locked").with("wait", Arg::duration(wait))
+        }
+        Event::FilteredByBroker { group, tag, is_wanted } => entry
+            .tell(if is_wanted { "rocketmq.filtered-wrongly" } else { "rocketmq.filtered" })
+            .with("group", group)
+            .with("tag", tag_or_none(tag)),
+        Event::FilteredByConsumer { tag } => {
+            entry.tell("rocketmq.filtered-by-consumer").with("tag", tag_or_none(tag))
+        }
+        Event::SpanTooLong { limit } => entry.note("rocketmq.span").with("limit", limit),
+        Event::ProducerHasNoRoute => entry.tell("rocketmq.no-route"),
         Event::RetriedLocally => entry.tell("rocketmq.retry-locally"),
         Event::RetryScheduled { nth, wait } => {
             entry.note("rocketmq.retry-waits").with("nth", nth).with("wait", Arg::duration(wait))
@@ -50,6 +70,9 @@ pub(super) fn describe(event: Event, entry: EventBuilder) {
         Event::RetryDue => entry.note("rocketmq.level-due"),
         Event::DeadLettered { deliveries, .. } => {
             entry.tell("rocketmq.dead-letter").with("deliveries", deliveries)
+        }
+        Event::DeadLetterDelayed { wait } => {
+            entry.tell("rocketmq.dead-letter-waits").with("wait", Arg::duration(wait))
         }
         Event::DeadLetterReplayed { .. } => entry.tell("rocketmq.replayed"),
         Event::DiscardedHalfReplayed => entry.tell("rocketmq.resumed"),
@@ -74,7 +97,10 @@ pub(super) fn describe(event: Event, entry: EventBuilder) {
         Event::Recall(RecallResult::Disabled) => entry.tell("timer-message.recall-off"),
         Event::Recall(RecallResult::TooLate) => entry.tell("timer-message.recall-too-late"),
         Event::TimerDeleted => entry.tell("timer-message.deleted"),
-        Event::LogFileDeleted { reserved_time } => {
+        Event::LogFileDeleted { disk_used: Some(used), .. } => {
+            entry.tell("retention.disk-full").with("used", used)
+        }
+        Event::LogFileDeleted { reserved_time, .. } => {
             entry.tell("retention.deleted").with("kept", Arg::Duration(reserved_time))
         }
         Event::RecordMissing => entry.tell("retention.skipped"),
@@ -89,9 +115,9 @@ pub(super) fn describe(event: Event, entry: EventBuilder) {
         Event::SlaveAcknowledged => entry.tell("replica.acknowledged"),
         Event::SlaveNotAvailable => entry.tell("replica.not-available"),
         Event::SlaveTimedOut => entry.tell("replica.timeout"),
-        Event::SlaveTruncated => entry.tell("replica.overwritten"),
-        Event::RestoredFromSlave { records } => {
-            entry.tell("replica.restored").with("records", records)
+        Event::SlaveAhead => entry.tell("replica.ahead"),
+        Event::OffsetsCopied { every } => {
+            entry.note("replica.offsets-copied").with("every", Arg::duration(every))
         }
         Event::SlavePromoted => entry.tell("replica.promoted"),
         Event::ConsumerSwitchedToSlave => entry.tell("replica.reads-slave"),
@@ -136,4 +162,8 @@ fn slot_key(rolls: bool, is_repeat: bool) -> &'static str {
     } else {
         "timer-message.slotted"
     }
+}
+
+fn tag_or_none(tag: &'static str) -> Arg {
+    if tag.is_empty() { Arg::Word("tag.none") } else { Arg::Text(tag.into()) }
 }

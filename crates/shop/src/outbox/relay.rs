@@ -1,6 +1,7 @@
 //! The relay: it polls the message table, and sends what it finds.
 
 use halfwheel_sim::action::Action;
+use halfwheel_sim::cast::NodeId;
 use halfwheel_sim::kernel::{Ctx, Input, Job, Locals, Loss, Node, Peek, Routine, Scope, Step};
 use halfwheel_sim::time::Millis;
 use halfwheel_sim::trace::Arg;
@@ -14,6 +15,7 @@ use super::table::{CURSOR, FINISHED, OUTBOX, OutboxRow, OutboxStatus, TO_SEND};
 use crate::model::local::ORDERS_DB;
 use crate::model::worklist;
 use crate::model::worklist::Worklist;
+use crate::settings::database::reader;
 use crate::settings::outbox::{CLAIM, EVERY, KEEP, MARK, Mark, selects_by_status};
 use crate::stock::receipt::RECEIPT;
 use crate::{brokers, role};
@@ -30,9 +32,9 @@ impl Node for Relay {
     fn handle(&mut self, input: Input, ctx: &mut Ctx) {
         let operation = match input {
             Input::Start => {
-                let job = |name| Job::new(name, ctx.get(&EVERY)).polling(role::ORDERS_DB);
-                let scan = job(SCAN);
-                let clean_up = job(CLEAN_UP);
+                let job = |name, store: NodeId| Job::new(name, ctx.get(&EVERY)).polling(store.role);
+                let scan = job(SCAN, reader(ctx.scenario()));
+                let clean_up = job(CLEAN_UP, ORDERS_DB);
                 ctx.every(scan);
                 if ctx.get(&KEEP).is_some() {
                     ctx.every(clean_up);
@@ -70,7 +72,8 @@ impl Node for Relay {
         if job == SCAN && self.batch.is_busy() {
             return None;
         }
-        worklist::next_find(peek, ORDERS_DB, &|database| {
+        let store = if job == SCAN { reader(peek.scenario()) } else { ORDERS_DB };
+        worklist::next_find(peek, store, &|database| {
             let earliest =
                 |index| database.rows(index, 0).next().map(|(key, _)| table::split(*key).0);
             let at = if job == CLEAN_UP {
@@ -136,7 +139,7 @@ fn updated(scope: &Scope) -> Option<OutboxRow> {
 
 const SELECT: Step = Step::plain("select", |scope| {
     let scan = Statement::new(RelayOperation::Scan, scope);
-    database::query(scope, ORDERS_DB, scan);
+    database::query(scope, reader(scope.scenario()), scan);
 })
 .then(|scope| {
     let rows = scope.reply::<QueryResult>().rows;
@@ -150,7 +153,8 @@ const SELECT: Step = Step::plain("select", |scope| {
             OutboxStatus::Sent => "outbox.found-unconfirmed",
             _ => "outbox.found",
         };
-        scope.tell(key).toward(ORDERS_DB).with("count", count).with("id", id);
+        let store = reader(scope.scenario());
+        scope.tell(key).toward(store).with("count", count).with("id", id);
     }
 });
 

@@ -90,7 +90,7 @@ pub(super) static OUTBOX: Table = Table {
         if let Some(row) =
             change.after.filter(|row| OutboxRow::of(row).state == OutboxStatus::Failed)
         {
-            Fact::Parked.of(row.entity(), ctx);
+            Fact::OutboxFailed.of(row.entity(), ctx);
         }
     },
 };

@@ -17,6 +17,8 @@ static TCC_TIMEOUT: Setting<Millis> = Setting::period("tcc.timeout").or(5 * SECO
 
 static TCC_FENCE: Setting<bool> = Setting::flag("tcc.fence").real("useTCCFence").when(is_tcc);
 
+/// Whether Try and Confirm look at the order's own reservation, which a fence does not do for them.
+pub static TCC_BUSINESS_KEY: Setting<bool> = Setting::flag("tcc.business_key").when(is_tcc);
 static TCC_UNDO: Setting<Undo> = Setting::choice("tcc.undo", Undo::NAMES).when(is_tcc);
 
 static SAGA_TIMEOUT: Setting<Millis> = Setting::period("saga.timeout").or(5 * SECOND).when(is_saga);
@@ -32,6 +34,7 @@ pub(super) static PART: Part = Part {
         &XA_TIMEOUT.spec,
         &TCC_TIMEOUT.spec,
         &TCC_FENCE.spec,
+        &TCC_BUSINESS_KEY.spec,
         &TCC_UNDO.spec,
         &SAGA_TIMEOUT.spec,
         &SAGA_FENCE.spec,
@@ -72,6 +75,6 @@ pub fn drafts_orders(scenario: &Scenario) -> bool {
     is_tcc(scenario) || scenario.get(&SAGA_PENDING)
 }
 
-fn is_tcc(scenario: &Scenario) -> bool {
+pub fn is_tcc(scenario: &Scenario) -> bool {
     publishes_by(scenario, Publish::Tcc)
 }

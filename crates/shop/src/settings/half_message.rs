@@ -4,7 +4,7 @@ use halfwheel_sim::cast::Role;
 use halfwheel_sim::choices;
 use halfwheel_sim::scenario::{Part, Scenario, Setting};
 
-use super::shop::{Publish, publishes_by};
+use super::shop::{BROKER, BrokerProduct, Publish, publishes_by};
 use crate::role;
 
 choices! {
@@ -58,8 +58,18 @@ pub static STRANGER: Setting<Stranger> =
 static LOG: Setting<TransactionLog> =
     Setting::choice("orders.log", TransactionLog::NAMES).real("@Transactional").when(can_log);
 
+static SET_TOPICS: Setting<bool> =
+    Setting::flag("orders.set_topics").or(1).real("setTopics").when(is_on_version_5);
+
 pub(super) static PART: Part = Part {
-    settings: &[&CHECK.spec, &ON_EXCEPTION.spec, &ANSWER.spec, &STRANGER.spec, &LOG.spec],
+    settings: &[
+        &CHECK.spec,
+        &ON_EXCEPTION.spec,
+        &ANSWER.spec,
+        &STRANGER.spec,
+        &LOG.spec,
+        &SET_TOPICS.spec,
+    ],
     ..Part::EMPTY
 };
 
@@ -79,6 +89,20 @@ pub fn producer_group(scenario: &Scenario) -> &'static [Role] {
         Stranger::SameGroup => &[role::STRANGER, role::ORDERS],
         Stranger::None | Stranger::OwnGroup => &[role::ORDERS],
     }
+}
+
+/// Whether a producer knows its broker as it starts. One of 4.x finds it by the route of `TBW102`, the
+/// topic from which others are created.
+pub fn starts_with_route(scenario: &Scenario) -> bool {
+    !is_on_version_5(scenario) || scenario.get(&SET_TOPICS)
+}
+
+pub fn calls_set_topics(scenario: &Scenario) -> bool {
+    is_on_version_5(scenario) && scenario.get(&SET_TOPICS)
+}
+
+fn is_on_version_5(scenario: &Scenario) -> bool {
+    is_used(scenario) && scenario.get(&BROKER) == BrokerProduct::RocketMq5
 }
 
 /// A listener that answers first has nothing left to say when its transaction throws.

@@ -2,15 +2,18 @@
 //! processor.
 
 use halfwheel_sim::choices;
-use halfwheel_sim::scenario::{Entry, List, Part, Refusal, Scenario, Setting, Spec};
+use halfwheel_sim::scenario::{Entry, List, Part, Refusal, Scenario, Setting, Shape, Spec, Value};
 use halfwheel_sim::time::{MINUTE, Millis, SECOND};
-use halfwheel_systems::kafka::{Isolation, Name, OFFSETS_TOPIC, ProducerMethod};
-
-use super::common::{KIND, Kind, MAX_INSTANCES};
-use super::shop::{
-    BROKER, BrokerProduct, DELAY, Delay, Publish, is_shop, publishes_by, uses_broker,
+use halfwheel_systems::kafka::{
+    Acks, DEFAULT_SESSION_TIMEOUT, Name, OFFSETS_TOPIC, ProducerMethod,
 };
 
+use super::common::{KIND, Kind, MAX_INSTANCES};
+use super::shop::{BROKER, BrokerProduct, DELAY, Delay, Publish, is_shop, publishes_by};
+use super::stock::is_on_kafka;
+
+/// The ladder's topics, from the longest delay to none. Each is also the name of the group that reads it.
+pub(crate) const LADDER_TOPICS: [&str; 4] = ["delay-5m", "delay-30s", "delay-5s", "timeouts"];
 /// The partitions that the processor reads and writes.
 pub const INPUT: &str = "input";
 pub(crate) const OUTPUT: &str = "output";
@@ -52,7 +55,13 @@ pub(crate) static TRANSACTION_TIMEOUT: Setting<Millis> =
         .when(has_transactions);
 
 pub(crate) static ABORT_SCAN: Setting<Millis> = Setting::period("kafka.abort_scan")
-    .or(10 * SECOND)
+    .or_else(|scenario| {
+        Value::Duration(if scenario.get(&PROTOCOL) == ProtocolName::Pulsar {
+            SECOND
+        } else {
+            10 * SECOND
+        } as i64)
+    })
     .real("transaction.abort.timed.out.transaction.cleanup.interval.ms")
     .when(has_transactions);
 
@@ -79,10 +88,22 @@ pub(crate) static MAX_POLL_RECORDS: Setting<u32> =
 pub(crate) static RETRY_INTERVAL: Setting<Millis> =
     Setting::duration("kafka.retry_interval").or(0).real("FixedBackOff").when(has_consumers);
 
-pub(crate) static ISOLATION: Setting<Isolation> =
-    Setting::choice("stock.isolation", Isolation::NAMES)
-        .real("isolation.level")
-        .when(|scenario| publishes_by(scenario, Publish::KafkaTransaction));
+pub(crate) static ACKS: Setting<Acks> =
+    Setting::choice("kafka.acks", Acks::NAMES).real("acks").when(is_on_kafka);
+pub(crate) static MIN_IN_SYNC: Setting<u32> = Setting::number("kafka.min_insync_replicas", 1, 5)
+    .or(1)
+    .real("min.insync.replicas")
+    .when(|scenario| is_on_kafka(scenario) && scenario.get(&REPLICAS) > 1);
+pub(crate) static SESSION_TIMEOUT: Setting<Millis> = Setting::new(
+    "kafka.session_timeout",
+    Shape::Duration { min: 6 * SECOND as i64, max: 30 * MINUTE as i64 },
+)
+.or(DEFAULT_SESSION_TIMEOUT)
+.real("session.timeout.ms")
+.when(has_consumers);
+pub(crate) static DEAD_LETTER_TOPIC: Setting<bool> = Setting::flag("kafka.dead_letter_topic")
+    .real("DeadLetterPublishingRecoverer")
+    .when(has_consumers);
 
 pub(crate) static LADDER_RELAY: Setting<LadderRelay> =
     Setting::choice("ladder.relay", LadderRelay::NAMES).when(uses_ladder);
@@ -127,11 +148,14 @@ pub(super) static PART: Part = Part {
         &TRANSACTION_TIMEOUT.spec,
         &ABORT_SCAN.spec,
         &REPLICAS.spec,
+        &ACKS.spec,
+        &MIN_IN_SYNC.spec,
         &COMMIT_ORDER.spec,
         &MAX_POLL_INTERVAL.spec,
         &MAX_POLL_RECORDS.spec,
         &RETRY_INTERVAL.spec,
-        &ISOLATION.spec,
+        &DEAD_LETTER_TOPIC.spec,
+        &SESSION_TIMEOUT.spec,
         &LADDER_RELAY.spec,
         &REPUBLISH_EVERY.spec,
         &PRODUCER_ID.spec,
@@ -153,6 +177,10 @@ pub(super) static PART: Part = Part {
 
 pub fn is_kafka(scenario: &Scenario) -> bool {
     scenario.get(&KIND) == Kind::Kafka
+}
+
+pub fn is_pulsar(scenario: &Scenario) -> bool {
+    is_kafka(scenario) && scenario.get(&PROTOCOL) == ProtocolName::Pulsar
 }
 
 pub(super) fn uses_ladder(scenario: &Scenario) -> bool {
@@ -197,12 +225,8 @@ fn required_keys(method: ProducerMethod) -> Vec<&'static Spec> {
     }
 }
 
-fn shop_uses_kafka(scenario: &Scenario) -> bool {
-    uses_broker(scenario) && scenario.get(&BROKER) == BrokerProduct::Kafka
-}
-
 fn has_consumers(scenario: &Scenario) -> bool {
-    shop_uses_kafka(scenario) || uses_ladder(scenario)
+    is_on_kafka(scenario) || uses_ladder(scenario)
 }
 
 fn has_transactions(scenario: &Scenario) -> bool {
@@ -218,6 +242,9 @@ fn check(scenario: &Scenario) -> Result<(), Refusal> {
             return Err(Refusal::new("problem.needs-kind-kafka", spec)
                 .in_entry(0)
                 .with("list", list.name));
+        }
+        if has_transactions(scenario) && scenario.get(&ACKS) != Acks::All {
+            return Err(Refusal::new("problem.transactions-need-acks-all", &ACKS.spec));
         }
         if has_transactions(scenario)
             && scenario.keys.given(&PROTOCOL.spec) == Some(&ProtocolName::Pulsar.into())

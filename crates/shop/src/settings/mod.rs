@@ -2,10 +2,12 @@
 
 pub mod action;
 pub mod common;
-pub(crate) mod coordinated;
+pub mod consumer;
+pub mod coordinated;
 pub mod cost;
+pub mod database;
 pub mod figure;
-pub(crate) mod half_message;
+pub mod half_message;
 pub mod kafka;
 pub(crate) mod outbox;
 pub mod part;

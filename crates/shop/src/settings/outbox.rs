@@ -8,7 +8,7 @@ use super::common::MAX_INSTANCES;
 use super::shop::{Publish, publishes_by};
 
 choices! {
-    pub enum Select { Status = "status", IdCursor = "id-cursor" }
+    pub enum Select { Status = "status", IdCursor = "id-cursor", ChangeLog = "change-log" }
 }
 
 choices! {
@@ -16,22 +16,22 @@ choices! {
 }
 
 pub static RELAYS: Setting<u32> =
-    Setting::number("outbox.relays", 1, MAX_INSTANCES).or(1).when(is_used);
+    Setting::number("outbox.relays", 1, MAX_INSTANCES).or(1).when(polls);
 
-pub static EVERY: Setting<Millis> = Setting::period("outbox.every").or(5 * SECOND).when(is_used);
+pub static EVERY: Setting<Millis> = Setting::period("outbox.every").or(5 * SECOND).when(polls);
 
 pub static BATCH: Setting<u32> =
-    Setting::number("outbox.batch", 1, 10_000).or(100).real("LIMIT").when(is_used);
+    Setting::number("outbox.batch", 1, 10_000).or(100).real("LIMIT").when(polls);
 
 pub static SELECT: Setting<Select> = Setting::choice("outbox.select", Select::NAMES).when(is_used);
 
-pub static MARK: Setting<Mark> = Setting::choice("outbox.mark", Mark::NAMES).when(is_used);
+pub static MARK: Setting<Mark> = Setting::choice("outbox.mark", Mark::NAMES).when(polls);
 
-pub static CLAIM: Setting<bool> = Setting::flag("outbox.claim").when(is_used);
+pub static CLAIM: Setting<bool> = Setting::flag("outbox.claim").when(polls);
 
 pub static LEASE: Setting<Millis> = Setting::period("outbox.lease")
     .or(30 * SECOND)
-    .when(|scenario| is_used(scenario) && scenario.get(&CLAIM));
+    .when(|scenario| polls(scenario) && scenario.get(&CLAIM));
 
 pub static BACKOFF: Setting<Millis> =
     Setting::duration("outbox.backoff").or(0).when(retries_failed_sends);
@@ -46,7 +46,12 @@ pub static CONFIRM_WITHIN: Setting<Millis> =
     Setting::period("outbox.confirm_within").or(60 * SECOND).when(wants_receipts);
 
 /// How long a finished row is kept. Absent means that no row is ever deleted.
-pub static KEEP: Setting<Option<Millis>> = Setting::duration("outbox.keep").when(is_used);
+pub static KEEP: Setting<Option<Millis>> = Setting::duration("outbox.keep").when(polls);
+
+pub static CHECKPOINT: Setting<Millis> = Setting::period("outbox.checkpoint")
+    .or(10 * SECOND)
+    .real("offset.flush.interval.ms")
+    .when(tails_log);
 
 pub(super) static PART: Part = Part {
     settings: &[
@@ -62,9 +67,19 @@ pub(super) static PART: Part = Part {
         &CONFIRM.spec,
         &CONFIRM_WITHIN.spec,
         &KEEP.spec,
+        &CHECKPOINT.spec,
     ],
     ..Part::EMPTY
 };
+
+/// Whether the relay reads the database's log, and so never queries or updates the message table.
+pub fn tails_log(scenario: &Scenario) -> bool {
+    is_used(scenario) && scenario.get(&SELECT) == Select::ChangeLog
+}
+
+pub(super) fn polls(scenario: &Scenario) -> bool {
+    is_used(scenario) && !tails_log(scenario)
+}
 
 /// A cursor never goes back to a row, so it can neither put one aside nor send one again.
 pub fn selects_by_status(scenario: &Scenario) -> bool {
@@ -82,7 +97,7 @@ fn is_used(scenario: &Scenario) -> bool {
 
 /// A relay that marks a row first does not come back to it when the send fails.
 fn retries_failed_sends(scenario: &Scenario) -> bool {
-    is_used(scenario) && scenario.get(&MARK) == Mark::AfterSend
+    polls(scenario) && scenario.get(&MARK) == Mark::AfterSend
 }
 
 /// A row is sent again after a failed send, or for want of a receipt.

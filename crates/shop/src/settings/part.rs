@@ -3,13 +3,15 @@
 use halfwheel_sim::scenario::{List, Part, Refusal, Scenario, Spec, fault, variant};
 
 use super::{
-    action, common, coordinated, cost, figure, half_message, kafka, outbox, pulsar, rabbitmq,
-    reconcile, redis, release, rocketmq, search, shop, stock, timeouts, timers, two_writes,
+    action, common, consumer, coordinated, cost, database, figure, half_message, kafka, outbox,
+    pulsar, rabbitmq, reconcile, redis, release, rocketmq, search, shop, stock, timeouts, timers,
+    two_writes,
 };
 
 static PARTS: &[&Part] = &[
     &common::PART,
     &shop::PART,
+    &database::PART,
     &half_message::PART,
     &two_writes::PART,
     &outbox::PART,
@@ -21,6 +23,7 @@ static PARTS: &[&Part] = &[
     &pulsar::PART,
     &pulsar::DELAYS_PART,
     &stock::PART,
+    &consumer::PART,
     &timeouts::PART,
     &release::PART,
     &cost::PART,

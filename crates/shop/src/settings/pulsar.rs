@@ -6,6 +6,7 @@ use halfwheel_sim::time::{Millis, SECOND};
 use halfwheel_systems::pulsar::{DEFAULT_NACK_DELAY, DEFAULT_RECEIVER_QUEUE};
 
 use super::shop::{BROKER, BrokerProduct, Delay, uses_broker};
+use super::stock::MAX_RETRIES;
 use super::timeouts::{INSTANCES, waits_by};
 
 choices! {
@@ -36,8 +37,11 @@ pub static STRICT: Setting<bool> = Setting::flag("pulsar.delay_strict")
     .real("isDelayedDeliveryDeliverAtTimeStrict")
     .when(tracks_delays);
 
-pub(super) static PART: Part =
-    Part { settings: &[&NACK_DELAY.spec, &RECEIVER_QUEUE.spec], ..Part::EMPTY };
+pub(super) static PART: Part = Part {
+    settings: &[&NACK_DELAY.spec, &RECEIVER_QUEUE.spec],
+    check: check_retries,
+    ..Part::EMPTY
+};
 
 pub(super) static DELAYS_PART: Part =
     Part { settings: &[&SUBSCRIPTION.spec, &TICK.spec, &STRICT.spec], check, ..Part::EMPTY };
@@ -63,6 +67,14 @@ fn check(scenario: &Scenario) -> Result<(), Refusal> {
         && scenario.get(&INSTANCES) > 1
     {
         return Err(Refusal::new("problem.exclusive-has-one-consumer", &SUBSCRIPTION.spec));
+    }
+    Ok(())
+}
+
+/// The client refuses a `DeadLetterPolicy` whose `maxRedeliverCount` is 0.
+fn check_retries(scenario: &Scenario) -> Result<(), Refusal> {
+    if is_used(scenario) && scenario.get(&MAX_RETRIES) == Some(0) {
+        return Err(Refusal::new("problem.pulsar-needs-a-retry", &MAX_RETRIES.spec));
     }
     Ok(())
 }

@@ -2,8 +2,10 @@
 
 use halfwheel_sim::choices;
 use halfwheel_sim::scenario::{Part, Refusal, Scenario, Setting};
-use halfwheel_systems::rabbitmq::DEFAULT_PREFETCH;
+use halfwheel_sim::time::Millis;
+use halfwheel_systems::rabbitmq::{DEFAULT_ACK_TIMEOUT, DEFAULT_PREFETCH};
 
+use super::consumer::any_service;
 use super::shop::{BROKER, BrokerProduct, uses_broker};
 use super::stock::MAX_RETRIES;
 
@@ -38,6 +40,15 @@ pub static DEAD_LETTER_EXCHANGE: Setting<bool> = Setting::flag("rabbitmq.dead_le
     .real("x-dead-letter-exchange")
     .when(can_run_out_of_retries);
 
+pub static CONSUMER_TIMEOUT: Setting<Millis> = Setting::period("rabbitmq.consumer_timeout")
+    .or(DEFAULT_ACK_TIMEOUT.limit)
+    .real("consumer_timeout")
+    .when(acks_manually);
+pub static CHANNEL_TICK: Setting<Millis> = Setting::period("rabbitmq.channel_tick")
+    .or(DEFAULT_ACK_TIMEOUT.checked_every)
+    .real("channel_tick_interval")
+    .when(acks_manually);
+
 pub(super) static PART: Part = Part {
     settings: &[
         &CONFIRMS.spec,
@@ -46,6 +57,8 @@ pub(super) static PART: Part = Part {
         &ACK.spec,
         &PREFETCH.spec,
         &DEAD_LETTER_EXCHANGE.spec,
+        &CONSUMER_TIMEOUT.spec,
+        &CHANNEL_TICK.spec,
     ],
     check,
     ..Part::EMPTY
@@ -66,7 +79,9 @@ fn is_used(scenario: &Scenario) -> bool {
 
 /// A classic queue has no delivery limit of its own.
 fn can_run_out_of_retries(scenario: &Scenario) -> bool {
-    acks_manually(scenario) && (!is_classic(scenario) || scenario.get(&MAX_RETRIES).is_some())
+    acks_manually(scenario)
+        && (!is_classic(scenario)
+            || any_service(scenario, |service| service.get(&MAX_RETRIES).is_some()))
 }
 
 /// With no retries the consumer rejects without requeueing, which needs no count.

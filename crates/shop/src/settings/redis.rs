@@ -2,6 +2,7 @@
 
 use halfwheel_sim::scenario::{Part, Scenario, Setting};
 
+use super::consumer::any_service;
 use super::shop::{DELAY, Delay, is_shop};
 use super::stock::uses_redis;
 
@@ -11,7 +12,7 @@ pub static APPEND_ONLY: Setting<bool> =
 pub(super) static PART: Part = Part { settings: &[&APPEND_ONLY.spec], ..Part::EMPTY };
 
 fn is_used(scenario: &Scenario) -> bool {
-    uses_redis(scenario)
+    any_service(scenario, uses_redis)
         || (is_shop(scenario)
             && matches!(scenario.get(&DELAY), Delay::RedisZset | Delay::WheelAndZset))
 }

@@ -50,6 +50,14 @@ pub static FLUSH: Setting<Flush> =
 pub static REPLICATION: Setting<Replication> =
     Setting::choice("rocketmq.replication", Replication::NAMES).real("brokerRole").when(is_used);
 
+/// 4.x serves pulls at a slave whatever this says.
+pub static SLAVE_READ: Setting<bool> =
+    Setting::flag("rocketmq.slave_read").real("slaveReadEnable").when(|scenario| {
+        is_used(scenario)
+            && scenario.get(&REPLICATION) != Replication::None
+            && version(scenario) == Version::V5
+    });
+
 pub static DELAY_LEVELS: Setting<Vec<Millis>> = Setting::new(
     "rocketmq.delay_levels",
     Shape::List(&Shape::Duration { min: 1, max: MAX_DURATION as i64 }),
@@ -81,6 +89,11 @@ pub static DELETE_WHEN: Setting<i64> =
         .real("deleteWhen")
         .when(closes_files);
 
+/// How full the disk is, in percent. Above 90 a broker takes no more writes.
+pub static DISK_USED: Setting<u32> = Setting::number("rocketmq.disk_used", 0, 90)
+    .or(50)
+    .real("diskMaxUsedSpaceRatio")
+    .when(closes_files);
 pub static PRECISION: Setting<i64> = Setting::period("rocketmq.timer_precision")
     .or(SECOND)
     .real("timerPrecisionMs")
@@ -108,6 +121,7 @@ pub(super) static PART: Part = Part {
         &IMMUNITY.spec,
         &FLUSH.spec,
         &REPLICATION.spec,
+        &SLAVE_READ.spec,
         &DELAY_LEVELS.spec,
     ],
     check,
@@ -123,6 +137,7 @@ pub(super) static DELAYS_PART: Part = Part {
         &LOG_KEPT.spec,
         &FILE_FILLS_IN.spec,
         &DELETE_WHEN.spec,
+        &DISK_USED.spec,
     ],
     check: check_delays,
     ..Part::EMPTY

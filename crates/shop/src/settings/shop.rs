@@ -8,6 +8,7 @@ use halfwheel_sim::time::{MAX_DURATION, MINUTE, Millis, SECOND};
 
 use super::common::{KIND, Kind, MAX_INSTANCES};
 use super::kafka::{PROTOCOL, is_kafka};
+use super::stock::MAX_TAG_LENGTH;
 
 pub const MAX_ORDERS: u32 = 10_000;
 
@@ -120,6 +121,8 @@ pub(crate) static LOCAL: Setting<Local> =
 pub(crate) static RESEND_AT: Setting<Option<Millis>> =
     Setting::duration("order.resend_at").when(uses_broker);
 
+pub(crate) static TAG: Setting<Option<String>> =
+    Setting::text("order.tag").real("setTags").when(super::stock::is_on_rocketmq);
 pub static COUNT: Setting<Option<u32>> =
     Setting::number("order.count", 1, MAX_ORDERS as i64).when(is_shop);
 
@@ -144,6 +147,7 @@ pub(super) static PART: Part = Part {
         &TAKES.spec,
         &LOCAL.spec,
         &RESEND_AT.spec,
+        &TAG.spec,
         &COUNT.spec,
         &EVERY.spec,
     ],
@@ -159,7 +163,7 @@ pub(crate) fn publishes_by(scenario: &Scenario, design: Publish) -> bool {
     is_shop(scenario) && scenario.get(&PUBLISH) == design
 }
 
-pub(crate) fn has_stock(scenario: &Scenario) -> bool {
+pub fn has_stock(scenario: &Scenario) -> bool {
     is_shop(scenario) && scenario.get(&PUBLISH) != Publish::None
 }
 
@@ -238,6 +242,11 @@ fn check_orders(scenario: &Scenario) -> Result<(), Refusal> {
     for (index, entry) in scenario.entries(&ORDERS).iter().enumerate() {
         let count = scenario.get_in(entry, &COUNT).unwrap_or(1);
         total += count;
+        if scenario.get_in(entry, &TAG).is_some_and(|tag| tag.len() > MAX_TAG_LENGTH) {
+            return Err(Refusal::new("problem.tag-too-long", &TAG.spec)
+                .in_entry(index)
+                .with("most", MAX_TAG_LENGTH));
+        }
         if total > MAX_ORDERS {
             return Err(Refusal::new("problem.too-many-orders", &COUNT.spec)
                 .in_entry(index)

@@ -3,19 +3,24 @@
 use halfwheel_sim::choices;
 use halfwheel_sim::scenario::{Part, Refusal, Scenario, Setting, Shape, Value};
 use halfwheel_sim::time::{MAX_DURATION, MINUTE, Millis};
+use halfwheel_systems::kafka::{CommitMode, Isolation};
+use halfwheel_systems::rocketmq::TagFilter;
+use halfwheel_systems::rocketmq::config::DEFAULT_CONSUME_TIMEOUT;
 
 use super::action;
 use super::action::{ACTIONS, SCALE};
 use super::common::MAX_INSTANCES;
 use super::kafka::uses_ladder;
 use super::rabbitmq::acks_manually;
-use super::shop::{BROKER, BrokerProduct, delays_in_broker, has_stock, uses_broker};
+use super::shop::{
+    BROKER, BrokerProduct, Publish, delays_in_broker, has_stock, publishes_by, uses_broker,
+};
 
 choices! {
     pub enum Dedupe {
         None = "none",
         UniqueKey = "unique-key",
-        LookThenWrite = "look-then-write",
+        LookThenWrite = "look-then-write", LockThenWrite = "lock-then-write",
         RedisFirst = "redis-first",
         RedisThenUniqueKey = "redis-then-unique-key",
         UniqueKeyThenRedis = "unique-key-then-redis",
@@ -33,8 +38,12 @@ choices! {
 
 choices! {
     /// Who tries a failed message again.
-    enum Retry { Broker = "broker", Ladder = "ladder" }
+    pub(super) enum Retry { Broker = "broker", Ladder = "ladder" }
 }
+
+pub(crate) const ROCKETMQ_THREADS: u32 = 20;
+/// The longest tag, or expression of tags.
+pub(super) const MAX_TAG_LENGTH: usize = 200;
 
 pub static DEDUPE: Setting<Dedupe> =
     Setting::choice("stock.dedupe", Dedupe::NAMES).when(uses_broker);
@@ -58,9 +67,12 @@ pub(crate) static INSTANCES: Setting<u32> =
 pub(crate) static QUEUES: Setting<u32> =
     Setting::number("stock.queues", 1, 64).or(4).when(has_queues);
 
-/// The listener threads of each instance. A Kafka consumer always has one.
+/// The listener threads of each instance. RocketMQ's client has a pool, and Spring AMQP and a Pulsar
+/// listener have one thread. So does a Kafka consumer, always.
 pub(crate) static THREADS: Setting<u32> = Setting::number("stock.threads", 1, 1_000)
-    .or(20)
+    .or_else(|scenario| {
+        Value::Number(if scenario.get(&BROKER).is_rocketmq() { ROCKETMQ_THREADS.into() } else { 1 })
+    })
     .real("consumeThreadMin")
     .when(has_thread_pool);
 
@@ -78,7 +90,8 @@ pub(crate) static MAX_RETRIES: Setting<Option<u32>> =
         .real("maxReconsumeTimes")
         .when(broker_retries);
 
-static RETRY: Setting<Retry> = Setting::choice("stock.retry", Retry::NAMES).when(uses_broker);
+pub(super) static RETRY: Setting<Retry> =
+    Setting::choice("stock.retry", Retry::NAMES).when(uses_broker);
 
 pub(crate) static WAITS: Setting<Vec<Millis>> = Setting::new(
     "stock.ladder",
@@ -86,6 +99,33 @@ pub(crate) static WAITS: Setting<Vec<Millis>> = Setting::new(
 )
 .or_else(|_| Value::List(vec![Value::Duration(10_000), Value::Duration(30_000)]))
 .when(has_ladder);
+
+pub(crate) static TAGS: Setting<String> = Setting::text("stock.tags")
+    .or_else(|_| Value::Text("*".into()))
+    .real("selectorExpression")
+    .when(|scenario| is_on_rocketmq(scenario) && scenario.get(&INSTANCE_TAGS).is_empty());
+/// An expression for each instance, in place of `tags`.
+pub(crate) static INSTANCE_TAGS: Setting<Vec<String>> =
+    Setting::new("stock.instance_tags", Shape::List(&Shape::Text)).when(is_on_rocketmq);
+pub(crate) static ORDERED: Setting<bool> =
+    Setting::flag("stock.ordered").real("MessageListenerOrderly").when(is_on_rocketmq);
+pub(crate) static CONSUME_TIMEOUT: Setting<Millis> = Setting::new(
+    "stock.consume_timeout",
+    Shape::Duration { min: MINUTE as i64, max: MAX_DURATION as i64 },
+)
+.or(DEFAULT_CONSUME_TIMEOUT)
+.real("consumeTimeout")
+.when(|scenario| is_on_rocketmq(scenario) && !scenario.get(&ORDERED));
+pub(crate) static OFFSET_COMMIT: Setting<CommitMode> =
+    Setting::choice("stock.offset_commit", CommitMode::NAMES)
+        .real("enable.auto.commit")
+        .when(is_on_kafka);
+pub(crate) static STATIC_MEMBER: Setting<bool> =
+    Setting::flag("stock.static_member").real("group.instance.id").when(is_on_kafka);
+pub(crate) static ISOLATION: Setting<Isolation> =
+    Setting::choice("stock.isolation", Isolation::NAMES)
+        .real("isolation.level")
+        .when(|scenario| publishes_by(scenario, Publish::KafkaTransaction));
 
 pub(super) static PART: Part = Part {
     settings: &[
@@ -104,8 +144,15 @@ pub(super) static PART: Part = Part {
         &MAX_RETRIES.spec,
         &RETRY.spec,
         &WAITS.spec,
+        &TAGS.spec,
+        &INSTANCE_TAGS.spec,
+        &ORDERED.spec,
+        &CONSUME_TIMEOUT.spec,
+        &OFFSET_COMMIT.spec,
+        &STATIC_MEMBER.spec,
+        &ISOLATION.spec,
     ],
-    check: check_scaling,
+    check: |scenario| check_service(scenario).and_then(|()| check_scaling(scenario)),
     ..Part::EMPTY
 };
 
@@ -114,6 +161,31 @@ pub(crate) fn uses_redis(scenario: &Scenario) -> bool {
         scenario,
         &[Dedupe::RedisFirst, Dedupe::RedisThenUniqueKey, Dedupe::UniqueKeyThenRedis],
     )
+}
+
+/// What each instance subscribes to. The last entry holds for any further instances.
+pub(crate) fn tag_filters(scenario: &Scenario) -> Vec<TagFilter> {
+    if !is_on_rocketmq(scenario) {
+        return vec![TagFilter::default()];
+    }
+    let mut expressions = scenario.get(&INSTANCE_TAGS);
+    if expressions.is_empty() {
+        expressions.push(scenario.get(&TAGS));
+    }
+    expressions.iter().map(|expression| TagFilter::parse(expression)).collect()
+}
+
+pub(super) fn is_on_rocketmq(scenario: &Scenario) -> bool {
+    uses_broker(scenario) && scenario.get(&BROKER).is_rocketmq()
+}
+
+pub(super) fn is_on_kafka(scenario: &Scenario) -> bool {
+    uses_broker(scenario) && scenario.get(&BROKER) == BrokerProduct::Kafka
+}
+
+/// The timeout service's consumers have `threads` if that is given, and otherwise their own client's default.
+pub(crate) fn given_threads(scenario: &Scenario) -> Option<u32> {
+    scenario.keys.given(&THREADS.spec).map(|_| scenario.get(&THREADS))
 }
 
 pub(crate) fn has_ladder(scenario: &Scenario) -> bool {
@@ -140,6 +212,26 @@ fn has_thread_pool(scenario: &Scenario) -> bool {
 fn broker_retries(scenario: &Scenario) -> bool {
     uses_broker(scenario)
         && (scenario.get(&BROKER) != BrokerProduct::RabbitMq || acks_manually(scenario))
+}
+
+/// The rules that hold for a `[[consumer]]` too.
+pub(super) fn check_service(scenario: &Scenario) -> Result<(), Refusal> {
+    let expressions = scenario.get(&INSTANCE_TAGS);
+    if expressions.len() > MAX_INSTANCES as usize {
+        return Err(Refusal::new("problem.too-many-instance-tags", &INSTANCE_TAGS.spec)
+            .with("most", MAX_INSTANCES));
+    }
+    let given = expressions.into_iter().map(|expression| (expression, &INSTANCE_TAGS.spec));
+    for (expression, spec) in given.chain([(scenario.get(&TAGS), &TAGS.spec)]) {
+        // A single bar or a comma would be read as part of one tag, and match nothing.
+        let is_malformed = expression
+            .split("||")
+            .any(|tag| tag.trim().is_empty() || tag.contains(['|', '｜', ',', '，']));
+        if is_malformed || expression.len() > MAX_TAG_LENGTH {
+            return Err(Refusal::new("problem.tag-expression", spec).with("most", MAX_TAG_LENGTH));
+        }
+    }
+    Ok(())
 }
 
 fn check_scaling(scenario: &Scenario) -> Result<(), Refusal> {

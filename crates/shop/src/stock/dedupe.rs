@@ -4,15 +4,20 @@ use halfwheel_sim::cast::NodeId;
 use halfwheel_sim::kernel::{Routine, Scope, Step};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::trace::Arg;
-use halfwheel_systems::database::{Blocked, Insert, QueryResult, Row, Sql, Table, Tx};
+use halfwheel_systems::database::{
+    Blocked, Insert, QueryResult, ReadForUpdate, Row, Sql, Table, Tx,
+};
 use halfwheel_systems::redis::{Command, Key, Reply};
 use halfwheel_systems::{Message, database, redis};
 
 use super::work::{DEDUCT, WORK};
+use super::{own_database, tell_of_database};
 use crate::model::facts::AttemptOutcome;
-use crate::model::tables::STOCK_DB;
 use crate::role;
-use crate::settings::stock::{DEDUPE, DELETE_ON_ERROR, Dedupe, KEY, KeyPlace, REDIS_TTL};
+use crate::settings::database::is_mysql;
+use crate::settings::stock::{
+    DEDUPE, DEDUPE_BY, DELETE_ON_ERROR, Dedupe, DedupeBy, KEY, KeyPlace, REDIS_TTL,
+};
 
 const REDIS: NodeId = role::REDIS.first();
 
@@ -22,6 +27,7 @@ pub(super) fn policy(scenario: &Scenario) -> &'static Routine {
         Dedupe::UniqueKey if scenario.get(&KEY) == KeyPlace::Last => &UNIQUE_KEY_LAST,
         Dedupe::UniqueKey => &UNIQUE_KEY,
         Dedupe::LookThenWrite => &LOOK_THEN_WRITE,
+        Dedupe::LockThenWrite => &LOCK_THEN_WRITE,
         Dedupe::RedisFirst => &REDIS_FIRST,
         Dedupe::RedisThenUniqueKey => &REDIS_THEN_UNIQUE_KEY,
         Dedupe::UniqueKeyThenRedis => &UNIQUE_KEY_THEN_REDIS,
@@ -32,9 +38,10 @@ pub(super) fn table(dedupe: Dedupe) -> Option<&'static Table> {
     match dedupe {
         Dedupe::None | Dedupe::RedisFirst => None,
         Dedupe::LookThenWrite => Some(&UNINDEXED),
-        Dedupe::UniqueKey | Dedupe::RedisThenUniqueKey | Dedupe::UniqueKeyThenRedis => {
-            Some(&CONSUMED)
-        }
+        Dedupe::UniqueKey
+        | Dedupe::LockThenWrite
+        | Dedupe::RedisThenUniqueKey
+        | Dedupe::UniqueKeyThenRedis => Some(&CONSUMED),
     }
 }
 
@@ -53,17 +60,20 @@ static UNINDEXED: Table =
 /// The room that each key leaves for its repeats in [`UNINDEXED`].
 const ROWS_PER_KEY: u64 = 1 << 16;
 
-fn row_id(message: &Message) -> u64 {
-    (message.key.key() << 32 | u64::from(message.id)) * ROWS_PER_KEY
+/// What the service recognises the message by. The id may be there for another service's sake.
+fn dedupe_key(scope: &Scope) -> Key {
+    let message: Message = scope.var();
+    let id = if scope.get(&DEDUPE_BY) == DedupeBy::MessageId { message.id } else { 0 };
+    let prefix = role::consumer_index(scope.me.role).map_or(0, |index| index as u8 + 1);
+    Key { entity: message.key, id, prefix }
 }
 
-fn redis_key(scope: &Scope) -> Key {
-    let message: Message = scope.var();
-    Key { entity: message.key, id: message.id }
+fn row_id(key: Key) -> u64 {
+    (key.entity.key() << 32 | u64::from(key.id)) * ROWS_PER_KEY
 }
 
 #[derive(Hash)]
-struct FindRecord(Message);
+struct FindRecord(Key);
 
 impl Sql for FindRecord {
     fn name(&self) -> &'static str {
@@ -71,15 +81,14 @@ impl Sql for FindRecord {
     }
 
     fn run(&self, tx: &mut Tx) -> Result<QueryResult, Blocked> {
-        let first = row_id(&self.0);
-        let rows = tx.scan(&UNINDEXED, first).take_while(|(id, _)| *id < first + ROWS_PER_KEY);
-        Ok(QueryResult { count: 0, rows: rows.collect() })
+        let first = row_id(self.0);
+        Ok(QueryResult { count: 0, rows: tx.select_range(&UNINDEXED, first..first + ROWS_PER_KEY) })
     }
 }
 
 /// With no unique index, an insert neither waits nor fails.
 #[derive(Hash)]
-struct AddRecord(Message);
+struct AddRecord(Key);
 
 impl Sql for AddRecord {
     fn name(&self) -> &'static str {
@@ -87,11 +96,12 @@ impl Sql for AddRecord {
     }
 
     fn run(&self, tx: &mut Tx) -> Result<QueryResult, Blocked> {
-        let mut id = row_id(&self.0);
+        let mut id = row_id(self.0);
         while tx.read(&UNINDEXED, id).is_some() || tx.is_locked_by_another(&UNINDEXED, id) {
             id += 1;
         }
-        tx.write(&UNINDEXED, id, Some(Row::of(self.0.key, 0))).map(|()| QueryResult::changed(true))
+        tx.write(&UNINDEXED, id, Some(Row::of(self.0.entity, 0)))
+            .map(|()| QueryResult::changed(true))
     }
 }
 
@@ -104,18 +114,18 @@ fn skip(scope: &mut Scope, key: &'static str, store: NodeId) {
 
 const fn insert_key(name: &'static str) -> Step {
     Step::new(name, |scope| {
-        let insert = Insert(&CONSUMED, row_id(&scope.var()), Row::of(scope.entity(), 0));
-        database::execute(scope, STOCK_DB, insert);
+        let insert = Insert(&CONSUMED, row_id(dedupe_key(scope)), Row::of(scope.entity(), 0));
+        database::execute(scope, own_database(scope), insert);
     })
     .then(|scope| {
         if scope.reply::<QueryResult>().count == 0 {
-            skip(scope, "stock.duplicate-key", STOCK_DB);
+            skip(scope, "stock.duplicate-key", own_database(scope));
         }
     })
 }
 
 fn set_key(scope: &Scope) -> Command {
-    Command::SetIfAbsent { key: redis_key(scope), ttl: scope.get(&REDIS_TTL) }
+    Command::SetIfAbsent { key: dedupe_key(scope), ttl: scope.get(&REDIS_TTL) }
 }
 
 const CLAIM_IN_REDIS: Step = Step::new("dedupe", |scope| {
@@ -144,7 +154,7 @@ const CLEAN_UP: Step = Step::plain("clean-up", |scope| {
 pub(super) static DELETE_KEY: Routine = Routine {
     name: "delete-key",
     steps: &[Step::new("delete-key", |scope| {
-        let delete = Command::Delete(redis_key(scope));
+        let delete = Command::Delete(dedupe_key(scope));
         redis::call(scope, REDIS, delete);
     })
     .then(|scope| _ = scope.tell("stock.key-deleted").toward(REDIS))],
@@ -162,18 +172,38 @@ pub(super) static LOOK_THEN_WRITE: Routine = Routine {
     name: "consume-look-then-write",
     steps: &[
         Step::new("dedupe", |scope| {
-            let find = FindRecord(scope.var());
-            database::query(scope, STOCK_DB, find);
+            let find = FindRecord(dedupe_key(scope));
+            database::query(scope, own_database(scope), find);
         })
         .then(|scope| match scope.reply::<QueryResult>().row() {
-            Some(_) => skip(scope, "stock.record-found", STOCK_DB),
-            None => _ = scope.tell("stock.no-record").toward(STOCK_DB),
+            Some(_) => skip(scope, "stock.record-found", own_database(scope)),
+            None => _ = tell_of_database(scope, "stock.no-record"),
         }),
         WORK,
         Step::new("insert-key", |scope| {
-            let add = AddRecord(scope.var());
-            database::execute(scope, STOCK_DB, add);
+            let add = AddRecord(dedupe_key(scope));
+            database::execute(scope, own_database(scope), add);
         }),
+        DEDUCT,
+    ],
+};
+
+/// The unique key keeps this safe. On MySQL the read of an absent key locks its gap, so two handlers,
+/// even of different orders, can deadlock on their inserts.
+pub(super) static LOCK_THEN_WRITE: Routine = Routine {
+    name: "consume-lock-then-write",
+    steps: &[
+        Step::new("dedupe", |scope| {
+            let lock = ReadForUpdate(&CONSUMED, row_id(dedupe_key(scope)));
+            database::execute(scope, own_database(scope), lock);
+        })
+        .then(|scope| match scope.reply::<QueryResult>().row() {
+            Some(_) => skip(scope, "stock.record-found", own_database(scope)),
+            None if is_mysql(scope.scenario()) => _ = tell_of_database(scope, "stock.gap-locked"),
+            None => _ = tell_of_database(scope, "stock.nothing-to-lock"),
+        }),
+        WORK,
+        insert_key("insert-key"),
         DEDUCT,
     ],
 };
@@ -200,7 +230,7 @@ pub(super) static UNIQUE_KEY_THEN_REDIS: Routine = Routine {
     name: "unique-key-then-redis",
     steps: &[
         Step::new("read-cache", |scope| {
-            let get = Command::Get(redis_key(scope));
+            let get = Command::Get(dedupe_key(scope));
             redis::call_briefly(scope, REDIS, get);
         })
         .then(|scope| {

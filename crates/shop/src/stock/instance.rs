@@ -14,24 +14,28 @@ use crate::model::Shop;
 use crate::role;
 use crate::settings::action::SCALE;
 use crate::settings::common::MAX_INSTANCES;
+use crate::settings::consumer::Service;
 use crate::settings::stock::{INSTANCES, has_ladder};
 
 #[derive(Clone, Hash)]
 struct Instance<Client>(Client);
 
-/// Adds every instance that the run will ever have.
+/// Adds every instance that the run will ever have of each service. Only the stock service is scaled.
 pub fn add_instances<N: Node + Clone + std::hash::Hash>(
     shop: &mut Shop,
-    consumer: impl Fn(NodeId) -> N,
+    consumer: impl Fn(&Service, NodeId) -> N,
 ) {
-    let scenario = shop.scenario;
-    let most = scaling::timetable(scenario)
-        .iter()
-        .fold(scenario.get(&INSTANCES), |most, (_, count)| most.max(*count));
-    for instance in 0..most {
-        let node = role::STOCK.instance(instance as u8);
-        shop.blueprint.add(role::STOCK, Instance(consumer(node)));
-        scaling::schedule(scenario, &mut shop.blueprint, node);
+    let timetable = scaling::timetable(shop.scenario);
+    for service in &shop.services {
+        let is_stock = service.role == role::STOCK;
+        let counts = timetable.iter().filter(|_| is_stock).map(|(_, count)| *count);
+        for instance in 0..counts.fold(service.settings.get(&INSTANCES), u32::max) {
+            let node = service.role.instance(instance as u8);
+            shop.blueprint.add(service.role, Instance(consumer(service, node)));
+            if is_stock {
+                scaling::schedule(shop.scenario, &mut shop.blueprint, node);
+            }
+        }
     }
 }
 
@@ -40,7 +44,7 @@ fn obey_operator(input: Input, ctx: &mut Ctx) {
         ctx.tell(if scaled == Scaled::Out { "stock.scaled-out" } else { "stock.scaled-in" });
     } else if let Some(action) = input.action(REPLAY)
         && has_ladder(ctx.scenario())
-        && ctx.first_up(role::STOCK) == Some(ctx.me)
+        && ctx.first_up(ctx.me.role) == Some(ctx.me)
     {
         ladder::replay(action, ctx);
     }
@@ -50,6 +54,9 @@ fn obey_operator(input: Input, ctx: &mut Ctx) {
 fn show_service(view: &mut NodeView, peek: &Peek) {
     if has_ladder(peek.scenario()) {
         ladder::show(view, peek);
+    }
+    if peek.me.role != role::STOCK {
+        return;
     }
     view.panels.extend(consume_log::panel(peek));
     let running = i64::from(scaling::count_at(peek.scenario(), peek.now));

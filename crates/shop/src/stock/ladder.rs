@@ -12,9 +12,9 @@ use halfwheel_sim::view::{Body, NodeView, Panel, Tone};
 use halfwheel_systems::database::{Blocked, Database, Insert, QueryResult, Row, Sql, Table, Tx};
 use halfwheel_systems::{Message, REPLAY, alert_parked, database};
 
-use super::one_attempt;
+use super::{one_attempt, own_database, tell_of_database};
 use crate::model::facts::{AttemptOutcome, Fact};
-use crate::model::tables::STOCK_DB;
+use crate::role;
 use crate::settings::stock::WAITS;
 
 /// A row per order. Its values are the message id and the attempts made. [`show`] draws it, with
@@ -25,7 +25,8 @@ pub(super) static MANUAL: Table = Table {
     columns: &[],
     show: |_, _| Vec::new(),
     on_commit: |change, ctx| {
-        if change.after.is_some() { Fact::Parked } else { Fact::Replayed }
+        let service = role::consumer_index(ctx.me.role);
+        if change.after.is_some() { Fact::Parked(service) } else { Fact::Replayed(service) }
             .of(EntityId(change.id as u32), ctx);
     },
 };
@@ -37,7 +38,7 @@ pub(super) static LADDER: Routine = Routine {
     name: "retry-ladder",
     steps: &[
         Step::plain("begin", |scope| scope.set(Failures(0))),
-        Step::plain("attempt", |scope| scope.run(one_attempt(scope.scenario())))
+        Step::plain("attempt", |scope| scope.run(one_attempt(scope.me.role, scope.scenario())))
             .then(|scope| scope.finish())
             .catch("back-off"),
         Step::plain("back-off", |scope| {
@@ -60,11 +61,15 @@ pub(super) static LADDER: Routine = Routine {
             let Message { key: order, id, .. } = scope.var();
             let Failures(attempts) = scope.var();
             let row = Row { entity: Some(order), values: [id.into(), attempts.into(), 0] };
-            database::execute_and_commit(scope, STOCK_DB, Insert(&MANUAL, order.key(), row));
+            database::execute_and_commit(
+                scope,
+                own_database(scope),
+                Insert(&MANUAL, order.key(), row),
+            );
         })
         .then(|scope| {
             let Failures(attempts) = scope.var();
-            scope.tell("stock.parked").toward(STOCK_DB).with("attempts", attempts);
+            tell_of_database(scope, "stock.parked").with("attempts", attempts);
             AttemptOutcome::Parked.log(scope);
         }),
     ],
@@ -112,7 +117,7 @@ pub(super) static REPLAY_MANUAL: Routine = Routine {
     steps: &[
         Step::plain("next", |scope| {
             let remaining: Remaining = scope.var();
-            database::query(scope, STOCK_DB, remaining);
+            database::query(scope, own_database(scope), remaining);
         })
         .then(|scope| {
             let Some(row) = scope.reply::<QueryResult>().row() else { return scope.finish() };
@@ -122,12 +127,12 @@ pub(super) static REPLAY_MANUAL: Routine = Routine {
         }),
         Step::plain("attempt", |scope| {
             scope.tell("stock.replayed");
-            scope.run(one_attempt(scope.scenario()));
+            scope.run(one_attempt(scope.me.role, scope.scenario()));
         })
         .catch("keep"),
         Step::plain("close", |scope| {
             let close = Close(scope.entity());
-            database::execute_and_commit(scope, STOCK_DB, close);
+            database::execute_and_commit(scope, own_database(scope), close);
         })
         .then(|scope| scope.goto("next")),
         Step::plain("keep", |scope| _ = scope.tell("stock.replay-failed"))
@@ -136,7 +141,7 @@ pub(super) static REPLAY_MANUAL: Routine = Routine {
 };
 
 pub(super) fn show(view: &mut NodeView, peek: &Peek) {
-    let Some(database) = peek.node::<Database>(STOCK_DB) else { return };
+    let Some(database) = peek.node::<Database>(role::database_of(peek.me.role)) else { return };
     let parked: Vec<_> = database.rows(&MANUAL, 0).map(|(_, row)| row).collect();
     alert_parked(view, "alert.manual", parked.len() as u64);
     let table = Body::table(&["order_id", "attempts"], parked.into_iter(), |row| view::TableRow {

@@ -1,4 +1,5 @@
-//! The stock service's own code: what it does with a delivery, whichever broker brought it.
+//! The stock service's own code: what it does with a delivery, whichever broker brought it. Each
+//! `[[consumer]]` runs the same code, with its own settings and database.
 
 mod consume_log;
 mod dedupe;
@@ -9,39 +10,75 @@ pub mod release;
 mod scaling;
 mod work;
 
-use halfwheel_sim::kernel::{Exception, Routine, Step};
+use halfwheel_sim::cast::{NodeId, Role};
+use halfwheel_sim::kernel::{Ctx, Exception, Routine, Scope, Step};
 use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::trace::EventBuilder;
+use halfwheel_systems::database::{Database, DatabaseConfig};
 use halfwheel_systems::redis::{Redis, RedisConfig};
 pub use instance::add_instances;
 
 use crate::model::facts::{AttemptOutcome, Fact};
+use crate::model::tables::EFFECTS;
 use crate::model::{FaultNames, Shop};
-use crate::role;
+use crate::settings::consumer::{Service, any_service};
 use crate::settings::outbox::wants_receipts;
 use crate::settings::redis::APPEND_ONLY;
 use crate::settings::stock::{DEDUPE, has_ladder, uses_redis};
+use crate::{role, settings};
 
 pub const SOLD_OUT: Exception = Exception("exception.sold-out");
 
 pub(super) fn install(shop: &mut Shop) {
-    shop.stock_tables.extend(dedupe::table(shop.scenario.get(&DEDUPE)));
-    if has_ladder(shop.scenario) {
-        shop.stock_tables.push(&ladder::MANUAL);
+    let config = DatabaseConfig {
+        product: settings::database::product(shop.scenario),
+        ..DatabaseConfig::default()
+    };
+    for Service { role, settings, .. } in &shop.services {
+        let own = dedupe::table(settings.get(&DEDUPE))
+            .into_iter()
+            .chain(has_ladder(settings).then_some(&ladder::MANUAL));
+        if *role == role::STOCK {
+            shop.stock_tables.extend(own);
+        } else {
+            let tables: Vec<_> = std::iter::once(&EFFECTS).chain(own).collect();
+            Database::install(&mut shop.blueprint, role::database_of(*role).role, &tables, config);
+        }
     }
-    if uses_redis(shop.scenario) {
+    if any_service(shop.scenario, uses_redis) {
         let config = RedisConfig { append_only: shop.scenario.get(&APPEND_ONLY), sorted_set: None };
         shop.blueprint.add(role::REDIS, Redis::new(config)).system = "redis";
     }
 }
 
-/// The listener. It takes a [`halfwheel_systems::Message`] as a local, and returns if the message
-/// is done with or else throws.
-pub fn handler(scenario: &Scenario) -> &'static Routine {
-    if has_ladder(scenario) { &ladder::LADDER } else { one_attempt(scenario) }
+/// The database of the service that is running.
+fn own_database(ctx: &Ctx) -> NodeId {
+    role::database_of(ctx.me.role)
 }
 
-fn one_attempt(scenario: &Scenario) -> &'static Routine {
-    if wants_receipts(scenario) { &receipt::WITH_RECEIPT } else { &ON_MESSAGE }
+/// Tells of a statement in that database.
+fn tell_of_database<'s>(scope: &'s mut Scope, key: &'static str) -> EventBuilder<'s> {
+    let database = own_database(scope);
+    scope.tell(key).toward(database)
+}
+
+/// The listener. It takes a [`halfwheel_systems::Message`] as a local, and returns if the message
+/// is done with or else throws.
+pub fn handler(service: &Service) -> &'static Routine {
+    if has_ladder(&service.settings) {
+        &ladder::LADDER
+    } else {
+        one_attempt(service.role, &service.settings)
+    }
+}
+
+/// Only the stock service sends receipts.
+fn one_attempt(service: Role, scenario: &Scenario) -> &'static Routine {
+    if service == role::STOCK && wants_receipts(scenario) {
+        &receipt::WITH_RECEIPT
+    } else {
+        &ON_MESSAGE
+    }
 }
 
 /// One attempt at a message, less the receipt that an outbox may ask for.
@@ -49,7 +86,9 @@ pub(super) static ON_MESSAGE: Routine = Routine {
     name: "on-message",
     steps: &[
         Step::plain("receive", |scope| {
-            Fact::Delivered.of(scope.entity(), scope);
+            if scope.me.role == role::STOCK {
+                Fact::Delivered.of(scope.entity(), scope);
+            }
             AttemptOutcome::Unfinished.log(scope);
             scope.run(dedupe::policy(scope.scenario()));
         })
@@ -69,6 +108,7 @@ pub static NAMES: FaultNames = FaultNames {
         (role::STOCK, &dedupe::UNIQUE_KEY),
         (role::STOCK, &dedupe::UNIQUE_KEY_LAST),
         (role::STOCK, &dedupe::LOOK_THEN_WRITE),
+        (role::STOCK, &dedupe::LOCK_THEN_WRITE),
         (role::STOCK, &dedupe::REDIS_FIRST),
         (role::STOCK, &dedupe::REDIS_THEN_UNIQUE_KEY),
         (role::STOCK, &dedupe::UNIQUE_KEY_THEN_REDIS),

@@ -27,11 +27,7 @@ pub(super) static FIRE: Routine = Routine {
     steps: &[
         Step::plain("run", run_handler).catch("failed"),
         Step::new("remove-task", |scope| {
-            redis::call(
-                scope,
-                STORE,
-                Command::Remove(Set::Waiting, Key { entity: scope.entity(), id: 0 }),
-            );
+            redis::call(scope, STORE, Command::Remove(Set::Waiting, Key::new(scope.entity(), 0)));
         })
         .then(|scope| {
             scope.note("zset.removed").toward(STORE);

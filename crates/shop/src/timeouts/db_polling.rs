@@ -12,19 +12,18 @@ use super::poller::{NEXT, Poller, Source, take_batch};
 use super::{arm_step, install_service};
 use crate::OrderPlan;
 use crate::model::Shop;
-use crate::model::local::ORDERS_DB;
 use crate::model::tables::{ORDERS, OrderStatus};
+use crate::settings::database::reader;
 use crate::settings::timeouts::BATCH;
 
 pub(super) fn install(shop: &mut Shop) {
     shop.orders_ordering = Some(PartialIndex { table: &ORDERS, value: due });
-    install_service(shop, &ARM, |_| Poller::new(&TABLE, &POLL));
+    let source = Source {
+        store: reader(shop.scenario),
+        earliest: |peek, store| peek.reachable::<Database>(store)?.least(&ORDERS),
+    };
+    install_service(shop, &ARM, |_| Poller::new(source, &POLL));
 }
-
-static TABLE: Source = Source {
-    store: ORDERS_DB,
-    earliest: |peek| peek.reachable::<Database>(ORDERS_DB)?.least(&ORDERS),
-};
 
 fn due(row: &Row) -> Option<i64> {
     (OrderStatus::of(Some(*row)) == OrderStatus::Unpaid).then_some(row.values[1])
@@ -67,7 +66,7 @@ pub(super) static POLL: Routine = Routine {
         Step::plain("poll", |scope| {
             database::query(
                 scope,
-                ORDERS_DB,
+                reader(scope.scenario()),
                 Overdue { now: scope.wall(), limit: scope.get(&BATCH) as usize },
             );
         })
@@ -76,7 +75,7 @@ pub(super) static POLL: Routine = Routine {
                 .reply::<QueryResult>()
                 .rows
                 .iter()
-                .map(|(_, row)| Key { entity: row.entity(), id: 0 })
+                .map(|(_, row)| Key::new(row.entity(), 0))
                 .collect();
             take_batch(scope, tasks, "polling.found");
         }),

@@ -43,7 +43,7 @@ fn publish(scope: &mut Scope, delay: i64, key: &'static str) {
     let delay = delay.max(0);
     let request = publish_later(TIMEOUTS, scope.var(), delay);
     scope
-        .call(request, Some(rabbitmq::CONFIRM_TIMEOUT))
+        .call(request.refusable(1), Some(rabbitmq::CONFIRM_TIMEOUT))
         .tell(key)
         .with("wait", Arg::Duration(delay));
 }

@@ -13,10 +13,11 @@ use crate::settings::timeouts::POLL_EVERY;
 
 const POLL: &str = "poll";
 
+#[derive(Clone, Copy)]
 pub(super) struct Source {
     pub store: NodeId,
     /// The earliest due time in the store, if it can be reached.
-    pub earliest: fn(&Peek) -> Option<i64>,
+    pub earliest: fn(&Peek, NodeId) -> Option<i64>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -29,7 +30,7 @@ struct Counts {
 
 #[derive(Clone, Hash)]
 pub(super) struct Poller {
-    source: Unkeyed<&'static Source>,
+    source: Unkeyed<Source>,
     /// Queries the store, hands the answer to [`take_batch`], and comes to [`NEXT`] before each
     /// task.
     routine: &'static Routine,
@@ -42,7 +43,7 @@ pub(super) struct Poller {
 struct Batch(Vec<Key>);
 
 impl Poller {
-    pub fn new(source: &'static Source, routine: &'static Routine) -> Self {
+    pub fn new(source: Source, routine: &'static Routine) -> Self {
         Self { source: Unkeyed(source), routine, is_busy: false, counts: Unkeyed::default() }
     }
 }
@@ -105,7 +106,9 @@ impl Node for Poller {
             _ if self.is_busy => None,
             // Even a query that will find nothing holds the thread until the store goes on.
             NodeStatus::Paused => Some(0),
-            _ => (self.source.earliest)(peek).map(|due| peek.when_wall_reads(due)),
+            _ => {
+                (self.source.earliest)(peek, self.source.store).map(|due| peek.when_wall_reads(due))
+            }
         }
     }
 

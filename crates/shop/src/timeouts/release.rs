@@ -18,6 +18,7 @@ use crate::model::tables::{OrderStatus, RETURNS, SetStatus};
 use crate::model::worklist::Worklist;
 use crate::model::{FaultNames, Shop, worklist};
 use crate::role;
+use crate::settings::database::reader;
 use crate::settings::release::{Release, policy};
 use crate::stock::release::{ACK, REQUEST, RETURN_STOCK};
 
@@ -78,7 +79,7 @@ impl Sender {
     pub fn handle(&self, input: Input, ctx: &mut Ctx) {
         match input {
             Input::Start if policy(ctx.scenario()) == Release::Retried => {
-                ctx.every(Job::new(JOB, RETRY_INTERVAL).polling(role::ORDERS_DB));
+                ctx.every(Job::new(JOB, RETRY_INTERVAL).polling(reader(ctx.scenario()).role));
             }
             Input::Job(JOB) if !self.retries.is_busy() => _ = ctx.start(&RESEND, Locals::default()),
             _ => {}
@@ -97,7 +98,8 @@ impl Sender {
 
     pub fn next_work_at(&self, peek: &Peek) -> Option<Millis> {
         let has_rows = |database: &Database| (database.count(&PENDING) > 0).then_some(0);
-        worklist::next_find(peek, ORDERS_DB, &has_rows).filter(|_| !self.retries.is_busy())
+        worklist::next_find(peek, reader(peek.scenario()), &has_rows)
+            .filter(|_| !self.retries.is_busy())
     }
 }
 
@@ -147,15 +149,17 @@ pub(super) static SEND: Routine = Routine {
 pub(super) static RESEND: Routine = Routine {
     name: "resend-releases",
     steps: &[
-        Step::plain("select", |scope| _ = database::query(scope, ORDERS_DB, ReadAll(&PENDING)))
-            .then(|scope| {
-                let mut rows = scope.reply::<QueryResult>().rows;
-                let sender = release_sender(scope);
-                rows.retain(|(_, row)| !sender.first_attempts.contains(&row.entity()));
-                let first = rows.first().map(|(_, row)| *row);
-                let first = first.filter(|_| sender.retries.fill(rows));
-                worklist::turn_to(scope, first, "send");
-            }),
+        Step::plain("select", |scope| {
+            _ = database::query(scope, reader(scope.scenario()), ReadAll(&PENDING))
+        })
+        .then(|scope| {
+            let mut rows = scope.reply::<QueryResult>().rows;
+            let sender = release_sender(scope);
+            rows.retain(|(_, row)| !sender.first_attempts.contains(&row.entity()));
+            let first = rows.first().map(|(_, row)| *row);
+            let first = first.filter(|_| sender.retries.fill(rows));
+            worklist::turn_to(scope, first, "send");
+        }),
         Step::plain("send", |scope| call(scope, "release.sent-again")).catch("next"),
         MARK_RELEASED.catch("next"),
         Step::plain("next", |scope| {

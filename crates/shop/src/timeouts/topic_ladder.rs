@@ -12,22 +12,23 @@ use halfwheel_sim::trace::Arg;
 use halfwheel_sim::view::{Body, NodeView, Panel};
 use halfwheel_systems::Message;
 use halfwheel_systems::kafka::{
-    Consumer, ConsumerConfig, Isolation, Leader, LeaderConfig, PUBLISH, Partition, PauseUntil,
-    Payload, ProducerRecord, Subscription,
+    Acks, Consumer, ConsumerConfig, Isolation, Leader, LeaderConfig, PUBLISH, Partition,
+    PauseUntil, Payload, ProducerRecord, Subscription,
 };
 
 use super::{STORE, arm_step, handler, install_service};
 use crate::model::{FaultNames, Shop};
-use crate::settings::kafka::{LADDER_RELAY, LadderRelay, MAX_POLL_RECORDS, REPUBLISH_EVERY};
+use crate::settings::kafka::{
+    LADDER_RELAY, LADDER_TOPICS, LadderRelay, MAX_POLL_RECORDS, REPUBLISH_EVERY, SESSION_TIMEOUT,
+};
 use crate::{OrderPlan, brokers, role, settings};
 
-/// The topics, from the longest delay to none. A topic's name is also the name of the group that
-/// reads it.
+/// Each topic with its delay.
 const RUNGS: [(&str, Millis); 4] = [
-    ("delay-5m", 5 * MINUTE),
-    ("delay-30s", 30 * SECOND),
-    ("delay-5s", 5 * SECOND),
-    ("timeouts", 0),
+    (LADDER_TOPICS[0], 5 * MINUTE),
+    (LADDER_TOPICS[1], 30 * SECOND),
+    (LADDER_TOPICS[2], 5 * SECOND),
+    (LADDER_TOPICS[3], 0),
 ];
 /// What the story says of a write to each topic. The keys differ, so that only hops on one topic
 /// fold into a repeat.
@@ -54,6 +55,8 @@ fn subscription(topic: &'static str, scenario: &Scenario) -> Subscription {
         isolation: Isolation::ReadUncommitted,
         consumers: role::TIMEOUTS,
         max_poll_records: scenario.get(&MAX_POLL_RECORDS),
+        session_timeout: scenario.get(&SESSION_TIMEOUT),
+        is_static: false,
         dead_letters: brokers::kafka::DEAD_LETTERS,
         is_replayable: false,
         // Faults that name `deliver` and `ack` mean the stock service's.
@@ -77,7 +80,8 @@ pub fn install(shop: &mut Shop) {
     for (topic, _) in RUNGS {
         leader = leader.coordinating(subscription(topic, scenario), instances);
     }
-    shop.blueprint.add(role::DELAY_STORE, leader).system = "kafka";
+    brokers::kafka::add_replicated(scenario, &mut shop.blueprint, role::DELAY_STORE, leader)
+        .system = "kafka";
     let relay = match scenario.get(&LADDER_RELAY) {
         LadderRelay::Pause => &PAUSING,
         LadderRelay::Sleep => &SLEEPING,
@@ -138,6 +142,7 @@ fn publish(scope: &mut Scope, topic: &'static str, message: Message, label: &'st
         label,
         partition,
         payload: Payload::Message(message),
+        acks: Acks::All,
     });
     scope.run(&PUBLISH);
 }

@@ -23,7 +23,7 @@ pub(super) fn install(shop: &mut Shop) {
         Claim::Lease => &LEASED,
     };
     add_redis(shop);
-    install_service(shop, &ARM, |_| Poller::new(&SORTED_SET, poll));
+    install_service(shop, &ARM, |_| Poller::new(SORTED_SET, poll));
 }
 
 pub(super) fn add_redis(shop: &mut Shop) {
@@ -37,8 +37,8 @@ pub(super) fn add_redis(shop: &mut Shop) {
     member.alias = Some(role::name(role::REDIS));
 }
 
-static SORTED_SET: Source =
-    Source { store: STORE, earliest: |peek| peek.reachable::<Redis>(STORE)?.lowest_score() };
+const SORTED_SET: Source =
+    Source { store: STORE, earliest: |peek, store| peek.reachable::<Redis>(store)?.lowest_score() };
 
 /// One `ZADD` for an order: the first, or one of `add_again`.
 #[derive(Clone, Copy, Hash)]
@@ -54,7 +54,7 @@ fn send_add(scope: &mut Scope, add: Add) {
     redis::call(
         scope,
         STORE,
-        Command::Add { member: Key { entity: scope.entity(), id }, score: add.due as i64 },
+        Command::Add { member: Key::new(scope.entity(), id), score: add.due as i64 },
     );
 }
 
