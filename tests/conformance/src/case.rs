@@ -74,8 +74,16 @@ impl Case {
         format!("{:016x}", xxhash_rust::xxh3::xxh3_64(scenario.to_string().as_bytes()))
     }
 
+    /// Whether the case is a script of SQL statements, which tests the database model alone.
+    pub(crate) fn is_sql_script(&self) -> bool {
+        self.scenario["script"].is_array()
+    }
+
     /// What `halfwheel run --json` prints for the case.
     pub(crate) fn engine_report(&self) -> Result<Value> {
+        if self.is_sql_script() {
+            return crate::sql_script::report(&self.scenario);
+        }
         let scenario = halfwheel_shop::language::read(&self.text())
             .map_err(|problem| anyhow!("the engine refuses the scenario: {problem:?}"))?;
         Ok(serde_json::from_str(&halfwheel_shop::report(&scenario).to_json())?)

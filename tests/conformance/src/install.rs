@@ -9,7 +9,12 @@ use anyhow::{Context, Result, ensure};
 use crate::here;
 use crate::system::Driver;
 
-const SERVERS: [&str; 3] = ["rabbitmq-server=4.2.5", "redis-server=7.4.7", "postgresql=17.10"];
+/// The conda environments, each with its packages. Their libraries conflict, so they stay apart.
+const ENVIRONMENTS: [(&str, &[&str]); 3] = [
+    ("servers", &["rabbitmq-server=4.2.5", "redis-server=7.4.7", "postgresql=17.10"]),
+    ("mysql", &["mysql-server=8.4.2"]),
+    ("librdkafka", &["python-confluent-kafka=2.14.0"]),
+];
 const LIST_JARS: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:build-classpath";
 
 /// A folder under `target/conformance`, made if need be.
@@ -21,7 +26,7 @@ pub fn folder(name: &str) -> Result<PathBuf> {
 
 /// Compiles the driver and returns its class path.
 pub fn driver(driver: Driver) -> Result<String> {
-    let classes = folder(&format!("classes/{}", driver.profile))?;
+    let classes = folder(&format!("classes/{}-{}", driver.package, driver.profile))?;
     let jars = jars(driver.profile)?;
     let mut javac = Command::new("javac");
     javac.current_dir(here("drivers")).env("CLASSPATH", &jars).arg("-d").arg(&classes);
@@ -30,29 +35,23 @@ pub fn driver(driver: Driver) -> Result<String> {
     Ok(format!("{}:{jars}", classes.display()))
 }
 
-/// Installs RabbitMQ, Redis and PostgreSQL, and returns their prefix. Nothing is started.
-pub fn servers() -> Result<PathBuf> {
-    let prefix = folder("")?.join("servers");
-    let stamp = prefix.join("installed");
-    let wanted = SERVERS.join("\n");
-    if fs::read_to_string(&stamp).ok().as_ref() != Some(&wanted) {
-        eprintln!("Installing {}", SERVERS.join(", "));
-        let mut micromamba = Command::new("micromamba");
-        micromamba
-            .args([
-                "create",
-                "--yes",
-                "--quiet",
-                "--override-channels",
-                "--channel",
-                "conda-forge",
-                "--prefix",
-            ])
-            .arg(&prefix);
-        run(micromamba.args(SERVERS), "micromamba")?;
-        fs::write(stamp, wanted)?;
+/// Installs the programs that are not jars, and returns the folder of their environments. Nothing
+/// is started.
+pub fn environments() -> Result<PathBuf> {
+    let root = folder("")?;
+    for (name, packages) in ENVIRONMENTS {
+        let stamp = root.join(name).join("installed");
+        let wanted = packages.join("\n");
+        if fs::read_to_string(&stamp).ok().as_ref() != Some(&wanted) {
+            eprintln!("Installing {}", packages.join(", "));
+            let mut micromamba = Command::new("micromamba");
+            micromamba.args(["create", "--yes", "--quiet", "--override-channels"]);
+            micromamba.args(["--channel", "conda-forge", "--prefix"]).arg(root.join(name));
+            run(micromamba.args(packages), "micromamba")?;
+            fs::write(stamp, wanted)?;
+        }
     }
-    Ok(prefix)
+    Ok(root)
 }
 
 fn jars(profile: &str) -> Result<String> {

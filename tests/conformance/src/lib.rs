@@ -11,6 +11,7 @@ mod record;
 mod recording;
 mod sandbox;
 mod seeded;
+mod sql_script;
 mod system;
 
 use std::path::{Path, PathBuf};

@@ -18,18 +18,30 @@ const TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
 const ISOLATE: &str =
     "--pdeathsig KILL unshare --map-root-user --net --ipc --pid --mount-proc --kill-child";
 /// Data stays in memory: a busy disk would make runs late, and `kill -9` loses the same either way.
-/// The JVM looks up its own host name, and there is no name server in here.
+/// The JVM looks up its own host name, and there is no name server in here. The rule for local
+/// addresses moves down, so that a driver can put one before it to silence a connection.
 const PREPARE_AND_RUN: &str = r#"
-    PATH="$PATH:/usr/sbin:/sbin" ip link set lo up
+    export PATH="$PATH:/usr/sbin:/sbin"
+    ip link set lo up
+    ip rule add pref 100 lookup local
+    ip rule del pref 0
     mkdir data
     mount -t tmpfs tmpfs data
     cd data
     echo "127.0.0.1 localhost $(uname -n)" > hosts
     exec java "$@"
 "#;
-const JVM_FLAGS: &str = "-Xmx1g -Xms1g -Xss512k -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData \
+const JVM_FLAGS: &str = "-Xmx2g -Xms1g -Xss512k -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData \
     -Djava.net.preferIPv4Stack=true -Djdk.net.hosts.file=hosts -Dorg.slf4j.simpleLogger.defaultLogLevel=error";
-const OPENED_PACKAGES: [&str; 4] = ["java.lang", "java.nio", "sun.nio.ch", "jdk.internal.ref"];
+const OPENED_PACKAGES: [&str; 7] = [
+    "java.io",
+    "java.lang",
+    "java.nio",
+    "java.util.zip",
+    "sun.net",
+    "sun.nio.ch",
+    "jdk.internal.ref",
+];
 
 /// Runs the driver in `folder`, with its output in `driver.log` there.
 pub fn run(driver: Driver, class_path: &str, folder: &Path) -> Result<()> {
@@ -43,7 +55,7 @@ pub fn run(driver: Driver, class_path: &str, folder: &Path) -> Result<()> {
         OPENED_PACKAGES.map(|package| format!("--add-opens=java.base/{package}=ALL-UNNAMED")),
     );
     if driver.needs_servers() {
-        command.arg(format!("-Dservers={}", install::servers()?.display()));
+        command.arg(format!("-Denvironments={}", install::environments()?.display()));
     }
     command
         .arg(format!("halfwheel.{}.Main", driver.package))

@@ -1,23 +1,29 @@
 //! The real systems, and how each is driven.
 
+use serde_json::Value;
+
 use crate::{Case, seeded};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum System {
     Rocketmq,
     Kafka,
+    KafkaShop,
     Netty,
     KafkaWheel,
     Rabbitmq,
     Redis,
     Postgresql,
+    Mysql,
+    Pulsar,
+    Seata,
 }
 
 /// A Java program under `drivers/`, with the jars that it runs on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Driver {
     pub package: &'static str,
-    /// A profile of `drivers/pom.xml`.
+    /// The profiles of `drivers/pom.xml`.
     pub profile: &'static str,
     pub most_cases: usize,
 }
@@ -25,33 +31,55 @@ pub struct Driver {
 impl Driver {
     /// Whether the driver starts programs that are not jars.
     pub fn needs_servers(self) -> bool {
-        matches!(self.package, "rocketmq" | "shop")
+        !matches!(self.package, "kafka" | "wheels")
     }
 }
 
 impl System {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 11] = [
         Self::Rocketmq,
         Self::Kafka,
+        Self::KafkaShop,
         Self::Netty,
         Self::KafkaWheel,
         Self::Rabbitmq,
         Self::Redis,
         Self::Postgresql,
+        Self::Mysql,
+        Self::Pulsar,
+        Self::Seata,
     ];
 
     pub fn name(self) -> &'static str {
-        ["rocketmq", "kafka", "netty", "kafka-wheel", "rabbitmq", "redis", "postgresql"]
-            [self as usize]
+        [
+            "rocketmq",
+            "kafka",
+            "kafka-shop",
+            "netty",
+            "kafka-wheel",
+            "rabbitmq",
+            "redis",
+            "postgresql",
+            "mysql",
+            "pulsar",
+            "seata",
+        ][self as usize]
     }
 
     /// How far a time may be from the engine's, unless the case says otherwise. The wheels run on a
-    /// virtual clock, and Kafka's observations hold no times.
+    /// virtual clock, and the observations of Kafka's calls hold no times. Its groups act on heartbeats
+    /// that come every 3 s.
     pub fn tolerance_ms(self) -> u64 {
         match self {
             Self::Kafka | Self::Netty | Self::KafkaWheel => 0,
             Self::Rocketmq => 800,
-            Self::Rabbitmq | Self::Redis | Self::Postgresql => 500,
+            Self::KafkaShop => 4_000,
+            Self::Rabbitmq
+            | Self::Redis
+            | Self::Postgresql
+            | Self::Mysql
+            | Self::Pulsar
+            | Self::Seata => 500,
         }
     }
 
@@ -63,7 +91,8 @@ impl System {
             Self::KafkaWheel => (20, seeded::kafka_tasks),
             Self::Rabbitmq => (10, seeded::requeues),
             Self::Redis => (10, seeded::sorted_set),
-            Self::Postgresql => return Vec::new(),
+            Self::Mysql => (16, seeded::sql_script),
+            Self::KafkaShop | Self::Postgresql | Self::Pulsar | Self::Seata => return Vec::new(),
         };
         (1..=count).map(|seed| Case::new(self, format!("seed-{seed}"), scenario(seed))).collect()
     }
@@ -72,34 +101,52 @@ impl System {
     pub(crate) fn batch_of(self, case: &Case) -> (Driver, String) {
         let driver = |package, profile, most_cases| Driver { package, profile, most_cases };
         let scenario = &case.scenario;
+        let shared = shared_servers(scenario);
         match self {
-            _ if scenario["broker"] == "rocketmq-4" => {
-                (driver("rocketmq", "rocketmq-4", 5), String::new())
+            _ if case.is_sql_script() => (driver("sql", "sql", 30), shared),
+            _ if scenario["broker"] == "rocketmq-4" || scenario["broker"] == "rocketmq-5" => {
+                let is_4 = scenario["broker"] == "rocketmq-4";
+                let profile = if is_4 { "rocketmq-4" } else { "rocketmq-5" };
+                // Each case has its own brokers. With a slave, that is two more JVMs.
+                let has_slave = !scenario["rocketmq"]["replication"].is_null();
+                let settings = settings_of(scenario, &DATABASE_KEYS);
+                (driver("rocketmq", profile, if has_slave { 3 } else { 8 }), settings)
             }
-            _ if scenario["broker"] == "rocketmq-5" => {
-                (driver("rocketmq", "rocketmq-5", 5), String::new())
+            Self::Kafka => (driver("kafka", "kafka", 100), settings_of(scenario, &KAFKA_NODE_KEYS)),
+            Self::KafkaShop => (driver("kafkashop", "shop,kafka", 24), shared),
+            // The broker has one wheel for delays, which starts with the first delayed message.
+            Self::Pulsar if scenario["delay"] == "deliver-after" => {
+                (driver("pulsar", "shop,pulsar", 1), shared)
             }
-            Self::Kafka => {
-                let settings = &scenario["kafka"];
-                (
-                    driver("kafka", "kafka", 100),
-                    format!("{} {}", settings["protocol"], settings["abort_scan"]),
-                )
-            }
+            Self::Pulsar => (driver("pulsar", "shop,pulsar", 12), shared),
+            Self::Seata => (driver("seata", "shop,seata", 16), shared),
             Self::Netty | Self::KafkaWheel => (driver("wheels", "wheels", 100), String::new()),
-            _ => {
-                // A case that kills a shared server gets a start of its own.
-                let waits_in_rabbitmq = scenario["delay"] == "ttl-dlx";
-                let is_shared = |node: &str| {
-                    node == "broker"
-                        || node.ends_with("-db")
-                        || node == "delay-store" && waits_in_rabbitmq
-                };
-                let mut faults = scenario["fault"].as_array().into_iter().flatten();
-                let kills = faults.any(|fault| fault["node"].as_str().is_some_and(is_shared));
-                let alone = if kills { case.name.clone() } else { String::new() };
-                (driver("shop", "shop", 12), alone)
-            }
+            _ => (driver("shop", "shop", 12), shared),
         }
     }
+}
+
+/// The settings that belong to a server, as JSON pointers into a scenario.
+const DATABASE_KEYS: [&str; 3] = ["/database", "/mysql", "/orders/replica_lag"];
+const KAFKA_NODE_KEYS: [&str; 2] = ["/kafka/protocol", "/kafka/abort_scan"];
+const BROKER_KEYS: [&str; 4] =
+    ["/kind", "/kafka/replicas", "/rabbitmq/consumer_timeout", "/rabbitmq/channel_tick"];
+
+fn settings_of(scenario: &Value, keys: &[&str]) -> String {
+    keys.iter().map(|key| format!("{:?}", scenario.pointer(key))).collect()
+}
+
+/// What the cases that share servers must agree on: the servers' settings, and their faults.
+fn shared_servers(scenario: &Value) -> String {
+    let needs_plugin = scenario["delay"] == "delay-plugin";
+    let waits_in_rabbitmq = needs_plugin || scenario["delay"] == "ttl-dlx";
+    let is_shared = |node: &str| {
+        node.starts_with("broker")
+            || node.ends_with("-db")
+            || node == "delay-store" && waits_in_rabbitmq
+    };
+    let faults = scenario["fault"].as_array().into_iter().flatten();
+    let faults = faults.filter(|fault| fault["node"].as_str().is_some_and(is_shared));
+    let settings = settings_of(scenario, &DATABASE_KEYS) + &settings_of(scenario, &BROKER_KEYS);
+    format!("{settings} {needs_plugin} {:?}", faults.collect::<Vec<_>>())
 }

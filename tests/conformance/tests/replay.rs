@@ -52,6 +52,26 @@ fn kafka_agrees_and_the_wrong_protocol_is_caught() {
 }
 
 #[test]
+fn the_shop_on_kafka_agrees_and_the_wrong_acks_are_caught() {
+    holds(System::KafkaShop, 30, "kafka.acks", "1");
+}
+
+#[test]
+fn mysql_agrees_and_the_wrong_database_is_caught() {
+    holds(System::Mysql, 20, "database", "postgresql");
+}
+
+#[test]
+fn pulsar_agrees_and_a_wrong_nack_delay_is_caught() {
+    holds(System::Pulsar, 10, "pulsar.nack_delay", "20s");
+}
+
+#[test]
+fn seata_agrees_and_a_missing_fence_is_caught() {
+    holds(System::Seata, 5, "tcc.fence", false);
+}
+
+#[test]
 fn nettys_wheel_agrees_and_a_wrong_size_is_caught() {
     holds(System::Netty, 10, "wheel.buckets", 64);
 }

@@ -4,6 +4,7 @@ mod half_messages;
 mod kafka_calls;
 mod requeues;
 mod sorted_set;
+mod sql_script;
 mod timers;
 
 pub use half_messages::half_messages;
@@ -13,6 +14,7 @@ use rand_pcg::rand_core::{RngCore, SeedableRng};
 pub use requeues::requeues;
 use serde_json::Value;
 pub use sorted_set::sorted_set;
+pub use sql_script::sql_script;
 pub use timers::{kafka_tasks, netty_tasks};
 
 pub type Generator = fn(u64) -> Value;

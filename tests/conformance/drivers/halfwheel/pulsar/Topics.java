@@ -1,6 +1,5 @@
 package halfwheel.pulsar;
 
-import halfwheel.common.Fields;
 import halfwheel.common.Table;
 import halfwheel.shop.Shop;
 import halfwheel.shop.Timeouts;
@@ -8,7 +7,6 @@ import halfwheel.stage.Life;
 import halfwheel.stage.Order;
 import halfwheel.stage.Stock;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.pulsar.client.api.ConsumerBuilder;
 import org.apache.pulsar.client.api.DeadLetterPolicy;
 import org.apache.pulsar.client.api.Producer;
@@ -93,7 +91,7 @@ final class Topics {
     private static PulsarClient connect(Life life, int threads) throws PulsarClientException {
         PulsarClient client = Main.client().listenerThreads(threads).build();
         life.onCrash(() -> {
-            Fields.<AtomicReference<PulsarClientImpl.State>>get(client, "state").set(PulsarClientImpl.State.Closed);
+            ((PulsarClientImpl) client).timer().stop();
             ((PulsarClientImpl) client).getCnxPool().close();
         });
         return client;

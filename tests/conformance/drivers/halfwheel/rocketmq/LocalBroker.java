@@ -46,6 +46,7 @@ final class LocalBroker implements Broker {
         config.setTransactionCheckInterval(settings.millis("check_interval", config.getTransactionCheckInterval()));
         config.setTransactionTimeOut(settings.millis("check_timeout", config.getTransactionTimeOut()));
         config.setTransactionCheckMax(settings.number("check_max", config.getTransactionCheckMax()));
+        config.setSlaveReadEnable(settings.flag("slave_read", false));
         return config;
     }
 

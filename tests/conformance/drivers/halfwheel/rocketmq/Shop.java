@@ -150,8 +150,9 @@ final class Shop {
             return true;
         }
         Order order = stage.orders.get(message.getKeys());
-        // A pull is always waiting and a thread free, unless a node has failed or messages wait for each other.
-        if (stage.faults.timedOutages().isEmpty() && !stage.faults.names(service.name) && !service.settings.flag("ordered", false)) {
+        // For a first delivery a pull is waiting and a thread free, unless a node has failed or messages wait for each other.
+        if (message.getReconsumeTimes() == 0 && stage.faults.timedOutages().isEmpty()
+                && !stage.faults.names(service.name) && !service.settings.flag("ordered", false)) {
             stage.time.requireQuick("a pull", message.getStoreTimestamp());
         }
         return stage.listen(life, scenario.has("delay")
@@ -164,7 +165,8 @@ final class Shop {
         if (stage.faults.has("power-loss")) {
             return SILENCE_IS_NOTICED;
         }
-        if (scenario.table("stock").flag("ordered", false) && stage.faults.names("stock")) {
+        // 4.x holds what an orderly listener gave up for a delay level, which here is no longer than that.
+        if (scenario.table("stock").flag("ordered", false) && (stage.faults.names("stock") || scenario.table("stock").has("max_retries"))) {
             return LOCK_IS_TAKEN_OVER;
         }
         if (scenario.has("delay")) {

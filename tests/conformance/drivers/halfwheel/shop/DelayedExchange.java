@@ -15,7 +15,7 @@ final class DelayedExchange {
         this.shop = shop;
         this.rabbit = rabbit;
         name = "timeouts-" + shop.index;
-        shop.stage.addShared("delay-store", rabbit.server.node(shop.stage.time));
+        shop.stage.addShared("delay-store", rabbit.server);
         Amqp.declare(rabbit, name, "quorum", null, Map.of());
         Amqp.declare(rabbit, channel -> {
             channel.exchangeDeclare(name, "x-delayed-message", true, false, Map.of("x-delayed-type", "fanout"));

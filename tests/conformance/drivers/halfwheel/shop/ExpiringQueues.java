@@ -21,7 +21,7 @@ final class ExpiringQueues {
         this.rabbit = rabbit;
         due = "timeouts-" + shop.index;
         isPerDelay = shop.scenario.table("timeouts").is("queues", "per-delay");
-        shop.stage.addShared("delay-store", rabbit.server.node(shop.stage.time));
+        shop.stage.addShared("delay-store", rabbit.server);
         // The queues that wait are of the same type, so that both types are seen to expire only at the head.
         String type = shop.scenario.table("timeouts").text("target", "classic");
         Amqp.declare(rabbit, due, type, null, Map.of());

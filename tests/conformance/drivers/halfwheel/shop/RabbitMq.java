@@ -19,6 +19,8 @@ import java.util.concurrent.CountDownLatch;
 final class RabbitMq {
     final Server server;
     String version;
+    /** Asks whether the broker has started, so it alone may connect before the broker is due back. */
+    private final Life probe = new Life();
 
     RabbitMq(Table scenario) throws Exception {
         Path folder = Files.createDirectories(Path.of("rabbitmq").toAbsolutePath());
@@ -44,7 +46,7 @@ final class RabbitMq {
             Files.writeString(folder.resolve("plugins"), "[rabbitmq_delayed_message_exchange].\n");
         }
         server = new Server(command, () -> {
-            try (Connection connection = connect(new Life())) {
+            try (Connection connection = connect(probe)) {
                 version = "RabbitMQ " + connection.getServerProperties().get("version");
                 return true;
             }
@@ -82,7 +84,7 @@ final class RabbitMq {
         // Spring AMQP turns the client's recovery off too, and reconnects by itself.
         factory.setAutomaticRecoveryEnabled(false);
         factory.setSocketConfigurator(socket -> {
-            if (life.isOver() || server != null && !server.isUp()) {
+            if (life.isOver() || life != probe && !server.isUp()) {
                 throw new ConnectException();
             }
             socket.setTcpNoDelay(true);

@@ -109,7 +109,7 @@ public final class Shop {
         book = new OrderBook(stage, databases);
         stocks = Stock.all(stage, databases);
         stock = stocks.get(0);
-        stage.addShared("stock-db", databases.stock().server.node(stage.time));
+        stage.addShared("stock-db", databases.stock().server);
         mayBeSilentFor(scenario.table("orders").millis("replica_lag", 0));
         if (Redis.isUsedBy(scenario)) {
             redis = new Redis(index, scenario);

@@ -25,7 +25,7 @@ final class StockQueue {
         this.rabbit = rabbit;
         settings = shop.scenario.table("rabbitmq");
         exchange = "orders-" + shop.index;
-        shop.stage.addShared("broker", rabbit.server.node(shop.stage.time));
+        shop.stage.addShared("broker", rabbit.server);
         if (shop.stage.faults.has("power-loss")) {
             shop.mayBeSilentFor(SILENCE_IS_NOTICED);
         }

@@ -2,6 +2,7 @@ package halfwheel.stage;
 
 import halfwheel.common.Table;
 import halfwheel.common.Timeline;
+import halfwheel.common.Wait;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -83,6 +84,17 @@ public final class Stage {
 
     public void add(String name, Node node) {
         nodes.put(name, node);
+    }
+
+    /** A case that leaves the faults to the first is void if the server does not come back. */
+    public void addShared(String name, Server server) {
+        addShared(name, server.node(time));
+        if (index > 0 && faults.names(name)) {
+            add(name, (kind, back) -> back.ifPresent(at -> time.at(at, () -> {
+                Wait.until("the server's restart", server::isUp);
+                time.requirePunctual("a server's restart", time.now() - at);
+            })));
+        }
     }
 
     /** A server that the job's cases share. They have the same faults of it, and the first case applies them for all. */
