@@ -106,7 +106,7 @@ fn promises(session: &Session) -> Vec<String> {
             lines.push(format!(
                 "    {}  {}",
                 clock(breach.at as i64),
-                narrator.breach(promise, breach.entity).with_backticks()
+                narrator.breach(promise, breach.entity, breach.service).with_backticks()
             ));
         }
     }

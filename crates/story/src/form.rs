@@ -2,6 +2,7 @@
 
 use halfwheel_shop::language;
 use halfwheel_shop::settings::action::ACTIONS;
+use halfwheel_shop::settings::consumer::{CONSUMERS, described_as};
 use halfwheel_shop::settings::part;
 use halfwheel_shop::settings::shop::{ORDERS, is_shop};
 use halfwheel_shop::settings::timers::TASKS;
@@ -16,9 +17,10 @@ use crate::Session;
 const MAX_ENTRIES: usize = 8;
 
 /// The settings that decide the most, where they apply.
-const MAIN: [&str; 14] = [
+const MAIN: [&str; 15] = [
     "publish",
     "broker",
+    "database",
     "delay",
     "orders.check",
     "outbox.mark",
@@ -65,7 +67,7 @@ pub fn form(session: &Session, words: &Words, first_text: &str) -> Form {
 
 /// The field of a key in an entry, which for a key of a list has this index.
 pub fn field(words: &Words, scenario: &Scenario, entry: &Entry, spec: &Spec, index: u32) -> Field {
-    let key = spec.key;
+    let key = described_as(spec);
     let in_force = scenario.value_in(entry, spec);
     let (control, value) = match spec.shape {
         Shape::Flag => (Control::Checkbox, (in_force == Some(Value::Flag(true))).to_string()),
@@ -84,7 +86,7 @@ pub fn field(words: &Words, scenario: &Scenario, entry: &Entry, spec: &Spec, ind
         }
     };
     Field {
-        key: key.into(),
+        key: spec.key.into(),
         entry: index,
         label: words.get(&format!("setting.{key}.label")),
         real_name: if spec.real_name.is_empty() { spec.name() } else { spec.real_name }.into(),
@@ -110,14 +112,14 @@ fn is_main(spec: &Spec, scenario: &Scenario, first: &Scenario) -> bool {
         || (is_given && !["", "search"].contains(&spec.table()))
 }
 
-/// A section for each of the first orders, tasks and actions, and a line on those left out.
+/// A section for each of the first consumers, orders, tasks and actions, and a line on those left out.
 fn entries(session: &Session, words: &Words) -> (Vec<Section>, String) {
     let scenario = session.run().scenario();
     let with_default_order = is_shop(scenario).then(|| session.explicit(&ORDERS));
     let written = with_default_order.as_ref().unwrap_or(&session.written);
     let mut sections = Vec::new();
     let mut unlisted = 0;
-    for list in [&ORDERS, &TASKS, &ACTIONS] {
+    for list in [&CONSUMERS, &ORDERS, &TASKS, &ACTIONS] {
         let entries = written.entries(list);
         let listed = entries.iter().zip(0..).take(MAX_ENTRIES);
         sections.extend(listed.map(|(entry, index)| section(words, scenario, list, entry, index)));

@@ -3,6 +3,7 @@
 //! The engine knows no human language, so it can only suggest the name that is spelled most alike.
 
 use halfwheel_shop::language::Problem;
+use halfwheel_shop::settings::consumer::described_as;
 use halfwheel_shop::settings::part;
 use halfwheel_shop::vocabulary;
 use halfwheel_sim::scenario::{Shape, Spec, Vocabulary};
@@ -145,7 +146,7 @@ fn label_keys(spec: &Spec, name: &str) -> Vec<String> {
         Shape::Name(_) | Shape::List(Shape::Name(_)) => {
             vec![format!("role.{name}.name"), format!("role.{name}.phrase")]
         }
-        _ => vec![format!("choice.{}.{name}", spec.key)],
+        _ => vec![format!("choice.{}.{name}", described_as(spec))],
     }
 }
 
@@ -156,8 +157,9 @@ fn letters(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use halfwheel_text::Lang;
+
+    use super::*;
 
     #[test]
     fn the_tables_hold_only_names_and_texts_that_exist() {

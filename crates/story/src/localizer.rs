@@ -1,7 +1,8 @@
 //! Puts a run's nodes, orders and values into words.
 
+use halfwheel_shop::role;
 use halfwheel_shop::settings::figure::{RENAME_NODE, RENAME_TO, RENAMES};
-use halfwheel_sim::cast::{Cast, EntityId, NodeId};
+use halfwheel_sim::cast::{Cast, EntityId, NodeId, Role};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::trace::Arg;
 use halfwheel_text::{Filler, Words, clock};
@@ -27,6 +28,32 @@ impl Localizer<'_> {
         renamed
             .map(|entry| scenario.get_in(entry, &RENAME_TO))
             .or((name != self.cast.default_name(node)).then_some(name))
+            .or_else(|| self.consumer_name(node))
+    }
+
+    /// A `[[consumer]]` is called by its id, unless that is one of the few that have words.
+    fn consumer_name(&self, node: NodeId) -> Option<String> {
+        let service = role::consumer(role::consumer_index(node.role)?);
+        let id = self.cast.role_name(service);
+        if self.words.find(&format!("role.{id}.name")).is_some() {
+            None
+        } else if node.role != service {
+            Some(self.words.fill("consumer.database", &[("name", id)]))
+        } else if self.has_siblings(node) {
+            Some(format!("{id} {}", u32::from(node.instance) + 1))
+        } else {
+            Some(id.into())
+        }
+    }
+
+    /// A service as a whole, however many instances it has.
+    pub fn service(&self, service: Role) -> Arg {
+        let id = self.cast.role_name(service);
+        if self.has_siblings(service.first()) {
+            Arg::Text(self.words.find(&format!("role.{id}.name")).unwrap_or(id).into())
+        } else {
+            service.first().into()
+        }
     }
 
     fn has_siblings(&self, node: NodeId) -> bool {

@@ -14,6 +14,7 @@ use halfwheel_view::problem::Warning;
 
 use crate::backlog::has_console;
 use crate::frame::Presenter;
+use crate::machines::system_of;
 use crate::session::Side;
 use crate::{Localizer, Session, warnings};
 
@@ -64,7 +65,7 @@ pub fn outline(presenter: &Presenter) -> Outline {
 /// The real systems on screen. Nearly every shop has a database, so that says least and comes last.
 pub fn systems(localizer: &Localizer) -> Vec<&'static str> {
     let mut systems = Vec::new();
-    for system in localizer.cast.nodes.iter().map(|member| member.system) {
+    for system in localizer.cast.nodes.iter().map(|member| system_of(member, localizer.scenario)) {
         let is_compared = localizer.words.find(&format!("fidelity.{system}.line")).is_some();
         if is_compared && !systems.contains(&system) {
             let place = systems.len() - usize::from(systems.last() == Some(&"database"));

@@ -3,6 +3,7 @@
 use std::fs;
 
 use anyhow::{Context, Result};
+use halfwheel_shop::settings::consumer::described_as;
 use halfwheel_shop::settings::part;
 use halfwheel_shop::vocabulary;
 use halfwheel_sim::scenario::{Scenario, Shape, Spec, Vocabulary, write_value};
@@ -52,8 +53,10 @@ fn row(spec: &Spec, words: &Words) -> String {
     let default = spec
         .default(&Scenario::default())
         .map(|value| format!("`{}`", write_value(spec.shape, &value)));
-    let mut meaning =
-        words.find(&format!("setting.{}.help", spec.key)).unwrap_or_default().replace('|', "\\|");
+    let mut meaning = words
+        .find(&format!("setting.{}.help", described_as(spec)))
+        .unwrap_or_default()
+        .replace('|', "\\|");
     if !spec.real_name.is_empty() {
         meaning += &format!(" Real name: `{}`.", spec.real_name);
     }

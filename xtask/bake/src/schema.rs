@@ -2,6 +2,7 @@
 //! reader takes more.
 
 use anyhow::Result;
+use halfwheel_shop::settings::consumer::described_as;
 use halfwheel_shop::settings::part;
 use halfwheel_shop::vocabulary;
 use halfwheel_sim::scenario::variant::VARIANTS;
@@ -62,8 +63,10 @@ fn keys_of(table: &str, words: &[Words]) -> Map<String, Json> {
 }
 
 fn key(spec: &Spec, words: &[Words]) -> Json {
-    let mut lines: Vec<_> =
-        words.iter().map(|words| words.get(&format!("setting.{}.help", spec.key))).collect();
+    let mut lines: Vec<_> = words
+        .iter()
+        .map(|words| words.get(&format!("setting.{}.help", described_as(spec))))
+        .collect();
     lines.extend((!spec.real_name.is_empty()).then(|| spec.real_name.into()));
     let mut schema = of_shape(spec.shape);
     schema["description"] = lines.join("\n").into();

@@ -37,9 +37,15 @@ pub fn standing(standing: Standing) -> frame::Standing {
 
 pub fn describe(narrator: &Narrator, finding: &Finding) -> Rich {
     let localizer = narrator.localizer;
-    let order: Vec<_> = finding.entity.map(|order| ("order", order.into())).into_iter().collect();
+    let mut order: Vec<_> =
+        finding.entity.map(|order| ("order", order.into())).into_iter().collect();
+    order.extend(finding.service.map(|service| ("service", localizer.service(service))));
     match finding.standing {
-        Standing::Broken => narrator.breach(finding.promise, finding.entity),
+        Standing::Broken => narrator.breach(finding.promise, finding.entity, finding.service),
+        Standing::Parked if finding.service.is_some() => localizer.say("consumer.parked", &order),
+        _ if finding.service.is_some() => {
+            localizer.say(&format!("consumer.waiting.{}", finding.promise.name()), &order)
+        }
         Standing::Parked => localizer.say("verdict.parked", &order),
         _ => {
             let own = format!("verdict.waiting.{}", finding.promise.name());

@@ -1,7 +1,9 @@
 //! Which machines there are, in what order, and how much room each needs.
 
 use halfwheel_shop::role;
+use halfwheel_shop::settings::database::is_mysql;
 use halfwheel_sim::cast::{Member, Role};
+use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::trace::EventDetail;
 use halfwheel_view::MachineId;
 use halfwheel_view::head::{Plan, Relevance};
@@ -12,7 +14,8 @@ use crate::story::{Beat, Narrator, Story};
 
 /// The roles from left to right, so that most arrows join neighbours. Roles that are not listed
 /// follow.
-const ORDER: [Role; 11] = [
+const ORDER: [Role; 12] = [
+    role::ORDERS_REPLICA,
     role::ORDERS_DB,
     role::ORDERS,
     role::RELAY,
@@ -39,8 +42,9 @@ pub fn describe(narrator: &Narrator, story: &Story) -> Vec<Machine> {
     for member in cast.nodes.iter().filter(|member| member.id.role != Role::OUTSIDE) {
         let role = member.id.role;
         let listed = ORDER.iter().position(|known| *known == role);
-        let names_product = matches!(role, role::BROKER | role::DELAY_STORE);
-        let product = localizer.words.find(&format!("product.{}", member.system));
+        let system = system_of(member, localizer.scenario);
+        let names_product = matches!(role, role::BROKER | role::DELAY_STORE) || system == "mysql";
+        let product = localizer.words.find(&format!("product.{system}"));
         let host = host(member)
             .and_then(|(fold, host)| Some((fold, cast.position(host.first())? as MachineId)));
         machines.push(Machine {
@@ -57,6 +61,11 @@ pub fn describe(narrator: &Narrator, story: &Story) -> Vec<Machine> {
     machines
 }
 
+/// The real system that a node stands for.
+pub fn system_of(member: &Member, scenario: &Scenario) -> &'static str {
+    if member.system == "database" && is_mysql(scenario) { "mysql" } else { member.system }
+}
+
 fn kind(member: &Member) -> MachineKind {
     match (member.id.role, member.system) {
         (_, "database" | "redis") => MachineKind::Database,
@@ -70,13 +79,16 @@ fn kind(member: &Member) -> MachineKind {
 fn host(member: &Member) -> Option<(Fold, Role)> {
     Some(match member.id.role {
         role if member.id.instance > 0 => (Fold::Instance, role),
-        role::ORDERS_DB => (Fold::Store, role::ORDERS),
+        role::ORDERS_DB | role::ORDERS_REPLICA => (Fold::Store, role::ORDERS),
         role::STOCK_DB | role::REDIS => (Fold::Store, role::STOCK),
         role::STRANGER_DB => (Fold::Store, role::STRANGER),
         role::DELAY_STORE => (Fold::Helper, role::TIMEOUTS),
         role::BROKER_SLAVE => (Fold::Helper, role::BROKER),
         role::RELAY | role::RECONCILER | role::STRANGER => (Fold::Helper, role::ORDERS),
-        _ => return None,
+        role => {
+            let service = role::consumer(role::consumer_index(role)?);
+            if role == service { (Fold::Helper, role::STOCK) } else { (Fold::Store, service) }
+        }
     })
 }
 

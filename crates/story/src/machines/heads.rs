@@ -39,7 +39,7 @@ pub fn state(narrator: &Narrator, moment: &Moment, machines: &[Machine]) -> Stat
 pub(super) fn name(localizer: Localizer, node: &NodeView) -> String {
     let name = localizer.node_name(node.id);
     match node.title {
-        Some(key) => localizer.words.get(key),
+        Some(key) => localizer.words.fill(key, &[("name", &name)]),
         None if node.id.role == role::PARTITION && !name.starts_with('_') => {
             localizer.words.fill("screen.partition", &[("name", &name)])
         }
@@ -67,10 +67,17 @@ fn place_of(broken: Promise) -> Option<Role> {
 
 fn breach(localizer: Localizer, moment: &Moment, node: &NodeView) -> Option<String> {
     let finding = moment.findings.iter().find(|finding| {
-        finding.standing == Standing::Broken && place_of(finding.promise) == Some(node.id.role)
+        let own_database = finding.service.map(|service| role::database_of(service).role);
+        finding.standing == Standing::Broken
+            && own_database.or(place_of(finding.promise)) == Some(node.id.role)
     })?;
+    let promise = finding.promise.name();
+    let key = match finding.service {
+        Some(_) => format!("consumer.breach.{promise}"),
+        None => format!("breach.{promise}"),
+    };
     let order = localizer.cast.entities.label(finding.entity?);
-    Some(localizer.words.fill(&format!("breach.{}", finding.promise.name()), &[("order", &order)]))
+    Some(localizer.words.fill(&key, &[("order", &order)]))
 }
 
 fn sections(localizer: Localizer, node: &NodeView, kind: MachineKind) -> Vec<Section> {

@@ -7,7 +7,7 @@ mod relevance;
 mod rollback;
 mod stores;
 
-pub use cast::{describe, lookup};
+pub use cast::{describe, lookup, system_of};
 pub use heads::{state, status};
 pub use rollback::strike_out_rollbacks;
 pub use stores::whole;

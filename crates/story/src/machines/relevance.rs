@@ -4,7 +4,11 @@
 use halfwheel_sim::view::Panel;
 use halfwheel_view::head::{Relevance, Storage};
 
-const ALWAYS: [&str; 18] = [
+const ALWAYS: [&str; 22] = [
+    "effects",
+    "kafka-in-sync",
+    "log-position",
+    "subscription",
     "commit-log",
     "coordinator-log",
     "delay-index",

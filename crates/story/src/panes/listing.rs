@@ -1,11 +1,17 @@
 //! The code that is running, with its line marked.
 
+use halfwheel_shop::role;
+use halfwheel_shop::settings::coordinated::TCC_BUSINESS_KEY;
+use halfwheel_shop::settings::half_message::{CHECK, Check, calls_set_topics};
+use halfwheel_shop::settings::kafka::is_pulsar;
+use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::trace::{Event, EventDetail};
 use halfwheel_text::Words;
 use halfwheel_view::Step;
 use halfwheel_view::pane::{Line, Listing, Token};
 
 use crate::Session;
+use crate::story::Narrator;
 
 /// How many events away from a beat a listing is looked for.
 const REACH: usize = 400;
@@ -21,7 +27,7 @@ pub fn listing(session: &Session, words: &Words, step: Step) -> Option<Listing> 
     let narrator = session.narrator(words);
     let beat = session.beat(0, step);
     let (before, after) = narrator.run.events.split_at(beat.event as usize);
-    let with_code = |event| source_of(event, words).map(|source| (event, source));
+    let with_code = |event| source_of(event, &narrator).map(|source| (event, source));
     let is_message =
         after.first().is_some_and(|event| matches!(event.what, EventDetail::Message { .. }));
     let effects =
@@ -31,19 +37,43 @@ pub fn listing(session: &Session, words: &Words, step: Step) -> Option<Listing> 
         || before.iter().rev().take(REACH).chain(after.iter().take(REACH)).find_map(with_code);
     let (event, (source, running_step)) = running.or_else(nearby)?;
 
-    let line = |line| {
-        let (step, text) = split_step(line);
-        Line { tokens: tokens(text), is_running: running.is_some() && step == running_step }
+    let source = match role::consumer_index(event.node.role) {
+        Some(_) => source.replace("stock.deduct(", "effects.apply("),
+        None => source.into(),
     };
-    let lines = source.lines().map(line).collect();
+    let line = |(step, text)| Line {
+        tokens: tokens(text),
+        is_running: running.is_some() && step == running_step,
+    };
+    let written = source
+        .lines()
+        .map(split_step)
+        .filter(|(step, _)| is_written(step, narrator.run.scenario()));
+    let lines = written.map(line).collect();
     Some(Listing { machine: narrator.localizer.node_name(event.node), lines })
+}
+
+/// Whether the code has the lines with this mark, which for some depends on a setting.
+fn is_written(mark: &str, scenario: &Scenario) -> bool {
+    match mark {
+        "set-topics" => calls_set_topics(scenario),
+        "record" => scenario.get(&CHECK) == Check::FenceRow,
+        "business-key" => scenario.get(&TCC_BUSINESS_KEY),
+        _ => true,
+    }
 }
 
 /// An event's listing and step: the innermost routine's, or if that is library code the
 /// outermost's.
-fn source_of(event: &Event, words: &Words) -> Option<(&'static str, &'static str)> {
+fn source_of(event: &Event, narrator: &Narrator) -> Option<(&'static str, &'static str)> {
     let code = event.code?;
-    let listed = |(routine, &step)| Some((words.find(&format!("code.{routine}"))?, step));
+    let words = narrator.localizer.words;
+    let listed = |(routine, &step)| {
+        let of_pulsar = words
+            .find(&format!("code.pulsar.{routine}"))
+            .filter(|_| is_pulsar(narrator.run.scenario()));
+        Some((of_pulsar.or(words.find(&format!("code.{routine}")))?, step))
+    };
     listed((code.routine, code.step)).or_else(|| listed(code.outermost))
 }
 

@@ -9,7 +9,7 @@ use halfwheel_view::sheet::{Cause, PromiseDetail};
 
 use crate::Session;
 use crate::frame::verdict;
-use crate::story::{self, Beat};
+use crate::story::{self, Beat, Narrator};
 
 const MAX_FINDINGS: usize = 8;
 
@@ -51,6 +51,7 @@ fn breach(run: &Run, finding: &Finding) -> Option<EventId> {
     let is_it = |event: &Event| {
         matches!(event.what, EventDetail::Broken(promise) if promise == finding.promise)
             && event.entity == finding.entity
+            && Narrator::service(event) == finding.service
     };
     run.events.iter().position(is_it).map(|event| event as EventId)
 }

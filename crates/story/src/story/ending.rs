@@ -2,7 +2,8 @@
 
 use halfwheel_shop::cost::Cost;
 use halfwheel_shop::settings::cost::MEASURE;
-use halfwheel_shop::{OrderPlan, OrderReport};
+use halfwheel_shop::settings::shop::has_stock;
+use halfwheel_shop::{OrderPlan, OrderReport, Totals};
 use halfwheel_sim::cast::EntityId;
 use halfwheel_sim::kernel::{Ending, KEPT_WHEN_CUT};
 use halfwheel_sim::trace::Arg;
@@ -11,12 +12,14 @@ use halfwheel_view::Rich;
 
 use super::{MAX_ORDERS_NARRATED, Narrator};
 
+/// Fewer orders than this are taken in at a glance.
+const FEWEST_ORDERS_TOTALLED: usize = 3;
+
 impl Narrator<'_> {
     /// The text key for how the run ended.
     pub fn ending(&self) -> &'static str {
         let report = &self.run.report;
-        let is_parked =
-            report.orders().iter().any(|order| order.parked_ms.is_some() && order.deductions == 0);
+        let is_parked = report.totals().parked > 0;
         match report.ending {
             _ if !report.broken.is_empty() => "ending.broken",
             Ending::Until => "ending.until",
@@ -53,6 +56,7 @@ impl Narrator<'_> {
             ("untested", untested.collect::<Vec<_>>().join(words.lang.pick(", ", "、")).into()),
         ];
         let mut sentences = vec![self.localizer.say(&format!("{}.say", self.ending()), &args)];
+        sentences.extend(self.totals());
         if self.run.events_cut {
             sentences.push(
                 self.localizer.say("ending.cut", &[("events", count(KEPT_WHEN_CUT as u64).into())]),
@@ -67,6 +71,20 @@ impl Narrator<'_> {
             sentences.extend(orders.filter_map(|(order, report)| self.times(order, report)));
         }
         sentences.into_iter().reduce(|said, next| self.join(said, next)).unwrap_or_default()
+    }
+
+    fn totals(&self) -> Option<Rich> {
+        let Totals { placed, refused, lost, deducted_twice, parked } = self.run.report.totals();
+        let figures = [
+            ("placed", placed),
+            ("refused", refused),
+            ("lost", lost),
+            ("twice", deducted_twice),
+            ("parked", parked),
+        ];
+        let args = figures.map(|(name, figure)| (name, count(figure as u64).into()));
+        let is_due = placed + refused >= FEWEST_ORDERS_TOTALLED && has_stock(self.run.scenario());
+        is_due.then(|| self.localizer.say("ending.totals", &args))
     }
 
     /// The report's count of the retry that kept the run going.

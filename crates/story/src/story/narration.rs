@@ -1,8 +1,9 @@
 //! The label and the sentence of each beat.
 
 use halfwheel_shop::settings::figure::{CAPTION_TEXT, CAPTIONS};
+use halfwheel_shop::settings::kafka::is_pulsar;
 use halfwheel_shop::{Run, promise, role};
-use halfwheel_sim::cast::{EntityId, NodeId};
+use halfwheel_sim::cast::{EntityId, NodeId, Role};
 use halfwheel_sim::kernel::FaultEffect;
 use halfwheel_sim::promise::Promise;
 use halfwheel_sim::scenario::fault;
@@ -76,7 +77,12 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    pub fn breach(&self, promise: Promise, order: Option<EntityId>) -> Rich {
+    /// `service` is the `[[consumer]]` that broke the promise, if one did.
+    pub fn breach(&self, promise: Promise, order: Option<EntityId>, service: Option<Role>) -> Rich {
+        if let Some((order, service)) = order.zip(service) {
+            let args = [("order", order.into()), ("service", self.localizer.service(service))];
+            return self.localizer.say(&format!("consumer.broken.{}", promise.name()), &args);
+        }
         let report = order.and_then(|order| self.run.report.orders().get(order.index()));
         let is_kept_sold = report
             .is_some_and(|order| order.status == "cancelled" && order.returns < order.deductions);
@@ -109,6 +115,22 @@ impl<'a> Narrator<'a> {
         }
     }
 
+    /// The `[[consumer]]` that a breach names.
+    pub fn service(event: &Event) -> Option<Role> {
+        event.args.iter().find_map(|arg| match arg {
+            ("service", Arg::Node(node)) => Some(node.role),
+            _ => None,
+        })
+    }
+
+    /// A text's key. Pulsar's transactions share Kafka's events, and have their own words for some.
+    fn own_key(&self, key: String) -> String {
+        let of_pulsar = format!("pulsar.tx.{}", key.trim_start_matches("kafka."));
+        let has_own =
+            is_pulsar(self.run.scenario()) && self.localizer.words.find(&of_pulsar).is_some();
+        if has_own { of_pulsar } else { key }
+    }
+
     fn args(event: &Event) -> Vec<(&'static str, Arg)> {
         let mut args = event.args.clone();
         args.push(("node", event.node.into()));
@@ -120,7 +142,9 @@ impl<'a> Narrator<'a> {
     fn event_label(&self, event: &Event) -> String {
         let words = self.localizer.words;
         match (event.key, &event.what) {
-            (Some(key), _) => self.localizer.plain(&format!("{key}.label"), &Self::args(event)),
+            (Some(key), _) => {
+                self.localizer.plain(&self.own_key(format!("{key}.label")), &Self::args(event))
+            }
             (_, EventDetail::Message { name, .. }) => words.get(&format!("message.{name}")),
             (_, EventDetail::Fault { index }) => {
                 let (key, args) = self.fault_words(event, *index);
@@ -137,13 +161,16 @@ impl<'a> Narrator<'a> {
     fn event_sentence(&self, event: &Event) -> Rich {
         let mut args = Self::args(event);
         let key = match (event.key, &event.what) {
-            (Some(key), _) => format!("{key}.say"),
+            (Some(key), _) => self.own_key(format!("{key}.say")),
             (_, EventDetail::Fault { index }) => return self.fault_sentence(event, *index),
-            (_, EventDetail::Broken(promise)) => return self.breach(*promise, event.entity),
+            (_, EventDetail::Broken(promise)) => {
+                return self.breach(*promise, event.entity, Self::service(event));
+            }
             (_, EventDetail::Message { .. }) => {
                 args.push(("what", self.event_label(event).into()));
                 "story.sends".into()
             }
+            _ if self.run.cast().failover(event.node).is_some() => "story.has-leader".into(),
             _ => "story.back.say".into(),
         };
         let loss = match event.what {
@@ -179,7 +206,9 @@ impl<'a> Narrator<'a> {
             ),
         );
         if let Some(step) = scenario.get_in(entry, &fault::STEP) {
-            args.insert(0, ("step", self.localizer.words.get(&format!("step.{step}")).into()));
+            let applies = step == "deduct" && role::consumer_index(event.node.role).is_some();
+            let key = if applies { "consumer.step".into() } else { format!("step.{step}") };
+            args.insert(0, ("step", self.localizer.words.get(&key).into()));
         }
         if let Some(other) = scenario
             .get_in(entry, &fault::BETWEEN)
@@ -208,9 +237,21 @@ impl<'a> Narrator<'a> {
         {
             return sentence;
         }
-        let outlook = match scenario.get_in(entry, &fault::FOR) {
-            Some(lasts) => self.localizer.say("fault.lasts", &[("lasts", Arg::duration(lasts))]),
-            None => self.localizer.say("fault.for-good", &[]),
+        let lasts = scenario.get_in(entry, &fault::FOR);
+        let is_of_the_node = scenario.get_in(entry, &fault::BETWEEN).is_empty();
+        let failover = self
+            .run
+            .cast()
+            .failover(event.node)
+            .filter(|after| is_of_the_node && lasts.is_none_or(|lasts| *after < lasts));
+        let outlook = match (failover, lasts) {
+            (Some(after), _) => {
+                self.localizer.say("fault.fails-over", &[("after", Arg::duration(after))])
+            }
+            (None, Some(lasts)) => {
+                self.localizer.say("fault.lasts", &[("lasts", Arg::duration(lasts))])
+            }
+            (None, None) => self.localizer.say("fault.for-good", &[]),
         };
         self.join(sentence, outlook)
     }

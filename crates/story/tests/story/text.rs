@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use halfwheel_shop::settings::consumer::described_as;
 use halfwheel_shop::settings::part;
 use halfwheel_shop::vocabulary;
 use halfwheel_sim::scenario::{Shape, Vocabulary};
@@ -103,9 +104,9 @@ fn every_name_in_the_scenario_language_has_words() {
         vocabulary::names(Vocabulary::Action).into_iter().map(|name| format!("action.{name}")),
     );
     for spec in part::settings() {
-        keys.extend(["label", "help"].map(|part| format!("setting.{}.{part}", spec.key)));
+        keys.extend(["label", "help"].map(|part| format!("setting.{}.{part}", described_as(spec))));
         if let Shape::Choice(names) = spec.shape {
-            keys.extend(names.iter().map(|name| format!("choice.{}.{name}", spec.key)));
+            keys.extend(names.iter().map(|name| format!("choice.{}.{name}", described_as(spec))));
         }
         if !spec.table().is_empty() && part::lists().all(|list| list.name != spec.table()) {
             keys.push(format!("form.table.{}", spec.table()));
