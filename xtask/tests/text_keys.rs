@@ -69,8 +69,14 @@ fn every_key_in_the_sources_has_a_text() {
         families.contains(family) && !literal.ends_with('.') && !rest.contains('{')
     };
     let is_known = |literal: &str| {
-        let spellings =
-            [literal.into(), format!("{literal}.label"), format!("setting.{literal}.label")];
+        // A key of `[[consumer]]` has the words of the one in `[stock]`.
+        let setting = literal.replace("consumer.", "stock.");
+        let spellings = [
+            literal.into(),
+            format!("{literal}.label"),
+            format!("setting.{literal}.label"),
+            format!("setting.{setting}.label"),
+        ];
         REAL_NAMES.contains(&literal) || spellings.iter().any(|key| keys.contains(key.as_str()))
     };
     let mut missing = literals();

@@ -153,7 +153,8 @@ pub struct Member {
     pub name: String,
     /// The real product that the node models. Application code has none.
     pub system: &'static str,
-    /// For a node that stands for several replicas: how soon another takes over from one that fails.
+    /// For a node that stands for several replicas: how soon another takes over from one that fails. No
+    /// crash or pause of the node lasts longer.
     pub failover: Option<Millis>,
     /// A second name for faults to use, which counts only if no node has it as its own.
     pub alias: Option<&'static str>,

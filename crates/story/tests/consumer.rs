@@ -1,4 +1,4 @@
-//! The starting points about the consumer and durability come out as their blurbs say.
+//! The starting points about consumers, databases and durability come out as their blurbs say.
 
 mod support;
 
@@ -27,6 +27,22 @@ const OUTCOMES: &[(&str, &[&str])] = &[
     ("slave-lags", &["0 0 no-loss", "0 0"]),
     ("fail-over", &["1 1"]),
     ("skewed-slave", &["0 0 not-early"; 2]),
+    ("old-offsets", &["4 4 no-duplicate no-duplicate", "2 2"]),
+    ("set-topics", &["0 0 no-loss", "1 1"]),
+    ("three-services", &["1 1"]),
+    ("one-forgets-to-dedupe", &["2 1 no-duplicate"]),
+    ("tags", &["1 1"]),
+    ("orderly", &["4 2", "4 2"]),
+    ("slow-listener", &["2 2 no-duplicate"; 2]),
+    ("gap-deadlock", &["3 1", "2 1"]),
+    ("lock-timeout", &["3 1", "2 1"]),
+    ("check-reads-replica", &["0 0 no-loss", "1 1", "1 1"]),
+    ("relay-reads-replica", &["6 6 no-duplicate"]),
+    ("outbox-change-log", &["4 4 no-duplicate no-duplicate", "4 2"]),
+    ("kafka-offset-commit", &["1 0 no-loss", "2 1", "2 1"]),
+    ("kafka-acks", &["0 0 no-loss", "1 1"]),
+    ("kafka-min-insync", &["0 0 no-loss", "1 1"]),
+    ("retried-try", &["2 2 no-duplicate", "2 1"]),
 ];
 
 fn outcome(run: &Run) -> String {

@@ -97,11 +97,9 @@ pub fn add_replicated<'b>(
     role: Role,
     node: impl Node + Clone,
 ) -> &'b mut Member {
-    if scenario.get(&REPLICAS) > 1 {
-        let id = role.instance(blueprint.cast.instances(role).count() as u8);
-        blueprint.replicate(id, BROKER_SESSION);
-    }
-    blueprint.add(role, node)
+    let member = blueprint.add(role, node);
+    member.failover = (scenario.get(&REPLICAS) > 1).then_some(BROKER_SESSION);
+    member
 }
 
 pub fn add_coordinator(scenario: &Scenario, blueprint: &mut Blueprint) {

@@ -34,8 +34,8 @@ fn each_failure_takes_what_the_flush_and_the_slave_leave_exposed() {
         assert_eq!(with("", "at = '11s'"), [false, false, true]);
         assert_eq!(with("flush = 'sync'", "after = 'send'"), [false, false, true]);
         assert_eq!(with("replication = 'async'", "after = 'send'"), [false, true, true]);
-        assert_eq!(with("replication = 'async'", "at = '1s'"), [false; 3]);
-        assert_eq!(with("replication = 'sync'", "at = '90ms'"), [false; 3]);
+        // A master that comes back gets nothing from its slave.
+        assert_eq!(with("replication = 'sync'", "at = '90ms'"), [false, true, true]);
     }
 }
 
@@ -103,11 +103,15 @@ fn with_no_slave_a_synchronous_4_x_master_says_so_at_once_and_5_x_times_out() {
 
 #[test]
 fn consumers_read_from_the_slave_but_only_a_master_checks() {
-    let report = unread(
-        "rocketmq.replication = 'sync'",
-        "{ kind = 'disk-loss', node = 'broker', at = '1s' }",
-    );
-    assert_times(&first(&report).deliveries_ms, &[20_000]);
+    for (keys, deliveries) in [
+        ("broker = 'rocketmq-4'", &[20_000][..]),
+        ("rocketmq.slave_read = true", &[20_000]),
+        ("", &[]),
+    ] {
+        let keys = format!("{keys}\nrocketmq.replication = 'sync'");
+        let report = unread(&keys, "{ kind = 'disk-loss', node = 'broker', at = '1s' }");
+        assert_times(&first(&report).deliveries_ms, deliveries);
+    }
 
     let open_half = "rocketmq.replication = 'sync'
         fault = [{ kind = 'drop', message = 'end' }, { kind = 'disk-loss', node = 'broker', at = '1s' }]";
@@ -134,7 +138,7 @@ fn a_consumer_goes_back_to_a_master_that_returns() {
 #[test]
 fn a_slave_that_lost_its_disk_is_filled_again() {
     let faults = "{ kind = 'disk-loss', node = 'broker-slave', at = '1s', for = '1s' }, { kind = 'disk-loss', node = 'broker', at = '3s' }";
-    assert_holds(&unread("rocketmq.replication = 'async'", faults));
+    assert_holds(&unread("rocketmq = { replication = 'async', slave_read = true }", faults));
 }
 
 #[test]

@@ -77,8 +77,12 @@ fn a_lost_delivery_comes_again_after_30_s_and_a_lost_ack_is_made_good() {
         &[30_100],
     );
     let crash = |at| format!("{{ kind = 'crash', node = 'stock', at = '{at}', for = '1s' }}");
-    let with_lost_ack =
-        |at| shop(&format!("fault = [{{ kind = 'drop', message = 'ack' }}, {}]", crash(at)));
+    let with_lost_ack = |at| {
+        shop(&format!(
+            "stock.offset_commit = 'auto'\nfault = [{{ kind = 'drop', message = 'ack' }}, {}]",
+            crash(at)
+        ))
+    };
     assert_eq!(deductions(&with_lost_ack("8s")), [2]);
     assert_eq!(deductions(&with_lost_ack("11s")), [1]);
 }
@@ -87,7 +91,7 @@ fn a_lost_delivery_comes_again_after_30_s_and_a_lost_ack_is_made_good() {
 fn a_crash_before_the_offset_commit_repeats_the_order_unless_it_is_deduped() {
     let crash = "fault = [{ kind = 'crash', node = 'stock', after = 'deduct', for = '5s' }]";
     let report = shop(crash);
-    assert_times(&first(&report).deliveries_ms, &[100, 5_200]);
+    assert_times(&first(&report).deliveries_ms, &[100, 45_200]);
     assert_eq!(broken(&report), ["no-duplicate A"]);
     assert_holds(&shop(&format!("{crash}\nstock.dedupe = 'unique-key'")));
 }
@@ -127,7 +131,7 @@ fn a_batch_that_is_always_too_slow_is_read_for_ever_and_a_smaller_one_is_not() {
 
 #[test]
 fn a_failing_record_blocks_its_partition_and_then_is_a_dead_letter_that_can_be_replayed() {
-    let failing = "kafka.retry_interval = '1s'\nstock.queues = 1\norder = [{}, { at = '1s' }]
+    let failing = "kafka = { retry_interval = '1s', dead_letter_topic = true }\nstock.queues = 1\norder = [{}, { at = '1s' }]
                    fault = [{ kind = 'throw', step = 'deduct', order = 'A', nth = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10] }]\n";
     let report = shop(failing);
     assert_holds(&report);

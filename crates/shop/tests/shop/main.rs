@@ -13,6 +13,7 @@ mod kafka_ladder;
 mod kafka_shop;
 mod long_runs;
 mod outbox;
+mod real_systems;
 mod release;
 mod rocketmq_consumer;
 mod rocketmq_recordings;

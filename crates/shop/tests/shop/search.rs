@@ -269,7 +269,8 @@ fn a_run_cut_off_by_until_leaves_promises_open() {
 #[test]
 fn an_endless_retry_ends_with_its_failure_and_the_rest_open() {
     let endless = "fault = [{ kind = 'throw', step = 'deduct', nth = 'all' }, \
-                   { kind = 'drop', message = 'send-back', nth = 'all' }]";
+                   { kind = 'drop', message = 'send-back', nth = 'all' }, \
+                   { kind = 'drop', message = 'retry-send', nth = 'all' }]";
     let found = search(&format!("{UNIQUE_KEY}settle = '5m'\nsearch.events = 50\n{endless}"), 1);
     assert_eq!((found.limit, fewest(&found, NO_LOSS)), (Some(Limit::Events), Some(0)));
     assert_eq!(found.verdict(NO_GHOST), Some(&Verdict::Open));

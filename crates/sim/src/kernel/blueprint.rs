@@ -60,13 +60,6 @@ impl Blueprint {
         self.role_scenarios.push((role, scenario));
     }
 
-    /// Makes a node stand for whichever of some replicas leads. Another takes over from one that
-    /// fails, so no crash or pause of the node lasts longer than `failover`.
-    pub fn replicate(&mut self, node: NodeId, failover: Millis) {
-        let position = self.cast.position(node).expect("the node has been added");
-        self.cast.nodes[position].failover = Some(failover);
-    }
-
     /// Keeps a node down until `at`.
     pub fn start_late(&mut self, node: NodeId, at: Millis) {
         self.late_starts.push((node, at));

@@ -20,7 +20,7 @@ fn keys<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Vec<&'a str> {
 fn a_shop_leads_with_its_design_and_timers_with_their_wheel() {
     assert_eq!(
         keys(&form_of(&open("")).main),
-        ["publish", "broker", "delay", "orders.check", "stock.dedupe"]
+        ["publish", "broker", "delay", "database", "orders.check", "stock.dedupe"]
     );
     assert_eq!(
         keys(&form_of(&open("kind = 'timers'")).main),

@@ -87,7 +87,7 @@ fn a_story_that_is_cut_short_says_so_beside_its_verdict() {
         broker = 'rabbitmq'
         delay = 'redis-zset'
         rabbitmq.dead_letter_exchange = false
-        stock.units = 0
+        stock = { units = 0, threads = 20 }
         order = [{ count = 10000, every = '10ms' }]",
     );
     assert!(session.run().events_cut);

@@ -305,11 +305,7 @@ pub fn client_panel(client: &Client) -> Panel {
     if client.protocol.begins_by_request {
         let figures =
             client.transactional_id.iter().map(|id| ("figure.transaction-id", Arg::from(id)));
-        return Panel::in_memory(
-            "panel.kafka-client",
-            "PulsarClient",
-            Body::Figures(figures.collect()),
-        );
+        return Panel::in_memory("panel.kafka-client", "", Body::Figures(figures.collect()));
     }
     let mut figures = Vec::new();
     if let Some(id) = &client.transactional_id {

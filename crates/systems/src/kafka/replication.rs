@@ -32,6 +32,14 @@ struct Follower {
     behind_since: Option<Millis>,
 }
 
+impl Follower {
+    /// Whether its log ends in records that the leader lacks. It must cut those before it is in sync.
+    fn diverges(&self) -> bool {
+        let FollowerFetch::Held(progress) = &self.fetch else { return false };
+        progress.logs.iter().zip(&self.matched).any(|((_, end), matched)| end > matched)
+    }
+}
+
 /// A reply that waits for the high watermark of a partition to reach an offset.
 #[derive(Clone, Hash)]
 struct HeldReply {
@@ -177,6 +185,7 @@ impl Leader {
                 in_sync.set(instance, false);
             } else if follower.behind_since.is_none()
                 && has_committed
+                && !follower.diverges()
                 && metadata.live.has(instance)
             {
                 in_sync.set(instance, true);

@@ -19,13 +19,15 @@ use super::process_queue::{ConsumeRequest, MAX_SPAN, ProcessQueue};
 use super::store::{Queue, StoredMessage};
 use super::tags::TagFilter;
 use super::wire::{QueuePosition, ToBroker, ToConsumer};
-use super::{Broker, BrokerConfig, Cluster, Event, GroupConfig};
+use super::{Broker, BrokerConfig, Cluster, Event, GroupConfig, Version};
 use crate::FAIL_OVER;
+use crate::clients::HEARTBEAT_INTERVAL;
 
 const COMMIT_OFFSETS: &str = "commit-offsets";
 const REJOIN: &str = "rejoin";
 const ROUTE: &str = "route";
 
+const HEARTBEAT: &str = "heartbeat";
 const CLEAN_EXPIRED: &str = "clean-expired";
 /// `pollNameServerInterval`
 const ROUTE_POLL: Millis = 30 * SECOND;
@@ -39,6 +41,8 @@ struct Memory {
     /// The keys of the messages consumed since the last commit of offsets that arrived.
     uncommitted: Vec<EntityId>,
     has_joined: bool,
+    /// The broker no longer knows the consumer, until its next heartbeat.
+    is_disconnected: bool,
 }
 
 #[derive(Clone, Hash)]
@@ -106,6 +110,15 @@ impl Consumer {
 
     fn join(&self, ctx: &mut Ctx) {
         self.send_to_broker("heartbeat", ToBroker::Join { is_new: !self.memory.has_joined }, ctx);
+    }
+
+    /// 4.x closes its connection when a request times out, and sends no heartbeat on the new one.
+    pub(super) fn request_timed_out(&mut self, ctx: &mut Ctx) {
+        if self.config.version == Version::V4
+            && !std::mem::replace(&mut self.memory.is_disconnected, true)
+        {
+            self.send_to_broker("leave", ToBroker::Leave, ctx);
+        }
     }
 
     fn source(&self, ctx: &Ctx) -> NodeId {
@@ -303,6 +316,9 @@ impl Node for Consumer {
                 if !self.group().is_orderly {
                     ctx.every(Job::new(CLEAN_EXPIRED, self.group().consume_timeout));
                 }
+                if self.config.version == Version::V4 {
+                    ctx.every(Job::new(HEARTBEAT, HEARTBEAT_INTERVAL));
+                }
                 if self.cluster().slave.is_some() {
                     ctx.every(Job::new(ROUTE, ROUTE_POLL));
                 }
@@ -320,7 +336,10 @@ impl Node for Consumer {
             }
             Input::Job(ROUTE) => self.follow_route(ctx),
             _ if input.action(FAIL_OVER).is_some() => self.follow_route(ctx),
-            Input::Job(REJOIN) => self.join(ctx),
+            Input::Job(REJOIN) if !self.memory.is_disconnected => self.join(ctx),
+            Input::Job(HEARTBEAT) if std::mem::take(&mut self.memory.is_disconnected) => {
+                self.join(ctx)
+            }
             // The real client commits every time, so the next commit makes good one that was lost.
             Input::Lost(envelope) if envelope.name == "ack" => {
                 self.memory.uncommitted.extend(envelope.entities.as_slice())
@@ -371,6 +390,9 @@ impl Node for Consumer {
                 self.memory.queues.iter().filter_map(|(_, current)| current.busy_since()).min()?;
             return Some(oldest + self.group().consume_timeout + 1);
         }
+        if job == HEARTBEAT {
+            return self.memory.is_disconnected.then_some(0);
+        }
         if job == ROUTE {
             let unlisted_at = |node| {
                 unlisted_at(peek.status(node) == NodeStatus::Down, peek.powered_off_at(node))
@@ -391,6 +413,7 @@ impl Node for Consumer {
             COMMIT_OFFSETS => !self.memory.uncommitted.is_empty(),
             REJOIN => {
                 peek.status(self.broker) == NodeStatus::Up
+                    && !self.memory.is_disconnected
                     && !broker.memory.dispatch.is_alive(peek.me)
             }
             _ => false,

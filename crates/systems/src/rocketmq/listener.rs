@@ -1,7 +1,7 @@
 //! What the client does around a listener's call, and with a message that the listener fails or keeps
 //! for too long.
 
-use halfwheel_sim::kernel::{Envelope, Routine, Scope, Step};
+use halfwheel_sim::kernel::{Envelope, Exception, Routine, Scope, Step};
 use halfwheel_sim::time::{Millis, SECOND};
 
 use super::Event;
@@ -24,6 +24,10 @@ const LISTEN: Step = Step::plain("listen", |scope| scope.run(scope.var::<&'stati
 
 /// If the broker does not answer a send-back, the client sends the message to the retry topic.
 const SEND_TO_RETRY_TOPIC: Step = Step::plain("send-to-retry-topic", |scope| {
+    if scope.caught() == Some(Exception::TIMEOUT) {
+        let (consumer, ctx) = scope.split::<Consumer>();
+        consumer.request_timed_out(ctx);
+    }
     send_to_retry_topic(scope);
     scope.annotate(&Event::SentToRetryTopic);
 })

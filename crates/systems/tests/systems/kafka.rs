@@ -99,7 +99,7 @@ fn a_group_that_was_down_resumes_from_its_own_offset() {
     blueprint.stop(roles.mail.first(), 20 * SECOND, Some(2 * MINUTE));
     send(&mut blueprint, &roles, 30 * SECOND, COMMENTS, message(0, "meanwhile"));
     let journal = run::<Event>(blueprint);
-    assert_eq!(journal.arrivals(), [("search", 1), ("mail", 1), ("search", 30), ("mail", 140)]);
+    assert_eq!(journal.arrivals(), [("search", 1), ("mail", 1), ("search", 30), ("mail", 143)]);
     assert_eq!(journal.bodies("mail"), ["before", "meanwhile"]);
 }
 

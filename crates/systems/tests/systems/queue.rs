@@ -133,7 +133,8 @@ fn a_short_delay_overtakes_a_long_one_except_in_a_single_ttl_queue() {
     assert_eq!(delay_two(DelayedExchange::default(), rabbitmq::quorum_queue).arrivals(), on_time);
     let tracker =
         Tracker::new(TrackerConfig { tick: SECOND, is_strict: true, is_exclusive: false });
-    assert_eq!(delay_two(tracker, pulsar::shared_subscription).arrivals(), on_time);
+    let next_tick = on_time.map(|(reader, second)| (reader, second + 1));
+    assert_eq!(delay_two(tracker, pulsar::shared_subscription).arrivals(), next_tick);
 
     let one_queue =
         TtlQueues::new(TtlConfig { has_queue_per_delay: false, has_quorum_target: false });

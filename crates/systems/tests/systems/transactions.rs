@@ -88,7 +88,7 @@ fn kafka_answers_a_commit_before_its_markers_and_pulsar_after() {
     }
     assert_eq!(
         transact(&pulsar::TRANSACTIONS, 0),
-        ["-", "OPEN", "COMMITTING", "marker", "COMMITTED", "answer"]
+        ["OPEN", "OPEN", "COMMITTING", "marker", "COMMITTED", "answer"]
     );
 }
 

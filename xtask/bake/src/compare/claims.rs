@@ -45,16 +45,16 @@ const BROKERS: &[Question] = &[
         (HALF_MESSAGE, "check-back", Good), (KAFKA_TRANSACTION, "never-asks", Bad), (RABBITMQ, "confirms", Bad), (PULSAR, "pulsar-transaction", Bad),
     ] },
     Question { id: "consumer-dies", keys: CONSUMER_DIES, read: fate, answers: &[
-        (ROCKETMQ, "offset", Bad), (KAFKA, "offset", Bad), (RABBITMQ, "unacked", Bad), (PULSAR, "unacked", Bad),
+        (ROCKETMQ, "offset", Bad), (KAFKA, "old-session", Bad), (RABBITMQ, "unacked", Bad), (PULSAR, "unacked", Bad),
     ] },
     Question { id: "poison", keys: "fault = [{ kind = 'throw', step = 'deduct', nth = 'all' }]", read: fate, answers: &[
-        (ROCKETMQ, "retry-topic", Caveat), (KAFKA, "retry-in-place", Caveat), (RABBITMQ, "delivery-limit", Caveat), (PULSAR, "no-limit", Bad),
+        (ROCKETMQ, "retry-topic", Caveat), (KAFKA, "retry-in-place", Bad), (RABBITMQ, "delivery-limit", Caveat), (PULSAR, "no-limit", Bad),
     ] },
     Question {
         id: "slow-consumer",
         keys: "order = [{}, { at = '1s' }]\nfault = [{ kind = 'slow', step = 'deduct', by = '1m' }]",
         read: wait_of_the_second,
-        answers: &[(ROCKETMQ_ONE_QUEUE, "thread-pool", Good), (KAFKA_ONE_PARTITION, "in-order", Caveat), (RABBITMQ, "one-by-one", Good), (PULSAR, "one-by-one", Good)],
+        answers: &[(ROCKETMQ_ONE_QUEUE, "thread-pool", Good), (KAFKA_ONE_PARTITION, "in-order", Caveat), (RABBITMQ, "one-thread", Caveat), (PULSAR, "one-listener", Caveat)],
     },
     Question {
         id: "power-loss",

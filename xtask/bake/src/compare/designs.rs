@@ -35,6 +35,7 @@ const DESIGNS: &[(&str, &str, &str, &str)] = &[
     ("coordinated", "2pc", "xa", ""),
     ("coordinated", "tcc", "no-fence", ""),
     ("coordinated", "tcc", "fence", "tcc.fence = true"),
+    ("coordinated", "tcc", "business-key", "tcc = { fence = true, business_key = true }"),
     ("coordinated", "saga", "no-fence", ""),
     ("coordinated", "saga", "fence", "saga.fence = true"),
 ];

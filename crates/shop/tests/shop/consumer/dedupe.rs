@@ -115,7 +115,7 @@ fn simultaneous_copies_both_look_and_find_nothing() {
         &wrong,
         "no-duplicate",
         &brokers,
-        "fault = [{ kind = 'duplicate', message = 'send' }]",
+        "stock.threads = 2\nrabbitmq.prefetch = 1\nfault = [{ kind = 'duplicate', message = 'send' }]",
     );
     // One Kafka thread reads a partition, so copies meet only when a slow member has been replaced.
     let replaced = "stock.instances = 2\nkafka.max_poll_interval = '20s'\nstock.redis_ttl = '1h'

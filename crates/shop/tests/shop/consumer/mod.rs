@@ -14,7 +14,14 @@ const BROKERS: [&str; 5] = ["rocketmq-5", "rocketmq-4", "kafka", "rabbitmq", "pu
 /// Runs the one design that every broker has. Nothing here fails on the producer's side.
 #[track_caller]
 fn on(broker: &str, keys: &str) -> Report {
-    run_lazily(&format!("publish = 'write-then-send'\nbroker = '{broker}'\n{keys}"))
+    run_lazily(&scenario(broker, keys))
+}
+
+/// Kafka gets a dead-letter topic, so that it parks what it gives up as the others do.
+fn scenario(broker: &str, keys: &str) -> String {
+    format!(
+        "publish = 'write-then-send'\nbroker = '{broker}'\nkafka.dead_letter_topic = true\n{keys}"
+    )
 }
 
 fn outcomes(report: &Report) -> Vec<&'static str> {

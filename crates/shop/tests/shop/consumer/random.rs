@@ -69,6 +69,7 @@ proptest! {
     ) {
         let text = format!(
             "publish = 'write-then-send'\nbroker = '{broker}'\norder = [{{ count = 5 }}]
+            kafka.dead_letter_topic = true
             stock = {{ instances = 2, dedupe = '{dedupe}', retry = '{retry}' }}\n\
                 fault = [{faults}]\naction = [{actions}]"
         );
@@ -76,13 +77,15 @@ proptest! {
     }
 
     #[test]
-    fn a_synchronous_slave_keeps_every_order_through_one_loss_of_the_master(
+    fn a_synchronous_slave_that_takes_over_has_every_order(
         broker in select(&BROKERS[..2]),
-        loss in outage(&["crash", "power-loss", "disk-loss"], &["broker"]),
-        fails_over in prop::option::of(0..70_000),
+        kind in select(&["crash", "power-loss", "disk-loss"][..]),
+        at in 0..6_000,
+        fails_over in 0..70_000,
         faults in list(consumer_fault(), 2),
     ) {
-        let action = fails_over.map_or(String::new(), |at| format!("{{ do = 'fail-over', at = '{at}ms' }}"));
+        let loss = format!("{{ kind = '{kind}', node = 'broker', at = '{at}ms' }}");
+        let action = format!("{{ do = 'fail-over', at = '{fails_over}ms' }}");
         let text = format!(
             "broker = '{broker}'\nrocketmq.replication = 'sync'\n\
              order = [{{ count = 6, takes = '900ms' }}]

@@ -111,7 +111,7 @@ fn a_replay_handles_what_is_parked_once_and_clears_the_alert() {
             let report = on(broker, &keys);
             assert_holds(&report);
             assert_times(first(&report).deducted_ms.as_slice(), &[300_070]);
-            let text = format!("publish = 'write-then-send'\nbroker = '{broker}'\n{keys}");
+            let text = super::scenario(broker, &keys);
             assert_eq!(
                 (alerts(&text, 299_000).len(), alerts(&text, 301_000).len()),
                 (1, 0),

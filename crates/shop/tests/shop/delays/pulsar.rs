@@ -15,7 +15,7 @@ fn a_long_delay_does_not_block_a_short_one() {
 #[test]
 fn what_is_due_within_a_tick_goes_early_unless_the_broker_is_strict() {
     assert_cancelled(&wait(PULSAR, "800ms", ""), &[100]);
-    let close = "order = [{}, { at = '600ms' }]";
+    let close = "order = [{}, { at = '500ms' }]";
     assert_eq!(broken(&wait(PULSAR, "45s", close)), ["not-early B"]);
     let strict = wait(PULSAR, "45s", &format!("pulsar.delay_strict = true\n{close}"));
     assert_holds(&strict);

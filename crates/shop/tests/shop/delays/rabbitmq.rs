@@ -19,7 +19,7 @@ fn the_plugin_lets_a_short_delay_overtake_a_long_one() {
 fn a_restart_resets_no_delay_and_a_lost_disk_takes_the_only_copy() {
     for delay in ["ttl-dlx", "delay-plugin"] {
         assert_cancelled(&wait(delay, "45s", &outage("crash", "10s", "5s")), &[45_000]);
-        assert_cancelled(&wait(delay, "45s", &outage("power-loss", "10s", "1m")), &[70_100]);
+        assert_cancelled(&wait(delay, "45s", &outage("crash", "10s", "1m")), &[70_100]);
         assert_eq!(
             broken(&wait(delay, "45s", &outage("disk-loss", "10s", "5s"))),
             ["unpaid-cancelled A"]

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** `publish = "2pc"` on two PostgreSQL clusters. The prepared transactions and their locks are real; the coordinator is a map. */
+/** `publish = "2pc"` on two PostgreSQL databases. The prepared transactions and their locks are real; the coordinator is a map. */
 final class TwoPhaseCommit {
     private static final long ASK_EVERY = 10_000;
     private static final String NO_SUCH_TRANSACTION = "42704";
@@ -47,8 +47,8 @@ final class TwoPhaseCommit {
                 stage.time.sleep(shop.scenario.table("xa").millis("timeout", 5_000));
                 return false;
             }
-            orders.update("PREPARE TRANSACTION " + xid(order));
-            stock.update("PREPARE TRANSACTION " + xid(order));
+            orders.update("PREPARE TRANSACTION " + xid(shop.book.database, order));
+            stock.update("PREPARE TRANSACTION " + xid(shop.stock.database, order));
         }
         stage.time.background(() -> inquire(order));
         stage.step(leader.get(), "collect-votes", order.id, () -> {});
@@ -77,7 +77,7 @@ final class TwoPhaseCommit {
     /** False if it was finished before. */
     private boolean finish(Database database, Order order) throws SQLException {
         try {
-            database.update(new Life(), (log.get(order) ? "COMMIT" : "ROLLBACK") + " PREPARED " + xid(order));
+            database.update(new Life(), (log.get(order) ? "COMMIT" : "ROLLBACK") + " PREPARED " + xid(database, order));
             return true;
         } catch (SQLException failure) {
             if (NO_SUCH_TRANSACTION.equals(failure.getSQLState())) {
@@ -87,7 +87,8 @@ final class TwoPhaseCommit {
         }
     }
 
-    private String xid(Order order) {
-        return "'" + shop.index + "-" + order.id + "'";
+    /** The two databases may share a cluster, in which an id must be unique. */
+    private String xid(Database database, Order order) {
+        return "'" + shop.index + "-" + order.id + (database == shop.book.database ? "-orders'" : "-stock'");
     }
 }

@@ -1,0 +1,98 @@
+//! Behaviour of the real systems that takes too long to record at its real settings, or cannot be recorded.
+
+use crate::support::{assert_holds, assert_times, broken, first, run, run_lazily};
+
+const PLAIN: &str = "publish = 'write-then-send'";
+
+#[test]
+fn retries_of_a_send_do_not_ride_out_a_crashed_broker() {
+    let with = |kind| {
+        run(&format!(
+            "{PLAIN}\norders.send_retries = 2\norder = [{{ at = '1s' }}]\nfault = [{{ kind = '{kind}', node = 'broker', at = '500ms', for = '6s' }}]"
+        ))
+    };
+    let refused = with("crash");
+    assert_eq!(broken(&refused), ["no-loss A"]);
+    assert!(first(&refused).answered_ms < Some(1_250));
+    assert_holds(&with("power-loss"));
+}
+
+#[test]
+fn a_listener_that_takes_40_minutes_gets_the_message_again() {
+    for broker in ["rocketmq-5", "rocketmq-4", "rabbitmq"] {
+        let report = run_lazily(&format!(
+            "{PLAIN}\nbroker = '{broker}'\nstock.instances = 2\nfault = [{{ kind = 'slow', step = 'deduct', by = '40m' }}]"
+        ));
+        assert_eq!(broken(&report), ["no-duplicate A"], "{broker}");
+        assert!((15..=31).contains(&(first(&report).deliveries_ms[1] / 60_000)), "{broker}");
+    }
+}
+
+#[test]
+fn pulling_stops_only_when_unfinished_messages_span_2000_offsets() {
+    let last_delivery = |faults: &str| {
+        let report = run_lazily(&format!(
+            "{PLAIN}\nstock = {{ queues = 1, takes = '0s' }}\norder = [{{ count = 2500, every = '20ms', takes = '0s' }}]\nfault = [{faults}]"
+        ));
+        report.orders()[2_499].deliveries_ms[0]
+    };
+    let stuck =
+        |order| format!("{{ kind = 'slow', step = 'deduct', order = '{order}', by = '5m' }}");
+    assert!(last_delivery(&stuck("A1")) < 51_000);
+    assert!(last_delivery(&format!("{}, {}", stuck("A1"), stuck("A2100"))) > 300_000);
+}
+
+#[test]
+fn a_disk_over_three_quarters_full_is_cleaned_at_any_hour() {
+    let with = |used| {
+        run_lazily(&format!(
+            "publish = 'none'\ndelay = 'timer-message'\ntimeouts.after = '3h'\nrocketmq = {{ log_kept = '1h', file_fills_in = '10m', disk_used = {used} }}"
+        ))
+    };
+    assert_holds(&with(75));
+    assert_eq!(broken(&with(76)), ["unpaid-cancelled A"]);
+}
+
+#[test]
+fn three_kafka_replicas_outlive_a_broker_that_is_down_for_five_minutes() {
+    let report = run(&format!(
+        "{PLAIN}\nbroker = 'kafka'\nkafka.replicas = 3\norder = [{{ at = '2s' }}]\nfault = [{{ kind = 'crash', node = 'broker', at = '1s', for = '5m' }}]"
+    ));
+    assert_holds(&report);
+    assert!((10_000..15_000).contains(&first(&report).deliveries_ms[0]));
+}
+
+#[test]
+fn a_classic_queue_loses_a_confirmed_message_to_a_power_cut_only() {
+    let with = |kind| {
+        run(&format!(
+            "{PLAIN}\nbroker = 'rabbitmq'\nrabbitmq.queue_type = 'classic'\nfault = [{{ kind = 'crash', node = 'stock', for = '20s' }}, {{ kind = '{kind}', node = 'broker', at = '2s', for = '2s' }}]"
+        ))
+    };
+    assert_holds(&with("crash"));
+    assert_eq!(broken(&with("power-loss")), ["no-loss A"]);
+}
+
+#[test]
+fn a_fence_row_that_the_replica_lacks_is_answered_unknown() {
+    let report = run(
+        "database = 'mysql'\norders = { check = 'fence-row', replica_lag = '45s' }\nfault = [{ kind = 'drop', message = 'end' }]",
+    );
+    assert_holds(&report);
+    assert_times(&first(&report).checks_ms, &[30_000, 60_000]);
+}
+
+#[test]
+fn each_service_is_judged_by_itself_and_the_totals_count_an_order_once() {
+    let report = run(&format!("{PLAIN}\nstock = {{ dedupe = 'unique-key', units = 3, max_retries = 1 }}
+        consumer = [{{ id = 'points' }}, {{ id = '通知' }}]
+        order = [{{ resend_at = '5s' }}, {{ at = '1s', local = 'rollback' }}, {{ at = '2s' }}, {{ at = '3s', count = 3 }}]
+        fault = [{{ kind = 'drop', message = 'send', order = 'C', nth = 'all' }}]"));
+    let json: serde_json::Value = serde_json::from_str(&report.to_json()).unwrap();
+    assert_eq!(json["orders"][0]["effects"], serde_json::json!({ "points": 2, "通知": 2 }));
+    assert_eq!(json["broken"][0]["consumer"], "points");
+    assert_eq!(
+        json["totals"],
+        serde_json::json!({ "placed": 5, "refused": 1, "lost": 1, "deducted_twice": 1, "parked": 1 })
+    );
+}
