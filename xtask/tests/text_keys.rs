@@ -9,8 +9,8 @@ use halfwheel_text::{Lang, source};
 use walkdir::WalkDir;
 
 /// Names of queues and of Kafka's settings that only look like keys.
-const REAL_NAMES: [&str; 5] =
-    ["group.id", "stock.dlq", "stock.queue", "timeouts.dlq", "timeouts.queue"];
+const REAL_NAMES: [&str; 6] =
+    ["group.id", "group.instance.id", "stock.dlq", "stock.queue", "timeouts.dlq", "timeouts.queue"];
 
 fn keys() -> BTreeSet<&'static str> {
     let records = source(Lang::En).split('\u{1e}');

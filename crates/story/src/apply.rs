@@ -73,6 +73,7 @@ fn change(session: &Session, step: Step, now: Millis, edit: &Edit) -> Edited {
         Edit::StartProducer { twin_of } => {
             session.start_producer(twin_of.map(|index| index as usize), now)
         }
+        Edit::AddConsumer => session.add_consumer(),
         Edit::Set { key, entry, typed } => {
             let spec = part::settings().find(|spec| spec.key == key).ok_or_else(stale)?;
             session.set(spec, *entry as usize, typed)

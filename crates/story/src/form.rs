@@ -1,11 +1,11 @@
 //! The settings form, drawn from the table of settings.
 
-use halfwheel_shop::language;
 use halfwheel_shop::settings::action::ACTIONS;
 use halfwheel_shop::settings::consumer::{CONSUMERS, described_as};
 use halfwheel_shop::settings::part;
-use halfwheel_shop::settings::shop::{ORDERS, is_shop};
+use halfwheel_shop::settings::shop::{ORDERS, is_shop, uses_broker};
 use halfwheel_shop::settings::timers::TASKS;
+use halfwheel_shop::{language, role};
 use halfwheel_sim::scenario::variant::VARIANTS;
 use halfwheel_sim::scenario::{Entry, List, Scenario, Shape, Spec, Value, write_value};
 use halfwheel_text::Words;
@@ -62,7 +62,15 @@ pub fn form(session: &Session, words: &Words, first_text: &str) -> Form {
     }
 
     let (entries, unlisted) = entries(session, words);
-    Form { main: main.iter().map(field_of).collect(), entries, unlisted, advanced }
+    let can_add_consumer =
+        uses_broker(scenario) && scenario.entries(&CONSUMERS).len() < role::MAX_CONSUMERS;
+    Form {
+        main: main.iter().map(field_of).collect(),
+        entries,
+        unlisted,
+        can_add_consumer,
+        advanced,
+    }
 }
 
 /// The field of a key in an entry, which for a key of a list has this index.

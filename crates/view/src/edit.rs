@@ -57,6 +57,8 @@ pub enum Edit {
     StartProducer {
         twin_of: Option<u32>,
     },
+    /// Adds a `[[consumer]]`.
+    AddConsumer,
     /// Sets a key, or with nothing typed unsets it. `entry` says which, for a key of a list.
     Set {
         key: String,

@@ -19,10 +19,11 @@ pub struct Settings {
 pub struct Form {
     /// The few settings that decide the most.
     pub main: Vec<Field>,
-    /// The orders, tasks and operator's actions.
+    /// The consumers, orders, tasks and operator's actions.
     pub entries: Vec<Section>,
     /// Says how many entries are not listed, or is empty.
     pub unlisted: String,
+    pub can_add_consumer: bool,
     pub advanced: Vec<Section>,
 }
 

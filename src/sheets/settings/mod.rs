@@ -3,6 +3,7 @@
 mod fields;
 mod sections;
 
+use halfwheel_view::edit::Edit;
 use halfwheel_view::form::{Form, Settings};
 use leptos::prelude::*;
 
@@ -11,6 +12,7 @@ use self::sections::Sections;
 use crate::answer::use_answer;
 use crate::app::App;
 use crate::command::Command;
+use crate::ui::Button;
 
 #[component]
 pub fn SettingsSheet() -> impl IntoView {
@@ -27,6 +29,7 @@ pub fn SettingsSheet() -> impl IntoView {
     let shows_everything = move || app.document().is_some_and(|open| open.focus.everything);
     let show_everything =
         move |event| app.run(Command::ShowEverything(event_target_checked(&event)));
+    let add_consumer = move || app.attempt(app.edit_and_play(Edit::AddConsumer));
     view! {
         <Show when=move || form.read().is_some()>
             <Fields fields=main />
@@ -39,6 +42,9 @@ pub fn SettingsSheet() -> impl IntoView {
             </div>
             <Sections sections=part(|form| &form.entries) />
             <p class="empty">{unlisted}</p>
+            <Show when=move || form.read().as_ref().is_some_and(|form| form.can_add_consumer)>
+                <Button class="small" icon="plus" label=app.text("form.add-consumer") on_press=add_consumer />
+            </Show>
             <details class="fold">
                 <summary>{app.text("form.advanced")}</summary>
                 <Sections sections=part(|form| &form.advanced) />

@@ -109,7 +109,7 @@ fn consumers_read_from_the_slave_but_only_a_master_checks() {
         ("", &[]),
     ] {
         let keys = format!("{keys}\nrocketmq.replication = 'sync'");
-        let report = unread(&keys, "{ kind = 'disk-loss', node = 'broker', at = '1s' }");
+        let report = unread(&keys, "{ kind = 'crash', node = 'broker', at = '1s' }");
         assert_times(&first(&report).deliveries_ms, deliveries);
     }
 

@@ -1,7 +1,7 @@
 //! The edits by which the reader acts as a Kafka client.
 
 use halfwheel_shop::settings::kafka::*;
-use halfwheel_sim::scenario::{Entry, List, Spec, Value};
+use halfwheel_sim::scenario::{Entry, Value};
 use halfwheel_sim::time::Millis;
 use halfwheel_systems::kafka::ProducerMethod;
 
@@ -115,13 +115,5 @@ impl Session {
             entry.set(&TRANSACTIONAL_ID.spec, id);
         }
         self.add(&PRODUCERS, entry, SeekTarget::At(now))
-    }
-
-    /// The first of a series of names that no entry has for a key.
-    fn unused(&self, list: &List, key: &Spec, series: &dyn Fn(usize) -> String) -> Value {
-        let is_free = |name: &Value| {
-            self.written.entries(list).iter().all(|entry| entry.given(key) != Some(name))
-        };
-        (0..).map(|count| Value::Text(series(count))).find(is_free).expect("a list is finite")
     }
 }

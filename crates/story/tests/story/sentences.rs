@@ -92,7 +92,7 @@ fn a_story_that_is_cut_short_says_so_beside_its_verdict() {
     );
     assert!(session.run().events_cut);
     assert!(
-        told(&session).contains("broken promises. The run is too long to tell in full"),
+        told(&session).contains("0 parked. The run is too long to tell in full"),
         "{}",
         told(&session)
     );

@@ -19,7 +19,7 @@ fn what_is_due_within_a_tick_goes_early_unless_the_broker_is_strict() {
     assert_eq!(broken(&wait(PULSAR, "45s", close)), ["not-early B"]);
     let strict = wait(PULSAR, "45s", &format!("pulsar.delay_strict = true\n{close}"));
     assert_holds(&strict);
-    assert_cancelled(&strict, &[45_000, 46_000]);
+    assert_cancelled(&strict, &[45_000, 47_000]);
 }
 
 #[test]

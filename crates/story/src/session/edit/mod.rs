@@ -1,6 +1,7 @@
 //! What each press does to the scenario. An edit yields the new text, or the reason why there can
 //! be none.
 
+mod entries;
 mod faults;
 mod orders;
 mod settings;
