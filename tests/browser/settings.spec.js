@@ -1,7 +1,7 @@
 // The Settings sheet.
 
-import { button, press, sheet } from "./support/stage.js";
-import { expect, expectAccessible, fragmentOf, test } from "./support/test.js";
+import { button, machine, press, sheet } from "./support/stage.js";
+import { expect, expectAccessible, fragmentOf, report, test } from "./support/test.js";
 
 const select = (page, name) => sheet(page).getByRole("combobox", { name });
 const box = (page, name) => sheet(page).getByRole("textbox", { name });
@@ -17,7 +17,7 @@ test("rare settings are folded, and one that is set keeps its place and the focu
   await open("#start=all-goes-well&step=1");
   await press(page, "Settings");
   await expect(select(page, "Design")).toBeVisible();
-  await expect(sheet(page).getByRole("combobox")).toHaveCount(5);
+  await expect(sheet(page).getByRole("combobox")).toHaveCount(6);
   await expect(sheet(page).getByRole("textbox")).toHaveCount(0);
 
   await sheet(page).getByText("Advanced").press("Enter");
@@ -107,4 +107,14 @@ test("an order is changed and removed", async ({ page, open }) => {
   await button(sheet(page), "Remove").last().click();
   await expect(sheet(page).getByText("Order B", { exact: true })).toHaveCount(0);
   await expect(await editor(page)).toHaveValue(/^order = \[\{ id = "A", at = "3s" \}\]/);
+});
+
+test("a service that is added to the topic joins the stage, and applies the order", async ({ page, open }) => {
+  await open("#start=all-goes-well&step=1");
+  await press(page, "Settings");
+  await button(sheet(page), "Add a service to the topic").click();
+  await expect(page).toHaveURL(/#s=/);
+  expect(report(page).orders[0].effects).toEqual({ points: 1 });
+  await page.keyboard.press("Escape");
+  await expect(machine(page, "^Points:")).toBeVisible();
 });

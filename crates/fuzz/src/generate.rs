@@ -120,7 +120,8 @@ pub fn varied(mut base: Scenario, seed: u64) -> Scenario {
         }
     }
     for list in part::lists().filter(|list| ![FAULTS.name, VARIANTS.name].contains(&list.name)) {
-        for _ in 0..rng.below(4) {
+        let room = list.max_entries as usize - base.entries(list).len();
+        for _ in 0..rng.below(4).min(room) {
             (0..TRIES).any(|_| {
                 let entry = entry(list, &base, rng);
                 entry.iter().next().is_some()

@@ -72,6 +72,14 @@ impl Localizer<'_> {
         })
     }
 
+    /// What a node calls a step. A `[[consumer]]` runs the stock service's code, but deducts nothing.
+    pub fn step_name(&self, node: NodeId, step: &str) -> Option<&'static str> {
+        match role::consumer_index(node.role) {
+            Some(_) if step == "deduct" => self.words.find("consumer.step"),
+            _ => self.words.find(&format!("step.{step}")),
+        }
+    }
+
     pub fn filler(&self, arg: &Arg) -> Filler {
         let text = match arg {
             Arg::Entity(order) => {

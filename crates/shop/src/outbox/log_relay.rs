@@ -78,8 +78,8 @@ impl Node for LogRelay {
 
     fn show(&self, view: &mut NodeView, peek: &Peek) {
         let figures = vec![
-            ("figure.log-read", self.position.into()),
             ("figure.log-saved", self.saved.into()),
+            ("figure.log-read", self.position.into()),
         ];
         view.panels.push(Panel::stored("panel.log-position", "", Body::Figures(figures)));
         view.panels.extend(

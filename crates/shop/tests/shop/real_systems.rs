@@ -1,5 +1,8 @@
-//! Behaviour of the real systems that takes too long to record at its real settings, or cannot be recorded.
+//! Incidents of the real systems at their real settings, and the wider shop that they need.
 
+use halfwheel_shop::promise::{NO_DUPLICATE, NO_LOSS};
+
+use crate::search::{fewest, search};
 use crate::support::{assert_holds, assert_times, broken, first, run, run_lazily};
 
 const PLAIN: &str = "publish = 'write-then-send'";
@@ -95,4 +98,35 @@ fn each_service_is_judged_by_itself_and_the_totals_count_an_order_once() {
         json["totals"],
         serde_json::json!({ "placed": 5, "refused": 1, "lost": 1, "deducted_twice": 1, "parked": 1 })
     );
+}
+
+#[test]
+fn the_search_finds_the_one_fault_that_each_part_of_the_wider_shop_is_open_to() {
+    const SOUND: &str = "publish = 'outbox'\nstock.dedupe = 'unique-key'\nsearch = { kinds = ['crash'], durations = ['90s'] }";
+    let kafka = "broker = 'kafka'\nkafka.dead_letter_topic = true";
+    for (flawed, mended, promise) in [
+        (
+            "consumer = [{ id = 'points' }]",
+            "consumer = [{ id = 'points', dedupe = 'unique-key' }]",
+            NO_DUPLICATE,
+        ),
+        (
+            &format!("{kafka}\nkafka.replicas = 3\nkafka.acks = '1'"),
+            &format!("{kafka}\nkafka.replicas = 3"),
+            NO_LOSS,
+        ),
+        (
+            &format!("{kafka}\nstock.takes = '8s'\nstock.offset_commit = 'background'"),
+            &format!("{kafka}\nstock.takes = '8s'"),
+            NO_LOSS,
+        ),
+        (
+            "outbox.select = 'change-log'\nconsumer = [{ id = 'points', ordered = true }]",
+            "outbox.select = 'change-log'\nstock.ordered = true",
+            NO_DUPLICATE,
+        ),
+    ] {
+        let faults = |keys| fewest(&search(&format!("{SOUND}\n{keys}"), 1), promise);
+        assert_eq!((faults(flawed), faults(mended)), (Some(1), None), "{flawed}");
+    }
 }

@@ -60,7 +60,8 @@ impl Ctx<'_> {
             for store in [activation.session, calling].into_iter().flatten() {
                 self.schedule(delay, Phase::Message, store, Task::Hangup(*id));
                 if is_silent {
-                    self.expect_until(self.now() + delay);
+                    // A host that loses power at every retry must not put off the end each time.
+                    self.expect_attempt("keepalive", 0, self.now() + delay);
                 }
             }
         }

@@ -91,7 +91,7 @@ fn sections(localizer: Localizer, node: &NodeView, kind: MachineKind) -> Vec<Sec
             titles: vec![localizer.words.get("stage.memory")],
             storage: Storage::Memory,
             relevance: if has_other_memory { Relevance::WhenFilled } else { Relevance::Always },
-            content: Content::Rows(Items::new(localizer, 0).routines(&node.routines)),
+            content: Content::Rows(Items::new(localizer, 0).routines(node)),
         });
     }
     for panel in &node.panels {

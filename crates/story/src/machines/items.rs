@@ -150,10 +150,10 @@ impl<'a> Items<'a> {
 
     /// Each routine is noted with the innermost of its steps that has a name in words. One that has
     /// none is left out if its order is there already, or it would look like a duplicate message.
-    pub fn routines(&mut self, routines: &[sim::RunningRoutine]) -> Lane {
-        let words = self.localizer.words;
+    pub fn routines(&mut self, node: &sim::NodeView) -> Lane {
+        let (localizer, routines) = (self.localizer, &node.routines);
         let step_of = |routine: &sim::RunningRoutine| {
-            routine.steps.iter().rev().find_map(|step| words.find(&format!("step.{step}")))
+            routine.steps.iter().rev().find_map(|step| localizer.step_name(node.id, step))
         };
         let steps: Vec<_> = routines.iter().map(step_of).collect();
         let mut items = Vec::new();

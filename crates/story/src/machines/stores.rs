@@ -35,7 +35,7 @@ pub fn whole(narrator: &Narrator, moment: &Moment, machine: MachineId) -> Machin
 }
 
 fn running(localizer: Localizer, node: &sim::NodeView) -> Option<Store> {
-    let items = Items::new(localizer, 0).routines(&node.routines).items;
+    let items = Items::new(localizer, 0).routines(node).items;
     let cell = |item: halfwheel_view::head::Item| Cell {
         entity: item.entity,
         text: item.text,

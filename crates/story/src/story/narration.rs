@@ -206,9 +206,10 @@ impl<'a> Narrator<'a> {
             ),
         );
         if let Some(step) = scenario.get_in(entry, &fault::STEP) {
-            let applies = step == "deduct" && role::consumer_index(event.node.role).is_some();
-            let key = if applies { "consumer.step".into() } else { format!("step.{step}") };
-            args.insert(0, ("step", self.localizer.words.get(&key).into()));
+            args.insert(
+                0,
+                ("step", self.localizer.step_name(event.node, &step).unwrap_or_default().into()),
+            );
         }
         if let Some(other) = scenario
             .get_in(entry, &fault::BETWEEN)
