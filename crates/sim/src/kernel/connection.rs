@@ -93,7 +93,6 @@ impl Ctx<'_> {
     /// Breaks the connections that `client`'s routines have to `store`: calls fail, and transactions
     /// roll back.
     pub(super) fn break_connections(&mut self, client: NodeId, store: NodeId) {
-        self.lose_requests(client, store);
         let is_silent = self.machine.host(store).powered_off_at.is_some();
         let mut broken = Vec::new();
         for activation in self.machine.host_mut(client).activations.values_mut().flatten() {
@@ -123,10 +122,11 @@ impl Ctx<'_> {
         }
     }
 
-    fn lose_requests(&mut self, client: NodeId, store: NodeId) {
+    /// Loses the requests on their way to `store` from the clients that `is_cut_off` picks.
+    pub(super) fn lose_requests(&mut self, store: NodeId, is_cut_off: &dyn Fn(NodeId) -> bool) {
         let requests = self.machine.agenda.extract(&|_, task| {
             let Task::Deliver(sent) = task else { return false };
-            sent.transport == Transport::Connection && sent.from == client && sent.to == store
+            sent.transport == Transport::Connection && sent.to == store && is_cut_off(sent.from)
         });
         let cause = self.cause;
         let lost_to = if self.machine.host(store).status() == NodeStatus::Down {

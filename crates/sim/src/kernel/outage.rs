@@ -51,6 +51,7 @@ impl Ctx<'_> {
         };
         let lost = std::mem::replace(host, fresh);
         self.close_connections(&lost, loses_power);
+        self.lose_requests(me, &|client| client != me);
         for peer in self.peers() {
             self.break_connections(peer, me);
             self.notify(peer, me, self.change_of_dead(me, peer));
@@ -123,6 +124,7 @@ impl Ctx<'_> {
 
     fn partition(&mut self, other: NodeId) -> Task {
         for (one, far_side) in [(self.me, other), (other, self.me)] {
+            self.lose_requests(far_side, &|client| client == one);
             self.break_connections(one, far_side);
             self.notify(one, far_side, PeerChange::Silent);
         }
