@@ -238,11 +238,12 @@ impl<'a> Reader<'a> {
         let nodes = (self.scenario.get(&KIND) == Kind::Kafka)
             .then(|| assembly::blueprint(&self.scenario).cast.nodes);
         let cast_names: Vec<&str> = nodes.iter().flatten().map(|member| &*member.name).collect();
-        let services = consumer::further_services(&self.scenario);
-        let databases: Vec<String> = services.iter().map(|it| format!("{}-db", it.name)).collect();
+        // A service that this design leaves out can still be named, as the built-in ones can.
+        let entries = self.scenario.entries(&consumer::CONSUMERS).iter();
+        let ids = entries.map(|entry| self.scenario.get_in(entry, &consumer::ID));
+        let services: Vec<String> = ids.flat_map(|id| [format!("{id}-db"), id]).collect();
         let mut roles = role::NAMES.to_vec();
-        roles.extend(services.iter().map(|service| service.name));
-        roles.extend(databases.iter().map(String::as_str));
+        roles.extend(services.iter().map(String::as_str));
         let mut changed = false;
         for spec in part::settings().filter(|spec| names_nodes(spec.shape)) {
             let Some(list) = part::lists().find(|list| list.name == spec.table()) else { continue };

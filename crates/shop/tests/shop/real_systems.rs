@@ -130,3 +130,21 @@ fn the_search_finds_the_one_fault_that_each_part_of_the_wider_shop_is_open_to() 
         assert_eq!((faults(flawed), faults(mended)), (Some(1), None), "{flawed}");
     }
 }
+
+#[test]
+fn a_fault_on_a_consumer_has_no_effect_in_a_design_without_a_broker() {
+    assert_holds(&run_lazily(
+        "publish = 'tcc'\nconsumer = [{ id = 'points' }]
+        fault = [{ kind = 'crash', node = 'points-db', at = '0s' }]",
+    ));
+}
+
+#[test]
+fn a_consumer_whose_send_backs_all_time_out_still_gets_its_verdict() {
+    let report = run(&format!(
+        "{PLAIN}\nbroker = 'rocketmq-4'\nlatency = '4s'\nsettle = '3m'
+        stock = {{ max_retries = 2, ordered = true }}
+        fault = [{{ kind = 'throw', step = 'deduct', nth = 'all' }}]"
+    ));
+    assert!(report.ending.is_finished());
+}

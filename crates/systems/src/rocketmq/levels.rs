@@ -22,9 +22,11 @@ impl Broker {
     ) -> Millis {
         let index = (level as usize).min(self.config.delay_levels.len()) - 1;
         let delay = self.config.delay_levels[index];
-        // Each group counts its own retries, so the run waits for each.
+        // Each group counts its own retries, so the run waits for each. A client that cannot hand a
+        // message back counts on past the limit, which must not put off the end for ever.
         for group in self.config.readers_of(stored.bound_for) {
-            ctx.expect_attempt(group.name, stored.retries, ctx.now() + delay);
+            let attempt = stored.retries.min(group.max_retries);
+            ctx.expect_attempt(group.name, attempt, ctx.now() + delay);
         }
         self.put(Queue::Level(index as u8), stored, ctx);
         delay
@@ -48,7 +50,7 @@ impl Broker {
             // 4.x changes the topic of a plain send, and then obeys the delay level that the client gave it.
             let copy = StoredMessage { bound_for: Queue::DeadLetters(group), ..copy };
             let wait = self.put_at_level(FIRST_RETRY_LEVEL + failed.retries, copy, ctx);
-            ctx.expect_attempt(name, retries, ctx.now() + wait);
+            ctx.expect_attempt(name, retries.min(max_retries + 1), ctx.now() + wait);
             ctx.emit(&Event::DeadLetterDelayed { wait });
         } else if failed.retries >= max_retries {
             ctx.emit(&Event::DeadLettered { group: name, deliveries: retries });
