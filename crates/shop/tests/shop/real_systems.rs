@@ -3,7 +3,7 @@
 use halfwheel_shop::promise::{NO_DUPLICATE, NO_LOSS};
 
 use crate::search::{fewest, search};
-use crate::support::{assert_holds, assert_times, broken, first, run, run_lazily};
+use crate::support::{assert_holds, assert_times, broken, first, read, run, run_lazily};
 
 const PLAIN: &str = "publish = 'write-then-send'";
 
@@ -133,10 +133,9 @@ fn the_search_finds_the_one_fault_that_each_part_of_the_wider_shop_is_open_to() 
 
 #[test]
 fn a_fault_on_a_consumer_has_no_effect_in_a_design_without_a_broker() {
-    assert_holds(&run_lazily(
-        "publish = 'tcc'\nconsumer = [{ id = 'points' }]
-        fault = [{ kind = 'crash', node = 'points-db', at = '0s' }]",
-    ));
+    let text = "publish = 'tcc'\nconsumer = [{ id = 'points' }]
+        fault = [{ kind = 'crash', node = 'points-db', at = '0s' }]";
+    assert_eq!(halfwheel_shop::report(&read(text)).unused_faults, [0]);
 }
 
 #[test]
@@ -147,4 +146,14 @@ fn a_consumer_whose_send_backs_all_time_out_still_gets_its_verdict() {
         fault = [{{ kind = 'throw', step = 'deduct', nth = 'all' }}]"
     ));
     assert!(report.ending.is_finished());
+}
+
+#[test]
+fn a_service_that_restarts_at_once_gets_no_reply_that_was_meant_for_the_old_process() {
+    let report = run(&format!(
+        "{PLAIN}\nbroker = 'kafka'\ndelay = 'delay-level'\ntimeouts = {{ after = '45s', level = 8 }}
+        order = [{{}}, {{ at = '10ms' }}]
+        fault = [{{ kind = 'crash', node = 'stock', after = 'release', nth = 2, for = '0s' }}]"
+    ));
+    assert!(report.orders().iter().all(|order| order.returns == 1));
 }

@@ -46,6 +46,8 @@ impl Ctx<'_> {
             clock_ahead: host.clock_ahead,
             inbound: host.inbound,
             is_primary: host.is_primary,
+            // After a crash of no length, a new routine must not get the replies of a lost one.
+            last_started: host.last_started,
             powered_off_at: host.powered_off_at.or(loses_power.then_some(now)),
             ..Host::default()
         };
