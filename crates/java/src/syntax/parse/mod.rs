@@ -1,0 +1,143 @@
+//! Parses with `java-lang`, and turns its tree into ours.
+
+mod declaration;
+mod expression;
+mod statement;
+
+use java_lang::{Span, ast};
+
+use super::{BARE_CLASS, Class, TypeName, scan};
+use crate::{Line, Problem, Reason};
+
+type Result<T> = std::result::Result<T, Problem>;
+
+/// The cleaned source inside a class of our own, so that bare members parse as any others do.
+struct Source {
+    text: String,
+    line_starts: Vec<usize>,
+    lines: Lines,
+}
+
+#[derive(Clone, Copy)]
+pub enum Lines {
+    From(Line),
+    All(Line),
+}
+
+pub fn classes(source: &str, lines: Lines) -> Result<Vec<Class>> {
+    let text = format!("class {BARE_CLASS} {{ {} }}", scan::clean(source)?);
+    let line_starts = text.match_indices('\n').map(|(at, _)| at + 1).collect();
+    let source = Source { text, line_starts, lines };
+    let parsed: ast::TypeDecl = java_lang::parse_str(&source.text)
+        .map_err(|error| source.syntax_error(error.span().start(), error.message()))?;
+    let mut bare = source.type_declaration(&parsed)?.unwrap_or_default();
+    let mut classes = std::mem::take(&mut bare.classes);
+    let has_members = !bare.methods.is_empty() || !bare.fields.is_empty();
+    if has_members {
+        classes.insert(0, bare);
+    }
+    Ok(classes)
+}
+
+impl Source {
+    fn line(&self, span: Span) -> Line {
+        self.line_at(span.start())
+    }
+
+    fn line_at(&self, offset: usize) -> Line {
+        match self.lines {
+            Lines::From(first) => {
+                first + self.line_starts.partition_point(|start| *start <= offset) as Line
+            }
+            Lines::All(line) => line,
+        }
+    }
+
+    fn after(&self, offset: usize) -> &str {
+        self.text.get(offset..).unwrap_or_default().trim_start()
+    }
+
+    fn unsupported(&self, span: Span, what: &str) -> Problem {
+        Reason::Unsupported(what.to_owned()).at(self.line(span))
+    }
+
+    /// When a declaration or a `for` fails, the parser backs up and blames its beginning. So the
+    /// parts that follow are parsed alone, to find the one that fails.
+    fn syntax_error(&self, at: usize, message: &str) -> Problem {
+        let mut blamed = (at, message.to_owned());
+        while let Some(inner) =
+            self.error_in_part_after(blamed.0).filter(|inner| inner.0 > blamed.0)
+        {
+            blamed = inner;
+        }
+        let (at, message) = blamed;
+        let before = self.text.get(..at).unwrap_or_default().trim_end();
+        let rest = self.after(at);
+        let is_on_a_later_line = self.line_at(before.len()) < self.line_at(at);
+        if message.contains(';') && (is_on_a_later_line || rest.starts_with('}')) {
+            return Reason::Missing(';').at(self.line_at(before.len()));
+        }
+        let is_in_word = |next: char| next.is_alphanumeric() || next == '_';
+        let word: String = rest.chars().take_while(|next| is_in_word(*next)).collect();
+        let token = if word.is_empty() { rest.chars().take(1).collect() } else { word };
+        Reason::Unexpected(token).at(self.line_at(at))
+    }
+
+    fn error_in_part_after(&self, at: usize) -> Option<(usize, String)> {
+        let rest = self.text.get(at..)?;
+        let found = rest.find(['=', ':', '\n', ';'])?;
+        let (prefix, start) = match rest.as_bytes()[found] {
+            b'=' => ("{ value =", at + found + 1),
+            b':' => ("{ while (", at + found + 1),
+            _ => return None,
+        };
+        let sample = format!("class A {{ {prefix}{}", &self.text[start..]);
+        let error = java_lang::parse_str::<ast::TypeDecl>(&sample).err()?;
+        let offset =
+            (start + error.span().start()).checked_sub("class A { ".len() + prefix.len())?;
+        Some((offset, error.message().to_owned()))
+    }
+
+    fn path(&self, path: &ast::Path) -> TypeName {
+        let before = path.segments.iter().rev().nth(1);
+        let arguments = path.last_segment().args.iter().flat_map(|arguments| &arguments.args);
+        TypeName {
+            name: path.last_ident().name.clone(),
+            qualifier: before.map(|segment| segment.ident.name.clone()),
+            arguments: arguments.map(|argument| self.type_argument(argument)).collect(),
+            dimensions: 0,
+        }
+    }
+
+    fn type_argument(&self, argument: &ast::TypeArgument) -> TypeName {
+        match argument {
+            ast::TypeArgument::Type(ty)
+            | ast::TypeArgument::Wildcard(ast::Wildcard {
+                bound: Some(ast::WildcardBound::Extends(ty)),
+                ..
+            }) => self.type_name(ty),
+            ast::TypeArgument::Wildcard(_) => TypeName::plain("Object"),
+        }
+    }
+
+    fn type_name(&self, ty: &ast::Type) -> TypeName {
+        use ast::ReferenceType::{Array, ClassOrInterfaceType, TypeVar};
+        match ty {
+            ast::Type::Void(_) => TypeName::plain("void"),
+            ast::Type::Primitive(primitive) => TypeName::plain(primitive.kind.as_str()),
+            ast::Type::Reference(ClassOrInterfaceType(class)) => self.path(&class.path),
+            ast::Type::Reference(TypeVar(name)) => TypeName::plain(&name.name),
+            ast::Type::Reference(Array(array)) => {
+                array_of(self.type_name(&array.elem_type), array.dims.len())
+            }
+        }
+    }
+}
+
+fn array_of(element: TypeName, dimensions: usize) -> TypeName {
+    TypeName { dimensions: element.dimensions + dimensions, ..element }
+}
+
+fn name_or_blank(name: &Option<java_lang::Ident>) -> String {
+    name.as_ref().map_or("_", |name| &name.name).to_owned()
+}

@@ -1,0 +1,94 @@
+//! Walks over the expressions of a syntax tree.
+
+use super::{Class, Expression, ExpressionKind, Statement, StatementKind, Switch};
+
+type Visitor<'v> = &'v mut dyn FnMut(&Expression);
+
+impl Class {
+    /// Visits the expressions of its own initializers and methods.
+    pub fn visit(&self, visitor: Visitor) {
+        let bodies = self.methods.iter().filter_map(|method| method.body.as_deref());
+        for statement in self.initializers.iter().chain(&self.static_initializers).chain(bodies) {
+            statement.visit(visitor);
+        }
+    }
+}
+
+impl Switch {
+    fn visit(&self, visitor: Visitor) {
+        self.selector.visit(visitor);
+        for statement in self.cases.iter().flat_map(|case| &case.body) {
+            statement.visit(visitor);
+        }
+    }
+}
+
+impl Statement {
+    pub fn visit(&self, visitor: Visitor) {
+        use StatementKind::*;
+        let (expressions, statements): (Vec<&super::Expression>, Vec<&Self>) = match &self.kind {
+            Block(statements) | Group(statements) => (vec![], statements.iter().collect()),
+            Expression(value) | Yield(value) | Throw(value) => (vec![value], vec![]),
+            Variable { value, .. } | Return(value) => (value.iter().collect(), vec![]),
+            If { condition, then, otherwise } => {
+                (vec![condition], [&**then].into_iter().chain(otherwise.as_deref()).collect())
+            }
+            Loop { condition, update, body, .. } => {
+                ([condition].into_iter().chain(update).collect(), vec![body])
+            }
+            ForEach { items, body, .. } => (vec![items], vec![body]),
+            Labeled(_, body) => (vec![], vec![body]),
+            Try { body, catches, finally } => {
+                let handlers = catches.iter().map(|catch| &catch.body);
+                (vec![], [&**body].into_iter().chain(handlers).chain(finally.as_deref()).collect())
+            }
+            Construct { arguments, .. } => (arguments.iter().collect(), vec![]),
+            Class(class) => return class.visit(visitor),
+            Switch(switch) => return switch.visit(visitor),
+            Break(_) | Continue(_) => return,
+        };
+        for expression in expressions {
+            expression.visit(visitor);
+        }
+        for statement in statements {
+            statement.visit(visitor);
+        }
+    }
+}
+
+impl Expression {
+    /// Visits this expression, and then its parts.
+    pub fn visit(&self, visitor: Visitor) {
+        use ExpressionKind::*;
+        visitor(self);
+        let parts: Vec<&Self> = match &self.kind {
+            Field(one, _)
+            | Cast(_, one)
+            | Unary(_, one)
+            | InstanceOf { value: one, .. }
+            | MethodReference(one, _) => vec![one],
+            Element(one, other)
+            | Binary(one, _, other)
+            | And(one, other)
+            | Or(one, other)
+            | Assign { target: one, value: other, .. } => vec![one, other],
+            Conditional(condition, then, otherwise) => vec![condition, then, otherwise],
+            Call { receiver, arguments, .. } => {
+                receiver.as_deref().into_iter().chain(arguments).collect()
+            }
+            New { arguments, body, .. } => {
+                if let Some(class) = body {
+                    class.visit(visitor);
+                }
+                arguments.iter().collect()
+            }
+            NewArray { lengths: each, .. } | ArrayOf { items: each, .. } => each.iter().collect(),
+            Lambda { body, .. } => return body.visit(visitor),
+            Switch(switch) => return switch.visit(visitor),
+            Null | Primitive(_) | String(_) | ClassLiteral(_) | Name(_) | This | Super => return,
+        };
+        for part in parts {
+            part.visit(visitor);
+        }
+    }
+}

@@ -1,0 +1,6 @@
+@Service
+public class SendHalfMessage {
+    public void createOrder(Order order) {
+        rocketMQTemplate.sendMessageInTransaction("ORDER_TOPIC", order, order);
+    }
+}
