@@ -6,6 +6,7 @@ mod beans;
 pub mod built_in;
 mod entries;
 mod environment;
+mod mistake_text;
 mod proxy;
 pub mod readings;
 mod unit;
