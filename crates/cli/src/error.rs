@@ -2,6 +2,8 @@
 
 use annotate_snippets::{Group, Level};
 use halfwheel_shop::language::{Place, Problem};
+use halfwheel_shop::settings::code::PROPOSALS;
+use halfwheel_sim::trace::Arg;
 use halfwheel_story::{labels, problem};
 use halfwheel_text::{Lang, Words};
 
@@ -12,11 +14,12 @@ pub struct CommandError {
     message: String,
     /// The name of the input, and the place of the mistake in it.
     place: Option<(String, Box<Place>)>,
+    help: Option<String>,
 }
 
 impl CommandError {
     pub fn new(key: &str, args: &[(&str, &str)]) -> Self {
-        Self { message: say(key, args), place: None }
+        Self { message: say(key, args), place: None, help: None }
     }
 
     pub fn in_input(name: &str, problem: Problem) -> Self {
@@ -25,7 +28,15 @@ impl CommandError {
         let explained = labels::explain(&problem, &WORDS)
             .or_else(|| labels::explain(&problem, &other_language));
         let problem = explained.unwrap_or(problem);
+        let help = problem.args.iter().find_map(|arg| match arg {
+            (PROPOSALS, Arg::Text(lines)) if !lines.is_empty() => {
+                let lines: Vec<_> = lines.split('\n').map(sanitize).collect();
+                Some(format!("{}\n[calls]{}", say("cli.proposals", &[]), lines.join("\n")))
+            }
+            _ => None,
+        });
         Self {
+            help,
             message: problem::cause(&WORDS, &problem).with_backticks(),
             place: problem.place.map(|place| (name.into(), place)),
         }
@@ -33,8 +44,12 @@ impl CommandError {
 
     pub fn show(&self) {
         let level = Level::ERROR.with_name(say("cli.error", &[]));
-        let group = Group::with_title(level.primary_title(sanitize(&self.message)));
-        let Some((name, place)) = &self.place else { return print_diagnostic(group) };
-        print_diagnostic(group.element(snippet(name, place)));
+        let mut group = Group::with_title(level.primary_title(sanitize(&self.message)));
+        if let Some((name, place)) = &self.place {
+            group = group.element(snippet(name, place));
+        }
+        print_diagnostic(
+            group.elements(self.help.iter().map(|help| Level::HELP.no_name().message(help))),
+        );
     }
 }

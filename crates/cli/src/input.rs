@@ -12,6 +12,7 @@ use halfwheel_shop::{language, link};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_story::{opening, warnings};
 
+use crate::code::JavaFiles;
 use crate::error::CommandError;
 use crate::language::{WORDS, help};
 use crate::lessons;
@@ -21,6 +22,8 @@ use crate::terminal::{warn, warn_at};
 pub struct Source {
     #[arg(help = help("file"))]
     file: PathBuf,
+    #[arg(long, value_name = "FILE.java", help = help("code"))]
+    code: Vec<PathBuf>,
 }
 
 /// A scenario, or one of its variants.
@@ -42,17 +45,34 @@ impl Source {
     /// Warns of the keys that have no effect, so a command must call it only once.
     pub fn load(&self) -> Result<ScenarioInput, CommandError> {
         let given = self.file.to_string_lossy();
-        let (name, input) = if given == "-" {
+        let is_java =
+            self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("java"));
+        let mut java = JavaFiles::default();
+        for file in [&self.file].into_iter().filter(|_| is_java).chain(&self.code) {
+            let name = file.to_string_lossy();
+            java.add(&name, &read_start(&name, File::open(file))?)?;
+        }
+        let (name, found) = if is_java {
+            (&*given, Ok((String::new(), 0)))
+        } else if given == "-" {
             ("<stdin>", from_bytes(&read_start("-", Ok(io::stdin()))?))
         } else if is_address(&given) && !self.file.exists() {
             ("<link>", from_link(&given))
         } else if let Some(text) = lessons::built_in(&given).filter(|_| !self.file.exists()) {
-            (&*given, from_text(text.into()))
+            (&*given, Ok((text.into(), 0)))
         } else {
             (&*given, from_bytes(&read_start(&given, File::open(&self.file))?))
         };
-        let input = input.map_err(|problem| CommandError::in_input(name, problem))?;
+        let (text, linked_variant) =
+            found.map_err(|problem| CommandError::in_input(name, problem))?;
+        let code = java.joined();
+        let scenario = language::read_with_code(&text, &code)
+            .map_err(|problem| java.locate(problem, name, language::lines_of_code(&text)))?;
+        let mut input = ScenarioInput { text, scenario, linked_variant };
         input.warn_of_idle_keys(name);
+        if !code.is_empty() {
+            input.text = language::write(&input.scenario);
+        }
         Ok(input)
     }
 }
@@ -125,24 +145,20 @@ fn read_start(name: &str, reader: io::Result<impl Read>) -> Result<Vec<u8>, Comm
 
 /// The input may itself be a link. TOML would take a fragment for a comment, and run the empty
 /// scenario.
-fn from_bytes(bytes: &[u8]) -> Result<ScenarioInput, Problem> {
+fn from_bytes(bytes: &[u8]) -> Result<(String, usize), Problem> {
     let text = language::decode(bytes)?;
     let is_link =
         !text.trim().contains(|c: char| c.is_whitespace() || c == '"') && holds_scenario(text);
-    if is_link { from_link(text) } else { from_text(text.into()) }
+    if is_link { from_link(text) } else { Ok((text.into(), 0)) }
 }
 
-/// The page links to an unchanged starting point by its id.
-fn from_link(address: &str) -> Result<ScenarioInput, Problem> {
+/// A link's text and variant. The page links to an unchanged starting point by its id.
+fn from_link(address: &str) -> Result<(String, usize), Problem> {
     let fragment = Fragment::parse(address);
     let text = opening::read_link(address)?.text;
     let linked_variant = fragment
         .get("variant")
         .and_then(|nth| nth.parse::<usize>().ok()?.checked_sub(1))
         .unwrap_or(0);
-    Ok(ScenarioInput { linked_variant, ..from_text(text)? })
-}
-
-fn from_text(text: String) -> Result<ScenarioInput, Problem> {
-    Ok(ScenarioInput { scenario: language::read(&text)?, text, linked_variant: 0 })
+    Ok((text, linked_variant))
 }

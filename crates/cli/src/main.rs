@@ -1,5 +1,6 @@
 //! The `halfwheel` command.
 
+mod code;
 mod error;
 mod export;
 mod input;

@@ -11,7 +11,7 @@ use crate::language::{help, say};
 use crate::output::{print, print_json};
 use crate::story::StoryOptions;
 use crate::terminal::warn;
-use crate::{Exit, story};
+use crate::{Exit, code, story};
 
 #[derive(Args)]
 pub struct RunOptions {
@@ -27,12 +27,14 @@ pub fn run(options: &RunOptions) -> Result<Exit, CommandError> {
     if options.json {
         let scenario = options.subject.load()?;
         let report = halfwheel_shop::report(&scenario);
+        code::refuse(report.refusal.as_ref(), &scenario)?;
         print_json(&report.to_json())?;
         return Ok(conclude(&scenario, &report));
     }
     let (input, variant) = options.subject.choose()?;
     let session = options.story_options.open(&input.text, variant)?;
     print(&story::tell(&session))?;
+    code::refuse(session.run().report.refusal.as_ref(), session.run().scenario())?;
     Ok(conclude(session.run().scenario(), &session.run().report))
 }
 

@@ -3,15 +3,18 @@
 use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
+use halfwheel_shop::settings::code::has_code;
 use halfwheel_shop::{language, link, search};
 use halfwheel_sim::scenario::duration;
 use halfwheel_sim::search::{Branch, Limit, MAX_FAULTS, Search, SearchReport, Verdict};
+use halfwheel_story::promises;
 use halfwheel_story::search as tell;
 use halfwheel_view::Rich;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use crate::Exit;
+use crate::code;
 use crate::error::CommandError;
 use crate::input::SelectedScenario;
 use crate::language::{WORDS, help, say};
@@ -48,6 +51,9 @@ fn time_limit(text: &str) -> Result<Duration, String> {
 
 pub fn run(options: &SearchOptions) -> Result<Exit, CommandError> {
     let scenario = options.subject.load()?;
+    if has_code(&scenario) {
+        code::refuse(halfwheel_shop::report(&scenario).refusal.as_ref(), &scenario)?;
+    }
     let report = search_on_all_cores(
         search::start(&scenario, options.faults),
         Instant::now() + options.time_limit,
@@ -93,7 +99,7 @@ fn search_on_all_cores(mut search: Search, deadline: Instant) -> SearchReport {
 fn text(report: &SearchReport) -> String {
     let mut lines = Vec::new();
     for (promise, verdict) in &report.promises {
-        let name = WORDS.get(&format!("promise.{}.name", promise.name()));
+        let name = promises::name(&WORDS, *promise);
         lines.push(format!(
             "{} {name} ({}): {}",
             tell::sign(verdict),

@@ -141,5 +141,9 @@ fn outcome(session: &Session) -> String {
 }
 
 fn pill((promise, standing): (Promise, Standing)) -> String {
-    format!("{} {}", verdict::standing(standing).sign(), verdict::name(&WORDS, promise))
+    format!(
+        "{} {}",
+        verdict::standing(standing).sign(),
+        halfwheel_story::promises::name(&WORDS, promise)
+    )
 }

@@ -52,6 +52,9 @@ impl Rng {
                 Value::Duration((sign * self.duration() as i64).max(least).min(max))
             }
             Shape::Text => Value::Text((*self.pick(&NAMES)).into()),
+            // Random text is never Java. The front end has a fuzzer of its own.
+            Shape::Code => Value::Text(String::new()),
+            Shape::Table => Value::List(Vec::new()),
             Shape::Choice(names) => Value::Choice(self.below(names.len()) as u8),
             Shape::Name(vocabulary) => {
                 Value::Text((*self.pick(&vocabulary::names(vocabulary))).into())

@@ -2,21 +2,24 @@
 //! and `delay`. Each delay brings its own store, so no code is needed for each pairing of a delay
 //! and a broker.
 
+use std::sync::Arc;
+
 use halfwheel_sim::kernel::{Blueprint, Timing, World};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_systems::database::{Database, DatabaseConfig, ReplicaConfig};
 
 use crate::checker::ShopChecker;
+use crate::java::Runtime;
 use crate::model::{Shop, tables};
-use crate::orders::{kafka_transaction, two_writes};
+use crate::orders::kafka_transaction;
 use crate::settings::common::{KIND, Kind, LATENCY, SETTLE, UNTIL};
 use crate::settings::consumer::Service;
 use crate::settings::outbox::tails_log;
-use crate::settings::shop::{PUBLISH, Publish, has_stock, roster, uses_broker};
+use crate::settings::shop::{Publish, design, has_stock, roster, uses_broker};
 use crate::settings::{consumer, database};
 use crate::{
-    brokers, coordinated, half_message, kafka_calls, narration, orders, outbox, outside, reconcile,
-    role, stock, tasks, timeouts, vocabulary,
+    beans, brokers, coordinated, half_message, kafka_calls, narration, orders, outbox, outside,
+    reconcile, role, stock, tasks, timeouts, vocabulary,
 };
 
 /// The world of a scenario at time 0. The scenario must have passed
@@ -54,7 +57,12 @@ fn shop_blueprint(scenario: &Scenario) -> Blueprint {
         blueprint.cast.declare_role(format!("{name}-db"));
         blueprint.configure(role, settings);
     }
+    let runtime = Runtime::new(scenario, beans::NATIVES);
+    blueprint.cast.line_roles = runtime.own_entries().filter_map(|(_, service)| service).collect();
+    let own_tables = runtime.tables.iter().map(|own| (own.database.role, own.table)).collect();
+    blueprint.program = Some(Arc::new(runtime));
     let mut shop = Shop {
+        own_tables,
         scenario,
         blueprint,
         orders_tables: vec![&tables::ORDERS],
@@ -69,9 +77,12 @@ fn shop_blueprint(scenario: &Scenario) -> Blueprint {
         stock::install(&mut shop);
         (brokers::product(scenario).install)(&mut shop);
     }
+    stock::install_redis(&mut shop);
     timeouts::install(&mut shop);
 
-    let Shop { mut blueprint, orders_tables, orders_ordering, stock_tables, .. } = shop;
+    let orders_tables = shop.with_own_tables(role::ORDERS_DB, &shop.orders_tables);
+    let stock_tables = shop.with_own_tables(role::STOCK_DB, &shop.stock_tables);
+    let Shop { mut blueprint, orders_ordering, .. } = shop;
     let plain =
         DatabaseConfig { product: database::product(scenario), ..DatabaseConfig::default() };
     let replica = database::replica_lag(scenario)
@@ -93,16 +104,14 @@ fn shop_blueprint(scenario: &Scenario) -> Blueprint {
 /// Adds the order service, and whatever else the value of `publish` needs, except a broker and its
 /// consumers.
 fn install_design(shop: &mut Shop) {
-    match shop.scenario.get(&PUBLISH) {
+    match design(shop.scenario) {
         Publish::HalfMessage => half_message::install(shop),
         Publish::KafkaTransaction => kafka_transaction::install(shop),
-        Publish::SendThenWrite => orders::install(shop, &two_writes::SEND_THEN_WRITE),
-        Publish::WriteThenSend => orders::install(shop, &two_writes::WRITE_THEN_SEND),
-        Publish::SendInsideTransaction => {
-            orders::install(shop, &two_writes::SEND_INSIDE_TRANSACTION)
-        }
+        Publish::SendThenWrite
+        | Publish::WriteThenSend
+        | Publish::SendInsideTransaction
+        | Publish::None => orders::install(shop),
         Publish::Outbox => outbox::install(shop),
         Publish::TwoPhaseCommit | Publish::Tcc | Publish::Saga => coordinated::install(shop),
-        Publish::None => orders::install(shop, &orders::STORE_ONLY),
     }
 }

@@ -5,13 +5,16 @@
 //! cancelled if it stays unpaid. A run is a pure function of its scenario.
 
 mod assembly;
+mod beans;
 mod brokers;
 mod checker;
+pub mod compiled;
 mod coordinated;
 pub mod cost;
 pub mod goal;
 mod half_message;
 mod intern;
+mod java;
 mod kafka_calls;
 pub mod language;
 pub mod link;
@@ -34,6 +37,8 @@ pub mod vocabulary;
 
 pub use assembly::world;
 pub use checker::{Attempt, OrderReport};
+pub use java::built_in::built_in_files;
+pub use java::tables::OWN_TABLE;
 pub use kafka_calls::{CallReport, KafkaReport};
 pub use model::OrderPlan;
 pub use model::facts::AttemptOutcome;

@@ -2,6 +2,8 @@
 
 use halfwheel_sim::promise::Promise;
 
+use crate::intern::intern;
+
 pub const NO_GHOST: Promise = Promise::new(0, "no-ghost");
 pub const NO_LOSS: Promise = Promise::new(1, "no-loss");
 pub const NO_DUPLICATE: Promise = Promise::new(2, "no-duplicate");
@@ -14,6 +16,18 @@ pub const NOT_LATE: Promise = Promise::new(8, "not-late");
 pub const NOTHING_STUCK: Promise = Promise::new(9, "nothing-stuck");
 pub const ATOMIC: Promise = Promise::new(10, "atomic");
 pub const EXACTLY_ONCE: Promise = Promise::new(11, "exactly-once");
+
+/// How many `@Guarantee` methods a reader's code may have.
+pub const MAX_OWN: usize = 4;
+
+/// The reader's promise at this index, which goes by the name of its method.
+pub(crate) fn own(index: usize, name: &str) -> Promise {
+    Promise::new((ALL.len() + index) as u8, intern(name))
+}
+
+pub fn is_own(promise: Promise) -> bool {
+    usize::from(promise.position()) >= ALL.len()
+}
 
 pub const ALL: [Promise; 12] = [
     NO_GHOST,

@@ -4,6 +4,7 @@ use halfwheel_sim::kernel::{Ending, Peek, Recorder, Timing, World};
 use halfwheel_sim::promise::{Breach, Promise};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::time::Millis;
+use halfwheel_spring::Mistake;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::assembly::{blueprint, timing, world};
@@ -20,6 +21,8 @@ pub struct Report {
     /// The broken promises in order of time, each with its order's label.
     pub broken: Vec<(Breach, Option<String>)>,
     pub unused_faults: Vec<usize>,
+    /// What the reader's code did that ended the run as [`Ending::Refused`].
+    pub refusal: Option<Mistake>,
 }
 
 /// The part of a report that depends on the kind of scenario.
@@ -76,8 +79,16 @@ impl Details {
 impl Report {
     pub fn of(world: &World, ending: Ending) -> Self {
         let label = |breach: &Breach| breach.entity.map(|order| world.cast().entities.label(order));
+        let of_guarantee = || {
+            world
+                .checker::<ShopChecker>()?
+                .refusal(&world.inspect())
+                .filter(|_| ending.is_finished())
+        };
+        let refusal = world.refusal().cloned().or_else(of_guarantee);
         Self {
-            ending,
+            ending: if refusal.is_some() { Ending::Refused } else { ending },
+            refusal,
             end_ms: world.now(),
             details: Details::of(&world.inspect()),
             broken: world.breaches().iter().map(|breach| (*breach, label(breach))).collect(),

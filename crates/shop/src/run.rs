@@ -11,6 +11,7 @@ use halfwheel_sim::trace::{Event, EventDetail, EventId, FaultPointId, Omitted};
 use halfwheel_sim::view::Moment;
 
 use crate::cost::Cost;
+use crate::java::Inspection;
 use crate::settings::common::{KIND, Kind};
 use crate::settings::cost::MEASURE;
 use crate::{Report, assembly, cost};
@@ -151,6 +152,27 @@ impl Run {
         if turn >= self.end.turns() && at >= self.end.now() {
             return self.end.moment(at);
         }
+        self.world_at(replay, turn, at).moment(at)
+    }
+
+    /// The variables in scope at an event's line of Java, each with its value. This replays a turn.
+    pub fn variables(&self, id: EventId) -> Vec<(String, String)> {
+        let event = self.event(id);
+        let Some(line) = event.code.map(|code| code.line).filter(|line| *line > 0) else {
+            return Vec::new();
+        };
+        let mut recorder = Recorder::inspections_only();
+        self.world_at(&mut Replay::default(), event.turn - 1, event.at).step(&mut recorder);
+        let seen = recorder.inspections.unwrap_or_default();
+        let seen = seen
+            .iter()
+            .filter_map(|seen| seen.downcast_ref::<Inspection>())
+            .filter(|seen| seen.line == line);
+        let best = seen.max_by_key(|seen| (seen.node == event.node, seen.order == event.entity));
+        best.map(|seen| seen.variables.clone()).unwrap_or_default()
+    }
+
+    fn world_at<'r>(&self, replay: &'r mut Replay, turn: u32, at: Millis) -> &'r mut World {
         let reached = |world: &World| world.turns() <= turn && world.now() <= at;
         let checkpoint = &self.checkpoints[self.checkpoints.partition_point(reached) - 1];
         let is_nearer = |world: &World| reached(world) && world.turns() >= checkpoint.turns();
@@ -161,7 +183,7 @@ impl Run {
         {
             world.step(&mut Recorder::default());
         }
-        world.moment(at)
+        world
     }
 
     /// The `[[fault]]` that injects `effect` at this fault point.

@@ -19,14 +19,13 @@ static REDIS: FaultNames =
 /// Every part's names, in the order in which the reference and the forms list them.
 static PARTS: &[&FaultNames] = &[
     &half_message::NAMES,
-    &orders::two_writes::NAMES,
+    &orders::NAMES,
     &outbox::NAMES,
     &reconcile::NAMES,
     &coordinated::NAMES,
     &brokers::rocketmq::NAMES,
     &brokers::rabbitmq::NAMES,
     &stock::NAMES,
-    &orders::NAMES,
     &timeouts::NAMES,
     &timeouts::release::NAMES,
     &REDIS,
@@ -38,14 +37,22 @@ static PARTS: &[&FaultNames] = &[
 
 /// Each step that a fault can name, with a role that takes it.
 pub(crate) static STEPS: LazyLock<Vec<(&str, Role)>> = LazyLock::new(|| {
-    let routines = PARTS.iter().flat_map(|part| part.routines);
-    let steps =
-        routines.flat_map(|(role, routine)| routine.fault_points().map(|step| (step, *role)));
-    let of_stock = stock::NAMES.routines.iter().flat_map(|(_, routine)| routine.fault_points());
+    let steps = PARTS.iter().flat_map(|part| steps_of(part));
+    let of_stock = steps_of(&stock::NAMES).map(|(step, _)| step);
     let of_consumers = of_stock
         .flat_map(|step| (0..role::MAX_CONSUMERS).map(move |index| (step, role::consumer(index))));
     steps.chain(of_consumers).collect()
 });
+
+fn steps_of(part: &FaultNames) -> impl Iterator<Item = (&'static str, Role)> {
+    let in_java =
+        part.java_steps.iter().flat_map(|(role, steps)| steps.iter().map(|step| (*step, *role)));
+    in_java.chain(
+        part.routines
+            .iter()
+            .flat_map(|(role, routine)| routine.fault_points().map(|step| (step, *role))),
+    )
+}
 
 /// The names of one kind, each once. For nodes, they are the first instance of each role.
 pub fn names(vocabulary: Vocabulary) -> Vec<&'static str> {

@@ -128,6 +128,11 @@ impl Roster {
         if count.is_some() { format!("{id}{}", offset + 1) } else { id.clone() }
     }
 
+    /// Quicker than [`Self::find`] where there are many entries.
+    pub fn has_label(&self, entity: EntityId, label: &str) -> bool {
+        self.entries[self.origin(entity).0].find(label) == Some(entity.0)
+    }
+
     pub fn find(&self, label: &str) -> Option<EntityId> {
         self.entries.iter().find_map(|entry| entry.find(label)).map(EntityId)
     }
@@ -167,6 +172,8 @@ pub struct Cast {
     pub entities: Roster,
     /// Each step that a fault can name, with a role that takes it. A name may come more than once.
     pub steps: &'static [(&'static str, Role)],
+    /// The roles that run the scenario's own code, whose steps are named by their lines.
+    pub line_roles: Vec<Role>,
     role_names: Vec<Cow<'static, str>>,
 }
 

@@ -38,6 +38,13 @@ impl Arg {
         Self::Duration(millis as i64)
     }
 
+    /// The start of a text that a user's program has made, which may be of any length.
+    pub fn excerpt(text: &str) -> Self {
+        const MAX_CHARS: usize = 32;
+        let shown = text.chars().filter(|c| !c.is_control()).take(MAX_CHARS);
+        Self::Text(shown.chain(text.chars().nth(MAX_CHARS).map(|_| '…')).collect())
+    }
+
     pub fn instant(millis: Millis) -> Self {
         Self::Instant(millis as i64)
     }
@@ -169,6 +176,8 @@ pub struct CodeLine {
     pub outermost: (&'static &'static str, &'static &'static str),
     /// The fault point of this step, or else of the last step before it that has one.
     pub fault_point: Option<FaultPointId>,
+    /// The line of the interpreted program that the routine is in, or 0.
+    pub line: u32,
 }
 
 /// Adds a text key and arguments to the event just recorded. It does nothing when the run keeps no

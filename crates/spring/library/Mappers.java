@@ -21,11 +21,11 @@ class $OrderMapper {
 
 class $StockMapper {
     /** The work that comes before the deduction, for code that does something in between. */
-    void prepare(Object id) { $Shop.prepare(); }
+    void prepare(Object id) { $Shop.prepare($Orders.idOf(id)); }
 
     int deduct(Object id) {
-        $Shop.prepare();
-        $Shop.deduct($Orders.idOf(id));
+        prepare(id);
+        $Shop.deduct();
         return 1;
     }
 

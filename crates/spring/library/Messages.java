@@ -140,7 +140,7 @@ class Message<T> {
             case "TAGS" -> getTags();
             case "TOPIC" -> getTopic();
             case "TRANSACTION_ID", "MESSAGE_ID", "UNIQ_KEY" -> getMsgId();
-            case "TRANSACTION_CHECK_TIMES" -> "" + $Shop.attempts();
+            case "TRANSACTION_CHECK_TIMES" -> $Shop.checkTimes();
             default -> $properties == null && $Orders.namesId(plain.replace("_", "").toLowerCase()) ? $order() : null;
         };
     }

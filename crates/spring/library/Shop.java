@@ -1,4 +1,4 @@
-// What the beans ask of the simulation. `calls.rs` says what each does.
+// What the beans ask of the simulation. The shop's `beans` module answers each.
 
 class $Shop {
     static native String orderId();
@@ -10,7 +10,8 @@ class $Shop {
     static native String topic();
     static native String messageId();
     static native int attempts();
-    static native void log(Object number);
+    static native String checkTimes();
+    static native void log();
 
     static native void begin();
     static native void finishWork();
@@ -21,8 +22,8 @@ class $Shop {
     static native boolean insertOrder(String id);
     static native String orderStatus(String id);
     static native int updateStatus(String id, String from, String to);
-    static native void prepare();
-    static native void deduct(String id);
+    static native void prepare(String id);
+    static native void deduct();
     static native void giveBack(String id);
     static native void giveBackOnce(String id);
     static native int deducted(String id);
@@ -63,7 +64,7 @@ class $Shop {
 }
 
 class Logger {
-    void info(Object... parts) { $Shop.log(parts.length > 1 && parts[1] instanceof Number ? parts[1] : null); }
+    void info(Object... parts) { $Shop.log(); }
     void trace(Object... parts) { info(parts); }
     void debug(Object... parts) { info(parts); }
     void warn(Object... parts) { info(parts); }

@@ -4,6 +4,8 @@
 //! `step` is the name by which faults know the line's call. `yes` is the text key that tells of the
 //! call, return or log on the line, and `no` takes its place if the call finds or changes nothing.
 
+use std::sync::LazyLock;
+
 use halfwheel_java::Line;
 
 /// The lines of each file are numbered from a multiple of this, beyond any line of a reader's.
@@ -94,11 +96,17 @@ pub fn locate(line: Line) -> Option<(&'static File, Line)> {
 }
 
 pub fn mark(line: Line) -> Mark {
-    let text = locate(line)
-        .and_then(|(file, line)| file.source.lines().nth(line.checked_sub(1)? as usize));
-    let Some((_, mark)) = text.and_then(|text| text.split_once(MARK)) else {
-        return Mark::default();
+    static MARKS: LazyLock<Vec<Vec<Mark>>> = LazyLock::new(|| {
+        FILES.iter().map(|file| file.source.lines().map(mark_in).collect()).collect()
+    });
+    let find = |offset: Line| {
+        MARKS.get((offset / LINES_PER_FILE) as usize)?.get((offset % LINES_PER_FILE) as usize)
     };
+    line.checked_sub(FIRST_LINE + 1).and_then(find).copied().unwrap_or_default()
+}
+
+fn mark_in(line: &'static str) -> Mark {
+    let Some((_, mark)) = line.split_once(MARK) else { return Mark::default() };
     let mut words = mark.split(' ').map(|word| Some(word).filter(|word| *word != "-"));
     let mut next = || words.next().flatten();
     Mark {

@@ -34,6 +34,14 @@ impl Mistake {
             MistakeKind::NotConstant(name) => with("mistake.not-constant", "name", name),
             MistakeKind::GuaranteeWrites(name) => with("mistake.guarantee-writes", "name", name),
             MistakeKind::NothingSendsTo(topic) => with("mistake.nothing-sends-to", "topic", topic),
+            MistakeKind::NoSuchOrder(id) => with("mistake.no-such-order", "id", id),
+            MistakeKind::Needs(what) => with("mistake.needs", "what", what),
+            MistakeKind::LongValue(most) => {
+                ("mistake.long-value", vec![("most", most.to_string())])
+            }
+            MistakeKind::HiddenTable(name) => with("mistake.hidden-table", "name", name),
+            MistakeKind::ThrowsAtStart(name) => with("mistake.throws-at-start", "name", name),
+            MistakeKind::CallsAtStart => ("mistake.calls-at-start", Vec::new()),
         }
     }
 }

@@ -94,6 +94,9 @@ pub enum Use {
     Outbox,
     Releases,
     MessageId,
+    SetStatus,
+    /// A message with a delay of any length.
+    Timer,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,13 +116,13 @@ pub struct ForeignCall {
     pub is_proposal: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Mistake {
     pub line: Line,
     pub kind: MistakeKind,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub enum MistakeKind {
     Java(Reason),
     NoEntry,
@@ -139,6 +142,17 @@ pub enum MistakeKind {
     NotConstant(String),
     GuaranteeWrites(String),
     NothingSendsTo(String),
+    /// The rest are found as the code runs. A bean was given this id, which no order has.
+    NoSuchOrder(String),
+    /// A call works only with this key, node or entry point.
+    Needs(String),
+    /// A key, a value or a message is longer than this many bytes.
+    LongValue(usize),
+    /// This table's mapper is reached in a way that compiling could not see.
+    HiddenTable(String),
+    /// Making the beans throws an exception of this class.
+    ThrowsAtStart(String),
+    CallsAtStart,
 }
 
 impl MistakeKind {

@@ -32,10 +32,15 @@ impl SeenCall {
             ) => {
                 return vec![Use::MessageId];
             }
+            (_, "setDelayTimeMs" | "setDelayTimeSec" | "setDeliverTimeMs") => {
+                return vec![Use::Timer];
+            }
+            (_, "syncSendDelayTimeSeconds" | "syncSendDelayTimeMills") => &[Use::Send, Use::Timer],
+            ("$OrderMapper" | "$Readings", "updateStatus") => &[Use::SetStatus],
             ("$StockMapper", "deduct") => &[Use::Deduct],
             ("$StockMapper", "giveBack") => &[Use::GiveBack],
             ("$OrderMapper" | "$StockMapper" | "$Table", _)
-            | ("$Readings", "remote" | "update" | "updateStatus") => &[],
+            | ("$Readings", "remote" | "update") => &[],
             (
                 "RedisTemplate"
                 | "StringRedisTemplate"

@@ -39,7 +39,7 @@ const MAIN: [&str; 15] = [
 const MAIN_FOR_TIMERS: [&str; 3] = ["wheel.tick", "wheel.buckets", "wheel.executor"];
 
 /// These keys belong to the scenario's text, and have no field.
-const UNLISTED: [&str; 3] = ["format", "kind", "panels"];
+const UNLISTED: [&str; 5] = ["format", "kind", "panels", "code", "calls"];
 
 /// The form of the first side. The keys that `first_text` gives are among the main settings.
 pub fn form(session: &Session, words: &Words, first_text: &str) -> Form {

@@ -43,6 +43,7 @@ const OTHER_LABELS: &[(&str, &[&str])] = &[
         "redis-command",
         &["message.redis-set", "message.redis-get", "message.redis-del", "message.redis-eval"],
     ),
+    ("redis-command", &["message.redis-incr", "message.redis-expire"]),
     ("redis-command", &["message.redis-zadd", "message.redis-zrange", "message.redis-zrem"]),
 ];
 

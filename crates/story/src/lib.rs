@@ -18,6 +18,7 @@ pub mod outline;
 pub mod panes;
 pub mod patch;
 pub mod problem;
+pub mod promises;
 pub mod race;
 pub mod search;
 pub mod session;

@@ -4,6 +4,7 @@ use halfwheel_shop::role;
 use halfwheel_shop::settings::figure::{RENAME_NODE, RENAME_TO, RENAMES};
 use halfwheel_sim::cast::{Cast, EntityId, NodeId, Role};
 use halfwheel_sim::scenario::Scenario;
+use halfwheel_sim::scenario::fault::line_of_step;
 use halfwheel_sim::trace::Arg;
 use halfwheel_text::{Filler, Words, clock};
 use halfwheel_view::{Entity, Rich};
@@ -73,11 +74,15 @@ impl Localizer<'_> {
     }
 
     /// What a node calls a step. A `[[consumer]]` runs the stock service's code, but deducts nothing.
-    pub fn step_name(&self, node: NodeId, step: &str) -> Option<&'static str> {
+    pub fn step_name(&self, node: NodeId, step: &str) -> Option<String> {
+        if let Some(line) = line_of_step(step) {
+            return Some(self.words.fill("step.line", &[("line", &line.to_string())]));
+        }
         match role::consumer_index(node.role) {
             Some(_) if step == "deduct" => self.words.find("consumer.step"),
             _ => self.words.find(&format!("step.{step}")),
         }
+        .map(String::from)
     }
 
     pub fn filler(&self, arg: &Arg) -> Filler {

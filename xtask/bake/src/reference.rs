@@ -77,6 +77,8 @@ fn values(shape: Shape) -> String {
         Shape::Duration { min: 0, .. } => "duration".into(),
         Shape::Duration { .. } => "duration above 0".into(),
         Shape::Text => "text".into(),
+        Shape::Code => "[Java](java.md)".into(),
+        Shape::Table => "table of texts".into(),
         Shape::Choice(names) => in_code(names),
         Shape::Name(Vocabulary::Action) => in_code(&vocabulary::names(Vocabulary::Action)),
         Shape::Name(Vocabulary::Node) => "[node](#names)".into(),

@@ -84,6 +84,13 @@ fn of_shape(shape: Shape) -> Json {
             json!({ "anyOf": [{ "type": "string", "pattern": DURATION }, { "const": 0 }] })
         }
         Shape::Text => json!({ "type": ["string", "integer"] }),
+        Shape::Code => json!({ "type": "string" }),
+        Shape::Table => {
+            json!({ "type": "object", "additionalProperties": { "type": ["string", "object"] } })
+        }
+        Shape::Name(vocabulary @ (Vocabulary::Step | Vocabulary::StepOrMessage)) => {
+            json!({ "anyOf": [{ "enum": vocabulary::names(vocabulary) }, { "type": "string", "pattern": "^line:[0-9]+$" }] })
+        }
         Shape::Choice(names) => json!({ "enum": names }),
         // A scenario may have more instances, and nodes of its own.
         Shape::Name(Vocabulary::Node) => {

@@ -127,6 +127,7 @@ impl Machine<'_> {
                 Ok(())
             }
             Body::Host(index) => {
+                host.calling(self.thread, self.memory);
                 let reply = host.call(*index, &self.thread.stack[first..]);
                 self.thread.stack.truncate(base);
                 self.accept(reply.ok_or(Trap::Wait)?)

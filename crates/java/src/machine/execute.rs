@@ -107,8 +107,9 @@ impl Machine<'_> {
                 }
             };
             self.jump(next);
-            let is_leaving = matches!(last, Ok(Op::Return) | Err(Trap::Throw(_) | Trap::Raise(..)));
-            if is_leaving && code.lines.get(next as usize - 1).is_some_and(|line| *line > 0) {
+            let is_own = || code.lines.get(next as usize - 1).is_some_and(|line| *line > 0);
+            let throws = matches!(last, Err(Trap::Throw(_) | Trap::Raise(..)));
+            if throws || (matches!(last, Ok(Op::Return)) && is_own()) {
                 host.leaving(self.thread, self.memory);
             }
             match *last? {

@@ -29,7 +29,10 @@ pub trait Host {
     /// thread until [`Thread::resume`] brings the answer.
     fn call(&mut self, method: u32, arguments: &[Value]) -> Option<Reply>;
 
-    /// Told when the reader's code is about to return or throw, while its variables are still there.
+    /// Told before each [`Self::call`].
+    fn calling(&mut self, _thread: &Thread, _memory: &Memory) {}
+
+    /// Told when the reader's code is about to return, or any code to throw.
     fn leaving(&mut self, _thread: &Thread, _memory: &Memory) {}
 }
 

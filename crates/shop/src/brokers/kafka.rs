@@ -55,6 +55,7 @@ pub static NAMES: FaultNames = FaultNames {
         "replicate",
     ],
     routines: &[(role::COORDINATOR, &kafka::SERVE), (role::COORDINATOR, &kafka::COMPLETE)],
+    ..FaultNames::NONE
 };
 
 static SEND: Routine = Routine {

@@ -10,7 +10,7 @@ pub mod rocketmq;
 use halfwheel_sim::kernel::Scope;
 use halfwheel_sim::scenario::Scenario;
 
-use crate::model::{Shop, order_message};
+use crate::model::{Shop, message_to_send};
 use crate::settings::shop::{BROKER, BrokerProduct};
 
 /// What the shop asks of a broker.
@@ -34,6 +34,6 @@ pub fn product(scenario: &Scenario) -> &'static Product {
 /// A step that builds a new message about the routine's order, and sends it through the scenario's
 /// broker.
 pub fn send(scope: &mut Scope) {
-    scope.set(order_message(scope.entity(), scope));
+    scope.set(message_to_send(scope));
     (product(scope.scenario()).send)(scope);
 }

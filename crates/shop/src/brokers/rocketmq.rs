@@ -3,23 +3,25 @@
 use std::sync::Arc;
 
 use halfwheel_sim::cast::Role;
-use halfwheel_sim::kernel::{Routine, Step};
+use halfwheel_sim::kernel::{Exception, Routine, Step};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::scenario::fault::{FAULTS, NODE};
+use halfwheel_spring::Use;
 use halfwheel_systems::rocketmq::config::{
     DEFAULT_CONSUME_TIMEOUT, DEFAULT_MAX_RETRIES, DEFAULT_QUEUES,
 };
 use halfwheel_systems::rocketmq::{
-    Broker, BrokerConfig, Cluster, Consumer, GroupConfig, RetentionConfig, TagFilter, TimerConfig,
-    TopicConfig, TransactionConfig, Version,
+    Accepted, Broker, BrokerConfig, Cluster, Consumer, GroupConfig, RetentionConfig, TagFilter,
+    TimerConfig, TopicConfig, TransactionConfig, Version,
 };
 use halfwheel_systems::{FAIL_OVER, rocketmq};
 
 use super::Product;
 use crate::intern::intern;
-use crate::model::{FaultNames, Shop};
+use crate::model::{FaultNames, Outgoing, Shop};
 use crate::settings::action;
 use crate::settings::action::ACTIONS;
+use crate::settings::code::{self, ORDER_TOPIC};
 use crate::settings::consumer::Service;
 use crate::settings::half_message::{producer_group, starts_with_route};
 use crate::settings::rocketmq::{
@@ -34,8 +36,8 @@ use crate::settings::stock::{
 use crate::settings::timeouts::waits_by;
 use crate::{role, settings, stock};
 
-pub const ORDER_TOPIC: &str = "ORDER_TOPIC";
 pub const TIMEOUT_TOPIC: &str = "TIMEOUT_TOPIC";
+const DELAY_REFUSED: Exception = Exception("exception.delay-refused");
 
 pub(super) static PRODUCT: Product = Product { install, send: |scope| scope.run(&SEND) };
 
@@ -62,7 +64,25 @@ static SEND: Routine = Routine {
     name: "rocketmq-send",
     steps: &[Step::plain("send", |scope| {
         let cluster = cluster(role::BROKER, scope.scenario());
-        rocketmq::send(scope, cluster, ORDER_TOPIC, scope.var()).tell("rocketmq.send");
+        let outgoing = scope.locals().find::<Outgoing>();
+        match outgoing.map_or((ORDER_TOPIC, None), |outgoing| (outgoing.topic, outgoing.time)) {
+            (topic, Some(time)) => rocketmq::send_later(scope, cluster, topic, scope.var(), time)
+                .tell("java.sent-later")
+                .with("topic", topic),
+            (ORDER_TOPIC, None) => {
+                rocketmq::send(scope, cluster, ORDER_TOPIC, scope.var()).tell("rocketmq.send")
+            }
+            (topic, None) => rocketmq::send(scope, cluster, topic, scope.var())
+                .tell("java.sent")
+                .with("topic", topic),
+        };
+    })
+    .then(|scope| {
+        let is_delayed =
+            scope.locals().find::<Outgoing>().is_some_and(|outgoing| outgoing.time.is_some());
+        if is_delayed && !scope.reply::<Accepted>().0 {
+            scope.throw(DELAY_REFUSED);
+        }
     })],
 };
 
@@ -107,7 +127,7 @@ fn group(Service { role, name, settings }: &Service) -> GroupConfig {
         name,
         consumers: *role,
         members: settings.get(&settings::stock::INSTANCES),
-        topics: vec![ORDER_TOPIC],
+        topics: vec![code::topic(settings).map_or(ORDER_TOPIC, |topic| intern(&topic))],
         retry_topic: intern(&format!("%RETRY%{name}")),
         dead_letter_topic: intern(&format!("%DLQ%{name}")),
         max_retries: settings.get(&settings::stock::MAX_RETRIES).unwrap_or(if is_orderly {
@@ -132,12 +152,18 @@ fn install(shop: &mut Shop) {
         immunity: scenario.get(&IMMUNITY),
         without_route: Vec::from_iter((!starts_with_route(scenario)).then_some(role::ORDERS)),
     };
+    let groups: Vec<_> = shop.services.iter().map(group).collect();
+    let mut topics = vec![ORDER_TOPIC];
+    for topic in groups.iter().flat_map(|group| &group.topics) {
+        if !topics.contains(topic) {
+            topics.push(topic);
+        }
+    }
+    let queues = scenario.get(&settings::stock::QUEUES) as u8;
     let config = Arc::new(BrokerConfig {
-        topics: vec![TopicConfig {
-            name: ORDER_TOPIC,
-            queues: scenario.get(&settings::stock::QUEUES) as u8,
-        }],
-        groups: shop.services.iter().map(group).collect(),
+        topics: topics.into_iter().map(|name| TopicConfig { name, queues }).collect(),
+        groups,
+        timer: code::uses(scenario, Use::Timer).then(|| timer_config(scenario)),
         transactions,
         ..base_config(role::BROKER, scenario)
     });
@@ -145,6 +171,15 @@ fn install(shop: &mut Shop) {
     stock::add_instances(shop, |service, node| {
         Consumer::new(&config, node, stock::handler(service))
     });
+}
+
+fn timer_config(scenario: &Scenario) -> TimerConfig {
+    TimerConfig {
+        precision: scenario.get(&PRECISION),
+        max_delay: scenario.get(&MAX_DELAY),
+        roll_window: scenario.get(&ROLL_WINDOW),
+        allows_recall: scenario.get(&RECALL_ENABLED),
+    }
 }
 
 /// The broker to which the timeout service sends delayed messages for itself.
@@ -162,12 +197,6 @@ pub fn delay_store_config(scenario: &Scenario) -> BrokerConfig {
         is_orderly: false,
         tags: vec![TagFilter::default()],
     };
-    let timer = TimerConfig {
-        precision: scenario.get(&PRECISION),
-        max_delay: scenario.get(&MAX_DELAY),
-        roll_window: scenario.get(&ROLL_WINDOW),
-        allows_recall: scenario.get(&RECALL_ENABLED),
-    };
     let retention = scenario.get(&FILE_FILLS_IN).map(|file_fills_in| RetentionConfig {
         file_fills_in,
         reserved_time: scenario.get(&LOG_KEPT),
@@ -177,7 +206,7 @@ pub fn delay_store_config(scenario: &Scenario) -> BrokerConfig {
     BrokerConfig {
         topics: vec![TopicConfig { name: TIMEOUT_TOPIC, queues: DEFAULT_QUEUES }],
         groups: vec![group],
-        timer: waits_by(scenario, Delay::TimerMessage).then_some(timer),
+        timer: waits_by(scenario, Delay::TimerMessage).then(|| timer_config(scenario)),
         retention,
         shows_delay_levels: waits_by(scenario, Delay::DelayLevel),
         ..base_config(role::DELAY_STORE, scenario)

@@ -125,7 +125,10 @@ impl History {
         if let Some(attempt) =
             self.attempts.find_last_mut(*list, is_at_or_before).filter(|attempt| attempt.by == by)
         {
-            attempt.outcome = outcome;
+            // A listener that returns has skipped its message only if it has done nothing else.
+            if outcome != AttemptOutcome::Skipped || attempt.outcome == AttemptOutcome::Unfinished {
+                attempt.outcome = outcome;
+            }
         }
     }
 

@@ -5,6 +5,7 @@ mod services;
 mod system_events;
 
 use std::any::Any;
+use std::sync::Arc;
 
 use halfwheel_sim::cast::{EntityId, Role, Roster};
 use halfwheel_sim::collections::Map;
@@ -12,6 +13,7 @@ use halfwheel_sim::kernel::{Checker, CheckerCtx, Peek, Unkeyed};
 use halfwheel_sim::promise::{Finding, Promise, Standing};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::time::Millis;
+use halfwheel_spring::{Mistake, Use};
 use halfwheel_systems::database::Database;
 pub use history::{Attempt, OrderReport};
 use history::{History, Repeated};
@@ -21,16 +23,20 @@ use crate::model::facts::Fact;
 use crate::model::tables::{
     DRAFTS, MoveStock, ORDERS, OrderStatus, RETURNS, STOCK_LOG, returned_units,
 };
+use crate::settings::code;
 use crate::settings::coordinated::undoes_blindly;
-use crate::settings::shop::{PUBLISH, Publish, TOLERANCE, uses_delay};
-use crate::{OrderPlan, promise, role};
+use crate::settings::shop::{Publish, TOLERANCE, design, uses_delay};
+use crate::{OrderPlan, java, promise, role};
 
 #[derive(Clone, Hash)]
 pub(crate) struct ShopChecker {
     has_stock: bool,
     has_delay: bool,
-    /// A saga can undo an order that people have seen.
-    is_saga: bool,
+    /// A saga can undo an order that people have seen, and a reader's code can set any status.
+    may_undo_payment: bool,
+    /// Whether the reader's code gives stock back.
+    gives_back: bool,
+    guarantees: Unkeyed<Arc<[Promise]>>,
     undoes_blindly: bool,
     tolerance: Option<Millis>,
     services: Unkeyed<Services>,
@@ -54,17 +60,44 @@ impl ShopChecker {
     pub fn new(scenario: &Scenario, roster: &Roster) -> Self {
         let has_delay = uses_delay(scenario);
         let due_ms = |order| has_delay.then(|| OrderPlan::of(order, scenario, roster).due);
+        let code = code::own(scenario);
+        let guarantees = code.iter().flat_map(|code| code.guarantees()).enumerate();
+        let guarantees: Arc<[_]> =
+            guarantees.map(|(index, entry)| promise::own(index, &entry.method)).collect();
+        // A listener with a guarantee of its own need not be about stock at all.
+        let has_other_business = !guarantees.is_empty()
+            && code::listener(scenario).is_some()
+            && !code::uses(scenario, Use::Deduct);
+        let gives_back = code::uses(scenario, Use::GiveBack);
         Self {
-            has_stock: scenario.get(&PUBLISH) != Publish::None,
+            has_stock: design(scenario) != Publish::None && !has_other_business,
             has_delay,
-            is_saga: scenario.get(&PUBLISH) == Publish::Saga,
-            undoes_blindly: undoes_blindly(scenario),
+            may_undo_payment: design(scenario) == Publish::Saga
+                || code::uses(scenario, Use::SetStatus),
+            gives_back,
+            guarantees: Unkeyed(guarantees),
+            undoes_blindly: undoes_blindly(scenario) || gives_back,
             tolerance: scenario.get(&TOLERANCE).filter(|_| has_delay),
             services: Unkeyed(Services::of(scenario)),
             parked: Map::default(),
             history: Unkeyed(History::new(roster.iter().map(due_ms))),
             seen: Unkeyed::default(),
         }
+    }
+
+    fn owes_returns(&self) -> bool {
+        self.has_stock && (self.has_delay || (self.gives_back && self.may_undo_payment))
+    }
+
+    fn judge(&self, order: EntityId, peek: &Peek) -> impl Iterator<Item = Result<bool, Mistake>> {
+        let runtime = peek.program::<java::Runtime>().filter(|_| !self.guarantees.is_empty());
+        let guarantees = runtime.into_iter().flat_map(|runtime| runtime.code().guarantees());
+        guarantees.map(move |guarantee| java::judge(guarantee, order, peek))
+    }
+
+    /// Why a `@Guarantee` could not be judged, if one could not.
+    pub fn refusal(&self, peek: &Peek) -> Option<Mistake> {
+        peek.cast().entities.iter().flat_map(|order| self.judge(order, peek)).find_map(Result::err)
     }
 
     pub fn history(&self) -> &History {
@@ -221,14 +254,14 @@ impl Checker for ShopChecker {
         let made = |promise: &Promise| match *promise {
             promise::NO_GHOST | promise::NO_LOSS | promise::NO_DUPLICATE => self.has_stock,
             promise::NO_SURPLUS => self.undoes_blindly,
-            promise::STOCK_RETURNED => self.has_stock && self.has_delay,
+            promise::STOCK_RETURNED => self.owes_returns(),
             promise::UNPAID_CANCELLED | promise::NOT_EARLY => self.has_delay,
-            promise::PAID_KEPT => self.has_delay || self.is_saga,
+            promise::PAID_KEPT => self.has_delay || self.may_undo_payment,
             promise::NOT_LATE => self.tolerance.is_some(),
             promise::NOTHING_STUCK => true,
             _ => false,
         };
-        promise::ALL.into_iter().filter(made).collect()
+        promise::ALL.into_iter().filter(made).chain(self.guarantees.iter().copied()).collect()
     }
 
     fn has_tested(&self, promise: Promise) -> bool {
@@ -335,7 +368,7 @@ impl Checker for ShopChecker {
                 Standing::Waiting,
             );
             find(
-                stored.returns != stored.returns_due(),
+                self.owes_returns() && stored.returns != stored.returns_due(),
                 promise::STOCK_RETURNED,
                 Standing::Waiting,
             );
@@ -349,6 +382,9 @@ impl Checker for ShopChecker {
                 promise::NOTHING_STUCK,
                 Standing::Waiting,
             );
+            for (promise, verdict) in self.guarantees.iter().zip(self.judge(order, peek)) {
+                find(verdict != Ok(true), *promise, Standing::Waiting);
+            }
             self.assess_consumers(order, exists, peek, findings);
         }
     }

@@ -149,7 +149,9 @@ pub(super) const WORK: Step =
     Step::plain("work", |scope| scope.sleep(scope.get(&settings::stock::TAKES)));
 
 pub(super) fn move_stock(scope: &Scope, sold: i64, reserved: i64) -> MoveStock {
-    MoveStock { order: scope.entity(), sold, reserved, units: scope.get(&settings::stock::UNITS) }
+    let (units, skips_released) =
+        (scope.get(&settings::stock::UNITS), settings::release::skips_released(scope.scenario()));
+    MoveStock { order: scope.entity(), sold, reserved, units, skips_released }
 }
 
 /// Running out of stock takes the fence row back too, so that the undo which follows is an empty

@@ -129,4 +129,5 @@ pub static NAMES: FaultNames = FaultNames {
         (role::STOCK, &saga::DEDUCT),
         (role::STOCK, &saga::RESTOCK),
     ],
+    ..FaultNames::NONE
 };

@@ -92,9 +92,9 @@ impl Node for Participant {
 
     fn finished(&mut self, finished: &Finished, ctx: &mut Ctx) {
         self.service.finished(finished, ctx);
-        let Some(order) = finished.entity.filter(|_| !finished.is(&release::RETURN_STOCK)) else {
-            return;
-        };
+        let is_branch =
+            [&PLACE, &DEDUCT, &FINISH, &RECOVER].iter().any(|routine| finished.is(routine));
+        let Some(order) = finished.entity.filter(|_| is_branch) else { return };
         if !finished.is(&FINISH) {
             self.branches.remove(&order);
         } else if finished.exception.is_none() {

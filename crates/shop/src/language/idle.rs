@@ -6,7 +6,9 @@ use halfwheel_sim::scenario::{Entry, List, Scenario, Spec};
 
 use super::read::EntryRef;
 use crate::assembly;
+use crate::java::built_in::never_called;
 use crate::settings::action::ACTIONS;
+use crate::settings::code::CODE;
 use crate::settings::common::{FORMAT, TITLE};
 use crate::settings::figure::{RENAME_NODE, RENAMES};
 use crate::settings::shop::roster;
@@ -34,6 +36,8 @@ pub(super) enum Cause {
     UnknownNode,
     /// A later `[[rename]]` names the same node.
     RenamedAgain,
+    /// The code has an entry point that no variant calls. The value is the index of the first.
+    NeverCalled(usize),
 }
 
 struct Finder<'a> {
@@ -50,6 +54,7 @@ pub(super) fn find(document: &Scenario) -> Vec<IdleKey> {
     let mut finder = Finder { document, runs, found: Vec::new() };
     finder.check_keys();
     finder.check_variants();
+    finder.check_code();
     for list in part::lists().filter(|list| list.name != VARIANTS.name) {
         if !document.entries(list).is_empty() {
             finder.check_list(list);
@@ -80,6 +85,26 @@ impl Finder<'_> {
                 Some(_) if inheritors.any(|index| (spec.applies)(&self.runs[index])) => {}
                 Some(first) => self.add(spec, None, Cause::DoesNotApply(first)),
             }
+        }
+    }
+
+    fn check_code(&mut self) {
+        let variants = self.document.entries(&VARIANTS);
+        let has_own = |index: usize| {
+            variants.get(index).is_some_and(|variant| variant.given(&CODE.spec).is_some())
+        };
+        let is_idle = |index: usize| never_called(&self.runs[index]).is_some();
+        let (own, inheritors): (Vec<_>, Vec<_>) =
+            (0..self.runs.len()).partition(|index| has_own(*index));
+        let shared = inheritors.first().filter(|_| inheritors.iter().all(|index| is_idle(*index)));
+        let own = own
+            .into_iter()
+            .filter(|index| is_idle(*index))
+            .map(|index| (Some((VARIANTS.name, index)), index));
+        for (entry_ref, index) in
+            shared.map(|index| (None, *index)).into_iter().chain(own).collect::<Vec<_>>()
+        {
+            self.add(&CODE.spec, entry_ref, Cause::NeverCalled(index));
         }
     }
 

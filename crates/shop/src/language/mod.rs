@@ -13,7 +13,7 @@ mod write;
 
 pub use names::same as same_name;
 pub use problem::{Place, Problem};
-pub use read::read;
+pub use read::{lines_of_code, read, read_with_code};
 pub use read_value::parse_value;
 pub use remedy::{Change, Remedy};
 pub use syntax::{MAX_BYTES, decode};

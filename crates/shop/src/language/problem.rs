@@ -18,6 +18,8 @@ pub struct Problem {
     pub args: Vec<(&'static str, Arg)>,
     /// Where the mistake is. Absent when the text as a whole is at fault, or the link around it.
     pub place: Option<Box<Place>>,
+    /// For a mistake in `code`: its line there.
+    pub code_line: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +38,7 @@ pub struct Place {
 
 impl Problem {
     pub fn new(key: &'static str) -> Self {
-        Self { key, args: Vec::new(), place: None }
+        Self { key, args: Vec::new(), place: None, code_line: None }
     }
 
     pub fn with(mut self, name: &'static str, arg: impl Into<Arg>) -> Self {
@@ -58,7 +60,7 @@ impl Problem {
 
 impl From<Refusal> for Problem {
     fn from(refusal: Refusal) -> Self {
-        Self { key: refusal.reason, args: refusal.args, place: None }
+        Self { key: refusal.reason, args: refusal.args, place: None, code_line: refusal.line }
     }
 }
 
@@ -84,6 +86,20 @@ pub(super) fn line_around(text: &str, offset: usize) -> Range<usize> {
     let offset = text.floor_char_boundary(offset);
     let start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
     start..text[offset..].find(['\r', '\n']).map_or(text.len(), |length| offset + length)
+}
+
+/// A line of the code in a string's span. A string on one line of the file is taken as a whole.
+pub(super) fn line_of_code(text: &str, string: Range<usize>, line: u32) -> Range<usize> {
+    let quoted = &text[string.clone()];
+    let Some(body) = ["'''", "\"\"\""].iter().find_map(|quotes| quoted.strip_prefix(quotes)) else {
+        return string;
+    };
+    let body = body.strip_prefix("\r\n").or(body.strip_prefix('\n')).unwrap_or(body);
+    let before: usize =
+        body.split_inclusive('\n').take(line.saturating_sub(1) as usize).map(str::len).sum();
+    let start = string.end - body.len() + before;
+    let end = line_around(text, start).end.min(string.end);
+    end - text[start.min(end)..end].trim_start().len()..end
 }
 
 pub(super) fn clip_end(words: &str) -> String {

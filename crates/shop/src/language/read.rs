@@ -7,20 +7,37 @@ use halfwheel_sim::scenario::{Entry, List, Refusal, Scenario, Shape, Spec, Value
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
+use super::problem::line_of_code;
 use super::read_value::read_value;
 use super::{Problem, names, syntax};
+use crate::settings::code::CODE;
 use crate::settings::common::{FORMAT, KIND, Kind, NEWEST_FORMAT};
 use crate::settings::{consumer, part};
 use crate::{assembly, role};
 
 /// The scenario that a text describes, checked so that it and each of its variants can run.
 pub fn read(text: &str) -> Result<Scenario, Problem> {
+    read_with_code(text, "")
+}
+
+/// Like [`read`], with more Java after the text's own `code`.
+pub fn read_with_code(text: &str, more: &str) -> Result<Scenario, Problem> {
     let mut reader = Reader::read(text)?;
+    if !more.is_empty() {
+        let own = reader.scenario.get(&CODE);
+        let code = own.lines().flat_map(|line| [line, "\n"]).chain([more]).collect();
+        reader.scenario.keys.set(&CODE.spec, Value::Text(code));
+    }
     reader.check()?;
     if reader.look_up_nodes()? {
         reader.check()?;
     }
     Ok(reader.scenario)
+}
+
+/// How many lines the `code` of a text has.
+pub fn lines_of_code(text: &str) -> usize {
+    Reader::read(text).map_or(0, |reader| reader.scenario.get(&CODE).lines().count())
 }
 
 /// An entry of a list, by the list's name and the entry's index. `None` is the top level with its
@@ -228,7 +245,13 @@ impl<'a> Reader<'a> {
             self.sources.iter().find(|source| source.entry_ref == entry_ref && source.key == key)
         };
         match source(spec.key).or_else(|| source("")) {
-            Some(source) => problem.at(self.text, source.span.clone()),
+            Some(source) => {
+                let span = source.span.clone();
+                let span = problem
+                    .code_line
+                    .map_or(span.clone(), |line| line_of_code(self.text, span, line));
+                problem.at(self.text, span)
+            }
             None => problem,
         }
     }
@@ -239,8 +262,8 @@ impl<'a> Reader<'a> {
             .then(|| assembly::blueprint(&self.scenario).cast.nodes);
         let cast_names: Vec<&str> = nodes.iter().flatten().map(|member| &*member.name).collect();
         // A service that this design leaves out can still be named, as the built-in ones can.
-        let entries = self.scenario.entries(&consumer::CONSUMERS).iter();
-        let ids = entries.map(|entry| self.scenario.get_in(entry, &consumer::ID));
+        let entries = consumer::entries(&self.scenario);
+        let ids = entries.iter().map(|entry| self.scenario.get_in(entry, &consumer::ID));
         let services: Vec<String> = ids.flat_map(|id| [format!("{id}-db"), id]).collect();
         let mut roles = role::NAMES.to_vec();
         roles.extend(services.iter().map(String::as_str));

@@ -1,10 +1,13 @@
 //! Checks one TOML value against the shape of its setting.
 
+use std::collections::BTreeMap;
+
 use halfwheel_sim::scenario::duration::DurationError;
+use halfwheel_sim::scenario::fault::{line_of_step, step_of_line};
 use halfwheel_sim::scenario::{Shape, Spec, Value, Vocabulary, duration};
 use halfwheel_sim::time::{DAY, MAX_DURATION};
 use toml::Spanned;
-use toml::de::DeValue;
+use toml::de::{DeTable, DeValue};
 
 use super::{Problem, names, slips, syntax};
 use crate::vocabulary;
@@ -16,7 +19,8 @@ const AN_ORDINAL: Shape = Shape::Number { min: 1, max: u32::MAX as i64 };
 /// around any value but a text.
 pub fn parse_value(spec: &Spec, typed: &str) -> Result<Value, Problem> {
     let unquoted = typed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    let word = unquoted.filter(|_| !matches!(spec.shape, Shape::Text)).unwrap_or(typed);
+    let word =
+        unquoted.filter(|_| !matches!(spec.shape, Shape::Text | Shape::Code)).unwrap_or(typed);
     read_word(spec.key, spec.shape, word)
 }
 
@@ -45,6 +49,7 @@ pub(super) fn read_value(
         (DeValue::Array(items), Shape::Nth, _) if !items.is_empty() => {
             read_list(text, key, AN_ORDINAL, items)
         }
+        (DeValue::Table(table), Shape::Table, _) => read_pairs(text, key, table),
         (_, _, Some(word)) => read_word(key, shape, &word),
         _ => Err(wrong_shape(key, shape)),
     };
@@ -65,6 +70,33 @@ fn read_list(
         values.push(read_value(text, key, shape, item)?);
     }
     Ok(Value::List(values))
+}
+
+/// The pairs are sorted, since a table has no order.
+fn read_pairs(text: &str, key: &'static str, table: &DeTable) -> Result<Value, Problem> {
+    let mut pairs = BTreeMap::new();
+    // A name such as `inventoryService.reduce` is two tables deep if it is not in quotes.
+    let mut tables = vec![(String::new(), table)];
+    while let Some((prefix, table)) = tables.pop() {
+        for (name, given) in table {
+            let name = format!("{prefix}{}", name.get_ref().trim());
+            if let DeValue::Table(inner) = given.get_ref() {
+                tables.push((name + ".", inner));
+            } else if pairs.insert(name, read_value(text, key, Shape::Text, given)?).is_some() {
+                return Err(Problem::new("problem.syntax-duplicate").at(text, given.span()));
+            } else if pairs.len() > MAX_ITEMS {
+                return Err(Problem::new("problem.too-many")
+                    .with("key", key)
+                    .with("most", MAX_ITEMS));
+            }
+        }
+    }
+    Ok(Value::List(
+        pairs
+            .into_iter()
+            .map(|(name, value)| Value::List(vec![Value::Text(name), value]))
+            .collect(),
+    ))
 }
 
 fn read_word(key: &'static str, shape: Shape, word: &str) -> Result<Value, Problem> {
@@ -89,7 +121,13 @@ fn read_word(key: &'static str, shape: Shape, word: &str) -> Result<Value, Probl
         },
         // Which nodes there are depends on the rest of the scenario, so their names are looked up
         // last.
-        Shape::Text | Shape::Name(Vocabulary::Node) => Ok(Value::Text(word.into())),
+        Shape::Text | Shape::Code | Shape::Name(Vocabulary::Node) => Ok(Value::Text(word.into())),
+        Shape::Table => Err(wrong_shape(key, shape)),
+        Shape::Name(Vocabulary::Step | Vocabulary::StepOrMessage)
+            if let Some(line) = line_of_step(&names::fold(word)) =>
+        {
+            Ok(Value::Text(step_of_line(line)))
+        }
         Shape::Choice(known) => Ok(Value::Choice(names::find(key, word, known)? as u8)),
         Shape::Name(vocabulary) => {
             let known = vocabulary::names(vocabulary);
@@ -133,7 +171,10 @@ fn wrong_shape(key: &'static str, shape: Shape) -> Problem {
             Problem::new("problem.needs-number").with("least", min).with("most", max)
         }
         Shape::Duration { .. } => Problem::new("problem.needs-duration"),
-        Shape::Text | Shape::Choice(_) | Shape::Name(_) => Problem::new("problem.needs-text"),
+        Shape::Text | Shape::Code | Shape::Choice(_) | Shape::Name(_) => {
+            Problem::new("problem.needs-text")
+        }
+        Shape::Table => Problem::new("problem.needs-table"),
         Shape::Nth => Problem::new("problem.needs-nth"),
         Shape::List(_) => Problem::new("problem.needs-list"),
     };

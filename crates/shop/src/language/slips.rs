@@ -80,8 +80,9 @@ impl<'a> Assignment<'a> {
         let is_one_of = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
         let is_flag = is_one_of(&TRUE_WORDS) || is_one_of(&FALSE_WORDS);
         let is_number = self.may_be(|shape| matches!(shape, Shape::Number { .. }));
-        let takes_digits =
-            self.may_be(|shape| !matches!(shape, Shape::Text | Shape::Choice(_) | Shape::Name(_)));
+        let takes_digits = self.may_be(|shape| {
+            !matches!(shape, Shape::Text | Shape::Code | Shape::Choice(_) | Shape::Name(_))
+        });
         if let Some(found) = thousands_separators(rest).filter(|_| takes_digits) {
             return Some(found);
         }

@@ -9,6 +9,7 @@ use super::read::Sources;
 use super::remedy::remedies;
 use super::{Place, Remedy, idle};
 use crate::assembly;
+use crate::java::built_in::never_called;
 use crate::settings::part;
 
 const MAX_WARNINGS: usize = 20;
@@ -46,6 +47,8 @@ pub enum Reason {
     /// The run has no node of that name. The value lists the nodes that it has.
     UnknownNode(Vec<String>),
     RenamedAgain,
+    /// Nothing in this design calls the entry point of this name.
+    NeverCalled(String),
 }
 
 /// The warnings about a document, with their places in the text that it was read from.
@@ -94,6 +97,11 @@ fn warning(key: &IdleKey, document: &Scenario, place: Option<Place>) -> Warning 
         Cause::UnknownOrder => Reason::UnknownOrder,
         Cause::UnknownNode => Reason::UnknownNode(node_names(&document.with_variant(0))),
         Cause::RenamedAgain => Reason::RenamedAgain,
+        Cause::NeverCalled(variant) => Reason::NeverCalled(
+            never_called(&document.with_variant(variant))
+                .map(|entry| entry.method)
+                .unwrap_or_default(),
+        ),
     };
     let value = match entry.unwrap_or(&document.keys).given(spec) {
         Some(Value::Text(words)) => clip_end(words),

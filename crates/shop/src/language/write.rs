@@ -1,6 +1,6 @@
 //! Writes a scenario as short, tidy TOML that reads back equal.
 
-use halfwheel_sim::scenario::{Entry, Scenario, Spec, write_value};
+use halfwheel_sim::scenario::{Entry, Scenario, Shape, Spec, write_pairs, write_value};
 
 use crate::settings::part;
 
@@ -17,7 +17,13 @@ pub fn write(scenario: &Scenario) -> String {
         if !table.is_empty() {
             text += &format!("\n[{table}]\n");
         }
-        write_keys(&mut text, &scenario.keys, table, &|spec| spec.table() == table);
+        let is_here = |spec: &Spec| spec.table() == table && !matches!(spec.shape, Shape::Table);
+        write_keys(&mut text, &scenario.keys, table, &is_here);
+    }
+    for (spec, pairs) in scenario.keys.iter().filter(|(spec, _)| matches!(spec.shape, Shape::Table))
+    {
+        text += &format!("\n[{}]\n", spec.key);
+        text.extend(write_pairs(pairs).into_iter().map(|pair| pair + "\n"));
     }
     for list in part::lists() {
         for entry in scenario.entries(list) {

@@ -1,4 +1,4 @@
-//! The steps of an order's local transaction. Each design sets its own steps among them.
+//! The parts of an order's local transaction, for the beans and for the coordinators' branches.
 
 use halfwheel_sim::cast::NodeId;
 use halfwheel_sim::kernel::{Exception, Scope, Step};
@@ -17,7 +17,7 @@ pub const ORDERS_DB: NodeId = role::ORDERS_DB.first();
 /// The application decided against the order, and says so.
 pub const DECLINED: Exception = Exception("exception.declined");
 /// The application failed, and does not know how far it got.
-const BUG: Exception = Exception("exception.bug");
+pub const BUG: Exception = Exception("exception.bug");
 
 /// A transaction this long is part of the story.
 const NOTICEABLE: Millis = SECOND / 4;
@@ -30,27 +30,47 @@ pub fn order_row(scope: &Scope) -> Row {
 }
 
 /// Inserts the order's row, which opens the transaction.
-pub const INSERT_ORDER: Step = Step::new("insert-order", |scope| {
+pub fn insert_order(scope: &mut Scope) {
     let insert = Insert(&ORDERS, scope.entity().key(), order_row(scope));
     database::execute(scope, ORDERS_DB, insert);
-});
+}
 
-/// Takes the order's `takes`, and then throws if the order is to fail.
-pub const WORK: Step = Step::plain("work", |scope| {
+/// Takes the order's `takes`.
+pub fn begin_work(scope: &mut Scope) {
     let takes = scope.var::<OrderPlan>().takes;
     if takes >= NOTICEABLE {
         scope.tell("local.open").toward(ORDERS_DB).with("takes", Arg::duration(takes));
     }
     scope.sleep(takes);
-})
-.then(|scope| match scope.var::<OrderPlan>().local {
-    Local::Rollback => scope.throw(DECLINED),
-    Local::Throw => scope.throw(BUG),
-    Local::Commit | Local::CommitThenThrow => {}
-});
+}
 
-pub const COMMIT: Step = Step::new("local-commit", |scope| _ = database::commit(scope, ORDERS_DB))
-    .then(|scope| _ = scope.tell("local.committed").toward(ORDERS_DB));
+/// Throws if the order is to fail.
+pub fn end_work(scope: &mut Scope) {
+    match scope.var::<OrderPlan>().local {
+        Local::Rollback => scope.throw(DECLINED),
+        Local::Throw => scope.throw(BUG),
+        Local::Commit | Local::CommitThenThrow => {}
+    }
+}
+
+pub fn commit(scope: &mut Scope) {
+    database::commit(scope, ORDERS_DB);
+}
+
+pub fn tell_commit(scope: &mut Scope) {
+    scope.tell("local.committed").toward(ORDERS_DB);
+}
+
+pub fn tell_rollback(scope: &mut Scope, was_open: bool, why: Exception) {
+    if was_open {
+        scope.tell("local.rolled-back").toward(ORDERS_DB).with("why", Arg::Word(why.0));
+    } else if why == Exception::DISCONNECTED {
+        scope.tell("local.disconnected");
+    }
+}
+
+pub const INSERT_ORDER: Step = Step::new("insert-order", insert_order);
+pub const WORK: Step = Step::plain("work", begin_work).then(end_work);
 
 pub const AFTER_COMMIT: Step = Step::plain("after-commit", |scope| {
     if scope.var::<OrderPlan>().local == Local::CommitThenThrow {
@@ -61,10 +81,6 @@ pub const AFTER_COMMIT: Step = Step::plain("after-commit", |scope| {
 
 /// The step that the others name in their `catch`. It does nothing if the transaction is over.
 pub const ROLL_BACK: Step = Step::plain("roll-back", |scope| {
-    let why = scope.caught().unwrap_or(DECLINED);
-    if scope.hang_up() {
-        scope.tell("local.rolled-back").toward(ORDERS_DB).with("why", Arg::Word(why.0));
-    } else if why == Exception::DISCONNECTED {
-        scope.tell("local.disconnected");
-    }
+    let (why, was_open) = (scope.caught().unwrap_or(DECLINED), scope.hang_up());
+    tell_rollback(scope, was_open, why);
 });

@@ -12,6 +12,6 @@ pub mod tables;
 pub mod worklist;
 
 pub use builder::Shop;
-pub use message::{order_message, tag_of};
+pub use message::{Outgoing, message_to_send, order_message, tag_of};
 pub use names::FaultNames;
-pub use plan::OrderPlan;
+pub use plan::{OrderPlan, Payment};

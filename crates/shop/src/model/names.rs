@@ -7,8 +7,10 @@ pub struct FaultNames {
     pub messages: &'static [&'static str],
     /// The routines that have steps for a fault to name, each with the role that runs it.
     pub routines: &'static [(Role, &'static Routine)],
+    /// The steps that the marks of the built-in Java name, each with the role that takes it.
+    pub java_steps: &'static [(Role, &'static [&'static str])],
 }
 
 impl FaultNames {
-    pub const NONE: Self = Self { messages: &[], routines: &[] };
+    pub const NONE: Self = Self { messages: &[], routines: &[], java_steps: &[] };
 }

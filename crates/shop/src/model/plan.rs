@@ -43,3 +43,9 @@ impl OrderPlan {
         Self::of(order, ctx.scenario(), &ctx.cast().entities)
     }
 }
+
+/// A local of the routine that takes a payment.
+#[derive(Clone, Copy, Hash)]
+pub struct Payment {
+    pub takes: Millis,
+}

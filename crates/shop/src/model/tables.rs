@@ -111,6 +111,8 @@ pub struct MoveStock {
     pub reserved: i64,
     /// The units that the shop started with. With `None`, stock never runs out.
     pub units: Option<i64>,
+    /// Whether an order that has been released takes no stock.
+    pub skips_released: bool,
 }
 
 impl MoveStock {
@@ -145,7 +147,7 @@ impl Sql for MoveStock {
         let id = self.order.key();
         let taken = self.sold + self.reserved;
         let mut stock = tx.lock(&STOCK, 0)?.unwrap_or_default();
-        if self.sold > 0 && return_row(tx, self.order).is_some() {
+        if self.sold > 0 && self.skips_released && return_row(tx, self.order).is_some() {
             return self.skip(tx);
         }
         if taken > 0

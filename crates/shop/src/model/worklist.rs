@@ -39,11 +39,6 @@ impl Worklist {
         self.0.front().map(|(_, row)| *row)
     }
 
-    /// Drops every row but the current one.
-    pub fn cut_short(&mut self) {
-        self.0.truncate(1);
-    }
-
     pub fn clear(&mut self) {
         self.0.clear();
     }

@@ -2,15 +2,13 @@
 //! commits.
 
 use halfwheel_sim::collections::Map;
-use halfwheel_sim::kernel::{Ctx, Finished, Input, Loss, Node, Peek, Routine, Scope, Step};
+use halfwheel_sim::kernel::{Ctx, Finished, Input, Loss, Node, Peek, Scope};
 use halfwheel_sim::view::NodeView;
-use halfwheel_systems::kafka::sender::{ClientHandle, call, calling, client};
-use halfwheel_systems::kafka::{Call, Client, Payload, TransactionResult, client_panel};
+use halfwheel_systems::kafka::sender::ClientHandle;
+use halfwheel_systems::kafka::{Client, client_panel};
 
-use super::OrderService;
-use crate::brokers::kafka::partition_of;
-use crate::model::{FaultNames, Shop, local, order_message};
-use crate::settings::kafka::{COMMIT_ORDER, CommitOrder};
+use super::{OrderService, PLACE};
+use crate::model::{FaultNames, Shop};
 use crate::settings::shop::ORDERS_INSTANCES;
 use crate::{brokers, role};
 
@@ -25,15 +23,11 @@ struct KafkaOrderService {
 }
 
 pub fn install(shop: &mut Shop) {
-    let place = match shop.scenario.get(&COMMIT_ORDER) {
-        CommitOrder::DbFirst => &DB_FIRST,
-        CommitOrder::KafkaFirst => &KAFKA_FIRST,
-    };
     for _ in 0..shop.scenario.get(&ORDERS_INSTANCES) {
         shop.blueprint.add(
             role::ORDERS,
             KafkaOrderService {
-                service: OrderService { place },
+                service: OrderService { place: &PLACE },
                 pool: Vec::new(),
                 free: Map::default(),
             },
@@ -70,7 +64,8 @@ impl Node for KafkaOrderService {
     }
 }
 
-fn take_producer(scope: &mut Scope) {
+/// Gives the routine a producer, for as long as it runs.
+pub fn take_producer(scope: &mut Scope) {
     let (KafkaOrderService { pool, free, .. }, ctx) = scope.split();
     let slot = free.pop_first().map_or(pool.len(), |(slot, ())| slot);
     if slot == pool.len() {
@@ -84,69 +79,12 @@ fn take_producer(scope: &mut Scope) {
             (&mut service.pool[slot], ctx)
         },
     });
-    if client(scope).0.is_ready() {
-        scope.goto("kafka-begin");
-    }
 }
 
-const TAKE_PRODUCER: Step = Step::plain("take-producer", take_producer);
-const INIT: Step = calling("kafka-init", |scope| call(scope, Call::Init));
-const BEGIN: Step = calling("kafka-begin", |scope| call(scope, Call::Begin));
-const SEND: Step = calling("kafka-send", |scope| {
-    let message = order_message(scope.entity(), scope);
-    call(scope, Call::Send(partition_of(message.key, scope), Payload::Message(message)));
-})
-.catch("roll-back");
-const COMMIT: Step =
-    calling("kafka-commit", |scope| call(scope, Call::End(TransactionResult::Commit)))
-        .catch("roll-back");
-const RETURN: Step = Step::plain("return", |scope| scope.finish());
-const SKIP_IF_ENDED: Step = Step::plain("check-open", |scope| {
-    if client(scope).0.is_ready() {
-        scope.finish();
-    }
-});
-const ABORT: Step =
-    calling("kafka-abort", |scope| call(scope, Call::End(TransactionResult::Abort)));
-
-static DB_FIRST: Routine = Routine {
-    name: "kafka-db-first",
-    steps: &[
-        TAKE_PRODUCER,
-        INIT,
-        BEGIN,
-        local::INSERT_ORDER.catch("roll-back"),
-        SEND,
-        local::WORK.catch("roll-back"),
-        local::COMMIT.catch("roll-back"),
-        local::AFTER_COMMIT.catch("roll-back"),
-        COMMIT,
-        RETURN,
-        local::ROLL_BACK,
-        ABORT,
-    ],
-};
-
-static KAFKA_FIRST: Routine = Routine {
-    name: "kafka-kafka-first",
-    steps: &[
-        TAKE_PRODUCER,
-        INIT,
-        BEGIN,
-        local::INSERT_ORDER.catch("roll-back"),
-        SEND,
-        local::WORK.catch("roll-back"),
-        COMMIT,
-        local::COMMIT.catch("roll-back"),
-        local::AFTER_COMMIT.catch("roll-back"),
-        RETURN,
-        local::ROLL_BACK,
-        SKIP_IF_ENDED,
-        ABORT,
-    ],
-};
-
 pub static NAMES: FaultNames = FaultNames {
-    routines: &[(role::ORDERS, &DB_FIRST), (role::ORDERS, &KAFKA_FIRST)],
+    java_steps: &[(
+        role::ORDERS,
+        &["kafka-init", "kafka-begin", "kafka-send", "kafka-commit", "kafka-abort"],
+    )],
     ..FaultNames::NONE
 };

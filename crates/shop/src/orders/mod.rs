@@ -1,20 +1,22 @@
 //! The order service, in the designs where all that it does is take orders.
 
 pub mod kafka_transaction;
-pub mod two_writes;
 
 use halfwheel_sim::kernel::{Ctx, Finished, Input, Locals, Loss, Node, Routine, Step};
+use halfwheel_spring::EntryKind;
 
 use crate::model::facts::Fact;
-use crate::model::{FaultNames, Shop, local};
+use crate::model::{FaultNames, Payment, Shop};
 use crate::settings::shop::ORDERS_INSTANCES;
-use crate::{OrderPlan, brokers, role};
+use crate::{OrderPlan, brokers, java, role};
 
 /// What the outside world asks of the order service.
 #[derive(Clone, Copy, Hash)]
 pub enum OrderRequest {
     Place,
     Resend,
+    /// Only a reader's own `onPayment` runs here.
+    Pay(Payment),
 }
 
 /// The node that takes orders. A design whose order service has more to do holds one of these, and
@@ -25,9 +27,9 @@ pub struct OrderService {
     pub place: &'static Routine,
 }
 
-pub fn install(shop: &mut Shop, place: &'static Routine) {
+pub fn install(shop: &mut Shop) {
     for _ in 0..shop.scenario.get(&ORDERS_INSTANCES) {
-        shop.blueprint.add(role::ORDERS, OrderService { place });
+        shop.blueprint.add(role::ORDERS, OrderService { place: &PLACE });
     }
 }
 
@@ -36,11 +38,13 @@ impl Node for OrderService {
         if let Input::Message(message) = input
             && let Some((request, order)) = message.get::<OrderRequest>().zip(message.entity())
         {
-            let routine = match request {
-                OrderRequest::Place => self.place,
-                OrderRequest::Resend => &RESEND,
+            match request {
+                OrderRequest::Place => {
+                    ctx.start(self.place, Locals::of(OrderPlan::within(order, ctx)))
+                }
+                OrderRequest::Resend => ctx.start(&RESEND, Locals::default()),
+                OrderRequest::Pay(payment) => ctx.start(&PAY, Locals::of(*payment)),
             };
-            ctx.start(routine, Locals::of(OrderPlan::within(order, ctx)));
         }
     }
 
@@ -53,16 +57,15 @@ impl Node for OrderService {
     }
 }
 
-/// Places an order under `publish = "none"`.
-pub static STORE_ONLY: Routine = Routine {
-    name: "store-only",
-    steps: &[
-        local::INSERT_ORDER.catch("roll-back"),
-        local::WORK.catch("roll-back"),
-        local::COMMIT.catch("roll-back"),
-        Step::plain("return", |scope| scope.finish()),
-        local::ROLL_BACK,
-    ],
+/// Places an order in any design but those with a coordinator.
+pub static PLACE: Routine = Routine {
+    name: "place-order",
+    steps: &[Step::plain("createOrder", |scope| java::enter(scope, &EntryKind::CreateOrder))],
+};
+
+static PAY: Routine = Routine {
+    name: "take-payment",
+    steps: &[Step::plain("onPayment", |scope| java::enter(scope, &EntryKind::Payment))],
 };
 
 static RESEND: Routine = Routine {
@@ -74,6 +77,6 @@ static RESEND: Routine = Routine {
 };
 
 pub static NAMES: FaultNames = FaultNames {
-    routines: &[(role::ORDERS, &STORE_ONLY), (role::ORDERS, &RESEND)],
+    java_steps: &[(role::ORDERS, &["insert-order", "local-commit", "publish"])],
     ..FaultNames::NONE
 };

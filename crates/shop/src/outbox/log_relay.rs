@@ -5,6 +5,7 @@
 use halfwheel_sim::kernel::{Ctx, Input, Job, Locals, Loss, Node, Peek, Routine, Step, Unkeyed};
 use halfwheel_sim::time::{Millis, SECOND};
 use halfwheel_sim::view::{Body, NodeView, Panel};
+use halfwheel_spring::EntryKind;
 use halfwheel_systems::database;
 use halfwheel_systems::database::{Blocked, Database, QueryResult, Sql, Table, Tx};
 
@@ -12,7 +13,7 @@ use crate::model::local::ORDERS_DB;
 use crate::model::worklist;
 use crate::model::worklist::Worklist;
 use crate::settings::outbox::CHECKPOINT;
-use crate::{brokers, role};
+use crate::{java, role};
 
 const READ: &str = "read-log";
 const SAVE: &str = "save-position";
@@ -106,7 +107,7 @@ impl Sql for ReadLog {
     }
 }
 
-pub(super) static TAIL: Routine = Routine {
+static TAIL: Routine = Routine {
     name: "relay-change-log",
     steps: &[
         Step::plain("read", |scope| {
@@ -131,7 +132,8 @@ pub(super) static TAIL: Routine = Routine {
             };
             scope.tell(key).toward(ORDERS_DB).with("position", position);
         }),
-        Step::new("relay-send", brokers::send).catch("retry"),
+        Step::plain("onOutboxInsert", |scope| java::enter(scope, &EntryKind::OutboxInsert))
+            .catch("retry"),
         Step::plain("next", |scope| {
             let relay = scope.node::<LogRelay>();
             relay.position = relay.batch.current().0 as u32;
@@ -141,6 +143,6 @@ pub(super) static TAIL: Routine = Routine {
         }),
         // To go on to the next message would break the log's order.
         Step::plain("retry", |scope| scope.sleep(RETRY_AFTER))
-            .then(|scope| scope.goto("relay-send")),
+            .then(|scope| scope.goto("onOutboxInsert")),
     ],
 };

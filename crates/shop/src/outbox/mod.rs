@@ -2,22 +2,24 @@
 //! later.
 
 mod log_relay;
-mod relay;
+pub mod relay;
 mod sql;
 mod table;
 
-use halfwheel_sim::kernel::{Routine, Step};
-use halfwheel_systems::database;
-use halfwheel_systems::database::{Insert, Row};
+use std::sync::Arc;
 
-use crate::model::local::ORDERS_DB;
-use crate::model::{FaultNames, Shop, local};
+use halfwheel_sim::cast::EntityId;
+use halfwheel_sim::scenario::Scenario;
+use halfwheel_systems::database::{Insert, Row, Sql};
+pub use sql::RelayOperation;
+
+use crate::model::{FaultNames, Shop};
 use crate::settings::outbox::{RELAYS, selects_by_status, tails_log};
-use crate::stock::receipt::{RECEIPT, WITH_RECEIPT};
+use crate::stock::receipt::RECEIPT;
 use crate::{orders, role};
 
 pub(super) fn install(shop: &mut Shop) {
-    orders::install(shop, &PLACE);
+    orders::install(shop);
     if tails_log(shop.scenario) {
         shop.orders_tables.push(&log_relay::MESSAGES);
         shop.blueprint.add(role::RELAY, log_relay::LogRelay::default());
@@ -37,41 +39,20 @@ pub(super) fn install(shop: &mut Shop) {
     }
 }
 
-static PLACE: Routine = Routine {
-    name: "outbox",
-    steps: &[
-        local::INSERT_ORDER.catch("roll-back"),
-        Step::new("insert-outbox", |scope| {
-            let order = scope.entity();
-            if tails_log(scope.scenario()) {
-                database::execute(
-                    scope,
-                    ORDERS_DB,
-                    Insert(&log_relay::MESSAGES, order.key(), Row::of(order, 0)),
-                );
-            } else {
-                database::execute(scope, ORDERS_DB, sql::Append(order));
-            }
-        })
-        .catch("roll-back"),
-        local::WORK.catch("roll-back"),
-        local::COMMIT
-            .then(|scope| _ = scope.tell("outbox.committed").toward(ORDERS_DB))
-            .catch("roll-back"),
-        local::AFTER_COMMIT,
-        Step::plain("return", |scope| scope.finish()),
-        local::ROLL_BACK,
-    ],
-};
+/// The statement that adds an order's message to the table.
+pub fn append(order: EntityId, scenario: &Scenario) -> Arc<dyn Sql> {
+    if tails_log(scenario) {
+        Arc::new(Insert(&log_relay::MESSAGES, order.key(), Row::of(order, 0)))
+    } else {
+        Arc::new(sql::Append(order))
+    }
+}
 
 pub static NAMES: FaultNames = FaultNames {
     messages: &[RECEIPT],
-    routines: &[
-        (role::ORDERS, &PLACE),
-        (role::STOCK, &WITH_RECEIPT),
-        (role::RELAY, &relay::SEND_THEN_MARK),
-        (role::RELAY, &relay::MARK_THEN_SEND),
-        (role::RELAY, &relay::MAINTENANCE),
-        (role::RELAY, &log_relay::TAIL),
+    java_steps: &[
+        (role::ORDERS, &["insert-outbox"]),
+        (role::RELAY, &["claim", "relay-send", "mark-sent"]),
     ],
+    ..FaultNames::NONE
 };

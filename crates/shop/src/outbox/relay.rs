@@ -6,7 +6,8 @@ use halfwheel_sim::kernel::{Ctx, Input, Job, Locals, Loss, Node, Peek, Routine, 
 use halfwheel_sim::time::Millis;
 use halfwheel_sim::trace::Arg;
 use halfwheel_sim::view::{Body, Cell, Gauge, Lane, NodeView, Panel, Tone};
-use halfwheel_systems::database::{Database, QueryResult};
+use halfwheel_spring::EntryKind;
+use halfwheel_systems::database::{Database, QueryResult, Sql};
 use halfwheel_systems::{REPLAY, database};
 
 use super::sql::{RelayOperation, Statement};
@@ -16,9 +17,9 @@ use crate::model::local::ORDERS_DB;
 use crate::model::worklist;
 use crate::model::worklist::Worklist;
 use crate::settings::database::reader;
-use crate::settings::outbox::{CLAIM, EVERY, KEEP, MARK, Mark, selects_by_status};
+use crate::settings::outbox::{EVERY, KEEP, selects_by_status};
 use crate::stock::receipt::RECEIPT;
-use crate::{brokers, role};
+use crate::{java, role};
 
 const SCAN: &str = "scan";
 const CLEAN_UP: &str = "clean-up";
@@ -42,12 +43,7 @@ impl Node for Relay {
                 None
             }
             Input::Job(SCAN) if !self.batch.is_busy() => {
-                let routine = if ctx.get(&MARK) == Mark::AfterSend {
-                    &SEND_THEN_MARK
-                } else {
-                    &MARK_THEN_SEND
-                };
-                ctx.start(routine, Locals::default());
+                ctx.start(&RELAY, Locals::default());
                 None
             }
             Input::Job(CLEAN_UP) => Some(RelayOperation::CleanUp),
@@ -118,7 +114,7 @@ impl Node for Relay {
     }
 }
 
-fn batch<'s>(scope: &'s mut Scope) -> &'s mut Worklist {
+pub fn batch<'s>(scope: &'s mut Scope) -> &'s mut Worklist {
     &mut scope.node::<Relay>().batch
 }
 
@@ -127,9 +123,10 @@ fn write(scope: &mut Scope, verb: RelayOperation) {
     database::execute_and_commit(scope, ORDERS_DB, statement);
 }
 
-fn update_row(scope: &mut Scope, verb: fn(u64) -> RelayOperation) {
+/// A statement on the current row of the batch.
+pub fn statement_on_row(scope: &mut Scope, verb: fn(u64) -> RelayOperation) -> impl Sql + use<> {
     let (id, _) = batch(scope).current();
-    write(scope, verb(id));
+    Statement::new(verb(id), scope)
 }
 
 /// The row as an update left it, if the update matched.
@@ -137,45 +134,42 @@ fn updated(scope: &Scope) -> Option<OutboxRow> {
     scope.reply::<QueryResult>().row().as_ref().map(OutboxRow::of)
 }
 
-const SELECT: Step = Step::plain("select", |scope| {
+pub fn scan(scope: &mut Scope) {
     let scan = Statement::new(RelayOperation::Scan, scope);
     database::query(scope, reader(scope.scenario()), scan);
-})
-.then(|scope| {
+}
+
+/// Makes what [`scan`] found the batch, and returns whether there is a row to work on.
+pub fn take_batch(scope: &mut Scope) -> bool {
     let rows = scope.reply::<QueryResult>().rows;
     let count = rows.len();
-    let first = rows.first().copied();
-    let first = first.filter(|_| batch(scope).fill(rows));
-    worklist::turn_to(scope, first.map(|(_, row)| row), "take");
-    if let Some((id, row)) = first {
-        let key = match OutboxRow::of(&row).state {
-            _ if !selects_by_status(scope.scenario()) => "outbox.found-by-cursor",
-            OutboxStatus::Sent => "outbox.found-unconfirmed",
-            _ => "outbox.found",
-        };
-        let store = reader(scope.scenario());
-        scope.tell(key).toward(store).with("count", count).with("id", id);
-    }
-});
+    let Some((id, row)) = rows.first().copied().filter(|_| batch(scope).fill(rows)) else {
+        return false;
+    };
+    scope.set_entity(row.entity);
+    let key = match OutboxRow::of(&row).state {
+        _ if !selects_by_status(scope.scenario()) => "outbox.found-by-cursor",
+        OutboxStatus::Sent => "outbox.found-unconfirmed",
+        _ => "outbox.found",
+    };
+    let store = reader(scope.scenario());
+    scope.tell(key).toward(store).with("count", count).with("id", id);
+    true
+}
 
-const CLAIM_ROW: Step = Step::new("claim", |scope| update_row(scope, RelayOperation::Claim))
-    .then(|scope| match updated(scope).and_then(OutboxRow::send_at) {
+/// Returns whether the claim has succeeded.
+pub fn tell_claim(scope: &mut Scope) -> bool {
+    let until = updated(scope).and_then(OutboxRow::send_at);
+    match until {
         Some(until) => {
-            _ = scope.tell("outbox.claimed").toward(ORDERS_DB).with("until", Arg::instant(until))
+            scope.tell("outbox.claimed").toward(ORDERS_DB).with("until", Arg::instant(until))
         }
-        None => {
-            scope.tell("outbox.claim-lost").toward(ORDERS_DB);
-            scope.goto("skip");
-        }
-    })
-    .catch("skip");
+        None => scope.tell("outbox.claim-lost").toward(ORDERS_DB),
+    };
+    until.is_some()
+}
 
-const SEND: Step = Step::new("relay-send", brokers::send);
-
-const MARK_SENT: Step =
-    Step::new("mark-sent", |scope| update_row(scope, RelayOperation::MarkSent)).catch("skip");
-
-fn tell_marked(scope: &mut Scope, key: &'static str) {
+pub fn tell_marked(scope: &mut Scope, key: &'static str) {
     let Some(record) = updated(scope) else { return };
     let (id, _) = batch(scope).current();
     let key = match record.state {
@@ -188,54 +182,20 @@ fn tell_marked(scope: &mut Scope, key: &'static str) {
     scope.tell(key).toward(ORDERS_DB).with("id", id).with("retries", record.retry_count);
 }
 
-/// A cursor must not pass a row that is left behind.
-const SKIP: Step = Step::plain("skip", |scope| {
-    if !selects_by_status(scope.scenario()) {
-        batch(scope).cut_short();
-    }
-});
-
-const NEXT: Step = Step::plain("next", |scope| {
-    let row = batch(scope).advance();
-    worklist::turn_to(scope, row, "take");
-});
-
-pub(super) static SEND_THEN_MARK: Routine = Routine {
+static RELAY: Routine = Routine {
     name: "relay",
     steps: &[
-        SELECT,
-        Step::plain("take", |scope| {
-            scope.goto(if scope.get(&CLAIM) { "claim" } else { "relay-send" })
+        Step::plain("relay", |scope| java::enter(scope, &EntryKind::Relay)).catch("end"),
+        Step::plain("end", |scope| {
+            if java::take_outcome(scope).has_rows {
+                batch(scope).clear();
+            }
         }),
-        CLAIM_ROW,
-        SEND.catch("retry-later"),
-        MARK_SENT.then(|scope| tell_marked(scope, "outbox.marked")),
-        NEXT,
-        Step::plain("retry-later", |scope| update_row(scope, RelayOperation::RecordFailure))
-            .then(|scope| tell_marked(scope, "outbox.retry-later"))
-            .catch("skip"),
-        SKIP.then(|scope| scope.goto("next")),
-    ],
-};
-
-pub(super) static MARK_THEN_SEND: Routine = Routine {
-    name: "relay-marks-first",
-    steps: &[
-        SELECT,
-        Step::plain("take", |scope| {
-            scope.goto(if scope.get(&CLAIM) { "claim" } else { "mark-sent" })
-        }),
-        CLAIM_ROW,
-        MARK_SENT.then(|scope| tell_marked(scope, "outbox.marked-early")),
-        SEND.catch("too-late"),
-        NEXT,
-        Step::plain("too-late", |scope| _ = scope.tell("outbox.too-late")),
-        SKIP.then(|scope| scope.goto("next")),
     ],
 };
 
 /// Runs the local [`RelayOperation`].
-pub(super) static MAINTENANCE: Routine = Routine {
+static MAINTENANCE: Routine = Routine {
     name: "relay-chore",
     steps: &[Step::plain("chore", |scope| write(scope, scope.var())).then(|scope| {
         let key = match scope.var() {

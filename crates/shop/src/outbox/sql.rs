@@ -34,7 +34,7 @@ impl Sql for Append {
 }
 
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub(super) enum RelayOperation {
+pub enum RelayOperation {
     /// Reads the next batch.
     Scan,
     /// Takes a lease on the row with this id, if it is still due.

@@ -6,8 +6,10 @@ use halfwheel_sim::kernel::World;
 use halfwheel_sim::scenario::{Entry, Scenario, Value};
 use halfwheel_sim::search::{AddedInput, Depth, InputKind, Variation};
 use halfwheel_sim::time::Millis;
+use halfwheel_spring::{EntryKind, Use};
 
 use crate::checker::ShopChecker;
+use crate::settings::code;
 use crate::settings::shop::{
     COUNT, MAX_ORDERS, ORDER_AT, ORDER_ID, ORDERS, PAY_AT, Publish, TAKES, TIMEOUT, is_shop,
     publishes_by, roster, uses_delay,
@@ -34,7 +36,10 @@ pub(super) struct OrderVariation {
 
 /// Whether a payment can change what a design does.
 pub(super) fn takes_payments(scenario: &Scenario) -> bool {
-    uses_delay(scenario) || publishes_by(scenario, Publish::Saga)
+    uses_delay(scenario)
+        || publishes_by(scenario, Publish::Saga)
+        || code::defines(scenario, &EntryKind::Payment)
+        || code::uses(scenario, Use::SetStatus)
 }
 
 pub(super) fn has_room_for_an_order(scenario: &Scenario) -> bool {

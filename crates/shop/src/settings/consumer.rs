@@ -1,17 +1,18 @@
 //! The keys of a `[[consumer]]`: another service on the order topic, with the keys of `[stock]`.
 
 use halfwheel_sim::cast::Role;
-use halfwheel_sim::scenario::{Entry, List, Part, Refusal, Scenario, Setting, Spec};
+use halfwheel_sim::scenario::{Entry, List, Part, Refusal, Scenario, Setting, Spec, Value};
 use halfwheel_sim::time::Millis;
 use halfwheel_systems::kafka::{CommitMode, Isolation};
 
 use super::shop::uses_broker;
-use super::stock;
 use super::stock::{Dedupe, DedupeBy, KeyPlace, Retry};
+use super::{code, stock};
 use crate::intern::intern;
 use crate::role;
 
 const MAX_ID_LENGTH: usize = 24;
+const MAX_GROUP_LENGTH: usize = 64;
 
 pub static CONSUMERS: List = List { name: "consumer", max_entries: role::MAX_CONSUMERS as u32 };
 pub static ID: Setting<String> = Setting::text("consumer.id").when(uses_broker);
@@ -71,9 +72,37 @@ pub fn described_as(spec: &Spec) -> &'static str {
     PAIRS.iter().find(|(own, _)| own.key == spec.key).map_or(spec.key, |(_, of_stock)| of_stock.key)
 }
 
+/// The entries of `[[consumer]]`, and then one for each further group that the code listens in.
+pub(crate) fn entries(scenario: &Scenario) -> Vec<Entry> {
+    let mut entries = scenario.entries(&CONSUMERS).to_vec();
+    let Some(code) = code::own(scenario) else { return entries };
+    for name in code.listeners().map(|(_, listener)| code.service_name(listener)) {
+        if name != role::name(role::STOCK)
+            && entries.iter().all(|entry| scenario.get_in(entry, &ID) != name)
+        {
+            entries.push(Entry::default().with(&ID, Value::Text(name.into())));
+        }
+    }
+    entries
+}
+
+/// The service with this name, which is `stock` if no entry has it.
+pub(crate) fn role_of(name: &str, scenario: &Scenario) -> Role {
+    let position = entries(scenario).iter().position(|entry| scenario.get_in(entry, &ID) == name);
+    position.map_or(role::STOCK, |index| role::consumer(index.min(role::MAX_CONSUMERS)))
+}
+
+/// The name of the service whose settings these are.
+pub(crate) fn name(settings: &Scenario) -> &str {
+    match settings.keys.given(&ID.spec) {
+        Some(Value::Text(id)) => id,
+        _ => role::name(role::STOCK),
+    }
+}
+
 /// The `[[consumer]]` services.
 pub fn further_services(scenario: &Scenario) -> Vec<Service> {
-    let entries = scenario.entries(&CONSUMERS).iter().filter(|_| uses_broker(scenario));
+    let entries = if uses_broker(scenario) { entries(scenario) } else { Vec::new() };
     let service = |(index, entry)| {
         let mut settings = scenario.clone();
         settings.keys = as_stock(scenario, entry).keys;
@@ -83,7 +112,7 @@ pub fn further_services(scenario: &Scenario) -> Vec<Service> {
             settings,
         }
     };
-    entries.enumerate().map(service).collect()
+    entries.iter().enumerate().map(service).collect()
 }
 
 /// The stock service, and then each `[[consumer]]`.
@@ -102,7 +131,8 @@ pub(crate) fn any_service(scenario: &Scenario, holds: fn(&Scenario) -> bool) -> 
 /// A key that the entry leaves out has its default, and not the stock service's value. The queues are
 /// the topic's, and so the same for all. The lists are left out, since they may be long.
 fn as_stock(scenario: &Scenario, entry: &Entry) -> Scenario {
-    let mut settings = scenario.without_entries();
+    let mut settings =
+        scenario.without_entries().with(&ID, Value::Text(scenario.get_in(entry, &ID)));
     for (own, of_stock) in PAIRS.iter().filter(|(own, _)| own.key != QUEUES.spec.key) {
         match entry.given(own) {
             Some(value) => settings.keys.set(of_stock, value.clone()),
@@ -112,17 +142,21 @@ fn as_stock(scenario: &Scenario, entry: &Entry) -> Scenario {
     settings
 }
 
-/// An id must not be taken for a built-in node, for a service's database, or for a further instance.
 fn is_usable(id: &str) -> bool {
-    let id = id.to_ascii_lowercase().replace('_', "-");
-    let suffix = id.rsplit_once('-').map(|(_, suffix)| suffix);
+    id.chars().count() <= MAX_ID_LENGTH && !id.contains('.') && is_usable_group(id)
+}
+
+/// A name must not be taken for a built-in node, for a service's database, or for a further instance.
+pub(super) fn is_usable_group(name: &str) -> bool {
+    let name = name.to_ascii_lowercase().replace('_', "-");
+    let suffix = name.rsplit_once('-').map(|(_, suffix)| suffix);
     let has_suffix = suffix.is_some_and(|suffix| suffix == "db" || suffix.parse::<u32>().is_ok());
-    let is_word = id.chars().all(|c| c.is_alphanumeric() || c == '-');
-    (1..=MAX_ID_LENGTH).contains(&id.chars().count())
+    let is_word = name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '.');
+    (1..=MAX_GROUP_LENGTH).contains(&name.chars().count())
         && is_word
         && !has_suffix
-        && id != "outside"
-        && !role::NAMES.contains(&id.as_str())
+        && name != "outside"
+        && !role::NAMES.contains(&name.as_str())
 }
 
 fn check(scenario: &Scenario) -> Result<(), Refusal> {

@@ -6,15 +6,19 @@ use halfwheel_sim::scenario::{Part, Scenario, Setting, Shape};
 use halfwheel_sim::time::{MAX_DURATION, Millis, SECOND};
 use halfwheel_systems::database::{DEFAULT_LOCK_WAIT_TIMEOUT, Product};
 
+use super::code;
 use super::release::Release;
 use super::shop::{Delay, is_shop};
 use super::timeouts::waits_by;
 use crate::role;
 
-choices! { enum DatabaseProduct { PostgreSql = "postgresql", MySql = "mysql" } }
+choices! { pub enum DatabaseProduct { PostgreSql = "postgresql", MySql = "mysql" } }
 
-static DATABASE: Setting<DatabaseProduct> =
-    Setting::choice("database", DatabaseProduct::NAMES).when(is_shop);
+pub static DATABASE: Setting<DatabaseProduct> =
+    Setting::choice("database", DatabaseProduct::NAMES).when(is_shop).or_else(|scenario| {
+        if code::has_code(scenario) { DatabaseProduct::MySql } else { DatabaseProduct::PostgreSql }
+            .into()
+    });
 static LOCK_WAIT_TIMEOUT: Setting<Millis> = Setting::new(
     "mysql.lock_wait_timeout",
     Shape::Duration { min: SECOND as i64, max: MAX_DURATION as i64 },
@@ -52,6 +56,7 @@ pub(crate) fn reader(scenario: &Scenario) -> NodeId {
 
 fn has_plain_reader(scenario: &Scenario) -> bool {
     super::half_message::is_used(scenario)
+        || code::has_jobs(scenario)
         || super::outbox::polls(scenario)
         || waits_by(scenario, Delay::DbPolling)
         || super::reconcile::period(scenario).is_some()

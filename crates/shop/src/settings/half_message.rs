@@ -97,10 +97,6 @@ pub fn starts_with_route(scenario: &Scenario) -> bool {
     !is_on_version_5(scenario) || scenario.get(&SET_TOPICS)
 }
 
-pub fn calls_set_topics(scenario: &Scenario) -> bool {
-    is_on_version_5(scenario) && scenario.get(&SET_TOPICS)
-}
-
 fn is_on_version_5(scenario: &Scenario) -> bool {
     is_used(scenario) && scenario.get(&BROKER) == BrokerProduct::RocketMq5
 }

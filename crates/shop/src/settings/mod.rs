@@ -1,6 +1,7 @@
 //! Every key of a scenario, with its default and the condition under which it applies.
 
 pub mod action;
+pub mod code;
 pub mod common;
 pub mod consumer;
 pub mod coordinated;

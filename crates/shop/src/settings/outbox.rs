@@ -77,7 +77,7 @@ pub fn tails_log(scenario: &Scenario) -> bool {
     is_used(scenario) && scenario.get(&SELECT) == Select::ChangeLog
 }
 
-pub(super) fn polls(scenario: &Scenario) -> bool {
+pub fn polls(scenario: &Scenario) -> bool {
     is_used(scenario) && !tails_log(scenario)
 }
 
@@ -91,7 +91,7 @@ pub fn wants_receipts(scenario: &Scenario) -> bool {
     selects_by_status(scenario) && scenario.get(&CONFIRM)
 }
 
-fn is_used(scenario: &Scenario) -> bool {
+pub fn is_used(scenario: &Scenario) -> bool {
     publishes_by(scenario, Publish::Outbox)
 }
 

@@ -3,13 +3,14 @@
 use halfwheel_sim::scenario::{List, Part, Refusal, Scenario, Spec, fault, variant};
 
 use super::{
-    action, common, consumer, coordinated, cost, database, figure, half_message, kafka, outbox,
-    pulsar, rabbitmq, reconcile, redis, release, rocketmq, search, shop, stock, timeouts, timers,
-    two_writes,
+    action, code, common, consumer, coordinated, cost, database, figure, half_message, kafka,
+    outbox, pulsar, rabbitmq, reconcile, redis, release, rocketmq, search, shop, stock, timeouts,
+    timers, two_writes,
 };
 
 static PARTS: &[&Part] = &[
     &common::PART,
+    &code::PART,
     &shop::PART,
     &database::PART,
     &half_message::PART,

@@ -5,7 +5,9 @@ use halfwheel_sim::choices;
 use halfwheel_sim::collections::Map;
 use halfwheel_sim::scenario::{List, Part, Refusal, Scenario, Setting, Value};
 use halfwheel_sim::time::{MAX_DURATION, MINUTE, Millis, SECOND};
+use halfwheel_spring::{Client, EntryKind, Use};
 
+use super::code;
 use super::common::{KIND, Kind, MAX_INSTANCES};
 use super::kafka::{PROTOCOL, is_kafka};
 use super::stock::MAX_TAG_LENGTH;
@@ -74,19 +76,48 @@ impl BrokerProduct {
     }
 }
 
-pub static PUBLISH: Setting<Publish> = Setting::choice("publish", Publish::NAMES).when(is_shop);
+pub static PUBLISH: Setting<Publish> = Setting::choice("publish", Publish::NAMES)
+    .when(|scenario| is_shop(scenario) && design_of_code(scenario).is_none())
+    .or_else(|scenario| {
+        let needs_another =
+            code::own(scenario).is_some_and(|code| match scenario.keys.given(&BROKER.spec) {
+                _ if code
+                    .own_entry(&EntryKind::Relay)
+                    .or(code.own_entry(&EntryKind::OutboxInsert))
+                    .is_some() =>
+                {
+                    true
+                }
+                Some(_) => !scenario.get(&BROKER).is_rocketmq(),
+                None => code.client() != Client::Any,
+            });
+        if needs_another { Publish::Outbox } else { Publish::HalfMessage }.into()
+    });
 
 pub static BROKER: Setting<BrokerProduct> =
     Setting::choice("broker", BrokerProduct::NAMES).when(broker_applies).or_else(|scenario| {
-        if scenario.get(&PUBLISH) == Publish::KafkaTransaction {
-            BrokerProduct::Kafka
-        } else {
-            BrokerProduct::RocketMq5
+        match code::own(scenario).map_or(Client::Any, |code| code.client()) {
+            _ if design(scenario) == Publish::KafkaTransaction => BrokerProduct::Kafka,
+            _ if design(scenario) == Publish::HalfMessage => BrokerProduct::RocketMq5,
+            Client::Kafka => BrokerProduct::Kafka,
+            Client::Rabbit => BrokerProduct::RabbitMq,
+            Client::Any => BrokerProduct::RocketMq5,
         }
         .into()
     });
 
-pub static DELAY: Setting<Delay> = Setting::choice("delay", Delay::NAMES).when(is_shop);
+pub static DELAY: Setting<Delay> =
+    Setting::choice("delay", Delay::NAMES).when(is_shop).or_else(|scenario| {
+        let awaits_timeout = [EntryKind::Timeout, EntryKind::Release]
+            .iter()
+            .any(|kind| code::defines(scenario, kind));
+        match scenario.keys.given(&BROKER.spec).map(|_| scenario.get(&BROKER)) {
+            _ if !awaits_timeout => Delay::None,
+            Some(BrokerProduct::RocketMq4) => Delay::DelayLevel,
+            _ => Delay::TtlDlx,
+        }
+        .into()
+    });
 
 pub(crate) static ORDERS_INSTANCES: Setting<u32> =
     Setting::number("orders.instances", 1, MAX_INSTANCES).or(1).when(is_shop);
@@ -159,19 +190,38 @@ pub fn is_shop(scenario: &Scenario) -> bool {
     scenario.get(&KIND) == Kind::Shop
 }
 
-pub(crate) fn publishes_by(scenario: &Scenario, design: Publish) -> bool {
-    is_shop(scenario) && scenario.get(&PUBLISH) == design
+/// How orders are placed: as the reader's `createOrder` does it, or else as `publish` says.
+pub fn design(scenario: &Scenario) -> Publish {
+    design_of_code(scenario).unwrap_or_else(|| scenario.get(&PUBLISH))
+}
+
+/// The design that has what the code's calls need. Code that needs only a broker is one of two writes.
+fn design_of_code(scenario: &Scenario) -> Option<Publish> {
+    let code = code::own(scenario)?;
+    code.own_entry(&EntryKind::CreateOrder)?;
+    let is_alone = scenario.keys.given(&PUBLISH.spec) == Some(&Publish::None.into());
+    match |wanted| code.usage.has(wanted) {
+        uses if uses(Use::HalfMessage) => Some(Publish::HalfMessage),
+        uses if uses(Use::KafkaTransaction) => Some(Publish::KafkaTransaction),
+        uses if uses(Use::Outbox) => Some(Publish::Outbox),
+        uses if is_alone && !uses(Use::Send) => None,
+        _ => Some(Publish::WriteThenSend),
+    }
+}
+
+pub(crate) fn publishes_by(scenario: &Scenario, wanted: Publish) -> bool {
+    is_shop(scenario) && design(scenario) == wanted
 }
 
 pub fn has_stock(scenario: &Scenario) -> bool {
-    is_shop(scenario) && scenario.get(&PUBLISH) != Publish::None
+    is_shop(scenario) && design(scenario) != Publish::None
 }
 
 /// Whether orders reach the stock service through a broker.
 pub fn uses_broker(scenario: &Scenario) -> bool {
     is_shop(scenario)
         && !matches!(
-            scenario.get(&PUBLISH),
+            design(scenario),
             Publish::TwoPhaseCommit | Publish::Tcc | Publish::Saga | Publish::None
         )
 }
@@ -224,7 +274,7 @@ fn check(scenario: &Scenario) -> Result<(), Refusal> {
     if !is_shop(scenario) {
         return Ok(());
     }
-    let publish = scenario.get(&PUBLISH);
+    let publish = design(scenario);
     let broker = scenario.get(&BROKER);
     let refuse_pairing =
         |reason| Err(Refusal::new(reason, &BROKER.spec).with("broker", broker.name()));

@@ -7,7 +7,6 @@ use halfwheel_systems::kafka::{CommitMode, Isolation};
 use halfwheel_systems::rocketmq::TagFilter;
 use halfwheel_systems::rocketmq::config::DEFAULT_CONSUME_TIMEOUT;
 
-use super::action;
 use super::action::{ACTIONS, SCALE};
 use super::common::MAX_INSTANCES;
 use super::kafka::uses_ladder;
@@ -15,6 +14,7 @@ use super::rabbitmq::acks_manually;
 use super::shop::{
     BROKER, BrokerProduct, Publish, delays_in_broker, has_stock, publishes_by, uses_broker,
 };
+use super::{action, code};
 
 choices! {
     pub enum Dedupe {
@@ -43,23 +43,30 @@ choices! {
 
 pub(crate) const ROCKETMQ_THREADS: u32 = 20;
 /// The longest tag, or expression of tags.
-pub(super) const MAX_TAG_LENGTH: usize = 200;
+pub(crate) const MAX_TAG_LENGTH: usize = 200;
 
 pub static DEDUPE: Setting<Dedupe> =
-    Setting::choice("stock.dedupe", Dedupe::NAMES).when(uses_broker);
+    Setting::choice("stock.dedupe", Dedupe::NAMES).when(has_built_in_listener);
 
 pub(crate) static DEDUPE_BY: Setting<DedupeBy> =
-    Setting::choice("stock.dedupe_by", DedupeBy::NAMES)
-        .when(|scenario| uses_broker(scenario) && scenario.get(&DEDUPE) != Dedupe::None);
+    Setting::choice("stock.dedupe_by", DedupeBy::NAMES).when(|scenario| {
+        (has_built_in_listener(scenario) && scenario.get(&DEDUPE) != Dedupe::None)
+            || code::reads(scenario, &DEDUPE_BY.spec)
+    });
 
 pub(crate) static KEY: Setting<KeyPlace> = Setting::choice("stock.key", KeyPlace::NAMES)
     .when(|scenario| dedupes_by(scenario, &[Dedupe::UniqueKey]));
 
-pub(crate) static REDIS_TTL: Setting<Millis> =
-    Setting::period("stock.redis_ttl").or(5 * MINUTE).real("EX").when(uses_redis);
+pub(crate) static REDIS_TTL: Setting<Millis> = Setting::period("stock.redis_ttl")
+    .or(5 * MINUTE)
+    .real("EX")
+    .when(|scenario| uses_redis(scenario) || code::reads(scenario, &REDIS_TTL.spec));
 
-pub(crate) static DELETE_ON_ERROR: Setting<bool> = Setting::flag("stock.delete_on_error")
-    .when(|scenario| dedupes_by(scenario, &[Dedupe::RedisFirst, Dedupe::RedisThenUniqueKey]));
+pub(crate) static DELETE_ON_ERROR: Setting<bool> =
+    Setting::flag("stock.delete_on_error").when(|scenario| {
+        dedupes_by(scenario, &[Dedupe::RedisFirst, Dedupe::RedisThenUniqueKey])
+            || code::reads(scenario, &DELETE_ON_ERROR.spec)
+    });
 
 pub(crate) static INSTANCES: Setting<u32> =
     Setting::number("stock.instances", 1, MAX_INSTANCES).or(1).when(uses_broker);
@@ -101,14 +108,22 @@ pub(crate) static WAITS: Setting<Vec<Millis>> = Setting::new(
 .when(has_ladder);
 
 pub(crate) static TAGS: Setting<String> = Setting::text("stock.tags")
-    .or_else(|_| Value::Text("*".into()))
+    .or_else(|scenario| {
+        Value::Text(
+            code::listener(scenario).and_then(|listener| listener.tags).unwrap_or("*".into()),
+        )
+    })
     .real("selectorExpression")
     .when(|scenario| is_on_rocketmq(scenario) && scenario.get(&INSTANCE_TAGS).is_empty());
 /// An expression for each instance, in place of `tags`.
 pub(crate) static INSTANCE_TAGS: Setting<Vec<String>> =
     Setting::new("stock.instance_tags", Shape::List(&Shape::Text)).when(is_on_rocketmq);
-pub(crate) static ORDERED: Setting<bool> =
-    Setting::flag("stock.ordered").real("MessageListenerOrderly").when(is_on_rocketmq);
+pub(crate) static ORDERED: Setting<bool> = Setting::flag("stock.ordered")
+    .or_else(|scenario| {
+        Value::Flag(code::listener(scenario).is_some_and(|listener| listener.is_orderly))
+    })
+    .real("MessageListenerOrderly")
+    .when(is_on_rocketmq);
 pub(crate) static CONSUME_TIMEOUT: Setting<Millis> = Setting::new(
     "stock.consume_timeout",
     Shape::Duration { min: MINUTE as i64, max: MAX_DURATION as i64 },
@@ -175,11 +190,11 @@ pub(crate) fn tag_filters(scenario: &Scenario) -> Vec<TagFilter> {
     expressions.iter().map(|expression| TagFilter::parse(expression)).collect()
 }
 
-pub(super) fn is_on_rocketmq(scenario: &Scenario) -> bool {
+pub(crate) fn is_on_rocketmq(scenario: &Scenario) -> bool {
     uses_broker(scenario) && scenario.get(&BROKER).is_rocketmq()
 }
 
-pub(super) fn is_on_kafka(scenario: &Scenario) -> bool {
+pub(crate) fn is_on_kafka(scenario: &Scenario) -> bool {
     uses_broker(scenario) && scenario.get(&BROKER) == BrokerProduct::Kafka
 }
 
@@ -193,7 +208,11 @@ pub(crate) fn has_ladder(scenario: &Scenario) -> bool {
 }
 
 fn dedupes_by(scenario: &Scenario, policies: &[Dedupe]) -> bool {
-    uses_broker(scenario) && policies.contains(&scenario.get(&DEDUPE))
+    has_built_in_listener(scenario) && policies.contains(&scenario.get(&DEDUPE))
+}
+
+pub(crate) fn has_built_in_listener(scenario: &Scenario) -> bool {
+    uses_broker(scenario) && code::listener(scenario).is_none()
 }
 
 fn has_queues(scenario: &Scenario) -> bool {

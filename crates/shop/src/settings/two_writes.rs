@@ -13,6 +13,6 @@ pub static SEND_RETRIES: Setting<u32> =
 
 pub(super) static PART: Part = Part { settings: &[&SEND_RETRIES.spec], ..Part::EMPTY };
 
-fn is_used(scenario: &Scenario) -> bool {
+pub fn is_used(scenario: &Scenario) -> bool {
     DESIGNS.iter().any(|design| publishes_by(scenario, *design))
 }

@@ -2,7 +2,6 @@
 //! `[[consumer]]` runs the same code, with its own settings and database.
 
 mod consume_log;
-mod dedupe;
 mod instance;
 mod ladder;
 pub mod receipt;
@@ -14,18 +13,22 @@ use halfwheel_sim::cast::{NodeId, Role};
 use halfwheel_sim::kernel::{Ctx, Exception, Routine, Scope, Step};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::trace::EventBuilder;
-use halfwheel_systems::database::{Database, DatabaseConfig};
+use halfwheel_spring::{EntryKind, Listener, Use, built_in};
+use halfwheel_systems::database::{Database, DatabaseConfig, Table};
 use halfwheel_systems::redis::{Redis, RedisConfig};
 pub use instance::add_instances;
+pub use work::PREPARE;
 
+use crate::java::tables;
 use crate::model::facts::{AttemptOutcome, Fact};
 use crate::model::tables::EFFECTS;
 use crate::model::{FaultNames, Shop};
+use crate::settings::code;
 use crate::settings::consumer::{Service, any_service};
 use crate::settings::outbox::wants_receipts;
 use crate::settings::redis::APPEND_ONLY;
-use crate::settings::stock::{DEDUPE, has_ladder, uses_redis};
-use crate::{role, settings};
+use crate::settings::stock::{DEDUPE, Dedupe, has_built_in_listener, has_ladder, uses_redis};
+use crate::{java, role, settings};
 
 pub const SOLD_OUT: Exception = Exception("exception.sold-out");
 
@@ -35,17 +38,30 @@ pub(super) fn install(shop: &mut Shop) {
         ..DatabaseConfig::default()
     };
     for Service { role, settings, .. } in &shop.services {
-        let own = dedupe::table(settings.get(&DEDUPE))
+        let own = dedupe_table(settings)
             .into_iter()
             .chain(has_ladder(settings).then_some(&ladder::MANUAL));
         if *role == role::STOCK {
             shop.stock_tables.extend(own);
         } else {
             let tables: Vec<_> = std::iter::once(&EFFECTS).chain(own).collect();
+            let tables = shop.with_own_tables(role::database_of(*role).role, &tables);
             Database::install(&mut shop.blueprint, role::database_of(*role).role, &tables, config);
         }
     }
-    if any_service(shop.scenario, uses_redis) {
+}
+
+fn dedupe_table(settings: &Scenario) -> Option<&'static Table> {
+    let name = match settings.get(&DEDUPE) {
+        Dedupe::None | Dedupe::RedisFirst => return None,
+        Dedupe::LookThenWrite => tables::UNINDEXED_RECORD,
+        _ => tables::CONSUME_RECORD,
+    };
+    has_built_in_listener(settings).then(|| tables::named(name, settings))
+}
+
+pub(super) fn install_redis(shop: &mut Shop) {
+    if any_service(shop.scenario, uses_redis) || code::uses(shop.scenario, Use::Redis) {
         let config = RedisConfig { append_only: shop.scenario.get(&APPEND_ONLY), sorted_set: None };
         shop.blueprint.add(role::REDIS, Redis::new(config)).system = "redis";
     }
@@ -90,29 +106,33 @@ pub(super) static ON_MESSAGE: Routine = Routine {
                 Fact::Delivered.of(scope.entity(), scope);
             }
             AttemptOutcome::Unfinished.log(scope);
-            scope.run(dedupe::policy(scope.scenario()));
+            java::enter(scope, &EntryKind::Consume(Listener::default()));
         })
-        .then(|scope| scope.finish())
+        .then(|scope| {
+            let outcome = java::take_outcome(scope);
+            AttemptOutcome::Skipped.log(scope);
+            if !*outcome.has_worked && !built_in::has_line(*outcome.line) {
+                scope.set_line(*outcome.line);
+                scope.tell("java.returned").with("line", *outcome.line);
+                scope.set_line(0);
+            }
+            scope.finish();
+        })
         .catch("on-message"),
         Step::plain("on-message", |scope| {
+            java::take_outcome(scope);
             AttemptOutcome::Failed.log(scope);
-            scope.hang_up();
             scope.throw(scope.caught().expect("only a failure leads here"));
         }),
     ],
 };
 
 pub static NAMES: FaultNames = FaultNames {
+    java_steps: &[(
+        role::STOCK,
+        &["deduct", "dedupe", "insert-key", "read-cache", "write-cache", "delete-key"],
+    )],
     routines: &[
-        (role::STOCK, &dedupe::NO_DEDUPE),
-        (role::STOCK, &dedupe::UNIQUE_KEY),
-        (role::STOCK, &dedupe::UNIQUE_KEY_LAST),
-        (role::STOCK, &dedupe::LOOK_THEN_WRITE),
-        (role::STOCK, &dedupe::LOCK_THEN_WRITE),
-        (role::STOCK, &dedupe::REDIS_FIRST),
-        (role::STOCK, &dedupe::REDIS_THEN_UNIQUE_KEY),
-        (role::STOCK, &dedupe::UNIQUE_KEY_THEN_REDIS),
-        (role::STOCK, &dedupe::DELETE_KEY),
         (role::STOCK, &work::LOOK_UP_ORDER),
         (role::STOCK, &work::SEND_EMAIL),
         (role::STOCK, &ladder::LADDER),

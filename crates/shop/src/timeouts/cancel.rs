@@ -1,31 +1,47 @@
-//! What the service does when a timer fires, under each `guard`.
+//! What the service does when a timer fires: it runs `onTimeout`, and releases what that cancels.
 
 use halfwheel_sim::kernel::{Routine, Scope, Step};
-use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::trace::Arg;
-use halfwheel_systems::database;
-use halfwheel_systems::database::{QueryResult, Read};
+use halfwheel_spring::EntryKind;
 
-use super::release::{Cancel, START_RELEASE};
+use super::release::start_release;
 use super::service::{Firing, TimeoutService};
-use crate::OrderPlan;
 use crate::model::facts::Fact;
 use crate::model::local::ORDERS_DB;
-use crate::model::tables::{ORDERS, OrderStatus};
-use crate::settings::timeouts::{GUARD, Guard};
+use crate::model::tables::OrderStatus;
+use crate::{OrderPlan, java};
 
 /// The listener for a timer that has fired. It needs only the current order, and throws if the
-/// cancellation fails.
-pub fn handler(scenario: &Scenario) -> &'static Routine {
-    match scenario.get(&GUARD) {
-        Guard::ConditionalUpdate => &CONDITIONAL,
-        Guard::LookThenWrite => &LOOK_THEN_WRITE,
-        Guard::None => &UNGUARDED,
+/// code does.
+pub static ON_TIMEOUT: Routine = Routine {
+    name: "on-timeout",
+    steps: &[
+        Step::plain("onTimeout", |scope| {
+            let order = scope.entity();
+            let firing =
+                Firing { order, due: OrderPlan::within(order, scope).due, at: scope.now() };
+            scope.node::<TimeoutService>().firings.push(firing);
+            scope.set(firing);
+            Fact::Fired.of(order, scope);
+            java::enter(scope, &EntryKind::Timeout);
+        })
+        .catch("fail"),
+        Step::plain("release", release_if_cancelled).then(|scope| scope.finish()),
+        Step::plain("fail", |scope| {
+            release_if_cancelled(scope);
+            scope.throw(scope.caught().expect("only a failure leads here"));
+        }),
+    ],
+};
+
+fn release_if_cancelled(scope: &mut Scope) {
+    if java::take_outcome(scope).has_cancelled {
+        start_release(scope);
     }
 }
 
 pub(super) fn run_handler(scope: &mut Scope) {
-    scope.run(handler(scope.scenario()));
+    scope.run(&ON_TIMEOUT);
 }
 
 pub(super) static ONCE: Routine = Routine {
@@ -36,74 +52,25 @@ pub(super) static ONCE: Routine = Routine {
     ],
 };
 
-const FIRED: Step = Step::plain("fired", |scope| {
-    let order = scope.entity();
-    let firing = Firing { order, due: OrderPlan::within(order, scope).due, at: scope.now() };
-    scope.node::<TimeoutService>().firings.push(firing);
-    scope.set(firing);
-    Fact::Fired.of(order, scope);
-});
-
-fn cancel(scope: &mut Scope, from: Option<OrderStatus>) {
-    let statement = Cancel::new(scope.entity(), from, scope);
-    database::execute_and_commit(scope, ORDERS_DB, statement);
+pub fn tell_status_seen(scope: &mut Scope, status: OrderStatus) {
+    let key = if status == OrderStatus::Unpaid {
+        "timeouts.sees-unpaid"
+    } else {
+        "timeouts.sees-settled"
+    };
+    scope.tell(key).toward(ORDERS_DB).with("status", status.word());
 }
 
-fn tell_outcome(scope: &mut Scope) {
-    let answer = scope.reply::<QueryResult>();
+pub fn tell_cancellation(scope: &mut Scope, before: OrderStatus, is_changed: bool) {
     let firing = scope.var::<Firing>();
-    let before = OrderStatus::of(answer.row());
     let key = match (before, firing.lateness()) {
         (OrderStatus::Unpaid, ..0) => "timeouts.cancelled-early",
         (OrderStatus::Unpaid, 0) => "timeouts.cancelled",
         (OrderStatus::Unpaid, _) => "timeouts.cancelled-late",
-        (OrderStatus::Paid, _) if answer.count > 0 => "timeouts.cancelled-paid",
-        (OrderStatus::Cancelled, _) if answer.count > 0 => "timeouts.cancelled-again",
+        (OrderStatus::Paid, _) if is_changed => "timeouts.cancelled-paid",
+        (OrderStatus::Cancelled, _) if is_changed => "timeouts.cancelled-again",
         _ => "timeouts.no-row-changed",
     };
     let told = scope.tell(key).toward(ORDERS_DB).with("status", before.word());
     told.with("due", Arg::instant(firing.due)).with("by", Arg::Duration(firing.lateness().abs()));
-    if answer.count == 0 {
-        scope.finish();
-    }
 }
-
-pub(super) static CONDITIONAL: Routine = Routine {
-    name: "cancel-if-unpaid",
-    steps: &[
-        FIRED,
-        Step::new("cancel-order", |scope| cancel(scope, Some(OrderStatus::Unpaid)))
-            .then(tell_outcome),
-        START_RELEASE,
-    ],
-};
-
-const CANCEL_BY_ID: Step =
-    Step::new("cancel-order", |scope| cancel(scope, None)).then(tell_outcome);
-
-pub(super) static LOOK_THEN_WRITE: Routine = Routine {
-    name: "look-then-cancel",
-    steps: &[
-        FIRED,
-        Step::new("read-status", |scope| {
-            _ = database::query(scope, ORDERS_DB, Read(&ORDERS, scope.entity().key()))
-        })
-        .then(|scope| {
-            let status = OrderStatus::of(scope.reply::<QueryResult>().row());
-            let key = if status == OrderStatus::Unpaid {
-                "timeouts.sees-unpaid"
-            } else {
-                "timeouts.sees-settled"
-            };
-            scope.tell(key).toward(ORDERS_DB).with("status", status.word());
-            if status != OrderStatus::Unpaid {
-                scope.finish();
-            }
-        }),
-        CANCEL_BY_ID,
-        START_RELEASE,
-    ],
-};
-
-pub(super) static UNGUARDED: Routine =
-    Routine { name: "cancel-regardless", steps: &[FIRED, CANCEL_BY_ID, START_RELEASE] };

@@ -17,7 +17,7 @@ pub mod topic_ladder;
 mod wheel;
 mod zset;
 
-pub use cancel::handler;
+pub use cancel::{ON_TIMEOUT, tell_cancellation, tell_status_seen};
 use halfwheel_sim::cast::NodeId;
 pub use service::{arm_step, armed, install_service, remaining};
 
@@ -46,11 +46,8 @@ pub(super) fn install(shop: &mut Shop) {
 }
 
 pub static NAMES: FaultNames = FaultNames {
+    java_steps: &[(role::TIMEOUTS, &["cancel-order", "read-status"])],
     routines: &[
-        (role::TIMEOUTS, &cancel::CONDITIONAL),
-        (role::TIMEOUTS, &cancel::LOOK_THEN_WRITE),
-        (role::TIMEOUTS, &cancel::UNGUARDED),
-        (role::TIMEOUTS, &cancel::ONCE),
         (role::TIMEOUTS, &wheel::ARM),
         (role::TIMEOUTS, &db_polling::ARM),
         (role::TIMEOUTS, &db_polling::POLL),

@@ -4,7 +4,7 @@ use halfwheel_sim::cast::NodeId;
 use halfwheel_sim::kernel::Routine;
 use halfwheel_systems::queue::{Consumer, DelayStore, Delaying, QueueConfig};
 
-use super::{STORE, handler, install_service};
+use super::{ON_TIMEOUT, STORE, install_service};
 use crate::model::Shop;
 
 pub(super) fn install<S: DelayStore>(
@@ -13,7 +13,7 @@ pub(super) fn install<S: DelayStore>(
     config: QueueConfig,
     arm: &'static Routine,
 ) {
-    let listener = handler(shop.scenario);
+    let listener = &ON_TIMEOUT;
     shop.blueprint.add(STORE.role, Delaying::new(store, &[config])).system = config.system;
     let consumer: &dyn Fn(NodeId) -> Consumer = &|node| {
         Consumer::new(config, node.instance.into(), listener)

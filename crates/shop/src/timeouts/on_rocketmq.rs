@@ -9,7 +9,7 @@ use halfwheel_sim::trace::{Arg, EventBuilder};
 use halfwheel_systems::rocketmq;
 use halfwheel_systems::rocketmq::{Accepted, DeliveryTime};
 
-use super::{STORE, arm_step, armed, handler, install_service, remaining};
+use super::{ON_TIMEOUT, STORE, arm_step, armed, install_service, remaining};
 use crate::OrderPlan;
 use crate::brokers::rocketmq::{TIMEOUT_TOPIC, cluster, delay_store_config};
 use crate::model::Shop;
@@ -18,7 +18,7 @@ use crate::settings::timeouts::LEVEL;
 
 pub(super) fn install(shop: &mut Shop, arm: &'static Routine) {
     let config = Arc::new(delay_store_config(shop.scenario));
-    let listener = handler(shop.scenario);
+    let listener = &ON_TIMEOUT;
     rocketmq::Broker::install(&config, &mut shop.blueprint);
     install_service(shop, arm, |node| rocketmq::Consumer::new(&config, node, listener));
 }

@@ -7,20 +7,22 @@ use halfwheel_sim::kernel::{
     Ctx, Envelope, Finished, Input, Job, Locals, Peek, Routine, Scope, Step,
 };
 use halfwheel_sim::time::{Millis, SECOND};
+use halfwheel_sim::trace::EventBuilder;
+use halfwheel_spring::{EntryKind, Use};
 use halfwheel_systems::database;
 use halfwheel_systems::database::{
     Blocked, Database, Delete, QueryResult, ReadAll, Row, Sql, Table, Tx,
 };
 
 use super::service::release_sender;
-use crate::model::local::ORDERS_DB;
 use crate::model::tables::{OrderStatus, RETURNS, SetStatus};
 use crate::model::worklist::Worklist;
 use crate::model::{FaultNames, Shop, worklist};
-use crate::role;
+use crate::settings::code;
 use crate::settings::database::reader;
 use crate::settings::release::{Release, policy};
-use crate::stock::release::{ACK, REQUEST, RETURN_STOCK};
+use crate::stock::release::{ACK, REQUEST};
+use crate::{java, role};
 
 const JOB: &str = "resend-releases";
 /// How often unacknowledged releases are looked for, and how long each attempt waits.
@@ -58,8 +60,8 @@ impl Sql for Cancel {
         let answer = self.update.run(tx)?;
         if self.records_release && answer.count > 0 {
             let order = self.update.order;
-            // Each statement on this table commits at once, so no lock can be in the way after the
-            // update's write.
+            // Whoever holds this row's lock has the order's too, or commits at once, so no lock can be
+            // in the way after the update's write.
             tx.write(&PENDING, order.key(), Some(Row::of(order, 0)))?;
         }
         Ok(answer)
@@ -105,73 +107,64 @@ impl Sender {
 
 /// Follows a cancellation that changed the order's row. The release has a thread of its own, so
 /// that the timer is not held up by the stock service.
-pub const START_RELEASE: Step = Step::plain("start-release", |scope| {
+pub(super) fn start_release(scope: &mut Scope) {
     let order = scope.entity();
-    let routine = match policy(scope.scenario()) {
+    match policy(scope.scenario()) {
         Release::Never => return,
-        Release::Once => &SEND_ONCE,
-        Release::Retried => {
-            release_sender(scope).first_attempts.insert(order, ());
-            &SEND
-        }
-    };
-    scope.start(routine, Locals::default());
-});
-
-fn request(ctx: &Ctx) -> Envelope {
-    Envelope::new(REQUEST, ctx.first_up(role::STOCK).unwrap_or(role::STOCK.first()), ())
+        Release::Once => {}
+        Release::Retried => _ = release_sender(scope).first_attempts.insert(order, ()),
+    }
+    scope.start(&SEND, Locals::default());
 }
 
-fn call(scope: &mut Scope, key: &'static str) {
-    let request = request(scope);
-    scope.call(request, Some(RETRY_INTERVAL)).tell(key);
-}
-
-static SEND_ONCE: Routine = Routine {
-    name: "release-once",
-    steps: &[Step::plain("send", |scope| {
-        let request = request(scope);
-        scope.send(request).tell("release.sent-once");
-    })],
-};
-
-const MARK_RELEASED: Step = Step::new("mark-released", |scope| {
-    let delete = Delete(&PENDING, scope.entity().key());
-    database::execute_and_commit(scope, ORDERS_DB, delete);
-})
-.then(|scope| _ = scope.note("release.marked").toward(ORDERS_DB));
-
-pub(super) static SEND: Routine = Routine {
+static SEND: Routine = Routine {
     name: "release",
-    steps: &[Step::plain("send", |scope| call(scope, "release.sent")), MARK_RELEASED],
+    steps: &[Step::plain("afterCancel", |scope| java::enter(scope, &EntryKind::AfterCancel))],
 };
 
-pub(super) static RESEND: Routine = Routine {
+static RESEND: Routine = Routine {
     name: "resend-releases",
     steps: &[
-        Step::plain("select", |scope| {
-            _ = database::query(scope, reader(scope.scenario()), ReadAll(&PENDING))
-        })
-        .then(|scope| {
-            let mut rows = scope.reply::<QueryResult>().rows;
-            let sender = release_sender(scope);
-            rows.retain(|(_, row)| !sender.first_attempts.contains(&row.entity()));
-            let first = rows.first().map(|(_, row)| *row);
-            let first = first.filter(|_| sender.retries.fill(rows));
-            worklist::turn_to(scope, first, "send");
-        }),
-        Step::plain("send", |scope| call(scope, "release.sent-again")).catch("next"),
-        MARK_RELEASED.catch("next"),
-        Step::plain("next", |scope| {
-            let row = release_sender(scope).retries.advance();
-            worklist::turn_to(scope, row, "send");
+        Step::plain("resendReleases", |scope| java::enter(scope, &EntryKind::ResendReleases))
+            .catch("end"),
+        Step::plain("end", |scope| {
+            if java::take_outcome(scope).has_rows {
+                retries(scope).clear();
+            }
         }),
     ],
 };
 
+pub fn send<'s>(scope: &'s mut Scope, waits: bool) -> EventBuilder<'s> {
+    let request =
+        Envelope::new(REQUEST, scope.first_up(role::STOCK).unwrap_or(role::STOCK.first()), ());
+    if waits { scope.call(request, Some(RETRY_INTERVAL)) } else { scope.send(request) }
+}
+
+/// The statement that marks an order's release as acknowledged.
+pub fn deletion(order: EntityId) -> Delete {
+    Delete(&PENDING, order.key())
+}
+
+pub fn retries<'s>(scope: &'s mut Scope) -> &'s mut Worklist {
+    &mut release_sender(scope).retries
+}
+
+pub fn scan(scope: &mut Scope) {
+    database::query(scope, reader(scope.scenario()), ReadAll(&PENDING));
+}
+
+/// Makes what [`scan`] found the batch, and returns its first row.
+pub fn take_batch(scope: &mut Scope) -> Option<Row> {
+    let mut rows = scope.reply::<QueryResult>().rows;
+    let sender = release_sender(scope);
+    rows.retain(|(_, row)| !sender.first_attempts.contains(&row.entity()));
+    rows.first().map(|(_, row)| *row).filter(|_| sender.retries.fill(rows))
+}
+
 pub(super) fn install(shop: &mut Shop) {
     let policy = policy(shop.scenario);
-    if policy != Release::Never {
+    if policy != Release::Never || code::uses(shop.scenario, Use::GiveBack) {
         shop.stock_tables.push(&RETURNS);
     }
     if policy == Release::Retried {
@@ -181,5 +174,6 @@ pub(super) fn install(shop: &mut Shop) {
 
 pub static NAMES: FaultNames = FaultNames {
     messages: &[REQUEST, ACK],
-    routines: &[(role::TIMEOUTS, &SEND), (role::TIMEOUTS, &RESEND), (role::STOCK, &RETURN_STOCK)],
+    java_steps: &[(role::TIMEOUTS, &["mark-released"]), (role::STOCK, &["return-stock"])],
+    ..FaultNames::NONE
 };

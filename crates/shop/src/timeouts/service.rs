@@ -75,7 +75,7 @@ impl Hash for TimeoutService {
 
 /// Adds every instance. `arm` is started for each order, with its [`OrderPlan`] and a [`Message`]
 /// as locals, and has an [`arm_step`]. The mechanism gets every other input, and runs
-/// [`super::handler`] for each timer that fires.
+/// [`super::ON_TIMEOUT`] for each timer that fires.
 pub fn install_service<N: Node + Clone>(
     shop: &mut Shop,
     arm: &'static Routine,

@@ -16,7 +16,7 @@ use halfwheel_systems::kafka::{
     PauseUntil, Payload, ProducerRecord, Subscription,
 };
 
-use super::{STORE, arm_step, handler, install_service};
+use super::{ON_TIMEOUT, STORE, arm_step, install_service};
 use crate::model::{FaultNames, Shop};
 use crate::settings::kafka::{
     LADDER_RELAY, LADDER_TOPICS, LadderRelay, MAX_POLL_RECORDS, REPUBLISH_EVERY, SESSION_TIMEOUT,
@@ -88,7 +88,7 @@ pub fn install(shop: &mut Shop) {
         LadderRelay::Republish => &REPUBLISHING,
     };
     let consumers = RUNGS.map(|(topic, delay)| {
-        let listener = if delay > 0 { relay } else { handler(scenario) };
+        let listener = if delay > 0 { relay } else { &ON_TIMEOUT };
         Consumer::new(brokers::kafka::consumer_config(
             STORE,
             subscription(topic, scenario),

@@ -6,7 +6,9 @@ use super::agenda::{Agenda, Pending, Phase, Slot, Task};
 use super::fault::{CompiledFault, FaultProgress, InjectedFault};
 use super::machine::{Host, Machine, RunPlan, Script};
 use super::state::{Shared, copy_of};
-use super::{Checker, Data, EventDescriber, FaultEffect, Node, State, Timing, Unkeyed, World};
+use super::{
+    Checker, Data, EventDescriber, FaultEffect, Node, Program, State, Timing, Unkeyed, World,
+};
 use crate::cast::{Cast, EntityId, Member, NodeId, Role};
 use crate::scenario::Scenario;
 use crate::scenario::fault::{FAULTS, FaultKind};
@@ -15,6 +17,8 @@ use crate::time::Millis;
 pub struct Blueprint {
     pub cast: Cast,
     pub describe: EventDescriber,
+    /// The program that the nodes interpret, which they find with [`super::Ctx::program`].
+    pub program: Option<Arc<dyn Program>>,
     nodes: Vec<Shared<dyn Node>>,
     role_scenarios: Vec<(Role, Scenario)>,
     late_starts: Vec<(NodeId, Millis)>,
@@ -30,6 +34,7 @@ impl Blueprint {
         Self {
             cast: Cast::default(),
             describe: |_, _, _| {},
+            program: None,
             nodes: Vec::new(),
             role_scenarios: Vec::new(),
             late_starts: Vec::new(),
@@ -84,6 +89,7 @@ impl Blueprint {
         let Self {
             cast,
             describe,
+            program,
             nodes,
             role_scenarios,
             late_starts,
@@ -136,6 +142,7 @@ impl Blueprint {
             triggers,
             timing,
             describe,
+            program,
         };
         let machine = Machine {
             plan: Arc::new(plan),
@@ -153,6 +160,7 @@ impl Blueprint {
             horizon,
             attempts: Arc::default(),
             touched: 0,
+            refusal: None,
         };
         World { nodes, machine }
     }

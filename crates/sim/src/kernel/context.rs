@@ -1,6 +1,7 @@
 //! Everything that a node can do in its turn.
 
 use std::any::Any;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::agenda::{Pending, Phase, Slot, Task};
@@ -26,7 +27,7 @@ pub struct Ctx<'a> {
     /// The recorded send that [`Self::annotate`] refers to.
     pub(super) last_sent: Option<EventNumber>,
     /// Routines to run in this turn, once the node's handler has returned.
-    pub(super) ready: Vec<(ActivationId, Option<Data>, Option<EventNumber>)>,
+    pub(super) ready: VecDeque<(ActivationId, Option<Data>, Option<EventNumber>)>,
 }
 
 impl<'a> Ctx<'a> {
@@ -39,7 +40,7 @@ impl<'a> Ctx<'a> {
             cause: None,
             code: None,
             last_sent: None,
-            ready: Vec::new(),
+            ready: VecDeque::new(),
         }
     }
 

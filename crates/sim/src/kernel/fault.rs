@@ -7,6 +7,7 @@ use super::{Entities, Unkeyed};
 use crate::cast::{Cast, EntityId, NodeId};
 use crate::scenario::fault::{
     AFTER, AT, BETWEEN, BY, FOR, FaultKind, KIND, MESSAGE, NODE, NTH, ORDER, STEP, TO, UNTIL,
+    line_of_step,
 };
 use crate::scenario::{Entry, Scenario, Value};
 use crate::time::{Millis, SECOND};
@@ -27,6 +28,8 @@ pub enum PointKind {
 pub struct FaultPoint {
     pub kind: PointKind,
     pub name: &'static str,
+    /// See [`super::CallSite::aliases`].
+    pub aliases: &'static [&'static str],
     /// The sender, the node that takes the step, or the receiver that handled the message.
     pub node: NodeId,
     pub to: Option<NodeId>,
@@ -98,7 +101,7 @@ struct PointFilter {
 impl PointFilter {
     fn matches(&self, fault_point: &FaultPoint) -> bool {
         self.point == fault_point.kind
-            && self.name == fault_point.name
+            && (self.name == fault_point.name || fault_point.aliases.contains(&&*self.name))
             && self.node.is_none_or(|node| node == fault_point.node)
             && self.to.is_none_or(|to| Some(to) == fault_point.to)
             && self.entity.is_none_or(|entity| fault_point.entities.as_slice().contains(&entity))
@@ -172,6 +175,9 @@ fn optional<T>(name: Option<String>, find: impl FnOnce(&str) -> Option<T>) -> Op
 /// What `after = name` means for a target. A step wins over a message of the same name. The target
 /// counts its own steps; if its role never takes that step, it goes down when another node does.
 fn meaning_of_after(name: &str, target: NodeId, cast: &Cast) -> (PointKind, Option<NodeId>) {
+    if line_of_step(name).is_some() {
+        return (PointKind::Step, cast.line_roles.contains(&target.role).then_some(target));
+    }
     let mut matching_steps = cast.steps.iter().filter(|(step, _)| *step == name).peekable();
     if matching_steps.peek().is_none() {
         return (PointKind::Handled, Some(target));

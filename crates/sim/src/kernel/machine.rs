@@ -8,7 +8,7 @@ use super::fault::{FaultProgress, FaultTrigger};
 use super::periodic::Periodic;
 use super::routine::Activation;
 use super::state::Shared;
-use super::{ActivationId, Checker, Data, EventDescriber, MAX_EVENTS, Unkeyed};
+use super::{ActivationId, Checker, Data, EventDescriber, MAX_EVENTS, Program, Unkeyed};
 use crate::cast::{Cast, EntityId, MAX_ROLES, NodeId, Role};
 use crate::collections::Map;
 use crate::key::KeyWriter;
@@ -36,7 +36,6 @@ pub(super) struct RunPlan {
     pub scenario: Scenario,
     /// The roles whose nodes read their settings from a scenario of their own.
     pub role_scenarios: Vec<(Role, Scenario)>,
-    /// The nodes that stand for a group of replicas, each with the time that a failover takes.
     pub cast: Cast,
     /// Where each role's instances start in the cast, and then its length.
     pub role_starts: [usize; MAX_ROLES + 1],
@@ -45,6 +44,7 @@ pub(super) struct RunPlan {
     pub triggers: Vec<FaultTrigger>,
     pub timing: Timing,
     pub describe: EventDescriber,
+    pub program: Option<Arc<dyn Program>>,
 }
 
 impl RunPlan {
@@ -97,12 +97,15 @@ pub(super) struct Host {
     pub alarms: Unkeyed<Vec<(&'static str, Slot)>>,
     /// How many messages that may change the node are on their way to it.
     pub inbound: Unkeyed<u32>,
+    /// See [`super::Ctx::process_memory`].
+    pub memory: Option<Data>,
 }
 
 impl Host {
     pub fn running_routines(&self) -> Vec<RunningRoutine> {
         let describe = |activation: &Activation| {
-            let steps = activation.stack.iter().map(|frame| frame.step().name).collect();
+            let steps = activation.stack.iter().map(|frame| activation.site_of(frame.step()).name);
+            let steps = steps.collect();
             Some(RunningRoutine { entity: activation.entity?, steps })
         };
         let activations = self.activations.iter().filter_map(|(_, running)| running.as_deref());
@@ -146,6 +149,8 @@ pub(super) struct Machine {
     pub attempts: Arc<Map<WaitKey, u32>>,
     /// The roles whose watchers must be asked again for work; empty between turns.
     pub touched: u64,
+    /// Why the run cannot go on; see [`super::Scope::refuse`].
+    pub refusal: Option<Data>,
 }
 
 impl Machine {
@@ -201,7 +206,7 @@ impl Machine {
     pub fn add_to_key(&self, reached: Slot, key: &mut KeyWriter) {
         (reached.at, &self.agenda, self.next_script, &self.hosts, &self.partitions, &self.faults)
             .hash(key);
-        (self.periodics.len(), self.breaches.len()).hash(key);
+        (self.periodics.len(), self.breaches.len(), self.refusal.is_some()).hash(key);
         for periodic in &self.periodics {
             periodic.add_to_key(reached, key);
         }

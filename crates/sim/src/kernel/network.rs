@@ -24,6 +24,7 @@ impl Ctx<'_> {
             let (id, faults) = self.reach_fault_point(FaultPoint {
                 kind: PointKind::Send,
                 name: envelope.name,
+                aliases: &[],
                 node: self.me,
                 to: Some(envelope.to),
                 entities: envelope.entities.clone(),

@@ -15,7 +15,8 @@ pub struct Job {
     name: &'static str,
     period: Millis,
     first_after: Millis,
-    watches: Option<Role>,
+    /// One bit for each role.
+    watches: u64,
     polls: bool,
     background: bool,
     reconnects: bool,
@@ -28,7 +29,7 @@ impl Job {
             name,
             period,
             first_after: period,
-            watches: None,
+            watches: 0,
             polls: false,
             background: false,
             reconnects: false,
@@ -41,7 +42,7 @@ impl Job {
 
     /// Declares that whether the job has work depends on the nodes of this role too.
     pub fn watching(self, role: Role) -> Self {
-        Self { watches: Some(role), ..self }
+        Self { watches: self.watches | role_bit(role), ..self }
     }
 
     /// Declares that the job queries a store. A query takes a hop to get there, so the job also
@@ -145,7 +146,7 @@ impl World {
         let touched = std::mem::take(&mut self.machine.touched);
         for index in 0..self.machine.periodics.len() {
             let periodic = &self.machine.periodics[index];
-            let roles = role_bit(periodic.node.role) | periodic.job.watches.map_or(0, role_bit);
+            let roles = role_bit(periodic.node.role) | periodic.job.watches;
             if touched & roles == 0 {
                 continue;
             }
@@ -176,13 +177,16 @@ impl World {
             return None;
         }
         let peek = Peek { world: self, me: periodic.node, now: machine.now() };
-        let mut work_at = self.nodes[index].get().next_work_at(job.name, &peek);
+        let mut work_at = match machine.owner_of_job(job.name, periodic.node.role) {
+            Some(program) => program.next_work_at(job.name, &peek),
+            None => self.nodes[index].get().next_work_at(job.name, &peek),
+        };
         let idle = work_at.is_none();
-        let write_coming =
-            |store| machine.plan.cast.instances(store).any(|node| *machine.host(node).inbound > 0);
-        if (machine.plan.timing.every_tick && !job.reconnects)
-            || (job.polls && job.watches.is_some_and(write_coming))
-        {
+        let is_write_coming = || {
+            let mut nodes = machine.plan.cast.nodes.iter().zip(&machine.hosts);
+            nodes.any(|(node, host)| *host.inbound > 0 && job.watches & role_bit(node.id.role) != 0)
+        };
+        if (machine.plan.timing.every_tick && !job.reconnects) || (job.polls && is_write_coming()) {
             work_at = Some(0);
         }
         Some((periodic.next_tick(work_at?, machine.reached), job.background || idle))

@@ -1,5 +1,7 @@
 //! What is kept of a run beside the world's state. A search or a bare report keeps no events.
 
+use std::any::Any;
+
 use super::FaultPoint;
 use super::repeat_counter::RepeatCounter;
 use crate::collections::Map;
@@ -20,6 +22,8 @@ pub struct Recorder {
     /// The run's fault points, up to the same limit as its events. Those of repeats are kept too,
     /// since a fault names a point by counting those before it.
     pub fault_points: Option<Vec<FaultPoint>>,
+    /// What [`super::Ctx::inspect`] was given, if that is wanted.
+    pub inspections: Option<Vec<Box<dyn Any + Send + Sync>>>,
     /// The number of each recorded event. A world refers to causes by number, since it cannot know
     /// which events are left out.
     numbers: Vec<EventNumber>,
@@ -38,6 +42,10 @@ impl Recorder {
 
     pub fn fault_points_only() -> Self {
         Self { fault_points: Some(Vec::new()), ..Self::default() }
+    }
+
+    pub fn inspections_only() -> Self {
+        Self { inspections: Some(Vec::new()), ..Self::default() }
     }
 
     /// Whether events were left out at the end.

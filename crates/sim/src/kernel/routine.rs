@@ -3,6 +3,7 @@
 
 use std::any::Any;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use super::agenda::Slot;
 use super::fault::InjectedFault;
@@ -41,6 +42,8 @@ impl Hash for Routine {
 pub struct Step {
     pub name: &'static str,
     pub(super) is_fault_point: bool,
+    /// Whether the step goes by the name of its routine's [`CallSite`].
+    is_call_site: bool,
     pub(super) act: fn(&mut Scope),
     pub(super) then: fn(&mut Scope),
     pub(super) catch: Option<&'static str>,
@@ -50,12 +53,18 @@ impl Step {
     /// A step that faults can name. Give it a name that no message has, or `after` could not name
     /// that message.
     pub const fn new(name: &'static str, act: fn(&mut Scope)) -> Self {
-        Self { name, is_fault_point: true, act, then: |_| {}, catch: None }
+        Self { name, is_fault_point: true, is_call_site: false, act, then: |_| {}, catch: None }
     }
 
     /// A step with no effect of its own to fail, such as a wait, a decision or a one-way send.
     pub const fn plain(name: &'static str, act: fn(&mut Scope)) -> Self {
         Self { is_fault_point: false, ..Self::new(name, act) }
+    }
+
+    /// A step that makes every call of an interpreted program. It has the name, and is the fault
+    /// point, that [`Scope::set_call_site`] last gave.
+    pub const fn at_call_site(name: &'static str, act: fn(&mut Scope)) -> Self {
+        Self { is_call_site: true, ..Self::plain(name, act) }
     }
 
     /// Sets the function that reads the reply and chooses what follows. A crash `after` the step
@@ -69,6 +78,15 @@ impl Step {
     pub const fn catch(self, step: &'static str) -> Self {
         Self { catch: Some(step), ..self }
     }
+}
+
+/// What a step is called, and whether a fault can name it.
+#[derive(Clone, Copy, Default)]
+pub struct CallSite {
+    pub name: &'static str,
+    /// Further names by which a fault finds it.
+    pub aliases: &'static [&'static str],
+    pub is_fault_point: bool,
 }
 
 /// An exception that a step throws, named by a text key.
@@ -105,6 +123,17 @@ impl Locals {
 
     pub fn find<T: Any>(&self) -> Option<&T> {
         self.0.iter().find_map(Data::get)
+    }
+
+    /// Removes a local. It is still shared if a clone of the world has it.
+    pub fn take<T: State>(&mut self) -> Option<Arc<T>> {
+        let index = self.0.iter().position(|local| local.get::<T>().is_some())?;
+        self.0.remove(index).into_inner()
+    }
+
+    /// Puts back what [`Self::take`] removed.
+    pub fn restore<T: State>(&mut self, value: Arc<T>) {
+        self.0.push(value.into());
     }
 
     /// A local that must have been set.
@@ -197,6 +226,18 @@ pub(super) struct Activation {
     pub session_broken: bool,
     pub wake_up: Unkeyed<Option<Slot>>,
     pub fault_point: Unkeyed<Option<FaultPointId>>,
+    /// This and `line` follow from the program's state, which is among the locals.
+    pub call_site: Unkeyed<CallSite>,
+    pub line: Unkeyed<u32>,
+}
+
+impl Activation {
+    pub fn site_of(&self, step: &Step) -> CallSite {
+        if step.is_call_site {
+            return *self.call_site;
+        }
+        CallSite { name: step.name, aliases: &[], is_fault_point: step.is_fault_point }
+    }
 }
 
 /// How a routine ended.

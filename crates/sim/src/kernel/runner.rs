@@ -51,14 +51,21 @@ impl Ctx<'_> {
         let id = ActivationId { node, started, rank };
         *host.last_started = Some(id);
         host.activations.insert(id, Some(Arc::new(activation)));
-        self.ready.push((id, None, self.cause));
+        self.ready.push_back((id, None, self.cause));
         id
     }
 
     /// Ends a routine's [`Scope::wait`], with `reply` for its step to read.
     pub fn wake(&mut self, id: ActivationId, reply: impl State) {
         if self.activation(id).is_some_and(|activation| activation.stage == Stage::Waiting) {
-            self.ready.push((id, Some(Data::new(reply)), self.cause));
+            self.ready.push_back((id, Some(Data::new(reply)), self.cause));
+        }
+    }
+
+    /// Like [`Self::wake`], for a routine that others may have woken in this turn already.
+    pub fn wake_once(&mut self, id: ActivationId) {
+        if !self.ready.iter().any(|(woken, ..)| *woken == id) {
+            self.wake(id, ());
         }
     }
 
@@ -184,7 +191,7 @@ impl Scope<'_, '_> {
         }
     }
 
-    fn current_step(&mut self) -> &'static Step {
+    pub(super) fn current_step(&mut self) -> &'static Step {
         let step = self.frame().step();
         if self.ctx.recorder.is_recording() {
             let routine = &self.frame().routine.name;
@@ -195,6 +202,7 @@ impl Scope<'_, '_> {
                 step: &step.name,
                 outermost,
                 fault_point: *self.activation.fault_point,
+                line: *self.activation.line,
             });
         }
         step
@@ -207,7 +215,8 @@ impl Scope<'_, '_> {
     /// Fires the faults at the step that is starting. If one slows it, the routine is left waiting.
     fn begin_step(&mut self) -> Stage {
         let step = self.current_step();
-        if !step.is_fault_point {
+        let site = self.activation.site_of(step);
+        if !site.is_fault_point {
             return Stage::Acting { throws: false };
         }
         let node = self.id.node;
@@ -215,7 +224,8 @@ impl Scope<'_, '_> {
         let at = self.now();
         let (fault_point, faults) = self.ctx.reach_fault_point(FaultPoint {
             kind: PointKind::Step,
-            name: step.name,
+            name: site.name,
+            aliases: site.aliases,
             node,
             to: None,
             entities,
@@ -252,7 +262,8 @@ impl Scope<'_, '_> {
         let pending_faults = std::mem::take(&mut self.frame().pending_faults);
         match self.activation.next {
             Next::Throw(exception) => {
-                self.ctx.emit(&KernelEvent::StepThrew { step: step.name, exception });
+                let step = self.activation.site_of(step).name;
+                self.ctx.emit(&KernelEvent::StepThrew { step, exception });
                 return Vec::new();
             }
             Next::Enter => self.activation.next = Next::Following,

@@ -26,6 +26,10 @@ impl<'c> Scope<'_, 'c> {
         self.activation.entity.expect("the routine is about an entity")
     }
 
+    pub fn entity_if_any(&self) -> Option<EntityId> {
+        self.activation.entity
+    }
+
     /// Sets the entity that the routine is about from now on, for one that works through many.
     pub fn set_entity(&mut self, entity: Option<EntityId>) {
         self.activation.entity = entity;
@@ -48,6 +52,10 @@ impl<'c> Scope<'_, 'c> {
 
     pub fn locals(&self) -> &Locals {
         &self.activation.locals
+    }
+
+    pub fn locals_mut(&mut self) -> &mut Locals {
+        &mut self.activation.locals
     }
 
     pub fn var<T: Any + Clone>(&self) -> T {

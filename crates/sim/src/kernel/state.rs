@@ -31,6 +31,16 @@ impl Data {
     pub fn get<T: Any>(&self) -> Option<&T> {
         (&*self.0 as &dyn Any).downcast_ref()
     }
+
+    pub(super) fn into_inner<T: State>(self) -> Option<Arc<T>> {
+        (self.0 as Arc<dyn Any + Send + Sync>).downcast().ok()
+    }
+}
+
+impl<T: State> From<Arc<T>> for Data {
+    fn from(value: Arc<T>) -> Self {
+        Self(value)
+    }
 }
 
 impl Hash for Data {

@@ -38,9 +38,7 @@ impl World {
         }
         let faults = perform(self.nodes[index].edit(), &mut ctx, &pending.task);
         apply_faults(&mut self.nodes, &mut ctx, &faults);
-        let mut next = 0;
-        while let Some((id, reply, cause)) = ctx.ready.get(next).cloned() {
-            next += 1;
+        while let Some((id, reply, cause)) = ctx.ready.pop_front() {
             ctx.cause = cause;
             if ctx.machine.hosts[index].status() == NodeStatus::Up {
                 let faults = ctx.resume(self.nodes[index].edit(), id, Ok(reply), Vec::new());
@@ -66,7 +64,19 @@ fn perform(node: &mut dyn Node, ctx: &mut Ctx, task: &Task) -> Vec<InjectedFault
         Task::Continue(call, reply) if ctx.is_awaited(*call) => {
             return ctx.resume(node, call.activation, Ok(reply.clone()), Vec::new());
         }
-        Task::Start => Input::Start,
+        Task::Start => {
+            node.handle(Input::Start, ctx);
+            if let Some(program) = ctx.machine.plan.program.clone() {
+                program.start(ctx);
+            }
+            return Vec::new();
+        }
+        Task::Tick(job)
+            if let Some(program) = ctx.machine.owner_of_job(job, ctx.me.role).cloned() =>
+        {
+            program.run_job(job, ctx);
+            return Vec::new();
+        }
         Task::Lost(envelope) => Input::Lost(envelope),
         Task::Timer(data) => Input::Timer(data),
         Task::Tick(job) | Task::Alarm(job) => Input::Job(job),
@@ -91,6 +101,7 @@ fn receive(node: &mut dyn Node, ctx: &mut Ctx, envelope: &Envelope) -> Vec<Injec
         let fault_point = FaultPoint {
             kind: PointKind::Handled,
             name: envelope.name,
+            aliases: &[],
             node: ctx.me,
             to: None,
             entities: envelope.entities.clone(),

@@ -74,9 +74,10 @@ impl World {
         None
     }
 
-    fn waiting_step(&self, call: WaitId) -> Option<&'static str> {
+    fn waiting_step(&self, call: WaitId) -> Option<(&'static str, u32)> {
         let activation =
             self.machine.host(call.activation.node).activations.get(&call.activation)?.as_ref()?;
-        Some(activation.stack.last()?.step().name).filter(|_| activation.waits == call.number)
+        let step = activation.site_of(activation.stack.last()?.step()).name;
+        Some((step, *activation.line)).filter(|_| activation.waits == call.number)
     }
 }

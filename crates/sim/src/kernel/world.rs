@@ -26,6 +26,8 @@ pub enum Ending {
     Until,
     /// The run reached [`MAX_EVENTS`].
     TooManyEvents,
+    /// An interpreted program did something that the simulation does not allow.
+    Refused,
 }
 
 impl Ending {
@@ -88,6 +90,9 @@ impl World {
     }
 
     fn take_next(&mut self) -> Result<(Slot, Pending), Ending> {
+        if self.machine.refusal.is_some() {
+            return Err(Ending::Refused);
+        }
         if self.machine.is_at_event_limit() {
             return Err(Ending::TooManyEvents);
         }

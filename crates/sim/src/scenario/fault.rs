@@ -68,6 +68,15 @@ pub static PART: Part = Part {
     check,
 };
 
+/// The name of the step that is a call on this line of the scenario's code.
+pub fn step_of_line(line: u32) -> String {
+    format!("line:{line}")
+}
+
+pub fn line_of_step(step: &str) -> Option<u32> {
+    step.strip_prefix("line:")?.trim_start().parse().ok()
+}
+
 impl FaultKind {
     /// The key that names the target of this kind of fault, then the other keys that the kind
     /// takes.

@@ -14,7 +14,7 @@ pub mod variant;
 
 pub use document::{Entry, List, Scenario};
 pub use part::Part;
-pub use print::write_value;
+pub use print::{write_pairs, write_value};
 pub use refusal::Refusal;
 pub use setting::{Setting, Shape, Spec, Vocabulary};
 pub use value::{FromValue, Value};

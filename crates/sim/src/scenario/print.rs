@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Entry, Shape, Value, duration};
+use super::{Entry, FromValue, Shape, Value, duration};
 
 /// A value as it stands after the `=`.
 pub fn write_value(shape: Shape, value: &Value) -> String {
@@ -14,6 +14,8 @@ pub fn write_value(shape: Shape, value: &Value) -> String {
         (Value::Number(number), _) => number.to_string(),
         (Value::Choice(index), Shape::Choice(names)) => quote(names[usize::from(*index)]),
         (Value::Choice(index), _) => index.to_string(),
+        (Value::Text(code), Shape::Code) if fits_literal(code) => format!("'''\n{code}'''"),
+        (Value::List(_), Shape::Table) => format!("{{ {} }}", write_pairs(value).join(", ")),
         (Value::Text(words), _) => quote(words),
         (Value::List(items), Shape::Nth) if items.is_empty() => quote("all"),
         (Value::List(items), Shape::Nth) if items.len() == 1 => write_value(shape, &items[0]),
@@ -25,6 +27,17 @@ pub fn write_value(shape: Shape, value: &Value) -> String {
             )
         }
     }
+}
+
+/// Each `"key" = "text"` of a [`Shape::Table`].
+pub fn write_pairs(table: &Value) -> Vec<String> {
+    let pairs = Vec::<Vec<String>>::from_value(Some(table));
+    pairs.iter().map(|pair| format!("{} = {}", quote(&pair[0]), quote(&pair[1]))).collect()
+}
+
+/// Whether TOML can hold this text between `'''`, where nothing is escaped.
+fn fits_literal(text: &str) -> bool {
+    !text.contains("'''") && !text.contains(|c: char| c.is_control() && c != '\n' && c != '\t')
 }
 
 fn quote(words: &str) -> String {

@@ -11,15 +11,22 @@ pub struct Refusal {
     pub spec: &'static Spec,
     /// The index of the entry, when the key belongs to a list.
     pub entry: Option<usize>,
+    /// The line of the value that is at fault, when the value is code.
+    pub line: Option<u32>,
 }
 
 impl Refusal {
     pub fn new(reason: &'static str, spec: &'static Spec) -> Self {
-        Self { reason, args: Vec::new(), spec, entry: None }
+        Self { reason, args: Vec::new(), spec, entry: None, line: None }
     }
 
     pub fn in_entry(mut self, index: usize) -> Self {
         self.entry = Some(index);
+        self
+    }
+
+    pub fn on_line(mut self, line: u32) -> Self {
+        self.line = Some(line);
         self
     }
 

@@ -21,6 +21,10 @@ pub enum Shape {
     },
     /// The user's own words, which stay text wherever they are shown.
     Text,
+    /// Source code, which is text of many lines.
+    Code,
+    /// A table whose keys are the user's own; held as a list of `[key, text]`.
+    Table,
     /// One of these names; held as its index.
     Choice(&'static [&'static str]),
     /// A name that the application declares; held as text in its canonical spelling.

@@ -10,7 +10,6 @@ use halfwheel_text::{Lang, Words};
 use halfwheel_view::search::{Failure, Outcome, Search, Slice, State, Subject, Totals, Verdict};
 
 use super::bounds;
-use crate::frame::verdict;
 use crate::search;
 
 /// A slice takes about a tenth of a second in a browser, which is often enough to show progress.
@@ -101,8 +100,13 @@ impl Running {
             sim::Verdict::Holds => Verdict::Holds,
             sim::Verdict::Open => Verdict::Open,
         };
-        let meaning = words.rich(&format!("promise.{}.meaning", promise.name()), &[]);
-        Outcome { id: promise.name().into(), name: verdict::name(words, promise), meaning, verdict }
+        let meaning = crate::promises::meaning(words, promise);
+        Outcome {
+            id: promise.name().into(),
+            name: crate::promises::name(words, promise),
+            meaning,
+            verdict,
+        }
     }
 
     fn tell(&mut self, words: &Words, promise: Promise, failure: &sim::Failure) -> Failure {

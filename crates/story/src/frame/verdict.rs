@@ -1,8 +1,7 @@
 //! How the promises stand, in one line.
 
-use halfwheel_sim::promise::{Finding, Promise, Standing};
+use halfwheel_sim::promise::{Finding, Standing};
 use halfwheel_sim::view::Moment;
-use halfwheel_text::Words;
 use halfwheel_view::Rich;
 use halfwheel_view::frame::{self, Verdict};
 
@@ -16,13 +15,11 @@ pub fn verdict(narrator: &Narrator, moment: &Moment, is_over: bool) -> Option<Ve
         None if is_over => nothing_broken(narrator),
         None => narrator.localizer.say("verdict.so-far", &[]),
     };
-    let named = |&(promise, stands)| (name(narrator.localizer.words, promise), standing(stands));
+    let named = |&(promise, stands)| {
+        (crate::promises::name(narrator.localizer.words, promise), standing(stands))
+    };
     let promises = moment.promises.iter().map(named).collect();
     Some(Verdict { standing: standing(worst), summary, promises })
-}
-
-pub fn name(words: &Words, promise: Promise) -> String {
-    words.get(&format!("promise.{}.name", promise.name()))
 }
 
 pub fn standing(standing: Standing) -> frame::Standing {

@@ -1,5 +1,6 @@
 //! What each machine shows on the stage at one moment.
 
+use halfwheel_shop::OWN_TABLE;
 use halfwheel_shop::settings::stock::UNITS;
 use halfwheel_shop::{promise, role};
 use halfwheel_sim::cast::Role;
@@ -120,6 +121,7 @@ fn titles(localizer: Localizer, panel: &Panel) -> Vec<String> {
     let words = localizer.words;
     let title = match panel.body {
         Body::Aligned(_) => words.get("figure.kafka-log"),
+        _ if panel.key == OWN_TABLE => panel.real_name.into(),
         _ => words.get(panel.key),
     };
     let short = words.find(&format!("short.{}", panel.key));

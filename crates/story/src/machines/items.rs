@@ -163,8 +163,9 @@ impl<'a> Items<'a> {
                     && (steps[other].is_some() || other < index)
             };
             if steps[index].is_some() || !(0..routines.len()).any(stands_for_it) {
-                let note =
-                    steps[index].map_or(Note::None, |step| Note::Text(step.replace('`', "")));
+                let note = steps[index]
+                    .as_ref()
+                    .map_or(Note::None, |step| Note::Text(step.replace('`', "")));
                 items.push(Item { note, ..self.item(Some(routine.entity), None) });
             }
         }

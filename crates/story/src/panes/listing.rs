@@ -1,11 +1,11 @@
 //! The code that is running, with its line marked.
 
-use halfwheel_shop::role;
+use halfwheel_shop::settings::code;
 use halfwheel_shop::settings::coordinated::TCC_BUSINESS_KEY;
-use halfwheel_shop::settings::half_message::{CHECK, Check, calls_set_topics};
 use halfwheel_shop::settings::kafka::is_pulsar;
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::trace::{Event, EventDetail};
+use halfwheel_spring::built_in;
 use halfwheel_text::Words;
 use halfwheel_view::Step;
 use halfwheel_view::pane::{Line, Listing, Token};
@@ -37,10 +37,14 @@ pub fn listing(session: &Session, words: &Words, step: Step) -> Option<Listing> 
         || before.iter().rev().take(REACH).chain(after.iter().take(REACH)).find_map(with_code);
     let (event, (source, running_step)) = running.or_else(nearby)?;
 
-    let source = match role::consumer_index(event.node.role) {
-        Some(_) => source.replace("stock.deduct(", "effects.apply("),
-        None => source.into(),
-    };
+    if let Some((java, marked)) = java_of(event, narrator.run.scenario()) {
+        let line = |(text, number)| Line {
+            tokens: tokens(text),
+            is_running: running.is_some() && number == marked,
+        };
+        let lines = java.lines().zip(1..).map(line).collect();
+        return Some(Listing { machine: narrator.localizer.node_name(event.node), lines });
+    }
     let line = |(step, text)| Line {
         tokens: tokens(text),
         is_running: running.is_some() && step == running_step,
@@ -55,11 +59,15 @@ pub fn listing(session: &Session, words: &Words, step: Step) -> Option<Listing> 
 
 /// Whether the code has the lines with this mark, which for some depends on a setting.
 fn is_written(mark: &str, scenario: &Scenario) -> bool {
-    match mark {
-        "set-topics" => calls_set_topics(scenario),
-        "record" => scenario.get(&CHECK) == Check::FenceRow,
-        "business-key" => scenario.get(&TCC_BUSINESS_KEY),
-        _ => true,
+    mark != "business-key" || scenario.get(&TCC_BUSINESS_KEY)
+}
+
+/// The Java that an event is in, and its line there.
+fn java_of(event: &Event, scenario: &Scenario) -> Option<(String, u32)> {
+    let line = event.code.map(|code| code.line).filter(|line| *line > 0)?;
+    match built_in::locate(line) {
+        Some((file, line)) => Some((file.text(), line)),
+        None => Some((code::source(scenario)?.into(), line)),
     }
 }
 
@@ -67,6 +75,9 @@ fn is_written(mark: &str, scenario: &Scenario) -> bool {
 /// outermost's.
 fn source_of(event: &Event, narrator: &Narrator) -> Option<(&'static str, &'static str)> {
     let code = event.code?;
+    if code.line > 0 {
+        return Some(("", ""));
+    }
     let words = narrator.localizer.words;
     let listed = |(routine, &step)| {
         let of_pulsar = words

@@ -32,7 +32,7 @@ fn groups(narrator: &Narrator, beat: &Beat) -> Vec<OfferGroup> {
     let point = step_point(event);
     if let Some(step) = point.and_then(|id| narrator.run.fault_points.get(id as usize)) {
         let name = narrator.localizer.step_name(step.node, step.name).unwrap_or_default();
-        let heading = words.fill("break.this-step", &[("step", name)]);
+        let heading = words.fill("break.this-step", &[("step", &name)]);
         groups.push(OfferGroup { heading, offers: at_point(narrator, 0, point) });
     }
     groups.retain(|group| !group.offers.is_empty());

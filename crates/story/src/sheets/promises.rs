@@ -21,8 +21,8 @@ pub fn promises(session: &Session, words: &Words, side: usize, step: Step) -> Ve
     let describe = |&(promise, standing): &(Promise, Standing)| {
         let mut detail = PromiseDetail {
             id: promise.name().into(),
-            name: verdict::name(words, promise),
-            meaning: words.rich(&format!("promise.{}.meaning", promise.name()), &[]),
+            name: crate::promises::name(words, promise),
+            meaning: crate::promises::meaning(words, promise),
             standing: verdict::standing(standing),
             entities: Vec::new(),
             breaches: Vec::new(),

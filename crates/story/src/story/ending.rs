@@ -1,11 +1,13 @@
 //! What the last beat says: the verdict, what the promises do not cover, and any measurements.
 
 use halfwheel_shop::cost::Cost;
+use halfwheel_shop::settings::code::refusal_of;
 use halfwheel_shop::settings::cost::MEASURE;
 use halfwheel_shop::settings::shop::has_stock;
 use halfwheel_shop::{OrderPlan, OrderReport, Totals};
 use halfwheel_sim::cast::EntityId;
 use halfwheel_sim::kernel::{Ending, KEPT_WHEN_CUT};
+use halfwheel_sim::scenario::Refusal;
 use halfwheel_sim::trace::Arg;
 use halfwheel_text::count;
 use halfwheel_view::Rich;
@@ -21,6 +23,7 @@ impl Narrator<'_> {
         let report = &self.run.report;
         let is_parked = report.totals().parked > 0;
         match report.ending {
+            Ending::Refused => "ending.refused",
             _ if !report.broken.is_empty() => "ending.broken",
             Ending::Until => "ending.until",
             Ending::TooManyEvents => "ending.too-many-events",
@@ -47,15 +50,17 @@ impl Narrator<'_> {
 
     pub(super) fn last_sentences(&self) -> Rich {
         let words = self.localizer.words;
-        let untested = self
-            .run
-            .untested()
-            .map(|promise| words.get(&format!("promise.{}.name", promise.name())));
+        let untested = self.run.untested().map(|promise| crate::promises::name(words, promise));
         let args = [
             ("count", self.run.report.broken.len().into()),
             ("untested", untested.collect::<Vec<_>>().join(words.lang.pick(", ", "、")).into()),
         ];
         let mut sentences = vec![self.localizer.say(&format!("{}.say", self.ending()), &args)];
+        sentences.extend(self.run.report.refusal.as_ref().map(|mistake| {
+            let Refusal { reason, args, .. } = refusal_of(mistake);
+            self.localizer.say("problem.on-line", &[("line", mistake.line.into())])
+                + self.localizer.say(reason, &args)
+        }));
         sentences.extend(self.totals());
         if self.run.events_cut {
             sentences.push(

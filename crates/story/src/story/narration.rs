@@ -83,6 +83,10 @@ impl<'a> Narrator<'a> {
             let args = [("order", order.into()), ("service", self.localizer.service(service))];
             return self.localizer.say(&format!("consumer.broken.{}", promise.name()), &args);
         }
+        if let Some(order) = order.filter(|_| promise::is_own(promise)) {
+            let args = [("order", order.into()), ("name", promise.name().into())];
+            return self.localizer.say("promise.own.broken", &args);
+        }
         let report = order.and_then(|order| self.run.report.orders().get(order.index()));
         let is_kept_sold = report
             .is_some_and(|order| order.status == "cancelled" && order.returns < order.deductions);
@@ -150,10 +154,9 @@ impl<'a> Narrator<'a> {
                 let (key, args) = self.fault_words(event, *index);
                 self.localizer.plain(&format!("{key}.label"), &args)
             }
-            (_, EventDetail::Broken(promise)) => words.fill(
-                "story.broken",
-                &[("promise", &words.get(&format!("promise.{}.name", promise.name())))],
-            ),
+            (_, EventDetail::Broken(promise)) => {
+                words.fill("story.broken", &[("promise", &crate::promises::name(words, *promise))])
+            }
             _ => words.get("story.back.label"),
         }
     }

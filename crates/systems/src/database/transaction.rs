@@ -101,6 +101,21 @@ impl Tx<'_> {
         rows
     }
 
+    /// A plain `SELECT` of a whole table, which sees the transaction's own writes too.
+    pub fn select_all(&mut self, table: &Table) -> Vec<(u64, Row)> {
+        let mut rows = self.select_range(table, 0..u64::MAX);
+        let data = &self.tables[self.position(table)];
+        for (id, lock) in
+            data.locks.iter().filter(|(id, lock)| lock.holder == self.id && data.is_changed(*id))
+        {
+            rows.retain(|(other, _)| other != id);
+            if let Some(row) = lock.row {
+                rows.insert(rows.partition_point(|(before, _)| before < id), (*id, row));
+            }
+        }
+        rows
+    }
+
     /// InnoDB takes the snapshot at the first plain read, not at `BEGIN`.
     fn take_snapshot(&mut self) {
         if self.is_mysql && self.stays_open {

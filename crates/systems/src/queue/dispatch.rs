@@ -99,7 +99,7 @@ impl Queue {
         {
             let Queued { message, failures, .. } =
                 self.messages.get(&id).expect("what is ready is stored").clone();
-            let tag = DeliveryTag { id, sent_at: ctx.now(), thread };
+            let tag = DeliveryTag { id, sent_at: ctx.now(), thread, failures };
             let is_auto_acked = self.config.acks_itself;
             self.memory.record(consumer, tag, !is_auto_acked);
             if is_auto_acked {

@@ -20,4 +20,4 @@ pub use config::{AckTimeout, Binding, QueueConfig};
 pub use consumer::{Consumer, Finder};
 pub use delaying::{DelayStore, DelayedMessage, Delaying, publish_later, waiting_table};
 pub use event::Event;
-pub use wire::{Destination, publish};
+pub use wire::{Destination, publish, redeliveries};

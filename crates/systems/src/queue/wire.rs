@@ -1,7 +1,7 @@
 //! The requests and deliveries between the broker and its clients.
 
 use halfwheel_sim::cast::NodeId;
-use halfwheel_sim::kernel::Envelope;
+use halfwheel_sim::kernel::{Envelope, Locals};
 use halfwheel_sim::time::{Millis, SECOND};
 
 use crate::Message;
@@ -16,6 +16,13 @@ pub(super) struct DeliveryTag {
     pub sent_at: Millis,
     /// Which of its instance's consumers the delivery went to.
     pub thread: u32,
+    /// How many deliveries of the message have failed before.
+    pub failures: u32,
+}
+
+/// In a listener: how often its message has been delivered before.
+pub fn redeliveries(locals: &Locals) -> Option<u32> {
+    locals.find::<DeliveryTag>().map(|tag| tag.failures)
 }
 
 #[derive(Clone, Copy, Hash)]

@@ -1,5 +1,5 @@
-//! The commands that a client can send from a step of a routine. Each is atomic, and is answered
-//! with a [`Reply`].
+//! The commands on sorted sets that a client can send from a step of a routine. Each is atomic, and
+//! is answered with a [`Reply`].
 
 use halfwheel_sim::cast::{EntityId, NodeId};
 use halfwheel_sim::kernel::{Envelope, Scope};
@@ -10,20 +10,18 @@ pub const REQUEST: &str = "redis-command";
 pub const REPLY: &str = "redis-reply";
 
 /// Jedis's socket timeout.
-const TIMEOUT: Millis = 2 * SECOND;
+pub const TIMEOUT: Millis = 2 * SECOND;
 
-/// A key or a member of a sorted set: an entity's id, with a suffix if `id` is not 0.
+/// A member of a sorted set: an entity's id, with a suffix if `id` is not 0.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key {
     pub entity: EntityId,
     pub id: u32,
-    /// Keeps the keys of several applications apart.
-    pub prefix: u8,
 }
 
 impl Key {
     pub fn new(entity: EntityId, id: u32) -> Self {
-        Self { entity, id, prefix: 0 }
+        Self { entity, id }
     }
 }
 
@@ -38,47 +36,22 @@ pub enum Set {
 
 #[derive(Clone, Copy, Hash)]
 pub enum Command {
-    /// `SET key 1 NX EX ttl`. If the key is there, the count is 0 and the key's life is not
-    /// extended.
-    SetIfAbsent {
-        key: Key,
-        ttl: Millis,
-    },
-    /// `GET`. The count is 1 if the key is there.
-    Get(Key),
-    Delete(Key),
     /// `ZADD` to [`Set::Waiting`]. The count is 0 if the member was there already.
-    Add {
-        member: Key,
-        score: i64,
-    },
+    Add { member: Key, score: i64 },
     /// `ZREM`, whatever the score.
     Remove(Set, Key),
     /// `ZRANGEBYSCORE` of [`Set::Waiting`].
-    Range {
-        up_to: i64,
-        limit: u32,
-    },
+    Range { up_to: i64, limit: u32 },
     /// A script that removes a member only if it is due, and may lease it in the same step.
-    Take {
-        member: Key,
-        now: i64,
-        lease: Option<Millis>,
-    },
+    Take { member: Key, now: i64, lease: Option<Millis> },
     /// A script that puts back the members whose leases have run out, and then does as `Range`.
-    Reclaim {
-        now: i64,
-        limit: u32,
-    },
+    Reclaim { now: i64, limit: u32 },
 }
 
 impl Command {
     /// The name of the call, whose label has the text key `message.<name>`.
     fn name(self) -> &'static str {
         match self {
-            Self::SetIfAbsent { .. } => "redis-set",
-            Self::Get(_) => "redis-get",
-            Self::Delete(_) => "redis-del",
             Self::Add { .. } => "redis-zadd",
             Self::Remove(..) => "redis-zrem",
             Self::Range { .. } => "redis-zrange",
@@ -100,15 +73,9 @@ pub fn call<'s>(scope: &'s mut Scope, redis: NodeId, command: Command) -> EventB
     scope.call(request(redis, command), None)
 }
 
-/// Like [`call`], but times out, for a client that can do without the reply from a server that
-/// hangs.
-pub fn call_briefly<'s>(scope: &'s mut Scope, redis: NodeId, command: Command) -> EventBuilder<'s> {
-    scope.call(request(redis, command), Some(TIMEOUT))
-}
-
 fn request(redis: NodeId, command: Command) -> Envelope {
     let request = Envelope::new(command.name(), redis, command).over_connection();
-    let only_reads = matches!(command, Command::Get(_) | Command::Range { .. });
+    let only_reads = matches!(command, Command::Range { .. });
     if only_reads { request.read_only() } else { request }
 }
 

@@ -1,7 +1,10 @@
 //! The data set, in memory or as the disk has it.
 
+use std::sync::Arc;
+
 use halfwheel_sim::collections::Map;
 
+use super::strings::StringEntry;
 use super::{Key, Set};
 
 #[derive(Clone, Default, Hash)]
@@ -26,17 +29,15 @@ impl SortedSet {
 }
 
 /// A change to one key or member. `None` removes it.
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Hash)]
 pub(super) enum Write {
-    Expiry(Key, Option<i64>),
+    String(Arc<str>, Option<StringEntry>),
     Score(Set, Key, Option<i64>),
 }
 
 #[derive(Clone, Default, Hash)]
 pub(super) struct Dataset {
-    /// When each string expires. That is by the wall clock, so the time runs on while the server is
-    /// down.
-    pub strings: Map<Key, i64>,
+    pub strings: Map<Arc<str>, StringEntry>,
     sets: [SortedSet; 2],
 }
 
@@ -45,14 +46,10 @@ impl Dataset {
         &self.sets[set as usize]
     }
 
-    pub fn has_string(&self, key: Key, wall: i64) -> bool {
-        self.strings.get(&key).is_some_and(|expiry| *expiry > wall)
-    }
-
     pub fn apply(&mut self, write: Write) {
         match write {
-            Write::Expiry(key, Some(expiry)) => _ = self.strings.insert(key, expiry),
-            Write::Expiry(key, None) => _ = self.strings.remove(&key),
+            Write::String(key, Some(entry)) => _ = self.strings.insert(key, entry),
+            Write::String(key, None) => _ = self.strings.remove(&key),
             Write::Score(set, member, score) => {
                 let SortedSet { scores, ranks } = &mut self.sets[set as usize];
                 if let Some(before) = scores.remove(&member) {

@@ -6,9 +6,9 @@ mod data;
 mod event;
 mod panels;
 mod server;
+mod strings;
 
-pub use command::{
-    Command, Key, REPLY, REQUEST, Reply, Set, call, call_briefly, call_over_network,
-};
+pub use command::{Command, Key, REPLY, REQUEST, Reply, Set, TIMEOUT, call, call_over_network};
 pub use event::Event;
 pub use server::{Redis, RedisConfig};
+pub use strings::{StringCommand, StringOperation, StringReply, StringValue};

@@ -45,8 +45,8 @@ impl Redis {
         lowest(Set::Waiting).into_iter().chain(lowest(Set::Leased)).min()
     }
 
-    fn write(&mut self, write: Write) {
-        self.memory.apply(write);
+    pub(super) fn write(&mut self, write: Write) {
+        self.memory.apply(write.clone());
         self.unsaved.push(write);
     }
 
@@ -62,22 +62,8 @@ impl Redis {
     }
 
     fn execute(&mut self, command: Command, ctx: &mut Ctx) -> Reply {
-        let wall = ctx.wall();
         let waiting = self.memory.set(Set::Waiting);
-        if let Command::SetIfAbsent { key, .. } | Command::Get(key) = command
-            && let Some(&expiry) = self.memory.strings.get(&key).filter(|expiry| **expiry <= wall)
-        {
-            ctx.emit(&Event::KeyExpired { at: expiry });
-        }
         let succeeded = match command {
-            Command::SetIfAbsent { key, ttl } => self.write_if(
-                !self.memory.has_string(key, wall),
-                Write::Expiry(key, Some(wall + ttl as i64)),
-            ),
-            Command::Get(key) => self.memory.has_string(key, wall),
-            Command::Delete(key) => {
-                self.write_if(self.memory.has_string(key, wall), Write::Expiry(key, None))
-            }
             Command::Add { member, score } => {
                 let before = waiting.score(member);
                 self.write_if(
@@ -145,6 +131,10 @@ impl Node for Redis {
                 }
             }
             Input::Message(envelope) => {
+                if let Some(command) = envelope.get() {
+                    let reply = self.execute_on_string(command, ctx);
+                    ctx.about(envelope.entity()).send(envelope.caller().reply("result", reply));
+                }
                 let Some(&command) = envelope.get::<Command>() else { return };
                 let reply = self.execute(command, ctx);
                 let name = if envelope.name == REQUEST { REPLY } else { "result" };

@@ -1,7 +1,7 @@
 //! What the client does around a listener's call, and with a message that the listener fails or keeps
 //! for too long.
 
-use halfwheel_sim::kernel::{Envelope, Exception, Routine, Scope, Step};
+use halfwheel_sim::kernel::{Envelope, Exception, Locals, Routine, Scope, Step};
 use halfwheel_sim::time::{Millis, SECOND};
 
 use super::Event;
@@ -18,6 +18,11 @@ const SUSPEND: Millis = SECOND;
 /// A local: the message is left unconsumed, for whoever has its queue next.
 #[derive(Hash)]
 pub(super) struct Abandoned;
+
+/// In a listener: `getReconsumeTimes`.
+pub fn reconsume_times(locals: &Locals) -> Option<u32> {
+    locals.find::<ConsumeRequest>().map(|request| request.stored.retries)
+}
 
 const LISTEN: Step = Step::plain("listen", |scope| scope.run(scope.var::<&'static Routine>()))
     .then(|scope| scope.finish());

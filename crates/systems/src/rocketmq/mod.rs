@@ -44,8 +44,10 @@ pub use config::{
 pub use consumer::Consumer;
 pub use delay::{Accepted, DeliveryTime};
 pub use event::{DeliveryKind, Event, RecallResult, ReleaseCause};
+pub use listener::reconsume_times;
 pub use producer::{
-    CheckAnswer, NO_SLAVE, TransactionProducer, end, keep_receipt, send, send_half, send_later,
+    CheckAnswer, CheckTimes, NO_SLAVE, TransactionProducer, end, keep_receipt, send, send_half,
+    send_later,
 };
 pub use tags::TagFilter;
 pub use wire::LocalTransactionState;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use halfwheel_sim::cast::{EntityId, NodeId};
+use halfwheel_sim::cast::NodeId;
 use halfwheel_sim::kernel::{
     Ctx, Envelope, Exception, Finished, Input, Job, Locals, Loss, Node, Peek, Routine, Scope,
     Unkeyed,
@@ -10,8 +10,7 @@ use halfwheel_sim::kernel::{
 use halfwheel_sim::time::{Millis, SECOND};
 use halfwheel_sim::trace::EventBuilder;
 
-use super::store::RecordOffsets;
-use super::wire::{HalfAck, ToBroker};
+use super::wire::{CheckRequest, HalfAck, ToBroker};
 use super::{Broker, Cluster, DeliveryTime, Event, LocalTransactionState, Version};
 use crate::clients::HEARTBEAT_INTERVAL;
 use crate::{FAIL_OVER, Message};
@@ -90,6 +89,10 @@ pub fn end<'s>(
     scope.send(Envelope::new("end", master, request))
 }
 
+/// A local of `checkLocalTransaction`, beside the [`Message`]: `TRANSACTION_CHECK_TIMES`.
+#[derive(Clone, Copy, Hash)]
+pub struct CheckTimes(pub u32);
+
 /// What `checkLocalTransaction` leaves as a local.
 #[derive(Clone, Copy, Hash)]
 pub struct CheckAnswer {
@@ -111,9 +114,8 @@ pub struct TransactionProducer {
     /// Without a route the producer sends no heartbeat, so the broker cannot ask it anything.
     has_route: bool,
     is_registered: bool,
-    /// The checks to answer, by key and half message. One thread answers them, so the first is the
-    /// one being answered.
-    checks: VecDeque<(EntityId, RecordOffsets)>,
+    /// The checks to answer. One thread answers them, so the first is the one being answered.
+    checks: VecDeque<CheckRequest>,
 }
 
 impl TransactionProducer {
@@ -163,8 +165,9 @@ impl TransactionProducer {
     }
 
     fn answer_next(&self, ctx: &mut Ctx) {
-        if let Some((key, _)) = self.checks.front() {
-            ctx.about(*key).start(self.listener, Locals::default());
+        if let Some(CheckRequest { message, nth, .. }) = self.checks.front() {
+            let locals = Locals::of(message.clone()).and(CheckTimes(*nth));
+            ctx.about(message.key).start(self.listener, locals);
         }
     }
 }
@@ -186,7 +189,7 @@ impl Node for TransactionProducer {
             Input::Message(envelope)
                 if envelope.name == "check" && self.checks.len() <= MAX_QUEUED_CHECKS =>
             {
-                self.checks.extend(envelope.entity().zip(envelope.get().copied()));
+                self.checks.extend(envelope.get::<CheckRequest>().cloned());
                 match self.checks.len() {
                     1 => self.answer_next(ctx),
                     _ => ctx.emit(&Event::CheckQueued),
@@ -204,7 +207,7 @@ impl Node for TransactionProducer {
 
     fn finished(&mut self, finished: &Finished, ctx: &mut Ctx) {
         if finished.is(self.listener)
-            && let Some((_, half)) = self.checks.pop_front()
+            && let Some(CheckRequest { half, .. }) = self.checks.pop_front()
         {
             let answer =
                 finished.locals.find::<CheckAnswer>().filter(|_| finished.exception.is_none());

@@ -11,6 +11,7 @@ use halfwheel_sim::time::{Millis, SECOND};
 use super::config::DEFAULT_FILE_RESERVED_TIME;
 use super::cursors::Reader;
 use super::store::{Queue, StoredMessage};
+use super::wire::CheckRequest;
 use super::{Broker, Event, TransactionConfig};
 
 const OPS_PER_READ: usize = 32;
@@ -176,7 +177,8 @@ impl Broker {
     /// nobody still counts.
     fn check(&mut self, copy: StoredMessage, is_settled: bool, ctx: &mut Ctx) {
         let nth = copy.checks;
-        let offsets = self.put_half(copy, ctx);
+        let message = copy.message.clone();
+        let half = self.put_half(copy, ctx);
         let transactions = &self.config.transactions;
         let in_role =
             |role| self.memory.producers.iter().filter(move |producer| producer.role == role);
@@ -187,7 +189,7 @@ impl Broker {
         if has_producer {
             let asked = producers[self.memory.checks_sent as usize % producers.len()];
             self.memory.checks_sent += 1;
-            ctx.send(Envelope::new("check", asked, offsets));
+            ctx.send(Envelope::new("check", asked, CheckRequest { half, message, nth }));
             ctx.annotate(&event);
         } else {
             ctx.emit(&event);

@@ -21,6 +21,13 @@ pub(super) struct HalfAck {
     pub lacks_slave: bool,
 }
 
+#[derive(Clone, Hash)]
+pub(super) struct CheckRequest {
+    pub half: RecordOffsets,
+    pub message: Message,
+    pub nth: u32,
+}
+
 /// How far a consumer has got in one queue.
 #[derive(Clone, Copy, Hash)]
 pub(super) struct QueuePosition {

@@ -1,19 +1,22 @@
 use halfwheel_sim::cast::EntityId;
 use halfwheel_sim::kernel::{Locals, Routine, Step};
 use halfwheel_sim::time::{MINUTE, SECOND};
-use halfwheel_systems::redis;
-use halfwheel_systems::redis::{Command, Event, Key, Redis, RedisConfig, Reply};
+use halfwheel_systems::redis::{
+    Event, Redis, RedisConfig, StringCommand, StringOperation, StringReply, StringValue,
+};
 
 use crate::support::{App, Journal, Remark, blueprint, run, start_at};
 
 static LOCK: Routine = Routine {
     name: "lock",
     steps: &[Step::plain("set", |scope| {
-        let key = Key { entity: scope.entity(), id: 0, prefix: 0 };
-        redis::call(scope, scope.var(), Command::SetIfAbsent { key, ttl: MINUTE });
+        let value = StringValue::Integer(1);
+        let operation = StringOperation::Set { value, ttl: Some(MINUTE), only_if_absent: true };
+        let command = StringCommand { key: "lock".into(), entity: None, operation };
+        scope.call(command.into_envelope(scope.var()), None);
     })
     .then(|scope| {
-        let remark = if scope.reply::<Reply>().count == 1 { "set" } else { "taken" };
+        let remark = if scope.reply::<StringReply>().succeeded { "set" } else { "taken" };
         scope.notify_checker(&Remark(remark.into()));
     })],
 };

@@ -1,23 +1,22 @@
 //! `publish = "half-message"`: RocketMQ's transactional message, as the application writes it.
 
-mod check;
-mod place;
-
-use halfwheel_sim::kernel::{Ctx, Finished, Input, Loss, Node, Peek};
+use halfwheel_sim::kernel::{Ctx, Finished, Input, Loss, Node, Peek, Routine, Scope, Step};
 use halfwheel_sim::time::Millis;
+use halfwheel_spring::{EntryKind, built_in};
 use halfwheel_systems::database::{Database, DatabaseConfig};
-use halfwheel_systems::rocketmq::TransactionProducer;
+use halfwheel_systems::rocketmq::{CheckAnswer, LocalTransactionState, TransactionProducer};
 
 use crate::brokers::rocketmq::cluster;
+use crate::java::tables;
 use crate::model::tables::ORDERS;
 use crate::model::{FaultNames, Shop};
-use crate::orders::{OrderRequest, OrderService};
+use crate::orders::{OrderRequest, OrderService, PLACE};
 use crate::settings::half_message::{
-    ANSWER, AnswerTime, CHECK, Check, STRANGER, Stranger, TransactionLog, log, starts_with_route,
+    CHECK, Check, STRANGER, Stranger, TransactionLog, log, starts_with_route,
 };
 use crate::settings::rocketmq::version;
 use crate::settings::shop::ORDERS_INSTANCES;
-use crate::{role, settings};
+use crate::{java, role, settings};
 
 #[derive(Clone, Hash)]
 struct HalfMessageService {
@@ -29,25 +28,19 @@ pub(super) fn install(shop: &mut Shop) {
     let policy = shop.scenario.get(&CHECK);
     let stranger = shop.scenario.get(&STRANGER);
     let log = log(shop.scenario);
-    let (place, check) = match (shop.scenario.get(&ANSWER), log) {
-        (AnswerTime::BeforeCommit, _) => (&place::BEFORE_COMMIT, check::routine(policy)),
-        (_, TransactionLog::None) => (&place::AFTER_COMMIT, check::routine(policy)),
-        (_, TransactionLog::SameTransaction) => (&place::LOGGED, &check::LOOK_IN_LOG),
-        (_, TransactionLog::NoTransaction) => (&place::LOGGED_APART, &check::LOOK_IN_LOG),
-    };
     let cluster = cluster(role::BROKER, shop.scenario);
     let node = |in_group, has_route| HalfMessageService {
-        service: OrderService { place },
+        service: OrderService { place: &PLACE },
         producer: TransactionProducer::new(
             cluster,
             version(shop.scenario),
-            check,
+            &CHECK_BACK,
             in_group,
             has_route,
         ),
     };
     let fence = (policy == Check::FenceRow || log != TransactionLog::None)
-        .then_some(&check::TRANSACTION_LOG);
+        .then(|| tables::named(tables::TRANSACTION_LOG, shop.scenario));
     shop.orders_tables.extend(fence);
     for _ in 0..shop.scenario.get(&ORDERS_INSTANCES) {
         shop.blueprint.add(role::ORDERS, node(true, starts_with_route(shop.scenario)));
@@ -55,6 +48,7 @@ pub(super) fn install(shop: &mut Shop) {
     if stranger != Stranger::None {
         shop.blueprint.add(role::STRANGER, node(stranger == Stranger::SameGroup, true));
         let tables: Vec<_> = std::iter::once(&ORDERS).chain(fence).collect();
+        let tables = shop.with_own_tables(role::ORDERS_DB, &tables);
         let config = DatabaseConfig {
             product: settings::database::product(shop.scenario),
             ..DatabaseConfig::default()
@@ -86,19 +80,24 @@ impl Node for HalfMessageService {
     }
 }
 
-pub static NAMES: FaultNames = FaultNames {
-    routines: &[
-        (role::ORDERS, &place::AFTER_COMMIT),
-        (role::ORDERS, &place::BEFORE_COMMIT),
-        (role::ORDERS, &place::LOGGED),
-        (role::ORDERS, &place::LOGGED_APART),
-        (role::ORDERS, &check::LOOK_IN_LOG),
-        (role::ORDERS, &check::ROW_OR_UNKNOWN),
-        (role::ORDERS, &check::ROW_OR_ROLLBACK),
-        (role::ORDERS, &check::ALWAYS_UNKNOWN),
-        (role::ORDERS, &check::ALWAYS_COMMIT),
-        (role::ORDERS, &check::ALWAYS_ROLLBACK),
-        (role::ORDERS, &check::FENCE_ROW),
-    ],
-    ..FaultNames::NONE
+static CHECK_BACK: Routine = Routine {
+    name: "check-back",
+    steps: &[Step::plain("checkLocalTransaction", |scope| {
+        java::enter(scope, &EntryKind::CheckLocal)
+    })
+    .then(keep_answer)],
 };
+
+fn keep_answer(scope: &mut Scope) {
+    let outcome = java::take_outcome(scope);
+    let (state, own) = match outcome.value.as_long() {
+        Some(0) => (LocalTransactionState::Commit, "java.check-commit"),
+        Some(1) => (LocalTransactionState::Rollback, "java.check-rollback"),
+        _ => (LocalTransactionState::Unknown, "java.check-unknown"),
+    };
+    scope.set_line(*outcome.line);
+    scope.set(CheckAnswer { state, reason: built_in::mark(*outcome.line).yes.unwrap_or(own) });
+}
+
+pub static NAMES: FaultNames =
+    FaultNames { java_steps: &[(role::ORDERS, &["check"])], ..FaultNames::NONE };

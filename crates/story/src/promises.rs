@@ -1,0 +1,19 @@
+//! The words for a promise. A reader's own goes by the name of its method.
+
+use halfwheel_shop::promise::is_own;
+use halfwheel_sim::promise::Promise;
+use halfwheel_text::Words;
+use halfwheel_view::Rich;
+
+pub fn name(words: &Words, promise: Promise) -> String {
+    if is_own(promise) {
+        promise.name().into()
+    } else {
+        words.get(&format!("promise.{}.name", promise.name()))
+    }
+}
+
+pub fn meaning(words: &Words, promise: Promise) -> Rich {
+    let id = if is_own(promise) { "own" } else { promise.name() };
+    words.rich(&format!("promise.{id}.meaning"), &[])
+}
