@@ -132,5 +132,36 @@
         </dependency>
       </dependencies>
     </profile>
+    <profile>
+      <id>spring</id>
+      <dependencyManagement>
+        <dependencies>
+          <dependency>
+            <groupId>org.springframework.boot</groupId><artifactId>spring-boot-dependencies</artifactId><version>3.5.16</version>
+            <type>pom</type><scope>import</scope>
+          </dependency>
+        </dependencies>
+      </dependencyManagement>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework</groupId><artifactId>spring-jdbc</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>com.zaxxer</groupId><artifactId>HikariCP</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.data</groupId><artifactId>spring-data-redis</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>io.lettuce</groupId><artifactId>lettuce-core</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.redisson</groupId><artifactId>redisson</artifactId><version>3.52.0</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.rocketmq</groupId><artifactId>rocketmq-spring-boot</artifactId><version>2.3.4</version>
+        </dependency>
+      </dependencies>
+    </profile>
   </profiles>
 </project>

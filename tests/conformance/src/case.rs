@@ -1,13 +1,14 @@
 //! The scenarios that are compared: those named in `scenarios/<system>.toml`, then the seeded ones.
 //!
-//! Each table of such a file is a scenario, laid over the table `every-case`. Two keys belong to
+//! Each table of such a file is a scenario, laid over the table `every-case`. Some keys belong to
 //! the harness: `within_ms` narrows the tolerance, and `each` maps a dotted key to a list of
-//! values, making one case for each.
+//! values, making one case for each. `example` names a Java example, whose file is the `code` and
+//! whose settings lie under the rest, and `and_example` adds a second file to that code.
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::{Map, Value};
 
-use crate::{System, here};
+use crate::{System, here, java};
 
 #[derive(Clone)]
 pub struct Case {
@@ -45,8 +46,21 @@ impl Case {
             }
             cases.extend(variants);
         }
+        for case in &mut cases {
+            case.take_examples()?;
+        }
         cases.extend(system.seeded_cases());
         Ok(cases)
+    }
+
+    fn take_examples(&mut self) -> Result<()> {
+        let names = ["example", "and_example"].map(|key| take(&mut self.scenario, key));
+        let names: Vec<&str> = names.iter().filter_map(Value::as_str).collect();
+        if !names.is_empty() {
+            let own = std::mem::replace(&mut self.scenario, java::scenario_of(&names)?);
+            lay_over(&mut self.scenario, own);
+        }
+        Ok(())
     }
 
     /// The same case with one setting changed.

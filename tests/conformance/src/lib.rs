@@ -7,6 +7,7 @@
 mod case;
 mod compare;
 mod install;
+mod java;
 mod record;
 mod recording;
 mod sandbox;

@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::install;
 use crate::system::Driver;
+use crate::{here, install};
 
 const TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
 const ISOLATE: &str =
@@ -57,6 +57,7 @@ pub fn run(driver: Driver, class_path: &str, folder: &Path) -> Result<()> {
     if driver.needs_servers() {
         command.arg(format!("-Denvironments={}", install::environments()?.display()));
     }
+    command.arg(format!("-Dbuilt-in={}", here("../../crates/spring/built-in").display()));
     command
         .arg(format!("halfwheel.{}.Main", driver.package))
         .env("CLASSPATH", format!(".:{class_path}"));

@@ -17,6 +17,7 @@ pub enum System {
     Mysql,
     Pulsar,
     Seata,
+    Java,
 }
 
 /// A Java program under `drivers/`, with the jars that it runs on.
@@ -36,7 +37,7 @@ impl Driver {
 }
 
 impl System {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Rocketmq,
         Self::Kafka,
         Self::KafkaShop,
@@ -48,6 +49,7 @@ impl System {
         Self::Mysql,
         Self::Pulsar,
         Self::Seata,
+        Self::Java,
     ];
 
     pub fn name(self) -> &'static str {
@@ -63,16 +65,18 @@ impl System {
             "mysql",
             "pulsar",
             "seata",
+            "java",
         ][self as usize]
     }
 
     /// How far a time may be from the engine's, unless the case says otherwise. The wheels run on a
     /// virtual clock, and the observations of Kafka's calls hold no times. Its groups act on heartbeats
-    /// that come every 3 s.
+    /// that come every 3 s. A service under Spring loads classes as it first runs.
     pub fn tolerance_ms(self) -> u64 {
         match self {
             Self::Kafka | Self::Netty | Self::KafkaWheel => 0,
             Self::Rocketmq => 800,
+            Self::Java => 3_000,
             Self::KafkaShop => 4_000,
             Self::Rabbitmq
             | Self::Redis
@@ -92,7 +96,9 @@ impl System {
             Self::Rabbitmq => (10, seeded::requeues),
             Self::Redis => (10, seeded::sorted_set),
             Self::Mysql => (16, seeded::sql_script),
-            Self::KafkaShop | Self::Postgresql | Self::Pulsar | Self::Seata => return Vec::new(),
+            Self::KafkaShop | Self::Postgresql | Self::Pulsar | Self::Seata | Self::Java => {
+                return Vec::new();
+            }
         };
         (1..=count).map(|seed| Case::new(self, format!("seed-{seed}"), scenario(seed))).collect()
     }
@@ -104,6 +110,7 @@ impl System {
         let shared = shared_servers(scenario);
         match self {
             _ if case.is_sql_script() => (driver("sql", "sql", 30), shared),
+            Self::Java => (driver("spring", "rocketmq-5,spring", 12), String::new()),
             _ if scenario["broker"] == "rocketmq-4" || scenario["broker"] == "rocketmq-5" => {
                 let is_4 = scenario["broker"] == "rocketmq-4";
                 let profile = if is_4 { "rocketmq-4" } else { "rocketmq-5" };

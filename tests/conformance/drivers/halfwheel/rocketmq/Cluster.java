@@ -27,15 +27,19 @@ final class Cluster {
         this.stage = stage;
         this.names = names;
         this.events = events;
+        startNameServer(names);
+        start(Role.MASTER, "broker");
+        if (stage.scenario.table("rocketmq").has("replication")) {
+            start(Role.SLAVE, "broker-slave");
+        }
+    }
+
+    static void startNameServer(Names names) throws Exception {
         NettyServerConfig network = new NettyServerConfig();
         network.setListenPort(names.nameServerPort());
         NamesrvController nameServer = new NamesrvController(new NamesrvConfig(), network);
         nameServer.initialize();
         nameServer.start();
-        start(Role.MASTER, "broker");
-        if (stage.scenario.table("rocketmq").has("replication")) {
-            start(Role.SLAVE, "broker-slave");
-        }
     }
 
     void begin() throws Exception {

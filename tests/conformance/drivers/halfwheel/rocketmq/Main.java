@@ -5,6 +5,7 @@ import halfwheel.common.Job;
 import halfwheel.common.Table;
 import halfwheel.stage.Databases;
 import halfwheel.stage.Start;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.rocketmq.common.MQVersion;
@@ -24,9 +25,7 @@ public final class Main {
 
     public static void main(String[] arguments) {
         Job.run(job -> {
-            for (String name : new String[] {"logback.xml", "rmq.logback.xml"}) {
-                Files.writeString(Path.of(name), "<configuration><root level=\"OFF\"/></configuration>");
-            }
+            silenceLogs();
             configure();
             Databases databases = Databases.start(job.firstScenario());
             Table rehearsal = new Table(JsonParser.parseString(REHEARSAL).getAsJsonObject());
@@ -37,7 +36,13 @@ public final class Main {
         });
     }
 
-    static void configure() {
+    public static void silenceLogs() throws IOException {
+        for (String name : new String[] {"logback.xml", "rmq.logback.xml"}) {
+            Files.writeString(Path.of(name), "<configuration><root level=\"OFF\"/></configuration>");
+        }
+    }
+
+    public static void configure() {
         System.setProperty(RemotingCommand.REMOTING_VERSION_KEY, Integer.toString(MQVersion.CURRENT_VERSION));
         System.setProperty("user.home", Path.of("").toAbsolutePath().toString());
         System.setProperty("tls.server.mode", "disabled");
@@ -48,7 +53,7 @@ public final class Main {
         return version().startsWith("5");
     }
 
-    private static String version() {
+    public static String version() {
         return MQVersion.getVersionDesc(MQVersion.CURRENT_VERSION).substring(1).replace('_', '.');
     }
 }

@@ -3,7 +3,11 @@ package halfwheel.rocketmq;
 import java.nio.file.Path;
 
 /** What keeps the cases of one job apart. */
-record Names(int index) {
+record Names(int index, String topic) {
+    Names(int index) {
+        this(index, "orders-" + index);
+    }
+
     int nameServerPort() {
         return 9_876 + index;
     }
@@ -24,10 +28,6 @@ record Names(int index) {
     /** A slave keeps its store when it is promoted. */
     Path store(Broker.Role role) {
         return Path.of(broker() + "-" + port(role)).toAbsolutePath();
-    }
-
-    String topic() {
-        return "orders-" + index;
     }
 
     String producers() {
