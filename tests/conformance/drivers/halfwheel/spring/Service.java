@@ -78,7 +78,7 @@ final class Service {
             plan.putAll(Job.object("service", name, "driver_port", Rpc.serve(this::handle)));
             var json = new Gson().toJsonTree(plan).getAsJsonObject();
             if (isKilled) {
-                process = Server.java("-Xms64m", "-XX:-BytecodeVerificationRemote", Application.class.getName(), json.toString()).inheritIO().start();
+                process = Server.java("-Xms64m", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote", Application.class.getName(), json.toString()).inheritIO().start();
                 process.onExit().thenRun(() -> port.completeExceptionally(new IllegalStateException(name + " did not load")));
             } else {
                 Application.load(new Table(json));
