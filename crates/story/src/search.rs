@@ -3,7 +3,7 @@
 use halfwheel_shop::search::{PAYMENT, SECOND_ORDER};
 use halfwheel_sim::cast::Cast;
 use halfwheel_sim::scenario::fault::{
-    AFTER, AT, BETWEEN, BY, FOR, KIND, MESSAGE, NODE, NTH, ORDER, STEP,
+    AFTER, AT, BETWEEN, BY, FOR, KIND, MESSAGE, NODE, NTH, ORDER, STEP, line_of_step,
 };
 use halfwheel_sim::scenario::{Entry, Scenario};
 use halfwheel_sim::search::{AddedInput, Bounds, Failure, SearchReport, Verdict};
@@ -173,7 +173,10 @@ fn added_fault(localizer: Localizer, entry: &Entry) -> Rich {
     args.push(("which", Arg::Text(which)));
 
     let kind = scenario.get_in(entry, &KIND).name();
+    let line = named.as_deref().and_then(line_of_step);
+    args.extend(line.map(|line| ("line", line.into())));
     let key = match (&named, scenario.get_in(entry, &NODE)) {
+        _ if line.is_some() => format!("search.line.{kind}"),
         (Some(_), Some(_)) => format!("search.after.{kind}"),
         _ if kind == "duplicate" && length.unwrap_or(0) == 0 => {
             "search.fault.duplicate-at-once".into()

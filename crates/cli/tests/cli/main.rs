@@ -1,5 +1,6 @@
 //! The command, as a shell or a script uses it.
 
+mod code;
 mod export;
 mod input;
 mod lessons;

@@ -8,6 +8,7 @@ mod durability;
 mod faults;
 mod goal;
 mod half_message;
+mod java;
 mod kafka;
 mod kafka_ladder;
 mod kafka_shop;
