@@ -65,6 +65,13 @@ interface List<E> extends Collection<E> {
     int indexOf(Object item);
     void sort(Comparator<E> order);
 
+    /** A copy that cannot be changed, where the JDK gives a view. */
+    default List<E> subList(int from, int to) {
+        E[] items = new Object[to - from];
+        for (int i = from; i < to; i++) items[i - from] = get(i);
+        return new $FixedList<>(items, false);
+    }
+
     static <E> List<E> of(E... items) { return copyOf(Arrays.asList(items)); }
 
     static <E> List<E> copyOf(Collection<E> items) {
@@ -265,6 +272,7 @@ class Collections {
     static <E> List<E> singletonList(E item) { return new $FixedList<>(new Object[] {item}, false); }
     static <E> Set<E> singleton(E item) { return Set.of(item); }
     static <K, V> Map<K, V> singletonMap(K key, V value) { return Map.of(key, value); }
+    static <E> List<E> unmodifiableList(List<E> list) { return list.subList(0, list.size()); }
     static <E> List<E> synchronizedList(List<E> list) { return list; }
     static <E> Set<E> synchronizedSet(Set<E> set) { return set; }
     static <K, V> Map<K, V> synchronizedMap(Map<K, V> map) { return map; }

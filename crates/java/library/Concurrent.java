@@ -1,4 +1,4 @@
-// Threads, locks and atomics. A thread runs alone until it leaves the process, sleeps or waits.
+// Threads and locks. A thread runs alone until it leaves the process, sleeps or waits.
 
 /** The locks that are held. One is named by its object, or by an object and a number. */
 class $Monitors {
@@ -141,159 +141,79 @@ class Thread implements Runnable {
     String getName() { return "thread-" + getId(); }
 }
 
-interface Executor {
-    void execute(Runnable task);
-}
+class ThreadLocal<T> {
+    Supplier<T> $initial;
 
-class ExecutorService implements Executor {
-    Queue<Runnable> $queue = new LinkedList<>();
-    int $idle;
+    static <T> ThreadLocal<T> withInitial(Supplier<T> initial) {
+        ThreadLocal<T> variable = new ThreadLocal<>();
+        variable.$initial = initial;
+        return variable;
+    }
 
-    ExecutorService(int threads) { $idle = threads; }
-    Future submit(Callable task) { return CompletableFuture.supplyAsync(() -> task.call(), this); }
+    T initialValue() { return $initial == null ? null : $initial.get(); }
+    void set(T value) { $ThreadLocals.set(this, new Optional<>(value)); }
+    void remove() { $ThreadLocals.set(this, null); }
 
-    void execute(Runnable task) {
-        $queue.add(task);
-        if ($idle == 0) return;
-        $idle--;
-        $Tasks.start(() -> {
-            while (!$queue.isEmpty()) CompletableFuture.$of($queue.poll()::run);
-            $idle++;
-        });
+    T get() {
+        if ($ThreadLocals.get(this) == null) set(initialValue());
+        return $ThreadLocals.get(this).orElse(null);
     }
 }
 
-class ThreadPoolExecutor extends ExecutorService {
-    ThreadPoolExecutor(int coreThreads, Object... rest) { super(Math.max(1, coreThreads)); }
+class CountDownLatch {
+    long $count;
+
+    CountDownLatch(int count) { $count = count; }
+    long getCount() { return $count; }
+    void await() { $Tasks.await(() -> $count == 0, -1); }
+    boolean await(long time, TimeUnit unit) { return $Tasks.await(() -> $count == 0, unit.toMillis(time)); }
+    void countDown() { if ($count > 0 && --$count == 0) $Host.unpark(); }
 }
 
-class Executors {
-    static ExecutorService newFixedThreadPool(int threads) { return new ExecutorService(threads); }
-    static ExecutorService newSingleThreadExecutor() { return new ExecutorService(1); }
-    static ExecutorService newCachedThreadPool() { return new ExecutorService(Integer.MAX_VALUE); }
+class Semaphore {
+    int $permits;
+
+    Semaphore(int permits) { $permits = permits; }
+    int availablePermits() { return $permits; }
+    void acquire() { tryAcquire(-1, TimeUnit.MILLISECONDS); }
+    boolean tryAcquire() { return tryAcquire(0, TimeUnit.MILLISECONDS); }
+    boolean tryAcquire(long time, TimeUnit unit) { return $Tasks.await(() -> $permits > 0, unit.toMillis(time)) && $permits-- > 0; }
+    void release() { if (++$permits > 0) $Host.unpark(); }
 }
 
-interface Future<T> {
-    T get();
-    T get(long time, TimeUnit unit);
-    boolean isDone();
+interface BlockingQueue<E> extends Queue<E> {
+    void put(E item);
+    E take();
+    E poll(long time, TimeUnit unit);
 }
 
-class CompletableFuture<T> implements Future<T> {
-    T $value;
-    Throwable $failure;
-    boolean $isDone;
-    List<Runnable> $callbacks = new ArrayList<>();
+class LinkedBlockingQueue<E> extends ConcurrentLinkedQueue<E> implements BlockingQueue<E> {
+    int $capacity = Integer.MAX_VALUE;
 
-    /** The outcome of work that is done at once. */
-    static <T> CompletableFuture<T> $of(Supplier<T> work) { return supplyAsync(work, task -> task.run()); }
-    static <T> CompletableFuture<T> supplyAsync(Supplier<T> work) { return supplyAsync(work, task -> $Tasks.start(task)); }
-    static CompletableFuture runAsync(Runnable work) { return supplyAsync(work::run); }
-    static CompletableFuture runAsync(Runnable work, Executor executor) { return supplyAsync(work::run, executor); }
+    LinkedBlockingQueue() {}
+    LinkedBlockingQueue(int capacity) { $capacity = capacity; }
+    boolean offer(E item) { return $size < $capacity && add(item); }
+    void put(E item) { if ($Tasks.await(() -> $size < $capacity, -1)) add(item); }
+    E take() { return poll(-1, TimeUnit.MILLISECONDS); }
+    E poll(long time, TimeUnit unit) { return $Tasks.await(() -> $size > 0, unit.toMillis(time)) ? poll() : null; }
 
-    static <T> CompletableFuture<T> supplyAsync(Supplier<T> work, Executor executor) {
-        CompletableFuture<T> future = new CompletableFuture<>();
-        executor.execute(() -> {
-            try {
-                future.$value = work.get();
-            } catch (Throwable failure) {
-                future.$failure = failure;
-            }
-            future.$isDone = true;
-            $Host.unpark();
-            for (Runnable callback : future.$callbacks) callback.run();
-        });
-        return future;
+    void add(int index, E item) {
+        if ($size == $capacity) throw new IllegalStateException("Queue full");
+        super.add(index, item);
+        $Host.unpark();
     }
 
-    boolean isDone() { return $isDone; }
-    T get() { return get(-1, TimeUnit.MILLISECONDS); }
-
-    T get(long time, TimeUnit unit) {
-        if (!$Tasks.await(() -> $isDone, unit.toMillis(time))) throw new TimeoutException();
-        if ($failure != null) throw new ExecutionException($failure);
-        return $value;
-    }
-
-    T join() {
-        $Tasks.await(() -> $isDone, -1);
-        if ($failure != null) throw new CompletionException($failure);
-        return $value;
-    }
-
-    CompletableFuture<T> whenComplete(BiConsumer<T, Throwable> action) {
-        Supplier<T> callback = () -> {
-            action.accept($value, $failure);
-            if ($failure != null) throw $failure;
-            return $value;
-        };
-        return $isDone ? $of(callback) : supplyAsync(callback, task -> $callbacks.add(task));
+    E remove(int index) {
+        $Host.unpark();
+        return super.remove(index);
     }
 }
 
-class AtomicInteger extends Number {
-    int value;
-
-    AtomicInteger() {}
-    AtomicInteger(int value) { this.value = value; }
-
-    int get() { return value; }
-    void set(int next) { value = next; }
-    int incrementAndGet() { return ++value; }
-    int decrementAndGet() { return --value; }
-    int getAndIncrement() { return value++; }
-    int getAndDecrement() { return value--; }
-    int addAndGet(int more) { return value += more; }
-    int getAndAdd(int more) { return addAndGet(more) - more; }
-    int getAndSet(int next) { return getAndAdd(next - value); }
-    int updateAndGet(IntUnaryOperator change) { return value = change.applyAsInt(value); }
-    boolean compareAndSet(int from, int to) { return value == from && getAndSet(to) == from; }
-    long longValue() { return value; }
-    double doubleValue() { return value; }
-    String toString() { return "" + value; }
+class ArrayBlockingQueue<E> extends LinkedBlockingQueue<E> {
+    ArrayBlockingQueue(int capacity) { super(capacity); }
 }
 
-class AtomicLong extends Number {
-    long value;
-
-    AtomicLong() {}
-    AtomicLong(long value) { this.value = value; }
-
-    long get() { return value; }
-    void set(long next) { value = next; }
-    long incrementAndGet() { return ++value; }
-    long decrementAndGet() { return --value; }
-    long getAndIncrement() { return value++; }
-    long getAndDecrement() { return value--; }
-    long addAndGet(long more) { return value += more; }
-    long getAndAdd(long more) { return addAndGet(more) - more; }
-    long getAndSet(long next) { return getAndAdd(next - value); }
-    boolean compareAndSet(long from, long to) { return value == from && getAndSet(to) == from; }
-    long longValue() { return value; }
-    double doubleValue() { return value; }
-    String toString() { return "" + value; }
-}
-
-class AtomicReference<T> {
-    T value;
-
-    AtomicReference() {}
-    AtomicReference(T value) { this.value = value; }
-
-    T get() { return value; }
-    void set(T next) { value = next; }
-    T updateAndGet(UnaryOperator<T> change) { return value = change.apply(value); }
-    boolean compareAndSet(T from, T to) { return value == from && getAndSet(to) == from; }
-    String toString() { return String.valueOf(value); }
-
-    T getAndSet(T next) {
-        T old = value;
-        value = next;
-        return old;
-    }
-}
-
-class AtomicBoolean extends AtomicReference<Boolean> {
-    AtomicBoolean() { super(false); }
-    AtomicBoolean(boolean value) { super(value); }
+class Runtime {
+    static Runtime getRuntime() { return new Runtime(); }
+    int availableProcessors() { return 4; }
 }

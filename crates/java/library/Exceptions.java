@@ -109,6 +109,10 @@ class UnsupportedOperationException extends RuntimeException {
     UnsupportedOperationException(Object... parts) { super(parts); }
 }
 
+class RejectedExecutionException extends RuntimeException {
+    RejectedExecutionException(Object... parts) { super(parts); }
+}
+
 class CompletionException extends RuntimeException {
     CompletionException(Object... parts) { super(parts); }
 }

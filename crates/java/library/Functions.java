@@ -26,6 +26,18 @@ interface IntSupplier {
     int getAsInt();
 }
 
+interface LongSupplier {
+    long getAsLong();
+}
+
+interface ToLongFunction<T> {
+    long applyAsLong(T value);
+}
+
+interface BiPredicate<T, U> {
+    boolean test(T one, U other);
+}
+
 interface Consumer<T> {
     void accept(T value);
 }

@@ -57,6 +57,10 @@ class $Array<E> {
     Iterator<E> iterator() { return new $ArrayIterator<>(this); }
     Object clone() { return $Native.resize(this, $Array.lengthOf(this)); }
 
+    String toString() { return $Array.textOf(this); }
+
+    /** Arrays have one class, so the overloads that print a `char[]` come down to this. */
+    static String textOf(Object[] array) { return array.length > 0 && array[0] instanceof Character ? new String(array) : "array"; }
     static int lengthOf(Object[] array) { return array.length; }
 
     static Object[] withRows(Object[] rows, Object[] row) {

@@ -17,6 +17,8 @@ interface Map<K, V> {
     Collection<V> values();
     Set<Entry<K, V>> entrySet();
 
+    static <K, V> Entry<K, V> entry(K key, V value) { return of(key, value).entrySet().iterator().next(); }
+
     static <K, V> Map<K, V> of(Object... keysAndValues) {
         LinkedHashMap<K, V> map = new LinkedHashMap<>();
         for (int i = 0; i < keysAndValues.length; i += 2) {

@@ -24,7 +24,8 @@ abstract class $BoxedNumber extends Number implements Comparable<Number> {
 
     static long parse(String text, long least, long most) {
         Long value = $Native.parseLong(text);
-        if (value == null && text != null && most > Integer.MAX_VALUE) value = $Host.numberFor(text);
+        Long standIn = value == null && text != null ? $Host.numberFor(text) : null;
+        if (standIn != null) return standIn;
         if (value == null || value < least || value > most) {
             throw new NumberFormatException("For input string: \"" + text + "\"");
         }
@@ -59,6 +60,8 @@ class Integer extends $BoxedNumber {
     static final int MIN_VALUE = 0x80000000;
     static final int MAX_VALUE = 0x7fffffff;
 
+    static Integer $new(int value) { return value; }
+    static Integer $new(String text) { return valueOf(text); }
     static Integer valueOf(int value) { return value; }
     static Integer valueOf(String text) { return parseInt(text); }
     static int parseInt(String text) { return (int) parse(text, MIN_VALUE, MAX_VALUE); }
@@ -75,6 +78,8 @@ class Long extends $BoxedNumber {
     static final long MIN_VALUE = 0x8000000000000000L;
     static final long MAX_VALUE = 0x7fffffffffffffffL;
 
+    static Long $new(long value) { return value; }
+    static Long $new(String text) { return valueOf(text); }
     static Long valueOf(long value) { return value; }
     static Long valueOf(String text) { return parseLong(text); }
     static long parseLong(String text) { return parse(text, MIN_VALUE, MAX_VALUE); }
@@ -95,6 +100,7 @@ class Float extends $BoxedNumber {
 class Double extends $BoxedNumber {
     static final double MAX_VALUE = 1.7976931348623157E308;
 
+    static Double $new(double value) { return value; }
     static Double valueOf(double value) { return value; }
     static Double valueOf(String text) { return parseDouble(text); }
     static boolean isNaN(double value) { return value != value; }
@@ -118,6 +124,7 @@ class Boolean implements Comparable<Boolean> {
     static final Boolean TRUE = true;
     static final Boolean FALSE = false;
 
+    static Boolean $new(boolean value) { return value; }
     static Boolean valueOf(boolean value) { return value; }
     static Boolean valueOf(String text) { return parseBoolean(text); }
     static boolean parseBoolean(String text) { return "true".equalsIgnoreCase(text); }
@@ -201,6 +208,8 @@ class ThreadLocalRandom extends Random {
     static ThreadLocalRandom current() { return new ThreadLocalRandom(); }
 }
 
+enum RoundingMode { UP, DOWN, HALF_UP, HALF_EVEN, UNNECESSARY }
+
 /** Amounts of money, with up to 18 digits. */
 class BigDecimal extends Number implements Comparable<BigDecimal> {
     static final BigDecimal ZERO = valueOf(0);
@@ -210,6 +219,11 @@ class BigDecimal extends Number implements Comparable<BigDecimal> {
     int scale;
 
     BigDecimal(long value) { unscaled = value; }
+
+    /** The JDK writes out every binary digit, which only halves, quarters and the like keep short. */
+    BigDecimal(double value) {
+        this(value % 1 == 0 ? "" + (long) value : value * 256 % 1 == 0 ? "" + value : $Native.unsupported("new BigDecimal(" + value + ")"));
+    }
 
     BigDecimal(String text) {
         int point = text.indexOf(".");
@@ -237,9 +251,28 @@ class BigDecimal extends Number implements Comparable<BigDecimal> {
         return valueOf($at(wider) + other.$at(wider), wider);
     }
 
+    BigDecimal divide(BigDecimal other, int digits, RoundingMode mode) {
+        int wider = Math.max(scale, other.scale + digits);
+        long dividend = Math.abs($at(wider));
+        long divisor = Math.abs(other.$at(wider - digits));
+        long quotient = dividend / divisor;
+        long twiceTheRest = dividend % divisor * 2;
+        if (twiceTheRest > 0 && mode == RoundingMode.UNNECESSARY) throw new ArithmeticException("Rounding necessary");
+        boolean roundsUp = switch (mode) {
+            case UP -> twiceTheRest > 0;
+            case HALF_UP -> twiceTheRest >= divisor;
+            case HALF_EVEN -> twiceTheRest + quotient % 2 > divisor;
+            default -> false;
+        };
+        return valueOf((roundsUp ? quotient + 1 : quotient) * signum() * other.signum(), digits);
+    }
+
     BigDecimal negate() { return valueOf(-unscaled, scale); }
     BigDecimal subtract(BigDecimal other) { return add(other.negate()); }
     BigDecimal multiply(BigDecimal other) { return valueOf(times(unscaled, other.unscaled), scale + other.scale); }
+    BigDecimal abs() { return unscaled < 0 ? negate() : this; }
+    BigDecimal setScale(int digits) { return setScale(digits, RoundingMode.UNNECESSARY); }
+    BigDecimal setScale(int digits, RoundingMode mode) { return divide(ONE, digits, mode); }
     int signum() { return Long.compare(unscaled, 0); }
     int compareTo(BigDecimal other) { return subtract(other).signum(); }
     long longValue() { return unscaled / (long) Math.pow(10, scale); }

@@ -81,6 +81,14 @@ class String implements CharSequence, Comparable<String> {
         return parts.toArray();
     }
 
+    String[] split(String pattern, int limit) {
+        if (limit == 0) return split(pattern);
+        List<String> parts = $parts($literal(pattern));
+        if (limit < 0 || parts.size() <= limit) return parts.toArray();
+        parts.set(limit - 1, join($literal(pattern), parts.subList(limit - 1, parts.size())));
+        return parts.subList(0, limit).toArray();
+    }
+
     String $without(Predicate<Character> isBlank) {
         int from = 0;
         int to = length();
@@ -124,7 +132,7 @@ class $Format {
         for (int at = format.indexOf('%'); at >= 0; at = format.indexOf('%', from)) {
             text += format.substring(from, at);
             from = at + 1;
-            while (from < format.length() && "-.0123456789".indexOf(format.charAt(from)) >= 0) from++;
+            while (from < format.length() && "-,.0123456789".indexOf(format.charAt(from)) >= 0) from++;
             if (from == format.length()) throw new IllegalArgumentException("Conversion = '%'");
             char conversion = format.charAt(from++);
             if (conversion == 'n' || conversion == '%') {
@@ -138,6 +146,7 @@ class $Format {
     }
 
     static String one(String flags, char conversion, Object value) {
+        if (flags.contains(",")) return one(flags.replace(",", ""), 's', grouped(one(flags.replace(",", ""), conversion, value).trim()));
         int point = flags.indexOf('.');
         String text = switch (conversion) {
             case 's', 'd', 'b', 'c' -> String.valueOf(value);
@@ -150,6 +159,12 @@ class $Format {
         if (width.startsWith("-")) return text + " ".repeat(missing);
         if (!width.startsWith("0")) return " ".repeat(missing) + text;
         return text.startsWith("-") ? "-" + "0".repeat(missing) + text.substring(1) : "0".repeat(missing) + text;
+    }
+
+    static String grouped(String number) {
+        int first = number.startsWith("-") ? 1 : 0;
+        for (int at = (number + ".").indexOf('.') - 3; at > first; at -= 3) number = number.substring(0, at) + "," + number.substring(at);
+        return number;
     }
 
     /** Rounds the shortest decimal form half up, as `Formatter` does. */
@@ -208,20 +223,47 @@ class Charset {
     static Charset forName(String name) { return new Charset(); }
     static Charset defaultCharset() { return new Charset(); }
     String name() { return "UTF-8"; }
+    String toString() { return name(); }
+    String decode(ByteBuffer buffer) { return new String(buffer.$take(buffer.remaining())); }
+}
+
+/** For reading a message's body. */
+class ByteBuffer {
+    byte[] $bytes;
+    int $position;
+
+    ByteBuffer(byte[] bytes) { $bytes = bytes; }
+    static ByteBuffer wrap(byte[] bytes) { return new ByteBuffer(bytes); }
+    int remaining() { return $bytes.length - $position; }
+    void get(byte[] into) { System.arraycopy($take(into.length), 0, into, 0, into.length); }
+
+    byte[] $take(int count) {
+        byte[] taken = new byte[count];
+        System.arraycopy($bytes, $position, taken, 0, count);
+        $position += count;
+        return taken;
+    }
 }
 
 class StandardCharsets {
     static final Charset UTF_8 = new Charset();
 }
 
+class Charsets extends StandardCharsets {}
+
 class UUID {
     String text;
 
     static UUID randomUUID() {
         String digits = String.format("%016x%016x", $Host.random(), $Host.random());
+        return fromString(String.join("-", digits.substring(0, 8), digits.substring(8, 12), digits.substring(12, 16),
+                digits.substring(16, 20), digits.substring(20)));
+    }
+
+    /** Any text will do, since the ids of orders and messages stand for UUIDs. */
+    static UUID fromString(String text) {
         UUID id = new UUID();
-        id.text = String.join("-", digits.substring(0, 8), digits.substring(8, 12), digits.substring(12, 16),
-                digits.substring(16, 20), digits.substring(20));
+        id.text = text.toString();
         return id;
     }
 

@@ -66,6 +66,7 @@ class $OpenRecord {
     Map<String, Object> $properties;
     /** What its constructor was given, which no getter can be matched with. */
     Object[] $arguments;
+    boolean $isBuilder;
 
     static $OpenRecord of(String name, Object... arguments) {
         $OpenRecord record = new $OpenRecord();
@@ -82,10 +83,17 @@ class $OpenRecord {
         throw new ClassCastException(from + " cannot be cast to " + type.getName());
     }
 
+    $OpenRecord $building() {
+        $isBuilder = true;
+        return this;
+    }
+
     Map<String, Object> $toMap() {
         if ($properties == null) $properties = new LinkedHashMap<>();
         return $properties;
     }
+
+    void $set(String property, Object value) { $toMap().put(property, value); }
 
     Object $get(String property) {
         if ($properties != null && $properties.containsKey(property)) return $properties.get(property);
@@ -99,38 +107,33 @@ class $OpenRecord {
     /** The record as an object of a class that the code does declare, field by field. */
     Object $as(Class type) {
         if (type.$id < 0 || type.isInstance(this)) return this;
-        if (type == Map.class || type == HashMap.class) return $toMap();
         Object object = $Values.blank(type);
         String[] names = $Native.fieldNames(object);
         for (int i = 0; i < names.length; i++) {
             Object value = names[i].startsWith("$") ? null : $get(names[i]);
-            if (value != null) $Native.setField(object, i, $fit(value, $Native.fieldClass(object, i)));
+            if (value != null) value = $fit(value, $Native.fieldClass(object, i));
+            if (value != null) $Native.setField(object, i, value);
         }
         return object;
     }
 
+    /** A property as a value for a field of this class, or null. */
     Object $fit(Object value, int id) {
         if (id < 0 || $Native.isInstance(id, value)) return value;
-        if (value instanceof $OpenRecord record) return record.$as(Class.of(id));
-        if (!(value instanceof Number number)) return value;
-        return switch ($Native.className(id)) {
-            case "Integer" -> number.intValue();
-            case "Long" -> number.longValue();
-            case "Double" -> number.doubleValue();
-            case "BigDecimal" -> new BigDecimal(number.toString());
-            case "String" -> number.toString();
-            default -> value;
-        };
+        return value instanceof $OpenRecord record ? record.$as(Class.of(id)) : null;
     }
 
     /** Getters, setters and the methods of a builder. */
     Object $missing(String method, Object[] arguments) {
-        if (arguments.length == 1) {
-            $toMap().put($property(method, "set"), arguments[0]);
+        if (arguments.length == 1 && ($isBuilder || method.startsWith("set"))) {
+            $set($property(method, "set"), arguments[0]);
             return this;
         }
-        if (arguments.length > 1) return $Native.unknownCall($class + "." + method);
-        if (method.equals("build")) return this;
+        if (arguments.length > 0) return $Native.unknownCall($class + "." + method);
+        if (method.equals("build")) {
+            $isBuilder = false;
+            return this;
+        }
         if (method.startsWith("is")) return Boolean.TRUE.equals($get($property(method, "is")));
         if (method.startsWith("get")) return $get($property(method, "get"));
         return $Native.unknownCall($class + "." + method);

@@ -40,11 +40,14 @@ class Instant implements Comparable<Instant> {
     static Instant ofEpochMilli(long millis) { return new Instant(millis); }
 
     long toEpochMilli() { return millis; }
+    long getEpochSecond() { return millis / 1_000; }
     Instant plusMillis(long more) { return new Instant(millis + more); }
     Instant plus(Duration more) { return plusMillis(more.millis); }
     Instant minus(Duration less) { return plusMillis(-less.millis); }
     Instant plusSeconds(long more) { return plus(Duration.ofSeconds(more)); }
     Instant plusMinutes(long more) { return plus(Duration.ofMinutes(more)); }
+    Instant plusHours(long more) { return plus(Duration.ofHours(more)); }
+    Instant plusDays(long more) { return plus(Duration.ofDays(more)); }
     Instant minusSeconds(long less) { return plusSeconds(-less); }
     Instant minusMinutes(long less) { return plusMinutes(-less); }
     boolean isBefore(Instant other) { return millis < other.millis; }
@@ -67,4 +70,12 @@ class Date extends Instant {
     long getTime() { return millis; }
     boolean before(Date other) { return isBefore(other); }
     boolean after(Date other) { return isAfter(other); }
+}
+
+class OffsetDateTime extends Instant {
+    OffsetDateTime(long millis) { super(millis); }
+}
+
+class ZonedDateTime extends Instant {
+    ZonedDateTime(long millis) { super(millis); }
 }

@@ -118,6 +118,7 @@ pub struct Code {
     pub ops: Vec<Op>,
     pub slots: u32,
     /// The line of each op. Library code has none.
+    #[serde(with = "runs")]
     pub lines: Vec<Line>,
     pub variables: Vec<Variable>,
 }
@@ -286,5 +287,29 @@ impl Program {
     pub fn find(&self, class: &str, method: &str) -> Option<FunctionId> {
         let methods = &self.class(self.class_named(class)?).methods;
         methods.iter().find(|(name, _)| &**self.string(*name) == method).map(|(_, id)| *id)
+    }
+}
+
+/// Stores lines as runs of equal ones, each as a step from the one before, since most ops share theirs.
+mod runs {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use crate::Line;
+
+    pub fn serialize<S: Serializer>(lines: &[Line], serializer: S) -> Result<S::Ok, S::Error> {
+        let mut before = 0;
+        let run = |run: &[Line]| {
+            (run[0].wrapping_sub(std::mem::replace(&mut before, run[0])) as i32, run.len() as u32)
+        };
+        Vec::from_iter(lines.chunk_by(Line::eq).map(run)).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Line>, D::Error> {
+        let mut lines: Vec<Line> = Vec::new();
+        for (step, count) in Vec::<(i32, u32)>::deserialize(deserializer)? {
+            let line = lines.last().unwrap_or(&0).wrapping_add_signed(step);
+            lines.extend(std::iter::repeat_n(line, count as usize));
+        }
+        Ok(lines)
     }
 }

@@ -7,6 +7,7 @@
 mod case;
 mod compare;
 mod install;
+pub mod jvm;
 mod record;
 mod recording;
 mod sandbox;

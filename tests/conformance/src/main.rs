@@ -4,7 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use halfwheel_conformance::{Case, Recording, System, record};
+use clap::builder::PossibleValuesParser;
+use halfwheel_conformance::{Case, Recording, System, jvm, record};
 
 /// Plays scenarios on the real systems and on the engine, and prints the differences.
 ///
@@ -13,7 +14,8 @@ use halfwheel_conformance::{Case, Recording, System, record};
 #[command(name = "cargo xtask conform", bin_name = "cargo xtask conform")]
 struct Options {
     /// The systems to compare [default: all]
-    systems: Vec<System>,
+    #[arg(value_parser = PossibleValuesParser::new(System::ALL.map(System::name).into_iter().chain([jvm::NAME])))]
+    systems: Vec<String>,
     /// Only the cases whose name contains this
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
@@ -40,11 +42,12 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> Result<bool> {
-    let systems = if options.systems.is_empty() { &System::ALL[..] } else { &options.systems };
+    let is_chosen =
+        |name: &str| options.systems.is_empty() || options.systems.iter().any(|each| each == name);
     let only = options.only.as_deref().unwrap_or_default();
     let mut any_chosen = false;
     let mut all_agree = true;
-    for &system in systems {
+    for system in System::ALL.into_iter().filter(|system| is_chosen(system.name())) {
         let mut cases = Case::all(system)?;
         cases.retain(|case| case.name.contains(only));
         any_chosen |= !cases.is_empty();
@@ -55,6 +58,12 @@ fn run(options: &Options) -> Result<bool> {
         } else if !cases.is_empty() {
             all_agree &= conform(system, &cases, options)?;
         }
+    }
+    if is_chosen(jvm::NAME) {
+        let mut programs = jvm::Program::all();
+        programs.retain(|program| program.name().contains(only));
+        any_chosen |= !programs.is_empty();
+        all_agree &= programs.is_empty() || conform_jvm(&programs, options)?;
     }
     ensure!(any_chosen, "no case has `{only}` in its name");
     Ok(all_agree)
@@ -82,4 +91,21 @@ fn conform(system: System, cases: &[Case], options: &Options) -> Result<bool> {
     let versions = Vec::from_iter(recording.versions()).join(", ");
     println!("{}: {agreeing} of {} scenarios agree ({versions})", system.name(), cases.len());
     Ok(agreeing == cases.len())
+}
+
+fn conform_jvm(programs: &[jvm::Program], options: &Options) -> Result<bool> {
+    if options.show {
+        programs.iter().for_each(|program| println!("// {}\n{}", program.name(), program.source));
+        return Ok(true);
+    }
+    let mut recording = jvm::Recording::read()?;
+    let mut wanted = programs.to_vec();
+    wanted.retain(|program| !(options.replay || options.missing && recording.has(program)));
+    recording.record(&wanted)?;
+    let differences = Vec::from_iter(programs.iter().filter_map(|each| recording.difference(each)));
+    differences.iter().for_each(|difference| println!("{} {difference}", jvm::NAME));
+    let agreeing = programs.len() - differences.len();
+    let versions = Vec::from_iter(recording.versions()).join(", ");
+    println!("{}: {agreeing} of {} programs agree ({versions})", jvm::NAME, programs.len());
+    Ok(differences.is_empty())
 }

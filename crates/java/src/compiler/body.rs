@@ -175,13 +175,6 @@ impl Compiler<'_> {
         self.body_mut().code.ops[at as usize] = op;
     }
 
-    /// Takes back the code from an address on.
-    pub(super) fn rewind(&mut self, to: Address) {
-        let code = &mut self.body_mut().code;
-        code.ops.truncate(to as usize);
-        code.lines.truncate(to as usize);
-    }
-
     /// Emits a jump, unless control cannot come here.
     pub(super) fn jump(&mut self, op: Op) -> Label {
         if !self.body().is_reachable {

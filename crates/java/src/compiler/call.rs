@@ -3,9 +3,9 @@
 use super::classes::MethodInfo;
 use super::names::Meaning;
 use super::types::Type;
-use super::{Call, Compiler};
+use super::{Call, Compiler, RECEIVER};
 use crate::Reason;
-use crate::program::{CallSite, ClassId, OBJECT, Op, Shape};
+use crate::program::{CallSite, ClassId, OBJECT, Op, STRING, Shape, Signature};
 use crate::syntax::{Class, ClassKind, Expression, ExpressionKind, TypeName};
 
 /// The name of the type of an open record's builder, which takes any call.
@@ -34,7 +34,8 @@ fn overrides(method: &MethodInfo, other: &MethodInfo) -> bool {
         || other.is_abstract() && method.signature.overrides(&other.signature)
 }
 
-fn name_of_call(receiver: Option<&Expression>, method: &str) -> String {
+/// As in `inventoryService.reduce`.
+pub fn name_of_call(receiver: Option<&Expression>, method: &str) -> String {
     match receiver.map(|receiver| (receiver.last_name(), &receiver.kind)) {
         Some((Some(name), _)) => format!("{name}.{method}"),
         Some((_, ExpressionKind::Call { name, .. })) => format!("{name}().{method}"),
@@ -54,12 +55,12 @@ impl Compiler<'_> {
         wanted: &Type,
     ) -> Type {
         let line = self.line;
-        let start = self.here();
-        if let Some(Meaning::Undeclared(class)) = receiver.map(|receiver| self.meaning(receiver))
-            && method == "builder"
-            && arguments.is_empty()
+        if let Some(receiver) = receiver
+            && matches!((method, arguments), ("builder" | "newBuilder", []))
+            && let Some(made) = self.open_record_named(receiver)
         {
-            self.new_open_record(&class, &[]);
+            self.new_object(&TypeName::plain(&made), &[], None);
+            self.invoke("$building", 0);
             return Type::Undeclared(OPEN_BUILDER.to_owned());
         }
         if let (Some(object), CONSTRUCT) = (receiver, method) {
@@ -86,6 +87,7 @@ impl Compiler<'_> {
                 Target::Object(ty) => self.simple_name(ty).to_owned(),
                 Target::Nowhere => String::new(),
             };
+            let has_object = matches!(target, Target::Special(_) | Target::Object(_));
             let call = Call {
                 name: &name,
                 receiver,
@@ -93,12 +95,21 @@ impl Compiler<'_> {
                 method,
                 arguments,
                 wanted: &wanted_name,
+                has_object,
+                is_open: matches!(&target, Target::Object(ty) if self.may_be_open_record(ty)),
                 is_defined,
                 line,
             };
             if let Some(replacement) = self.environment.replace(&call) {
-                self.rewind(start);
-                return self.expression(&replacement, wanted);
+                let kept = self.body().locals.len();
+                match target {
+                    Target::Special(class) => self.define_local(RECEIVER, Type::of(class)),
+                    Target::Object(ty) => self.define_local(RECEIVER, ty),
+                    Target::Static(_) | Target::Nowhere => {}
+                }
+                let ty = self.expression(&replacement, wanted);
+                self.close_scope(kept);
+                return ty;
             }
         }
         match target {
@@ -107,6 +118,12 @@ impl Compiler<'_> {
                 self.want(class, method);
                 let (site, result) = self.arguments(Some(class), method, arguments);
                 self.emit(Op::InvokeStatic(class, site));
+                // A host gives a number as it is, where the method's type may call for a box.
+                let overloads = self.overloads(class, method, arguments.len());
+                let is_native = overloads.iter().any(|each| each.syntax.modifiers.is_native);
+                if is_native && result.class().is_some_and(|class| class <= OBJECT) {
+                    self.convert(&Type::Unknown, &result);
+                }
                 self.through(&result, &Type::Unknown)
             }
             Target::Special(class) if is_defined => self.call_special(class, method, arguments),
@@ -143,12 +160,11 @@ impl Compiler<'_> {
                 return Target::Nowhere;
             };
             let overloads = self.overloads(class, method, arguments);
-            let is_private = overloads.iter().all(|each| each.syntax.modifiers.is_private);
             if overloads.iter().all(|each| each.syntax.modifiers.is_static) {
                 return Target::Static(class);
             }
             self.load_instance(class);
-            return if is_private {
+            return if self.is_private(class, method, arguments) {
                 Target::Special(class)
             } else {
                 Target::Object(Type::of(class))
@@ -160,13 +176,40 @@ impl Compiler<'_> {
                 Some(value) => Target::Object(self.expression(&value, &Type::Unknown)),
                 None => Target::Nowhere,
             },
-            _ => match self.expression(receiver, &Type::Unknown) {
-                Type::Class(class, _) if matches!(receiver.kind, ExpressionKind::Super) => {
+            _ => match self.expression(receiver, &Type::Undeclared(format!(".{method}"))) {
+                Type::Class(class, _)
+                    if matches!(receiver.kind, ExpressionKind::Super)
+                        || self.is_private(class, method, arguments) =>
+                {
                     Target::Special(class)
                 }
                 ty => Target::Object(ty),
             },
         }
+    }
+
+    /// The name, if it is that of a class whose objects are open records.
+    fn open_record_named(&self, name: &Expression) -> Option<String> {
+        match self.meaning(name) {
+            Meaning::Undeclared(name) => Some(name),
+            Meaning::Class(class) if self.may_be_open_record(&Type::of(class)) => {
+                Some(self.program.class(class).name.clone())
+            }
+            _ => None,
+        }
+    }
+
+    fn may_be_open_record(&self, ty: &Type) -> bool {
+        let open = self.library_class("$OpenRecord");
+        match ty.class() {
+            Some(class) => self.ancestors(class).any(|each| each == open),
+            None => !matches!(ty, Type::Primitive(_)),
+        }
+    }
+
+    fn is_private(&self, class: ClassId, method: &str, arguments: usize) -> bool {
+        let overloads = self.overloads(class, method, arguments);
+        !overloads.is_empty() && overloads.iter().all(|each| each.syntax.modifiers.is_private)
     }
 
     fn overloads(&self, class: ClassId, method: &str, arguments: usize) -> Vec<&MethodInfo> {
@@ -216,6 +259,9 @@ impl Compiler<'_> {
                 [only] => Some(only.signature.parameters.clone()),
                 _ => None,
             });
+        // `Boolean.TRUE.equals(…)` says what its argument is taken for.
+        let compared = class.filter(|class| *class <= STRING && method == "equals");
+        let only = compared.map(|class| vec![Shape::Class(class)]).or(only);
         let mut types = Vec::new();
         for (index, argument) in arguments.iter().enumerate() {
             let wanted = match only.as_ref().and_then(|parameters| parameters.get(index)) {
@@ -245,12 +291,31 @@ impl Compiler<'_> {
             .first()
             .filter(|first| overloads.iter().all(|each| each.result == first.result));
         let result = chosen.or(agreed).map_or(Type::Unknown, |each| each.result.clone());
-        let signature =
-            chosen.map(|each| each.signature.clone()).map(|each| self.signature_id(&each));
+        let signature = chosen.map(|each| each.signature.clone());
+        if let Some(signature) = &signature {
+            self.wrap_lone_argument(signature, &types);
+        }
+        let signature = signature.map(|each| self.signature_id(&each));
         (
             CallSite { name: self.intern(method), arguments: arguments.len() as u32, signature },
             result,
         )
+    }
+
+    /// The machine takes any array in the last place for all the further arguments. Java does so only
+    /// if its static type fits.
+    fn wrap_lone_argument(&mut self, signature: &Signature, types: &[Type]) {
+        let is_lone = signature.is_variadic && signature.parameters.len() == types.len();
+        let Some((element, ty)) = signature.parameters.last().zip(types.last()) else { return };
+        let is_one_value = match ty {
+            Type::Array(inner) => {
+                matches!(**inner, Type::Primitive(_)) && inner.shape() != *element
+            }
+            _ => ty.class() == Some(OBJECT),
+        };
+        if is_lone && is_one_value && !self.class(self.body().class).is_library {
+            self.emit(Op::ArrayOf(*element, 1));
+        }
     }
 
     /// Calls a method of `class` itself on the object on the stack.

@@ -18,9 +18,12 @@ pub(super) struct ClassInfo {
     syntax: Option<Class>,
     pub kind: ClassKind,
     pub is_library: bool,
+    pub prefers_library: bool,
     /// Whether it is a lambda or an anonymous class, which captures the variables around it.
     pub is_closure: bool,
     pub is_instantiated: bool,
+    /// Whether a method is called through it, which may be one that it inherits.
+    pub is_called: bool,
     pub outer: Option<ClassId>,
     /// The field of an inner class that holds the enclosing instance.
     pub outer_field: Option<u32>,
@@ -83,7 +86,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn library_class(&self, name: &str) -> ClassId {
-        self.program.class_named(name).expect("the library has the class")
+        self.classes_named[name][0]
     }
 
     pub(super) fn declare_all(&mut self, mut library: Vec<Class>, own: Vec<Class>) {
@@ -92,8 +95,8 @@ impl Compiler<'_> {
         let library_size = library.len();
         for (index, class) in library.into_iter().chain(own).enumerate() {
             let is_library = index < library_size;
-            let mut others = (library_size..index).map(|id| &self.program.classes[id].name);
-            if others.any(|name| *name == class.name) {
+            let last = self.classes_named.get(&class.name).and_then(|ids| ids.last());
+            if last.is_some_and(|id| *id as usize >= library_size) {
                 self.line = class.line;
                 self.report(Reason::Duplicate(class.name.clone()));
             }
@@ -125,10 +128,17 @@ impl Compiler<'_> {
         outer: Option<ClassId>,
         is_library: bool,
     ) -> ClassId {
+        let id = self.classes.len() as ClassId;
+        if outer.is_none() || class.name != FIRST_CLASSES[LAMBDA as usize] {
+            self.classes_named.entry(class.name.clone()).or_default().push(id);
+        }
         self.program
             .classes
             .push(program::Class { name: class.name.clone(), ..Default::default() });
+        let prefers_library =
+            class.prefers_library || outer.is_some_and(|outer| self.class(outer).prefers_library);
         self.classes.push(ClassInfo {
+            prefers_library,
             kind: class.kind,
             type_parameters: class.type_parameters.clone(),
             syntax: Some(class),
@@ -136,7 +146,7 @@ impl Compiler<'_> {
             outer,
             ..ClassInfo::default()
         });
-        self.classes.len() as ClassId - 1
+        id
     }
 
     /// Lambdas are compiled without knowing their interface, so they have every one that they could.
@@ -153,10 +163,8 @@ impl Compiler<'_> {
 
     /// Prefers a class nested in `from` or around it, then one of the reader's, then the library's.
     pub(super) fn find_class(&self, name: &TypeName, from: ClassId) -> Option<ClassId> {
-        let is_library = self.class(from).is_library;
-        let named =
-            self.program.classes.iter().zip(0..).filter(|(class, _)| class.name == name.name);
-        let ranked = named.filter_map(|(_, id): (_, ClassId)| {
+        let ClassInfo { is_library, prefers_library, .. } = *self.class(from);
+        let ranked = self.classes_named.get(&name.name)?.iter().filter_map(|&id| {
             let class = self.class(id);
             let is_in = |around: ClassId| {
                 class.outer.is_some_and(|outer| {
@@ -168,6 +176,7 @@ impl Compiler<'_> {
                 _ if class.is_closure || is_library && !class.is_library => return None,
                 _ if name.qualifier.is_some() && outer_name == name.qualifier.as_ref() => 0,
                 Some(distance) => 1 + distance,
+                None if !class.is_library && prefers_library => 3_000,
                 None if !class.is_library => 1_000 + usize::from(class.outer.is_some()),
                 None if class.outer.is_none() => 2_000,
                 None => return None,

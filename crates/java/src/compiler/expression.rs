@@ -123,7 +123,8 @@ impl Compiler<'_> {
             self.instantiates(class);
         }
         self.emit(Op::Primitive(Primitive::Int(class.map_or(-1, |class| class as i32))));
-        self.string(&self.simple_name(ty).to_owned());
+        let name = self.simple_name(ty).to_owned();
+        self.string(&name);
         let reflection = self.library_class("Class");
         self.invoke_static(reflection, "of", 2);
         Type::of(reflection)
@@ -201,6 +202,7 @@ impl Compiler<'_> {
             matches!(operator, Operator::Equal | Operator::NotEqual | Operator::Add);
         let wanted = match &right.kind {
             ExpressionKind::Primitive(value) => Type::Primitive(value.kind()),
+            ExpressionKind::Null => Type::of(OBJECT),
             _ if may_take_objects => Type::Unknown,
             _ => INT,
         };
@@ -210,7 +212,8 @@ impl Compiler<'_> {
         } else if let Some(kind) = left.unboxed().filter(|_| !may_take_objects) {
             self.convert(&left, &Type::Primitive(kind));
         }
-        let right = self.expression(right, &left.unboxed().map_or(Type::Unknown, Type::Primitive));
+        let other = if left == Type::Null { Type::of(OBJECT) } else { Type::Unknown };
+        let right = self.expression(right, &left.unboxed().map_or(other, Type::Primitive));
         self.line = line;
         self.operate(&left, operator, &right)
     }

@@ -30,6 +30,7 @@ impl Compiler<'_> {
 
     /// Notes that a method is called through this class, and not through an object.
     pub(super) fn want(&mut self, class: ClassId, name: &str) {
+        self.class_mut(class).is_called = true;
         for ancestor in self.program.class(class).ancestors.clone() {
             for method in &mut self.class_mut(ancestor).methods {
                 method.is_wanted |= method.name == name;
@@ -77,11 +78,15 @@ impl Compiler<'_> {
             layout.iter().map(|(name, shape)| Field { name: self.intern(name), shape: *shape });
         let fields = fields.collect();
         let is_named = is_instantiated || !methods.is_empty() || !self.class(id).is_library;
+        let is_used = is_named || self.class(id).is_called;
         let class = &mut self.program.classes[id as usize];
         class.fields = fields;
         class.methods = methods;
         if !is_named {
             class.name.clear();
+        }
+        if !is_used {
+            class.ancestors.clear();
         }
     }
 }

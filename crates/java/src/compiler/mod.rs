@@ -13,11 +13,13 @@ mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::program::{FIRST_NAMES, Name};
+pub use call::name_of_call;
+
+use crate::program::{ClassId, FIRST_NAMES, Name};
 use crate::syntax::{Class, Expression, parse_generated};
 use crate::{Line, Problem, Program, Reason};
 
-const LIBRARY: [&str; 11] = [
+const LIBRARY: [&str; 13] = [
     include_str!("../../library/Lang.java"),
     include_str!("../../library/Support.java"),
     include_str!("../../library/Numbers.java"),
@@ -28,12 +30,18 @@ const LIBRARY: [&str; 11] = [
     include_str!("../../library/Maps.java"),
     include_str!("../../library/Streams.java"),
     include_str!("../../library/Concurrent.java"),
+    include_str!("../../library/Futures.java"),
+    include_str!("../../library/Atomics.java"),
     include_str!("../../library/Time.java"),
 ];
 
 /// The part of the JDK that programs can use. Its `$Host` class lists what it needs of the host.
 pub fn standard_library() -> Vec<Class> {
-    LIBRARY.iter().flat_map(|source| parse_generated(source, 0)).collect()
+    thread_local! {
+        static PARSED: Vec<Class> =
+            LIBRARY.iter().flat_map(|source| parse_generated(source, 0)).collect();
+    }
+    PARSED.with(Vec::clone)
 }
 
 #[derive(Default)]
@@ -70,16 +78,25 @@ pub struct Closed;
 
 impl Environment for Closed {}
 
+/// The variable by which what replaces a call reaches the object that it was made on.
+pub const RECEIVER: &str = "$receiver";
+
 pub struct Call<'a> {
     /// The receiver's name and the method's, as in `inventoryService.reduce`.
     pub name: &'a str,
+    /// As it was written. It has been evaluated already, and [`RECEIVER`] names its value.
     pub receiver: Option<&'a Expression>,
     /// The simple name of the receiver's static type, or nothing.
     pub class: &'a str,
     pub method: &'a str,
     pub arguments: &'a [Expression],
-    /// The simple name of the type that the result is used as, or nothing.
+    /// The simple name of the type that the result is used as, or nothing. If a method is
+    /// called on the result, a dot and that method's name.
     pub wanted: &'a str,
+    /// Whether there is an object, and not a class or a name that nothing declares.
+    pub has_object: bool,
+    /// Whether that object may be an open record.
+    pub is_open: bool,
     pub is_defined: bool,
     pub line: Line,
 }
@@ -89,6 +106,8 @@ struct Compiler<'a> {
     program: Program,
     names: BTreeMap<String, Name>,
     classes: Vec<classes::ClassInfo>,
+    /// Without the lambdas.
+    classes_named: BTreeMap<String, Vec<ClassId>>,
     /// The method that is being compiled, and above it the lambdas and anonymous classes in it.
     bodies: Vec<body::Body>,
     /// The names of the methods that some code calls on an object.
@@ -107,6 +126,7 @@ pub fn compile(
         program: Program::default(),
         names: BTreeMap::new(),
         classes: Vec::new(),
+        classes_named: BTreeMap::new(),
         bodies: Vec::new(),
         invoked: BTreeSet::new(),
         problems: Vec::new(),

@@ -53,10 +53,23 @@ impl Compiler<'_> {
                 Meaning::Undeclared(before) if before.starts_with(char::is_uppercase) => {
                     Meaning::Undeclared(format!("{before}.{name}"))
                 }
+                Meaning::Variable(ty) | Meaning::Field(FieldInfo { ty, .. }, _) => {
+                    self.member_of(ty.class(), name)
+                }
+                _ if matches!(before.kind, ExpressionKind::This) => {
+                    self.member_of(self.classes_in_scope().next(), name)
+                }
                 _ => Meaning::Value,
             },
             _ => Meaning::Value,
         }
+    }
+
+    /// A static field may be named through an object, whose value then plays no part.
+    fn member_of(&self, class: Option<ClassId>, name: &str) -> Meaning {
+        let field = class.and_then(|class| self.field_of(class, name));
+        let field = field.filter(|field| field.is_static).zip(class);
+        field.map_or(Meaning::Value, |(field, class)| Meaning::Field(field, class))
     }
 
     pub(super) fn is_declared(&self, expression: &Expression) -> bool {
@@ -82,7 +95,9 @@ impl Compiler<'_> {
 
     /// Imports are not kept, so a bare constant is taken for the one enum constant of that name.
     fn imported_constant(&self, name: &str) -> Option<Meaning> {
+        let sees_own = !self.class(self.body().class).prefers_library;
         let enums = self.classes.iter().filter(|class| class.kind == ClassKind::Enum);
+        let enums = enums.filter(|class| class.is_library || sees_own);
         let mut named = enums
             .flat_map(|class| &class.fields)
             .filter(|field| field.is_static && field.name == name);

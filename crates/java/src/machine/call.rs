@@ -122,6 +122,7 @@ impl Machine<'_> {
                 for (slot, value) in arguments.iter_mut().zip(self.thread.stack.drain(base..)) {
                     *slot = value;
                 }
+                self.charge(arguments.iter().filter_map(Value::as_str).map(str::len).sum());
                 let result = INTRINSICS[*index as usize].1(self, &arguments)?;
                 self.push(result);
                 Ok(())

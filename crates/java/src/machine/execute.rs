@@ -14,14 +14,16 @@ use crate::{Primitive, Reason, limits};
 /// This many of a library's instructions count as one of the reader's, since growing a large map
 /// is one call to them.
 const LIBRARY_DISCOUNT: u32 = 50;
+pub(super) const FUEL: u32 = limits::INSTRUCTIONS * LIBRARY_DISCOUNT;
+/// Going over this many bytes counts as one of a library's instructions.
+const BYTES_PER_INSTRUCTION: usize = 16;
 
 impl Machine<'_> {
     pub(super) fn run(&mut self, host: &mut dyn Host, reply: Option<Reply>) -> Stop {
         self.restore_allocated();
-        let mut fuel = limits::INSTRUCTIONS * LIBRARY_DISCOUNT;
         let mut outcome = reply.map_or(Ok(()), |reply| self.accept(reply));
         loop {
-            let exception = match outcome.and_then(|()| self.execute(host, &mut fuel)) {
+            let exception = match outcome.and_then(|()| self.execute(host)) {
                 Ok(result) => return Stop::Returned(result),
                 Err(Trap::Wait) => {
                     self.save_allocated();
@@ -71,6 +73,11 @@ impl Machine<'_> {
         Stop::Threw { class: self.class_name(exception).to_owned(), message }
     }
 
+    /// Counts work on long strings and large heaps, which one instruction can ask for.
+    pub(super) fn charge(&mut self, bytes: usize) {
+        self.fuel = self.fuel.saturating_sub((bytes / BYTES_PER_INSTRUCTION) as u32);
+    }
+
     pub(super) fn push(&mut self, value: Value) {
         self.thread.stack.push(value);
     }
@@ -84,7 +91,7 @@ impl Machine<'_> {
     }
 
     /// Runs until the first frame returns.
-    fn execute(&mut self, host: &mut dyn Host, fuel: &mut u32) -> Result<Value, Trap> {
+    fn execute(&mut self, host: &mut dyn Host) -> Result<Value, Trap> {
         loop {
             self.check_heap()?;
             let frame = *self.thread.frames.last().expect("a running thread has a frame");
@@ -96,10 +103,10 @@ impl Machine<'_> {
             let last = loop {
                 let op = &code.ops[next as usize];
                 next += 1;
-                let Some(left) = fuel.checked_sub(cost) else {
+                let Some(left) = self.fuel.checked_sub(cost) else {
                     break Err(Reason::TooManyInstructions.into());
                 };
-                *fuel = left;
+                self.fuel = left;
                 match self.step(op, base, &mut next) {
                     Ok(true) => {}
                     Ok(false) => break Ok(op),

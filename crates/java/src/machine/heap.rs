@@ -317,12 +317,14 @@ impl Machine<'_> {
     }
 
     fn measure(&mut self) -> Result<(), Trap> {
-        self.allocated = 0;
+        let allocated = std::mem::take(&mut self.allocated);
         self.thread.objects.allocated = 0;
         if self.memory.0.stored > 0 {
             Arc::make_mut(&mut self.memory.0).stored = 0;
         }
-        if self.thread.collect() + self.memory.live_bytes() > limits::HEAP_BYTES {
+        let live = self.thread.collect() + self.memory.live_bytes();
+        self.charge(allocated + live);
+        if live > limits::HEAP_BYTES {
             return Err(Reason::HeapTooLarge.into());
         }
         Ok(())

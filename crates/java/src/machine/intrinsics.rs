@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use super::heap::Object;
 use super::{Machine, Reference, Trap, Value};
-use crate::program::{ClassId, Kind, Shape};
+use crate::program::{ClassId, Kind, LAMBDA, Shape};
 use crate::{Primitive, Reason, limits};
 
 /// A method's receiver, if it has one, and then its arguments.
@@ -107,7 +107,13 @@ pub(super) static INTRINSICS: &[(&str, Intrinsic)] = &[
     ("$Native.isInstance", |machine, [class, value, _]| {
         Ok(machine.is_instance(value, machine.class_id(class)?).into())
     }),
-    ("$Native.allocate", |machine, [class, ..]| Ok(machine.instantiate(machine.class_id(class)?))),
+    ("$Native.allocate", |machine, [class, ..]| match machine.class_id(class)? {
+        // Boxes, strings and arrays are not made of fields.
+        class @ ..=LAMBDA => {
+            Err(Reason::WrongType(machine.program.class(class).name.clone()).into())
+        }
+        class => Ok(machine.instantiate(class)),
+    }),
     ("$Native.fieldNames", |machine, [object, ..]| {
         let class = machine.object(machine.reference(object)?).class;
         let fields = machine.program.class(class).fields.iter();

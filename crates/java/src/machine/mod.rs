@@ -103,6 +103,8 @@ struct Machine<'a> {
     thread: &'a mut Thread,
     /// Bytes since the thread's objects were last collected.
     allocated: usize,
+    /// How many more of a library's instructions may run before the thread next stops.
+    fuel: u32,
 }
 
 fn code_of(program: &Program, function: FunctionId) -> &Code {
@@ -130,7 +132,8 @@ impl Thread {
         host: &mut dyn Host,
         reply: Option<Reply>,
     ) -> Stop {
-        Machine { program, memory, thread: self, allocated: 0 }.run(host, reply)
+        Machine { program, memory, thread: self, allocated: 0, fuel: execute::FUEL }
+            .run(host, reply)
     }
 
     /// The frames of the reader's code, innermost first, each with its line.

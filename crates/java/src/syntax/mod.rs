@@ -10,6 +10,7 @@ mod visit;
 pub use generate::capitalized;
 use parse::Lines;
 pub use tree::*;
+pub use visit::Node;
 
 use crate::{Line, Problem, Reason, limits};
 
@@ -21,7 +22,7 @@ pub fn parse(source: &str) -> Result<Vec<Class>, Problem> {
     if source.len() > limits::SOURCE_BYTES {
         return Err(Reason::TooLong.at(1));
     }
-    let mut classes = parse::classes(source, Lines::From(1))?;
+    let mut classes = parse::classes(source, Lines::From(1), false)?;
     classes.iter_mut().for_each(generate::apply_lombok);
     Ok(classes)
 }
@@ -40,7 +41,7 @@ pub fn parse_file(source: &str, first: Line) -> Vec<Class> {
 }
 
 fn parse_trusted(source: &str, lines: Lines) -> Vec<Class> {
-    parse::classes(source, lines)
+    parse::classes(source, lines, true)
         .unwrap_or_else(|problem| panic!("generated code is valid: {problem:?} in {source}"))
 }
 

@@ -7,6 +7,8 @@ use crate::{Line, Problem, Reason, limits};
 /// How many operators, calls and unbraced statements may be open at once. Each is a level of
 /// recursion in the parser and the compiler.
 const MAX_LEVELS: usize = 4 * limits::DEPTH;
+/// `@RabbitListener` with its bindings, their queues and those queues' arguments needs five.
+const MAX_ANNOTATION_LEVELS: usize = 5;
 
 #[derive(Default)]
 struct Bracket {
@@ -16,10 +18,14 @@ struct Bracket {
     at: usize,
     levels: usize,
     has_type_arguments: bool,
+    /// Whether it holds the values of an annotation, or is inside one that does.
+    is_in_annotation: bool,
 }
 
 struct Scanner<'a> {
     rest: &'a str,
+    /// Whether a program wrote it, which may use `$` and wrap the reader's names in more levels.
+    is_trusted: bool,
     line: Line,
     output: String,
     /// The first stands for the file.
@@ -27,10 +33,10 @@ struct Scanner<'a> {
 }
 
 /// The source with the same lines, less its comments and its `package` and `import` statements.
-pub fn clean(source: &str) -> Result<String, Problem> {
+pub fn clean(source: &str, is_trusted: bool) -> Result<String, Problem> {
     let source = source.replace("\r\n", "\n").replace('\r', "\n");
     let open = vec![Bracket::default()];
-    let mut scanner = Scanner { rest: &source, line: 1, output: String::new(), open };
+    let mut scanner = Scanner { rest: &source, is_trusted, line: 1, output: String::new(), open };
     while let Some(next) = scanner.rest.chars().next() {
         let line = scanner.line;
         scanner.token(next).map_err(|problem| match problem {
@@ -117,11 +123,14 @@ impl<'a> Scanner<'a> {
             '\'' => self.quoted("'")?,
             '(' | '[' | '{' => {
                 self.deepen()?;
-                if self.open.len() > limits::DEPTH {
+                if self.open.len() > limits::DEPTH && !self.is_trusted {
                     return Err(Reason::TooDeep.into());
                 }
                 let at = self.output.len();
+                let is_in_annotation = self.innermost().is_in_annotation
+                    || first == '(' && self.ends_in_annotation_name();
                 self.open.push(Bracket {
+                    is_in_annotation,
                     opener: first,
                     line: self.line,
                     at,
@@ -140,6 +149,15 @@ impl<'a> Scanner<'a> {
                     self.innermost().levels = 0;
                 }
             }
+            // The parser reads an annotation several times over, so code in one would multiply.
+            '-' if self.rest.starts_with("->") && self.innermost().is_in_annotation => {
+                return Err(Reason::Unexpected("->".to_owned()).into());
+            }
+            '@' if self.open.iter().filter(|each| each.is_in_annotation).count()
+                > MAX_ANNOTATION_LEVELS =>
+            {
+                return Err(Reason::TooDeep.into());
+            }
             _ if is_in_word(first) => self.word()?,
             _ if "+-*/%=<>!~&|^?:.@".contains(first) => {
                 self.innermost().has_type_arguments |= first == '<';
@@ -155,10 +173,21 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
+    fn ends_in_annotation_name(&self) -> bool {
+        let mut before = self.output.trim_end();
+        loop {
+            before = before.trim_end_matches(is_in_word).trim_end();
+            match before.strip_suffix('.') {
+                Some(rest) => before = rest.trim_end(),
+                None => return before.ends_with('@'),
+            }
+        }
+    }
+
     fn deepen(&mut self) -> Result<(), Reason> {
         self.innermost().levels += 1;
         let levels: usize = self.open.iter().map(|bracket| bracket.levels).sum();
-        if levels > MAX_LEVELS { Err(Reason::TooDeep) } else { Ok(()) }
+        if levels > MAX_LEVELS && !self.is_trusted { Err(Reason::TooDeep) } else { Ok(()) }
     }
 
     /// An `else` goes on with the statement before it, which [`Self::word`] counts.
@@ -186,6 +215,15 @@ impl<'a> Scanner<'a> {
             // The parser drops the object before it.
             "new" if self.output.trim_end().ends_with('.') => {
                 return Err(Reason::Unsupported("outer.new".to_owned()));
+            }
+            word @ ("new" | "switch")
+                if self.open.last().is_some_and(|last| last.is_in_annotation) =>
+            {
+                return Err(Reason::Unexpected(word.to_owned()));
+            }
+            // The libraries and the generated code keep such names for themselves.
+            word if word.contains('$') && !self.is_trusted => {
+                return Err(Reason::Unsupported("$".to_owned()));
             }
             "else" | "do" | "instanceof" => self.deepen()?,
             _ => {}

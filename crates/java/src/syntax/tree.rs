@@ -59,6 +59,8 @@ pub struct Class {
     pub static_initializers: Vec<Statement>,
     pub methods: Vec<Method>,
     pub classes: Vec<Class>,
+    /// Whether it is kept from seeing classes of the reader's that have a library's names.
+    pub prefers_library: bool,
     pub line: Line,
 }
 
@@ -199,7 +201,7 @@ pub enum ExpressionKind {
     New {
         ty: TypeName,
         arguments: Vec<Expression>,
-        body: Option<Box<Class>>,
+        body: Option<Rc<Class>>,
     },
     /// `ty` is that of the whole array.
     NewArray {

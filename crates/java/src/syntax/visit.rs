@@ -1,12 +1,32 @@
-//! Walks over the expressions of a syntax tree.
+//! Walks over the expressions and statements of a syntax tree.
 
 use super::{Class, Expression, ExpressionKind, Statement, StatementKind, Switch};
 
-type Visitor<'v> = &'v mut dyn FnMut(&Expression);
+#[derive(Clone, Copy)]
+pub enum Node<'t> {
+    Expression(&'t Expression),
+    Statement(&'t Statement),
+}
+
+/// Is shown each node before its parts.
+type Visitor<'v, 't> = &'v mut dyn FnMut(Node<'t>);
+
+impl<'t> Node<'t> {
+    /// The receiver, the name and the arguments, if this is a call.
+    pub fn call(self) -> Option<(Option<&'t Expression>, &'t str, &'t [Expression])> {
+        match self {
+            Self::Expression(Expression {
+                kind: ExpressionKind::Call { receiver, name, arguments },
+                ..
+            }) => Some((receiver.as_deref(), name, arguments)),
+            _ => None,
+        }
+    }
+}
 
 impl Class {
-    /// Visits the expressions of its own initializers and methods.
-    pub fn visit(&self, visitor: Visitor) {
+    /// Visits its own initializers and methods, and not those of the classes nested in it.
+    pub fn visit<'t>(&'t self, visitor: Visitor<'_, 't>) {
         let bodies = self.methods.iter().filter_map(|method| method.body.as_deref());
         for statement in self.initializers.iter().chain(&self.static_initializers).chain(bodies) {
             statement.visit(visitor);
@@ -15,7 +35,7 @@ impl Class {
 }
 
 impl Switch {
-    fn visit(&self, visitor: Visitor) {
+    fn visit<'t>(&'t self, visitor: Visitor<'_, 't>) {
         self.selector.visit(visitor);
         for statement in self.cases.iter().flat_map(|case| &case.body) {
             statement.visit(visitor);
@@ -24,8 +44,9 @@ impl Switch {
 }
 
 impl Statement {
-    pub fn visit(&self, visitor: Visitor) {
+    pub fn visit<'t>(&'t self, visitor: Visitor<'_, 't>) {
         use StatementKind::*;
+        visitor(Node::Statement(self));
         let (expressions, statements): (Vec<&super::Expression>, Vec<&Self>) = match &self.kind {
             Block(statements) | Group(statements) => (vec![], statements.iter().collect()),
             Expression(value) | Yield(value) | Throw(value) => (vec![value], vec![]),
@@ -57,10 +78,9 @@ impl Statement {
 }
 
 impl Expression {
-    /// Visits this expression, and then its parts.
-    pub fn visit(&self, visitor: Visitor) {
+    pub fn visit<'t>(&'t self, visitor: Visitor<'_, 't>) {
         use ExpressionKind::*;
-        visitor(self);
+        visitor(Node::Expression(self));
         let parts: Vec<&Self> = match &self.kind {
             Field(one, _)
             | Cast(_, one)

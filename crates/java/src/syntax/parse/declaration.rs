@@ -74,7 +74,7 @@ impl Source {
         Ok(class)
     }
 
-    pub(super) fn anonymous_class(&self, body: &ast::ClassBodyDeclList) -> Result<Box<Class>> {
+    pub(super) fn anonymous_class(&self, body: &ast::ClassBodyDeclList) -> Result<Rc<Class>> {
         let mut class = Class { line: self.line(body.brace_span.0), ..Class::default() };
         self.members(&mut class, &body.declarations)?;
         Ok(class.into())

@@ -24,8 +24,8 @@ pub enum Lines {
     All(Line),
 }
 
-pub fn classes(source: &str, lines: Lines) -> Result<Vec<Class>> {
-    let text = format!("class {BARE_CLASS} {{ {} }}", scan::clean(source)?);
+pub fn classes(source: &str, lines: Lines, is_trusted: bool) -> Result<Vec<Class>> {
+    let text = format!("class {BARE_CLASS} {{ {} }}", scan::clean(source, is_trusted)?);
     let line_starts = text.match_indices('\n').map(|(at, _)| at + 1).collect();
     let source = Source { text, line_starts, lines };
     let parsed: ast::TypeDecl = java_lang::parse_str(&source.text)

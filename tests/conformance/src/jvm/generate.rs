@@ -23,7 +23,7 @@ struct Generator {
 }
 
 /// The body of a method.
-pub fn program(seed: u64) -> String {
+pub fn body(seed: u64) -> String {
     let mut generator =
         Generator { random: Pcg64::seed_from_u64(seed), loops: Vec::new(), names: 0 };
     let guarded = |generator: &mut Generator| {
@@ -221,12 +221,4 @@ impl Generator {
             _ => self.simple_statement(),
         }
     }
-}
-
-fn main() {
-    println!("import java.util.*;\npublic class Generated {{");
-    for seed in 0..240 {
-        println!("public static void seed{seed}() {{\n{}\n}}", program(seed));
-    }
-    println!("}}");
 }
