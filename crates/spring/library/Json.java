@@ -3,10 +3,18 @@
 class JSON {
     static String toJSONString(Object value) { return $Json.write(value); }
     static byte[] toJSONBytes(Object value) { return toJSONString(value).getBytes(); }
-    static Object parse(Object text) { return $Json.read(text instanceof $Array ? new String(text) : "" + text); }
+    static Object toJSON(Object value) { return parse(toJSONString(value)); }
+    static <T> List<T> parseArray(Object text, Class<T> type) { return $Json.asList(parse(text), type); }
     static JSONObject parseObject(Object text) { return parse(text); }
     static <T> T parseObject(Object text, Class<T> type) { return $Json.as(parse(text), type); }
     static <T> T toJavaObject(Object value, Class<T> type) { return $Json.as(value, type); }
+
+    /** A property that an order makes up is its id, and may be taken for the JSON of a part of it. */
+    static Object parse(Object source) {
+        if (source == null) return null;
+        String text = source instanceof $Array ? new String(source) : source.toString();
+        return $Json.read($Shop.isOrder(text) ? $Json.write($Properties.record(text)) : text);
+    }
 }
 
 class JSONUtil {
@@ -19,6 +27,33 @@ class ObjectMapper {
     String writeValueAsString(Object value) { return $Json.write(value); }
     byte[] writeValueAsBytes(Object value) { return JSON.toJSONBytes(value); }
     <T> T readValue(Object text, Class<T> type) { return JSON.parseObject(text, type); }
+    <T> T convertValue(Object value, Class<T> type) { return readValue(writeValueAsString(value), type); }
+    <T> T treeToValue(JsonNode node, Class<T> type) { return $Json.as($Properties.record(node.$value), type); }
+    JsonNode readTree(Object text) { return new JsonNode(JSON.parse(text)); }
+    ObjectMapper registerModule(Object module) { return this; }
+    ObjectMapper findAndRegisterModules() { return this; }
+    ObjectMapper configure(Object feature, boolean isOn) { return this; }
+}
+
+class JsonNode implements Iterable<JsonNode> {
+    Object $value;
+
+    JsonNode(Object value) { $value = value; }
+    JsonNode path(String name) { return new JsonNode($Properties.record($value) instanceof $OpenRecord record ? record.$get(name) : null); }
+    JsonNode get(String name) { return has(name) ? path(name) : null; }
+    boolean has(String name) { return !path(name).isNull(); }
+    boolean hasNonNull(String name) { return has(name); }
+    boolean isNull() { return $value == null; }
+    boolean isMissingNode() { return isNull(); }
+    boolean isArray() { return $value instanceof List; }
+    String asText() { return asText(""); }
+    String asText(String otherwise) { return isNull() ? otherwise : $Properties.fit($value, "String"); }
+    int asInt() { return (int) asLong(); }
+    long asLong() { return $Properties.fit($value, "long") instanceof Long number ? number : 0; }
+    double asDouble() { return $Properties.fit($value, "double") instanceof Double number ? number : 0; }
+    boolean asBoolean() { return Boolean.TRUE.equals($value); }
+    Iterator<JsonNode> iterator() { return ($value instanceof List items ? items : List.of()).stream().map(item -> new JsonNode(item)).toList().iterator(); }
+    String toString() { return $Json.write($value); }
 }
 
 class Gson {
@@ -33,17 +68,21 @@ class JSONObject extends Order {
     static String toJSONString(Object value) { return $Json.write(value); }
 
     Object get(String name) { return $get(name); }
-    String getString(String name) { return $Orders.text($get(name)); }
-    Integer getInteger(String name) { return $fit($get(name), $Native.classOf(0)); }
-    int getIntValue(String name) { return getInteger(name); }
-    Long getLong(String name) { return $fit($get(name), $Native.classOf(0L)); }
-    JSONObject getJSONObject(String name) { return $get(name) instanceof JSONObject inner ? inner : this; }
+    String getString(String name) { return $Properties.fit($get(name), "String"); }
+    Integer getInteger(String name) { return $Properties.fit($get(name), "Integer"); }
+    int getIntValue(String name) { return $get(name) == null ? 0 : getInteger(name); }
+    Long getLong(String name) { return $Properties.fit($get(name), "Long"); }
+    long getLongValue(String name) { return $get(name) == null ? 0 : getLong(name); }
+    BigDecimal getBigDecimal(String name) { return $Properties.fit($get(name), "BigDecimal"); }
+    JSONObject getJSONObject(String name) { return $get(name) instanceof JSONObject inner ? inner : id == null ? null : this; }
+    <T> T getObject(String name, Class<T> type) { return $Json.as($Properties.record($get(name)), type); }
+    <T> T toJavaObject(Class<T> type) { return $as(type); }
     boolean containsKey(String name) { return $get(name) != null; }
     String getId() { return $get("id"); }
     String getStatus() { return $get("status"); }
     String toJSONString() { return $Json.write(this); }
     String toString() { return toJSONString(); }
-    Object $unset(String property) { return id == null ? null : super.$unset(property); }
+    void $set(String property, Object value) { put(property, value); }
 
     Object put(String name, Object value) {
         $toMap().put(name, value);
@@ -60,6 +99,12 @@ class $Json {
         return value;
     }
 
+    static List<Object> asList(Object value, Class type) {
+        List<Object> items = new ArrayList<>();
+        for (Object item : $Properties.fit(value, "List")) items.add(as(item, type));
+        return items;
+    }
+
     static Map<String, Object> properties(Object value) {
         if (value instanceof $OpenRecord record) return record.$toMap();
         Map<String, Object> properties = new LinkedHashMap<>();
@@ -72,6 +117,7 @@ class $Json {
 
     static String write(Object value) {
         if (value == null || value instanceof Number || value instanceof Boolean || value instanceof Instant) return "" + value;
+        if (value instanceof JsonNode node) return write(node.$value);
         if ($Orders.isScalar(value)) {
             return '"' + value.toString().replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
         }

@@ -50,8 +50,7 @@ class $Table {
         if (value == null) throw new DataIntegrityViolationException("the key is null");
         if ($Orders.isScalar(value)) return $Orders.text(value);
         for (Object part : $Orders.parts(value)) {
-            String id = $Shop.orderId();
-            if ($Orders.in(part) != null || part instanceof String text && id != null && text.contains(id)) return keyOf(part);
+            if ($Orders.identifies(part)) return keyOf(part);
         }
         return $Native.unsupported("insert(" + value.getClass().getName().replace("$OpenRecord", "record") + ")");
     }

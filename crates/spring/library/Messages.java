@@ -8,6 +8,12 @@ enum ConsumeConcurrentlyStatus { CONSUME_SUCCESS, RECONSUME_LATER }
 
 enum ConsumeOrderlyStatus { SUCCESS, SUSPEND_CURRENT_QUEUE_A_MOMENT }
 
+/** Of the gRPC client. */
+enum ConsumeResult { SUCCESS, FAILURE }
+
+/** Of Alibaba Cloud's client. */
+enum Action { CommitMessage, ReconsumeLater }
+
 enum SendStatus { SEND_OK, FLUSH_DISK_TIMEOUT, FLUSH_SLAVE_TIMEOUT, SLAVE_NOT_AVAILABLE }
 
 class RocketMQHeaders {
@@ -124,6 +130,10 @@ class Message<T> {
     String getCorrelationId() { return getKeys(); }
     int getReconsumeTimes() { return $Shop.attempts(); }
     boolean getRedelivered() { return $Shop.attempts() > 0; }
+    int getDelayTimeLevel() { return $level; }
+    int getQueueId() { return 0; }
+    /** Like a real offset, it is the same for every delivery of one message, and no other's. */
+    long getQueueOffset() { return getMsgId().hashCode() & Integer.MAX_VALUE; }
     long getDeliveryTag() { return 1; }
     String getProperty(String name) { return getUserProperty(name); }
     MessageHeaders getHeaders() { return new MessageHeaders(this); }
@@ -141,12 +151,25 @@ class Message<T> {
             case "TOPIC" -> getTopic();
             case "TRANSACTION_ID", "MESSAGE_ID", "UNIQ_KEY" -> getMsgId();
             case "TRANSACTION_CHECK_TIMES" -> "" + $Shop.attempts();
-            default -> $properties == null && $Orders.namesId(plain.replace("_", "").toLowerCase()) ? $order() : null;
+            default -> $properties == null && $Orders.namesId(plain) ? "" + Order.$of($order(), null).$unset(plain) : null;
         };
     }
 }
 
 class MessageExt extends Message {}
+
+class MessageView {
+    Message $message;
+
+    MessageView(Message message) { $message = message; }
+    ByteBuffer getBody() { return ByteBuffer.wrap($message.getBody()); }
+    String getMessageId() { return $message.getMsgId(); }
+    String getTopic() { return $message.getTopic(); }
+    Optional<String> getTag() { return Optional.ofNullable($message.getTags()); }
+    List<String> getKeys() { return List.of($message.getKeys()); }
+    int getDeliveryAttempt() { return $message.getReconsumeTimes() + 1; }
+    String toString() { return $message.toString(); }
+}
 
 class MessageHeaders {
     Message $message;
@@ -176,17 +199,34 @@ class MessageBuilder {
 
 class ConsumerRecord<K, V> {
     Message $message;
+    V $value;
 
-    ConsumerRecord(Message message) { $message = message; }
+    ConsumerRecord(Message message, V value) {
+        $message = message;
+        $value = value;
+    }
+
     String key() { return $message.getKeys(); }
     String topic() { return $message.getTopic(); }
-    String value() { return $message.$body(); }
+    V value() { return $value; }
+    int partition() { return $message.getQueueId(); }
+    long offset() { return $message.getQueueOffset(); }
     String toString() { return $message.toString(); }
 }
 
 /** What a listener does to ask for another delivery, other than throwing. */
 class $RetryLater extends RuntimeException {
     $RetryLater() { super("exception.retry-status"); }
+}
+
+/** What generated code gives to beans and entry points. */
+class $Arguments {
+    static MessageExt message() { return Message.$received(); }
+    static Message sent(Object message) { return message; }
+    static Order order() { return Order.$of($Shop.orderId(), "unpaid"); }
+    static List list(Object item) { return Collections.singletonList(item); }
+    static ExecutorService threads() { return Executors.newCachedThreadPool(); }
+    static <T> void enclose(T inner, Object outer) { inner.$outer = outer; }
 }
 
 class $Listeners {
@@ -212,6 +252,7 @@ class Acknowledgment {
     void basicAck(long tag, boolean multiple) { $settle(false); }
     void basicNack(long tag, boolean multiple, boolean requeues) { basicReject(tag, requeues); }
     void basicReject(long tag, boolean requeues) { $settle(requeues); }
+    void basicRecover(Object... requeues) { $settle(true); }
     boolean $holdsUnsettled() { return false; }
 
     void $settle(boolean isRefused) {

@@ -1,17 +1,33 @@
-// Stand-ins for the calls of pasted code, as `[calls]` reads them, and common helper classes.
+// Stand-ins for the calls of pasted code, as `[calls]` reads them.
 
 class $Readings {
-    static Object nothing(Object... arguments) { return new $Success(); }
+    static Object nothing(Object... arguments) { return new $Success(arguments); }
 
     static Object remote(String name, Object... arguments) {
         $Shop.remote(name);
-        return new $Success();
+        return new $Success(arguments);
+    }
+
+    static Object randomUUID(Object... arguments) { return UUID.randomUUID(); }
+    static Object toJSONString(Object... arguments) { return $Json.write(arguments.length > 0 ? arguments[0] : null); }
+
+    static Object parseObject(Object... arguments) {
+        Object source = arguments.length > 0 ? arguments[0] : $Shop.orderId();
+        if (source instanceof Message message) return message.$value();
+        if (source instanceof ConsumerRecord record) return record.$message.$value();
+        return source instanceof String || source instanceof $Array ? JSON.parse(source) : source;
+    }
+
+    static int deductOnce(Object... arguments) {
+        String id = $Orders.among(arguments);
+        return new TransactionTemplate().execute(
+                status -> new $Table("deduction_record").insertIgnore(id) == 0 ? 1 : new $StockMapper().deduct(id));
     }
 
     /** The first argument that can be a key, or else the order's id. */
     static Object key(Object... arguments) {
         for (Object argument : arguments) {
-            if ($Orders.in(argument) != null || argument instanceof String text && text.contains("" + $Shop.orderId())) return argument;
+            if ($Orders.identifies(argument)) return argument;
         }
         return $Shop.orderId();
     }
@@ -67,7 +83,14 @@ class $Readings {
         return failsOnDuplicate ? table.insert(key, value(arguments)) : table.insertIgnore(key, value(arguments));
     }
 
-    static Object redis(RedisTemplate redis, String command, Object... arguments) {
+    /** A member of a set, a field of a hash and a key after a prefix each become a key of their own. */
+    static Object redis(RedisTemplate redis, String command, String call, Object... arguments) {
+        boolean hasTwoParts = call.startsWith("opsForSet") || call.startsWith("opsForHash") || call.contains(".h") && !call.contains(".has");
+        if (arguments.length > 1 && (hasTwoParts || !$Orders.identifies(arguments[0]) && !(arguments[0] instanceof String))) {
+            Object[] rest = Arrays.asList(arguments).subList(1, arguments.length).toArray();
+            rest[0] = arguments[0] + ":" + rest[0];
+            arguments = rest;
+        }
         Object key = arguments.length > 0 ? arguments[0] : $Shop.orderId();
         Object value = arguments.length > 1 && arguments[1] != null ? arguments[1] : "1";
         return switch (command) {
@@ -93,59 +116,78 @@ class $Readings {
         }
         return $Shop.orderId();
     }
+}
 
-    /** What was found, as the type that the code takes it for. */
-    static Object fit(Object result, String wanted) {
-        boolean isPositive = result instanceof Boolean yes ? yes : result instanceof Number count ? count.longValue() > 0 : result != null;
-        return switch (wanted) {
-            case "boolean", "Boolean" -> isPositive;
-            case "int", "Integer" -> result instanceof Number count ? count.intValue() : isPositive ? 1 : 0;
-            case "long", "Long" -> result instanceof Number count ? count.longValue() : isPositive ? 1L : 0L;
-            case "Optional" -> Optional.ofNullable(isPositive ? result : null);
-            case "List" -> result instanceof List ? result : isPositive ? List.of(result) : List.of();
-            case "String" -> result instanceof $Success ? "ok" : result;
-            default -> result;
-        };
+/** Gives what a stand-in returns the type that the code takes it for. */
+class $Results {
+    static boolean isPositive(Object result) {
+        return result instanceof Boolean yes ? yes : result instanceof Number count ? count.longValue() > 0 : result != null;
+    }
+
+    /** What a lookup has found. As an object, a no is null. */
+    static <T> T found(Object result, String wanted) {
+        if (result == null && (wanted.equals("Integer") || wanted.equals("Long") || wanted.equals("Boolean"))) return null;
+        boolean isCount = result instanceof Boolean || result instanceof Number;
+        if (isCount && wanted.equals("String")) return result instanceof Number || isPositive(result) ? "" + result : null;
+        if (!isCount || isPlain(wanted)) return plain(result, wanted);
+        return plain(isPositive(result) ? Order.$of($Shop.orderId(), "unpaid") : null, wanted);
     }
 
     /** A row that was found, which is never a bare key, since the code may ask it for properties. */
-    static Object row(Object value, String wanted) {
-        boolean isPlain = wanted.equals("String") || wanted.equals("Integer") && value instanceof Number;
-        if (value == null && (wanted.equals("Integer") || wanted.equals("Long") || wanted.equals("Boolean"))) return null;
-        if (value == null || isPlain || !$Orders.isScalar(value)) return fit(value, wanted);
-        return fit(Order.$of($Shop.orderId(), value.toString()), wanted);
+    static <T> T row(Object value, String wanted) {
+        if (wanted.equals("String") && value instanceof Order order) return order.status;
+        boolean isColumn = wanted.equals("String") || wanted.equals("Integer") && value instanceof Number;
+        if (value == null || isColumn || !$Orders.isScalar(value)) return found(value, wanted);
+        Order row = Order.$of($Shop.orderId(), "unpaid");
+        if (!$Orders.identifies(value)) row.status = value.toString();
+        return found(row, wanted);
+    }
+
+    /** How a change has gone. As an object, it can be asked whether it succeeded. */
+    static <T> T outcome(Object result, String wanted) {
+        if (wanted.equals("String") && result instanceof Boolean done) return done ? "OK" : null;
+        if (wanted.equals("String") || result instanceof UUID) return $Properties.fit(result instanceof UUID ? uuid(result, wanted) : "" + result, wanted);
+        if (isPlain(wanted) || wanted.equals("Object") || !$Orders.isScalar(result)) return plain(result, wanted);
+        $Success outcome = new $Success();
+        outcome.$hasFailed = !isPositive(result);
+        return plain(outcome, wanted);
+    }
+
+    static Object uuid(Object id, String wanted) { return wanted.equalsIgnoreCase("long") ? (Object) ($Host.random() >>> 1) : id.toString(); }
+
+    static boolean isPlain(String wanted) {
+        return wanted.isEmpty() || $Orders.endsWithAny(wanted, "boolean int integer long double localtransactionstate");
+    }
+
+    static <T> T plain(Object result, String wanted) {
+        boolean isPositive = isPositive(result);
+        return switch (wanted) {
+            case "boolean", "Boolean" -> isPositive;
+            case "int", "Integer", "long", "Long", "double", "Double", "BigDecimal" -> $Properties.fit(result instanceof Number ? result : isPositive ? 1 : 0, wanted);
+            case "Optional" -> Optional.ofNullable(result);
+            case "List", "Collection" -> result == null ? List.of() : $Properties.fit(result, wanted);
+            case "LocalTransactionState" -> isPositive ? LocalTransactionState.COMMIT_MESSAGE : LocalTransactionState.UNKNOW;
+            case "RocketMQLocalTransactionState" -> isPositive ? RocketMQLocalTransactionState.COMMIT : RocketMQLocalTransactionState.UNKNOWN;
+            default -> $Properties.fit(result, wanted);
+        };
     }
 }
 
-/** The result of a call that stands for nothing here. It says yes to every question. */
-class $Success extends $OpenRecord {
-    $Success() { $class = "Result"; }
-    Object $unset(String property) { return property.equals("success") || property.equals("ok") ? true : $Native.unknownCall("Result." + property); }
+/** The result of a call that stands for nothing here. It has succeeded, and has its order's properties. */
+class $Success extends Order {
+    boolean $hasFailed;
+    /** What the call was given, since a text that is made of a key must tell one key from another. */
+    String $text;
+
+    $Success(Object... arguments) {
+        $class = "Result";
+        id = $Orders.among(arguments);
+        status = "unpaid";
+        for (Object argument : arguments) {
+            if (argument != null && $Orders.isScalar(argument)) $text = $text == null ? "" + argument : $text + ":" + argument;
+        }
+    }
+
+    Object $unset(String property) { return property.startsWith("success") || property.equals("ok") ? (Object) !$hasFailed : super.$unset(property); }
+    String toString() { return $text == null ? "" + id : $text; }
 }
-
-class StringUtils {
-    static boolean isEmpty(Object text) { return text == null || text.toString().isEmpty(); }
-    static boolean isBlank(Object text) { return text == null || text.toString().isBlank(); }
-    static boolean isNotEmpty(Object text) { return !isEmpty(text); }
-    static boolean isNotBlank(Object text) { return !isBlank(text); }
-    static boolean hasText(Object text) { return !isBlank(text); }
-    static boolean hasLength(Object text) { return !isEmpty(text); }
-    static boolean equals(Object one, Object other) { return Objects.equals(one, other); }
-}
-
-class StrUtil extends StringUtils {}
-
-class CollectionUtils {
-    static boolean isEmpty(Collection items) { return items == null || items.isEmpty(); }
-    static boolean isNotEmpty(Collection items) { return !isEmpty(items); }
-}
-
-class CollUtil extends CollectionUtils {}
-
-class ObjectUtils extends Objects {
-    static boolean isEmpty(Object value) { return value instanceof Collection items ? items.isEmpty() : StringUtils.isEmpty(value); }
-    static boolean isNotEmpty(Object value) { return !isEmpty(value); }
-    static boolean isNotNull(Object value) { return value != null; }
-}
-
-class ObjectUtil extends ObjectUtils {}

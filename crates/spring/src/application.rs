@@ -1,29 +1,77 @@
 //! The classes that are being wired, and the questions that are asked of them.
 
+use std::collections::BTreeMap;
+
 use halfwheel_java::program::Operator;
-use halfwheel_java::syntax::{self, Class, Expression, ExpressionKind, Field, Method};
+use halfwheel_java::syntax::{self, Class, Expression, ExpressionKind, Method, Node};
 use halfwheel_java::{Line, limits};
 
 use crate::{Mistake, MistakeKind, built_in};
 
+thread_local! {
+    static BUILT_IN: Vec<Class> = built_in::FILES.iter().map(parse_built_in).collect();
+}
+
+fn parse_built_in(file: &built_in::File) -> Class {
+    let class = syntax::parse_file(&file.text(), file.lines().start).remove(0);
+    Class { name: format!("${}", file.class), prefers_library: true, ..class }
+}
+
+#[derive(Default)]
 pub struct Application {
-    /// The reader's, and then the built-in ones under names that begin with `$`.
+    /// The reader's, each followed by those nested in it, and then the built-in ones under names
+    /// that begin with `$`.
     pub classes: Vec<Class>,
+    /// The class that each is nested in.
+    outers: Vec<Option<usize>>,
+    positions: BTreeMap<String, usize>,
+    /// The first value that a field of each name is declared with.
+    constants: BTreeMap<String, Expression>,
     pub mistakes: Vec<Mistake>,
 }
 
 impl Application {
     pub fn new(own: Vec<Class>) -> Self {
-        let mut classes = Vec::new();
+        let mut application = Self::default();
         for class in own {
-            hoist_components(class, &mut classes);
+            application.add(class, None);
         }
-        for file in built_in::FILES {
-            let mut class = syntax::parse_file(&file.text(), file.lines().start).remove(0);
-            class.name = format!("${}", file.class);
-            classes.push(class);
+        for field in application.classes.iter().flat_map(|class| &class.fields).rev() {
+            application
+                .constants
+                .extend(field.value.clone().map(|value| (field.name.clone(), value)));
         }
-        Self { classes, mistakes: Vec::new() }
+        for class in BUILT_IN.with(Vec::clone) {
+            application.add(class, None);
+        }
+        application
+    }
+
+    fn add(&mut self, mut class: Class, outer: Option<usize>) {
+        let index = self.classes.len();
+        let nested = std::mem::take(&mut class.classes);
+        if outer.is_none() || self.position(&class.name).is_none() {
+            self.positions.insert(class.name.clone(), index);
+        }
+        self.classes.push(class);
+        self.outers.push(outer);
+        for class in nested {
+            self.add(class, Some(index));
+        }
+    }
+
+    /// The classes as they were nested, for the compiler.
+    pub fn nested_classes(&self) -> Vec<Class> {
+        let mut classes = self.classes.clone();
+        let mut top_level = Vec::new();
+        while let Some(class) = classes.pop() {
+            match self.outers[classes.len()] {
+                Some(outer) => classes[outer].classes.insert(0, class),
+                None => top_level.push(class),
+            }
+        }
+        top_level.reverse();
+        top_level
     }
 
     pub fn report(&mut self, kind: MistakeKind, line: Line) {
@@ -34,21 +82,36 @@ impl Application {
         self.classes.iter().filter(|class| !built_in::has_line(class.line))
     }
 
-    pub fn position(&self, name: &str) -> Option<usize> {
-        self.classes.iter().position(|class| class.name == name)
+    /// Visits all the reader's code.
+    pub fn visit<'a>(&'a self, visitor: &mut dyn FnMut(Node<'a>)) {
+        self.own_classes().for_each(|class| class.visit(visitor));
     }
 
-    /// A class and its declared supertypes, nearest first.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.positions.get(name).copied()
+    }
+
+    /// How generated code names a class.
+    pub fn name_of(&self, class: usize) -> String {
+        let outer = self.outers[class].map(|outer| format!("{}.", self.classes[outer].name));
+        outer.unwrap_or_default() + &self.classes[class].name
+    }
+
+    /// The class that an object of this one needs an instance of.
+    pub fn enclosing(&self, class: usize) -> Option<usize> {
+        self.outers[class].filter(|_| !self.classes[class].modifiers.is_static)
+    }
+
+    /// A class and its declared supertypes, nearest first. The compiler refuses a longer line.
     pub fn lineage(&self, class: usize) -> Vec<usize> {
         let mut lineage = vec![class];
-        let mut next = 0;
-        while let Some(class) = lineage.get(next).map(|index| &self.classes[*index]) {
+        for next in 0..limits::DEPTH {
+            let Some(class) = lineage.get(next).map(|index| &self.classes[*index]) else { break };
             for supertype in class.superclass.iter().chain(&class.interfaces) {
                 lineage.extend(
                     self.position(&supertype.name).filter(|index| !lineage.contains(index)),
                 );
             }
-            next += 1;
         }
         lineage
     }
@@ -84,12 +147,6 @@ impl Application {
         self.number_within(value, &mut { limits::DEPTH })
     }
 
-    fn constant(&self, name: &str) -> Option<&Expression> {
-        let nested = self.own_classes().flat_map(|class| &class.classes);
-        let mut fields = self.own_classes().chain(nested).flat_map(|class| &class.fields);
-        fields.find(|field: &&Field| field.name == name)?.value.as_ref()
-    }
-
     fn text_within(&self, value: &Expression, steps: &mut usize) -> Option<String> {
         *steps = steps.checked_sub(1)?;
         match (&value.kind, value.last_name()) {
@@ -97,7 +154,7 @@ impl Application {
             (ExpressionKind::Binary(left, Operator::Add, right), _) => {
                 Some(self.text_within(left, steps)? + &self.text_within(right, steps)?)
             }
-            (_, Some(name)) => match self.constant(name) {
+            (_, Some(name)) => match self.constants.get(name) {
                 Some(value) => self.text_within(value, steps),
                 None => Some(name.to_owned()),
             },
@@ -113,7 +170,7 @@ impl Application {
             (ExpressionKind::Binary(left, Operator::Multiply, right), _) => {
                 self.number_within(left, steps)?.checked_mul(self.number_within(right, steps)?)
             }
-            (_, name) => self.number_within(self.constant(name?)?, steps),
+            (_, name) => self.number_within(self.constants.get(name?)?, steps),
         }
     }
 }
@@ -126,30 +183,4 @@ pub fn placeholder(text: &str) -> (&str, Option<&str>) {
         }
         None => (text, Some(text)),
     }
-}
-
-/// A listener that is nested in another class moves to the top level, with copies of the constants
-/// and the injected fields around it.
-fn hoist_components(mut class: Class, classes: &mut Vec<Class>) {
-    let is_listener =
-        |inner: &Class| inner.methods.iter().any(|method| crate::entries::is_entry(method, inner));
-    let (listeners, others): (Vec<Class>, _) =
-        std::mem::take(&mut class.classes).into_iter().partition(is_listener);
-    class.classes = others;
-    for mut listener in listeners {
-        let is_inner = !listener.modifiers.is_static;
-        let constants = class
-            .fields
-            .iter()
-            .filter(|field| field.modifiers.is_static && field.modifiers.is_final);
-        let injected =
-            class.fields.iter().filter(|field| !field.modifiers.is_static && field.value.is_none());
-        for field in constants.chain(injected.filter(|_| is_inner)) {
-            if listener.fields.iter().all(|own| own.name != field.name) {
-                listener.add_field(field.clone());
-            }
-        }
-        classes.push(listener);
-    }
-    classes.push(class);
 }

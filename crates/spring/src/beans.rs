@@ -1,17 +1,21 @@
 //! Which classes are beans, and what goes into their fields.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use halfwheel_java::Line;
 use halfwheel_java::program::Kind;
 use halfwheel_java::syntax::{
-    self, CONSTRUCTOR, Class, ClassKind, ExpressionKind, Field, TypeName,
+    self, CONSTRUCTOR, Class, ClassKind, Expression, ExpressionKind, Field, Node, Parameter,
+    TypeName,
 };
+use halfwheel_java::{Line, Primitive};
 
 use crate::application::{Application, placeholder};
 use crate::entries::Found;
 use crate::{MistakeKind, proxy};
 
+/// The receiver of the calls that stand for settings which the code does not give, in `[calls]`.
+pub const CONFIGURATION: &str = "Configuration";
 const INJECTING: [&str; 6] =
     ["Autowired", "Resource", "Inject", "Reference", "DubboReference", "Qualifier"];
 const STEREOTYPES: [&str; 6] =
@@ -31,7 +35,7 @@ const PROVIDED: [(&str, &str, &[&str]); 20] = [
     ("kafkaTemplate", "KafkaTemplate", &[]),
     ("rabbitTemplate", "RabbitTemplate", &["AmqpTemplate"]),
     ("transactionTemplate", "TransactionTemplate", &[]),
-    ("objectMapper", "ObjectMapper", &[]),
+    ("objectMapper", "ObjectMapper", &["JsonMapper"]),
     ("gson", "Gson", &[]),
     ("log", "Logger", &[]),
     ("logger", "Logger", &[]),
@@ -116,6 +120,8 @@ enum Injection {
     Provided(Provided),
     Threads,
     Foreign,
+    /// A constructor's parameter that is no bean, as Java source.
+    Value(String),
 }
 
 impl Injection {
@@ -123,7 +129,8 @@ impl Injection {
         match self {
             Self::Bean(class) => format!("bean{class}"),
             Self::Provided(provided) => provided.source(),
-            Self::Threads => "Executors.newCachedThreadPool()".to_owned(),
+            Self::Threads => "$Arguments.threads()".to_owned(),
+            Self::Value(source) => source.clone(),
             Self::Foreign => "new $Foreign()".to_owned(),
         }
     }
@@ -153,7 +160,9 @@ fn injection(
         "Producer",
     ];
     let is_wanted = is_marked || is_service.iter().any(|ending| ty.name.ends_with(ending));
-    if let Some(class) = (0..application.classes.len()).find(implements) {
+    let candidates =
+        declared.into_iter().chain(declared.map_or(0..0, |_| 0..application.classes.len()));
+    if let Some(class) = { candidates }.find(implements) {
         let is_component =
             STEREOTYPES.iter().any(|name| application.classes[class].modifiers.has(name));
         return (is_wanted || is_component).then_some(Injection::Bean(class));
@@ -178,12 +187,14 @@ pub fn wire(application: &mut Application, entries: &[Found]) -> Context {
     let mut beans: Vec<usize> = entries.iter().map(|entry| entry.class).collect();
     beans.dedup();
     let mut parts = [const { String::new() }; 5];
+    let mut values = Class::default();
+    let mut wired = BTreeSet::new();
     let mut next = 0;
     while let Some(&bean) = beans.get(next) {
         next += 1;
         let [fields, proxies, objects, injections, callbacks] = &mut parts;
-        let name = application.classes[bean].name.clone();
-        let mut given = constructor_arguments(bean, application);
+        let name = application.name_of(bean);
+        let mut given = constructor_arguments(bean, application, &mut values);
         let arguments: Vec<String> = given.iter().map(Injection::source).collect();
         *fields += &format!("static {name} bean{bean}; static {name} target{bean};");
         // Every bean is allocated before any constructor runs, so beans may need each other.
@@ -197,9 +208,15 @@ pub fn wire(application: &mut Application, entries: &[Found]) -> Context {
             );
             context.classes.push(proxy);
         }
+        if let Some(outer) = application.enclosing(bean) {
+            *objects += &format!("$Arguments.enclose(target{bean}, target{outer});");
+            given.push(Injection::Bean(outer));
+        }
         *objects += &format!("target{bean}.$construct({});", arguments.join(", "));
         for class in application.lineage(bean) {
-            read_values(class, application, &mut context.settings);
+            if wired.insert(class) {
+                read_values(class, application, &mut context.settings);
+            }
             for (field, injection) in injected_fields(class, application) {
                 *injections += &format!("target{bean}.{field} = {};", injection.source());
                 given.push(injection);
@@ -218,11 +235,7 @@ pub fn wire(application: &mut Application, entries: &[Found]) -> Context {
         }
     }
     for class in 0..application.classes.len() {
-        retype_fields(
-            class,
-            application,
-            beans.iter().any(|bean| application.lineage(*bean).contains(&class)),
-        );
+        retype_fields(class, application, wired.contains(&class));
     }
     let [fields, rest @ ..] = parts;
     let listener = "$Sender.listener = (message, argument) -> $Entries.execute(message, argument);";
@@ -230,7 +243,9 @@ pub fn wire(application: &mut Application, entries: &[Found]) -> Context {
         "class $Context {{ {fields} static void start() {{ {listener} {} }} }}",
         rest.concat()
     );
-    context.classes.extend(syntax::parse_generated(&source, 0));
+    let mut class = syntax::parse_generated(&source, 0).remove(0);
+    class.methods.append(&mut values.methods);
+    context.classes.push(class);
     context
 }
 
@@ -238,38 +253,92 @@ pub fn wire(application: &mut Application, entries: &[Found]) -> Context {
 fn is_callback(method: &syntax::Method) -> bool {
     let mut starts = false;
     if let Some(body) = &method.body {
-        body.visit(&mut |expression| {
-            starts |=
-                matches!(&expression.kind, ExpressionKind::Call { name, .. } if name == "start");
-        });
+        body.visit(&mut |node| starts |= node.call().is_some_and(|(_, name, _)| name == "start"));
     }
     method.modifiers.has("PostConstruct") && method.parameters.is_empty() && !starts
 }
 
-fn constructor_arguments(bean: usize, application: &Application) -> Vec<Injection> {
+/// `values` gets a method for each argument that is a setting.
+fn constructor_arguments(
+    bean: usize,
+    application: &Application,
+    values: &mut Class,
+) -> Vec<Injection> {
     let constructors =
         application.classes[bean].methods.iter().filter(|method| method.name == CONSTRUCTOR);
-    let parameters =
-        constructors.map(|method| &method.parameters).max_by_key(|parameters| parameters.len());
-    let each = parameters
-        .into_iter()
-        .flatten()
-        .map(|each| injection(&each.name, &each.ty, true, application));
-    each.map(|injection| injection.unwrap_or(Injection::Foreign)).collect()
+    let Some(constructor) = constructors.max_by_key(|method| method.parameters.len()) else {
+        return Vec::new();
+    };
+    let line = constructor.line.max(application.classes[bean].line);
+    let argument = |Parameter { name, ty, annotations }: &Parameter| {
+        if !is_value(ty) {
+            return injection(name, ty, true, application).unwrap_or(Injection::Foreign);
+        }
+        let given = annotations.iter().find(|each| each.name == "Value");
+        let text = given.and_then(|given| application.text_of(given.get("value").first()?));
+        let (key, default) = text.as_deref().map_or((&**name, None), placeholder);
+        let method = format!("value{}", values.methods.len());
+        let body = syntax::StatementKind::Return(Some(setting(key, default, ty, line))).at(line);
+        let mut made = syntax::Method::new(&method, Vec::new(), Some(body.into()), line);
+        made.modifiers.is_static = true;
+        values.methods.push(syntax::Method { result: ty.clone(), ..made });
+        Injection::Value(format!("{method}()"))
+    };
+    constructor.parameters.iter().map(argument).collect()
+}
+
+fn is_value(ty: &TypeName) -> bool {
+    Kind::named(&ty.name).is_some() || ["String", "Integer", "Long", "Boolean"].contains(&&*ty.name)
+}
+
+/// Text with no default is its own key. Anything else with none needs a reading.
+fn setting(key: &str, default: Option<&str>, ty: &TypeName, line: Line) -> Expression {
+    match default {
+        _ if ty.is("String") => Expression::string(default.unwrap_or(key), line),
+        Some(text) if let Ok(flag) = text.parse() => {
+            ExpressionKind::Primitive(Primitive::Boolean(flag)).at(line)
+        }
+        Some(text) if let Ok(number) = text.parse() => {
+            ExpressionKind::Primitive(Primitive::Long(number)).at(line)
+        }
+        _ => Expression::name(CONFIGURATION, line).call(key, Vec::new()),
+    }
+}
+
+/// The fields that a class gives values of its own making, in code that runs when its bean is made.
+fn made_fields(class: &Class) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    let methods =
+        class.methods.iter().filter(|method| method.name == CONSTRUCTOR || is_callback(method));
+    for body in methods.flat_map(|method| &method.body) {
+        body.visit(&mut |node| {
+            if let Node::Expression(Expression {
+                kind: ExpressionKind::Assign { target, value, .. },
+                ..
+            }) = node
+                && !matches!(value.kind, ExpressionKind::Name(_))
+            {
+                names.extend(target.last_name());
+            }
+        });
+    }
+    names
 }
 
 fn injection_of(field: &Field, application: &Application) -> Option<Injection> {
-    let is_marked =
-        field.modifiers.is_final || INJECTING.iter().any(|name| field.modifiers.has(name));
+    let is_marked = INJECTING.iter().any(|name| field.modifiers.has(name))
+        || field.modifiers.is_final && field.ty.arguments.is_empty();
     let is_open = !field.modifiers.is_static && field.value.is_none() && field.ty.dimensions == 0;
-    let is_value = Kind::named(&field.ty.name).is_some()
-        || !field.ty.arguments.is_empty() && !field.ty.name.ends_with("Template")
-        || field.ty.is("String");
-    injection(&field.name, &field.ty, is_marked && !is_value, application).filter(|_| is_open)
+    if !is_open || is_value(&field.ty) {
+        return None;
+    }
+    injection(&field.name, &field.ty, is_marked, application)
 }
 
 fn injected_fields(class: usize, application: &Application) -> Vec<(String, Injection)> {
-    let fields = application.classes[class].fields.iter();
+    let made = made_fields(&application.classes[class]);
+    let fields =
+        application.classes[class].fields.iter().filter(|field| !made.contains(&*field.name));
     fields
         .filter_map(|field| Some((field.name.clone(), injection_of(field, application)?)))
         .collect()
@@ -281,7 +350,7 @@ fn retype_fields(class: usize, application: &mut Application, is_bean: bool) {
             Injection::Provided(provided) => provided.class,
             Injection::Threads => "ExecutorService",
             Injection::Foreign if is_bean => "$Foreign",
-            Injection::Foreign | Injection::Bean(_) => continue,
+            Injection::Foreign | Injection::Bean(_) | Injection::Value(_) => continue,
         };
         let fields = &mut application.classes[class].fields;
         if let Some(field) = fields.iter_mut().find(|field| field.name == name) {
@@ -290,7 +359,7 @@ fn retype_fields(class: usize, application: &mut Application, is_bean: bool) {
     }
 }
 
-/// A `@Value` is a setting of the scenario, or has its default. Text with neither is its own key.
+/// A `@Value` is a setting of the scenario, or else of the application.
 fn read_values(class: usize, application: &mut Application, settings: &mut Vec<Setting>) {
     let declared = &application.classes[class];
     let last_line =
@@ -313,23 +382,12 @@ fn read_values(class: usize, application: &mut Application, settings: &mut Vec<S
             });
             continue;
         }
-        let literal = match default {
-            _ if field.ty.is("String") => {
-                Some(ExpressionKind::String(default.unwrap_or(key).to_owned()))
-            }
-            Some(flag @ ("true" | "false")) => {
-                Some(ExpressionKind::Primitive(halfwheel_java::Primitive::Boolean(flag == "true")))
-            }
-            _ if field.ty.is("Duration") => None,
-            _ => default
-                .and_then(|number| number.parse().ok())
-                .map(|number| ExpressionKind::Primitive(halfwheel_java::Primitive::Long(number))),
-        };
-        if literal.is_none() {
+        if !is_value(&field.ty) {
             application.report(MistakeKind::NoValue(key.to_owned()), field.line);
+            continue;
         }
         field.modifiers.annotations.clear();
-        field.value = literal.map(|literal| literal.at(field.line));
+        field.value = Some(setting(key, default, &field.ty, field.line));
         application.classes[class].add_field(field);
     }
 }

@@ -1,13 +1,17 @@
-//! The entry points: finding them, and the code that calls each with the arguments that it takes.
+//! The entry points: finding them, and what their annotations say.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 
-use halfwheel_java::Reason;
 use halfwheel_java::syntax::{
-    self, Annotation, Class, ClassKind, Expression, ExpressionKind, Method, Parameter, TypeName,
+    self, Annotation, Class, ClassKind, Expression, ExpressionKind, Field, Method, Modifiers, Node,
+    Parameter, StatementKind, TypeName,
 };
 
+use halfwheel_java::{Line, Reason};
+
 use crate::application::{Application, placeholder};
+use crate::words::Words;
 use crate::{Client, Entry, EntryKind, Listener, MistakeKind, Usage};
 
 pub const ORDER_TOPIC: &str = "ORDER_TOPIC";
@@ -26,6 +30,9 @@ fn kind_by_name(method: &Method) -> Option<EntryKind> {
         ("executeLocalTransaction", _) => EntryKind::ExecuteLocal,
         ("checkLocalTransaction", _) => EntryKind::CheckLocal,
         ("onMessage" | "consumeMessage", _) => EntryKind::Consume(Listener::default()),
+        ("consume", _) if method.result.is("ConsumeResult") || method.result.is("Action") => {
+            EntryKind::Consume(Listener::default())
+        }
         ("onPayment", 1) => EntryKind::Payment,
         ("onTimeout", 1) => EntryKind::Timeout,
         ("onRelease", 1) => EntryKind::Release,
@@ -37,7 +44,7 @@ fn kind_by_name(method: &Method) -> Option<EntryKind> {
     })
 }
 
-pub fn is_entry(method: &Method, class: &Class) -> bool {
+fn is_entry(method: &Method, class: &Class) -> bool {
     let marks = [
         "KafkaListener",
         "RabbitListener",
@@ -46,31 +53,35 @@ pub fn is_entry(method: &Method, class: &Class) -> bool {
         "Scheduled",
         "Guarantee",
     ];
-    let is_marked = marks.iter().any(|name| method.modifiers.has(name));
+    let is_marked =
+        marks.iter().any(|name| method.modifiers.has(name)) && method.name != syntax::CONSTRUCTOR;
     is_marked
         || kind_by_name(method).is_some()
             && !method.modifiers.is_private
             && class.kind != ClassKind::Interface
 }
 
-pub fn find(application: &mut Application) -> Vec<Found> {
+/// Also gives the listeners that are for other messages than the shop's, each with its line.
+pub fn find(application: &mut Application) -> (Vec<Found>, Vec<(String, Line)>) {
     for class in &mut application.classes {
         adopt_inline_listeners(class);
     }
     let mut found = Vec::new();
     for class in 0..application.classes.len() {
-        let declared = application.classes[class].clone();
-        if declared.kind != ClassKind::Class {
+        let Class { name, kind, modifiers, .. } = &application.classes[class];
+        if *kind != ClassKind::Class {
             continue;
         }
+        let (name, around) = (name.trim_start_matches('$').to_owned(), modifiers.clone());
+        let declared = &application.classes[class];
         let statics = declared.methods.iter().filter(|method| method.modifiers.is_static);
         let methods = application.methods_of(class).into_iter().chain(statics);
         let methods: Vec<Method> =
-            methods.filter(|method| is_entry(method, &declared)).cloned().collect();
+            methods.filter(|method| is_entry(method, declared)).cloned().collect();
         for method in methods {
             let entry = Entry {
-                kind: kind_of(&method, &declared, application),
-                class: declared.name.trim_start_matches('$').to_owned(),
+                kind: kind_of(&method, &around, application),
+                class: name.clone(),
                 method: method.name.clone(),
                 line: method.line,
                 function: 0,
@@ -80,77 +91,148 @@ pub fn find(application: &mut Application) -> Vec<Found> {
         }
     }
     drop_helpers(&mut found, application);
+    let unheard = drop_other_listeners(&mut found, application);
     check(&found, application);
-    found
+    (found, unheard)
 }
 
-/// A tutorial often writes its listener inside `main`, as an anonymous class or a lambda.
+/// A tutorial often writes its listener inside `main`, as an anonymous class or a lambda. Its methods
+/// become the class's, and the variables that it captures become fields.
 fn adopt_inline_listeners(class: &mut Class) {
     let mut adopted = Class::default();
-    class.visit(&mut |expression| match &expression.kind {
-        ExpressionKind::New { ty, body: Some(body), .. }
-            if ty.name.contains("Listener")
-                && body.methods.iter().any(|method| is_entry(method, body)) =>
+    let mut variables = BTreeMap::new();
+    class.visit(&mut |node| {
+        if let Node::Statement(statement) = node
+            && let StatementKind::Variable { name, ty, value: value @ Some(_) } = &statement.kind
         {
-            adopted.add_members((**body).clone());
+            variables.insert(name, (ty, value, statement.line));
         }
-        ExpressionKind::Call { name, arguments, .. } if name.ends_with("MessageListener") => {
-            let mut argument = arguments.first();
-            if let Some(Expression { kind: ExpressionKind::Cast(_, inner), .. }) = argument {
-                argument = Some(inner);
+        let Some(listener) = inline_listener(node) else { return };
+        listener.visit(&mut |node| match node {
+            Node::Statement(statement) => {
+                if let StatementKind::Variable { name, .. } = &statement.kind {
+                    variables.remove(name);
+                }
             }
-            if let Some(Expression {
-                kind: ExpressionKind::Lambda { parameters, body, last_line },
-                line,
-            }) = argument
-            {
-                let list = TypeName {
-                    arguments: vec![TypeName::plain("MessageExt")],
-                    ..TypeName::plain("List")
-                };
-                let types = [list, TypeName::plain("ConsumeConcurrentlyContext")];
-                let typed =
-                    parameters.iter().zip(types).map(|(each, ty)| Parameter::new(&each.name, ty));
-                let method =
-                    Method::new("consumeMessage", typed.collect(), Some(body.clone()), *line);
-                let result = TypeName::plain("ConsumeConcurrentlyStatus");
-                adopted.methods.push(Method { result, last_line: *last_line, ..method });
+            Node::Expression(expression) => {
+                let ExpressionKind::Name(name) = &expression.kind else { return };
+                if let Some((ty, value, line)) = variables.remove(name) {
+                    let (name, modifiers) = (name.clone(), Modifiers::default());
+                    adopted.add_field(Field {
+                        name,
+                        ty: ty.clone(),
+                        modifiers,
+                        value: value.clone(),
+                        line,
+                    });
+                }
             }
-        }
-        _ => {}
+        });
+        let Class { mut methods, .. } = listener.clone();
+        adopted.add_members(Class { methods: Vec::new(), ..listener });
+        adopted.methods.append(&mut methods);
     });
+    class.methods.append(&mut adopted.methods);
     class.add_members(adopted);
+}
+
+fn inline_listener(node: Node) -> Option<Class> {
+    if let Node::Expression(Expression {
+        kind: ExpressionKind::New { ty, body: Some(body), .. },
+        ..
+    }) = node
+    {
+        let has_entry = body.methods.iter().any(|method| is_entry(method, body));
+        return (ty.name.contains("Listener") && has_entry).then(|| Class::clone(body));
+    }
+    let (_, name, arguments) =
+        node.call().filter(|(_, name, _)| name.ends_with("MessageListener"))?;
+    let (argument, is_orderly) = match &arguments.first()?.kind {
+        ExpressionKind::Cast(ty, inner) => (&**inner, ty.name.ends_with("Orderly")),
+        _ => (&arguments[0], false),
+    };
+    let ExpressionKind::Lambda { parameters, body, last_line } = &argument.kind else {
+        return None;
+    };
+    let list =
+        TypeName { arguments: vec![TypeName::plain("MessageExt")], ..TypeName::plain("List") };
+    let (first, result) = match parameters.len() {
+        1 if name == "setMessageListener" => (TypeName::plain("MessageView"), "ConsumeResult"),
+        _ if is_orderly => (list, "ConsumeOrderlyStatus"),
+        _ => (list, "ConsumeConcurrentlyStatus"),
+    };
+    let types = [first, TypeName::plain("ConsumeConcurrentlyContext")];
+    let typed = parameters.iter().zip(types).map(|(each, ty)| Parameter::new(&each.name, ty));
+    let method = Method::new("consumeMessage", typed.collect(), Some(body.clone()), argument.line);
+    let method = Method { result: TypeName::plain(result), last_line: *last_line, ..method };
+    Some(Class { methods: vec![method], ..Class::default() })
+}
+
+fn names_called_by(method: &Method) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    if let Some(body) = &method.body {
+        body.visit(&mut |node| names.extend(node.call().map(|(_, name, _)| name)));
+    }
+    names
 }
 
 /// A `createOrder` that the reader's own code calls is a step of another entry point.
 fn drop_helpers(found: &mut Vec<Found>, application: &Application) {
-    let mut called = Vec::new();
-    for entry in found.iter().filter(|each| !each.entry.is_built_in()) {
-        let Some(body) = &entry.method.body else { continue };
-        body.visit(&mut |expression| {
-            if let ExpressionKind::Call { name, .. } = &expression.kind {
-                called.push((name.clone(), entry.entry.line));
-            }
-        });
+    let mut called = BTreeSet::new();
+    for Found { method, .. } in found.iter().filter(|each| !each.entry.is_built_in()) {
+        let others = names_called_by(method).into_iter();
+        called.extend(others.map(|name| (name.to_owned(), method.line)));
     }
-    let has_listener = application
-        .own_classes()
-        .flat_map(|class| &class.methods)
-        .any(|method| method.name == "executeLocalTransaction");
-    found.retain(|each| {
-        let is_called = called.iter().any(|(name, from)| *name == each.method.name && *from != each.entry.line);
-        let mut sends = false;
-        if let Some(body) = each.method.body.as_ref().filter(|_| has_listener) {
-            body.visit(&mut |expression| {
-                sends |= matches!(&expression.kind, ExpressionKind::Call { name, .. } if name == "sendMessageInTransaction");
-            });
-        }
-        each.entry.is_built_in() || !is_called || sends || kind_by_name(&each.method).is_none()
+    let mut methods = application.own_classes().flat_map(|class| &class.methods);
+    let has_listener = methods.any(|method| method.name == "executeLocalTransaction");
+    found.retain(|Found { method, entry, .. }| {
+        let mut callers = called.range((method.name.clone(), 0)..=(method.name.clone(), Line::MAX));
+        entry.is_built_in()
+            || kind_by_name(method).is_none()
+            || !callers.any(|(_, line)| *line != method.line)
+            || has_listener && names_called_by(method).contains("sendMessageInTransaction")
     });
 }
 
-fn kind_of(method: &Method, class: &Class, application: &mut Application) -> EntryKind {
-    let annotation = |name| method.modifiers.annotation(name).or(class.modifiers.annotation(name));
+/// A class may listen to several of Kafka's topics or RabbitMQ's queues, or for several types of
+/// payload. The shop's orders go to the listener whose names suggest new orders.
+fn drop_other_listeners(found: &mut Vec<Found>, application: &Application) -> Vec<(String, Line)> {
+    let source_of = |Found { method, entry, .. }: &Found| {
+        let annotations = ["KafkaListener", "KafkaHandler", "RabbitListener", "RabbitHandler"];
+        let annotation = annotations.iter().find_map(|name| method.modifiers.annotation(name))?;
+        let topic = annotation.get("topics").iter().chain(annotation.get("queues")).next();
+        let payload = method.parameters.first().map(|each| each.ty.to_string());
+        let topic = topic.and_then(|topic| application.text_of(topic)).or(payload);
+        Some((annotation.name.clone(), topic.unwrap_or_default())).filter(|_| !entry.is_built_in())
+    };
+    let weight = |each: &Found, source: &str| {
+        let words = Words::of(&format!("{} {source}", each.method.name));
+        let failures = "cancel* fail* releas* dlt dlq dead refund* compensat* retry rollback";
+        let signs = [("creat* place* new reserve", 2), ("order*", 1), (failures, -4)];
+        signs.iter().filter(|(stems, _)| words.has(stems)).map(|(_, weight)| *weight).sum::<i32>()
+    };
+    let mut heard = BTreeMap::new();
+    for (each, (_, source)) in found.iter().filter_map(|each| Some((each, source_of(each)?))) {
+        let candidate = (weight(each, &source), source);
+        let best = heard.entry(each.class).or_insert(candidate.clone());
+        if candidate.0 > best.0 {
+            *best = candidate;
+        }
+    }
+    let mut unheard = Vec::new();
+    found.retain(|each| {
+        let other = source_of(each).filter(|(_, source)| *source != heard[&each.class].1);
+        let named = |(annotation, _): &_| {
+            (format!("@{annotation}({})", each.method.name), each.method.line)
+        };
+        unheard.extend(other.as_ref().map(named));
+        other.is_none()
+    });
+    unheard
+}
+
+fn kind_of(method: &Method, around: &Modifiers, application: &mut Application) -> EntryKind {
+    let annotation = |name| method.modifiers.annotation(name).or(around.annotation(name));
     if method.modifiers.has("Guarantee") {
         return EntryKind::Guarantee;
     }
@@ -176,7 +258,7 @@ fn kind_of(method: &Method, class: &Class, application: &mut Application) -> Ent
             client: Client::Any,
             group: text(given, "consumerGroup"),
             topic: text(given, "topic"),
-            tags: text(given, "selectorExpression"),
+            tags: text(given, "selectorExpression").or_else(|| text(given, "tag")),
             is_orderly: text(given, "consumeMode").is_some_and(|mode| mode == "ORDERLY"),
         }
     } else {
@@ -248,10 +330,9 @@ fn check(found: &[Found], application: &mut Application) {
         _ => None,
     });
     if listeners.clone().count() > 1 {
+        let topics = named_topics(application);
         for (listener, line) in listeners {
-            if let Some(topic) =
-                listener.topic.as_ref().filter(|topic| !is_sent_to(topic, application))
-            {
+            if let Some(topic) = listener.topic.as_ref().filter(|topic| !topics.contains(*topic)) {
                 application.report(MistakeKind::NothingSendsTo(topic.clone()), line);
             }
         }
@@ -265,113 +346,16 @@ fn check(found: &[Found], application: &mut Application) {
     }
 }
 
-/// Whether the topic's name is in any method of the reader's.
-fn is_sent_to(topic: &str, application: &Application) -> bool {
-    let mut is_named = topic == ORDER_TOPIC;
-    let bodies =
-        application.own_classes().flat_map(|class| &class.methods).flat_map(|method| &method.body);
-    for body in bodies {
-        body.visit(&mut |expression| {
-            is_named |= application
-                .text_of(expression)
-                .is_some_and(|text| text.split(':').next() == Some(topic));
+/// The topics whose names are in a method of the reader's, and the shop's own.
+fn named_topics(application: &Application) -> BTreeSet<String> {
+    let mut topics = BTreeSet::from([ORDER_TOPIC.to_owned()]);
+    let methods = application.own_classes().flat_map(|class| &class.methods);
+    for body in methods.flat_map(|method| &method.body) {
+        body.visit(&mut |node| {
+            let Node::Expression(expression) = node else { return };
+            let text = application.text_of(expression);
+            topics.extend(text.and_then(|text| Some(text.split(':').next()?.to_owned())));
         });
     }
-    is_named
-}
-
-/// The class `$Entries`, with a method that has no parameters for each entry point.
-pub fn glue(found: &[Found], application: &Application) -> Class {
-    let mut methods = String::new();
-    let mut choices = String::new();
-    let mut own_listener = None;
-    for (index, Found { class, method, entry }) in found.iter().enumerate() {
-        let arguments: Vec<String> = method
-            .parameters
-            .iter()
-            .enumerate()
-            .map(|(position, each)| argument(each, position, &entry.kind))
-            .collect();
-        let class_name = &application.classes[*class].name;
-        let receiver = if method.modifiers.is_static {
-            class_name.clone()
-        } else {
-            format!("$Context.bean{class}")
-        };
-        let call = format!("{receiver}.{}({})", method.name, arguments.join(", "));
-        let receive =
-            if call.contains("message") { "Message message = Message.$received();" } else { "" };
-        let body = match &entry.kind {
-            EntryKind::ExecuteLocal if entry.is_built_in() => {
-                choices += &format!("case \"{}\" -> {call};", entry.class);
-                String::new()
-            }
-            EntryKind::ExecuteLocal => {
-                own_listener = Some(call);
-                String::new()
-            }
-            EntryKind::CheckLocal => format!("{receive} return $Listeners.verdict({call});"),
-            EntryKind::Guarantee => format!("return {call};"),
-            EntryKind::Consume(_) if method.result.name.starts_with("Consume") => {
-                format!("{receive} $Listeners.obey({call});")
-            }
-            _ => match method.parameters.iter().find(|each| is_acknowledgement(&each.ty)) {
-                Some(Parameter { ty, .. }) => {
-                    format!("{receive} var ack = new {}(); ack.$deliver(() -> {call});", ty.name)
-                }
-                None => format!("{receive} {call};"),
-            },
-        };
-        methods += &format!("static void entry{index}() {{ {body} }}\n");
-    }
-    let execute =
-        own_listener.unwrap_or_else(|| format!("switch ($Shop.listener()) {{ {choices} }}"));
-    let source = format!(
-        "class $Entries {{ {methods} static Object execute(Message message, Object argument) {{ return {execute}; }} }}"
-    );
-    syntax::parse_generated(&source, 0).remove(0)
-}
-
-fn is_acknowledgement(ty: &TypeName) -> bool {
-    ty.is("Acknowledgment") || ty.is("Channel")
-}
-
-fn argument(parameter: &Parameter, position: usize, kind: &EntryKind) -> String {
-    let ty = &parameter.ty;
-    if *kind == EntryKind::ExecuteLocal && position > 0 {
-        return "argument".to_owned();
-    }
-    if !matches!(kind, EntryKind::Consume(_) | EntryKind::ExecuteLocal | EntryKind::CheckLocal) {
-        return match &*ty.name {
-            "String" | "Long" => "$Shop.orderId()".to_owned(),
-            "long" => "Long.parseLong($Shop.orderId())".to_owned(),
-            _ => format!("({ty}) (Object) Order.$of($Shop.orderId(), \"unpaid\")"),
-        };
-    }
-    if let Some(header) = parameter.annotations.iter().find(|each| each.name == "Header") {
-        let is_key = header
-            .get("value")
-            .first()
-            .and_then(Expression::last_name)
-            .is_some_and(|name| name.contains("KEY"));
-        return if is_key || ty.is("String") { "message.getKeys()" } else { "1L" }.to_owned();
-    }
-    match ty.arguments.first().filter(|_| ty.is("List")) {
-        Some(element) => format!("List.of({})", message_as(element)),
-        None if is_acknowledgement(ty) => "ack".to_owned(),
-        None if ty.name.ends_with("Context") => "$OpenRecord.of(\"Context\")".to_owned(),
-        None => message_as(ty),
-    }
-}
-
-fn message_as(ty: &TypeName) -> String {
-    match &*ty.name {
-        "Message" | "MessageExt" | "MessageView" => "message".to_owned(),
-        "ConsumerRecord" => "new ConsumerRecord(message)".to_owned(),
-        "byte" => "message.getBody()".to_owned(),
-        "String" => "message.$body()".to_owned(),
-        "Long" => "message.$order()".to_owned(),
-        "long" => "Long.parseLong(message.$order())".to_owned(),
-        _ => format!("({}) message.$value()", ty.name),
-    }
+    topics
 }

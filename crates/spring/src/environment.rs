@@ -1,100 +1,101 @@
 //! What the names and the calls mean that the code does not declare.
 
 use halfwheel_java::Line;
-use halfwheel_java::compiler::{self, Call};
-use halfwheel_java::syntax::{Expression, ExpressionKind, TypeName};
+use halfwheel_java::compiler::{self, Call, RECEIVER};
+use halfwheel_java::syntax::{ClassKind, Expression, ExpressionKind, TypeName, capitalized};
 
 use crate::application::Application;
-use crate::beans::{Context, Provided};
-use crate::entries::Found;
+use crate::beans::{CONFIGURATION, Context, Provided};
+use crate::branches::{self, is_constant};
+use crate::calls::Calls;
+use crate::readings::{self, NOTHING, RETURNS};
 use crate::usage::SeenCall;
-use crate::{ForeignCall, Mistake, MistakeKind, readings};
+use crate::words::Words;
+use crate::{MistakeKind, built_in, proposals, stand_in};
 
-/// The annotations that are obeyed, or that change nothing about a call. Any other may be an aspect.
-const KNOWN_ANNOTATIONS: &str = "Override Transactional Async Scheduled Guarantee PostConstruct SneakyThrows \
-    SuppressWarnings Deprecated KafkaListener KafkaHandler RabbitListener RabbitHandler Nullable NonNull Autowired \
-    PostMapping GetMapping RequestMapping";
+/// The last words of the properties that code branches on.
+const DECIDING: &str = "type status state result code action kind op operation flag";
 
-pub struct Environment<'a> {
-    context: &'a Context,
-    readings: &'a [(String, String)],
-    pub calls: Vec<SeenCall>,
-    pub foreign_calls: Vec<ForeignCall>,
-    pub mistakes: Vec<Mistake>,
+pub struct Environment<'a, 'c> {
+    pub application: &'a Application,
+    pub context: &'a Context,
+    pub calls: &'a mut Calls<'c>,
 }
 
-impl<'a> Environment<'a> {
-    pub fn new(context: &'a Context, readings: &'a [(String, String)]) -> Self {
-        Self {
-            context,
-            readings,
-            calls: Vec::new(),
-            foreign_calls: Vec::new(),
-            mistakes: Vec::new(),
+impl Environment<'_, '_> {
+    /// Whether the reader declares a class of this name that can be made field by field.
+    fn is_own_class(&self, name: &str) -> bool {
+        let class = self.application.position(name).map(|class| &self.application.classes[class]);
+        class.is_some_and(|class| matches!(class.kind, ClassKind::Class | ClassKind::Record))
+    }
+
+    fn typed(&self, value: Expression, call: &Call) -> Expression {
+        stand_in::typed(value, call, self.is_own_class(stand_in::wanted(call)))
+    }
+
+    /// A call that reads a property of what may be a message's payload.
+    fn property(&mut self, call: &Call) -> Option<Expression> {
+        let (name, property) = branches::property_read(call.receiver, call.method, call.arguments)?;
+        let is_by_name = !call.arguments.is_empty();
+        let compared = self.calls.branches.constants.get(&name).cloned();
+        let is_component = call.is_open
+            && !call.is_defined
+            && (compared.is_some() || stand_in::is_component(call.method));
+        if !call.has_object
+            || !call.is_defined && !is_component
+            || call.class.ends_with("Operations")
+        {
+            return None;
         }
-    }
-
-    fn given(&self, call: &str) -> Option<&'a str> {
-        self.readings.iter().find(|(name, _)| name == call).map(|(_, reading)| &**reading)
-    }
-
-    /// Without a reading the proposal is used and reported, so that one pass finds every such call.
-    fn read(&mut self, name: &str, line: Line) -> String {
-        let given = self.given(name);
-        let reading = given.map_or_else(|| readings::propose(name), str::to_owned);
-        if self.foreign_calls.iter().all(|known| known.name != name) {
-            let call = ForeignCall {
-                name: name.to_owned(),
-                line,
-                reading: reading.clone(),
-                is_proposal: given.is_none(),
-            };
-            let place = self.foreign_calls.partition_point(|known| known.line <= line);
-            self.foreign_calls.insert(place, call);
-            if given.is_none() {
-                self.mistakes.push(
-                    MistakeKind::Unread { call: name.to_owned(), proposal: reading.clone() }
-                        .at(line),
-                );
+        // Where the class is not known, the method may be a library's.
+        let is_data = call.is_open && !call.class.is_empty() || self.is_own_class(call.class);
+        let is_deciding = (call.is_open || is_by_name) && Words::of(&property).ends_with(DECIDING);
+        if let Some(compared) = compared.filter(|_| is_data || is_deciding) {
+            let proposal = proposals::of_property(&compared, self.calls.follows_status);
+            let reading = self.calls.read(&name, call.line, Some(proposal));
+            if let Some(text) = reading.strip_prefix(RETURNS) {
+                return Some(stand_in::of_constant(text, &compared, call));
+            } else if reading != NOTHING {
+                self.calls.refuse(&name, &reading, call.line);
             }
         }
-        reading
+        let is_getter =
+            call.is_open && call.method.starts_with("get") || call.method == "getPayload";
+        let is_typed = !matches!(call.wanted, "" | "Object") && call.class != "JsonNode";
+        let getter = match () {
+            () if is_component => format!("get{}", capitalized(call.method)),
+            () if is_typed && (is_getter || is_by_name) => call.method.to_owned(),
+            () => return None,
+        };
+        Some(self.typed(stand_in::of_property(&getter, &property, call), call))
     }
 
-    /// An annotation that is not known must be read as `nothing`, if its method may run.
-    pub fn read_annotations(&mut self, application: &Application, entries: &[Found]) {
-        for method in application.own_classes().flat_map(|class| &class.methods) {
-            let may_run = entries.iter().any(|entry| entry.method.line == method.line)
-                || self.calls.iter().any(|call| call.method == method.name);
-            let annotations = method.modifiers.annotations.iter();
-            for annotation in annotations.filter(|each| {
-                may_run && !KNOWN_ANNOTATIONS.split(' ').any(|name| name == each.name)
-            }) {
-                let call = format!("@{}", annotation.name);
-                let reading = self.read(&call, annotation.line);
-                if reading != readings::NOTHING {
-                    self.mistakes
-                        .push(MistakeKind::BadReading { call, reading }.at(annotation.line));
-                }
-            }
+    fn foreign(&mut self, call: &Call) -> Expression {
+        let is_lambda = |each: &Expression| matches!(each.kind, ExpressionKind::Lambda { .. });
+        // No reading says when a lambda would run. A listener's has become an entry point.
+        if call.arguments.iter().any(is_lambda) && !call.method.ends_with("Listener") {
+            self.calls.mistakes.push(MistakeKind::TakesLambda(call.name.to_owned()).at(call.line));
+            return stand_in::of_reading(NOTHING, call).expect("it is a reading");
         }
+        let setting = call.name.strip_prefix(CONFIGURATION).filter(|rest| rest.starts_with('.'));
+        let proposal = setting.map(|name| proposals::of_setting(name, call.wanted));
+        let reading = self.calls.read(call.name, call.line, proposal);
+        if call.class == "$Foreign" || call.class.ends_with("Mapper") || call.class == "$Table" {
+            self.calls.on_beans.insert(call.name.to_owned());
+        }
+        if let Some(text) = reading.strip_prefix(RETURNS) {
+            return stand_in::of_constant(text, &[], call);
+        }
+        self.calls.seen.extend(SeenCall::made_by(&reading, call.line));
+        let value = stand_in::of_reading(&reading, call).or_else(|| {
+            self.calls.refuse(call.name, &reading, call.line);
+            stand_in::of_reading(readings::NOTHING, call)
+        });
+        self.typed(value.expect("`nothing` is a reading"), call)
     }
 }
 
-fn is_constant(name: &str) -> bool {
-    name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase)
-}
-
-/// The line on which the lambda or the anonymous class that is a call's last argument ends.
-fn closing_line(arguments: &[Expression]) -> Option<Line> {
-    match &arguments.last()?.kind {
-        ExpressionKind::Lambda { last_line, .. } => Some(*last_line),
-        ExpressionKind::New { body: Some(body), .. } => Some(body.methods.last()?.last_line),
-        _ => None,
-    }
-}
-
-impl compiler::Environment for Environment<'_> {
+impl compiler::Environment for Environment<'_, '_> {
     /// A constant that is not declared is the text of its own name.
     fn value_of(&mut self, name: &str, line: Line) -> Option<Expression> {
         let mut settings = self.context.settings.iter();
@@ -119,49 +120,39 @@ impl compiler::Environment for Environment<'_> {
     }
 
     fn is_data_class(&mut self, name: &str) -> bool {
-        !["Map", "Set", "Lock", "Latch", "Semaphore", "Timer", "ThreadLocal"]
-            .iter()
-            .any(|kind| name.ends_with(kind))
+        let kinds =
+            "map set list queue deque stack lock latch barrier semaphore timer executor pool local";
+        !Words::of(name).ends_with(kinds)
     }
 
     fn replace(&mut self, call: &Call) -> Option<Expression> {
         let receiver = call.receiver.and_then(Expression::last_name).unwrap_or_default();
-        let is_read = !call.is_defined || self.given(call.name).is_some();
-        if !is_read || receiver.starts_with('$') {
-            let (class, method) = (call.class.to_owned(), call.method.to_owned());
-            self.calls.push(SeenCall {
-                line: call.line,
-                class,
-                receiver: receiver.trim_start_matches('$').to_owned(),
-                method,
-            });
-            let line = closing_line(call.arguments).filter(|_| {
-                call.class == "TransactionTemplate" && call.method.starts_with("execute")
-            })?;
-            return Some(Expression {
-                line,
-                ..call.receiver?.clone().call("$execute", call.arguments.to_vec())
-            });
+        let is_readers =
+            !receiver.starts_with('$') && call.line > 0 && !built_in::has_line(call.line);
+        if is_readers {
+            let is_given = self.calls.given(call.name).is_some()
+                && !self.calls.branches.constants.contains_key(call.name);
+            // `Status.PAID.getCode()` of an enum that is not declared.
+            let is_of_constant = call.class == "String" && is_constant(receiver);
+            if !is_given && !call.is_defined && is_of_constant && call.arguments.is_empty() {
+                return Some(Expression::name(RECEIVER, call.line));
+            }
+            let property = if is_given { None } else { self.property(call) };
+            if property.is_none() && (is_given || !call.is_defined) {
+                return Some(self.foreign(call));
+            }
+            if property.is_some() {
+                return property;
+            }
         }
-        // `Status.PAID.getCode()` of an enum that is not declared.
-        if call.class == "String" && is_constant(receiver) && call.arguments.is_empty() {
-            return call.receiver.cloned();
-        }
-        let reading = self.read(call.name, call.line);
-        if let Some(bean) = readings::table_bean(&reading) {
-            let method = reading[bean.len() + 1..].to_owned();
-            self.calls.push(SeenCall {
-                line: call.line,
-                class: "$Table".to_owned(),
-                receiver: bean.to_owned(),
-                method,
-            });
-        }
-        readings::stand_in(&reading, call).or_else(|| {
-            self.mistakes.push(
-                MistakeKind::BadReading { call: call.name.to_owned(), reading }.at(call.line),
-            );
-            readings::stand_in(readings::NOTHING, call)
-        })
+        self.calls.seen.push(SeenCall {
+            line: call.line,
+            class: call.class.to_owned(),
+            receiver: receiver.trim_start_matches('$').to_owned(),
+            method: call.method.to_owned(),
+        });
+        let simpler =
+            || stand_in::of_template(call).or_else(|| stand_in::with_class_literals(call));
+        call.is_defined.then(simpler).flatten()
     }
 }

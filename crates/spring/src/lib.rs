@@ -3,24 +3,34 @@
 
 mod application;
 mod beans;
+mod branches;
 pub mod built_in;
+mod calls;
 mod entries;
 mod environment;
+mod glue;
 mod mistake_text;
+mod proposals;
 mod proxy;
+mod purpose;
 pub mod readings;
+mod stand_in;
 mod unit;
 mod usage;
+mod words;
 
 use halfwheel_java::compiler::{Sources, standard_library};
 use halfwheel_java::syntax;
 pub use unit::*;
 
 use crate::application::Application;
+use crate::calls::Calls;
 use crate::environment::Environment;
 
-const LIBRARY: [&str; 9] = [
+const LIBRARY: [&str; 11] = [
     include_str!("../library/Shop.java"),
+    include_str!("../library/Orders.java"),
+    include_str!("../library/Helpers.java"),
     include_str!("../library/Transactions.java"),
     include_str!("../library/Mappers.java"),
     include_str!("../library/Redis.java"),
@@ -30,6 +40,11 @@ const LIBRARY: [&str; 9] = [
     include_str!("../library/Readings.java"),
     include_str!("../library/Exceptions.java"),
 ];
+
+thread_local! {
+    static PARSED_LIBRARY: Vec<syntax::Class> =
+        LIBRARY.iter().flat_map(|source| syntax::parse_generated(source, 0)).collect();
+}
 
 /// The exceptions that the host may throw.
 const THROWN: &[&str] = &[
@@ -56,31 +71,41 @@ pub fn compile(source: &str, calls: &[(String, String)]) -> Compilation {
         }
     };
     let mut application = Application::new(own);
-    let mut entries = entries::find(&mut application);
+    let (mut entries, unheard) = entries::find(&mut application);
     let context = beans::wire(&mut application, &entries);
     let mut library = standard_library();
-    library.extend(LIBRARY.iter().flat_map(|source| syntax::parse_generated(source, 0)));
+    library.extend(PARSED_LIBRARY.with(Vec::clone));
     library.push(context.settings_class());
 
-    let mut own = application.classes.clone();
+    let mut own = application.nested_classes();
     own.extend(context.classes.iter().cloned());
-    own.push(entries::glue(&entries, &application));
+    own.push(glue::class(&entries, &application));
     let mut roots = vec![
         ("$Context".to_owned(), "start".to_owned()),
         ("$Tasks".to_owned(), "runNext".to_owned()),
     ];
     roots.extend((0..entries.len()).map(|index| ("$Entries".to_owned(), format!("entry{index}"))));
-    let mut environment = Environment::new(&context, calls);
+    let mut calls = Calls::new(calls, &application, &entries);
+    let mut environment =
+        Environment { application: &application, context: &context, calls: &mut calls };
     let sources = Sources { library, own, roots, thrown: THROWN };
     let program = halfwheel_java::compiler::compile(sources, &mut environment);
 
-    environment.read_annotations(&application, &entries);
-    usage::assign(&mut entries, &application, &environment.calls);
-    let mut mistakes = application.mistakes;
-    mistakes.append(&mut environment.mistakes);
+    calls.read_annotations(&application, &entries);
+    for (listener, line) in unheard {
+        calls.leave_out(&listener, line);
+    }
+    let reaches = usage::assign(&mut entries, &application, &calls.seen);
+    let usage = usage::of_calls(calls.seen.iter().filter(|call| !built_in::has_line(call.line)));
+    let (foreign_calls, mut mistakes) = calls.finish(&entries, &reaches);
+    mistakes.append(&mut application.mistakes);
     mistakes.extend(usage::check(&entries));
     let program =
         program.map_err(|problems| mistakes.extend(problems.into_iter().map(Mistake::from)));
+    // Generated code fails only through something of the reader's, such as a name that it needs too.
+    for mistake in mistakes.iter_mut().filter(|each| each.line == 0) {
+        mistake.line = 1;
+    }
     mistakes.sort_by_key(|mistake| mistake.line);
     mistakes.dedup();
     let unit = program.ok().filter(|_| mistakes.is_empty()).map(|program| {
@@ -95,9 +120,9 @@ pub fn compile(source: &str, calls: &[(String, String)]) -> Compilation {
                 .collect(),
             start: root("$Context", "start"),
             task: root("$Tasks", "runNext"),
-            usage: usage::of_lines(&environment.calls, |line| !built_in::has_line(line)),
+            usage,
             program,
         }
     });
-    Compilation { foreign_calls: environment.foreign_calls, unit: unit.ok_or(mistakes) }
+    Compilation { foreign_calls, unit: unit.ok_or(mistakes) }
 }

@@ -23,13 +23,19 @@ impl Mistake {
             MistakeKind::NoEntry => ("mistake.no-entry", Vec::new()),
             MistakeKind::Repeated(name) => with("mistake.repeated", "name", name),
             MistakeKind::Unread { call, proposal } => {
-                ("mistake.unread", vec![("call", call.clone()), ("proposal", proposal.clone())])
+                let key = match call.strip_prefix('@') {
+                    Some(listener) if listener.contains('(') => "mistake.unheard",
+                    Some(_) => "mistake.unknown-annotation",
+                    None => "mistake.unread",
+                };
+                (key, vec![("call", call.clone()), ("proposal", proposal.clone())])
             }
             MistakeKind::BadReading { call, reading } => {
                 let is_annotation = call.starts_with('@');
                 let key = if is_annotation { "mistake.aspect" } else { "mistake.bad-reading" };
                 (key, vec![("call", call.clone()), ("reading", reading.clone())])
             }
+            MistakeKind::TakesLambda(call) => with("mistake.takes-lambda", "call", call),
             MistakeKind::NoValue(key) => with("mistake.no-value", "key", key),
             MistakeKind::NotConstant(name) => with("mistake.not-constant", "name", name),
             MistakeKind::GuaranteeWrites(name) => with("mistake.guarantee-writes", "name", name),

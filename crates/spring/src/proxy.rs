@@ -9,10 +9,10 @@ use crate::application::Application;
 
 /// `None` for a bean that needs no proxy.
 pub fn of(bean: usize, application: &mut Application) -> Option<Class> {
-    let name = application.classes[bean].name.clone();
+    let name = application.name_of(bean);
     let lineage = application.lineage(bean);
     let mut proxy = syntax::parse_generated(
-        &format!("class {name}$Proxy extends {name} {{ {name} $target; }}"),
+        &format!("class $Proxy{bean} extends {name} {{ {name} $target; }}"),
         0,
     )
     .remove(0);

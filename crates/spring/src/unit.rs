@@ -133,6 +133,8 @@ pub enum MistakeKind {
         call: String,
         reading: String,
     },
+    /// A call that the code does not define is given a lambda.
+    TakesLambda(String),
     /// A `@Value` of this name has no default, and is no setting.
     NoValue(String),
     /// This annotation's value is not a constant that the code declares.

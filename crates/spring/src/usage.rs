@@ -1,14 +1,13 @@
 //! What each entry point may do. The shop needs that before a run, to know which stores to have and
 //! which database holds which table.
 
-use std::ops::RangeInclusive;
+use std::collections::{BTreeMap, BTreeSet};
 
 use halfwheel_java::Line;
-use halfwheel_java::syntax::Class;
 
 use crate::application::Application;
 use crate::entries::Found;
-use crate::{EntryKind, Mistake, MistakeKind, TableUse, Usage, Use, beans};
+use crate::{EntryKind, Mistake, MistakeKind, TableUse, Usage, Use, beans, readings};
 
 /// A call that was compiled.
 pub struct SeenCall {
@@ -20,6 +19,24 @@ pub struct SeenCall {
 }
 
 impl SeenCall {
+    /// The calls on tables that a reading makes inside the library, where they are not seen.
+    pub fn made_by(reading: &str, line: Line) -> Vec<Self> {
+        let call = |class: &str, receiver: &str, method: &str| Self {
+            line,
+            class: class.to_owned(),
+            receiver: receiver.to_owned(),
+            method: method.to_owned(),
+        };
+        match readings::table_bean(reading) {
+            Some(bean) => vec![call("$Table", bean, &reading[bean.len() + 1..])],
+            None if reading == readings::DEDUCT_ONCE => vec![
+                call("$Table", "deductionRecordMapper", "insertIgnore"),
+                call("$StockMapper", "stockMapper", "deduct"),
+            ],
+            None => Vec::new(),
+        }
+    }
+
     fn uses(&self) -> Vec<Use> {
         let is_read = ["select", "exists", "deducted", "get", "hasKey", "opsFor"]
             .iter()
@@ -28,7 +45,7 @@ impl SeenCall {
             (
                 _,
                 "getMsgId" | "getMessageId" | "getTransactionId" | "getHeaders" | "getUserProperty"
-                | "getProperty",
+                | "getProperty" | "offset" | "getQueueOffset",
             ) => {
                 return vec![Use::MessageId];
             }
@@ -65,9 +82,9 @@ impl SeenCall {
     }
 }
 
-pub fn of_lines(calls: &[SeenCall], is_counted: impl Fn(Line) -> bool) -> Usage {
+pub fn of_calls<'c>(calls: impl Iterator<Item = &'c SeenCall>) -> Usage {
     let mut usage = Usage::default();
-    for call in calls.iter().filter(|call| is_counted(call.line)) {
+    for call in calls {
         let uses = call.uses();
         if let Some(name) = beans::table_of(&call.receiver).filter(|_| call.class == "$Table") {
             let writes = uses.contains(&Use::Write);
@@ -85,36 +102,45 @@ pub fn of_lines(calls: &[SeenCall], is_counted: impl Fn(Line) -> bool) -> Usage 
     usage
 }
 
-fn methods_of<'c>(class: &'c Class, methods: &mut Vec<(&'c str, RangeInclusive<Line>)>) {
-    methods
-        .extend(class.methods.iter().map(|method| (&*method.name, method.line..=method.last_line)));
-    for inner in &class.classes {
-        methods_of(inner, methods);
+/// The lines of the methods that an entry point may run, as the first and the last of each.
+pub struct Reach(BTreeSet<(Line, Line)>);
+
+impl Reach {
+    pub fn has(&self, line: Line) -> bool {
+        self.0.range(..=(line, Line::MAX)).rev().any(|(_, last)| line <= *last)
     }
 }
 
 /// An entry point reaches every method of the reader's that has the name of a call that it reaches.
-pub fn assign(entries: &mut [Found], application: &Application, calls: &[SeenCall]) {
-    let mut methods = Vec::new();
-    for class in application.own_classes() {
-        methods_of(class, &mut methods);
+pub fn assign(entries: &mut [Found], application: &Application, calls: &[SeenCall]) -> Vec<Reach> {
+    let mut methods = BTreeMap::<_, Vec<_>>::new();
+    for method in
+        application.own_classes().flat_map(|class| &class.methods).filter(|each| each.line > 0)
+    {
+        methods.entry(&*method.name).or_default().push((method.line, method.last_line));
     }
-    for Found { method, entry, .. } in entries {
-        let mut reached = vec![method.line..=method.last_line];
-        let mut next = 0;
-        while let Some(lines) = reached.get(next).cloned().filter(|_| !entry.is_built_in()) {
-            next += 1;
-            let own_calls =
-                calls.iter().filter(|call| lines.contains(&call.line) && call.uses().is_empty());
-            for call in own_calls {
-                let named = methods
-                    .iter()
-                    .filter(|(name, lines)| *name == call.method && !reached.contains(lines));
-                reached.extend(named.map(|(_, lines)| lines.clone()).collect::<Vec<_>>());
+    let mut by_line: Vec<&SeenCall> = calls.iter().collect();
+    by_line.sort_by_key(|call| call.line);
+    let within = |(first, last): (Line, Line)| {
+        let from = by_line.partition_point(|call| call.line < first);
+        by_line[from..].iter().copied().take_while(move |call| call.line <= last)
+    };
+    let assign = |Found { method, entry, .. }: &mut Found| {
+        let mut reached = BTreeSet::from([(method.line, method.last_line)]);
+        let mut waiting = Vec::from_iter(reached.iter().copied().filter(|_| !entry.is_built_in()));
+        let mut named = BTreeSet::new();
+        while let Some(lines) = waiting.pop() {
+            for call in
+                within(lines).filter(|call| call.uses().is_empty() && named.insert(&call.method))
+            {
+                let called = methods.get(&*call.method).into_iter().flatten();
+                waiting.extend(called.filter(|lines| reached.insert(**lines)));
             }
         }
-        entry.usage = of_lines(calls, |line| reached.iter().any(|lines| lines.contains(&line)));
-    }
+        entry.usage = of_calls(reached.iter().copied().flat_map(within));
+        Reach(reached)
+    };
+    entries.iter_mut().map(assign).collect()
 }
 
 pub fn check(entries: &[Found]) -> impl Iterator<Item = Mistake> {
