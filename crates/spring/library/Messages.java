@@ -150,7 +150,7 @@ class Message<T> {
             case "TAGS" -> getTags();
             case "TOPIC" -> getTopic();
             case "TRANSACTION_ID", "MESSAGE_ID", "UNIQ_KEY" -> getMsgId();
-            case "TRANSACTION_CHECK_TIMES" -> "" + $Shop.attempts();
+            case "TRANSACTION_CHECK_TIMES" -> $Shop.checkTimes();
             default -> $properties == null && $Orders.namesId(plain) ? "" + Order.$of($order(), null).$unset(plain) : null;
         };
     }

@@ -179,7 +179,7 @@ impl Shop {
                 self.spawned += 1;
                 Value::Null
             }
-            "body" | "tag" | "log" | "unpark" | "prepare" | "finishWork" | "afterCommit" => {
+            "checkTimes" | "body" | "tag" | "log" | "unpark" | "prepare" | "finishWork" | "afterCommit" => {
                 Value::Null
             }
             _ => return None,
