@@ -146,14 +146,13 @@ class $Results {
     /** How a change has gone. As an object, it can be asked whether it succeeded. */
     static <T> T outcome(Object result, String wanted) {
         if (wanted.equals("String") && result instanceof Boolean done) return done ? "OK" : null;
-        if (wanted.equals("String") || result instanceof UUID) return $Properties.fit(result instanceof UUID ? uuid(result, wanted) : "" + result, wanted);
+        if (wanted.equals("String")) return "" + result;
+        if (result instanceof UUID) return wanted.equalsIgnoreCase("long") ? (Object) ($Host.random() >>> 1) : plain(result, wanted);
         if (isPlain(wanted) || wanted.equals("Object") || !$Orders.isScalar(result)) return plain(result, wanted);
         $Success outcome = new $Success();
         outcome.$hasFailed = !isPositive(result);
         return plain(outcome, wanted);
     }
-
-    static Object uuid(Object id, String wanted) { return wanted.equalsIgnoreCase("long") ? (Object) ($Host.random() >>> 1) : id.toString(); }
 
     static boolean isPlain(String wanted) {
         return wanted.isEmpty() || $Orders.endsWithAny(wanted, "boolean int integer long double localtransactionstate");

@@ -192,8 +192,9 @@ impl<'a> Calls<'a> {
                 Role::Release | Role::Other => false,
             })
         };
-        let reads =
-            self.own_table_calls().filter(|call| matches!(&*call.method, "exists" | "selectById"));
+        let reads = self
+            .own_table_calls()
+            .filter(|call| !call.is_read_in && matches!(&*call.method, "exists" | "selectById"));
         let reads = reads.filter(|call| !written.contains(&call.receiver) && is_hidden(call.line));
         let reads: Vec<_> =
             reads.map(|call| (format!("{}.{}", call.receiver, call.method), call.line)).collect();

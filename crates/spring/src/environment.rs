@@ -150,6 +150,7 @@ impl compiler::Environment for Environment<'_, '_> {
             class: call.class.to_owned(),
             receiver: receiver.trim_start_matches('$').to_owned(),
             method: call.method.to_owned(),
+            is_read_in: !is_readers,
         });
         let simpler =
             || stand_in::of_template(call).or_else(|| stand_in::with_class_literals(call));

@@ -3,10 +3,10 @@
 
 use halfwheel_java::syntax::{self, Class, Expression, Parameter, TypeName};
 
-use crate::EntryKind;
 use crate::application::Application;
 use crate::entries::Found;
 use crate::words::Words;
+use crate::{Entry, EntryKind};
 
 /// The class `$Entries`, with a method that has no parameters for each entry point.
 pub fn class(found: &[Found], application: &Application) -> Class {
@@ -18,7 +18,7 @@ pub fn class(found: &[Found], application: &Application) -> Class {
             .parameters
             .iter()
             .enumerate()
-            .map(|(position, each)| argument(each, position, &entry.kind))
+            .map(|(position, each)| argument(each, position, entry))
             .collect();
         let receiver = if method.modifiers.is_static {
             application.name_of(*class)
@@ -77,14 +77,15 @@ fn is_acknowledgement(ty: &TypeName) -> bool {
     ty.is("Acknowledgment") || ty.is("Channel")
 }
 
-fn argument(parameter: &Parameter, position: usize, kind: &EntryKind) -> String {
-    let ty = &parameter.ty;
+fn argument(parameter: &Parameter, position: usize, entry: &Entry) -> String {
+    let (ty, kind) = (&parameter.ty, &entry.kind);
     if *kind == EntryKind::ExecuteLocal && position > 0 {
         return "argument".to_owned();
     }
     if !matches!(kind, EntryKind::Consume(_) | EntryKind::ExecuteLocal | EntryKind::CheckLocal) {
         return match &*ty.name {
             "String" => "$Shop.orderId()".to_owned(),
+            _ if entry.is_built_in() => "$Arguments.order()".to_owned(),
             _ => converted("$Arguments.order()", ty),
         };
     }
@@ -109,6 +110,7 @@ fn argument(parameter: &Parameter, position: usize, kind: &EntryKind) -> String 
         Some(element) => format!("$Arguments.list({})", message_as(element)),
         None if is_acknowledgement(ty) => "ack".to_owned(),
         None if ty.name.ends_with("Context") => "$OpenRecord.of(\"Context\")".to_owned(),
+        None if entry.is_built_in() && ty.is("Order") => "message.$value()".to_owned(),
         None => message_as(ty),
     }
 }

@@ -158,10 +158,7 @@ pub fn of_property(constants: &[Constant], follows_status: bool) -> String {
     let best =
         constants.iter().min_by_key(|each| Reverse(weight(each))).filter(|best| weight(best) >= 0);
     let has_numbers = constants.iter().any(|each| each.text.parse::<i64>().is_ok());
-    format!(
-        "{RETURNS}{}",
-        best.map_or(if has_numbers { "-1" } else { "other" }, |best| &best.text)
-    )
+    format!("{RETURNS}{}", best.map_or(if has_numbers { "-1" } else { "other" }, |best| &best.text))
 }
 
 /// A value for a setting that the application's own configuration would give.

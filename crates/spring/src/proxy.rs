@@ -16,6 +16,7 @@ pub fn of(bean: usize, application: &mut Application) -> Option<Class> {
         0,
     )
     .remove(0);
+    proxy.prefers_library = application.classes[bean].prefers_library;
     let mut is_needed = false;
     let methods =
         application.methods_of(bean).into_iter().filter(|method| !method.modifiers.is_private);

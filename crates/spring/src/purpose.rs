@@ -68,7 +68,11 @@ impl<'a> Name<'a> {
             return Purpose::Send { is_transactional: verb.has("transaction*") };
         }
         let is_local = !is_bean && !self.is_of_a_bean();
-        if is_local || owner.has("redis*") || verb.begins_with("build to format of copy map wrap") {
+        if is_local
+            || owner.has("redis*")
+            || verb.begins_with("build to format of copy map wrap key")
+            || verb.ends_with("key") && verb.begins_with("get make create gen*")
+        {
             return Purpose::Nothing;
         }
         let is_lookup = self.asks() || verb.begins_with(FINDS);
@@ -128,6 +132,7 @@ impl<'a> Name<'a> {
             () if verb.begins_with(FINDS) => "selectById",
             () if verb.begins_with("delete del remove release clear") => "deleteById",
             () if verb.begins_with("update") => "update",
+            () if verb.ends_with("idempot*") && !owner.has(RECORDS) => return None,
             () if verb.begins_with(ADDS) => "insert",
             () => return None,
         };

@@ -22,6 +22,7 @@ pub fn wanted<'c>(call: &Call<'c>) -> &'c str {
         ("isEmpty size stream forEach iterator", "List"),
         ("compareTo add subtract multiply negate signum setScale", "BigDecimal"),
         ("intValue longValue doubleValue", "Long"),
+        ("isAfter isBefore after before getTime toEpochMilli plusSeconds plusMinutes", "Date"),
         ("booleanValue", "Boolean"),
         ("length trim isBlank contains startsWith substring split replace getBytes", "String"),
         ("equalsIgnoreCase toLowerCase toUpperCase", "String"),

@@ -16,6 +16,8 @@ pub struct SeenCall {
     pub class: String,
     pub receiver: String,
     pub method: String,
+    /// Whether a reading makes it, and not the code itself.
+    pub is_read_in: bool,
 }
 
 impl SeenCall {
@@ -26,6 +28,7 @@ impl SeenCall {
             class: class.to_owned(),
             receiver: receiver.to_owned(),
             method: method.to_owned(),
+            is_read_in: true,
         };
         match readings::table_bean(reading) {
             Some(bean) => vec![call("$Table", bean, &reading[bean.len() + 1..])],

@@ -5,7 +5,7 @@ use crate::program::Kind;
 use crate::{Line, Problem, Reason, limits};
 
 /// How many operators, calls and unbraced statements may be open at once. Each is a level of
-/// recursion in the parser and the compiler.
+/// recursion in the parser and the compiler, and those that take more of the stack count as several.
 const MAX_LEVELS: usize = 4 * limits::DEPTH;
 /// `@RabbitListener` with its bindings, their queues and those queues' arguments needs five.
 const MAX_ANNOTATION_LEVELS: usize = 5;
@@ -16,6 +16,10 @@ struct Bracket {
     line: Line,
     /// Where it is in the output.
     at: usize,
+    /// Of its line.
+    indent: usize,
+    /// A brace inside it that has taken, by the look of the indents, the brace meant to close it.
+    unclosed: Option<Line>,
     levels: usize,
     has_type_arguments: bool,
     /// Whether it holds the values of an annotation, or is inside one that does.
@@ -27,6 +31,7 @@ struct Scanner<'a> {
     /// Whether a program wrote it, which may use `$` and wrap the reader's names in more levels.
     is_trusted: bool,
     line: Line,
+    indent: usize,
     output: String,
     /// The first stands for the file.
     open: Vec<Bracket>,
@@ -36,7 +41,8 @@ struct Scanner<'a> {
 pub fn clean(source: &str, is_trusted: bool) -> Result<String, Problem> {
     let source = source.replace("\r\n", "\n").replace('\r', "\n");
     let open = vec![Bracket::default()];
-    let mut scanner = Scanner { rest: &source, is_trusted, line: 1, output: String::new(), open };
+    let mut scanner =
+        Scanner { rest: &source, is_trusted, line: 1, indent: 0, output: String::new(), open };
     while let Some(next) = scanner.rest.chars().next() {
         let line = scanner.line;
         scanner.token(next).map_err(|problem| match problem {
@@ -45,7 +51,9 @@ pub fn clean(source: &str, is_trusted: bool) -> Result<String, Problem> {
         })?;
     }
     match &scanner.open[..] {
-        [_, .., last] => Err(Reason::Unclosed(last.opener.into()).at(last.line)),
+        [_, .., last] => {
+            Err(Reason::Unclosed(last.opener.into()).at(last.unclosed.unwrap_or(last.line)))
+        }
         _ => Ok(scanner.output),
     }
 }
@@ -87,6 +95,10 @@ impl<'a> Scanner<'a> {
         let (taken, rest) = self.rest.split_at(bytes);
         self.rest = rest;
         self.line += taken.matches('\n').count() as Line;
+        if taken == "\n" {
+            self.indent =
+                rest.chars().take_while(|next| *next != '\n' && next.is_whitespace()).count();
+        }
         taken
     }
 
@@ -122,7 +134,8 @@ impl<'a> Scanner<'a> {
             '"' => self.quoted("\"")?,
             '\'' => self.quoted("'")?,
             '(' | '[' | '{' => {
-                self.deepen()?;
+                let follows_cast = first == '(' && self.output.trim_end().ends_with(')');
+                self.deepen(if follows_cast { 2 } else { 1 })?;
                 if self.open.len() > limits::DEPTH && !self.is_trusted {
                     return Err(Reason::TooDeep.into());
                 }
@@ -133,6 +146,7 @@ impl<'a> Scanner<'a> {
                     is_in_annotation,
                     opener: first,
                     line: self.line,
+                    indent: self.indent,
                     at,
                     ..Bracket::default()
                 });
@@ -161,7 +175,11 @@ impl<'a> Scanner<'a> {
             _ if is_in_word(first) => self.word()?,
             _ if "+-*/%=<>!~&|^?:.@".contains(first) => {
                 self.innermost().has_type_arguments |= first == '<';
-                self.deepen()?;
+                self.deepen(match first {
+                    '-' if self.rest.starts_with("->") => 5,
+                    ':' => 2,
+                    _ => 1,
+                })?;
                 self.copy(1);
             }
             _ => {
@@ -184,8 +202,8 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn deepen(&mut self) -> Result<(), Reason> {
-        self.innermost().levels += 1;
+    fn deepen(&mut self, levels: usize) -> Result<(), Reason> {
+        self.innermost().levels += levels;
         let levels: usize = self.open.iter().map(|bracket| bracket.levels).sum();
         if levels > MAX_LEVELS && !self.is_trusted { Err(Reason::TooDeep) } else { Ok(()) }
     }
@@ -225,7 +243,9 @@ impl<'a> Scanner<'a> {
             word if word.contains('$') && !self.is_trusted => {
                 return Err(Reason::Unsupported("$".to_owned()));
             }
-            "else" | "do" | "instanceof" => self.deepen()?,
+            "if" if self.output.trim_end().ends_with("else") => {}
+            "else" | "instanceof" => self.deepen(1)?,
+            "if" | "while" | "for" | "do" | "new" | "switch" => self.deepen(2)?,
             _ => {}
         }
         self.copy(length);
@@ -255,7 +275,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn close(&mut self, closer: char) -> Result<(), Slip> {
-        let Bracket { opener, line, at, .. } = *self.innermost();
+        let Bracket { opener, line, at, indent, unclosed, .. } = *self.innermost();
         match (opener, closer) {
             ('(', ')') | ('[', ']') | ('{', '}') => _ = self.open.pop(),
             ('(' | '[', _) => return Err(Slip::At(Reason::Unclosed(opener.into()).at(line))),
@@ -263,6 +283,9 @@ impl<'a> Scanner<'a> {
         }
         self.copy(1);
         if closer == '}' {
+            if self.indent < indent && self.indent == self.innermost().indent {
+                self.innermost().unclosed.get_or_insert(unclosed.unwrap_or(line));
+            }
             self.end_statement();
         } else if closer == ')' && self.would_be_taken_for_a_cast(at) {
             self.output.insert(at, '(');

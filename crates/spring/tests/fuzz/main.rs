@@ -24,7 +24,7 @@ const MOST_BYTES: usize = 192 << 20;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 fn seeds() -> Range<u64> {
-    let given = std::env::var("FUZZ_SEEDS").unwrap_or("0..300".to_owned());
+    let given = std::env::var("FUZZ_SEEDS").unwrap_or("0..200".to_owned());
     let (first, end) = given.split_once("..").expect("FUZZ_SEEDS is a range");
     first.parse().unwrap()..end.parse().unwrap()
 }

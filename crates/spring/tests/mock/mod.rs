@@ -99,6 +99,14 @@ impl Shop {
         self.calls.join(" ")
     }
 
+    /// Places the order with the built-in sender, and gives what leaves the process.
+    pub fn send_half_message(&mut self) -> String {
+        let sender = self.unit.entries.iter().find(|entry| entry.class == "SendHalfMessage");
+        self.calls.clear();
+        self.run_function(sender.unwrap().function);
+        self.calls.join(" ")
+    }
+
     /// Runs a thread and those that it spawns, in turns. A spawned thread's refusal is the result.
     pub fn run_function(&mut self, function: u32) -> Stop {
         let unit = self.unit.clone();
@@ -179,9 +187,8 @@ impl Shop {
                 self.spawned += 1;
                 Value::Null
             }
-            "checkTimes" | "body" | "tag" | "log" | "unpark" | "prepare" | "finishWork" | "afterCommit" => {
-                Value::Null
-            }
+            "checkTimes" | "body" | "tag" | "log" | "unpark" | "prepare" | "finishWork"
+            | "afterCommit" => Value::Null,
             _ => return None,
         })
     }

@@ -1,6 +1,7 @@
 //! Parses with `java-lang`, and turns its tree into ours.
 
 mod declaration;
+mod error;
 mod expression;
 mod statement;
 
@@ -59,43 +60,6 @@ impl Source {
 
     fn unsupported(&self, span: Span, what: &str) -> Problem {
         Reason::Unsupported(what.to_owned()).at(self.line(span))
-    }
-
-    /// When a declaration or a `for` fails, the parser backs up and blames its beginning. So the
-    /// parts that follow are parsed alone, to find the one that fails.
-    fn syntax_error(&self, at: usize, message: &str) -> Problem {
-        let mut blamed = (at, message.to_owned());
-        while let Some(inner) =
-            self.error_in_part_after(blamed.0).filter(|inner| inner.0 > blamed.0)
-        {
-            blamed = inner;
-        }
-        let (at, message) = blamed;
-        let before = self.text.get(..at).unwrap_or_default().trim_end();
-        let rest = self.after(at);
-        let is_on_a_later_line = self.line_at(before.len()) < self.line_at(at);
-        if message.contains(';') && (is_on_a_later_line || rest.starts_with('}')) {
-            return Reason::Missing(';').at(self.line_at(before.len()));
-        }
-        let is_in_word = |next: char| next.is_alphanumeric() || next == '_';
-        let word: String = rest.chars().take_while(|next| is_in_word(*next)).collect();
-        let token = if word.is_empty() { rest.chars().take(1).collect() } else { word };
-        Reason::Unexpected(token).at(self.line_at(at))
-    }
-
-    fn error_in_part_after(&self, at: usize) -> Option<(usize, String)> {
-        let rest = self.text.get(at..)?;
-        let found = rest.find(['=', ':', '\n', ';'])?;
-        let (prefix, start) = match rest.as_bytes()[found] {
-            b'=' => ("{ value =", at + found + 1),
-            b':' => ("{ while (", at + found + 1),
-            _ => return None,
-        };
-        let sample = format!("class A {{ {prefix}{}", &self.text[start..]);
-        let error = java_lang::parse_str::<ast::TypeDecl>(&sample).err()?;
-        let offset =
-            (start + error.span().start()).checked_sub("class A { ".len() + prefix.len())?;
-        Some((offset, error.message().to_owned()))
     }
 
     fn path(&self, path: &ast::Path) -> TypeName {

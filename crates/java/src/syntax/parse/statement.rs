@@ -6,7 +6,7 @@ use super::{Result, Source, array_of, name_or_blank};
 use crate::syntax::{
     Case, Catch, Expression, ExpressionKind, Statement, StatementKind, Switch, TypeName,
 };
-use crate::{Line, Primitive, Reason};
+use crate::{Line, Primitive};
 
 fn variable(name: &str, value: Expression) -> Statement {
     let line = value.line;
@@ -198,7 +198,7 @@ impl Source {
         let end = catches.last().map_or(block, |last| &last.block).brace_span.1;
         // The parser drops a `finally` block that it cannot read.
         if finally_block.is_none() && self.after(end.end()).starts_with("finally") {
-            return Err(Reason::Unexpected("finally".to_owned()).at(self.line(end)));
+            return Err(self.syntax_error(end.end(), ""));
         }
         let mut body = self.block(block)?;
         if let ast::TryStmt::TryWithResources { resources, .. } = parsed {
