@@ -5,8 +5,10 @@ use crate::program::Kind;
 use crate::{Line, Problem, Reason, limits};
 
 /// How many operators, calls and unbraced statements may be open at once. Each is a level of
-/// recursion in the parser and the compiler.
+/// recursion in the parser and the compiler, and those that take more of the stack count as several.
 const MAX_LEVELS: usize = 4 * limits::DEPTH;
+/// `@RabbitListener` with its bindings, their queues and those queues' arguments needs five.
+const MAX_ANNOTATION_LEVELS: usize = 5;
 
 #[derive(Default)]
 struct Bracket {
@@ -14,23 +16,33 @@ struct Bracket {
     line: Line,
     /// Where it is in the output.
     at: usize,
+    /// Of its line.
+    indent: usize,
+    /// A brace inside it that has taken, by the look of the indents, the brace meant to close it.
+    unclosed: Option<Line>,
     levels: usize,
     has_type_arguments: bool,
+    /// Whether it holds the values of an annotation, or is inside one that does.
+    is_in_annotation: bool,
 }
 
 struct Scanner<'a> {
     rest: &'a str,
+    /// Whether a program wrote it, which may use `$` and wrap the reader's names in more levels.
+    is_trusted: bool,
     line: Line,
+    indent: usize,
     output: String,
     /// The first stands for the file.
     open: Vec<Bracket>,
 }
 
 /// The source with the same lines, less its comments and its `package` and `import` statements.
-pub fn clean(source: &str) -> Result<String, Problem> {
+pub fn clean(source: &str, is_trusted: bool) -> Result<String, Problem> {
     let source = source.replace("\r\n", "\n").replace('\r', "\n");
     let open = vec![Bracket::default()];
-    let mut scanner = Scanner { rest: &source, line: 1, output: String::new(), open };
+    let mut scanner =
+        Scanner { rest: &source, is_trusted, line: 1, indent: 0, output: String::new(), open };
     while let Some(next) = scanner.rest.chars().next() {
         let line = scanner.line;
         scanner.token(next).map_err(|problem| match problem {
@@ -39,7 +51,9 @@ pub fn clean(source: &str) -> Result<String, Problem> {
         })?;
     }
     match &scanner.open[..] {
-        [_, .., last] => Err(Reason::Unclosed(last.opener.into()).at(last.line)),
+        [_, .., last] => {
+            Err(Reason::Unclosed(last.opener.into()).at(last.unclosed.unwrap_or(last.line)))
+        }
         _ => Ok(scanner.output),
     }
 }
@@ -81,6 +95,10 @@ impl<'a> Scanner<'a> {
         let (taken, rest) = self.rest.split_at(bytes);
         self.rest = rest;
         self.line += taken.matches('\n').count() as Line;
+        if taken == "\n" {
+            self.indent =
+                rest.chars().take_while(|next| *next != '\n' && next.is_whitespace()).count();
+        }
         taken
     }
 
@@ -116,14 +134,19 @@ impl<'a> Scanner<'a> {
             '"' => self.quoted("\"")?,
             '\'' => self.quoted("'")?,
             '(' | '[' | '{' => {
-                self.deepen()?;
-                if self.open.len() > limits::DEPTH {
+                let follows_cast = first == '(' && self.output.trim_end().ends_with(')');
+                self.deepen(if follows_cast { 2 } else { 1 })?;
+                if self.open.len() > limits::DEPTH && !self.is_trusted {
                     return Err(Reason::TooDeep.into());
                 }
                 let at = self.output.len();
+                let is_in_annotation = self.innermost().is_in_annotation
+                    || first == '(' && self.ends_in_annotation_name();
                 self.open.push(Bracket {
+                    is_in_annotation,
                     opener: first,
                     line: self.line,
+                    indent: self.indent,
                     at,
                     ..Bracket::default()
                 });
@@ -140,10 +163,23 @@ impl<'a> Scanner<'a> {
                     self.innermost().levels = 0;
                 }
             }
+            // The parser reads an annotation several times over, so code in one would multiply.
+            '-' if self.rest.starts_with("->") && self.innermost().is_in_annotation => {
+                return Err(Reason::Unexpected("->".to_owned()).into());
+            }
+            '@' if self.open.iter().filter(|each| each.is_in_annotation).count()
+                > MAX_ANNOTATION_LEVELS =>
+            {
+                return Err(Reason::TooDeep.into());
+            }
             _ if is_in_word(first) => self.word()?,
             _ if "+-*/%=<>!~&|^?:.@".contains(first) => {
                 self.innermost().has_type_arguments |= first == '<';
-                self.deepen()?;
+                self.deepen(match first {
+                    '-' if self.rest.starts_with("->") => 5,
+                    ':' => 2,
+                    _ => 1,
+                })?;
                 self.copy(1);
             }
             _ => {
@@ -155,10 +191,21 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    fn deepen(&mut self) -> Result<(), Reason> {
-        self.innermost().levels += 1;
+    fn ends_in_annotation_name(&self) -> bool {
+        let mut before = self.output.trim_end();
+        loop {
+            before = before.trim_end_matches(is_in_word).trim_end();
+            match before.strip_suffix('.') {
+                Some(rest) => before = rest.trim_end(),
+                None => return before.ends_with('@'),
+            }
+        }
+    }
+
+    fn deepen(&mut self, levels: usize) -> Result<(), Reason> {
+        self.innermost().levels += levels;
         let levels: usize = self.open.iter().map(|bracket| bracket.levels).sum();
-        if levels > MAX_LEVELS { Err(Reason::TooDeep) } else { Ok(()) }
+        if levels > MAX_LEVELS && !self.is_trusted { Err(Reason::TooDeep) } else { Ok(()) }
     }
 
     /// An `else` goes on with the statement before it, which [`Self::word`] counts.
@@ -187,7 +234,18 @@ impl<'a> Scanner<'a> {
             "new" if self.output.trim_end().ends_with('.') => {
                 return Err(Reason::Unsupported("outer.new".to_owned()));
             }
-            "else" | "do" | "instanceof" => self.deepen()?,
+            word @ ("new" | "switch")
+                if self.open.last().is_some_and(|last| last.is_in_annotation) =>
+            {
+                return Err(Reason::Unexpected(word.to_owned()));
+            }
+            // The libraries and the generated code keep such names for themselves.
+            word if word.contains('$') && !self.is_trusted => {
+                return Err(Reason::Unsupported("$".to_owned()));
+            }
+            "if" if self.output.trim_end().ends_with("else") => {}
+            "else" | "instanceof" => self.deepen(1)?,
+            "if" | "while" | "for" | "do" | "new" | "switch" => self.deepen(2)?,
             _ => {}
         }
         self.copy(length);
@@ -217,7 +275,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn close(&mut self, closer: char) -> Result<(), Slip> {
-        let Bracket { opener, line, at, .. } = *self.innermost();
+        let Bracket { opener, line, at, indent, unclosed, .. } = *self.innermost();
         match (opener, closer) {
             ('(', ')') | ('[', ']') | ('{', '}') => _ = self.open.pop(),
             ('(' | '[', _) => return Err(Slip::At(Reason::Unclosed(opener.into()).at(line))),
@@ -225,6 +283,9 @@ impl<'a> Scanner<'a> {
         }
         self.copy(1);
         if closer == '}' {
+            if self.indent < indent && self.indent == self.innermost().indent {
+                self.innermost().unclosed.get_or_insert(unclosed.unwrap_or(line));
+            }
             self.end_statement();
         } else if closer == ')' && self.would_be_taken_for_a_cast(at) {
             self.output.insert(at, '(');
