@@ -8,6 +8,7 @@ mod case;
 mod compare;
 mod install;
 mod java;
+pub mod jvm;
 mod record;
 mod recording;
 mod sandbox;
