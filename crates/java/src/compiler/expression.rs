@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::types::{BOOLEAN, INT, Type};
 use crate::program::{ClassId, Kind, OBJECT, Op, Operator, STRING, Shape, UnaryOperator};
-use crate::syntax::{Expression, ExpressionKind, TypeName};
+use crate::syntax::{ClassKind, Expression, ExpressionKind, TypeName};
 use crate::{Primitive, Reason};
 
 impl Compiler<'_> {
@@ -90,6 +90,11 @@ impl Compiler<'_> {
     pub(super) fn converted(&mut self, expression: &Expression, ty: &Type) -> Type {
         let found = self.expression(expression, ty);
         self.convert(&found, ty);
+        // As javac does for a generic result. An open record has getters, but no record's accessors.
+        let is_record = |class| self.class(class).kind == ClassKind::Record;
+        if found == Type::Unknown && ty.class().is_some_and(is_record) {
+            self.check_cast(ty);
+        }
         found
     }
 
