@@ -6,7 +6,7 @@ use std::sync::Arc;
 use halfwheel_java::program::FunctionId;
 use halfwheel_java::{Line, Memory, Reply, Stop, Thread, Value};
 use halfwheel_sim::cast::EntityId;
-use halfwheel_sim::kernel::{Ctx, Exception, Routine, Scope, Step, Unkeyed};
+use halfwheel_sim::kernel::{Ctx, Exception, Locals, Routine, Scope, Step, Unkeyed};
 use halfwheel_sim::key::KeyWriter;
 use halfwheel_sim::trace::Arg;
 use halfwheel_spring::{EntryKind, Mistake, MistakeKind, built_in};
@@ -224,6 +224,10 @@ fn make_beans(host: &mut ShopHost) -> Result<Memory, Mistake> {
 fn end(scope: &mut Scope, value: Value) {
     let running: Arc<Running> = scope.locals_mut().take().expect("a thread is running");
     let ThreadState { has_cancelled, has_rows, has_worked, left_at, .. } = running.state;
+    if running.state.origin.is_some() {
+        // A spawned thread has its parent's message, which its end must not acknowledge.
+        *scope.locals_mut() = Locals::default();
+    }
     scope.set(Outcome { value, has_cancelled, has_rows, has_worked, line: left_at });
     if scope.entity_if_any() != running.order {
         scope.set_entity(running.order);

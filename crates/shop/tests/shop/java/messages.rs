@@ -76,3 +76,15 @@ void onMessage(MessageExt msg) {
     let report = run(code, crash);
     assert_eq!((first(&report).deliveries_ms.len(), first(&report).deductions), (2, 1));
 }
+
+#[test]
+fn the_end_of_another_thread_does_not_acknowledge_the_message() {
+    let code = "
+public void onMessage(Order order) {
+    CompletableFuture.runAsync(() -> log.info(\"received\"));
+    stockMapper.deduct(order.getId());
+}";
+    let report = run(code, "fault = [{ kind = 'throw', step = 'line:3' }]");
+    assert_holds(&report);
+    assert_eq!((first(&report).deliveries_ms.len(), first(&report).deductions), (2, 1));
+}
