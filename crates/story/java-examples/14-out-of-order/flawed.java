@@ -1,29 +1,26 @@
-private static final String TOPIC = "ORDER_TOPIC";
-record Event(String orderId, int version, String status) {}
-
-public void createOrder(Order order) {
-    String id = order.getId();
+public void createOrder(Order order) throws Exception {
     orderMapper.insert(order);
-    rocketMQTemplate.syncSend(TOPIC, new Event(id, 1, "unpaid"));
-    orderMapper.updateStatus(id, "unpaid", "paid");
-    rocketMQTemplate.syncSend(TOPIC, new Event(id, 2, "paid"));
+    publish(order.getId(), "unpaid");
+    orderMapper.updateStatus(order.getId(), "unpaid", "paid");
+    publish(order.getId(), "paid");
 }
 
-@Transactional
-public void onMessage(Event event) {
-    String id = event.orderId();
-    receivedMapper.insertIgnore(id + ":" + event.status());
-    Event last = viewMapper.selectForUpdate(id);
-    if (last == null) {
-        viewMapper.insert(id, event);
-    } else {
-        viewMapper.update(id, event);
+private void publish(String id, String status) throws Exception {
+    byte[] body = id.getBytes(StandardCharsets.UTF_8);
+    producer.send(new Message("ORDER_TOPIC", status, id, body));
+}
+
+public void onMessage(MessageExt msg) {
+    String id = msg.getKeys();
+    String status = msg.getTags();
+    if (viewMapper.insertIgnore(id, status) == 0) {
+        viewMapper.update(id, status);
     }
+    handledMapper.insertIgnore(id + ":" + status);
 }
 
 @Guarantee
 public boolean staysPaid(String orderId) {
-    Event last = viewMapper.selectById(orderId);
-    return !receivedMapper.exists(orderId + ":paid")
-            || last.status().equals("paid");
+    return !handledMapper.exists(orderId + ":paid")
+            || "paid".equals(viewMapper.selectById(orderId));
 }

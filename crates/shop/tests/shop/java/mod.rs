@@ -5,6 +5,7 @@ mod entry_points;
 mod jobs;
 mod limits;
 mod messages;
+mod public_reports;
 mod transactions;
 
 use halfwheel_shop::Report;
