@@ -100,6 +100,9 @@ impl Case {
         }
         let scenario = halfwheel_shop::language::read(&self.text())
             .map_err(|problem| anyhow!("the engine refuses the scenario: {problem:?}"))?;
+        if self.system == System::Java {
+            return java::report(&scenario);
+        }
         Ok(serde_json::from_str(&halfwheel_shop::report(&scenario).to_json())?)
     }
 }

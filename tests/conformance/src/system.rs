@@ -71,12 +71,12 @@ impl System {
 
     /// How far a time may be from the engine's, unless the case says otherwise. The wheels run on a
     /// virtual clock, and the observations of Kafka's calls hold no times. Its groups act on heartbeats
-    /// that come every 3 s. A service under Spring loads classes as it first runs.
+    /// that come every 3 s. A service under Spring takes seconds to connect again after a crash.
     pub fn tolerance_ms(self) -> u64 {
         match self {
             Self::Kafka | Self::Netty | Self::KafkaWheel => 0,
             Self::Rocketmq => 800,
-            Self::Java => 3_000,
+            Self::Java => 5_000,
             Self::KafkaShop => 4_000,
             Self::Rabbitmq
             | Self::Redis
@@ -110,7 +110,9 @@ impl System {
         let shared = shared_servers(scenario);
         match self {
             _ if case.is_sql_script() => (driver("sql", "sql", 30), shared),
-            Self::Java => (driver("spring", "rocketmq-5,spring", 12), String::new()),
+            Self::Java => {
+                (driver("spring", "rocketmq-5,spring", 16), settings_of(scenario, &["/rocketmq"]))
+            }
             _ if scenario["broker"] == "rocketmq-4" || scenario["broker"] == "rocketmq-5" => {
                 let is_4 = scenario["broker"] == "rocketmq-4";
                 let profile = if is_4 { "rocketmq-4" } else { "rocketmq-5" };

@@ -69,6 +69,8 @@ public record Clients(FaultPoints points) {
         };
         template.setProducer(producer);
         template.setMessageConverter(new RocketMQMessageConverter().getMessageConverter());
+        // The converter's first use takes long enough to make an order late.
+        template.getMessageConverter().toMessage(new Order("", ""), null);
         return template;
     }
 

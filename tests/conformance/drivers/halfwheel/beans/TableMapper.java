@@ -5,7 +5,7 @@ import java.util.List;
 import org.springframework.util.ClassUtils;
 
 /** A table with a unique key and one value, which is kept as the name of its class, a space and its JSON. */
-public record TableMapper(Sql sql, String table, ClassLoader code) {
+public record TableMapper(Sql sql, String table) {
     private static final Gson GSON = new Gson();
 
     /** `consume_record` for `consumeRecordMapper`. */
@@ -57,6 +57,10 @@ public record TableMapper(Sql sql, String table, ClassLoader code) {
         return sql.update(on("UPDATE %s SET value = ? WHERE id = ?"), stored(to), key);
     }
 
+    public int update(String key, Object from, Object to) {
+        return sql.update(on("UPDATE %s SET value = ? WHERE id = ? AND value = ?"), stored(to), key, stored(from));
+    }
+
     private String on(String statement) {
         return statement.formatted("`" + table + "`");
     }
@@ -70,6 +74,6 @@ public record TableMapper(Sql sql, String table, ClassLoader code) {
         if (stored == null) {
             return null;
         }
-        return (T) GSON.fromJson(jsonOf(stored), ClassUtils.resolveClassName(stored.substring(0, stored.indexOf(' ')), code));
+        return (T) GSON.fromJson(jsonOf(stored), ClassUtils.resolveClassName(stored.substring(0, stored.indexOf(' ')), null));
     }
 }

@@ -6,6 +6,7 @@ import halfwheel.common.Timeline;
 import halfwheel.stage.Faults;
 import halfwheel.stage.Stock;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.rocketmq.broker.BrokerController;
@@ -127,6 +128,12 @@ final class LocalBroker implements Broker {
         return store;
     }
 
+    /** Each topic is given with its number of queues. */
+    void addTopics(Map<String, Integer> topics) {
+        topics.forEach(this::createTopic);
+        controller.registerBrokerAll(true, false, true);
+    }
+
     private void createTopic(String name, int queues) {
         controller.getTopicConfigManager().updateTopicConfig(new TopicConfig(name, queues, queues, 6));
     }
@@ -139,15 +146,15 @@ final class LocalBroker implements Broker {
         var listener = new DefaultTransactionalMessageCheckListener() {
             @Override
             public void sendCheckMessage(MessageExt half) throws Exception {
-                report("check", half.getKeys());
-                if (!faults.drops("check", half.getKeys())) {
+                report("check", Names.orderOf(half));
+                if (!faults.drops("check", Names.orderOf(half))) {
                     super.sendCheckMessage(half);
                 }
             }
 
             @Override
             public void resolveDiscardMsg(MessageExt half) {
-                report(half.getStoreTimestamp() >= scanStart ? "discard-of-fresh-copy" : "discard", half.getKeys());
+                report(half.getStoreTimestamp() >= scanStart ? "discard-of-fresh-copy" : "discard", Names.orderOf(half));
                 super.resolveDiscardMsg(half);
             }
         };

@@ -33,7 +33,8 @@ record RequestFaults(BrokerController broker, NettyRequestProcessor real, Faults
         Map<String, String> header = request.getExtFields();
         boolean isEnd = request.getCode() == END_TRANSACTION;
         String message = !isEnd ? "send-back" : Boolean.parseBoolean(header.get("fromTransactionCheck")) ? "check-reply" : "end";
-        String order = broker.getMessageStore().lookMessageByOffset(Long.parseLong(header.get(isEnd ? "commitLogOffset" : "offset"))).getKeys();
+        long offset = Long.parseLong(header.get(isEnd ? "commitLogOffset" : "offset"));
+        String order = Names.orderOf(broker.getMessageStore().lookMessageByOffset(offset));
         long delay = faults.delay(message, order);
         var duplicate = faults.strike("duplicate", "message", message, order);
         if (faults.drops(message, order)) {

@@ -28,7 +28,6 @@ import org.apache.rocketmq.client.producer.TransactionListener;
 import org.apache.rocketmq.client.producer.TransactionMQProducer;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageExt;
-import org.apache.rocketmq.spring.support.RocketMQMessageConverter;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.scheduling.annotation.ScheduledAnnotationBeanPostProcessor;
 import org.springframework.util.ReflectionUtils;
@@ -52,7 +51,7 @@ public final class Application implements TransactionListener {
 
     private Application(Table plan) throws Exception {
         this.plan = plan;
-        producer = new TransactionMQProducer(plan.text("group"));
+        producer = new TransactionMQProducer(plan.text("service"));
         context = new Context(plan, producer);
         for (Object bean : context.codeBeans()) {
             for (Method method : AopUtils.getTargetClass(bean).getDeclaredMethods()) {
@@ -68,14 +67,14 @@ public final class Application implements TransactionListener {
         load(plan);
     }
 
-    /** Loads the client's classes, which takes longer than its first request may. Nothing is sent to the topic. */
+    /** Loads the client's classes, which takes longer than its first request may. The orders' topic gets nothing. */
     private static void warmUp(Table plan) throws Exception {
         DefaultMQProducer producer = new DefaultMQProducer("warm-up");
-        producer.setNamesrvAddr(plan.text("name_server"));
+        name(producer, plan);
         producer.start();
         Wait.until("the topic's route", () -> !producer.fetchPublishMessageQueues(MessageSender.TOPIC).isEmpty());
+        Wait.until("a first send", () -> producer.send(new Message("WARM_UP", new byte[1])) != null);
         producer.shutdown();
-        new RocketMQMessageConverter().getMessageConverter().toMessage(new Order("", ""), null);
     }
 
     /** Makes the beans and tells the driver where to call. Nothing reaches the broker until the driver says "connect". */
@@ -107,13 +106,13 @@ public final class Application implements TransactionListener {
 
     private void connect() throws MQClientException {
         if (plan.is("service", "orders")) {
-            name(producer);
+            name(producer, plan);
             producer.setTransactionListener(this);
             producer.setTopics(List.of(MessageSender.TOPIC));
             producer.start();
         } else {
-            consumer = new DefaultMQPushConsumer(plan.text("group"));
-            name(consumer);
+            consumer = new DefaultMQPushConsumer(plan.text("service"));
+            name(consumer, plan);
             consumer.subscribe(MessageSender.TOPIC, "*");
             consumer.registerMessageListener((MessageListenerConcurrently) (messages, unused) -> consume(messages.get(0)));
             consumer.start();
@@ -123,11 +122,13 @@ public final class Application implements TransactionListener {
     @SuppressWarnings("deprecation")
     private long queuesOwned() {
         var queues = consumer.getDefaultMQPushConsumerImpl().getRebalanceImpl().getProcessQueueTable().keySet();
-        return queues.stream().filter(queue -> queue.getTopic().equals(MessageSender.TOPIC)).count();
+        return queues.stream().filter(queue -> queue.getTopic().endsWith(MessageSender.TOPIC)).count();
     }
 
-    private void name(ClientConfig client) {
+    @SuppressWarnings("deprecation")
+    private static void name(ClientConfig client, Table plan) {
         client.setNamesrvAddr(plan.text("name_server"));
+        client.setNamespace(plan.text("namespace"));
         client.setInstanceName("life-" + plan.text("driver_port"));
     }
 
@@ -160,8 +161,7 @@ public final class Application implements TransactionListener {
     /** As rocketmq-spring's container: the body becomes the parameter's type, and an exception asks for a retry. */
     private ConsumeConcurrentlyStatus consume(MessageExt message) {
         String body = new String(message.getBody(), StandardCharsets.UTF_8);
-        Table fields = new Table(JsonParser.parseString(body).getAsJsonObject());
-        FaultPoints.ORDER.set(fields.text("id", fields.text("orderId")));
+        FaultPoints.ORDER.set(message.getKeys() == null ? GSON.fromJson(body, Order.class).getId() : message.getKeys());
         Rpc.call(plan.number("driver_port", 0), "what", "delivered", "order", FaultPoints.ORDER.get(), "stored", message.getStoreTimestamp());
         Entry listener = entry("onMessage").orElseThrow();
         Class<?> type = listener.method().getParameterTypes()[0];
@@ -188,7 +188,7 @@ public final class Application implements TransactionListener {
             code.run();
             return true;
         } catch (RuntimeException failure) {
-            System.err.println(plan.text("group") + " threw " + failure);
+            System.err.println(plan.text("namespace") + " threw " + failure);
             return false;
         }
     }

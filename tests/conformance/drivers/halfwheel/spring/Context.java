@@ -34,12 +34,11 @@ final class Context {
 
     final AnnotationConfigApplicationContext spring = new AnnotationConfigApplicationContext();
     private final Table plan;
-    private final ClassLoader code;
 
     /** `plan` is what {@link Service} hands to each life. */
     Context(Table plan, TransactionMQProducer producer) throws Exception {
         this.plan = plan;
-        code = new URLClassLoader(new URL[] {Path.of(plan.text("folder")).toUri().toURL()}, Context.class.getClassLoader());
+        ClassLoader code = new URLClassLoader(new URL[] {Path.of(plan.text("folder")).toUri().toURL()}, Context.class.getClassLoader());
         spring.setClassLoader(code);
         FaultPoints points = new FaultPoints(plan.number("driver_port", 0));
         addSettings();
@@ -84,7 +83,7 @@ final class Context {
         add("transactionTemplate", new TransactionTemplate(transactions));
         add("orderMapper", new OrderMapper(sql, scenario));
         add("stockMapper", new StockMapper(sql, scenario.table("stock").millis("takes", 50)));
-        names("table_mappers").forEach(bean -> add(bean, new TableMapper(sql, TableMapper.tableOf(bean), code)));
+        names("table_mappers").forEach(bean -> add(bean, new TableMapper(sql, TableMapper.tableOf(bean))));
     }
 
     private void addClients(Clients clients, TransactionMQProducer producer) {

@@ -6,7 +6,7 @@ import halfwheel.common.Job;
 import halfwheel.common.Table;
 import halfwheel.common.Timeline;
 import halfwheel.common.Wait;
-import halfwheel.rocketmq.SingleBroker;
+import halfwheel.rocketmq.SharedBroker;
 import halfwheel.stage.Faults;
 import halfwheel.stage.Order;
 import halfwheel.stage.SqlServer;
@@ -15,10 +15,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** One scenario, with a broker, a schema and a Redis of its own. */
+/** One scenario, with a namespace, a schema and a Redis of its own. */
 final class Shop {
+    /** What cases share. Their schemas, ports and folders are numbered from `firstIndex`. */
+    record Servers(SqlServer mysql, SharedBroker broker, int firstIndex) {}
+
     /** A producer's first heartbeat and a consumer's first pull come within this long of their start. */
     private static final long CLIENTS_SETTLE = 4_000;
+    /** With more, the first steps of each make the others late. */
+    private static final int CASES_AT_ONCE = 4;
     private static final long RELEASE_AGAIN = 1_000;
 
     private final int index;
@@ -27,7 +32,7 @@ final class Shop {
     private final Faults faults;
     private final Map<String, Order> orders;
     private Stores stores;
-    private SingleBroker broker;
+    private SharedBroker.Tenant broker;
     private Service orderService;
     private Service stockService;
 
@@ -40,12 +45,12 @@ final class Shop {
     }
 
     /** No client connects until every case has loaded, since its requests would time out on so busy a machine. */
-    Object play(SqlServer mysql, Start loaded, Start start) throws Exception {
-        time.beginAt(start.after(() -> {
-            loaded.after(() -> load(mysql));
+    Object play(Servers servers, Start loaded, Start start) throws Exception {
+        long commonStart = start.after(() -> {
+            loaded.after(() -> load(servers));
             connect();
-        }));
-        broker.beginAt(time.wallClock(0));
+        });
+        broker.begin(commonStart, index / CASES_AT_ONCE);
         time.at(0, () -> orderService.call("start-jobs", ""));
         for (Order order : orders.values()) {
             time.at(order.at, () -> orderService.call("place", order.id));
@@ -60,10 +65,10 @@ final class Shop {
         return Job.object("orders", observed, "rows", stores.rows(), "redis", stores.keys());
     }
 
-    private void load(SqlServer mysql) throws Exception {
-        Program program = new Program(index, scenario);
-        stores = new Stores(index, mysql, program.all(Source::tableMappers));
-        broker = new SingleBroker(index, MessageSender.TOPIC, scenario, time);
+    private void load(Servers servers) throws Exception {
+        Program program = new Program(servers.firstIndex() + index, scenario);
+        stores = new Stores(servers.firstIndex() + index, servers.mysql(), program.all(Source::tableMappers));
+        broker = servers.broker().admit(index, MessageSender.TOPIC, "stock", scenario, time);
         orderService = start("orders", program);
         stockService = start("stock", program);
     }
@@ -80,7 +85,7 @@ final class Shop {
                 "scenario", scenario.json(), "folder", program.folder.toString(), "classes", program.all(Source::classes),
                 "beans", program.all(Source::beans), "table_mappers", program.all(Source::tableMappers),
                 "database", stores.databaseUrl, "redis_port", stores.redisPort,
-                "name_server", broker.nameServer(), "group", broker.group(name));
+                "name_server", broker.nameServer(), "namespace", broker.namespace);
         return new Service(name, scenario, plan, new Service.Surroundings(time, faults, program, orders));
     }
 
@@ -107,7 +112,7 @@ final class Shop {
     private long longestSilence() {
         var levels = scenario.table("rocketmq").values("delay_levels").stream();
         long retry = levels.mapToLong(level -> Table.parseMillis(level.getAsString())).max().orElseThrow();
-        return Math.max(SingleBroker.longestWait(scenario), retry) + 4_000;
+        return Math.max(SharedBroker.longestWait(scenario), retry) + 4_000;
     }
 
     /** A fault on a line that makes no call is a mistake in the scenario. Faults of messages are the broker's to count. */

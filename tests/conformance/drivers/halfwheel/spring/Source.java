@@ -19,8 +19,8 @@ record Source(String name, String text) {
     private static final Pattern CLASS = Pattern.compile("(?m)^(public )?class (\\w+).*\\{");
     private static final Pattern MAPPER = Pattern.compile("\\b[a-z]\\w*Mapper\\b");
     private static final List<String> IMPORTS = List.of(
-            "com.alibaba.fastjson.JSON", "halfwheel.beans.*", "java.time.*", "java.util.*", "java.util.concurrent.*",
-            "org.apache.rocketmq.client.exception.*", "org.apache.rocketmq.client.producer.*",
+            "com.alibaba.fastjson.JSON", "halfwheel.beans.*", "java.nio.charset.*", "java.time.*", "java.util.*",
+            "java.util.concurrent.*", "org.apache.rocketmq.client.exception.*", "org.apache.rocketmq.client.producer.*",
             "static org.apache.rocketmq.client.producer.LocalTransactionState.*", "org.apache.rocketmq.common.message.*",
             "org.apache.rocketmq.spring.core.*", "org.redisson.api.RLock", "org.redisson.api.RedissonClient", "org.slf4j.Logger",
             "org.springframework.beans.factory.annotation.*", "org.springframework.dao.*",
