@@ -5,8 +5,8 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Machine, Reference, Thread, Trap, Value};
-use crate::program::{ARRAY, ClassId, Program, Shape};
+use super::{Host, Machine, Reference, Stop, Thread, Trap, Value, code_of};
+use crate::program::{ARRAY, ClassId, FunctionId, Program, STATIC_INITIALIZER, Shape};
 use crate::{Reason, limits};
 
 /// The heap is measured each time that this much more has been allocated.
@@ -89,6 +89,24 @@ impl Memory {
     /// Whether neither has been written since one was cloned from the other.
     pub fn is_clone_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Initializes the library's classes now, so that a later first use of one writes nothing.
+    pub fn initialize_library(&mut self, program: &Program, host: &mut dyn Host) {
+        for (index, class) in program.classes.iter().enumerate() {
+            let is_library = |function: &FunctionId| code_of(program, *function).lines.is_empty();
+            let initializer = class.methods_named(STATIC_INITIALIZER).find(is_library);
+            let Some(initializer) = initializer.filter(|_| !self.0.is_initialized[index]) else {
+                continue;
+            };
+            let mut after = self.clone();
+            after.edit().is_initialized[index] = true;
+            if let Stop::Returned(_) =
+                Thread::new(program, initializer).resume(program, &mut after, host, None)
+            {
+                *self = after;
+            }
+        }
     }
 
     fn edit(&mut self) -> &mut Shared {

@@ -39,7 +39,7 @@ pub(super) static NATIVES: &[Native] = &[
         Start::done()
     }),
     Native::new("$Host.spawn", |call| {
-        java::spawn(call);
+        java::spawn(call, super::message::locals_of_child(call));
         Start::done()
     }),
     Native::pure("$Host.print", |_, _| Value::Null),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use halfwheel_sim::kernel::Locals;
 use halfwheel_spring::EntryKind;
 use halfwheel_systems::rocketmq::CheckTimes;
 use halfwheel_systems::{Message, queue, rocketmq};
@@ -49,10 +50,7 @@ pub(super) static NATIVES: &[Native] = &[
         if is_on_kafka(call.scope.scenario()) {
             return Start::needs("broker = \"rocketmq-5\"");
         }
-        let locals = call.scope.locals();
-        Start::reply(
-            rocketmq::reconsume_times(locals).or(queue::redeliveries(locals)).unwrap_or(0) as i32
-        )
+        Start::reply(redeliveries(call.scope.locals()).0 as i32)
     }),
     Native::new("$Shop.checkTimes", |call| {
         Start::reply(call.scope.locals().find().map(|CheckTimes(times)| times.to_string()))
@@ -61,4 +59,22 @@ pub(super) static NATIVES: &[Native] = &[
 
 fn message<'c>(call: &'c Call) -> Option<&'c Message> {
     call.scope.locals().find()
+}
+
+#[derive(Clone, Copy, Hash)]
+struct Redeliveries(u32);
+
+fn redeliveries(locals: &Locals) -> Redeliveries {
+    let of_client = || rocketmq::reconsume_times(locals).or(queue::redeliveries(locals));
+    locals.find().copied().unwrap_or_else(|| Redeliveries(of_client().unwrap_or(0)))
+}
+
+/// What a new thread knows of its parent's message. With the client's own locals, its end would be
+/// taken for the listener's.
+pub(super) fn locals_of_child(call: &Call) -> Locals {
+    let mut locals = Locals::of(redeliveries(call.scope.locals()));
+    if let Some(message) = message(call) {
+        locals.set(message.clone());
+    }
+    locals
 }

@@ -45,7 +45,6 @@ pub fn class(kind: &EntryKind, scenario: &Scenario) -> Option<&'static str> {
 
 fn answers_first(scenario: &Scenario) -> bool {
     scenario.get(&ANSWER) == AnswerTime::BeforeCommit
-        && !code::defines(scenario, &EntryKind::ExecuteLocal)
 }
 
 fn create_order(scenario: &Scenario) -> Option<&'static str> {

@@ -16,7 +16,7 @@ use crate::settings::common::SETTLE;
 
 /// A local of a job's routine: the job's name, which is that of its first line.
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub(super) struct JobRun(&'static str);
+struct JobRun(&'static str);
 
 impl Runtime {
     fn jobs(&self, service: Role) -> impl Iterator<Item = (&'static str, &Entry)> {

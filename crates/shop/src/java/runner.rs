@@ -6,13 +6,12 @@ use std::sync::Arc;
 use halfwheel_java::program::FunctionId;
 use halfwheel_java::{Line, Memory, Reply, Stop, Thread, Value};
 use halfwheel_sim::cast::EntityId;
-use halfwheel_sim::kernel::{Ctx, Exception, Routine, Scope, Step, Unkeyed};
+use halfwheel_sim::kernel::{Ctx, Exception, Locals, Routine, Scope, Step, Unkeyed};
 use halfwheel_sim::key::KeyWriter;
 use halfwheel_sim::trace::Arg;
 use halfwheel_spring::{EntryKind, Mistake, MistakeKind, built_in};
 
 use super::host::{PendingCall, ShopHost};
-use super::jobs::JobRun;
 use super::runtime::Binding;
 use super::thread_state::ThreadState;
 use super::{Call, Native, Runtime};
@@ -90,13 +89,11 @@ pub fn take_outcome(scope: &mut Scope) -> Outcome {
     Arc::unwrap_or_clone(scope.locals_mut().take().expect("a thread has just ended"))
 }
 
-/// Starts the thread that the code has queued. It has its parent's message and order.
-pub fn spawn(call: &mut Call) {
+/// Starts the thread that the code has queued, for its parent's order.
+pub fn spawn(call: &mut Call, mut locals: Locals) {
     *call.state.has_worked = true;
     let origin = Unkeyed(Some(call.state.origin.unwrap_or(call.scope.id)));
     let state = ThreadState { origin, first_step: call.state.first_step, ..ThreadState::default() };
-    let mut locals = call.scope.locals().clone();
-    locals.take::<JobRun>();
     locals.set(new_thread(call.scope, call.runtime.code().task, state));
     call.scope.start(&THREAD, locals);
 }
@@ -244,5 +241,5 @@ fn throw(scope: &mut Scope, class: &str, message: Option<&str>) {
         scope.tell(key).with("exception", Arg::excerpt(class));
     }
     end(scope, Value::Null);
-    scope.throw(exception);
+    scope.rethrow(exception);
 }

@@ -85,6 +85,7 @@ impl Linked {
         let mut memory = Memory::new(program);
         let stop = Thread::new(program, code.start).resume(program, &mut memory, &mut NoHost, None);
         let memory = matches!(stop, Stop::Returned(_)).then(|| {
+            memory.initialize_library(program, &mut NoHost);
             memory.collect();
             memory
         });

@@ -29,7 +29,7 @@ pub static ON_TIMEOUT: Routine = Routine {
         Step::plain("release", release_if_cancelled).then(|scope| scope.finish()),
         Step::plain("fail", |scope| {
             release_if_cancelled(scope);
-            scope.throw(scope.caught().expect("only a failure leads here"));
+            scope.rethrow(scope.caught().expect("only a failure leads here"));
         }),
     ],
 };

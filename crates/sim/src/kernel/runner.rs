@@ -97,8 +97,8 @@ impl Ctx<'_> {
         };
         let activation = Arc::make_mut(&mut taken);
         self.entity = activation.entity;
-        let halt =
-            Scope { ctx: self, node, activation, reply: None, id }.advance(wait_result, faults);
+        let halt = Scope { ctx: self, node, activation, reply: None, is_rethrowing: false, id }
+            .advance(wait_result, faults);
         let last_line = self.code.take();
         let activations = &mut self.machine.host_mut(id.node).activations;
         let Halt::Ended(routine, exception) = halt else {
@@ -261,6 +261,7 @@ impl Scope<'_, '_> {
         self.reply = None;
         let pending_faults = std::mem::take(&mut self.frame().pending_faults);
         match self.activation.next {
+            Next::Throw(_) if std::mem::take(&mut self.is_rethrowing) => return Vec::new(),
             Next::Throw(exception) => {
                 let step = self.activation.site_of(step).name;
                 self.ctx.emit(&KernelEvent::StepThrew { step, exception });

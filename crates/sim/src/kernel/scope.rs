@@ -17,6 +17,8 @@ pub struct Scope<'s, 'c> {
     pub(super) node: &'s mut dyn Node,
     pub(super) activation: &'s mut Activation,
     pub(super) reply: Option<Data>,
+    /// Whether the step is throwing an exception that the record already has.
+    pub(super) is_rethrowing: bool,
     pub id: ActivationId,
 }
 
@@ -172,6 +174,12 @@ impl<'c> Scope<'_, 'c> {
     /// Returns from the routine.
     pub fn finish(&mut self) {
         self.activation.next = Next::Return;
+    }
+
+    /// Like [`Self::throw`], but adds no event to the one that told of the exception.
+    pub fn rethrow(&mut self, exception: Exception) {
+        self.is_rethrowing = true;
+        self.throw(exception);
     }
 
     /// Fails the step, so no crash `after` it is applied.

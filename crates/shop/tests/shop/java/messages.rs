@@ -62,7 +62,7 @@ fn a_message_is_delayed_by_its_level_or_its_time() {
         &[10_100],
     );
     let timed = deliveries(r#"syncSendDelayTimeSeconds("ORDER_TOPIC", order, 42)"#);
-    assert!(matches!(timed[..], [41_000..=43_000]), "{timed:?}");
+    assert!(matches!(timed[..], [42_000..=43_100]), "{timed:?}");
 }
 
 #[test]
