@@ -22,6 +22,9 @@ class $Host {
 class $Native {
     static native String copyOfString(String text);
     static native String stringOfArray(Object bytesOrChars);
+    static native String replace(String text, String part, String by);
+    /** Whether the last words of a name are among the endings, which are in lower case and parted by spaces. */
+    static native boolean endsWithWords(String name, String endings);
     static native boolean isLetter(char unit);
     static native Long parseLong(String text);
     static native Double parseDouble(String text);

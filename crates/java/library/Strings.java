@@ -12,6 +12,8 @@ class String implements CharSequence, Comparable<String> {
     native int hashCode();
     native String substring(int from, int to);
     native int indexOf(String part, int from);
+    native boolean startsWith(String part);
+    native boolean endsWith(String part);
     native String toUpperCase();
     native String toLowerCase();
     native byte[] getBytes();
@@ -41,12 +43,10 @@ class String implements CharSequence, Comparable<String> {
     int indexOf(Object part) { return indexOf(part.toString(), 0); }
     int indexOf(char unit, int from) { return indexOf("" + unit, from); }
     boolean contains(CharSequence part) { return indexOf(part) >= 0; }
-    boolean startsWith(String part) { return part.length() <= length() && part.equals(substring(0, part.length())); }
-    boolean endsWith(String part) { return part.length() <= length() && part.equals(substring(length() - part.length())); }
     boolean equalsIgnoreCase(String other) { return other != null && toLowerCase().equals(other.toLowerCase()); }
     String trim() { return $without(unit -> unit <= ' '); }
     String strip() { return $without(unit -> Character.isWhitespace(unit)); }
-    String replace(Object part, Object by) { return join(by.toString(), $parts(part.toString())); }
+    String replace(Object part, Object by) { return $Native.replace(this, part.toString(), by.toString()); }
     String replaceAll(String pattern, String by) { return replace($literal(pattern), by); }
 
     int lastIndexOf(Object part) {

@@ -2,13 +2,7 @@
 
 class $Switch {
     static Object selector(Object value) { return Objects.requireNonNull(value); }
-
-    /** An enum's case is given by its name. */
-    static boolean matches(Object selector, Object value) {
-        if (selector instanceof Enum constant) return constant.name().equals(value);
-        if (selector instanceof String || value instanceof String) return selector.equals(value);
-        return $Native.bits(selector) == $Native.bits(value);
-    }
+    static native boolean matches(Object selector, Object value);
 }
 
 class $Enums {

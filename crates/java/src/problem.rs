@@ -46,6 +46,7 @@ pub enum Reason {
     /// The method or constructor exists, but not with this many arguments.
     WrongArguments(String),
     Duplicate(String),
+    NoResultType(String),
     MissingReturn(String),
     /// A `break`, `continue` or `yield` with nothing to leave.
     NothingToLeave,

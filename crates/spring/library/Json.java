@@ -85,12 +85,18 @@ class JSONObject extends Order {
     void $set(String property, Object value) { put(property, value); }
 
     Object put(String name, Object value) {
+        if (name.equals("id") && id != null) setId(value);
+        if (name.equals("status")) status = null;
         $toMap().put(name, value);
         return this;
     }
 }
 
 class $Json {
+    /** Around the id in the JSON of a new order. Most messages have it, so it is not read letter by letter. */
+    static String before() { return "{\"id\":\""; }
+    static String after() { return "\",\"status\":\"unpaid\"}"; }
+
     String text;
     int at;
 
@@ -117,10 +123,11 @@ class $Json {
 
     static String write(Object value) {
         if (value == null || value instanceof Number || value instanceof Boolean || value instanceof Instant) return "" + value;
-        if (value instanceof JsonNode node) return write(node.$value);
-        if ($Orders.isScalar(value)) {
-            return '"' + value.toString().replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
+        if (value instanceof Order order && order.$properties == null && order.id != null && "unpaid".equals(order.status)) {
+            return before() + escaped(order.id) + after();
         }
+        if (value instanceof JsonNode node) return write(node.$value);
+        if ($Orders.isScalar(value)) return '"' + escaped(value.toString()) + '"';
         if (value instanceof $OpenRecord record && record.$arguments != null) {
             return write(Order.$of($Orders.among(record), "unpaid"));
         }
@@ -136,7 +143,16 @@ class $Json {
         return "{" + String.join(",", parts) + "}";
     }
 
+    static String escaped(String text) { return text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n"); }
+
     static <T> T read(String text) {
+        int end = text.length() - after().length();
+        if (end > before().length() && text.startsWith(before()) && text.endsWith(after())) {
+            JSONObject order = new JSONObject();
+            order.id = text.substring(before().length(), end);
+            order.status = "unpaid";
+            if ($Shop.isOrder(order.id)) return order;
+        }
         $Json reader = new $Json();
         reader.text = text;
         Object value = reader.value();

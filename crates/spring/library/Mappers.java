@@ -52,7 +52,7 @@ class $Table {
         for (Object part : $Orders.parts(value)) {
             if ($Orders.identifies(part)) return keyOf(part);
         }
-        return $Native.unsupported("insert(" + value.getClass().getName().replace("$OpenRecord", "record") + ")");
+        return $Native.unsupported("key = " + value);
     }
 
     static Object stored(Object value) {

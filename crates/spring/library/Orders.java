@@ -47,11 +47,11 @@ class Order extends $OpenRecord {
     Object $unset(String property) {
         if (property.equals("status")) return status;
         if (id == null || $Orders.isTime(property)) return null;
-        if ($Orders.endsWithAny(property, "userid customerid buyerid memberid accountid productid itemid skuid goodsid shopid "
+        if ($Native.endsWithWords(property, "userid customerid buyerid memberid accountid productid itemid skuid goodsid shopid "
                 + "tenantid couponid count num quantity qty amount price money total points point score bonus version stock balance")) return 1;
-        if ($Orders.endsWithAny(property, "items lines details list products")) return List.of(this);
-        if ($Orders.endsWithAny(property, "data payload order event")) return this;
-        return $Orders.endsWithAny(property, "type reason state result action") ? property : id;
+        if ($Native.endsWithWords(property, "items lines details list products")) return List.of(this);
+        if ($Native.endsWithWords(property, "data payload order event")) return this;
+        return $Native.endsWithWords(property, "type reason state result action") ? property : id;
     }
 
     Object $as(Class type) {
@@ -135,19 +135,8 @@ class $Orders {
         return id != null || value == null ? id : value.toString();
     }
 
-    /** Whether the last words of a name are among the endings, which are in lower case and parted by spaces. */
-    static boolean endsWithAny(String name, String endings) {
-        String padded = " " + endings + " ";
-        String lower = name.toLowerCase();
-        for (int i = 0; i < name.length(); i++) {
-            boolean beginsWord = i == 0 || name.charAt(i) != lower.charAt(i) || name.charAt(i - 1) == '_';
-            if (beginsWord && padded.indexOf(" " + lower.substring(i).replace("_", "") + " ", 0) >= 0) return true;
-        }
-        return false;
-    }
-
-    static boolean isTime(String property) { return endsWithAny(property, "at time date timestamp"); }
-    static boolean namesId(String name) { return endsWithAny(name, "id orderid no sn key"); }
+    static boolean isTime(String property) { return $Native.endsWithWords(property, "at time date timestamp"); }
+    static boolean namesId(String name) { return $Native.endsWithWords(name, "id orderid no sn key"); }
 
     /** The values of an object's properties, in their order. */
     static Collection<Object> parts(Object value) {

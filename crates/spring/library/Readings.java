@@ -155,7 +155,7 @@ class $Results {
     }
 
     static boolean isPlain(String wanted) {
-        return wanted.isEmpty() || $Orders.endsWithAny(wanted, "boolean int integer long double localtransactionstate");
+        return wanted.isEmpty() || $Native.endsWithWords(wanted, "boolean int integer long double localtransactionstate");
     }
 
     static <T> T plain(Object result, String wanted) {

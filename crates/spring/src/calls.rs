@@ -170,7 +170,7 @@ impl<'a> Calls<'a> {
         inserts.map(|call| call.receiver.clone()).collect()
     }
 
-    /// A table that the code only reads is written by a service that was not pasted. Read as it
+    /// A table that the code never inserts into is filled by a service that was not pasted. Read as it
     /// stands, it would stay empty, and a check-back would roll every order back.
     fn ask_about_unwritten_tables(
         &mut self,
@@ -192,10 +192,19 @@ impl<'a> Calls<'a> {
                 Role::Release | Role::Other => false,
             })
         };
-        let reads = self
-            .own_table_calls()
-            .filter(|call| !call.is_read_in && matches!(&*call.method, "exists" | "selectById"));
-        let reads = reads.filter(|call| !written.contains(&call.receiver) && is_hidden(call.line));
+        let updates = self.own_table_calls().filter(|call| call.method == "update");
+        let updated: BTreeSet<&String> = updates.map(|call| &call.receiver).collect();
+        let is_idle = |line| {
+            callers.iter().zip(reaches).any(|(caller, reach)| !caller.has_effect && reach.has(line))
+        };
+        let reads = self.own_table_calls().filter(|call| match &*call.method {
+            _ if call.is_read_in || written.contains(&call.receiver) => false,
+            "exists" | "selectById" if is_hidden(call.line) => true,
+            "exists" | "selectById" | "update" => {
+                updated.contains(&call.receiver) && is_idle(call.line)
+            }
+            _ => false,
+        });
         let reads: Vec<_> =
             reads.map(|call| (format!("{}.{}", call.receiver, call.method), call.line)).collect();
         for (call, line) in reads {

@@ -78,6 +78,7 @@ fn of_reason(reason: &Reason) -> Text {
         Reason::UnknownCall(call) => with("mistake.unknown-call", "call", call),
         Reason::WrongArguments(name) => with("mistake.wrong-arguments", "name", name),
         Reason::Duplicate(name) => with("mistake.duplicate", "name", name),
+        Reason::NoResultType(name) => with("mistake.no-result-type", "name", name),
         Reason::MissingReturn(name) => with("mistake.missing-return", "name", name),
         Reason::NothingToLeave => ("mistake.nothing-to-leave", Vec::new()),
         Reason::WrongType(name) => with("mistake.wrong-type", "name", name),

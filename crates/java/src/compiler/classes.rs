@@ -176,7 +176,9 @@ impl Compiler<'_> {
                 _ if class.is_closure || is_library && !class.is_library => return None,
                 _ if name.qualifier.is_some() && outer_name == name.qualifier.as_ref() => 0,
                 Some(distance) => 1 + distance,
-                None if !class.is_library && prefers_library => 3_000,
+                None if !class.is_library && prefers_library && !class.prefers_library => {
+                    return None;
+                }
                 None if !class.is_library => 1_000 + usize::from(class.outer.is_some()),
                 None if class.outer.is_none() => 2_000,
                 None => return None,

@@ -13,6 +13,8 @@ use crate::{Reason, limits};
 const MEASURE_EVERY: usize = limits::HEAP_BYTES / 8;
 /// Fewer shared objects than this are collected at every chance, so that equal heaps hash alike.
 const SMALL_HEAP: usize = 256;
+/// Shared objects are collected only while no thread waits, so their garbage has a limit of its own.
+const MOST_UNCOLLECTED: usize = 16 * limits::HEAP_BYTES;
 
 #[derive(Clone, Hash)]
 pub(super) struct Object {
@@ -62,6 +64,8 @@ struct Shared {
     objects: Vec<Arc<Object>>,
     /// Bytes stored since the heap was last measured.
     stored: usize,
+    /// Bytes of the objects that have been added since the last collection.
+    uncollected: usize,
     /// Whether nothing has been written since the last collection.
     is_collected: bool,
     /// How many objects the last collection left.
@@ -81,6 +85,7 @@ impl Memory {
             is_initialized: vec![false; program.classes.len()],
             objects: Vec::new(),
             stored: 0,
+            uncollected: 0,
             is_collected: true,
             survivors: 0,
         }))
@@ -99,8 +104,9 @@ impl Memory {
 
     /// Drops what no static field leads to. No thread of the process may be waiting.
     pub fn collect(&mut self) {
-        let Shared { objects, is_collected, survivors, .. } = &*self.0;
-        if *is_collected || (SMALL_HEAP..2 * survivors).contains(&objects.len()) {
+        let Shared { objects, is_collected, survivors, uncollected, .. } = &*self.0;
+        let has_grown_little = (SMALL_HEAP..2 * survivors).contains(&objects.len());
+        if *is_collected || has_grown_little && *uncollected < limits::HEAP_BYTES {
             return;
         }
         let shared = self.edit();
@@ -120,6 +126,7 @@ impl Memory {
             shared.objects.push(Arc::new(object));
         }
         shared.survivors = shared.objects.len();
+        shared.uncollected = 0;
         shared.is_collected = true;
     }
 
@@ -304,7 +311,9 @@ impl Machine<'_> {
             moved[done].values = values;
             done += 1;
         }
-        shared.stored += value.bytes() + moved.iter().map(Object::bytes).sum::<usize>();
+        let bytes: usize = moved.iter().map(Object::bytes).sum();
+        shared.stored += value.bytes() + bytes;
+        shared.uncollected += bytes;
         shared.objects.extend(moved.into_iter().map(Arc::new));
         value
     }
@@ -324,7 +333,7 @@ impl Machine<'_> {
         }
         let live = self.thread.collect() + self.memory.live_bytes();
         self.charge(allocated + live);
-        if live > limits::HEAP_BYTES {
+        if live > limits::HEAP_BYTES || self.memory.0.uncollected > MOST_UNCOLLECTED {
             return Err(Reason::HeapTooLarge.into());
         }
         Ok(())

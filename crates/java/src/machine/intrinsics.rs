@@ -43,6 +43,52 @@ pub(super) static INTRINSICS: &[(&str, Intrinsic)] = &[
         let found = rest.find(machine.text(part)?);
         Ok(found.map_or((-1).into(), |at| index(from as usize + length(&rest[..at]))))
     }),
+    ("String.startsWith", |machine, [text, part, _]| {
+        Ok(machine.text(text)?.starts_with(machine.text(part)?).into())
+    }),
+    ("String.endsWith", |machine, [text, part, _]| {
+        Ok(machine.text(text)?.ends_with(machine.text(part)?).into())
+    }),
+    ("$Native.replace", |machine, [text, part, by]| {
+        let (whole, part, by) = (machine.text(text)?, machine.text(part)?, machine.text(by)?);
+        match whole.matches(part).count() {
+            0 => Ok(text.clone()),
+            count if count.saturating_mul(by.len()) > limits::HEAP_BYTES => {
+                Err(Reason::HeapTooLarge.into())
+            }
+            _ => machine.new_string(&whole.replace(part, by)),
+        }
+    }),
+    ("$Native.endsWithWords", |machine, [name, endings, _]| {
+        let name = machine.text(name)?;
+        let ends_with = |ending: &str| {
+            let mut letters = name.char_indices().rev().filter(|(_, letter)| *letter != '_');
+            let mut start = name.len();
+            let is_suffix = ending.chars().rev().all(|wanted| {
+                letters
+                    .next()
+                    .inspect(|(at, _)| start = *at)
+                    .is_some_and(|(_, letter)| letter.to_ascii_lowercase() == wanted)
+            });
+            is_suffix
+                && (start == 0
+                    || name[..start].ends_with('_')
+                    || name[start..].starts_with(char::is_uppercase))
+        };
+        Ok(machine.text(endings)?.split(' ').any(ends_with).into())
+    }),
+    // An enum's case is given by its name, which is the first field of a constant.
+    ("$Switch.matches", |machine, [selector, value, _]| {
+        let selector = match selector {
+            Value::Object(constant) => machine.object(*constant).values.first().unwrap_or(selector),
+            _ => selector,
+        };
+        Ok(match (selector.as_long(), value.as_long()) {
+            (Some(one), Some(other)) => one == other,
+            _ => selector == value,
+        }
+        .into())
+    }),
     ("String.toUpperCase", |machine, [text, ..]| {
         machine.new_string(&machine.text(text)?.to_uppercase())
     }),

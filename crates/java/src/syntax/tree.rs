@@ -59,7 +59,7 @@ pub struct Class {
     pub static_initializers: Vec<Statement>,
     pub methods: Vec<Method>,
     pub classes: Vec<Class>,
-    /// Whether it is kept from seeing classes of the reader's that have a library's names.
+    /// Whether it sees only the libraries and other such classes, whatever the reader names theirs.
     pub prefers_library: bool,
     pub line: Line,
 }

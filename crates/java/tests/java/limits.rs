@@ -88,6 +88,7 @@ fn heap() {
     let growing = [
         "String text = \"a\"; while (true) text += text;",
         "long[][] grid = new long[9_000][9_000];",
+        "kept.add(0); while (true) { kept.set(0, new int[50_000]); Thread.sleep(1); }",
         "int[] cells = new int[Integer.MAX_VALUE];",
         "while (true) { kept.add(new int[1_000]); Thread.sleep(1); }",
         "List<Object> own = new ArrayList<>(); while (true) { own.add(new int[1_000]); Thread.sleep(1); }",

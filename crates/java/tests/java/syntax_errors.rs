@@ -97,6 +97,11 @@ fn lines_are_counted_alike_for_every_line_ending_and_through_comments() {
 }
 
 #[test]
+fn a_method_without_a_return_type_is_no_constructor() {
+    assert_eq!(problem("class A {\npublic f() {}\n}"), Reason::NoResultType("f".to_owned()).at(2));
+}
+
+#[test]
 fn a_literal_that_java_refuses_is_refused() {
     for literal in ["3000000000", "9223372036854775809L", "\"\\q\""] {
         let reason = Reason::BadLiteral(literal.to_owned());

@@ -118,6 +118,14 @@ fn a_check_back_finds_what_the_local_transaction_has_written() {
 }
 
 #[test]
+fn a_table_that_is_only_updated_holds_the_stock() {
+    let source = consumer(
+        "Sku sku = skuMapper.selectById(event.getSkuId()); skuMapper.update(sku, sku.getStock() - 1);",
+    );
+    assert_eq!(Shop::of(&source).calls_of("onMessage"), "remote(skuMapper.selectById) deduct()");
+}
+
+#[test]
 fn a_test_for_a_duplicate_keeps_the_key_that_the_code_chose() {
     let deduplicated = |key: &str| {
         let body = format!(

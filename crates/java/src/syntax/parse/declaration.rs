@@ -9,7 +9,7 @@ use crate::syntax::{
     Annotation, CONSTRUCTOR, Class, ClassKind, Expression, ExpressionKind, Field, Method,
     Modifiers, Parameter, Statement, StatementKind, TypeName,
 };
-use crate::{Line, Primitive};
+use crate::{Line, Primitive, Reason};
 
 fn type_parameters(list: &Option<ast::TypeParameters>) -> Vec<String> {
     list.iter().flat_map(|list| &list.params).map(|each| each.name.name.clone()).collect()
@@ -84,7 +84,7 @@ impl Source {
         use ast::ClassBodyDecl::{AnnotationType, Constructor, Empty, InstanceInit, StaticInit};
         for member in members {
             common_members!(self, class, member, ClassBodyDecl,
-                Constructor(parsed) => class.methods.push(self.constructor(parsed)?),
+                Constructor(parsed) => class.methods.push(self.constructor(&class.name, parsed)?),
                 StaticInit(parsed) => class.static_initializers.push(self.block(&parsed.block)?),
                 // The parser forgets the `static` before a block.
                 InstanceInit(parsed) if self.text[..parsed.block.brace_span.0.start()].trim_end().ends_with("static") => {
@@ -165,7 +165,7 @@ impl Source {
         let mut generated = crate::syntax::generate::record_members(&class);
         for member in &parsed.body.members {
             common_members!(self, &mut class, member, RecordBodyDecl,
-                Constructor(parsed) => class.methods.push(self.constructor(parsed)?),
+                Constructor(parsed) => class.methods.push(self.constructor(&class.name, parsed)?),
                 StaticInit(parsed) => class.static_initializers.push(self.block(&parsed.block)?),
                 CompactConstructor(parsed) => {
                     let canonical = &mut generated.methods[0];
@@ -218,9 +218,14 @@ impl Source {
         Ok(())
     }
 
-    fn constructor(&self, parsed: &ast::ConstructorDecl) -> Result<Method> {
+    fn constructor(&self, class: &str, parsed: &ast::ConstructorDecl) -> Result<Method> {
         use ast::ExplicitConstructorCall::{Super, SuperFromExpr, This};
         let line = self.line(parsed.name.span);
+        // The parser takes any method without a result's type for a constructor.
+        let modifiers = self.modifiers(&parsed.modifiers)?;
+        if parsed.name.name != class || modifiers.is_static {
+            return Err(Reason::NoResultType(parsed.name.name.clone()).at(line));
+        }
         let construct = |is_super, span: &Span, arguments| -> Result<Statement> {
             let arguments = self.expressions(arguments)?;
             Ok(StatementKind::Construct { is_super, arguments }.at(self.line(*span)))
@@ -235,7 +240,7 @@ impl Source {
         };
         body.extend(self.statements(&parsed.body.stmts)?);
         Ok(Method {
-            modifiers: self.modifiers(&parsed.modifiers)?,
+            modifiers,
             type_parameters: type_parameters(&parsed.type_params),
             body: Some(StatementKind::Block(body).at(line).into()),
             ..self.with_parameters(&parsed.params, line, self.line(parsed.body.brace_span.1))?
