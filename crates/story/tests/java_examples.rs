@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use halfwheel_shop::{language, search};
 use halfwheel_sim::search::Verdict;
 
-/// Every length up to 90 s would take seconds for each file. These fall inside a lease and beyond a scan.
-const LENGTHS: &str = "search.durations = ['2s', '90s']";
+/// The default bounds take seconds for each file. Each flaw needs one of these kinds, and a copy that
+/// is 2 s late comes after the lock's lease and during its work.
+const BOUNDS: &str = "search = { kinds = ['crash', 'throw', 'duplicate'], durations = ['2s'] }";
 
 /// Each example's folder, with the promises that one fault breaks.
 const FLAWS: [(&str, &[&str]); 14] = [
@@ -36,7 +37,7 @@ fn broken_in(example: &str, version: &str) -> Vec<&'static str> {
     let folder = examples().join(example);
     let code = fs::read_to_string(folder.join(version)).unwrap();
     let settings = fs::read_to_string(folder.join("scenario.toml")).unwrap_or_default();
-    let scenario = language::read(&format!("code = '''\n{code}'''\n{LENGTHS}\n{settings}"))
+    let scenario = language::read(&format!("code = '''\n{code}'''\n{BOUNDS}\n{settings}"))
         .unwrap_or_else(|problem| panic!("{example}/{version}: {problem:?}"));
     let mut broken = Vec::new();
     for (promise, verdict) in search::start(&scenario, 1).finish().promises {

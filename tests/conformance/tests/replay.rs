@@ -72,6 +72,27 @@ fn seata_agrees_and_a_missing_fence_is_caught() {
 }
 
 #[test]
+fn java_under_spring_agrees_and_a_wrong_dedupe_is_caught() {
+    holds(System::Java, 40, "stock.dedupe", "none");
+}
+
+#[test]
+fn java_that_leaves_another_row_or_key_is_caught() {
+    let recording = Recording::read(System::Java).unwrap();
+    let cases = Case::all(System::Java).unwrap();
+    for (name, right, wrong, place) in [
+        ("no-fault/07-redis-counter/fixed", "UNITS = 10", "UNITS = 11", ".rows"),
+        ("no-fault/07-redis-counter/flawed", "UNITS = 10", "UNITS = 11", ".redis"),
+        ("no-fault/07-redis-counter/fixed", "== UNITS", "!= UNITS", ".orders[0].guarantees"),
+    ] {
+        let case = cases.iter().find(|case| case.name == name).unwrap();
+        let code = case.scenario["code"].as_str().unwrap().replace(right, wrong);
+        let found = recording.differences_with(case, &case.variant("code", &code.into())).unwrap();
+        assert!(matches!(&found[..], [only] if only.starts_with(place)), "{name}: {found:?}");
+    }
+}
+
+#[test]
 fn nettys_wheel_agrees_and_a_wrong_size_is_caught() {
     holds(System::Netty, 10, "wheel.buckets", 64);
 }

@@ -221,10 +221,6 @@ fn make_beans(host: &mut ShopHost) -> Result<Memory, Mistake> {
 fn end(scope: &mut Scope, value: Value) {
     let running: Arc<Running> = scope.locals_mut().take().expect("a thread is running");
     let ThreadState { has_cancelled, has_rows, has_worked, left_at, .. } = running.state;
-    if running.state.origin.is_some() {
-        // A spawned thread has its parent's message, which its end must not acknowledge.
-        *scope.locals_mut() = Locals::default();
-    }
     scope.set(Outcome { value, has_cancelled, has_rows, has_worked, line: left_at });
     if scope.entity_if_any() != running.order {
         scope.set_entity(running.order);
