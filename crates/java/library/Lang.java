@@ -40,6 +40,8 @@ class $Native {
     static native void setField(Object object, int index, Object value);
     static native <T> T threadLocals();
     static native void setThreadLocals(Object table);
+    static native <T> T threadContext();
+    static native void setThreadContext(Object context);
     static native <T> T unsupported(String what);
     static native <T> T unknownCall(String call);
 }

@@ -8,6 +8,7 @@
 //! depends on them.
 
 pub mod compiler;
+mod dispatch;
 pub mod machine;
 mod number;
 mod problem;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::dispatch::DispatchCache;
 pub use crate::number::{Kind, Operator, UnaryOperator};
 use crate::{Line, Primitive};
 
@@ -59,6 +60,8 @@ pub struct Program {
     pub statics: Vec<Shape>,
     /// The `native` methods that the host answers, as `Class.method`.
     pub host_calls: Vec<String>,
+    #[serde(skip)]
+    pub(crate) dispatch: DispatchCache,
 }
 
 /// A class that the program never uses is left empty.

@@ -47,6 +47,7 @@ class $Table {
 
     /** An object's key is the first of its properties that tells one order or message from another. */
     static String keyOf(Object value) {
+        if (value instanceof String) return $Orders.text(value);
         if (value == null) throw new DataIntegrityViolationException("the key is null");
         if ($Orders.isScalar(value)) return $Orders.text(value);
         for (Object part : $Orders.parts(value)) {

@@ -77,7 +77,8 @@ class Message<T> {
         message.$tags = $Shop.tag();
         message.keys = message.$orderId = $Shop.orderId();
         String body = $Shop.body();
-        int end = body == null ? -1 : body.indexOf(PROPERTIES, 0);
+        if (body == null) return message;
+        int end = body.indexOf(PROPERTIES, 0);
         message.$payload = end < 0 ? body : end == 0 ? null : body.substring(0, end);
         if (end >= 0) message.$properties = $Json.read(body.substring(end + 1)).$toMap();
         if (end >= 0 && message.$properties.containsKey("KEYS")) message.keys = "" + message.$properties.get("KEYS");
@@ -85,6 +86,7 @@ class Message<T> {
     }
 
     String $order() {
+        if ($orderId == null && $payload instanceof Order order) $orderId = order.id;
         if ($orderId == null) $orderId = $Orders.among($payload, keys, $properties);
         return $orderId;
     }

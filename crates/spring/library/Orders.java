@@ -127,7 +127,8 @@ class $Orders {
     static String text(Object value) {
         if (value instanceof String text) {
             // An id that has been a number is longer than any count.
-            Long number = text.length() > 9 ? $Native.parseLong(text) : null;
+            if (text.length() <= 9) return text;
+            Long number = $Native.parseLong(text);
             return number == null || $Shop.orderOfNumber(number) == null ? text : $Shop.orderOfNumber(number);
         }
         String id = value instanceof Long number ? $Shop.orderOfNumber(number) : null;
@@ -190,9 +191,14 @@ class $Orders {
     }
 
     /** The id that a mapper is given, whether or not an order has it. */
-    static String idOf(Object value) { return isScalar(value) ? text(value) : among(value); }
+    static String idOf(Object value) {
+        if (value instanceof String) return text(value);
+        if (value instanceof Order order && order.id != null) return order.id;
+        return isScalar(value) ? text(value) : among(value);
+    }
 
     static String status(Object value) {
+        if ("unpaid".equals(value) || "cancelled".equals(value)) return value;
         String status = statusOrNull(value);
         return status != null ? status : $Native.unsupported("status = " + value);
     }

@@ -1,7 +1,6 @@
 // Spring's transactions, on the service's own database.
 
 class $Transaction implements TransactionStatus {
-    static final String KEY = "transaction";
     /** How many methods have joined it and not yet left. */
     int joined;
     boolean isRollbackOnly;
@@ -9,7 +8,7 @@ class $Transaction implements TransactionStatus {
     boolean isDoomed;
     List<TransactionSynchronization> callbacks;
 
-    static $Transaction current() { return $ThreadLocals.get(KEY); }
+    static $Transaction current() { return $Native.threadContext(); }
 
     static $Transaction begin() {
         $Transaction transaction = current();
@@ -18,7 +17,7 @@ class $Transaction implements TransactionStatus {
             return transaction;
         }
         transaction = new $Transaction();
-        $ThreadLocals.set(KEY, transaction);
+        $Native.setThreadContext(transaction);
         $Shop.begin();
         return transaction;
     }
@@ -56,7 +55,7 @@ class $Transaction implements TransactionStatus {
             rollBack(failure);
             throw failure;
         }
-        $ThreadLocals.set(KEY, null);
+        $Native.setThreadContext(null);
         if (callbacks == null) return;
         try {
             callbacks.forEach(callback -> callback.afterCommit());
@@ -66,7 +65,7 @@ class $Transaction implements TransactionStatus {
     }
 
     void rollBack(Throwable failure) {
-        $ThreadLocals.set(KEY, null);
+        $Native.setThreadContext(null);
         $Shop.rollBack(failure == null ? null : "" + failure.getMessage());
         if (callbacks != null) complete(TransactionSynchronization.STATUS_ROLLED_BACK);
     }

@@ -47,6 +47,7 @@ impl Mistake {
             }
             MistakeKind::HiddenTable(name) => with("mistake.hidden-table", "name", name),
             MistakeKind::ThrowsAtStart(name) => with("mistake.throws-at-start", "name", name),
+            MistakeKind::Spins(most) => ("mistake.spins", vec![("most", most.to_string())]),
             MistakeKind::CallsAtStart => ("mistake.calls-at-start", Vec::new()),
         }
     }

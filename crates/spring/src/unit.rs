@@ -155,6 +155,8 @@ pub enum MistakeKind {
     /// Making the beans throws an exception of this class.
     ThrowsAtStart(String),
     CallsAtStart,
+    /// A thread has waited or started others more than this often, with no time passing.
+    Spins(u32),
 }
 
 impl MistakeKind {

@@ -59,19 +59,24 @@ impl Machine<'_> {
         ancestors.flat_map(move |ancestor| program.class(*ancestor).methods_named(name))
     }
 
+    #[inline]
     fn resolve(&self, class: ClassId, site: CallSite) -> Option<FunctionId> {
         let program = self.program;
-        if let Some(chosen) = site.signature {
+        let by_signature = site.signature.and_then(|chosen| {
             let is_override = |function: &FunctionId| {
                 program.function(*function).signature == chosen
                     || program
                         .signature_of(*function)
                         .overrides(&program.signatures[chosen as usize])
             };
-            if let Some(function) = self.overloads(class, site.name).find(is_override) {
-                return Some(function);
-            }
-        }
+            let find = || self.overloads(class, site.name).find(is_override);
+            program.dispatch.get_or_find([class, site.name, chosen], find)
+        });
+        by_signature.or_else(|| self.resolve_by_values(class, site))
+    }
+
+    fn resolve_by_values(&self, class: ClassId, site: CallSite) -> Option<FunctionId> {
+        let program = self.program;
         let count = site.arguments as usize;
         let mut candidates = self
             .overloads(class, site.name)
@@ -106,8 +111,7 @@ impl Machine<'_> {
             fixed = before;
         }
         for (index, shape) in (first..).zip(fixed) {
-            let value = std::mem::take(&mut self.thread.stack[index]);
-            self.thread.stack[index] = self.convert(value, *shape)?;
+            self.convert_in_place(index, *shape)?;
         }
         let base = first - usize::from(!function.is_static);
         match &function.body {

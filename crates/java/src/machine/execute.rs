@@ -78,10 +78,12 @@ impl Machine<'_> {
         self.fuel = self.fuel.saturating_sub((bytes / BYTES_PER_INSTRUCTION) as u32);
     }
 
+    #[inline(always)]
     pub(super) fn push(&mut self, value: Value) {
         self.thread.stack.push(value);
     }
 
+    #[inline(always)]
     fn pop(&mut self) -> Value {
         self.thread.stack.pop().expect("the compiler keeps the stack balanced")
     }
@@ -107,7 +109,7 @@ impl Machine<'_> {
                     break Err(Reason::TooManyInstructions.into());
                 };
                 self.fuel = left;
-                match self.step(op, base, &mut next) {
+                match self.step(op, &code.ops, base, &mut next) {
                     Ok(true) => {}
                     Ok(false) => break Ok(op),
                     Err(trap) => break Err(trap),
@@ -143,16 +145,47 @@ impl Machine<'_> {
     }
 
     /// Carries out an op, or returns false if it must be left to [`Self::execute`] because it may
-    /// change the frame or has allocated much.
+    /// change the frame or has allocated much. Some ops carry out the one after them too, which saves
+    /// copying a value onto the stack only to take it off.
     #[inline(always)]
-    fn step(&mut self, op: &Op, base: usize, next: &mut u32) -> Result<bool, Trap> {
+    fn step(&mut self, op: &Op, ops: &[Op], base: usize, next: &mut u32) -> Result<bool, Trap> {
         match *op {
-            Op::Null => self.push(Value::Null),
+            Op::Null => match (&ops[*next as usize], self.thread.stack.last_mut()) {
+                (Op::Binary(operator @ (Operator::Equal | Operator::NotEqual)), Some(value))
+                    if !matches!(value, Value::Primitive(_)) =>
+                {
+                    *value =
+                        (matches!(value, Value::Null) == (*operator == Operator::Equal)).into();
+                    *next += 1;
+                }
+                _ => self.push(Value::Null),
+            },
             Op::Primitive(value) => self.push(Value::Primitive(value)),
             Op::String(name) => self.push(Value::String(self.program.string(name).clone())),
-            Op::Load(slot) => self.push(self.thread.stack[base + slot as usize].clone()),
+            Op::Load(slot) => {
+                let value = &self.thread.stack[base + slot as usize];
+                let result = match (&ops[*next as usize], value) {
+                    (Op::InstanceOf(class), _) => self.is_instance(value, *class).into(),
+                    (Op::GetOwn(index), Value::Object(object)) => {
+                        self.object(*object).values[*index as usize].clone()
+                    }
+                    _ => {
+                        self.push(value.clone());
+                        return Ok(true);
+                    }
+                };
+                *next += 1;
+                self.push(result);
+            }
             Op::Store(slot) => self.thread.stack[base + slot as usize] = self.pop(),
-            Op::Duplicate => self.push(self.thread.stack[self.thread.stack.len() - 1].clone()),
+            Op::Duplicate => {
+                match (&ops[*next as usize], &self.thread.stack[self.thread.stack.len() - 1]) {
+                    (Op::JumpIf(when, target), Value::Primitive(Primitive::Boolean(value))) => {
+                        *next = if value == when { *target } else { *next + 1 };
+                    }
+                    (_, value) => self.push(value.clone()),
+                }
+            }
             Op::Pop => _ = self.pop(),
             Op::New(class) => {
                 let object = self.instantiate(class);
@@ -214,11 +247,7 @@ impl Machine<'_> {
                 let result = self.binary(&left, operator, &right)?;
                 self.push(Value::Primitive(result));
             }
-            Op::Convert(shape) => {
-                let value = self.pop();
-                let value = self.convert(value, shape)?;
-                self.push(value);
-            }
+            Op::Convert(shape) => self.convert_in_place(self.thread.stack.len() - 1, shape)?,
             Op::ConvertLike => {
                 let value = self.pop();
                 let value = match self.pop() {
@@ -239,11 +268,20 @@ impl Machine<'_> {
                 *next = target;
                 self.check_heap()?;
             }
-            Op::JumpIf(when, target) => match self.pop_primitive()? {
-                Primitive::Boolean(value) if value == when => *next = target,
-                Primitive::Boolean(_) => {}
-                other => return Err(wrong_kind(other)),
-            },
+            Op::JumpIf(when, target) => {
+                let condition = match self.thread.stack.last() {
+                    Some(&Value::Primitive(Primitive::Boolean(value))) => {
+                        self.thread.stack.truncate(self.thread.stack.len() - 1);
+                        Primitive::Boolean(value)
+                    }
+                    _ => self.pop_primitive()?,
+                };
+                match condition {
+                    Primitive::Boolean(value) if value == when => *next = target,
+                    Primitive::Boolean(_) => {}
+                    other => return Err(wrong_kind(other)),
+                }
+            }
             Op::JumpBack(slot) => {
                 *next = self.thread.stack[base + slot as usize].as_long().unwrap_or(0) as u32;
             }
@@ -264,6 +302,7 @@ impl Machine<'_> {
     }
 
     /// `None` is the class of `null`.
+    #[inline]
     pub(super) fn class_of(&self, value: &Value) -> Option<ClassId> {
         Some(match value {
             Value::Null => return None,
@@ -372,6 +411,21 @@ impl Machine<'_> {
     }
 
     #[inline]
+    /// Most values on the stack have their shape already, and are left where they are.
+    #[inline(always)]
+    pub(super) fn convert_in_place(&mut self, index: usize, shape: Shape) -> Result<(), Trap> {
+        let has_shape = match (&self.thread.stack[index], shape) {
+            (Value::Primitive(value), Shape::Primitive(kind)) => value.kind() == kind,
+            (Value::Primitive(_), _) | (_, Shape::Primitive(_)) => false,
+            _ => true,
+        };
+        if !has_shape {
+            let value = std::mem::take(&mut self.thread.stack[index]);
+            self.thread.stack[index] = self.convert(value, shape)?;
+        }
+        Ok(())
+    }
+
     pub(super) fn convert(&self, value: Value, shape: Shape) -> Result<Value, Trap> {
         Ok(match (shape, value) {
             (Shape::Primitive(kind), value) => {

@@ -183,6 +183,11 @@ pub(super) static INTRINSICS: &[(&str, Intrinsic)] = &[
         machine.set_field(object, field, value.clone()).map(|()| Value::Null)
     }),
     ("$Native.threadLocals", |machine, _| Ok(machine.thread.stack[0].clone())),
+    ("$Native.threadContext", |machine, _| Ok(machine.thread.stack[1].clone())),
+    ("$Native.setThreadContext", |machine, [context, ..]| {
+        machine.thread.stack[1] = context.clone();
+        Ok(Value::Null)
+    }),
     ("$Native.setThreadLocals", |machine, [table, ..]| {
         machine.thread.stack[0] = table.clone();
         Ok(Value::Null)

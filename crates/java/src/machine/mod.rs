@@ -76,7 +76,8 @@ struct Handler {
 #[derive(Clone, Hash)]
 pub struct Thread {
     frames: Vec<Frame>,
-    /// Its first value, below every frame, is the library's table of thread-local variables.
+    /// Below every frame are the library's table of thread-local variables, and a slot for the one
+    /// that is read most.
     stack: Vec<Value>,
     handlers: Vec<Handler>,
     objects: heap::LocalObjects,
@@ -121,9 +122,9 @@ impl Thread {
     /// A thread at the start of a static method. It has no parameters.
     pub fn new(program: &Program, function: FunctionId) -> Self {
         let mut stack = Vec::with_capacity(32);
-        stack.resize(1 + code_of(program, function).slots as usize, Value::Null);
+        stack.resize(2 + code_of(program, function).slots as usize, Value::Null);
         let mut frames = Vec::with_capacity(8);
-        frames.push(Frame { function, next: 0, base: 1 });
+        frames.push(Frame { function, next: 0, base: 2 });
         Self { frames, stack, handlers: Vec::new(), objects: Default::default() }
     }
 

@@ -6,11 +6,13 @@ use halfwheel_java::Value;
 use halfwheel_sim::key::KeyWriter;
 use halfwheel_sim::time::{MAX_DURATION, Millis};
 use halfwheel_sim::trace::Arg;
+use halfwheel_spring::MistakeKind;
 
 use crate::java::{self, Call, Native, Start, nothing, reply};
 
 /// What `System.currentTimeMillis` gives at time 0. Code often takes 0 itself to mean never.
 const EPOCH: i64 = 1_700_000_000_000;
+const MAX_WAITS_AT_ONCE: u32 = 1_000;
 const REMOTE_CALL_TAKES: Millis = 50;
 
 pub(super) static NATIVES: &[Native] = &[
@@ -24,8 +26,8 @@ pub(super) static NATIVES: &[Native] = &[
     .observed(|_, _| Some(reply(0_i64))),
     Native::new("$Host.thread", |call| Start::reply(digest(call.scope.id) & i64::from(i32::MAX)))
         .observed(|_, _| Some(reply(0_i64))),
-    Native::new("$Host.sleep", |_| Start::Wait).act(sleep),
-    Native::new("$Host.park", |_| Start::Wait)
+    Native::new("$Host.sleep", |call| refuse_spinning(call).unwrap_or(Start::Wait)).act(sleep),
+    Native::new("$Host.park", |call| refuse_spinning(call).unwrap_or(Start::Wait))
         .act(|call| {
             call.state.is_parked = true;
             if call.number(0) < 0 { call.scope.wait(None) } else { sleep(call) }
@@ -39,8 +41,10 @@ pub(super) static NATIVES: &[Native] = &[
         Start::done()
     }),
     Native::new("$Host.spawn", |call| {
-        java::spawn(call, super::message::locals_of_child(call));
-        Start::done()
+        refuse_spinning(call).unwrap_or_else(|| {
+            java::spawn(call, super::message::locals_of_child(call));
+            Start::done()
+        })
     }),
     Native::pure("$Host.print", |_, _| Value::Null),
     Native::new("$Shop.log", |call| {
@@ -60,6 +64,14 @@ pub(super) static NATIVES: &[Native] = &[
             nothing()
         }),
 ];
+
+/// Threads that start or wake each other for ever would hold up time itself.
+fn refuse_spinning(call: &mut Call) -> Option<Start> {
+    let (now, (last, count)) = (call.scope.now(), *call.state.waits);
+    let count = if last == now { count + 1 } else { 1 };
+    *call.state.waits = (now, count);
+    (count > MAX_WAITS_AT_ONCE).then_some(Start::Refuse(MistakeKind::Spins(MAX_WAITS_AT_ONCE)))
+}
 
 fn digest(value: impl Hash) -> i64 {
     let mut writer = KeyWriter::default();

@@ -66,7 +66,7 @@ impl Program for Runtime {
     }
 
     fn has_job(&self, name: &str, role: Role) -> bool {
-        self.job(name, role).is_some()
+        self.has_jobs && self.job(name, role).is_some()
     }
 
     fn run_job(&self, name: &'static str, ctx: &mut Ctx) {

@@ -93,7 +93,12 @@ pub fn take_outcome(scope: &mut Scope) -> Outcome {
 pub fn spawn(call: &mut Call, mut locals: Locals) {
     *call.state.has_worked = true;
     let origin = Unkeyed(Some(call.state.origin.unwrap_or(call.scope.id)));
-    let state = ThreadState { origin, first_step: call.state.first_step, ..ThreadState::default() };
+    let state = ThreadState {
+        origin,
+        first_step: call.state.first_step,
+        waits: call.state.waits,
+        ..ThreadState::default()
+    };
     locals.set(new_thread(call.scope, call.runtime.code().task, state));
     call.scope.start(&THREAD, locals);
 }

@@ -103,6 +103,8 @@ pub struct Runtime {
     /// The service of each of the reader's entry points, in their order.
     services: Vec<Option<Role>>,
     pub tables: Vec<OwnTable>,
+    /// The kernel asks about jobs after most turns.
+    pub(super) has_jobs: bool,
 }
 
 impl Runtime {
@@ -118,7 +120,7 @@ impl Runtime {
                 .insert(known.unwrap_or_else(|| Arc::new(Linked::new(code, lines(), natives))))
                 .clone()
         });
-        Self { linked, services, tables }
+        Self { linked, services, tables, has_jobs: code::has_jobs(scenario) }
     }
 
     pub(crate) fn code(&self) -> &Code {

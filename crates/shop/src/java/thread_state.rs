@@ -3,6 +3,7 @@
 use halfwheel_java::Line;
 use halfwheel_sim::cast::EntityId;
 use halfwheel_sim::kernel::{ActivationId, Exception, Unkeyed};
+use halfwheel_sim::time::Millis;
 use halfwheel_systems::Message;
 use halfwheel_systems::database::Row;
 
@@ -29,6 +30,8 @@ pub struct ThreadState {
     pub has_cancelled: bool,
     /// How many random numbers it has drawn.
     pub draws: u32,
+    /// The last instant at which it slept, parked or was started, and how often it has done so then.
+    pub waits: Unkeyed<(Millis, u32)>,
     /// The routine whose entry in the consume log this thread's work belongs to.
     pub origin: Unkeyed<Option<ActivationId>>,
     /// Whether it has deducted, or left that to another thread.

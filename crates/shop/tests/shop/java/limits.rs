@@ -29,6 +29,14 @@ fn code_that_passes_a_limit_as_it_runs_is_refused_at_its_line() {
 }
 
 #[test]
+fn threads_that_would_hold_up_time_are_refused() {
+    let sleeps = "void onMessage(Order order) throws Exception { while (true) Thread.sleep(0); }";
+    let starts =
+        "void onMessage(Order order) { CompletableFuture.runAsync(() -> onMessage(order)); }";
+    assert_eq!([refusal(sleeps).0, refusal(starts).0], ["mistake.spins"; 2]);
+}
+
+#[test]
 fn a_guarantee_that_never_returns_is_refused_and_not_taken_to_hold() {
     assert_eq!(refusal("@Guarantee\nboolean endless(String id) {\nwhile (true) {}\n}").1, 3);
 }
