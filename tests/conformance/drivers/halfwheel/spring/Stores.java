@@ -64,9 +64,9 @@ final class Stores {
                         "value", JsonParser.parseString(TableMapper.jsonOf(row.getString(2))))).stream()).toList();
     }
 
-    /** A Redisson lock is a hash, and is given without a value. */
+    /** A Redisson lock is a hash, and is given without a value. Redisson's own note of an unlock is left out. */
     List<Map<String, Object>> keys() {
-        return redis.keys("*").stream().sorted()
+        return redis.keys("*").stream().filter(key -> !key.startsWith("redisson_unlock_latch:")).sorted()
                 .map(key -> redis.type(key).equals("string") ? Job.object("key", key, "value", redis.get(key)) : Job.object("key", key))
                 .toList();
     }
