@@ -59,20 +59,36 @@ impl Machine<'_> {
         ancestors.flat_map(move |ancestor| program.class(*ancestor).methods_named(name))
     }
 
-    #[inline]
+    #[inline(always)]
     fn resolve(&self, class: ClassId, site: CallSite) -> Option<FunctionId> {
+        // No signature has an id this high, so the number of arguments can stand in its place.
+        let signature =
+            site.signature.unwrap_or(u32::from(u16::MAX).saturating_sub(site.arguments.into()));
+        let is_distinct =
+            site.signature.is_some() || signature as usize >= self.program.signatures.len();
+        let find = || self.resolve_statically(class, site);
+        let known = if is_distinct {
+            self.program.dispatch.get_or_find([class, site.name, signature], find)
+        } else {
+            find()
+        };
+        known.or_else(|| self.resolve_by_values(class, site))
+    }
+
+    /// The function that a site calls whatever its arguments are, if there is one.
+    #[cold]
+    fn resolve_statically(&self, class: ClassId, site: CallSite) -> Option<FunctionId> {
         let program = self.program;
-        let by_signature = site.signature.and_then(|chosen| {
-            let is_override = |function: &FunctionId| {
-                program.function(*function).signature == chosen
-                    || program
-                        .signature_of(*function)
-                        .overrides(&program.signatures[chosen as usize])
-            };
-            let find = || self.overloads(class, site.name).find(is_override);
-            program.dispatch.get_or_find([class, site.name, chosen], find)
-        });
-        by_signature.or_else(|| self.resolve_by_values(class, site))
+        let mut overloads = self.overloads(class, site.name);
+        let Some(chosen) = site.signature else {
+            let mut candidates = overloads
+                .filter(|function| program.signature_of(*function).takes(site.arguments as usize));
+            return candidates.next().filter(|_| candidates.next().is_none());
+        };
+        overloads.find(|function| {
+            program.function(*function).signature == chosen
+                || program.signature_of(*function).overrides(&program.signatures[chosen as usize])
+        })
     }
 
     fn resolve_by_values(&self, class: ClassId, site: CallSite) -> Option<FunctionId> {
@@ -97,6 +113,7 @@ impl Machine<'_> {
         })
     }
 
+    #[inline(always)]
     fn enter(&mut self, id: FunctionId, arguments: usize, host: &mut dyn Host) -> Result<(), Trap> {
         let function = self.program.function(id);
         let signature = self.program.signature_of(id);
@@ -116,8 +133,10 @@ impl Machine<'_> {
         let base = first - usize::from(!function.is_static);
         match &function.body {
             Body::Code(code) => {
-                self.check_depth()?;
-                self.thread.stack.resize(base + code.slots as usize, Value::Null);
+                if self.thread.frames.len() > limits::DEPTH {
+                    self.check_depth()?;
+                }
+                self.thread.stack.resize_with(base + code.slots as usize, Value::default);
                 self.thread.frames.push(Frame { function: id, next: 0, base: base as u32 });
                 Ok(())
             }
@@ -140,11 +159,12 @@ impl Machine<'_> {
         }
     }
 
+    #[cold]
     fn check_depth(&self) -> Result<(), Trap> {
         let frames = &self.thread.frames;
         let is_own = |frame: &&Frame| !code_of(self.program, frame.function).lines.is_empty();
-        let is_too_deep = frames.len() > limits::DEPTH
-            && (frames.len() >= MAX_FRAMES || frames.iter().filter(is_own).count() > limits::DEPTH);
+        let is_too_deep =
+            frames.len() >= MAX_FRAMES || frames.iter().filter(is_own).count() > limits::DEPTH;
         if is_too_deep { Err(Reason::CallsTooDeep.into()) } else { Ok(()) }
     }
 }

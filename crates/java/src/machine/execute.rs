@@ -131,13 +131,13 @@ impl Machine<'_> {
                 }
                 Op::Concat | Op::Binary(_) => self.concatenate(host)?,
                 Op::Return => {
-                    let result = self.pop();
-                    self.thread.stack.truncate(base);
+                    let top = self.thread.stack.len() - 1;
+                    self.thread.stack.swap(base, top);
+                    self.thread.stack.truncate(base + 1);
                     self.thread.frames.pop();
                     if self.thread.frames.is_empty() {
-                        return Ok(result);
+                        return Ok(self.pop());
                     }
-                    self.push(result);
                 }
                 _ => {}
             }
@@ -410,7 +410,6 @@ impl Machine<'_> {
         Ok(())
     }
 
-    #[inline]
     /// Most values on the stack have their shape already, and are left where they are.
     #[inline(always)]
     pub(super) fn convert_in_place(&mut self, index: usize, shape: Shape) -> Result<(), Trap> {

@@ -8,6 +8,8 @@ use crate::program::Shape;
 /// Boxes and strings never change, so they live outside the heap. Their identity, which `==`
 /// compares, is that of the `Arc`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+// A tag of its own is quicker to test than one that is packed into `Primitive`.
+#[repr(u8)]
 pub enum Value {
     #[default]
     Null,

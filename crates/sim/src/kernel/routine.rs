@@ -127,7 +127,7 @@ impl Locals {
 
     /// Removes a local. It is still shared if a clone of the world has it.
     pub fn take<T: State>(&mut self) -> Option<Arc<T>> {
-        let index = self.0.iter().position(|local| local.get::<T>().is_some())?;
+        let index = self.0.iter().rposition(|local| local.get::<T>().is_some())?;
         self.0.remove(index).into_inner()
     }
 
