@@ -7,6 +7,7 @@
 mod case;
 mod compare;
 mod install;
+mod java;
 pub mod jvm;
 mod record;
 mod recording;
