@@ -113,7 +113,10 @@ pub(super) static ON_MESSAGE: Routine = Routine {
             AttemptOutcome::Skipped.log(scope);
             if !*outcome.has_worked && !built_in::has_line(*outcome.line) {
                 scope.set_line(*outcome.line);
-                scope.tell("java.returned").with("line", *outcome.line);
+                let deducts = code::uses(scope.scenario(), Use::Deduct);
+                scope
+                    .tell(if deducts { "java.returned" } else { "java.finished" })
+                    .with("line", *outcome.line);
                 scope.set_line(0);
             }
             scope.finish();
