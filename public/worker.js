@@ -1,16 +1,48 @@
-// The worker's side of the protocol. The build puts the worker module's bindings before this.
+// The worker's side of the protocol. The build puts the bindings of the engine and of the compiler before this.
 //
-// The first message is the compiled module, and is answered with `true`. Each later one is an encoded request, and is
-// answered with encoded replies. A string says what went wrong, after which the worker is of no more use.
+// The first message is the engine's compiled module, and is answered with `true`. Each later one is an encoded request,
+// and is answered with encoded replies. A string says what went wrong, after which the worker is of no more use.
+//
+// A port comes with the first message. Any message on it is answered with the compiler's module, or with `null`.
 (() => {
   "use strict";
 
   /** @param {Uint8Array | string | true} message */
   const post = (message) => postMessage(message);
 
-  /** @param {MessageEvent<Uint8Array>} event */
-  function answer({ data }) {
+  /** @type {MessagePort} */
+  let compilerPort;
+  let hasCompiler = false;
+  /** Whether the request in hand has asked for the compiler in vain. */
+  let lacksCompiler = false;
+
+  self.halfwheelCompile = (request) => {
+    lacksCompiler = !hasCompiler;
+    return hasCompiler ? halfwheel_compiler.compile(request) : undefined;
+  };
+
+  async function loadCompiler() {
+    /** @type {WebAssembly.Module | null} */
+    const module = await new Promise((resolve) => {
+      compilerPort.onmessage = ({ data }) => resolve(data);
+      compilerPort.onmessageerror = () => resolve(null);
+      compilerPort.postMessage(null);
+    });
+    if (module) await halfwheel_compiler({ module_or_path: module });
+    hasCompiler = Boolean(module);
+  }
+
+  /**
+   * The engine cannot wait for a download, so a request that lacked the compiler is answered a second time. If the
+   * download has failed, that answer is a refusal that says so.
+   * @param {MessageEvent<Uint8Array>} event
+   */
+  async function answer({ data }) {
     try {
+      lacksCompiler = false;
+      wasm_bindgen.answer(data, (reply) => (!lacksCompiler || typeof reply === "string") && post(reply));
+      if (!lacksCompiler) return;
+      await loadCompiler();
       wasm_bindgen.answer(data, post);
     } catch (error) {
       // A panic has posted its own message by now, but running out of memory or stack has not.
@@ -19,8 +51,9 @@
   }
 
   onmessageerror = () => post("a message could not be read");
-  onmessage = async ({ data }) => {
+  onmessage = async ({ data, ports }) => {
     try {
+      compilerPort = ports[0];
       await wasm_bindgen({ module_or_path: data });
       onmessage = answer;
       post(true);

@@ -20,6 +20,8 @@ pub const PAGE_MODULE: &str = "halfwheel.wasm";
 pub const PAGE_SCRIPT: &str = "bindings.js";
 pub const WORKER_MODULE: &str = "halfwheel_worker.wasm";
 pub const WORKER_SCRIPT: &str = "worker.js";
+pub const COMPILER_MODULE: &str = "halfwheel_compiler.wasm";
+pub const EDITOR: &str = "editor.js";
 
 /// How `index.html` must load its style and its scripts, since the build rewrites these tags.
 pub const STYLE_TAG: &str = r#"<link rel="stylesheet" href="style.css">"#;

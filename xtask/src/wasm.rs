@@ -1,5 +1,7 @@
-//! Compiles the page and the worker to WebAssembly, each with the JavaScript that binds it.
+//! Compiles the page, the worker and the Java compiler to WebAssembly, each with the JavaScript that
+//! binds it.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
@@ -8,7 +10,9 @@ use walrus::{ModuleConfig, RawCustomSection};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::cache::Cache;
-use crate::layout::{Finish, PAGE_MODULE, PAGE_SCRIPT, WORKER_MODULE, WORKER_SCRIPT};
+use crate::layout::{
+    COMPILER_MODULE, Finish, PAGE_MODULE, PAGE_SCRIPT, WORKER_MODULE, WORKER_SCRIPT,
+};
 use crate::setup::WASM_TARGET;
 use crate::shell::{Run, cargo, files_below, npm_tool, read, read_text, write};
 
@@ -17,22 +21,33 @@ struct Module {
     /// The names in the site of the module and of its script.
     name: &'static str,
     script: &'static str,
+    /// The variable that the bindings define.
+    global: &'static str,
     /// The file or folder whose JavaScript follows the generated bindings in that script.
-    own_scripts: &'static str,
+    own_scripts: Option<&'static str>,
 }
 
-const MODULES: [Module; 2] = [
+const MODULES: [Module; 3] = [
     Module {
         package: "halfwheel-page",
         name: PAGE_MODULE,
         script: PAGE_SCRIPT,
-        own_scripts: "src",
+        global: "wasm_bindgen",
+        own_scripts: Some("src"),
+    },
+    Module {
+        package: "halfwheel-compiler",
+        name: COMPILER_MODULE,
+        script: WORKER_SCRIPT,
+        global: "halfwheel_compiler",
+        own_scripts: None,
     },
     Module {
         package: "halfwheel-worker",
         name: WORKER_MODULE,
         script: WORKER_SCRIPT,
-        own_scripts: "public/worker.js",
+        global: "wasm_bindgen",
+        own_scripts: Some("public/worker.js"),
     },
 ];
 
@@ -57,6 +72,7 @@ const SHRINKING: [&str; 6] = [
 const FEATURES_SECTION: &str = "target_features";
 
 pub fn build(site: &Path, finish: Finish, cache: &Cache) -> Result<()> {
+    let mut scripts = BTreeMap::<_, String>::new();
     for module in MODULES {
         compile(module.package, finish)?;
         let compiled = cache
@@ -74,17 +90,18 @@ pub fn build(site: &Path, finish: Finish, cache: &Cache) -> Result<()> {
         let bound = cache
             .folder(module.package, &inputs, |folder| bind(&module, &compiled, folder, finish))?;
         write(site.join(module.name), read(bound.join(module.name))?)?;
-        let bindings = read_text(bound.join(module.script))?;
-        write(site.join(module.script), bindings + &own_scripts(module.own_scripts)?)?;
+        let script = scripts.entry(module.script).or_default();
+        *script += &read_text(bound.join(module.script))?;
+        script.extend(module.own_scripts.map(own_scripts).transpose()?);
     }
-    Ok(())
+    scripts.into_iter().try_for_each(|(name, script)| write(site.join(name), script))
 }
 
 fn profile(finish: Finish) -> &'static str {
     if finish == Finish::Shipped { "site" } else { "quick" }
 }
 
-/// Each package is built alone, so that neither gets features that only the other asks for. The
+/// Each package is built alone, so that none gets features that only another asks for. The
 /// worker's manifest cannot name both `cdylib` and `rlib`, since Cargo then skips LTO.
 fn compile(package: &str, finish: Finish) -> Result<()> {
     let mut build = cargo(&format!(
@@ -113,6 +130,7 @@ fn bind(module: &Module, compiled: &Path, folder: &Path, finish: Finish) -> Resu
     // A classic script, since modules load neither from a file nor in a sandbox.
     let mut output = bindgen
         .no_modules(true)?
+        .no_modules_global(module.global)?
         .typescript(false)
         .omit_default_module_path(true)
         .generate_output()?;

@@ -4,6 +4,7 @@
 pub mod apply;
 pub mod backlog;
 pub mod bench;
+pub mod examples;
 pub mod export;
 pub mod fault_list;
 pub mod find;
@@ -23,6 +24,7 @@ pub mod race;
 pub mod search;
 pub mod session;
 pub mod sheets;
+pub mod source;
 pub mod starts;
 pub mod story;
 pub mod timer;

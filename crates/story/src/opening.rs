@@ -8,7 +8,7 @@ use halfwheel_view::document::Document;
 use halfwheel_view::opening::Opened;
 
 use crate::frame::Presenter;
-use crate::starts;
+use crate::{examples, starts};
 
 /// The document that a fragment names by `s`, `t` or `start`. Its text may have mistakes.
 pub fn read_link(link: &str) -> Result<Document, Problem> {
@@ -18,7 +18,8 @@ pub fn read_link(link: &str) -> Result<Document, Problem> {
     }
     let id = fragment.get("start").ok_or_else(|| Problem::new("problem.link-empty"))?;
     let unknown = || Problem::new("page.unknown-start").quoting("id", id);
-    Ok(starts::find(id).ok_or_else(unknown)?.document())
+    let example = || Some(examples::find(id)?.document());
+    starts::find(id).map(starts::Start::document).or_else(example).ok_or_else(unknown)
 }
 
 /// The outline of a session, and the frames around a step.

@@ -1,6 +1,7 @@
 //! What stays the same through a story.
 
 use halfwheel_shop::language::{self, parse_value};
+use halfwheel_shop::settings::code;
 use halfwheel_shop::settings::common::{KIND, Kind};
 use halfwheel_shop::settings::figure::PANELS;
 use halfwheel_sim::scenario::Shape;
@@ -41,6 +42,7 @@ pub fn outline(presenter: &Presenter) -> Outline {
             Kind::Kafka => outline::Kind::Kafka,
             Kind::Timers => outline::Kind::Timers,
         },
+        has_code: code::has_code(scenario),
         steps: session.last_step() + 1,
         sides: sides.collect(),
         variants,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// The values of the `page` parameter, in the order of the site's header.
-pub const PAGES: [&str; 4] = ["lessons", "playground", "compare", "timers"];
+pub const PAGES: [&str; 5] = ["lessons", "playground", "code", "compare", "timers"];
 
 /// The marks that a sentence or a chat leaves at the end of a link.
 const PUNCTUATION: [char; 20] = [

@@ -20,6 +20,7 @@ pub mod race;
 pub mod rich;
 pub mod search;
 pub mod sheet;
+pub mod source;
 pub mod state;
 pub mod timer;
 

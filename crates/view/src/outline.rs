@@ -12,6 +12,8 @@ pub struct Outline {
     /// The parameters that open the scenario's text: `#start=…` or `#s=…`.
     pub link: String,
     pub kind: Kind,
+    /// Whether the run has Java of the reader's own.
+    pub has_code: bool,
     /// The label of each variant's tab.
     pub variants: Vec<String>,
     /// The number of steps. There is always at least one.

@@ -8,13 +8,7 @@ use crate::edit::Offer;
 use crate::state::{Store, Table};
 use crate::{Millis, Rich, Step};
 
-/// Asks for the code that runs at a step, or that ran last.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Code {
-    pub document: Document,
-    pub step: Step,
-}
-
+/// The code that runs at a step, or that ran last.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Listing {
     /// The name of the machine that runs the code.

@@ -7,7 +7,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::problem::Problem;
-use crate::{Lang, bench, course, document, edit, export, form, frame, opening, pane, race, sheet};
+use crate::{
+    Lang, bench, course, document, edit, export, form, frame, opening, pane, race, sheet, source,
+};
 
 /// A request, with the type of its answer.
 pub trait Query: Into<Request> {
@@ -53,7 +55,12 @@ queries! {
     Payable(sheet::Payable) -> Vec<crate::Entity>,
     FindEntities(sheet::FindEntities) -> Vec<crate::Entity>,
     Fidelity(sheet::Fidelity) -> Vec<(crate::Rich, Vec<crate::Rich>)>,
-    Code(pane::Code) -> Option<pane::Listing>,
+    ReadSource(source::ReadSource) -> source::Source,
+    WriteSource(source::WriteSource) -> String,
+    Files(source::Files) -> source::Program,
+    Locate(source::Locate) -> Option<source::Position>,
+    LineFaults(source::LineFaults) -> Vec<edit::Offer>,
+    Examples(source::Examples) -> Vec<source::Example>,
     Console(pane::Console) -> pane::Dashboard,
     Client(pane::Client) -> pane::ClientControls,
     StartBench(bench::StartBench) -> document::Document,

@@ -12,6 +12,8 @@ pub struct PlanSearch {
     /// The reader's choice of bounds, as the address holds it.
     pub bounds: String,
     pub played: Option<Played>,
+    /// Leaves out the scenario's own faults, so that the verdict is about the code alone.
+    pub is_check: bool,
 }
 
 /// A failure that the reader has played. The next search leaves out what it added.
@@ -73,6 +75,12 @@ pub struct Totals {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Slice {
     pub state: State,
+    /// How many faults the round adds to each run.
+    pub faults: u32,
+    /// How many the last round will add.
+    pub most_faults: u32,
+    /// Whether a run was cut off, so that a promise which nothing has broken may stay open.
+    pub has_hit_a_limit: bool,
     /// Says what the round tries.
     pub round: String,
     /// How many of the share's branches in this round are done, out of `branches`.
@@ -116,6 +124,7 @@ pub enum Verdict {
 pub struct Failure {
     /// Of the failures that different shares find, the one with the lowest rank comes first.
     pub rank: u32,
+    pub faults: u32,
     /// Says how many faults it takes.
     pub summary: String,
     /// A sentence for each order, payment and fault that was added.
@@ -144,6 +153,7 @@ impl Slice {
                 *own = theirs.clone();
             }
         }
+        self.has_hit_a_limit |= other.has_hit_a_limit;
         self.done += other.done;
         self.branches += other.branches;
         if other.common_runs >= self.common_runs {

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use halfwheel_shop::language::Problem;
 use halfwheel_story::frame::Presenter;
 use halfwheel_story::{
-    Session, apply, bench, export, find, form, lesson, opening, panes, problem, race, sheets,
+    Session, apply, bench, examples, export, find, form, lesson, opening, panes, problem, race,
+    sheets, source,
 };
 use halfwheel_text::Words;
 use halfwheel_view::document::Document;
@@ -116,10 +117,20 @@ impl Context<'_> {
                 let session = self.session(&query.document)?;
                 reply(query, sheets::fidelity(&session, self.words))
             }
-            Request::Code(query) => {
-                let session = self.session(&query.document)?;
-                reply(query, panes::listing(&session, self.words, query.step))
+            Request::ReadSource(query) => reply(query, source::read(&query.document, self.words)),
+            Request::WriteSource(query) => reply(query, source::write(query)?),
+            Request::Files(query) => {
+                reply(query, source::program(&*self.session(&query.document)?, self.words))
             }
+            Request::Locate(query) => {
+                let session = self.session(&query.document)?;
+                reply(query, source::locate(&session, self.words, query.step))
+            }
+            Request::LineFaults(query) => {
+                let session = self.session(&query.document)?;
+                reply(query, source::line_faults(&session, self.words, query.step, query.line))
+            }
+            Request::Examples(query) => reply(query, examples::menu(self.words)),
             Request::Console(query) => {
                 let session = self.session(&query.document)?;
                 reply(query, panes::console(&session, self.words, query.step))

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use halfwheel_spring::Compilation;
 use halfwheel_view::protocol::{Reply, decode, encode};
 use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -10,6 +11,17 @@ use crate::Engine;
 
 thread_local! {
     static ENGINE: RefCell<Engine> = RefCell::default();
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// Calls the compiler's module, if the worker has it by now.
+    #[wasm_bindgen(js_name = halfwheelCompile)]
+    fn call_compiler(request: &[u8]) -> Option<Vec<u8>>;
+}
+
+fn compile(source: &str, calls: &[(String, String)]) -> Option<Compilation> {
+    Some(decode(&call_compiler(&encode(&(source, calls)))?))
 }
 
 /// Answers an encoded request, by calling `post` with each encoded reply. A panic is posted as a
@@ -25,6 +37,7 @@ pub fn answer(request: &[u8], post: &Function) {
                 let _ = post.call1(&JsValue::NULL, &panic.to_string().into());
             }
         }));
+        halfwheel_shop::compiled::set_compiler(compile);
     }
     let send = |reply: Reply| {
         let _ = post.call1(&JsValue::NULL, &Uint8Array::from(&encode(&reply)[..]));

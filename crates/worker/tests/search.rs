@@ -18,7 +18,14 @@ fn own(text: &str) -> Document {
 }
 
 fn plan(document: &Document, bounds: &str, played: Option<Played>) -> Plan {
-    engine().ask(PlanSearch { document: document.clone(), bounds: bounds.into(), played }).unwrap()
+    engine()
+        .ask(PlanSearch {
+            document: document.clone(),
+            bounds: bounds.into(),
+            played,
+            is_check: false,
+        })
+        .unwrap()
 }
 
 /// Searches as the page does, with an engine for each share. Until the end, nothing may hold.

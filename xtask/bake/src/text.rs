@@ -36,6 +36,7 @@ const FOR_THE_PAGE: &[&str] = &[
     "setting.wheel.type.",
     "share.",
     "sides.",
+    "source.",
     "stage.",
     "standing.",
     "tab.",

@@ -308,6 +308,11 @@ impl Search {
         progress
     }
 
+    /// Whether a run was cut off, so that the promises which nothing breaks will stay open.
+    pub fn has_hit_a_limit(&self) -> bool {
+        self.limit.is_some()
+    }
+
     /// What is known so far. Before the search is over, promises that it has not broken are open.
     /// So is one that only another share has broken.
     pub fn report(&self) -> SearchReport {

@@ -21,7 +21,10 @@ pub fn plan(query: &PlanSearch, words: &Words) -> Result<Plan, Problem> {
     let document = &query.document;
     let shown = language::read(&document.text)?.with_variant(document.variant as usize);
     let played = query.played.as_ref().filter(|_| document.origin == Origin::Own);
-    let unplayed = played.and_then(|played| without_played(&shown, played));
+    let unplayed = match query.is_check {
+        true => Some(without_faults(&shown, played)),
+        false => played.and_then(|played| without_played(&shown, played)),
+    };
     let leaves_out_played = unplayed.as_ref().is_some_and(|unplayed| *unplayed != shown);
     let scenario = unplayed.unwrap_or(shown);
     let own = bounds::own(&scenario);
@@ -56,6 +59,20 @@ fn without_played(shown: &Scenario, played: &Played) -> Option<Scenario> {
         *scenario.entries_mut(&ORDERS) = before.entries(&ORDERS).into();
     }
     Some(scenario)
+}
+
+/// The scenario without any fault, and without the orders and payments of a played failure.
+fn without_faults(shown: &Scenario, played: Option<&Played>) -> Scenario {
+    let mut scenario = shown.clone();
+    scenario.entries_mut(&FAULTS).clear();
+    if let Some(played) = played
+        && let (Ok(before), Ok(after)) =
+            (language::read(&played.before), language::read(&played.after))
+        && shown.entries(&ORDERS) == after.entries(&ORDERS)
+    {
+        *scenario.entries_mut(&ORDERS) = before.entries(&ORDERS).into();
+    }
+    scenario
 }
 
 struct Choices<'a> {

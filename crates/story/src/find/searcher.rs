@@ -81,6 +81,9 @@ impl Running {
         let promises = report.promises.iter();
         Slice {
             state,
+            faults: progress.faults,
+            most_faults: report.bounds.faults,
+            has_hit_a_limit: self.search.has_hit_a_limit(),
             round: search::round(words, progress.faults),
             done: progress.done as u32,
             branches: progress.of as u32,
@@ -119,6 +122,7 @@ impl Running {
             |what: &_| matches!(what, EventDetail::Broken(broken) if *broken == promise);
         let told = Failure {
             rank: self.search.first_branch_to_break(promise).unwrap_or(u32::MAX),
+            faults: failure.faults,
             summary: search::verdict(words, &sim::Verdict::Broken(failure.clone())),
             additions: search::added_faults(words, failure),
             scenario: language::write(&failure.scenario),

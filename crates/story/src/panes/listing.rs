@@ -4,7 +4,7 @@ use halfwheel_shop::settings::code;
 use halfwheel_shop::settings::coordinated::TCC_BUSINESS_KEY;
 use halfwheel_shop::settings::kafka::is_pulsar;
 use halfwheel_sim::scenario::Scenario;
-use halfwheel_sim::trace::{Event, EventDetail};
+use halfwheel_sim::trace::{Event, EventDetail, EventId};
 use halfwheel_spring::built_in;
 use halfwheel_text::Words;
 use halfwheel_view::Step;
@@ -21,33 +21,40 @@ const KEYWORDS: [&str; 16] = [
     "break", "continue", "true", "false", "null",
 ];
 
-/// The code of the step itself, or that its message sets going; or else, unmarked, the last that
-/// ran.
+/// The event whose code a step shows, and whether that code is running. It is the step's own, or
+/// one that its message sets going; or else the nearest that has any.
+pub fn shown_code(session: &Session, words: &Words, step: Step) -> Option<(EventId, bool)> {
+    let narrator = session.narrator(words);
+    let events = &narrator.run.events;
+    let beat = session.beat(0, step);
+    let at = beat.event as usize;
+    let later = at..events.len().min(at + REACH);
+    let has_code = |id: &usize| source_of(&events[*id], &narrator).is_some();
+    let is_message =
+        events.get(at).is_some_and(|event| matches!(event.what, EventDetail::Message { .. }));
+    let effects = later.clone().filter(|id| is_message && events[*id].cause == Some(beat.event));
+    let running = beat.event(narrator.run).map(|_| at).into_iter().chain(effects).find(has_code);
+    let nearby = || (at.saturating_sub(REACH)..at).rev().chain(later).find(has_code);
+    Some((running.or_else(nearby)? as EventId, running.is_some()))
+}
+
+/// The code that a step shows, with its line marked if it is running.
 pub fn listing(session: &Session, words: &Words, step: Step) -> Option<Listing> {
     let narrator = session.narrator(words);
-    let beat = session.beat(0, step);
-    let (before, after) = narrator.run.events.split_at(beat.event as usize);
-    let with_code = |event| source_of(event, &narrator).map(|source| (event, source));
-    let is_message =
-        after.first().is_some_and(|event| matches!(event.what, EventDetail::Message { .. }));
-    let effects =
-        after.iter().take(REACH).filter(|event| is_message && event.cause == Some(beat.event));
-    let running = beat.event(narrator.run).into_iter().chain(effects).find_map(with_code);
-    let nearby =
-        || before.iter().rev().take(REACH).chain(after.iter().take(REACH)).find_map(with_code);
-    let (event, (source, running_step)) = running.or_else(nearby)?;
-
+    let (event, is_running) = shown_code(session, words, step)?;
+    let event = narrator.run.event(event);
+    let (source, running_step) = source_of(event, &narrator)?;
     if let Some((java, marked)) = java_of(event, narrator.run.scenario()) {
         let line = |(text, number)| Line {
             tokens: tokens(text),
-            is_running: running.is_some() && number == marked,
+            is_running: is_running && number == marked,
         };
         let lines = java.lines().zip(1..).map(line).collect();
         return Some(Listing { machine: narrator.localizer.node_name(event.node), lines });
     }
     let line = |(step, text)| Line {
         tokens: tokens(text),
-        is_running: running.is_some() && step == running_step,
+        is_running: is_running && step == running_step,
     };
     let written = source
         .lines()

@@ -6,4 +6,4 @@ mod listing;
 
 pub use client::client;
 pub use console::console;
-pub use listing::listing;
+pub use listing::{listing, shown_code};

@@ -28,8 +28,25 @@ pub fn set(
 }
 
 pub fn unset(document: &Document<&str>, home: Home, spec: &'static Spec) -> Option<Vec<Splice>> {
-    let text = document.raw();
     let (section, given) = places(document, home, spec)?.iter().find_map(Place::given)?;
+    remove(document, section, given)
+}
+
+pub fn given<'a>(
+    document: &'a Document<&str>,
+    home: Home,
+    spec: &'static Spec,
+) -> Option<&'a toml_edit::Value> {
+    Some(places(document, home, spec)?.iter().find_map(Place::given)?.1)
+}
+
+/// Removes a value of a section, with its key.
+pub fn remove(
+    document: &Document<&str>,
+    section: Section,
+    given: &toml_edit::Value,
+) -> Option<Vec<Splice>> {
+    let text = document.raw();
     let span = given.span()?;
     Some(match section {
         // A key is on the line where its value starts.
@@ -49,11 +66,7 @@ struct Place<'a> {
 
 impl<'a> Place<'a> {
     fn given(&self) -> Option<(Section<'a>, &'a toml_edit::Value)> {
-        let values = match self.section {
-            Section::Lines(table) => table.get_values(),
-            Section::Inline(table) => table.get_values(),
-        };
-        let (_, value) = values.into_iter().find(|(keys, _)| {
+        let (_, value) = self.section.values().into_iter().find(|(keys, _)| {
             keys.len() == self.path.len()
                 && keys.iter().zip(&self.path).all(|(key, name)| same_name(key.get(), name))
         })?;
@@ -81,21 +94,17 @@ fn places<'a>(
     Some(places)
 }
 
-fn sections_named<'a>(outer: Section<'a>, name: &str) -> Vec<Section<'a>> {
-    let outer: &dyn toml_edit::TableLike = match outer {
-        Section::Lines(table) => table,
-        Section::Inline(table) => table,
-    };
+pub fn sections_named<'a>(outer: Section<'a>, name: &str) -> Vec<Section<'a>> {
     let section = |(_, item): (&str, &'a Item)| match item.as_table() {
         _ if item.as_table_like()?.is_dotted() => None,
         Some(table) => Some(Section::Lines(table)),
         None => item.as_inline_table().map(Section::Inline),
     };
-    outer.iter().filter(|(key, _)| same_name(key, name)).filter_map(section).collect()
+    outer.table().iter().filter(|(key, _)| same_name(key, name)).filter_map(section).collect()
 }
 
 /// Adds a line after a table's last key, or else under its heading.
-fn add_line(document: &Document<&str>, table: &Table, pair: &str) -> Option<Splice> {
+pub fn add_line(document: &Document<&str>, table: &Table, pair: &str) -> Option<Splice> {
     let text = document.raw();
     let spans = table.get_values().into_iter().filter_map(|(_, value)| value.span());
     let heading = table.span().filter(|span| !span.is_empty());

@@ -60,7 +60,7 @@ pub fn remove(document: &Document<&str>, list: &List, index: usize) -> Option<Ve
 }
 
 /// Removes the heading and the keys of a table, and of those inside it. Lines of comment stay.
-fn remove_table(text: &str, table: &Table) -> Option<Vec<Splice>> {
+pub fn remove_table(text: &str, table: &Table) -> Option<Vec<Splice>> {
     let heading = table.span()?;
     let blank = lines::blank_before(text, heading.start);
     let mut splices: Vec<_> = blank.map(|line| Splice(line, String::new())).into_iter().collect();

@@ -4,6 +4,7 @@
 //! Printing its tree again would regroup dotted keys, change line endings, and drop the comments
 //! above whatever is removed.
 
+mod draft;
 mod inline;
 mod keys;
 mod lines;
@@ -13,7 +14,9 @@ use std::ops::Range;
 
 use halfwheel_shop::settings::part;
 use halfwheel_sim::scenario::{Entry, List, Scenario};
-use toml_edit::{Document, InlineTable, Table};
+use toml_edit::{Document, InlineTable, Key, Table, TableLike};
+
+pub use self::draft::Draft;
 
 /// Replaces a range of the text.
 struct Splice(Range<usize>, String);
@@ -24,6 +27,20 @@ enum Section<'a> {
     /// The top level, or a table under a heading.
     Lines(&'a Table),
     Inline(&'a InlineTable),
+}
+
+impl<'a> Section<'a> {
+    fn table(self) -> &'a dyn TableLike {
+        match self {
+            Self::Lines(table) => table,
+            Self::Inline(table) => table,
+        }
+    }
+
+    /// Each value, with its dotted path.
+    fn values(self) -> Vec<(Vec<&'a Key>, &'a toml_edit::Value)> {
+        self.table().get_values()
+    }
 }
 
 /// An entry of a list, or with `None` the top level.

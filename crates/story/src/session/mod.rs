@@ -22,6 +22,7 @@ use halfwheel_view::document::{Document, Follow, Origin, Seek};
 pub use side::Side;
 pub use timeline::Timeline;
 
+use crate::examples;
 use crate::story::{Beat, Focus, Narrator, Story};
 
 pub struct Session {
@@ -141,7 +142,10 @@ impl Session {
 
     pub fn title(&self, words: &Words) -> String {
         self.written.get(&TITLE).unwrap_or_else(|| match &self.document.origin {
-            Origin::Start(id) => words.get(&format!("start.{id}.title")),
+            Origin::Start(id) => match examples::find(id) {
+                Some(example) => example.title(words),
+                None => words.get(&format!("start.{id}.title")),
+            },
             Origin::Provided(title) => title.clone(),
             Origin::Own => words.get("toolbar.own"),
         })

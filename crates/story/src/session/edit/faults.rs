@@ -70,7 +70,7 @@ impl Session {
         for list in [&ORDERS, &FAULTS] {
             *scenario.entries_mut(list) = failure.entries(list).into();
         }
-        self.rewrite(&scenario, SeekTarget::Start)
+        self.rewrite(&scenario, SeekTarget::OwnCode)
     }
 }
 

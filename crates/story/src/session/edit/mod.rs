@@ -14,6 +14,8 @@ use halfwheel_sim::cast::Roster;
 use halfwheel_sim::scenario::fault::FAULTS;
 use halfwheel_sim::scenario::{Entry, List, Scenario, Value};
 use halfwheel_sim::time::Millis;
+use halfwheel_sim::trace::{Event, EventDetail, EventId};
+use halfwheel_spring::built_in;
 use halfwheel_view::Step;
 
 use super::Session;
@@ -30,6 +32,8 @@ pub enum SeekTarget {
     At(Millis),
     /// The step at which the last fault takes effect, or if it never does this instant.
     NewFault(Millis),
+    /// The step before the reader's own code first runs, or before a fault that comes sooner.
+    OwnCode,
 }
 
 pub struct Change {
@@ -58,11 +62,22 @@ impl Session {
     pub fn seek_step(&self, seek_target: SeekTarget) -> Step {
         match seek_target {
             SeekTarget::Start => 0,
+            SeekTarget::OwnCode => self.step_before_own_code().unwrap_or(0),
             SeekTarget::At(at) => self.timeline.step_at(at),
             SeekTarget::NewFault(at) => {
                 self.step_of_last_fault().unwrap_or_else(|| self.timeline.step_at(at))
             }
         }
+    }
+
+    fn step_before_own_code(&self) -> Option<Step> {
+        let events = &self.run().events;
+        let is_own = |line| line > 0 && !built_in::has_line(line);
+        let own =
+            events.iter().position(|event| event.code.is_some_and(|code| is_own(code.line)))?;
+        let is_fault = |event: &Event| matches!(event.what, EventDetail::Fault { .. });
+        let first = events.iter().take(own).position(is_fault).unwrap_or(own);
+        Some(self.step_of(0, first as EventId).saturating_sub(1))
     }
 
     fn step_of_last_fault(&self) -> Option<Step> {
