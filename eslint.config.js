@@ -44,10 +44,10 @@ export default [
     languageOptions: {
       ecmaVersion: 2022,
       sourceType: "script",
-      globals: { ...globals.browser, wasm_bindgen: "readonly" },
+      globals: { ...globals.browser, wasm_bindgen: "readonly", halfwheel_compiler: "readonly" },
     },
   },
-  { files: ["public/inflate.js"], languageOptions: { sourceType: "module" } },
+  { files: ["public/inflate.js", "public/editor/*.js"], languageOptions: { sourceType: "module" } },
   {
     files: ["public/floor.js"],
     languageOptions: { ecmaVersion: 5, globals: { Uint8Array: "readonly" } },

@@ -15,6 +15,8 @@
   const MODULE = "halfwheel.wasm";
   const WORKER_MODULE = "halfwheel_worker.wasm";
   const WORKER_SCRIPT = "worker.js";
+  const COMPILER_MODULE = "halfwheel_compiler.wasm";
+  const EDITOR = "editor.js";
   const BINDINGS = "bindings.js";
   const LATER_STYLE = "later.css";
   /** The hashed names of the lessons and the Compare tables. */
@@ -197,6 +199,13 @@
     return Promise.all([workerAddress(WORKER_SCRIPT), compiled(WORKER_MODULE)]);
   }
 
+  /** The port on which a worker asks for the Java compiler, once it meets a reader's code. */
+  function compilerPort() {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = async () => port1.postMessage(await forApp(compiled(COMPILER_MODULE)).catch(() => null));
+    return port2;
+  }
+
   /**
    * Starts a worker, and waits until it has instantiated the module, as `worker.js` describes.
    * @param {string} address
@@ -220,7 +229,7 @@
         Object.assign(worker, { onerror: null, onmessage: null });
         resolve(worker);
       };
-      worker.postMessage(module);
+      worker.postMessage(module, [compilerPort()]);
     });
   }
 
@@ -251,6 +260,13 @@
     // A tag cannot bypass the cache, so a fetch replaces the cached copy first.
     await add().catch(() => download(path, "reload").then(add));
   }
+
+  /** The one-file build has the editor packed, and its policy allows an inline script but not one from a blob. */
+  const editorScript = remembering(async (path) => {
+    if (!fragmentTag) return loadByTag(path, "script", (src) => ({ src, integrity: script.dataset.editor }));
+    const textContent = new TextDecoder().decode(await unpack(path));
+    document.head.append(Object.assign(document.createElement("script"), { textContent }));
+  });
 
   /** Mends the cached copies of the files that the browser loads unchecked. The page works without them. */
   function checkUncheckedFiles() {
@@ -328,7 +344,9 @@
   }
 
   function preloadWorker() {
-    return Promise.all([workerFiles(), asset(`text/${root.lang}.worker.txt`)]);
+    const isCodePage = /[#&]page=code\b/.test(location.hash);
+    const forCode = isCodePage ? [compiled(COMPILER_MODULE), editorScript(EDITOR)] : [];
+    return Promise.all([workerFiles(), asset(`text/${root.lang}.worker.txt`), ...forCode]);
   }
 
   async function start() {
@@ -354,6 +372,7 @@
   window.halfwheelFragment = fragmentTag?.getAttribute("content") || undefined;
   window.halfwheelAsset = (path) => forApp(asset(path));
   window.halfwheelWorker = () => forApp(newWorker());
+  window.halfwheelLoadEditor = () => forApp(editorScript(EDITOR));
   window.halfwheelStandalone = standalone;
   window.halfwheelPanic = (message, scenario) => void fail(PANICKED, `${message}\n\n${scenario}`);
 

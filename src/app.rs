@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use futures::lock::Mutex;
+use gloo_timers::callback::Timeout;
 use halfwheel_text::Words;
 use halfwheel_view::address::Fragment;
 use halfwheel_view::course::Allowed;
@@ -46,6 +47,10 @@ pub struct App {
     pub pane: RwSignal<Option<Pane>>,
     /// The reader has closed the pane that the address, the author or a lesson asks for.
     pub is_pane_closed: RwSignal<bool>,
+    /// Where the Code pane and the figure do not both fit, whether the code has the room.
+    pub is_code_large: RwSignal<bool>,
+    /// The reader is typing code, and has not paused.
+    pub is_typing: RwSignal<bool>,
     /// How many stages are in the document. There are two for a moment as one page replaces another.
     pub stages: RwSignal<u32>,
     /// While the Kafka client's controls are open, the producer that they work.
@@ -73,6 +78,8 @@ pub struct App {
     pub bug: RwSignal<Option<String>>,
     /// How many changes of the document wait for the worker.
     pub pending_changes: RwSignal<u32>,
+    /// How many controls on screen wait for a download.
+    pub downloads: RwSignal<u32>,
     pub findings: RwSignal<Findings>,
     pub visit: StoredValue<Visit, LocalStorage>,
     engine: StoredValue<Engine, LocalStorage>,
@@ -100,6 +107,10 @@ pub struct Visit {
     pub linked: Option<Fragment>,
     /// The link to the opening story, which the bare address stands for.
     pub opening_link: Option<String>,
+    /// Ends [`App::is_typing`]. Dropping it cancels that.
+    pub typing_pause: Option<Timeout>,
+    /// The last document in the history is from the typing that still goes on.
+    pub has_recorded_typing: bool,
 }
 
 impl App {
@@ -120,6 +131,8 @@ impl App {
             sheet: RwSignal::new(None),
             pane: RwSignal::new(None),
             is_pane_closed: RwSignal::new(false),
+            is_code_large: RwSignal::new(false),
+            is_typing: RwSignal::new(false),
             stages: RwSignal::new(0),
             producer: RwSignal::new(None),
             selection: RwSignal::new(None),
@@ -134,6 +147,7 @@ impl App {
             notice,
             bug,
             pending_changes: RwSignal::new(0),
+            downloads: RwSignal::new(0),
             findings: RwSignal::default(),
             visit: StoredValue::new_local(Visit::default()),
             engine,
@@ -188,6 +202,13 @@ impl App {
     pub fn written_text(self) -> String {
         let refused = self.refused.get().and_then(|refused| refused.document);
         refused.or_else(|| self.document()).unwrap_or_default().text
+    }
+
+    /// The same as a document, once this address has one.
+    pub fn written_document(self) -> Option<Document> {
+        let refused = self.refused.get().and_then(|refused| refused.document);
+        let shown = self.document().filter(|_| self.visit.read_value().has_story);
+        refused.or(shown)
     }
 
     /// Sets or removes a parameter of the route. The address follows, with no entry for Back.

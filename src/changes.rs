@@ -32,6 +32,7 @@ impl App {
         if points_into_the_run && self.pending_changes.get_untracked() > 0 {
             return Err(cancelled());
         }
+        self.is_typing.set(false);
         let player = self.player;
         self.change(move |document, step| Apply { document, step, at: player.time_in_gap(), edit })
             .await

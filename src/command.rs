@@ -13,7 +13,7 @@ use wasm_bindgen_futures::spawn_local;
 
 use crate::app::App;
 use crate::browser::{address, boot, dom, storage};
-use crate::route::{Page, Pane};
+use crate::route::Pane;
 use crate::sheet::Sheet;
 
 #[derive(Clone, PartialEq)]
@@ -187,7 +187,7 @@ impl App {
         self.language.set(language);
         if !self.visit.read_value().has_story {
             // The address is still being opened, or was refused, in the old language.
-            if self.page.get_untracked() == Page::Playground {
+            if self.page.get_untracked().has_readers_document() {
                 self.revisit();
             }
             return Ok(());

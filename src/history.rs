@@ -1,4 +1,5 @@
-//! The documents that Undo goes back to. The playground's are kept for as long as the tab is open.
+//! The documents that Undo goes back to. The playground's and the Code page's are kept for as long
+//! as the tab is open.
 
 use halfwheel_view::Step;
 use halfwheel_view::address::Fragment;
@@ -11,6 +12,7 @@ const MAX_SNAPSHOTS: usize = 100;
 /// Browsers give a site about five megabytes, and writing them would stall the page.
 const MAX_STORED_BYTES: usize = 400_000;
 const STORED_AS: &str = "history";
+const CODE_STORED_AS: &str = "code-history";
 
 #[derive(Clone)]
 pub struct Snapshot {
@@ -22,6 +24,8 @@ pub struct Snapshot {
 pub struct History {
     /// The playground's documents, with the one that it shows or last showed at the end.
     playground: Vec<Snapshot>,
+    /// The same for the Code page.
+    code: Vec<Snapshot>,
     /// The same for a lesson or the Timers page, which start afresh with each document of theirs.
     page: Vec<Snapshot>,
     /// The playground's last document was only opened from another page, such as Compare.
@@ -31,33 +35,41 @@ pub struct History {
 impl History {
     /// The figures in one page share a tab's storage, so they leave it alone.
     pub fn load() -> Self {
-        let stored = storage::load_for_tab(STORED_AS).filter(|_| !boot::is_embedded());
-        let stored = stored.unwrap_or_default();
-        let mut lines = stored.lines();
-        let is_visiting = lines.next() == Some("visiting");
-        let playground = lines.rev().filter_map(Snapshot::parse).collect();
-        Self { playground, page: Vec::new(), is_visiting }
+        let [playground, code] = [STORED_AS, CODE_STORED_AS].map(|name| {
+            storage::load_for_tab(name).filter(|_| !boot::is_embedded()).unwrap_or_default()
+        });
+        let parse = |stored: &str| stored.lines().rev().filter_map(Snapshot::parse).collect();
+        let is_visiting = playground.lines().next() == Some("visiting");
+        Self { playground: parse(&playground), code: parse(&code), page: Vec::new(), is_visiting }
     }
 
     pub fn save(&self) {
         if boot::is_embedded() {
             return;
         }
-        let mut stored = String::from(if self.is_visiting { "visiting" } else { "" });
-        for snapshot in self.playground.iter().rev() {
-            if stored.len() < MAX_STORED_BYTES {
-                stored.extend(["\n", &snapshot.fragment().to_string()]);
-            }
-        }
-        storage::save_for_tab(STORED_AS, &stored);
+        store(STORED_AS, if self.is_visiting { "visiting" } else { "" }, &self.playground);
+        store(CODE_STORED_AS, "", &self.code);
     }
 
     fn of(&mut self, page: Page) -> &mut Vec<Snapshot> {
-        if page == Page::Playground { &mut self.playground } else { &mut self.page }
+        match page {
+            Page::Playground => &mut self.playground,
+            Page::Code => &mut self.code,
+            _ => &mut self.page,
+        }
     }
 
     pub fn can_undo(&self, page: Page) -> bool {
-        (if page == Page::Playground { &self.playground } else { &self.page }).len() > 1
+        let snapshots = match page {
+            Page::Playground => &self.playground,
+            Page::Code => &self.code,
+            _ => &self.page,
+        };
+        snapshots.len() > 1
+    }
+
+    pub fn last_code(&self) -> Option<Snapshot> {
+        self.code.last().cloned()
     }
 
     /// Notes the document that a page shows now. Only a new text is a step for Undo.
@@ -107,6 +119,17 @@ impl History {
         }
         self.playground.last().cloned()
     }
+}
+
+/// Stores a first line, and then as many of the latest snapshots as fit.
+fn store(name: &str, first_line: &str, snapshots: &[Snapshot]) {
+    let mut stored = String::from(first_line);
+    for snapshot in snapshots.iter().rev() {
+        if stored.len() < MAX_STORED_BYTES {
+            stored.extend(["\n", &snapshot.fragment().to_string()]);
+        }
+    }
+    storage::save_for_tab(name, &stored);
 }
 
 /// A snapshot is stored as a link, whose form a later release must still read.

@@ -4,7 +4,7 @@ use halfwheel_view::outline::Panel;
 use leptos::prelude::*;
 
 use crate::app::App;
-use crate::route::Pane;
+use crate::route::{Page, Pane};
 
 const OF_THE_FIGURE: [Panel; 3] = [Panel::Diagram, Panel::Wheel, Panel::State];
 
@@ -31,7 +31,7 @@ impl App {
     }
 
     /// The pane that the reader has opened, or else one that is asked for and that they have not
-    /// closed.
+    /// closed. The Code page has its code there whenever no other pane is.
     pub fn shown_pane(self) -> Option<Pane> {
         let asked = || {
             let mut panels =
@@ -39,7 +39,9 @@ impl App {
             panels.find_map(|panel| Pane::named(panel.name()))
         };
         let pane = self.pane.get().or_else(|| asked().filter(|_| !self.is_pane_closed.get()));
-        pane.filter(|_| !self.is_concealed.get())
+        let has_code = self.page.get() == Page::Code
+            && self.host_panels.read().as_ref().is_none_or(|panels| panels.contains(&Panel::Code));
+        pane.or(has_code.then_some(Pane::Code)).filter(|_| !self.is_concealed.get())
     }
 
     pub fn toggle_pane(self, pane: Pane) {

@@ -19,13 +19,15 @@ const EVERY_ORDER: &str = "";
 pub enum Page {
     Lessons,
     Playground,
+    Code,
     Compare,
     Timers,
     Unknown,
 }
 
 impl Page {
-    pub const LISTED: [Self; 4] = [Self::Lessons, Self::Playground, Self::Compare, Self::Timers];
+    pub const LISTED: [Self; 5] =
+        [Self::Lessons, Self::Playground, Self::Code, Self::Compare, Self::Timers];
 
     pub fn of(route: &Fragment) -> Self {
         match route.get("page") {
@@ -35,6 +37,11 @@ impl Page {
             None if route.get("lesson").is_some() => Self::Lessons,
             None => Self::Playground,
         }
+    }
+
+    /// Whether the page is the stage alone, with a document that the reader may change and share.
+    pub fn has_readers_document(self) -> bool {
+        matches!(self, Self::Playground | Self::Code)
     }
 
     pub fn name(self) -> &'static str {

@@ -5,6 +5,7 @@ use halfwheel_view::{EventId, MachineId};
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Sheet {
     Starts,
+    Examples,
     Settings,
     Share,
     Break,
@@ -32,6 +33,7 @@ impl Sheet {
     pub fn title(&self) -> &'static str {
         match self {
             Self::Starts => "toolbar.starts",
+            Self::Examples => "source.examples",
             Self::Settings => "toolbar.settings",
             Self::Share => "toolbar.share",
             Self::Break => "control.break",
@@ -50,7 +52,7 @@ impl Sheet {
     /// controls stay where they are. Any other is as tall as its content.
     pub fn size(&self) -> &'static str {
         match self {
-            Self::Starts => "tall wide",
+            Self::Starts | Self::Examples => "tall wide",
             Self::Settings | Self::Share | Self::Find => "tall",
             _ => "",
         }

@@ -25,6 +25,7 @@ impl App {
         let page = self.page.get_untracked();
         let Some(Snapshot { document, step }) = self.history.write().undo(page) else { return };
         self.player.pause();
+        self.is_typing.set(false);
         // The step on screen is of the document that was dropped, and must not be noted.
         self.visit.write_value().is_undoing = true;
         let _ = self.open(document, Seek::Step(step)).await;
@@ -46,6 +47,14 @@ impl App {
     }
 
     pub fn record(self, snapshot: Snapshot) {
-        self.history.write().record(self.page.get_untracked(), snapshot);
+        let page = self.page.get_untracked();
+        // Code runs at each keystroke, and Undo takes back all that was typed without a pause.
+        let is_typing = self.is_typing.get_untracked();
+        let goes_on =
+            std::mem::replace(&mut self.visit.write_value().has_recorded_typing, is_typing);
+        if goes_on && is_typing {
+            self.history.write().undo(page);
+        }
+        self.history.write().record(page, snapshot);
     }
 }

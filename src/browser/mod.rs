@@ -3,5 +3,6 @@
 pub mod address;
 pub mod boot;
 pub mod dom;
+pub mod editor;
 pub mod files;
 pub mod storage;

@@ -2,7 +2,6 @@
 
 mod file_buttons;
 mod files;
-mod line_numbers;
 mod status;
 mod text_box;
 

@@ -10,14 +10,14 @@ use leptos::prelude::*;
 use crate::app::{App, Refused};
 use crate::ui::{Button, ProblemText, RichText};
 
-/// `on_go` takes the line of a mistake, and its bytes.
+/// `on_go` takes the bytes of a mistake.
 #[component]
-pub fn Status(on_go: Callback<(u32, Range<u32>)>) -> impl IntoView {
+pub fn Status(on_go: Callback<Range<u32>>) -> impl IntoView {
     let app = App::get();
     let content = move || {
         if let Some(Refused { document: Some(_), problem }) = app.refused.get() {
             let go = problem.place.clone().map(|place| {
-                let go = move || on_go.run((place.line, place.span.clone()));
+                let go = move || on_go.run(place.span.clone());
                 view! { <Button class="small" label=app.text("editor.to-mistake") on_press=go /> }
             });
             return view! {
@@ -37,7 +37,7 @@ pub fn Status(on_go: Callback<(u32, Range<u32>)>) -> impl IntoView {
         let paragraph = |text| view! { <p class="caution"><RichText text /></p> };
         cautions.into_iter().map(paragraph).collect_view().into_any()
     };
-    view! { <div class="editor-status" id="editor-status" role="status" tabindex="0">{content}</div> }
+    view! { <div class="editor-status" role="status" tabindex="0">{content}</div> }
 }
 
 fn cautions(outline: &Outline, words: &Words) -> Vec<Rich> {

@@ -1,15 +1,12 @@
 //! The box in which the scenario is typed.
 
-use std::ops::Range;
-
 use gloo_timers::callback::Timeout;
-use leptos::html::{Pre, Textarea};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use super::line_numbers::LineNumbers;
 use super::status::Status;
 use crate::app::App;
+use crate::ui::{LineMark, TextEditor};
 
 /// A pause in the typing, after which the text runs.
 const SETTLES_MS: u32 = 400;
@@ -17,11 +14,10 @@ const SETTLES_MS: u32 = 400;
 #[component]
 pub fn Editor() -> impl IntoView {
     let app = App::get();
-    let field = NodeRef::<Textarea>::new();
-    let numbers = NodeRef::<Pre>::new();
     let typed = RwSignal::new(String::new());
     let submitted = StoredValue::new(None::<String>);
     let wait = StoredValue::new_local(None::<Timeout>);
+    let selection = RwSignal::new(None);
 
     // The reader may have typed on while a text ran, so only a text from elsewhere is written.
     let source = Memo::new(move |_| app.written_text());
@@ -40,48 +36,36 @@ pub fn Editor() -> impl IntoView {
             spawn_local(async move { _ = app.retype(text).await });
         }
     };
-    let input = move |event| {
-        typed.set(event_target_value(&event));
+    let input = move |text: String| {
+        typed.set(text);
         wait.set_value(Some(Timeout::new(SETTLES_MS, run_now)));
     };
-    let scroll_numbers = move |_| {
-        if let (Some(field), Some(numbers)) = (field.get(), numbers.get()) {
-            numbers.set_scroll_top(field.scroll_top());
-        }
-    };
-    let select = move |(line, span): (u32, Range<u32>)| {
-        let Some(field) = field.get() else { return };
-        let text = source.read();
-        let _ = field.focus();
-        let _ = field.set_selection_range(in_box(&text, span.start), in_box(&text, span.end));
-        let line_top = field.scroll_height() as f32 * line as f32 / text.lines().count() as f32;
-        field.set_scroll_top(line_top as i32 - field.client_height() / 2);
-    };
-    let lines = Memo::new(move |_| typed.read().split('\n').count() as u32);
+    let marks = Memo::new(move |_| marks(app));
     // Whatever is pressed next acts on the text as it stands, so leaving the box runs it.
     view! {
-        <div class="editor-text">
-            <pre aria-hidden="true" node_ref=numbers><LineNumbers lines /></pre>
-            <textarea
-                wrap="off"
-                spellcheck="false"
-                autocapitalize="off"
-                autocomplete="off"
-                aria-label=app.text("editor.text")
-                aria-describedby="editor-status"
-                node_ref=field
-                prop:value=move || typed.get()
-                on:input=input
-                on:blur=move |_| run_now()
-                on:scroll=scroll_numbers
-            ></textarea>
-        </div>
-        <Status on_go=Callback::new(select) />
+        <TextEditor
+            language="toml"
+            label=app.text("editor.text")
+            text=typed
+            marks
+            selection
+            on_input=input
+            on_blur=run_now
+        />
+        <Status on_go=Callback::new(move |span| selection.set(Some(span))) />
     }
 }
 
-/// Converts a byte offset to a text box's, which counts in UTF-16 and has no carriage returns.
-fn in_box(text: &str, offset: u32) -> u32 {
-    let before = text.get(..offset as usize).unwrap_or(text);
-    before.encode_utf16().filter(|unit| *unit != u16::from(b'\r')).count() as u32
+/// The line at fault, or else those with a warning.
+fn marks(app: App) -> Vec<LineMark> {
+    match (app.refused.get(), app.outline()) {
+        (Some(refused), _) => {
+            refused.problem.place.iter().map(|place| LineMark::new("wrong", place.line)).collect()
+        }
+        (None, Some(outline)) => {
+            let lines = outline.warnings.iter().filter_map(|warning| warning.line);
+            lines.map(|line| LineMark::new("idle", line)).collect()
+        }
+        (None, None) => Vec::new(),
+    }
 }

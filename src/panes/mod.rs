@@ -2,9 +2,7 @@
 
 mod backlog_plot;
 mod client;
-mod code;
 mod console;
 
 pub use client::KafkaClient;
-pub use code::CodePane;
 pub use console::ConsolePane;

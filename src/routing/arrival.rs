@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::app::App;
-use crate::browser::{address, dom};
+use crate::browser::{address, boot, dom};
 use crate::route::{self, NO_PANE, Page, Pane};
 
 /// In released links, a step with no scenario is a step of this starting point.
@@ -94,6 +94,8 @@ impl App {
         self.sheet.set(None);
         self.notice.set(None);
         self.refused.set(None);
+        self.is_typing.set(false);
+        self.is_code_large.set(page == Page::Code && !boot::is_embedded());
         self.route.set(route::route_of(&fragment));
         self.pane.set(fragment.get("pane").and_then(Pane::named));
         self.is_pane_closed.set(fragment.get("pane") == Some(NO_PANE));
@@ -104,8 +106,10 @@ impl App {
             visit.has_story = false;
             visit.linked = Some(fragment.clone()).filter(route::names_a_text);
         });
-        if page == Page::Playground {
-            spawn_local(self.open_playground(fragment, comes_from_a_page));
+        match page {
+            Page::Playground => spawn_local(self.open_playground(fragment, comes_from_a_page)),
+            Page::Code => spawn_local(self.open_code_page(fragment)),
+            _ => {}
         }
     }
 }

@@ -5,6 +5,7 @@ use halfwheel_view::document::{Document, Origin, ReadLink, Seek};
 use halfwheel_view::opening::Opened;
 use halfwheel_view::problem::Problem;
 use halfwheel_view::protocol::decode;
+use halfwheel_view::source::FIRST_EXAMPLE;
 use leptos::prelude::*;
 
 use crate::app::{App, Refused};
@@ -51,6 +52,31 @@ impl App {
                 }
                 self.player.start(plays);
             }
+            Err(problem) if is_cancelled(&problem) => {}
+            Err(problem) => {
+                self.refused.set(Some(Refused { document: None, problem }));
+                self.fill_empty_stage().await;
+            }
+        }
+    }
+
+    /// Opens the link's document, or else the reader's last, or else the first example.
+    pub(super) async fn open_code_page(self, fragment: Fragment) {
+        let epoch = self.epoch();
+        let last = self.history.read_untracked().last_code();
+        let wanted = match last {
+            _ if route::names_a_text(&fragment) => self.read_link(&fragment).await,
+            Some(Snapshot { document, step }) => Ok((document, Seek::Step(step))),
+            None => self.read_link(&fragment.clone().with("start", FIRST_EXAMPLE)).await,
+        };
+        if epoch != self.epoch() {
+            return;
+        }
+        match wanted {
+            Ok((document, seek)) => match self.open(document, seek).await {
+                Ok(()) => self.player.start(autoplays(&fragment) && seek == Seek::Step(0)),
+                Err(_) => self.fill_empty_stage().await,
+            },
             Err(problem) if is_cancelled(&problem) => {}
             Err(problem) => {
                 self.refused.set(Some(Refused { document: None, problem }));

@@ -7,7 +7,7 @@ use halfwheel_view::timer::WheelForm;
 use leptos::prelude::*;
 
 use crate::app::App;
-use crate::browser::address;
+use crate::browser::{address, dom};
 use crate::route::{self, NO_PANE, Page};
 
 /// Safari refuses more than about three changes of address a second, which stepping would ask for.
@@ -15,6 +15,12 @@ const SETTLES_MS: u32 = 350;
 
 impl App {
     pub(super) fn keep_address(self) {
+        let wait = StoredValue::new_local(None::<Timeout>);
+        let written_at = StoredValue::new(f64::MIN);
+        let write = move || {
+            written_at.set_value(dom::performance().now());
+            untrack(|| self.write_address());
+        };
         Effect::new(move || {
             self.route.track();
             self.player.story.track();
@@ -23,7 +29,13 @@ impl App {
             self.is_pane_closed.track();
             self.producer.track();
             self.wheel_form.track();
-            untrack(|| self.write_address());
+            // Each keystroke of code changes the document.
+            let due = written_at.get_value() + f64::from(SETTLES_MS) - dom::performance().now();
+            let is_too_soon = self.is_typing.get_untracked() && due > 0.0;
+            wait.set_value(is_too_soon.then(|| Timeout::new(due as u32, write)));
+            if !is_too_soon {
+                write();
+            }
         });
         let step = Memo::new(move |_| self.step_for_address());
         Effect::new(move |_earlier: Option<Timeout>| {
@@ -33,13 +45,14 @@ impl App {
         });
     }
 
-    /// The fragment that opens the story on the stage in the playground, as it is on screen.
+    /// The fragment that opens the story on the stage as it is on screen: on the Code page if it is
+    /// there, and otherwise in the playground.
     pub fn address(self) -> Fragment {
         let fragment = self.story_address(Some(self.step()).filter(|step| *step > 0));
-        if self.page.get() == Page::Playground {
-            route::join(&fragment, &self.route.get().without("page"))
-        } else {
-            fragment
+        match self.page.get() {
+            Page::Playground => route::join(&fragment, &self.route.get().without("page")),
+            Page::Code => route::join(&fragment, &self.route.get()),
+            _ => fragment,
         }
     }
 
@@ -75,15 +88,16 @@ impl App {
             return Some(self.with_panes(route::write_view(fragment, &document, None)));
         }
         let visit = self.visit.read_value();
-        let is_playground = self.page.get() == Page::Playground;
+        let page = self.page.get();
         if !visit.has_story {
-            return (!is_playground && visit.linked.is_none()).then(Fragment::default);
+            return (!page.has_readers_document() && visit.linked.is_none())
+                .then(Fragment::default);
         }
         let fragment = self.story_address(self.step_for_address());
-        let is_implied = if is_playground {
-            visit.opening_link == Some(fragment.to_string())
-        } else {
-            self.document()?.origin != Origin::Own
+        let is_implied = match page {
+            Page::Playground => visit.opening_link == Some(fragment.to_string()),
+            Page::Code => false,
+            _ => self.document()?.origin != Origin::Own,
         };
         Some(if is_implied { Fragment::default() } else { fragment })
     }

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::breaking::BreakSheet;
 use super::causes::CausesSheet;
+use super::examples::ExamplesSheet;
 use super::fidelity::FidelitySheet;
 use super::find::FindSheet;
 use super::follow::FollowSheet;
@@ -20,6 +21,7 @@ use crate::sheet::Sheet;
 pub fn SheetBody(sheet: Sheet) -> impl IntoView {
     match sheet {
         Sheet::Starts => view! { <StartsSheet /> }.into_any(),
+        Sheet::Examples => view! { <ExamplesSheet /> }.into_any(),
         Sheet::Settings => view! { <SettingsSheet /> }.into_any(),
         Sheet::Share => view! { <ShareSheet /> }.into_any(),
         Sheet::Break => view! { <BreakSheet /> }.into_any(),

@@ -3,6 +3,7 @@
 mod body;
 mod breaking;
 mod causes;
+mod examples;
 mod faults_in_force;
 mod fidelity;
 mod field;

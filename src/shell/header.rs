@@ -17,6 +17,8 @@ pub fn Header() -> impl IntoView {
     let app = App::get();
     let is_embedded = boot::is_embedded();
     let is_playground = move || app.page.get() == Page::Playground;
+    let is_readers = move || app.page.get().has_readers_document();
+    let has_title = move || is_playground() || (is_embedded && is_readers());
     let title = Signal::derive(move || match app.outline() {
         Some(outline) => outline.title.clone(),
         None => app.words().get("toolbar.starts"),
@@ -52,7 +54,7 @@ pub fn Header() -> impl IntoView {
     view! {
         <header
             class="site-header"
-            class:of-playground=is_playground
+            class:of-playground=has_title
             class:of-lesson=move || app.allowed.read().is_some()
         >
             <h1 aria-label="Halfwheel">
@@ -61,7 +63,7 @@ pub fn Header() -> impl IntoView {
                     <span>"Halfwheel"</span>
                 </a>
             </h1>
-            <Show when=is_playground>
+            <Show when=has_title>
                 {if is_embedded {
                     view! { <b class="figure-title">{title}</b> }.into_any()
                 } else {
@@ -72,14 +74,14 @@ pub fn Header() -> impl IntoView {
             <Menu class="site-menu" icon="menu" label=app.text("nav.menu")>
                 <nav>{Page::LISTED.into_iter().map(page_link).collect_view()}</nav>
                 <div class="tools">
-                    <Show when=move || offers(Panel::Code)>
+                    <Show when=move || offers(Panel::Code) && app.page.get() != Page::Code>
                         {pane_button(Pane::Code, "code", "tab.code")}
                     </Show>
                     <Show when=move || offers(Panel::Console)>
                         {pane_button(Pane::Console, "console", "tab.console")}
                     </Show>
-                    <Show when=is_playground>{sheet_button(Sheet::Settings, "settings")}</Show>
-                    <Show when=move || is_playground() && !is_embedded>
+                    <Show when=is_readers>{sheet_button(Sheet::Settings, "settings")}</Show>
+                    <Show when=move || is_readers() && !is_embedded>
                         {pane_button(Pane::Editor, "edit", "toolbar.edit")}
                         {sheet_button(Sheet::Share, "share")}
                     </Show>

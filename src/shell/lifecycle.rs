@@ -5,7 +5,6 @@ use wasm_bindgen_futures::spawn_local;
 
 use crate::app::App;
 use crate::browser::dom;
-use crate::route::Page;
 use crate::sheet::Sheet;
 
 /// Takes over from the first picture, starts the worker, and marks how far the page has come.
@@ -16,11 +15,11 @@ pub fn start_up(app: App) {
     let has_worker = RwSignal::new(false);
     spawn_local(async move { has_worker.set(app.engine().load().await) });
     Effect::new(move || {
-        if app.page.get() == Page::Playground && app.player.story.read().is_none() {
+        if app.page.get().has_readers_document() && app.player.story.read().is_none() {
             return;
         }
         dom::mark_once("halfwheel:playing");
-        if has_worker.get() && app.pending_changes.get() == 0 {
+        if has_worker.get() && app.pending_changes.get() == 0 && app.downloads.get() == 0 {
             dom::mark_once("halfwheel:ready");
         }
     });

@@ -29,7 +29,7 @@ pub fn Site(app: App) -> impl IntoView {
         app.words().fill("page.unknown-page", &[("id", route.get("page").unwrap_or_default())])
     };
     let page = move || match app.page.get() {
-        Page::Playground => view! { <Stage /> }.into_any(),
+        Page::Playground | Page::Code => view! { <Stage /> }.into_any(),
         Page::Lessons => view! { <CoursePage /> }.into_any(),
         Page::Compare => view! { <ComparePage /> }.into_any(),
         Page::Timers => view! { <TimersPage /> }.into_any(),

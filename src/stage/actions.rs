@@ -6,7 +6,9 @@ use halfwheel_view::outline::Kind;
 use leptos::prelude::*;
 
 use crate::app::App;
+use crate::code::CheckButton;
 use crate::command::Command;
+use crate::route::{Page, Pane};
 use crate::sheet::Sheet;
 use crate::ui::{Button, Menu};
 
@@ -24,9 +26,16 @@ pub fn Actions() -> impl IntoView {
             faults => format!("{label} · {faults}"),
         }
     });
+    // The check is the search, with its results beside the code.
+    let has_check = Memo::new(move |_| {
+        let has_code = app.outline().is_some_and(|outline| outline.has_code);
+        let is_useful =
+            app.page.get() == Page::Code || (has_code && app.page.get() == Page::Playground);
+        is_useful && app.shown_pane() == Some(Pane::Code)
+    });
     let toggle_client = move |_| app.producer.update(|producer| *producer = producer.xor(Some(0)));
     view! {
-        <div class="actions">
+        <div class="actions" class:with-check=has_check>
             <Show when=move || app.may_break()>
                 <Button
                     class="danger break"
@@ -63,7 +72,7 @@ pub fn Actions() -> impl IntoView {
                         command=Command::OpenSheet(Sheet::Task)
                     />
                 </Show>
-                <Show when=move || kind.get() != Kind::Timers && app.allowed.read().is_none()>
+                <Show when=move || kind.get() != Kind::Timers && app.allowed.read().is_none() && !has_check.get()>
                     <Button
                         class="find"
                         icon="find"
@@ -79,6 +88,7 @@ pub fn Actions() -> impl IntoView {
                     command=Command::Undo
                 />
             </Menu>
+            <Show when=move || has_check.get()><CheckButton /></Show>
         </div>
     }
 }

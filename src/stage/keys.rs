@@ -9,7 +9,7 @@ use crate::browser::dom;
 use crate::command::Command;
 
 /// These elements have their own use for the keys.
-const OWN_KEYS: &str = "input:not([type=range]), textarea, select, dialog, pre";
+const OWN_KEYS: &str = "input:not([type=range]), textarea, select, dialog, pre, .text-editor";
 
 /// Listens for as long as the calling component lives.
 pub fn listen(app: App) {

@@ -13,19 +13,25 @@ use super::transport::Transport;
 use super::variants::Variants;
 use super::warnings::Warnings;
 use crate::app::App;
+use crate::code::Check;
 use crate::panes::KafkaClient;
+use crate::route::{Page, Pane};
 
 #[component]
 pub fn Stage() -> impl IntoView {
     let app = App::get();
     app.stages.update(|count| *count += 1);
     on_cleanup(move || app.stages.update(|count| *count -= 1));
+    Check::provide(app);
     let pane = Memo::new(move |_| app.shown_pane());
     view! {
         <div
             class="stage"
             class:with-sides=move || app.is_side_by_side()
             class:with-pane=move || pane.read().is_some()
+            class:with-code=move || pane.get() == Some(Pane::Code)
+            class:large-code=move || pane.get() == Some(Pane::Code) && app.is_code_large.get()
+            class:of-code-page=move || app.page.get() == Page::Code
             class:without-figure=move || pane.read().is_some() && !app.has_figure()
         >
             <div class="stage-body">

@@ -12,8 +12,9 @@ pub fn Refusal() -> impl IntoView {
     let app = App::get();
     move || {
         let Refused { document, problem } = app.refused.get()?;
-        // The editor shows the mistake itself.
-        if document.is_some() && app.pane.get() == Some(Pane::Editor) {
+        // Both editors show the mistake themselves.
+        let is_editing = matches!(app.shown_pane(), Some(Pane::Editor | Pane::Code));
+        if document.is_some() && is_editing && app.page.get().has_readers_document() {
             return None;
         }
         let mend = document.map(|_| {

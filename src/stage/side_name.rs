@@ -4,7 +4,6 @@ use leptos::prelude::*;
 
 use super::variants::{show_variants, shown_variants};
 use crate::app::App;
-use crate::route::Page;
 
 #[component]
 pub fn SideName(side: usize) -> impl IntoView {
@@ -34,7 +33,7 @@ pub fn SideName(side: usize) -> impl IntoView {
     let label = app.text(["sides.first", "sides.second"][side]);
     view! {
         <Show
-            when=move || app.page.get() == Page::Playground
+            when=move || app.page.get().has_readers_document()
             fallback=move || view! { <h2>{name}</h2> }
         >
             <select class="side-name" aria-label=label on:change=choose>{options}</select>

@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 
 use crate::app::App;
+use crate::code::CodePane;
 use crate::command::Command;
 use crate::editor::{Editor, FileButtons};
-use crate::panes::{CodePane, ConsolePane};
+use crate::panes::ConsolePane;
 use crate::route::Pane;
 use crate::ui::Button;
 
@@ -14,7 +15,7 @@ pub fn SidePane(pane: Pane) -> impl IntoView {
     let app = App::get();
     let (title, body) = match pane {
         Pane::Editor => ("editor.title", view! { <Editor /> }.into_any()),
-        Pane::Code => ("tab.code", view! { <CodePane /> }.into_any()),
+        Pane::Code => return view! { <CodePane /> }.into_any(),
         Pane::Console => ("tab.console", view! { <ConsolePane /> }.into_any()),
     };
     let is_editor = pane == Pane::Editor;
@@ -34,4 +35,5 @@ pub fn SidePane(pane: Pane) -> impl IntoView {
             <div class="pane-body" tabindex=(!is_editor).then_some("0")>{body}</div>
         </section>
     }
+    .into_any()
 }

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use crate::app::App;
 use crate::browser::boot;
 use crate::command::Command;
-use crate::route::{Page, Pane};
+use crate::route::Pane;
 use crate::ui::{Button, RichText};
 
 #[component]
@@ -19,7 +19,7 @@ pub fn Warnings() -> impl IntoView {
         let story = app.player.story.read();
         let is_own = story.as_ref().is_some_and(|story| story.document.origin == Origin::Own);
         let is_editing = app.pane.get() == Some(Pane::Editor);
-        is_own && app.page.get() == Page::Playground && !boot::is_embedded() && !is_editing
+        is_own && app.page.get().has_readers_document() && !boot::is_embedded() && !is_editing
     };
     let warning = move || {
         let outline = app.outline().filter(|_| is_wanted())?;

@@ -11,6 +11,7 @@ mod problem_text;
 mod rich_text;
 mod size;
 mod tabs;
+mod text_editor;
 
 pub use button::Button;
 pub use chip::Chip;
@@ -23,3 +24,4 @@ pub use problem_text::ProblemText;
 pub use rich_text::RichText;
 pub use size::use_size;
 pub use tabs::Tabs;
+pub use text_editor::{LineMark, TextEditor};

@@ -10,6 +10,9 @@ use crate::browser::dom;
 pub fn Tabs(
     #[prop(into)] labels: Signal<Vec<String>>,
     #[prop(into)] chosen: Signal<usize>,
+    /// The tab in which something is happening, which gets a dot.
+    #[prop(optional)]
+    marked: Option<Signal<Option<usize>>>,
     #[prop(into)] on_choose: Callback<usize>,
 ) -> impl IntoView {
     let row = NodeRef::<Div>::new();
@@ -29,6 +32,7 @@ pub fn Tabs(
                     class="tab"
                     label=Signal::derive(move || labels.read().get(index).cloned().unwrap_or_default())
                     pressed=Signal::derive(move || chosen.get() == index)
+                    class:marked=move || marked.get().flatten() == Some(index)
                     on:click=move |_| on_choose.run(index)
                 />
             </For>

@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use crate::cache::Cache;
 use crate::hashed::{Names, hash, integrity};
 use crate::layout::{
-    BOOT, BOOT_TAG, DIST, EMBED, FLOOR, FLOOR_TAG, Finish, ICON, LATER_STYLE, ONE_FILE, PAGE,
-    PAGE_MODULE, PAGE_SCRIPT, RETRY, STYLE, STYLE_TAG, replace_tag,
+    BOOT, BOOT_TAG, DIST, EDITOR, EMBED, FLOOR, FLOOR_TAG, Finish, ICON, LATER_STYLE, ONE_FILE,
+    PAGE, PAGE_MODULE, PAGE_SCRIPT, RETRY, STYLE, STYLE_TAG, replace_tag,
 };
 use crate::shell::{empty_folder, files_below, read, read_text, write};
 use crate::{bake, esbuild, one_file, setup, wasm};
@@ -21,13 +21,12 @@ const COPIED_FROM_PUBLIC: [&str; 5] = [BOOT, RETRY, FLOOR, ICON, EMBED];
 /// it.
 const STYLE_FOLDERS: [&str; 2] = ["style/first", "crates/figure/style"];
 const LATER_STYLE_FOLDER: &str = "style/later";
+const EDITOR_SOURCE: &str = "public/editor/main.js";
 
 pub fn build(finish: Finish) -> Result<()> {
     let has_one_file = finish != Finish::Quick { one_file: false };
     setup::wasm_target()?;
-    if has_one_file {
-        setup::npm_packages()?;
-    }
+    setup::npm_packages()?;
 
     let site = Path::new(DRAFT);
     let cache = Cache::open(finish)?;
@@ -42,6 +41,7 @@ pub fn build(finish: Finish) -> Result<()> {
     if finish == Finish::Shipped {
         esbuild::minify(site)?;
     }
+    write(site.join(EDITOR), esbuild::bundle(EDITOR_SOURCE)?)?;
 
     let page = read_text(site.join(PAGE))?;
     let names = Names::of(site)?;
@@ -88,8 +88,9 @@ fn hosted(page: &str, site: &Path, names: &Names) -> Result<String> {
     let bytes = fs::metadata(site.join(PAGE_MODULE))?.len();
     let bindings = integrity(&site.join(PAGE_SCRIPT))?;
     let later_style = integrity(&site.join(LATER_STYLE))?;
+    let editor = integrity(&site.join(EDITOR))?;
     let data = format!(
-        r#"data-bytes="{bytes}" data-bindings="{bindings}" data-style="{later_style}" data-files="{}""#,
+        r#"data-bytes="{bytes}" data-bindings="{bindings}" data-style="{later_style}" data-editor="{editor}" data-files="{}""#,
         names.first_list()
     );
 

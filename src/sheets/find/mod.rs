@@ -28,7 +28,12 @@ pub fn FindSheet() -> impl IntoView {
     let bounds = Memo::new(move |_| app.route.read().get(BOUNDS).unwrap_or_default().to_owned());
     let plan = use_answer(move || {
         let played = app.findings.read_untracked().played.clone();
-        Some(PlanSearch { document: app.document()?, bounds: bounds.get(), played })
+        Some(PlanSearch {
+            document: app.document()?,
+            bounds: bounds.get(),
+            played,
+            is_check: false,
+        })
     });
     let subject = Memo::new(move |_| Some(plan.read().as_ref()?.subject.clone()));
     let slice = Memo::new(move |_| {

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use crate::app::App;
 use crate::browser::address;
-use crate::route;
+use crate::route::{self, Page};
 
 const LOOPBACK: [&str; 3] = ["://127.", "://localhost", "://[::1]"];
 
@@ -29,6 +29,9 @@ pub fn refused_text(app: App) -> Option<String> {
 /// Opens what is on screen, paused.
 pub fn at_step(app: App) -> Fragment {
     match refused_text(app) {
+        Some(text) if app.page.get() == Page::Code => {
+            Fragment::default().with("t", &text).with("page", Page::Code.name())
+        }
         Some(text) => Fragment::default().with("t", &text),
         None => route::with_index(app.address(), "step", Some(app.step())),
     }

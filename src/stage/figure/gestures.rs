@@ -6,7 +6,6 @@ use leptos::prelude::*;
 use crate::app::App;
 use crate::browser::boot;
 use crate::command::Command;
-use crate::route::Page;
 
 /// The pixels of scrolling that make one step, which is about the height of a row.
 const WHEEL_STEP: f64 = 50.0;
@@ -28,7 +27,7 @@ impl Gestures {
     /// The wheel is left to scroll wherever there may be something around the figure to scroll.
     pub fn turn_wheel(self, event: &WheelEvent) {
         let app = self.app;
-        let is_alone = app.page.get() == Page::Playground && !app.is_side_by_side();
+        let is_alone = app.page.get().has_readers_document() && !app.is_side_by_side();
         if !is_alone || boot::is_embedded() || event.ctrl_key() {
             return;
         }

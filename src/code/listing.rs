@@ -1,22 +1,15 @@
-//! The code that is running, with its line marked and in view.
+//! Code that is only shown, such as a timer's, with its running line marked and in view.
 
-use halfwheel_view::pane::{Code, Line, Token};
+use halfwheel_view::pane::{Line, Listing, Token};
 use leptos::html::Pre;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
-use crate::answer::use_answer;
-use crate::app::App;
 use crate::browser::dom;
 
 #[component]
-pub fn CodePane() -> impl IntoView {
-    let app = App::get();
-    let step = Memo::new(move |_| app.step());
-    let answer = use_answer(move || Some(Code { document: app.document()?, step: step.get() }));
-    let listing = Memo::new(move |_| answer.get().flatten());
-
+pub fn ListingView(listing: Memo<Option<Listing>>) -> impl IntoView {
     let block = NodeRef::<Pre>::new();
     Effect::new(move || {
         if let (Some(block), Some(listing)) = (block.get(), listing.get()) {
