@@ -1,5 +1,6 @@
 // The address holds what is on screen, and nothing that the reader wrote is lost by moving about.
 
+import { expectText, scenarioText } from "./support/editor.js";
 import { button, currentRow, position, sentence, sheet } from "./support/stage.js";
 import { expect, fragmentOf, ready, test } from "./support/test.js";
 
@@ -85,7 +86,7 @@ test("Playground returns to the reader's text after a lesson and after a Compare
   await link(page, "Playground").click();
   await button(page, "Mine").waitFor();
   await button(page, "Edit").click();
-  await expect(page.getByLabel("The scenario's text")).toHaveValue(MINE);
+  await expectText(scenarioText(page), MINE);
 });
 
 test("Undo survives a starting point, Back and a reload", async ({ page, open }) => {

@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 
+import { expectText, marked, paste, scenarioText, selected } from "./support/editor.js";
 import { expectTitled } from "./support/figure.js";
 import { button } from "./support/stage.js";
 import { PHONE, expect, expectAccessible, fragmentOf, ready, test as base } from "./support/test.js";
@@ -14,56 +15,56 @@ const test = base.extend({
   text: async ({ page, open }, use) => {
     await open(`${fragmentOf(GOOD)}&step=2`);
     await page.getByRole("button", { name: "Edit", exact: true }).click();
-    await use(page.getByLabel("The scenario's text"));
+    await use(scenarioText(page));
   },
 });
 
 test("typing changes the figure, and a click on the figure changes the text", async ({ page, text }) => {
-  await expect(text).toHaveValue(GOOD);
+  await expectText(text, GOOD);
   await text.press("Control+End");
   await text.pressSequentially('rename = [{ node = "stock", to = "Depot" }]');
   await expect(page.locator(".scene")).toContainText("Depot");
   await expect(text).toBeFocused();
   await text.pressSequentially("\n# Typed just now");
   await page.getByRole("button", { name: "Order", exact: true }).click();
-  await expect(text).toHaveValue(/^# Mine[^]*id = "B"/);
+  await expectText(text, /^# Mine[^]*id = "B"/);
   await page.getByRole("button", { name: "Undo" }).click();
-  await expect(text).toHaveValue(/^# Mine[^]*# Typed just now$/);
+  await expectText(text, /^# Mine[^]*# Typed just now$/);
 });
 
 test("a mistake is shown at its line, and costs neither the text nor the run", async ({ page, text }) => {
-  await text.fill(BAD);
+  await paste(text, BAD);
   await expect(page.locator(".mistake")).toContainText("The nearest is publish");
-  await expect(page.locator(".editor-text pre mark")).toHaveText("3");
+  await expect(marked(page, "wrong")).toHaveText("3");
   await expectTitled(page, "好的 🙂");
   await page.getByRole("button", { name: "Go there" }).click();
-  expect(await text.evaluate((box) => box.value.slice(box.selectionStart, box.selectionEnd))).toBe("pubilsh");
+  expect(await selected(text)).toBe("pubilsh");
   await expectAccessible(page);
 
   await page.getByRole("button", { name: "Order", exact: true }).click();
   await expect(page.locator(".notice")).toContainText("Mend it or undo it first");
-  await expect(text).toHaveValue(BAD);
+  await expectText(text, BAD);
   await page.reload();
   await ready(page);
-  await expect(text).toHaveValue(BAD);
+  await expectText(text, BAD);
   await button(page, "Close").click();
   await button(page, "Edit the text").click();
-  await expect(text).toHaveValue(BAD);
+  await expectText(text, BAD);
   await button(page, "Undo").click();
-  await expect(text).toHaveValue(GOOD);
+  await expectText(text, GOOD);
 });
 
 test("Go there follows the mistake that is shown now", async ({ page, text }) => {
-  await text.fill(BAD);
+  await paste(text, BAD);
   await expect(page.locator(".mistake")).toContainText("pubilsh");
-  await text.fill(`dealy = "wheel"\n${GOOD}`);
+  await paste(text, `dealy = "wheel"\n${GOOD}`);
   await expect(page.locator(".mistake")).toContainText("dealy");
   await button(page, "Go there").click();
-  expect(await text.evaluate((box) => box.value.slice(box.selectionStart, box.selectionEnd))).toBe("dealy");
+  expect(await selected(text)).toBe("dealy");
 });
 
 test("a fault that never strikes is pointed out", async ({ page, text }) => {
-  await text.fill('fault = [{ kind = "drop", message = "end", order = "Z" }]');
+  await paste(text, 'fault = [{ kind = "drop", message = "end", order = "Z" }]');
   await expect(page.locator(".editor-status")).toContainText("Never strikes");
 });
 
@@ -75,7 +76,7 @@ test("a file can be opened, undone and saved, and one that is not text is refuse
   await choose(Buffer.from('\ufefftitle = "From a file"\r\n'));
   await expectTitled(page, "From a file");
   await page.getByRole("button", { name: "Undo" }).click();
-  await expect(text).toHaveValue(GOOD);
+  await expectText(text, GOOD);
   for (const [bytes, why] of [
     [Buffer.from([0xb6, 0xa9]), "UTF-8"],
     [Buffer.alloc(2 << 20, "#"), "1 MiB"],
@@ -96,7 +97,7 @@ test("a dropped file opens in the editor, on a phone too", async ({ page, open }
     return load;
   }, BAD);
   await page.locator(".stage").dispatchEvent("drop", { dataTransfer });
-  await expect(page.getByLabel("The scenario's text")).toHaveValue(BAD);
+  await expectText(scenarioText(page), BAD);
   await expect(page.locator(".mistake")).toBeInViewport();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
 });
@@ -113,9 +114,9 @@ test("a key without effect is named above the figure, and at its line in the edi
 
   await warnings.getByRole("button", { name: /timeouts.after/ }).click();
   await expect(page.locator(".editor-status .caution")).toHaveText([/^Line 2: timeouts/, /^Line 3: outbox/]);
-  await expect(page.locator(".editor-text pre mark")).toHaveText(["2", "3"]);
+  await expect(marked(page, "idle")).toHaveText(["2", "3"]);
   await expect(warnings).toBeEmpty();
-  await page.getByLabel("The scenario's text").fill('kind = "timers"\n[[order]]');
+  await paste(scenarioText(page), 'kind = "timers"\n[[order]]');
   await expect(page.locator(".editor-status .caution")).toHaveText([/^Line 2: \[\[order\]\].*kind = "shop"/]);
 });
 

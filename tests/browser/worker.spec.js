@@ -1,11 +1,11 @@
 // The page while its worker is late, busy or dead.
 
+import { expectText, scenarioText } from "./support/editor.js";
 import { button, position, sentence } from "./support/stage.js";
 import { expect, fragmentOf, playing, test } from "./support/test.js";
 
 const GOOD = 'title = "Good"\n';
 const HEAVY = 'title = "Heavy"\ndelay = "wheel"\norder = [{ id = "A", count = 10000 }]\n';
-const text = (page) => page.getByLabel("The scenario's text");
 const status = (page, words) => page.getByRole("status").filter({ hasText: words });
 
 /**
@@ -57,9 +57,9 @@ test("a heavy link shows its progress, and Stop keeps both its text and the last
   await page.keyboard.press("End");
   await expect(sentence(page)).toContainText("Nothing more happens");
   await button(page, "Edit the text").click();
-  await expect(text(page)).toHaveValue(HEAVY);
+  await expectText(scenarioText(page), HEAVY);
   await button(page, "Undo").click();
-  await expect(text(page)).toHaveValue(GOOD);
+  await expectText(scenarioText(page), GOOD);
 });
 
 test("a later link overtakes a heavy one that is still running", async ({ page, open }) => {
