@@ -107,10 +107,19 @@ pub struct Visit {
     pub linked: Option<Fragment>,
     /// The link to the opening story, which the bare address stands for.
     pub opening_link: Option<String>,
+    pub typing: Typing,
+}
+
+/// Typed code on its way into the document. It gets there even if its pane is closed meanwhile.
+#[derive(Default)]
+pub struct Typing {
+    /// The last text that was typed, until it sets out.
+    pub waiting: Option<String>,
+    pub is_writing: bool,
     /// Ends [`App::is_typing`]. Dropping it cancels that.
-    pub typing_pause: Option<Timeout>,
+    pub pause: Option<Timeout>,
     /// The last document in the history is from the typing that still goes on.
-    pub has_recorded_typing: bool,
+    pub is_recorded: bool,
 }
 
 impl App {

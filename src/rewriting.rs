@@ -1,6 +1,7 @@
 //! Changes of the reader's code. A worker writes each into the scenario's text, which then runs as
 //! any typed text does, so that code with a mistake in it is kept too.
 
+use gloo_timers::callback::Timeout;
 use halfwheel_view::problem::Problem;
 use halfwheel_view::source::{SourceChange, WriteSource};
 use leptos::prelude::*;
@@ -9,7 +10,37 @@ use crate::app::App;
 use crate::engine::cancelled;
 use crate::route::Page;
 
+/// Each keystroke runs at once, but a mistake is shown only after a pause this long, since half a
+/// statement is nearly always one.
+const PAUSE_MS: u32 = 700;
+
 impl App {
+    pub fn type_code(self, code: String) {
+        self.player.pause();
+        let goes_on = self.is_typing.get_untracked();
+        if !goes_on {
+            self.is_typing.set(true);
+        }
+        let typing = &mut self.visit.write_value().typing;
+        typing.is_recorded &= goes_on;
+        typing.waiting = Some(code);
+        typing.pause = Some(Timeout::new(PAUSE_MS, move || self.is_typing.set(false)));
+        if !std::mem::replace(&mut typing.is_writing, true) {
+            self.attempt(self.write_typed());
+        }
+    }
+
+    /// Writes one text at a time, and skips those that were overtaken meanwhile.
+    async fn write_typed(self) -> Result<(), Problem> {
+        let next = || self.visit.write_value().typing.waiting.take();
+        let mut outcome = Ok(());
+        while let Some(code) = next() {
+            outcome = self.change_code(SourceChange::Replace(code)).await;
+        }
+        self.visit.write_value().typing.is_writing = false;
+        outcome
+    }
+
     /// A mistake in the code is no refusal: the Code pane shows it.
     pub async fn change_code(self, change: SourceChange) -> Result<(), Problem> {
         *self.pending_changes.write() += 1;

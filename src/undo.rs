@@ -51,7 +51,7 @@ impl App {
         // Code runs at each keystroke, and Undo takes back all that was typed without a pause.
         let is_typing = self.is_typing.get_untracked();
         let goes_on =
-            std::mem::replace(&mut self.visit.write_value().has_recorded_typing, is_typing);
+            std::mem::replace(&mut self.visit.write_value().typing.is_recorded, is_typing);
         if goes_on && is_typing {
             self.history.write().undo(page);
         }

@@ -16,6 +16,9 @@ import { wrapping } from "./wrapping.js";
 /** Marks a change that the page made, which must not be reported back to it as typing. */
 const fromPage = Annotation.define();
 
+/** The kinds of mark whose line is kept in view, the most important first. */
+const FOLLOWED = ["wrong", "chosen", "running"];
+
 const LANGUAGES = {
   java: () => [java(), indentUnit.of("    "), autocompletion({ override: [completeBeans], icons: false })],
   toml: () => [StreamLanguage.define(toml)],
@@ -69,6 +72,8 @@ class Editor {
           ? [EditorState.readOnly.of(true), EditorView.contentAttributes.of({ inputmode: "none" })]
           : [history(), indentOnInput()],
         EditorView.domEventHandlers({
+          // The page opens a dropped file, so its text must not be inserted here as well.
+          drop: (event) => Boolean(event.dataTransfer?.files.length),
           blur: () => tell("blur", ""),
           click: (_, view) => choose(view, view.state.selection.main.head),
         }),
@@ -102,6 +107,9 @@ class Editor {
       // Undo must not go back to the empty editor that the first text filled.
       annotations: [fromPage.of(true), isolateHistory.of("full"), Transaction.addToHistory.of(old !== "")],
     });
+    const isAnother = from + tail < shared / 2;
+    if (isAnother) this.view.scrollDOM.scrollTop = 0;
+    this.followed = 0;
     return true;
   }
 
@@ -117,7 +125,7 @@ class Editor {
   /** @param {import("./marks.js").Mark[]} marks */
   setMarks(marks) {
     this.view.dispatch({ effects: setMarks.of(marks) });
-    const followed = marks.find(([kind]) => kind === "running")?.[1] ?? 0;
+    const followed = FOLLOWED.map((wanted) => marks.find(([kind]) => kind === wanted)?.[1]).find(Boolean) ?? 0;
     const hasMoved = followed !== this.followed;
     this.followed = followed;
     if (hasMoved) this.reveal();

@@ -45,7 +45,13 @@ const layout = EditorView.theme({
     backgroundColor: "var(--paper)",
     fontFamily: "var(--mono)",
   },
-  ".note.of-running": { float: "right", marginLeft: "1em", color: "var(--accent)", textAlign: "right" },
+  ".note.of-running": {
+    float: "right",
+    marginLeft: "1em",
+    fontSize: "max(0.93em, 12px)",
+    color: "var(--accent)",
+    textAlign: "right",
+  },
   ".note.of-wrong": {
     display: "block",
     padding: "0.25em 0.5em 0.375em",

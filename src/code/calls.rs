@@ -30,7 +30,7 @@ pub fn Calls(draft: Draft) -> impl IntoView {
                 <p>{app.text("source.calls-help")}</p>
                 <For
                     each=move || calls.get()
-                    key=|call| (call.name.clone(), call.reading.clone())
+                    key=|call| (call.name.clone(), call.reading.clone(), call.is_proposed)
                     children=row
                 />
                 <Show when=move || calls.read().iter().any(|call| !call.is_written)>

@@ -2,11 +2,13 @@
 
 use halfwheel_view::edit::Edit;
 use halfwheel_view::source;
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
 use super::view_state::{Tab, ViewState};
 use crate::answer::use_answer;
 use crate::app::App;
+use crate::browser::dom;
 use crate::ui::{FaultLength, Icon, OfferButton};
 
 #[component]
@@ -41,17 +43,26 @@ pub fn LineFaults(state: ViewState) -> impl IntoView {
         let number = state.file().and_then(|file| file.own_number(line)).unwrap_or(line);
         let heading = app.words().fill("source.line", &[("line", &number.to_string())]);
         Some(view! {
-            <b>{heading}</b>
-            {offers.into_iter().map(|offer| view! { <OfferButton offer /> }).collect_view()}
-            {has_length.then(|| view! { <FaultLength /> })}
+            <div class="offers" on:click:capture=ignore_second_tap>
+                <b>{heading}</b>
+                {offers.into_iter().map(|offer| view! { <OfferButton offer /> }).collect_view()}
+                {has_length.then(|| view! { <FaultLength /> })}
+            </div>
         })
     };
-    let hint = move || view! { <p><Icon name="break" />{app.text("source.tap")}</p> };
     view! {
         <Show when=move || app.may_break()>
             <div class="line-faults" class:open=move || line.get().is_some()>
-                <Show when=move || line.get().is_some() fallback=hint>{buttons}</Show>
+                <p><Icon name="break" />{app.text("source.tap")}</p>
+                {buttons}
             </div>
         </Show>
+    }
+}
+
+/// The offers may open under a finger that is selecting a word by a double tap.
+fn ignore_second_tap(click: MouseEvent) {
+    if dom::is_second_tap(&click) {
+        click.stop_propagation();
     }
 }

@@ -37,7 +37,7 @@ pub fn CodePane() -> impl IntoView {
     let has_news = move || check.is_wanted() || !draft.source.read().calls.is_empty();
     let listing = Memo::new(move |_| state.listing());
     view! {
-        <section class="pane code" class:has-news=has_news aria-label=app.text("tab.code")>
+        <section class="pane code" class:of-own=is_own class:has-news=has_news aria-label=app.text("tab.code")>
             <TabBar state />
             <Show when=move || has_editor.get()>
                 <div class="code-text" hidden=move || !is_own() || draft.source.read().code.is_none()>

@@ -1,7 +1,9 @@
-//! Scenario files: opened, dropped on the page, and saved.
+//! Scenario files and Java files: opened, dropped on the page, and saved.
 
 use halfwheel_view::Rich;
 use halfwheel_view::document::{Document, Seek};
+use halfwheel_view::problem::Problem;
+use halfwheel_view::source::SourceChange;
 use leptos::ev::{self, DragEvent};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -9,7 +11,7 @@ use web_sys::{DataTransfer, File, FileList};
 
 use crate::app::App;
 use crate::browser::{boot, files};
-use crate::route::Pane;
+use crate::route::{Page, Pane};
 
 /// The engine refuses a longer text, so no more of a file is read.
 const MAX_BYTES: usize = 1 << 20;
@@ -39,12 +41,28 @@ pub fn open(app: App, files: Option<FileList>) {
             Ok(text) => text,
             Err(why) => return app.say(why),
         };
+        if file.name().ends_with(".java") {
+            return app.attempt(open_java(app, text));
+        }
         app.enter_playground();
         app.pane.set(Some(Pane::Editor));
         if app.open(Document { text, ..Document::default() }, Seek::Step(0)).await.is_ok() {
             app.player.start(true);
         }
     });
+}
+
+/// Puts the code in place of the reader's. Elsewhere than on the Code page, it gets the default
+/// scenario in the playground, as it does from the command.
+async fn open_java(app: App, code: String) -> Result<(), Problem> {
+    if app.page.get_untracked() != Page::Code {
+        app.enter_playground();
+        let text = "code = ''\n".into();
+        app.open(Document { text, ..Document::default() }, Seek::Step(0)).await?;
+    }
+    app.pane.set(Some(Pane::Code).filter(|_| app.page.get_untracked() != Page::Code));
+    app.is_code_large.set(true);
+    app.change_code(SourceChange::Replace(code.trim_start_matches('\u{feff}').into())).await
 }
 
 async fn read(app: App, file: &File) -> Result<String, Rich> {

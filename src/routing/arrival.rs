@@ -104,6 +104,7 @@ impl App {
         self.wheel_form.set(if is_row { WheelForm::Row } else { WheelForm::Dial });
         self.visit.update_value(|visit| {
             visit.has_story = false;
+            visit.typing.waiting = None;
             visit.linked = Some(fragment.clone()).filter(route::names_a_text);
         });
         match page {

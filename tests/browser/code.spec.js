@@ -33,7 +33,7 @@ test("a consumer that sets a Redis key first gets its crash, and the fix a clean
   await pasteCode(page, REDIS_FIRST);
   await button(page, "Check my code").click();
   await expect(failure(page)).toContainText("A message can be lost, with 1 fault", SEARCHING);
-  await expect(failure(page)).toContainText(/Stock crashes.*line.4/);
+  await expect(failure(page)).toContainText(/stock service crashes.*line.4/);
   await expect(marked(page, "faulted")).toHaveText(["4"], SEARCHING);
   await expect(button(page, "Pause")).toBeVisible();
   await expect(page.locator(".note.of-running")).toContainText('key = "done:A"');
@@ -56,8 +56,12 @@ test("a tap on a line crashes there, and the fault follows its line", async ({ p
   await open(`${withCode(REDIS_FIRST)}&page=code&step=1`);
   await expect(marked(page, "breakable")).toHaveText(["4", "7"]);
   await lineNumber(page, 4).click();
-  await expect(page.locator(".line-faults button")).toHaveText(["Make it throw", "Slow it", "Crash Stock right after"]);
-  await button(page, "Crash Stock right after").click();
+  await expect(page.locator(".line-faults button")).toHaveText([
+    "Make it throw",
+    "Slow it",
+    "Crash the stock service right after",
+  ]);
+  await button(page, "Crash the stock service right after").click();
   await expect(marked(page, "faulted")).toHaveText(["4"]);
 
   await ownCode(page).press("ControlOrMeta+Home");
@@ -111,6 +115,19 @@ test("a pasted class runs on proposed readings, which can be changed", async ({ 
   await expect.poll(() => report(page).orders[0].deductions).toBe(0);
   await page.reload();
   await expect(reading).toHaveValue("nothing");
+});
+
+test("a dropped Java file runs, with its code beside the figure", async ({ page, open }) => {
+  await open("?autoplay=0");
+  const dataTransfer = await page.evaluateHandle((contents) => {
+    const load = new DataTransfer();
+    load.items.add(new File([contents], "Listener.java"));
+    return load;
+  }, REDIS_FIRST);
+  await page.locator(".stage").dispatchEvent("drop", { dataTransfer });
+  await expectText(ownCode(page), REDIS_FIRST);
+  await expect(marked(page, "breakable")).toHaveText(["4", "7"]);
+  await expect(button(page, "Check my code")).toBeVisible();
 });
 
 test("an example has its flaw and its fix, and Back returns to the reader's code", async ({ page, open }) => {

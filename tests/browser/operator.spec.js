@@ -74,10 +74,10 @@ test("the code pane marks the line of each step, and keeps it in view", async ({
   await open("#start=all-goes-well&step=2&pane=code");
   const code = page.getByRole("region", { name: "Code" });
   const running = code.locator("[aria-current]");
-  await expect(running).toHaveText(/db\.commit\(\)/);
+  await expect(running).toHaveText(/^ *\}\);/);
   await expect(running).toBeInViewport({ ratio: 0.7 });
   await expectAccessible(page);
   await position(page).fill("5");
-  await expect(code).toContainText("Stock");
+  await expect(code).toContainText("class NoDedupe");
   await expect(running.first()).toHaveText(/deduct/);
 });

@@ -40,9 +40,9 @@ pub struct Mistake {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Call {
     pub name: String,
-    /// The value of one of [`Source::readings`], unless the text has a mistake there.
+    /// The value of one of [`Source::readings`].
     pub reading: String,
-    /// Whether the reading is the one that the name suggests.
+    /// Whether the reading is the compiler's proposal, and not the reader's choice.
     pub is_proposed: bool,
     /// Whether `[calls]` has the reading. Until it does, the code cannot run.
     pub is_written: bool,

@@ -63,8 +63,16 @@ fn the_first_edit_keeps_the_comments_and_the_database() {
 #[test]
 fn a_proposed_reading_comes_and_goes_with_its_call() {
     let text = typed("code = ''\n", REDUCES);
-    assert!(text.ends_with("\n[calls]\n\"inventory.reduce\" = \"stockMapper.deduct\"\n"), "{text}");
+    assert!(
+        text.ends_with("\n[calls]\n\"inventory.reduce\" = \"stockMapper.deduct\" # proposed\n"),
+        "{text}"
+    );
     assert_eq!(source(&text).mistakes, []);
+    assert!(source(&text).calls[0].is_proposed);
+    let change = SourceChange::Read { call: "inventory.reduce".into(), reading: "remote".into() };
+    let chosen = changed(&text, change);
+    assert!(!source(&chosen).calls[0].is_proposed);
+    assert!(typed(&chosen, DEDUCTS).ends_with("\"inventory.reduce\" = \"remote\"\n"), "{chosen}");
     assert!(typed(&text, "void onMessage(").contains("[calls]"));
     assert_eq!(typed(&text, DEDUCTS), typed("code = ''\n", DEDUCTS));
 }

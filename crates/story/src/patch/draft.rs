@@ -11,6 +11,29 @@ use toml_edit::Document;
 use super::inline::Sequence;
 use super::{Home, Section, Splice, change, keys, lines, lists};
 
+/// Follows a reading that the page wrote, and the reader has not chosen.
+const PROPOSED: &str = " # proposed";
+
+/// A line of `[calls]`.
+#[derive(Clone, PartialEq)]
+pub struct Reading {
+    pub call: String,
+    pub reading: String,
+    pub is_proposed: bool,
+}
+
+impl Reading {
+    pub fn pair(&self) -> (String, String) {
+        (self.call.clone(), self.reading.clone())
+    }
+
+    /// An inline table has no room for a comment, so a proposal there counts as chosen.
+    fn value_in(&self, section: Section) -> String {
+        let is_marked = self.is_proposed && matches!(section, Section::Lines(_));
+        quote(&self.reading) + if is_marked { PROPOSED } else { "" }
+    }
+}
+
 /// A scenario's text. Each method returns `None` if that is not TOML.
 pub struct Draft {
     pub text: String,
@@ -58,25 +81,36 @@ impl Draft {
         variants.any(|index| keys::given(&document, Some((&VARIANTS, index)), &CODE.spec).is_some())
     }
 
-    pub fn calls(&self) -> Option<Vec<(String, String)>> {
+    pub fn calls(&self) -> Option<Vec<Reading>> {
         let document = self.parse()?;
-        let given = given_calls(&document, self.variant).into_iter();
-        Some(given.filter_map(|(call, _, value)| Some((call, value.as_str()?.into()))).collect())
+        let reading = |(call, _, value): (String, _, &toml_edit::Value)| {
+            let is_proposed = self.text[value.span()?.end..].starts_with(PROPOSED);
+            Some(Reading { call, reading: value.as_str()?.into(), is_proposed })
+        };
+        Some(given_calls(&document, self.variant).into_iter().filter_map(reading).collect())
     }
 
-    /// Gives a call a reading, or with `None` takes it out of `[calls]`.
-    pub fn set_call(&mut self, call: &str, reading: Option<&str>) -> Option<()> {
+    pub fn set_call(&mut self, new: &Reading) -> Option<()> {
         let variant = self.variant;
         change(&mut self.text, &|document| {
             let mut given = given_calls(document, variant).into_iter();
-            match (given.find(|(name, ..)| name == call), reading) {
-                (Some((_, _, value)), Some(reading)) => {
-                    Some(vec![Splice(value.span()?, quote(reading))])
-                }
-                (Some((_, section, value)), None) => keys::remove(document, section, value),
-                (None, Some(reading)) => add_call(document, variant, call, reading),
-                (None, None) => Some(Vec::new()),
+            let Some((_, section, value)) = given.find(|(call, ..)| *call == new.call) else {
+                return add_call(document, variant, new);
+            };
+            let mut span = value.span()?;
+            if document.raw()[span.end..].starts_with(PROPOSED) {
+                span.end += PROPOSED.len();
             }
+            Some(vec![Splice(span, new.value_in(section))])
+        })
+    }
+
+    pub fn remove_call(&mut self, call: &str) -> Option<()> {
+        let variant = self.variant;
+        change(&mut self.text, &|document| {
+            let mut given = given_calls(document, variant).into_iter();
+            let (_, section, value) = given.find(|(name, ..)| name == call)?;
+            keys::remove(document, section, value)
         })?;
         change(&mut self.text, &|document| Some(drop_empty_heading(document)))
     }
@@ -139,20 +173,18 @@ fn given_calls<'a>(
     calls
 }
 
-fn add_call(
-    document: &Document<&str>,
-    variant: usize,
-    call: &str,
-    reading: &str,
-) -> Option<Vec<Splice>> {
+fn add_call(document: &Document<&str>, variant: usize, new: &Reading) -> Option<Vec<Splice>> {
     let text = document.raw();
     let owner = owner_of_calls(document, variant);
-    let pair = format!("{} = {}", quote(call), quote(reading));
+    let pair = |section| format!("{} = {}", quote(&new.call), new.value_in(section));
     let (section, pair) = match keys::sections_named(owner, CALLS.spec.key).pop() {
-        Some(section) => (section, pair),
-        None if owner.table().contains_key(CALLS.spec.key) => (owner, format!("calls.{pair}")),
+        Some(section) => (section, pair(section)),
+        None if owner.table().contains_key(CALLS.spec.key) => {
+            (owner, format!("calls.{}", pair(owner)))
+        }
         None => {
-            return Some(vec![lines::insert(text, text.len(), &format!("\n[calls]\n{pair}\n"))]);
+            let table = format!("\n[calls]\n{}\n", pair(owner));
+            return Some(vec![lines::insert(text, text.len(), &table)]);
         }
     };
     match section {

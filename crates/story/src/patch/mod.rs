@@ -16,7 +16,7 @@ use halfwheel_shop::settings::part;
 use halfwheel_sim::scenario::{Entry, List, Scenario};
 use toml_edit::{Document, InlineTable, Key, Table, TableLike};
 
-pub use self::draft::Draft;
+pub use self::draft::{Draft, Reading};
 
 /// Replaces a range of the text.
 struct Splice(Range<usize>, String);

@@ -7,7 +7,7 @@ use halfwheel_shop::{Run, built_in_files};
 use halfwheel_sim::cast::Role;
 use halfwheel_sim::kernel::{FaultPoint, PointKind};
 use halfwheel_sim::scenario::fault::{AFTER, FAULTS, STEP, line_of_step};
-use halfwheel_sim::trace::{EventId, FaultPointId};
+use halfwheel_sim::trace::{Event, EventId, FaultPointId};
 use halfwheel_spring::built_in;
 use halfwheel_text::Words;
 use halfwheel_view::Step;
@@ -21,7 +21,7 @@ use crate::panes::{listing, shown_code};
 use crate::story::points::step_point;
 
 /// A note stands at the end of a line of code, so it has room for only the latest few variables.
-const MAX_VARIABLES: usize = 3;
+const MAX_NOTE_CHARS: usize = 44;
 const MAX_VALUE_CHARS: usize = 24;
 
 pub fn program(session: &Session, words: &Words) -> Program {
@@ -63,17 +63,39 @@ pub fn locate(session: &Session, words: &Words, step: Step) -> Option<Position> 
     })
 }
 
-/// Such as `A: first = false`.
+/// Such as `A: first = false`. The order and its message are in the figure, so they are named only
+/// if there is nothing else.
 fn note(session: &Session, words: &Words, id: EventId) -> String {
     let run = session.run();
-    let variables = run.variables(id);
-    let latest = &variables[variables.len().saturating_sub(MAX_VARIABLES)..];
-    let shown: Vec<_> =
-        latest.iter().map(|(name, value)| format!("{name} = {}", clipped(value))).collect();
-    let order =
-        run.event(id).entity.map(|order| session.narrator(words).localizer.entity(order).label);
+    let mut variables = variables(run, id);
+    let is_drawn = |value: &str| value.starts_with("Order(") || value.starts_with("Message(");
+    if variables.iter().any(|(_, value)| !is_drawn(value)) {
+        variables.retain(|(_, value)| !is_drawn(value));
+    }
+    let mut shown = Vec::<String>::new();
+    for (name, value) in variables.iter().rev() {
+        shown.insert(0, format!("{name} = {}", clipped(value)));
+        if shown.len() > 1 && shown.concat().chars().count() > MAX_NOTE_CHARS {
+            shown.remove(0);
+            break;
+        }
+    }
+    let localizer = session.narrator(words).localizer;
+    let order = run.event(id).entity.map(|order| localizer.entity(order).label);
     let parts = order.into_iter().chain((!shown.is_empty()).then(|| shown.join(", ")));
     parts.collect::<Vec<_>>().join(": ")
+}
+
+/// A crash right after a call leaves no variables at its result, so those at its start are taken.
+fn variables(run: &Run, id: EventId) -> Vec<(String, String)> {
+    let place = |event: &Event| (event.node, event.entity, event.code.map(|code| code.line));
+    let event = run.event(id);
+    let is_start = |earlier: &Event| earlier.turn < event.turn && place(earlier) == place(event);
+    let start = || run.events[..id as usize].iter().rposition(is_start);
+    match run.variables(id) {
+        none if none.is_empty() => start().map_or(none, |start| run.variables(start as EventId)),
+        variables => variables,
+    }
 }
 
 fn clipped(value: &str) -> String {

@@ -3,14 +3,13 @@
 use halfwheel_shop::compiled;
 use halfwheel_shop::settings::code::CODE;
 use halfwheel_spring::ForeignCall;
-use halfwheel_spring::readings::propose;
 use halfwheel_text::Words;
 use halfwheel_view::document::Document;
 use halfwheel_view::source::{Call, Mistake, Source};
 
 use super::readings;
 use crate::examples;
-use crate::patch::Draft;
+use crate::patch::{Draft, Reading};
 
 /// One mistake often causes more, and they would bury the code.
 const MAX_MISTAKES: usize = 8;
@@ -22,11 +21,12 @@ pub fn read(document: &Document, words: &Words) -> Source {
     };
     let code = code.unwrap_or_default();
     let mut source = Source::default();
-    let compilation = (!code.trim().is_empty()).then(|| compiled::get(&code, &calls)).flatten();
+    let pairs: Vec<_> = calls.iter().map(Reading::pair).collect();
+    let compilation = (!code.trim().is_empty()).then(|| compiled::get(&code, &pairs)).flatten();
     if let Some(compilation) = compilation {
         let mistakes = compilation.unit.as_ref().err().into_iter().flatten();
         source.mistakes = mistakes.take(MAX_MISTAKES).map(|found| mistake(words, found)).collect();
-        source.calls = compilation.foreign_calls.iter().map(call).collect();
+        source.calls = compilation.foreign_calls.iter().map(|found| call(found, &calls)).collect();
         source.readings = readings::offered(&compilation.foreign_calls, words);
     }
     let half = examples::halves().find(|half| half.code().trim() == code.trim());
@@ -40,11 +40,11 @@ pub(super) fn mistake(words: &Words, mistake: &halfwheel_spring::Mistake) -> Mis
     Mistake { line: mistake.line.max(1), cause: words.rich(key, &arguments) }
 }
 
-fn call(call: &ForeignCall) -> Call {
+fn call(call: &ForeignCall, given: &[Reading]) -> Call {
     Call {
         name: call.name.clone(),
         reading: call.reading.clone(),
-        is_proposed: call.reading == propose(&call.name),
+        is_proposed: given.iter().all(|given| given.call != call.name || given.is_proposed),
         is_written: !call.is_proposal,
     }
 }

@@ -1,14 +1,14 @@
 //! What a call of pasted code can be read as, in words.
 
 use halfwheel_spring::ForeignCall;
-use halfwheel_spring::readings::{FIXED, TABLE_METHODS, propose, table_bean};
+use halfwheel_spring::readings::{FIXED, RETURNS, TABLE_METHODS, table_bean};
 use halfwheel_text::Words;
 use halfwheel_view::source::Reading;
 
-/// The table that is offered even if no name suggests one.
+/// The table that is offered even if no call uses one.
 const SPARE_TABLE: &str = "consumeRecordMapper";
 
-/// Every fixed reading, and those of each table that one of these calls uses or suggests.
+/// Every fixed reading, and those of each table that one of these calls uses.
 pub fn offered(calls: &[ForeignCall], words: &Words) -> Vec<(String, Vec<Reading>)> {
     let mut groups = Vec::<(String, Vec<Reading>)>::new();
     for value in FIXED {
@@ -22,8 +22,16 @@ pub fn offered(calls: &[ForeignCall], words: &Words) -> Vec<(String, Vec<Reading
             Reading { value: value.into(), label: words.get(&format!("reading.{value}")) };
         groups.last_mut().expect("there is a group by now").1.push(reading);
     }
-    let readings = calls.iter().flat_map(|call| [call.reading.clone(), propose(&call.name)]);
-    let beans = readings.filter_map(|reading| table_bean(&reading).map(String::from));
+    let (_, others) = groups.last_mut().expect("the last group has the readings without a bean");
+    for value in calls.iter().map(|call| &call.reading) {
+        let is_listed = FIXED.contains(&&**value) || table_bean(value).is_some();
+        if !is_listed && others.iter().all(|known| known.value != *value) {
+            let returns = |result| words.fill("reading.returns", &[("value", result)]);
+            let label = value.strip_prefix(RETURNS).map_or_else(|| value.clone(), returns);
+            others.push(Reading { value: value.clone(), label });
+        }
+    }
+    let beans = calls.iter().filter_map(|call| table_bean(&call.reading).map(String::from));
     for bean in beans.chain([SPARE_TABLE.into()]) {
         if groups.iter().all(|(known, _)| *known != bean) {
             let readings = TABLE_METHODS.map(|method| Reading {

@@ -7,13 +7,11 @@ use halfwheel_shop::settings::part;
 use halfwheel_shop::settings::stock::{DEDUPE, Dedupe};
 use halfwheel_sim::scenario::fault::{line_of_step, step_of_line};
 use halfwheel_sim::scenario::{Scenario, Value};
-use halfwheel_spring::MistakeKind;
 use halfwheel_spring::built_in::File;
-use halfwheel_spring::readings::propose;
 use halfwheel_view::source::{SourceChange, WriteSource};
 
 use super::lines;
-use crate::patch::Draft;
+use crate::patch::{Draft, Reading};
 
 pub fn write(query: &WriteSource) -> Result<String, Problem> {
     let mut draft = Draft::new(&query.document.text, query.document.variant);
@@ -27,7 +25,11 @@ pub fn write(query: &WriteSource) -> Result<String, Problem> {
             let code = format!("{before}{separator}{}", file.text());
             replace(&mut draft, query, old, &code)
         }
-        SourceChange::Read { call, reading } => draft.set_call(call, Some(reading)),
+        SourceChange::Read { call, reading } => draft.set_call(&Reading {
+            call: call.clone(),
+            reading: reading.clone(),
+            is_proposed: false,
+        }),
     };
     changed.ok_or_else(|| Problem::new("problem.not-rewritten"))?;
     Ok(draft.text)
@@ -68,30 +70,36 @@ fn keep_database(draft: &mut Draft, variant: u32) -> Option<()> {
     }
 }
 
-/// Gives each unknown call the reading that its name suggests.
+/// Gives each unknown call the reading that the compiler proposes.
 ///
-/// Those readings are proposed afresh each time, since a line of `[calls]` also overrides a method
-/// that the reader has defined meanwhile. A reading that the reader chose stays.
+/// A proposal goes once it is not needed, since a line of `[calls]` also overrides a method that the
+/// reader has defined meanwhile. Proposals depend on each other, so all are made afresh when a call
+/// comes or goes. A reading that the reader chose stays.
 fn read_calls(draft: &mut Draft, code: &str, may_remove: bool) -> Option<()> {
-    let given = draft.calls()?;
-    let is_proposed = |(call, reading): &(String, String)| may_remove && *reading == propose(call);
-    let (proposed, chosen): (Vec<_>, Vec<_>) = given.into_iter().partition(is_proposed);
+    let given = draft.calls()?.into_iter();
+    let (old, chosen): (Vec<_>, Vec<_>) = given.partition(|given| given.is_proposed && may_remove);
+    let chosen: Vec<_> = chosen.iter().map(Reading::pair).collect();
     let Some(compilation) = compiled::get(code, &chosen) else { return Some(()) };
-    let calls = &compilation.foreign_calls;
-    let mut mistakes = compilation.unit.as_ref().err().into_iter().flatten();
-    // Another mistake may have hidden some calls.
-    if mistakes.all(|mistake| matches!(mistake.kind, MistakeKind::Unread { .. })) {
-        for (unused, _) in
-            proposed.iter().filter(|(name, _)| calls.iter().all(|call| call.name != *name))
-        {
-            draft.set_call(unused, None)?;
-        }
+    let unread = compilation.foreign_calls.iter().filter(|call| call.is_proposal);
+    let new: Vec<_> = unread
+        .map(|call| Reading {
+            call: call.name.clone(),
+            reading: call.reading.clone(),
+            is_proposed: true,
+        })
+        .collect();
+    let lacks =
+        |readings: &[Reading], one: &Reading| readings.iter().all(|known| known.call != one.call);
+    // A syntax error hides every call.
+    let has_all = compilation.unit.is_ok() || !compilation.foreign_calls.is_empty();
+    let gone: Vec<_> = old.iter().filter(|one| has_all && lacks(&new, one)).collect();
+    if gone.is_empty() && !new.iter().any(|one| lacks(&old, one)) {
+        return Some(());
     }
-    let is_new = |name: &str| proposed.iter().all(|(known, _)| known != name);
-    for call in calls.iter().filter(|call| call.is_proposal && is_new(&call.name)) {
-        draft.set_call(&call.name, Some(&call.reading))?;
+    for one in gone {
+        draft.remove_call(&one.call)?;
     }
-    Some(())
+    new.iter().try_for_each(|one| draft.set_call(one))
 }
 
 /// Has the built-in consumer deduplicate while it is in use. Otherwise the key would get a warning.
