@@ -145,6 +145,7 @@ class $Results {
 
     /** How a change has gone. As an object, it can be asked whether it succeeded. */
     static <T> T outcome(Object result, String wanted) {
+        if (wanted.isEmpty()) return result;
         if (wanted.equals("String") && result instanceof Boolean done) return done ? "OK" : null;
         if (wanted.equals("String")) return "" + result;
         if (result instanceof UUID) return wanted.equalsIgnoreCase("long") ? (Object) ($Host.random() >>> 1) : plain(result, wanted);
@@ -175,18 +176,23 @@ class $Results {
 /** The result of a call that stands for nothing here. It has succeeded, and has its order's properties. */
 class $Success extends Order {
     boolean $hasFailed;
-    /** What the call was given, since a text that is made of a key must tell one key from another. */
-    String $text;
+    Object[] $given;
 
     $Success(Object... arguments) {
         $class = "Result";
-        id = $Orders.among(arguments);
+        $given = arguments;
+        id = $Shop.orderId();
         status = "unpaid";
-        for (Object argument : arguments) {
-            if (argument != null && $Orders.isScalar(argument)) $text = $text == null ? "" + argument : $text + ":" + argument;
-        }
     }
 
     Object $unset(String property) { return property.startsWith("success") || property.equals("ok") ? (Object) !$hasFailed : super.$unset(property); }
-    String toString() { return $text == null ? "" + id : $text; }
+
+    /** What the call was given, since a text that is made of a key must tell one key from another. */
+    String toString() {
+        String text = null;
+        for (Object argument : $given) {
+            if (argument != null && $Orders.isScalar(argument)) text = text == null ? "" + argument : text + ":" + argument;
+        }
+        return text == null ? "" + $Orders.among($given) : text;
+    }
 }
