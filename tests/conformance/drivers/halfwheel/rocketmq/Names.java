@@ -1,9 +1,20 @@
 package halfwheel.rocketmq;
 
 import java.nio.file.Path;
+import org.apache.rocketmq.common.message.Message;
+import org.apache.rocketmq.common.message.MessageConst;
 
 /** What keeps the cases of one job apart. */
 record Names(int index) {
+    /** Followed by a case's index, it is that case's namespace on a {@link SharedBroker}. */
+    static final String NAMESPACE = "case-";
+
+    /** A half message's order, after its namespace if it has one. */
+    static String orderOf(Message message) {
+        String topic = String.valueOf(message.getProperty(MessageConst.PROPERTY_REAL_TOPIC));
+        return topic.startsWith(NAMESPACE) ? topic.substring(0, topic.indexOf('%') + 1) + message.getKeys() : message.getKeys();
+    }
+
     int nameServerPort() {
         return 9_876 + index;
     }
