@@ -63,7 +63,7 @@ impl Machine<'_> {
     fn resolve(&self, class: ClassId, site: CallSite) -> Option<FunctionId> {
         // No signature has an id this high, so the number of arguments can stand in its place.
         let signature =
-            site.signature.unwrap_or(u32::from(u16::MAX).saturating_sub(site.arguments.into()));
+            site.signature.unwrap_or(u32::from(u16::MAX).saturating_sub(site.arguments));
         let is_distinct =
             site.signature.is_some() || signature as usize >= self.program.signatures.len();
         let find = || self.resolve_statically(class, site);
