@@ -152,13 +152,15 @@ fn dependencies(package: &Path) -> BTreeSet<String> {
 /// The compiler refuses a crate that is not declared, so it is enough to hold the manifests to this.
 #[test]
 fn nothing_that_draws_can_simulate_and_nothing_that_narrates_can_draw() {
-    let layers: [(&str, &[&str]); 8] = [
+    let layers: [(&str, &[&str]); 10] = [
         ("view", &[]),
         ("sim", &[]),
         ("systems", &["sim", "wheel"]),
-        ("shop", &["sim", "systems", "view", "wheel"]),
+        ("java", &[]),
+        ("spring", &["java"]),
+        ("shop", &["java", "sim", "spring", "systems", "view", "wheel"]),
         ("text", &["view"]),
-        ("story", &["shop", "sim", "systems", "text", "view", "wheel"]),
+        ("story", &["shop", "sim", "spring", "systems", "text", "view", "wheel"]),
         ("figure", &["text", "view"]),
         ("..", &["figure", "text", "view"]),
     ];

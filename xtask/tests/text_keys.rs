@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use halfwheel_spring::built_in::{FILES, mark};
 use halfwheel_text::{Lang, source};
 use walkdir::WalkDir;
 
@@ -17,7 +18,8 @@ fn keys() -> BTreeSet<&'static str> {
     records.filter_map(|record| Some(record.split_once('\t')?.0)).collect()
 }
 
-/// The quoted strings of the product's sources that could be a key, or a format for keys.
+/// The quoted strings of the product's sources that could be a key, or a format for keys, and
+/// the keys in the marks of the built-in Java.
 fn literals() -> BTreeSet<String> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let crates = fs::read_dir(root.join("crates")).unwrap().map(|entry| entry.unwrap().path());
@@ -31,6 +33,8 @@ fn literals() -> BTreeSet<String> {
         let pieces = text.split('"').filter(|piece| piece.chars().all(is_in_a_key));
         literals.extend(pieces.map(String::from));
     }
+    let marks = FILES.iter().flat_map(|file| file.lines()).map(mark);
+    literals.extend(marks.flat_map(|mark| [mark.yes, mark.no]).flatten().map(String::from));
     literals
 }
 

@@ -1,6 +1,7 @@
 //! Fault-free shops for the sweep: every pairing, with the settings that decide which faults it
 //! survives.
 
+use halfwheel_shop::settings::code::CODE;
 use halfwheel_shop::settings::common::{KIND, LATENCY, SETTLE, UNTIL};
 use halfwheel_shop::settings::part;
 use halfwheel_shop::settings::search::KINDS;
@@ -38,7 +39,7 @@ pub fn design(seed: u64) -> Scenario {
     }
     let is_fixed = |key: &str| {
         key.starts_with("search.")
-            || [KIND.spec.key, UNTIL.spec.key, LATENCY.spec.key].contains(&key)
+            || [CODE.spec.key, KIND.spec.key, UNTIL.spec.key, LATENCY.spec.key].contains(&key)
     };
     for spec in part::settings().filter(|spec| part::lists().all(|list| list.name != spec.table()))
     {

@@ -10,7 +10,7 @@ use halfwheel_shop::settings::shop::{
 };
 use halfwheel_sim::scenario::fault::FAULTS;
 use halfwheel_sim::scenario::variant::VARIANTS;
-use halfwheel_sim::scenario::{Entry, List, Scenario, Spec, Value};
+use halfwheel_sim::scenario::{Entry, List, Scenario, Shape, Spec, Value};
 use halfwheel_sim::time::MINUTE;
 use halfwheel_story::starts::STARTS;
 
@@ -109,7 +109,9 @@ pub fn varied(mut base: Scenario, seed: u64) -> Scenario {
     for spec in part::settings().chain(part::settings()).filter(|spec| list_of(spec).is_none()) {
         let is_drastic =
             [&KIND.spec, &UNTIL.spec, &LATENCY.spec].iter().any(|known| known.key == spec.key);
-        let changes_runs = spec.key != FORMAT.spec.key && spec.table() != "search";
+        let changes_runs = spec.key != FORMAT.spec.key
+            && spec.table() != "search"
+            && !matches!(spec.shape, Shape::Code);
         if changes_runs
             && (spec.applies)(&base)
             && base.keys.given(spec).is_none()

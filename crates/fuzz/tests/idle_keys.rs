@@ -119,7 +119,8 @@ fn every_idle_key_has_a_remedy_that_works() {
     let mut rng = Rng::new(0);
     let mut idle_keys = 0;
     for kind in Kind::ALL {
-        for spec in part::settings().filter(|spec| !is_in_list(spec)) {
+        // `[calls]` needs code, which no remedy can write.
+        for spec in part::settings().filter(|spec| !is_in_list(spec) && spec.key != "calls") {
             let mut scenario = Scenario::default().with(&KIND, *kind);
             scenario.keys.set(spec, rng.value(spec.shape));
             if (spec.applies)(&scenario) || part::check(&scenario).is_err() {

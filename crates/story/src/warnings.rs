@@ -28,6 +28,7 @@ pub fn sentence(words: &Words, warning: &Warning) -> Rich {
             words.rich("warning.unknown-node", &[("value", &warning.value), ("nodes", &nodes)])
         }
         Reason::RenamedAgain => say("warning.renamed-again"),
+        Reason::NeverDeducts(method) => words.rich("warning.never-deducts", &[("method", method)]),
         Reason::NeverCalled(method) => words.rich("warning.never-called", &[("method", method)]),
     }
 }

@@ -3,16 +3,18 @@
 use halfwheel_sim::cast::Cast;
 use halfwheel_sim::scenario::variant::VARIANTS;
 use halfwheel_sim::scenario::{Entry, List, Scenario, Spec};
+use halfwheel_spring::Use;
 
+use super::Reason;
 use super::read::EntryRef;
-use crate::assembly;
 use crate::java::built_in::never_called;
 use crate::settings::action::ACTIONS;
-use crate::settings::code::CODE;
+use crate::settings::code::{self, CODE};
 use crate::settings::common::{FORMAT, TITLE};
 use crate::settings::figure::{RENAME_NODE, RENAMES};
 use crate::settings::shop::roster;
 use crate::settings::{action, part};
+use crate::{assembly, role};
 
 /// A key without effect, and where it was given.
 #[derive(Clone, Copy)]
@@ -36,8 +38,8 @@ pub(super) enum Cause {
     UnknownNode,
     /// A later `[[rename]]` names the same node.
     RenamedAgain,
-    /// The code has an entry point that no variant calls. The value is the index of the first.
-    NeverCalled(usize),
+    /// Some of the code does nothing in any variant. The value is the index of the first.
+    IdleCode(usize),
 }
 
 struct Finder<'a> {
@@ -61,6 +63,17 @@ pub(super) fn find(document: &Scenario) -> Vec<IdleKey> {
         }
     }
     finder.found
+}
+
+/// What is idle in a scenario's code, if anything is.
+pub(super) fn idle_code(scenario: &Scenario) -> Option<Reason> {
+    if let Some(entry) = never_called(scenario) {
+        return Some(Reason::NeverCalled(entry.method));
+    }
+    let code = code::own(scenario)?;
+    let (listener, _) = code.listener_of(role::name(role::STOCK))?;
+    let has_business = code.usage.has(Use::Deduct) || code.guarantees().next().is_some();
+    (!has_business).then(|| Reason::NeverDeducts(listener.method.clone()))
 }
 
 impl Finder<'_> {
@@ -93,7 +106,7 @@ impl Finder<'_> {
         let has_own = |index: usize| {
             variants.get(index).is_some_and(|variant| variant.given(&CODE.spec).is_some())
         };
-        let is_idle = |index: usize| never_called(&self.runs[index]).is_some();
+        let is_idle = |index: usize| idle_code(&self.runs[index]).is_some();
         let (own, inheritors): (Vec<_>, Vec<_>) =
             (0..self.runs.len()).partition(|index| has_own(*index));
         let shared = inheritors.first().filter(|_| inheritors.iter().all(|index| is_idle(*index)));
@@ -104,7 +117,7 @@ impl Finder<'_> {
         for (entry_ref, index) in
             shared.map(|index| (None, *index)).into_iter().chain(own).collect::<Vec<_>>()
         {
-            self.add(&CODE.spec, entry_ref, Cause::NeverCalled(index));
+            self.add(&CODE.spec, entry_ref, Cause::IdleCode(index));
         }
     }
 

@@ -9,7 +9,6 @@ use super::read::Sources;
 use super::remedy::remedies;
 use super::{Place, Remedy, idle};
 use crate::assembly;
-use crate::java::built_in::never_called;
 use crate::settings::part;
 
 const MAX_WARNINGS: usize = 20;
@@ -49,6 +48,8 @@ pub enum Reason {
     RenamedAgain,
     /// Nothing in this design calls the entry point of this name.
     NeverCalled(String),
+    /// The stock service's listener, of this name, has no call that deducts.
+    NeverDeducts(String),
 }
 
 /// The warnings about a document, with their places in the text that it was read from.
@@ -97,11 +98,9 @@ fn warning(key: &IdleKey, document: &Scenario, place: Option<Place>) -> Warning 
         Cause::UnknownOrder => Reason::UnknownOrder,
         Cause::UnknownNode => Reason::UnknownNode(node_names(&document.with_variant(0))),
         Cause::RenamedAgain => Reason::RenamedAgain,
-        Cause::NeverCalled(variant) => Reason::NeverCalled(
-            never_called(&document.with_variant(variant))
-                .map(|entry| entry.method)
-                .unwrap_or_default(),
-        ),
+        Cause::IdleCode(variant) => {
+            idle::idle_code(&document.with_variant(variant)).expect("it was found idle")
+        }
     };
     let value = match entry.unwrap_or(&document.keys).given(spec) {
         Some(Value::Text(words)) => clip_end(words),

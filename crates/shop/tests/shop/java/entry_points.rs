@@ -144,6 +144,13 @@ fn an_entry_point_that_the_design_never_calls_is_warned_of() {
 }
 
 #[test]
+fn a_listener_that_cannot_deduct_is_warned_of() {
+    let text = with_code("void onMessage(Order order) { log.info(\"got it\"); }", "");
+    let warnings = language::warnings(&read(&text), &text).listed;
+    assert!(matches!(warnings[0].reason, Reason::NeverDeducts(_)));
+}
+
+#[test]
 fn calls_may_be_written_with_or_without_quotes_and_are_written_back() {
     let code = "
 @Autowired InventoryService inventoryService;

@@ -34,6 +34,9 @@ fn threads_that_would_hold_up_time_are_refused() {
     let starts =
         "void onMessage(Order order) { CompletableFuture.runAsync(() -> onMessage(order)); }";
     assert_eq!([refusal(sleeps).0, refusal(starts).0], ["mistake.spins"; 2]);
+    let floods =
+        "void onMessage(Order order) { while (true) new Thread(() -> onMessage(order)).start(); }";
+    assert_eq!(refusal(floods).0, "mistake.spins");
 }
 
 #[test]

@@ -9,6 +9,7 @@ use super::read;
 /// A warning on one line, as `line key: cause`.
 fn brief(warning: &Warning) -> String {
     let cause = match &warning.reason {
+        Reason::NeverDeducts(method) => format!("{method} never deducts"),
         Reason::NeverCalled(method) => format!("never calls {method}"),
         Reason::DoesNotApply(remedies) => alternatives(remedies),
         Reason::UnusedList(remedies) => format!("list, {}", alternatives(remedies)),
