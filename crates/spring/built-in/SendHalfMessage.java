@@ -1,6 +1,7 @@
 @Service
 public class SendHalfMessage {
     public void createOrder(Order order) {
-        rocketMQTemplate.sendMessageInTransaction("ORDER_TOPIC", order, order);
+        var message = MessageBuilder.withPayload(order).setHeader("KEYS", order.getId()).build();
+        rocketMQTemplate.sendMessageInTransaction("ORDER_TOPIC", message, order);
     }
 }

@@ -4,7 +4,8 @@ public class SendHalfThenWrite {
     private String check;
 
     public void createOrder(Order order) {
-        rocketMQTemplate.sendMessageInTransaction("ORDER_TOPIC", order, order);
+        var message = MessageBuilder.withPayload(order).setHeader("KEYS", order.getId()).build();
+        rocketMQTemplate.sendMessageInTransaction("ORDER_TOPIC", message, order);
         transactionTemplate.executeWithoutResult(status -> {
             orderMapper.insert(order); //# insert-order
             if (check.equals("fence-row")) {

@@ -42,6 +42,7 @@ class Message<T> {
     String topic;
     String $tags;
     String keys;
+    boolean $isKeyless;
     Object $payload;
     String $orderId;
     int $level;
@@ -81,8 +82,17 @@ class Message<T> {
         int end = body.indexOf(PROPERTIES, 0);
         message.$payload = end < 0 ? body : end == 0 ? null : body.substring(0, end);
         if (end >= 0) message.$properties = $Json.read(body.substring(end + 1)).$toMap();
-        if (end >= 0 && message.$properties.containsKey("KEYS")) message.keys = "" + message.$properties.get("KEYS");
+        if (end >= 0 && message.$properties.get("KEYS") instanceof String sent && !sent.isEmpty()) message.keys = sent;
         return message;
+    }
+
+    /**
+     * The message as the reader's code gets it: with no key if it was sent with none. Built-in code
+     * stands in for a side that the reader has not written, so it always finds the order's id there.
+     */
+    Message $asSent() {
+        $isKeyless = $properties != null && "".equals($properties.get("KEYS"));
+        return this;
     }
 
     String $order() {
@@ -100,6 +110,8 @@ class Message<T> {
 
     String $wireText() {
         if (keys != null && !keys.equals($order())) putUserProperty("KEYS", keys);
+        // The sender behind a foreign call names no topic, and may well set a key.
+        if (keys == null && topic != null && ($properties == null || !$properties.containsKey("KEYS"))) putUserProperty("KEYS", "");
         String text = $text();
         return $properties == null ? text : (text == null ? "" : text) + PROPERTIES + $Json.write($properties);
     }
@@ -125,7 +137,7 @@ class Message<T> {
     Object getPayload() { return getBody(); }
     String getTopic() { return topic; }
     String getTags() { return $tags; }
-    String getKeys() { return keys == null ? $order() : keys; }
+    String getKeys() { return $isKeyless ? null : keys == null ? $order() : keys; }
     String getMsgId() { return $Shop.messageId(); }
     String getMessageId() { return getMsgId(); }
     String getTransactionId() { return getMsgId(); }
@@ -146,6 +158,7 @@ class Message<T> {
     /** A property that the built-in sender has not set is read as the order's, by its name. */
     String getUserProperty(String name) {
         String plain = name.replace(RocketMQHeaders.PREFIX, "");
+        if ($isKeyless && plain.equals("KEYS")) return null;
         if ($properties != null && $properties.containsKey(plain)) return "" + $properties.get(plain);
         return switch (plain) {
             case "KEYS" -> getKeys();
@@ -168,7 +181,7 @@ class MessageView {
     String getMessageId() { return $message.getMsgId(); }
     String getTopic() { return $message.getTopic(); }
     Optional<String> getTag() { return Optional.ofNullable($message.getTags()); }
-    List<String> getKeys() { return List.of($message.getKeys()); }
+    List<String> getKeys() { return $message.$isKeyless ? List.of() : List.of($message.getKeys()); }
     int getDeliveryAttempt() { return $message.getReconsumeTimes() + 1; }
     String toString() { return $message.toString(); }
 }

@@ -106,16 +106,23 @@ class RocketMQTemplate extends DefaultMQProducer {
 
 /** A send returns at once, and its future tells how it went. */
 class KafkaTemplate<K, V> {
-    CompletableFuture<SendResult> send(String topic, Object key, Object payload) { return send(topic, payload); }
+    CompletableFuture<SendResult> send(String topic, Object payload) { return send(topic, null, payload); }
 
-    CompletableFuture<SendResult> send(String topic, Object payload) {
+    CompletableFuture<SendResult> send(String topic, Object key, Object payload) {
         Message message = Message.$of(topic, payload);
+        if (key != null) message.setKeys(key);
         return CompletableFuture.supplyAsync(() -> $Sender.send(message));
     }
 }
 
 class RabbitTemplate {
-    void convertAndSend(String queue, Object payload) { $Sender.send(Message.$of(queue, payload)); }
+    /** A post-processor is not run, so the message gets the order's id as its correlation id. */
+    void convertAndSend(String queue, Object payload) {
+        Message message = Message.$of(queue, payload);
+        message.keys = message.getKeys();
+        $Sender.send(message);
+    }
+
     void convertAndSend(String exchange, String key, Object payload, Object... correlation) { convertAndSend(exchange, payload); }
 }
 

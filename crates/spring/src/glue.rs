@@ -26,8 +26,11 @@ pub fn class(found: &[Found], application: &Application) -> Class {
             format!("$Context.bean{class}")
         };
         let call = format!("{receiver}.{}({})", method.name, arguments.join(", "));
-        let receive =
-            if call.contains("message") { "var message = $Arguments.message();" } else { "" };
+        let receive = match (call.contains("message"), entry.is_built_in()) {
+            (false, _) => "",
+            (true, true) => "var message = $Arguments.message();",
+            (true, false) => "var message = $Arguments.message(); message.$asSent();",
+        };
         let body = match &entry.kind {
             EntryKind::ExecuteLocal if entry.is_built_in() => {
                 choices += &format!("case \"{}\" -> {call};", entry.class);
@@ -57,10 +60,11 @@ pub fn class(found: &[Found], application: &Application) -> Class {
         };
         methods += &format!("static void entry{index}() {{ {body} }}\n");
     }
+    let as_sent = if own_listener.is_some() { ".$asSent()" } else { "" };
     let execute =
         own_listener.unwrap_or_else(|| format!("switch ($Shop.listener()) {{ {choices} }}"));
     let source = format!(
-        "class $Entries {{ {methods} static Object execute(Object sent, Object argument) {{ var message = $Arguments.sent(sent); return {execute}; }} }}"
+        "class $Entries {{ {methods} static Object execute(Object sent, Object argument) {{ var message = $Arguments.sent(sent){as_sent}; return {execute}; }} }}"
     );
     syntax::parse_generated(&source, 0).remove(0)
 }

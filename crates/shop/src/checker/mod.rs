@@ -13,13 +13,13 @@ use halfwheel_sim::kernel::{Checker, CheckerCtx, Peek, Unkeyed};
 use halfwheel_sim::promise::{Finding, Promise, Standing};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::time::Millis;
-use halfwheel_spring::{Mistake, Use};
+use halfwheel_spring::{EntryKind, Mistake, Use};
 use halfwheel_systems::database::Database;
 pub use history::{Attempt, OrderReport};
 use history::{History, Repeated};
 
 use crate::checker::services::Services;
-use crate::model::facts::Fact;
+use crate::model::facts::{AttemptOutcome, Fact};
 use crate::model::tables::{
     DRAFTS, MoveStock, ORDERS, OrderStatus, RETURNS, STOCK_LOG, returned_units,
 };
@@ -36,6 +36,11 @@ pub(crate) struct ShopChecker {
     may_undo_payment: bool,
     /// Whether the reader's code gives stock back.
     gives_back: bool,
+    /// Whether the reader's `onRelease` takes the place of the built-in one, which notes a skip.
+    has_own_release: bool,
+    /// The orders whose message such a listener has handled after their cancellation. It may then
+    /// deduct nothing, whereas a message that never arrives is lost all the same.
+    handled_late: Map<EntityId, ()>,
     guarantees: Unkeyed<Arc<[Promise]>>,
     undoes_blindly: bool,
     tolerance: Option<Millis>,
@@ -75,6 +80,8 @@ impl ShopChecker {
             may_undo_payment: design(scenario) == Publish::Saga
                 || code::uses(scenario, Use::SetStatus),
             gives_back,
+            has_own_release: code::defines(scenario, &EntryKind::Release),
+            handled_late: Map::default(),
             guarantees: Unkeyed(guarantees),
             undoes_blindly: undoes_blindly(scenario) || gives_back,
             tolerance: scenario.get(&TOLERANCE).filter(|_| has_delay),
@@ -293,7 +300,13 @@ impl Checker for ShopChecker {
             Fact::Delivered => self.history.add(order, Repeated::Delivery, now),
             Fact::Fired => self.history.add(order, Repeated::Firing, now),
             Fact::Checked => self.history.add(order, Repeated::Check, now),
-            Fact::Attempt(by, outcome) => self.history.log_attempt(order, by, outcome, now),
+            Fact::Attempt(by, outcome) => {
+                self.history.log_attempt(order, by, outcome, now);
+                let is_late = self.history.of(order).cancelled_ms.is_some();
+                if self.has_own_release && is_late && outcome == AttemptOutcome::Skipped {
+                    self.handled_late.insert(order, ());
+                }
+            }
             Fact::Emailed => self.history.edit(order).emails += 1,
             Fact::RefundDue => self.history.edit(order).refund_due = true,
             Fact::Discarded => _ = self.history.edit(order).discarded_ms.get_or_insert(now),
@@ -358,6 +371,7 @@ impl Checker for ShopChecker {
                 && exists
                 && stored.deductions <= 0
                 && !stored.was_skipped
+                && !self.handled_late.contains(&order)
                 && self.services.wants(None, order, peek);
             let undeducted = self.standing_of_undone(order, None);
             find(!exists && stored.deductions > 0, promise::NO_GHOST, Standing::Waiting);

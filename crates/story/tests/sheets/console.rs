@@ -85,5 +85,5 @@ fn the_listing_marks_the_line_that_commits() {
     let text = |line: &Line| line.tokens.iter().map(|(_, text)| &**text).collect::<String>();
     let marked: String = running.lines.iter().filter(|line| line.is_running).map(text).collect();
     assert_eq!(running.machine, "Orders");
-    assert!(marked.contains("commit"), "{marked}");
+    assert_eq!(marked.trim(), "});", "a transaction commits at its closing brace");
 }

@@ -48,7 +48,7 @@ fn every_key_that_applies_has_one_field() {
     for spec in part::settings().filter(|spec| part::lists().all(|list| list.name != spec.table()))
     {
         let is_wanted = (spec.applies)(session.run().scenario())
-            && !["format", "kind", "panels"].contains(&spec.key);
+            && !["format", "kind", "panels", "code", "calls"].contains(&spec.key);
         let fields = listed.iter().filter(|key| **key == spec.key).count();
         assert_eq!(fields, usize::from(is_wanted), "{}", spec.key);
     }

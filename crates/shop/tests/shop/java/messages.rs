@@ -88,3 +88,42 @@ public void onMessage(Order order) {
     assert_holds(&report);
     assert_eq!((first(&report).deliveries_ms.len(), first(&report).deductions), (2, 1));
 }
+
+#[test]
+fn a_message_sent_with_no_key_has_none() {
+    let deductions = |payload: &str| {
+        let code = format!(
+            r#"
+void createOrder(Order order) {{
+    orderMapper.insert(order);
+    rocketMQTemplate.syncSend("ORDER_TOPIC", {payload});
+}}
+void onMessage(MessageExt msg) {{
+    if (msg.getKeys() != null) stockMapper.deduct(msg.getKeys());
+}}"#
+        );
+        first(&run(&code, "")).deductions
+    };
+    assert_eq!(deductions("order"), 0);
+    let keyed = "MessageBuilder.withPayload(order).setHeader(RocketMQHeaders.KEYS, order.getId())";
+    assert_eq!(deductions(&format!("{keyed}.build()")), 1);
+}
+
+#[test]
+fn a_message_that_is_skipped_after_the_release_is_not_lost_but_one_skipped_before_is() {
+    let run_with = |level: u32| {
+        let code = format!(
+            r#"
+void createOrder(Order order) {{
+    orderMapper.insert(order);
+    rocketMQTemplate.syncSend("ORDER_TOPIC", MessageBuilder.withPayload(order).build(), 3000, {level});
+}}
+void onMessage(Order order) {{}}
+void onRelease(String orderId) {{}}"#
+        );
+        run(&code, "delay = 'db-polling'\ntimeouts.after = '1m'\ntimeouts.poll_every = '10s'")
+    };
+    let [one_second, five_minutes] = [1, 9];
+    assert_eq!(broken(&run_with(one_second)), ["no-loss A"]);
+    assert_holds(&run_with(five_minutes));
+}
