@@ -199,11 +199,17 @@
     return Promise.all([workerAddress(WORKER_SCRIPT), compiled(WORKER_MODULE)]);
   }
 
-  /** The port on which a worker asks for the Java compiler, once it meets a reader's code. */
-  function compilerPort() {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = async () => port1.postMessage(await forApp(compiled(COMPILER_MODULE)).catch(() => null));
-    return port2;
+  /**
+   * Gives a worker the Java compiler when it asks, as `worker.js` describes. The app's own listener comes later, and does
+   * not hear of it.
+   * @param {Worker} worker
+   */
+  function offerCompiler(worker) {
+    worker.addEventListener("message", async (event) => {
+      if (event.data !== false) return;
+      event.stopImmediatePropagation();
+      worker.postMessage(await forApp(compiled(COMPILER_MODULE)).catch(() => null));
+    });
   }
 
   /**
@@ -215,6 +221,7 @@
   function startWorker(address, module) {
     return new Promise((resolve, reject) => {
       const worker = new Worker(address);
+      offerCompiler(worker);
       /** @param {string} reason */
       const giveUp = (reason) => {
         worker.terminate();
@@ -229,7 +236,7 @@
         Object.assign(worker, { onerror: null, onmessage: null });
         resolve(worker);
       };
-      worker.postMessage(module, [compilerPort()]);
+      worker.postMessage(module);
     });
   }
 

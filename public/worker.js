@@ -3,15 +3,13 @@
 // The first message is the engine's compiled module, and is answered with `true`. Each later one is an encoded request,
 // and is answered with encoded replies. A string says what went wrong, after which the worker is of no more use.
 //
-// A port comes with the first message. Any message on it is answered with the compiler's module, or with `null`.
+// In the middle of a request the worker may send `false`, which is answered with the compiler's module, or with `null`.
 (() => {
   "use strict";
 
-  /** @param {Uint8Array | string | true} message */
+  /** @param {Uint8Array | string | boolean} message */
   const post = (message) => postMessage(message);
 
-  /** @type {MessagePort} */
-  let compilerPort;
   let hasCompiler = false;
   /** Whether the request in hand has asked for the compiler in vain. */
   let lacksCompiler = false;
@@ -24,10 +22,10 @@
   async function loadCompiler() {
     /** @type {WebAssembly.Module | null} */
     const module = await new Promise((resolve) => {
-      compilerPort.onmessage = ({ data }) => resolve(data);
-      compilerPort.onmessageerror = () => resolve(null);
-      compilerPort.postMessage(null);
+      onmessage = ({ data }) => resolve(data);
+      post(false);
     });
+    onmessage = answer;
     if (module) await halfwheel_compiler({ module_or_path: module });
     hasCompiler = Boolean(module);
   }
@@ -51,9 +49,8 @@
   }
 
   onmessageerror = () => post("a message could not be read");
-  onmessage = async ({ data, ports }) => {
+  onmessage = async ({ data }) => {
     try {
-      compilerPort = ports[0];
       await wasm_bindgen({ module_or_path: data });
       onmessage = answer;
       post(true);

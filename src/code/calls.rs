@@ -26,7 +26,7 @@ pub fn Calls(draft: Draft) -> impl IntoView {
     view! {
         <Show when=move || !calls.read().is_empty()>
             <div class="calls">
-                <h3>{app.text("source.calls")}</h3>
+                <h2>{app.text("source.calls")}</h2>
                 <p>{app.text("source.calls-help")}</p>
                 <For
                     each=move || calls.get()

@@ -31,7 +31,7 @@ pub fn ExampleNote(draft: Draft) -> impl IntoView {
         let link = example_link(&example.starts[usize::from(!is_fixed)]);
         Some(view! {
             <div class="example-note">
-                <h3>{app.words().fill("source.example", &[("title", &example.title)])}</h3>
+                <h2>{app.words().fill("source.example", &[("title", &example.title)])}</h2>
                 <p><RichText text /> " " <a href=link>{app.text(other)}</a></p>
             </div>
         })

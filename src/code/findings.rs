@@ -96,7 +96,7 @@ fn FailureCard(outcome: Outcome, failure: Failure) -> impl IntoView {
     };
     view! {
         <div class="failure-card">
-            <h3>"✕ " {heading}</h3>
+            <h2>"✕ " {heading}</h2>
             <div>
                 {additions.into_iter().map(|text| view! { <p><RichText text /></p> }).collect_view()}
             </div>

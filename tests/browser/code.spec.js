@@ -153,7 +153,7 @@ test("built-in code follows the story, and editing it keeps the database", async
   await button(page, "Edit this code").click();
   await expectText(ownCode(page), /class NoDedupe/);
   await expect(ownCode(page)).toBeFocused();
-  await paste(ownCode(page), "void onMessage(Order order) {}");
+  await pasteCode(page, "void onMessage(Order order) {}");
   await position(page).press("End");
   await expect(page.locator(".verdict.broken")).toContainText("never deducted");
   await button(page, "Edit").click();
