@@ -47,12 +47,13 @@ class $Table {
 
     /** An object's key is the first of its properties that tells one order or message from another. */
     static String keyOf(Object value) {
+        if (value instanceof String) return $Orders.text(value);
         if (value == null) throw new DataIntegrityViolationException("the key is null");
         if ($Orders.isScalar(value)) return $Orders.text(value);
         for (Object part : $Orders.parts(value)) {
             if ($Orders.identifies(part)) return keyOf(part);
         }
-        return $Native.unsupported("insert(" + value.getClass().getName().replace("$OpenRecord", "record") + ")");
+        return $Native.unsupported("key = " + value);
     }
 
     static Object stored(Object value) {

@@ -47,11 +47,11 @@ class Order extends $OpenRecord {
     Object $unset(String property) {
         if (property.equals("status")) return status;
         if (id == null || $Orders.isTime(property)) return null;
-        if ($Orders.endsWithAny(property, "userid customerid buyerid memberid accountid productid itemid skuid goodsid shopid "
+        if ($Native.endsWithWords(property, "userid customerid buyerid memberid accountid productid itemid skuid goodsid shopid "
                 + "tenantid couponid count num quantity qty amount price money total points point score bonus version stock balance")) return 1;
-        if ($Orders.endsWithAny(property, "items lines details list products")) return List.of(this);
-        if ($Orders.endsWithAny(property, "data payload order event")) return this;
-        return $Orders.endsWithAny(property, "type reason state result action") ? property : id;
+        if ($Native.endsWithWords(property, "items lines details list products")) return List.of(this);
+        if ($Native.endsWithWords(property, "data payload order event")) return this;
+        return $Native.endsWithWords(property, "type reason state result action") ? property : id;
     }
 
     Object $as(Class type) {
@@ -127,7 +127,8 @@ class $Orders {
     static String text(Object value) {
         if (value instanceof String text) {
             // An id that has been a number is longer than any count.
-            Long number = text.length() > 9 ? $Native.parseLong(text) : null;
+            if (text.length() <= 9) return text;
+            Long number = $Native.parseLong(text);
             return number == null || $Shop.orderOfNumber(number) == null ? text : $Shop.orderOfNumber(number);
         }
         String id = value instanceof Long number ? $Shop.orderOfNumber(number) : null;
@@ -135,19 +136,8 @@ class $Orders {
         return id != null || value == null ? id : value.toString();
     }
 
-    /** Whether the last words of a name are among the endings, which are in lower case and parted by spaces. */
-    static boolean endsWithAny(String name, String endings) {
-        String padded = " " + endings + " ";
-        String lower = name.toLowerCase();
-        for (int i = 0; i < name.length(); i++) {
-            boolean beginsWord = i == 0 || name.charAt(i) != lower.charAt(i) || name.charAt(i - 1) == '_';
-            if (beginsWord && padded.indexOf(" " + lower.substring(i).replace("_", "") + " ", 0) >= 0) return true;
-        }
-        return false;
-    }
-
-    static boolean isTime(String property) { return endsWithAny(property, "at time date timestamp"); }
-    static boolean namesId(String name) { return endsWithAny(name, "id orderid no sn key"); }
+    static boolean isTime(String property) { return $Native.endsWithWords(property, "at time date timestamp"); }
+    static boolean namesId(String name) { return $Native.endsWithWords(name, "id orderid no sn key"); }
 
     /** The values of an object's properties, in their order. */
     static Collection<Object> parts(Object value) {
@@ -201,9 +191,14 @@ class $Orders {
     }
 
     /** The id that a mapper is given, whether or not an order has it. */
-    static String idOf(Object value) { return isScalar(value) ? text(value) : among(value); }
+    static String idOf(Object value) {
+        if (value instanceof String) return text(value);
+        if (value instanceof Order order && order.id != null) return order.id;
+        return isScalar(value) ? text(value) : among(value);
+    }
 
     static String status(Object value) {
+        if ("unpaid".equals(value) || "cancelled".equals(value)) return value;
         String status = statusOrNull(value);
         return status != null ? status : $Native.unsupported("status = " + value);
     }

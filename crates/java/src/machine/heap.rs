@@ -5,14 +5,16 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Machine, Reference, Thread, Trap, Value};
-use crate::program::{ARRAY, ClassId, Program, Shape};
+use super::{Host, Machine, Reference, Stop, Thread, Trap, Value, code_of};
+use crate::program::{ARRAY, ClassId, FunctionId, Program, STATIC_INITIALIZER, Shape};
 use crate::{Reason, limits};
 
 /// The heap is measured each time that this much more has been allocated.
 const MEASURE_EVERY: usize = limits::HEAP_BYTES / 8;
 /// Fewer shared objects than this are collected at every chance, so that equal heaps hash alike.
 const SMALL_HEAP: usize = 256;
+/// Shared objects are collected only while no thread waits, so their garbage has a limit of its own.
+const MOST_UNCOLLECTED: usize = 16 * limits::HEAP_BYTES;
 
 #[derive(Clone, Hash)]
 pub(super) struct Object {
@@ -62,6 +64,8 @@ struct Shared {
     objects: Vec<Arc<Object>>,
     /// Bytes stored since the heap was last measured.
     stored: usize,
+    /// Bytes of the objects that have been added since the last collection.
+    uncollected: usize,
     /// Whether nothing has been written since the last collection.
     is_collected: bool,
     /// How many objects the last collection left.
@@ -81,6 +85,7 @@ impl Memory {
             is_initialized: vec![false; program.classes.len()],
             objects: Vec::new(),
             stored: 0,
+            uncollected: 0,
             is_collected: true,
             survivors: 0,
         }))
@@ -91,6 +96,24 @@ impl Memory {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
+    /// Initializes the library's classes now, so that a later first use of one writes nothing.
+    pub fn initialize_library(&mut self, program: &Program, host: &mut dyn Host) {
+        for (index, class) in program.classes.iter().enumerate() {
+            let is_library = |function: &FunctionId| code_of(program, *function).lines.is_empty();
+            let initializer = class.methods_named(STATIC_INITIALIZER).find(is_library);
+            let Some(initializer) = initializer.filter(|_| !self.0.is_initialized[index]) else {
+                continue;
+            };
+            let mut after = self.clone();
+            after.edit().is_initialized[index] = true;
+            if let Stop::Returned(_) =
+                Thread::new(program, initializer).resume(program, &mut after, host, None)
+            {
+                *self = after;
+            }
+        }
+    }
+
     fn edit(&mut self) -> &mut Shared {
         let shared = Arc::make_mut(&mut self.0);
         shared.is_collected = false;
@@ -99,8 +122,9 @@ impl Memory {
 
     /// Drops what no static field leads to. No thread of the process may be waiting.
     pub fn collect(&mut self) {
-        let Shared { objects, is_collected, survivors, .. } = &*self.0;
-        if *is_collected || (SMALL_HEAP..2 * survivors).contains(&objects.len()) {
+        let Shared { objects, is_collected, survivors, uncollected, .. } = &*self.0;
+        let has_grown_little = (SMALL_HEAP..2 * survivors).contains(&objects.len());
+        if *is_collected || has_grown_little && *uncollected < limits::HEAP_BYTES {
             return;
         }
         let shared = self.edit();
@@ -120,6 +144,7 @@ impl Memory {
             shared.objects.push(Arc::new(object));
         }
         shared.survivors = shared.objects.len();
+        shared.uncollected = 0;
         shared.is_collected = true;
     }
 
@@ -304,7 +329,9 @@ impl Machine<'_> {
             moved[done].values = values;
             done += 1;
         }
-        shared.stored += value.bytes() + moved.iter().map(Object::bytes).sum::<usize>();
+        let bytes: usize = moved.iter().map(Object::bytes).sum();
+        shared.stored += value.bytes() + bytes;
+        shared.uncollected += bytes;
         shared.objects.extend(moved.into_iter().map(Arc::new));
         value
     }
@@ -324,7 +351,7 @@ impl Machine<'_> {
         }
         let live = self.thread.collect() + self.memory.live_bytes();
         self.charge(allocated + live);
-        if live > limits::HEAP_BYTES {
+        if live > limits::HEAP_BYTES || self.memory.0.uncollected > MOST_UNCOLLECTED {
             return Err(Reason::HeapTooLarge.into());
         }
         Ok(())

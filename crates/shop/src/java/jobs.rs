@@ -16,7 +16,7 @@ use crate::settings::common::SETTLE;
 
 /// A local of a job's routine: the job's name, which is that of its first line.
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub(super) struct JobRun(&'static str);
+struct JobRun(&'static str);
 
 impl Runtime {
     fn jobs(&self, service: Role) -> impl Iterator<Item = (&'static str, &Entry)> {
@@ -66,7 +66,7 @@ impl Program for Runtime {
     }
 
     fn has_job(&self, name: &str, role: Role) -> bool {
-        self.job(name, role).is_some()
+        self.has_jobs && self.job(name, role).is_some()
     }
 
     fn run_job(&self, name: &'static str, ctx: &mut Ctx) {

@@ -85,6 +85,7 @@ impl Linked {
         let mut memory = Memory::new(program);
         let stop = Thread::new(program, code.start).resume(program, &mut memory, &mut NoHost, None);
         let memory = matches!(stop, Stop::Returned(_)).then(|| {
+            memory.initialize_library(program, &mut NoHost);
             memory.collect();
             memory
         });
@@ -102,6 +103,8 @@ pub struct Runtime {
     /// The service of each of the reader's entry points, in their order.
     services: Vec<Option<Role>>,
     pub tables: Vec<OwnTable>,
+    /// The kernel asks about jobs after most turns.
+    pub(super) has_jobs: bool,
 }
 
 impl Runtime {
@@ -117,7 +120,7 @@ impl Runtime {
                 .insert(known.unwrap_or_else(|| Arc::new(Linked::new(code, lines(), natives))))
                 .clone()
         });
-        Self { linked, services, tables }
+        Self { linked, services, tables, has_jobs: code::has_jobs(scenario) }
     }
 
     pub(crate) fn code(&self) -> &Code {

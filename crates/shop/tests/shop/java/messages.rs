@@ -62,7 +62,7 @@ fn a_message_is_delayed_by_its_level_or_its_time() {
         &[10_100],
     );
     let timed = deliveries(r#"syncSendDelayTimeSeconds("ORDER_TOPIC", order, 42)"#);
-    assert!(matches!(timed[..], [41_000..=43_000]), "{timed:?}");
+    assert!(matches!(timed[..], [42_000..=43_100]), "{timed:?}");
 }
 
 #[test]
@@ -74,5 +74,17 @@ void onMessage(MessageExt msg) {
     assert_eq!(first(&run(code, "[[order]]\nresend_at = '5s'")).deductions, 2);
     let crash = "fault = [{ kind = 'crash', node = 'stock', after = 'deduct', for = '1s' }]";
     let report = run(code, crash);
+    assert_eq!((first(&report).deliveries_ms.len(), first(&report).deductions), (2, 1));
+}
+
+#[test]
+fn the_end_of_another_thread_does_not_acknowledge_the_message() {
+    let code = "
+public void onMessage(Order order) {
+    CompletableFuture.runAsync(() -> log.info(\"received\"));
+    stockMapper.deduct(order.getId());
+}";
+    let report = run(code, "fault = [{ kind = 'throw', step = 'line:3' }]");
+    assert_holds(&report);
     assert_eq!((first(&report).deliveries_ms.len(), first(&report).deductions), (2, 1));
 }
