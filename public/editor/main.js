@@ -34,6 +34,18 @@ function keepScaleOnFocus() {
   viewport?.setAttribute("content", "width=device-width, initial-scale=1, maximum-scale=1");
 }
 
+/**
+ * Left to itself, Chrome gives what is typed over a selection an inline style, which a strict policy reports as a violation.
+ * @param {InputEvent} event
+ * @param {EditorView} view
+ */
+function typeOverSelection({ inputType, data, cancelable }, view) {
+  const { state } = view;
+  if (inputType !== "insertText" || !data || !cancelable || state.selection.main.empty || state.readOnly) return false;
+  view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
+}
+
 class Editor {
   /**
    * @param {HTMLElement} host
@@ -74,6 +86,7 @@ class Editor {
         EditorView.domEventHandlers({
           // The page opens a dropped file, so its text must not be inserted here as well.
           drop: (event) => Boolean(event.dataTransfer?.files.length),
+          beforeinput: typeOverSelection,
           blur: () => tell("blur", ""),
           click: (_, view) => choose(view, view.state.selection.main.head),
         }),
