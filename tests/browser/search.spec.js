@@ -1,5 +1,6 @@
 // Finding a failure.
 
+import { expectText, scenarioText } from "./support/editor.js";
 import { button, press, sentence } from "./support/stage.js";
 import { PHONE, expect, expectAccessible, fragmentOf, halfwheel, ready, test } from "./support/test.js";
 
@@ -142,7 +143,7 @@ test("a second failure takes the place of the first, and keeps what was set in b
   await choose(page, "Dedupe", "redis-first");
   expect(await playFailure(page, "no-loss")).toContain("no-loss");
   await press(page, "Edit");
-  await expect(page.getByRole("textbox")).toHaveValue(/^# mine\n[^]*redis-first/);
+  await expectText(scenarioText(page), /^# mine\n[^]*redis-first/);
 });
 
 test("the bounds outlast a change of setting, a reload and Share", async ({ page, open }) => {

@@ -169,7 +169,7 @@ fn the_running_line_has_its_variables() {
             Position::Running { line: line @ ..100, note } => Some((line, note)),
             _ => None,
         });
-    let (line, note) = own.last().unwrap();
+    let (line, note) = own.max().unwrap();
     assert_eq!(line, 8);
     assert!(note.contains("key = \"seen:A\", first = true"), "{note}");
 }
