@@ -1,3 +1,4 @@
+import { expectText, scenarioText } from "./support/editor.js";
 import { button } from "./support/stage.js";
 import { PHONE, expect, expectAccessible, fragmentOf, halfwheel, test } from "./support/test.js";
 
@@ -49,7 +50,7 @@ test("the reader's own text survives a cell's run, which a keyboard opens", asyn
   await page.getByRole("link", { name: "Playground" }).press("Enter");
   await expect(page.getByRole("banner")).toContainText("Mine");
   await button(page, "Edit").click();
-  await expect(page.getByRole("textbox")).toHaveValue(text);
+  await expectText(scenarioText(page), text);
 });
 
 test("it follows the language, also in the one-file build", async ({ page, open }) => {

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { expectText, scenarioText, textOf } from "./support/editor.js";
 import { ROOT } from "./support/host.js";
 import { button, position, press, sentence, sheet } from "./support/stage.js";
 import { DESKTOP, PHONE, expect, expectAccessible, fragmentOf, ready, test } from "./support/test.js";
@@ -230,10 +231,10 @@ test("the last hint of two-phase-commit works when it is followed to the letter"
 test("the reader's own text and its Undo survive a visit to a lesson", async ({ page, open }) => {
   await page.setViewportSize(DESKTOP);
   await open(`${fragmentOf('# My note\ntitle = "Mine"\n')}&pane=editor&step=2`);
-  const editor = page.getByRole("textbox");
+  const editor = scenarioText(page);
   await button(page, "Order").click();
-  await expect(editor).toHaveValue(/\[\[order]]/);
-  const text = await editor.inputValue();
+  await expectText(editor, /\[\[order]]/);
+  const text = await textOf(editor);
 
   await link(page, "Lessons").click();
   await page.locator('.chapter a[href="#lesson=survive-one"]').click();
@@ -241,9 +242,9 @@ test("the reader's own text and its Undo survive a visit to a lesson", async ({ 
   await expect(button(page, "Skip to the result")).toBeVisible();
   await link(page, "Playground").click();
   await button(page, "Edit").click();
-  await expect(editor).toHaveValue(text);
+  await expectText(editor, text);
   await button(page, "Undo").click();
-  await expect(editor).toHaveValue('# My note\ntitle = "Mine"\n');
+  await expectText(editor, '# My note\ntitle = "Mine"\n');
 });
 
 test("a lesson is taken by keyboard alone, and the focus is never lost", async ({ page, open }) => {

@@ -3,6 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
+import { expectText, scenarioText } from "./support/editor.js";
 import { ROOT } from "./support/host.js";
 import { HOSTILE_SCENARIO, MARKS } from "./support/hostile.js";
 import { shippedScenarios } from "./support/scenarios.js";
@@ -75,8 +76,8 @@ for (const format of ["svg", "animated-svg", "html"]) {
 
 test("hostile words stay text in the page, its editor and its Share sheet", async ({ page, open }) => {
   await open(`${fragmentOf(HOSTILE_SCENARIO)}&step=99`);
-  await page.getByRole("button", { name: "Edit" }).click();
-  await expect(page.locator(".editor textarea")).toHaveValue(/<script>/);
+  await page.getByRole("button", { name: "Edit", exact: true }).click();
+  await expectText(scenarioText(page), /<script>/);
   await page.getByRole("button", { name: "Share" }).click();
   await expect(page.getByLabel("In your notes")).toHaveValue(/title="T&lt;script&gt;/);
   await page.keyboard.press("Escape");

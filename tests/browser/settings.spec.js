@@ -1,5 +1,6 @@
 // The Settings sheet.
 
+import { expectText, scenarioText } from "./support/editor.js";
 import { button, machine, press, sheet } from "./support/stage.js";
 import { expect, expectAccessible, fragmentOf, report, test } from "./support/test.js";
 
@@ -10,7 +11,7 @@ const box = (page, name) => sheet(page).getByRole("textbox", { name });
 async function editor(page) {
   await page.keyboard.press("Escape");
   await press(page, "Edit");
-  return page.getByRole("textbox");
+  return scenarioText(page);
 }
 
 test("rare settings are folded, and one that is set keeps its place and the focus", async ({ page, open }) => {
@@ -28,7 +29,7 @@ test("rare settings are folded, and one that is set keeps its place and the focu
   await expect(page).toHaveURL(/#s=/);
   await expect(checks).toBeFocused();
   await expectAccessible(page, ".sheet");
-  await expect(await editor(page)).toHaveValue(/check_max = 3/);
+  await expectText(await editor(page), /check_max = 3/);
 });
 
 test("a refused 70 stays marked while other fields change, until it is mended or reverted", async ({ page, open }) => {
@@ -57,7 +58,7 @@ test("a refused 70 stays marked while other fields change, until it is mended or
   await after.fill('"70s"');
   await after.press("Enter");
   await expect(sheet(page).getByRole("alert")).toHaveCount(0);
-  await expect(await editor(page)).toHaveValue(/after = "70s"/);
+  await expectText(await editor(page), /after = "70s"/);
 });
 
 test("a refused choice goes back to the one in force, and says why", async ({ page, open }) => {
@@ -84,7 +85,7 @@ id = "A"
   await open(`${fragmentOf(text)}&step=1`);
   await press(page, "Settings");
   await select(page, "Dedupe").selectOption("unique-key");
-  await expect(await editor(page)).toHaveValue(text.replace('"none"', '"unique-key"'));
+  await expectText(await editor(page), text.replace('"none"', '"unique-key"'));
 });
 
 test("a variant takes another design, whatever the other tabs' brokers, and is renamed", async ({ page, open }) => {
@@ -106,7 +107,7 @@ test("an order is changed and removed", async ({ page, open }) => {
   await sheet(page).getByText("Order B", { exact: true }).click();
   await button(sheet(page), "Remove").last().click();
   await expect(sheet(page).getByText("Order B", { exact: true })).toHaveCount(0);
-  await expect(await editor(page)).toHaveValue(/^order = \[\{ id = "A", at = "3s" \}\]/);
+  await expectText(await editor(page), /^order = \[\{ id = "A", at = "3s" \}\]/);
 });
 
 test("a service that is added to the topic joins the stage, and applies the order", async ({ page, open }) => {

@@ -14,7 +14,8 @@ use halfwheel_view::source::{
 use halfwheel_worker::Engine;
 
 const DEDUCTS: &str = "void onMessage(Order order) {\n    stockMapper.deduct(order.getId());\n}\n";
-const REDUCES: &str = "void onMessage(Order order) {\n    inventory.reduce(order);\n}\n";
+const REDUCES: &str = "@Autowired InventoryService inventory;\n\
+    void onMessage(Order order) {\n    inventory.reduce(order);\n}\n";
 const SENDS: &str = "void createOrder(Order order) {\n    orderMapper.insert(order);\n    \
     rocketMQTemplate.syncSend(\"ORDER_TOPIC\", order);\n}\n";
 
