@@ -14,7 +14,8 @@ use halfwheel_view::source::{
 use halfwheel_worker::Engine;
 
 const DEDUCTS: &str = "void onMessage(Order order) {\n    stockMapper.deduct(order.getId());\n}\n";
-const REDUCES: &str = "void onMessage(Order order) {\n    inventory.reduce(order);\n}\n";
+const REDUCES: &str = "@Autowired InventoryService inventory;\n\
+    void onMessage(Order order) {\n    inventory.reduce(order);\n}\n";
 const SENDS: &str = "void createOrder(Order order) {\n    orderMapper.insert(order);\n    \
     rocketMQTemplate.syncSend(\"ORDER_TOPIC\", order);\n}\n";
 
@@ -169,7 +170,7 @@ fn the_running_line_has_its_variables() {
             Position::Running { line: line @ ..100, note } => Some((line, note)),
             _ => None,
         });
-    let (line, note) = own.last().unwrap();
+    let (line, note) = own.max().unwrap();
     assert_eq!(line, 8);
     assert!(note.contains("key = \"seen:A\", first = true"), "{note}");
 }
