@@ -59,7 +59,8 @@ fn run(options: &Options) -> Result<bool> {
             all_agree &= conform(system, &cases, options)?;
         }
     }
-    if is_chosen(jvm::NAME) {
+    // The scenarios of `java` rest on the language, so that name covers its programs too.
+    if is_chosen(jvm::NAME) || is_chosen(System::Java.name()) {
         let mut programs = jvm::Program::all();
         programs.retain(|program| program.name().contains(only));
         any_chosen |= !programs.is_empty();
