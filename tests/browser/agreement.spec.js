@@ -23,6 +23,8 @@ test("every starting point and lesson has the same report in the worker and the 
 });
 
 test("random scenarios have the same report in the worker and natively", async ({ page }) => {
+  // The native reports come from a debug build, which takes over a minute on a busy machine.
+  test.slow();
   const sample = JSON.parse(native("halfwheel-fuzz", ["print", String(RANDOM_SCENARIOS)]).stdout);
   expect(sample).toHaveLength(RANDOM_SCENARIOS);
   for (const { seed, scenario, report } of sample) expect(await reportOf(page, scenario), `seed ${seed}`).toBe(report);

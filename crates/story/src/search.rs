@@ -164,7 +164,9 @@ fn added_fault(localizer: Localizer, entry: &Entry) -> Rich {
     let mut details: Vec<_> =
         order.iter().map(|order| words.fill("search.of-order", &[("order", order)])).collect();
     details.extend(nth.map(|nth| words.fill("search.nth", &[("nth", &nth.to_string())])));
+    let line = named.as_deref().and_then(line_of_step);
     let which = match details.join(words.lang.pick(", ", "，")) {
+        details if details.is_empty() && line.is_some() => details,
         // Chinese has a space between a name in Latin letters and what follows, unless that is a
         // bracket.
         details if details.is_empty() => words.lang.pick("", " ").into(),
@@ -173,7 +175,6 @@ fn added_fault(localizer: Localizer, entry: &Entry) -> Rich {
     args.push(("which", Arg::Text(which)));
 
     let kind = scenario.get_in(entry, &KIND).name();
-    let line = named.as_deref().and_then(line_of_step);
     args.extend(line.map(|line| ("line", line.into())));
     let key = match (&named, scenario.get_in(entry, &NODE)) {
         _ if line.is_some() => format!("search.line.{kind}"),
