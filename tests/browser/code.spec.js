@@ -80,7 +80,8 @@ test("a mistake is told on its line, and its draft survives a reload, a visit an
   await open(CODE_PAGE);
   await pasteCode(page, REDIS_FIRST);
   await position(page).press("End");
-  const ending = await sentence(page).textContent();
+  const ending = "Nothing more happens, and every promise holds.";
+  await expect(sentence(page)).toHaveText(ending);
   await pasteCode(page, BROKEN);
   await expect(marked(page, "wrong")).toHaveText(["3"]);
   await expect(page.locator(".note.of-wrong")).toContainText("full-width");
