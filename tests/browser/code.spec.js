@@ -82,6 +82,8 @@ test("a mistake is told on its line, and its draft survives a reload, a visit an
   await position(page).press("End");
   const ending = "Nothing more happens, and every promise holds.";
   await expect(sentence(page)).toHaveText(ending);
+  // Undo takes back all that was typed without a pause, which lasts 700 ms.
+  await page.waitForTimeout(2000);
   await pasteCode(page, BROKEN);
   await expect(marked(page, "wrong")).toHaveText(["3"]);
   await expect(page.locator(".note.of-wrong")).toContainText("full-width");
