@@ -1,7 +1,6 @@
 //! The entry points: finding them, and what their annotations say.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::mem::discriminant;
 
 use halfwheel_java::syntax::{
     self, Annotation, Class, ClassKind, Expression, ExpressionKind, Field, Method, Modifiers, Node,
@@ -319,7 +318,7 @@ fn check(found: &[Found], application: &mut Application) {
             (EntryKind::Consume(one), EntryKind::Consume(other)) => one.group == other.group,
             (EntryKind::Guarantee, EntryKind::Guarantee) => earlier.method == entry.method,
             (EntryKind::Job { .. }, _) => false,
-            (one, other) => discriminant(one) == discriminant(other),
+            (one, other) => one.is_like(other),
         };
         if own[..index].iter().any(repeats) {
             application.report(MistakeKind::Repeated(entry.method.clone()), entry.line);

@@ -53,6 +53,13 @@ pub enum EntryKind {
     Guarantee,
 }
 
+impl EntryKind {
+    /// Whether both are the same variant, whatever a listener's or a job's own values.
+    pub fn is_like(&self, other: &Self) -> bool {
+        std::mem::discriminant(self) == std::mem::discriminant(other)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Listener {
     pub client: Client,

@@ -134,17 +134,15 @@ impl Runtime {
 
     /// The reader's entry point of this kind in a service, or else the one that its settings choose.
     pub(super) fn entry(&self, kind: &EntryKind, service: Role, settings: &Scenario) -> &Entry {
-        let is_of_kind =
-            |entry: &Entry| std::mem::discriminant(&entry.kind) == std::mem::discriminant(kind);
         let is_shared = !matches!(kind, EntryKind::Consume(_));
         let own = self
             .own_entries()
-            .find(|(entry, of)| is_of_kind(entry) && (is_shared || *of == Some(service)));
+            .find(|(entry, of)| entry.kind.is_like(kind) && (is_shared || *of == Some(service)));
         own.map(|(entry, _)| entry).unwrap_or_else(|| {
             let class = built_in::class(kind, settings).expect("the design has this entry point");
             let mut built_in = self.code().entries[self.services.len()..].iter();
             built_in
-                .find(|entry| is_of_kind(entry) && entry.class == class)
+                .find(|entry| entry.kind.is_like(kind) && entry.class == class)
                 .expect("the file defines it")
         })
     }

@@ -1,7 +1,6 @@
 //! The keys `code` and `[calls]`, and what the code says of the shop that it runs in.
 
 use std::cell::RefCell;
-use std::mem::discriminant;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -118,7 +117,7 @@ impl Code {
 
     /// The first of this kind, whatever the kind's own values.
     pub fn own_entry(&self, kind: &EntryKind) -> Option<&Entry> {
-        self.own_entries().find(|entry| discriminant(&entry.kind) == discriminant(kind))
+        self.own_entries().find(|entry| entry.kind.is_like(kind))
     }
 
     pub fn guarantees(&self) -> impl Iterator<Item = &Entry> {
