@@ -61,6 +61,7 @@
     root.lang = chosen("lang", languages) ?? firstOf(navigator.languages, languages) ?? "en";
     root.dataset.theme = chosen("theme", THEMES) ?? (dark ? "dark" : "light");
     root.toggleAttribute("data-embed", (query.get("embed") ?? "0") !== "0");
+    root.toggleAttribute("data-present", (query.get("present") ?? "0") !== "0");
     root.toggleAttribute("data-linked", location.hash.length > 1 || Boolean(window.halfwheelFragment));
   }
 
@@ -178,6 +179,28 @@
   }
 
   /**
+   * A teacher's file beside the site. The page asks nothing of any other host.
+   * @param {string} path
+   */
+  async function hostedFile(path) {
+    const address = new URL(path, location.href);
+    if (address.origin !== location.origin || location.protocol === "file:") throw new Error(`${path} is elsewhere`);
+    const response = await fetch(address, { cache: "no-cache", redirect: "error" });
+    // Some hosts answer every unknown address with their front page.
+    if (!response.ok || response.headers.get("content-type")?.startsWith("text/html")) throw new Error(path);
+    return new Uint8Array(await response.arrayBuffer());
+  }
+
+  /**
+   * A browser may lack full screen or refuse it, as an iPhone's does. The page then still fills its window.
+   * @param {boolean} isWanted
+   */
+  function fullScreen(isWanted = !document.fullscreenElement) {
+    if (!document.fullscreenEnabled || isWanted === Boolean(document.fullscreenElement)) return;
+    (isWanted ? root.requestFullscreen() : document.exitFullscreen()).catch(() => {});
+  }
+
+  /**
    * The whole app as one file that opens on `fragment`.
    * @param {string} fragment
    */
@@ -200,7 +223,7 @@
   }
 
   /**
-   * Gives a worker the Java compiler when it asks, as `worker.js` describes. The app's own listener comes later, and does
+   * Gives a worker the compiler when it asks, as `worker.js` describes. The app's own listener comes later, and does
    * not hear of it.
    * @param {Worker} worker
    */
@@ -378,6 +401,8 @@
 
   window.halfwheelFragment = fragmentTag?.getAttribute("content") || undefined;
   window.halfwheelAsset = (path) => forApp(asset(path));
+  window.halfwheelHostedFile = hostedFile;
+  window.halfwheelFullScreen = fullScreen;
   window.halfwheelWorker = () => forApp(newWorker());
   window.halfwheelLoadEditor = () => forApp(editorScript(EDITOR));
   window.halfwheelStandalone = standalone;

@@ -44,7 +44,7 @@
   }
 
   class HalfWheel extends HTMLElement {
-    static observedAttributes = ["lesson", "start", "src", "lang", "theme", "panels", "autoplay", "height", "title"];
+    static observedAttributes = "lesson start src lang theme panels controls autoplay height title".split(" ");
 
     #shadow = this.attachShadow({ mode: "open" });
     #box = this.#shadow.appendChild(document.createElement("div"));
@@ -104,17 +104,21 @@
     }
 
     async #fragment() {
+      const ownLesson = [this.getAttribute("lesson"), this.getAttribute("src")].find((path) =>
+        /^[^#]*\.md$/i.test(path ?? ""),
+      );
+      if (ownLesson) return `#${new URLSearchParams({ lesson: "own", markdown: await this.#download(ownLesson) })}`;
       for (const name of ["lesson", "start"]) {
         const id = this.getAttribute(name);
         if (id) return `#${new URLSearchParams({ [name]: id })}`;
       }
       const source = this.getAttribute("src");
       const text = (source ? await this.#download(source) : (this.textContent ?? "")).trim();
-      if (/^\S*#(s|t|lesson|start)=\S*$/.test(text)) return text.slice(text.indexOf("#"));
+      if (/^\S*#(s|t|lesson|start|page|playlist)=\S*$/.test(text)) return text.slice(text.indexOf("#"));
       return text || source ? `#${new URLSearchParams({ t: text })}` : "";
     }
 
-    /** @param {string} source the address of a scenario file, or a share link */
+    /** @param {string} source the address of a scenario or a lesson, or a share link */
     async #download(source) {
       if (source.includes("#")) return source;
       const response = await fetch(source);
@@ -153,6 +157,8 @@
             .split(/[\s,]+/)
             .join(),
         );
+      const controls = this.getAttribute("controls");
+      if (controls) query.set("controls", controls);
       if (this.#shown === query + fragment) return this.followTheme();
       this.#shown = query + fragment;
 
@@ -171,12 +177,13 @@
 
     /** @param {unknown} error */
     #complain(error) {
-      const [source, why] = [this.getAttribute("src"), error instanceof Error ? error.message : error];
+      const source = this.getAttribute("src") ?? this.getAttribute("lesson");
+      const why = error instanceof Error ? error.message : error;
       const message = document.createElement("p");
       message.setAttribute("role", "alert");
       message.textContent = /^zh/i.test(this.#language())
-        ? `Halfwheel 无法读取场景文件 ${source}（${why}）。`
-        : `Halfwheel cannot read the scenario file ${source} (${why}).`;
+        ? `Halfwheel 无法读取文件 ${source}（${why}）。`
+        : `Halfwheel cannot read the file ${source} (${why}).`;
       this.#frame = undefined;
       this.#shown = "";
       this.#box.replaceChildren(message);

@@ -14,9 +14,9 @@
   /** Whether the request in hand has asked for the compiler in vain. */
   let lacksCompiler = false;
 
-  self.halfwheelCompile = (request) => {
+  self.halfwheelCompile = (kind, request) => {
     lacksCompiler = !hasCompiler;
-    return hasCompiler ? halfwheel_compiler.compile(request) : undefined;
+    return hasCompiler ? halfwheel_compiler[kind](request) : undefined;
   };
 
   async function loadCompiler() {

@@ -12,14 +12,17 @@ use halfwheel_view::document::Document;
 use halfwheel_view::edit::Edit;
 use halfwheel_view::export::Theme;
 use halfwheel_view::frame::Frame;
+use halfwheel_view::homework::Assignment;
 use halfwheel_view::outline::{Outline, Panel};
+use halfwheel_view::playlist::Playlist;
 use halfwheel_view::problem::Problem;
 use halfwheel_view::protocol::Query;
 use halfwheel_view::timer::WheelForm;
 use halfwheel_view::{Millis, Rich, Step};
 use leptos::prelude::*;
 
-use crate::browser::boot::Language;
+use crate::browser::boot::{self, Language};
+use crate::browser::{address, storage};
 use crate::engine::{self, Engine, Host};
 use crate::history::History;
 use crate::player::Player;
@@ -65,7 +68,24 @@ pub struct App {
     /// What a lesson lets the learner do. Outside a lesson there is no limit.
     pub allowed: RwSignal<Option<Allowed>>,
     /// A prediction is unanswered, so nothing may give away how the story goes on.
-    pub is_concealed: RwSignal<bool>,
+    pub is_concealed: Memo<bool>,
+    /// That prediction is a lesson's.
+    pub is_guessing: RwSignal<bool>,
+    /// The address's query asks for presenter mode. A playlist needs no asking.
+    pub wants_to_present: RwSignal<bool>,
+    pub is_presenting: Memo<bool>,
+    /// The question that a slide puts to the room, until it is revealed.
+    pub question: Memo<Option<String>>,
+    /// What a lesson does with a press of the clicker. It says whether it has used the press.
+    pub on_click: StoredValue<Option<Callback<Click, bool>>>,
+    /// The playlist that the teacher is putting together.
+    pub playlist: RwSignal<Playlist>,
+    /// The lesson on screen, as its title and its address.
+    pub lesson: RwSignal<Option<(String, Fragment)>>,
+    /// What the homework on screen asks for.
+    pub assignment: RwSignal<Option<Assignment>>,
+    /// An embedded figure has only its sentence and its step buttons.
+    pub is_minimal: bool,
     /// A panel that a lesson wants in view, whatever else the story needs.
     pub front_panel: RwSignal<Option<Panel>>,
     /// `Outline::fault_times` before the last change, which tells what faults it has moved.
@@ -90,6 +110,14 @@ pub struct Refused {
     /// A link that cannot be unpacked has no text to mend.
     pub document: Option<Document>,
     pub problem: Problem,
+}
+
+/// A press of a presenter's clicker, or of the key for an answer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Click {
+    Forward,
+    Back,
+    Answer(usize),
 }
 
 /// What the page keeps about the address that it last went to. Nothing reacts to it.
@@ -129,11 +157,26 @@ impl App {
         let notice = RwSignal::new(None);
         let engine = StoredValue::new_local(Engine::new(Host { language, bug }));
         let route = RwSignal::new(Fragment::default());
+        let page = Memo::new(move |_| Page::of(&route.read()));
+        let query = address::query();
+        let wants_to_present =
+            RwSignal::new(query.get("present").is_some_and(|value| value != "0"));
+        let is_presenting =
+            Memo::new(move |_| wants_to_present.get() || route.read().get("playlist").is_some());
+        let question = Memo::new(move |_| {
+            let asks = is_presenting.get() && page.get().has_readers_document();
+            route
+                .read()
+                .get("ask")
+                .filter(|question| asks && !question.is_empty())
+                .map(String::from)
+        });
+        let is_guessing = RwSignal::new(false);
         Self {
             language,
             theme: RwSignal::new(theme),
             route,
-            page: Memo::new(move |_| Page::of(&route.read())),
+            page,
             player: Player::new(engine, notice),
             refused: RwSignal::new(None),
             history: RwSignal::new(History::load()),
@@ -149,7 +192,18 @@ impl App {
             wheel_form: RwSignal::new(WheelForm::default()),
             host_panels: RwSignal::new(None),
             allowed: RwSignal::new(None),
-            is_concealed: RwSignal::new(false),
+            is_concealed: Memo::new(move |_| is_guessing.get() || question.read().is_some()),
+            is_guessing,
+            wants_to_present,
+            is_presenting,
+            question,
+            on_click: StoredValue::new(None),
+            playlist: RwSignal::new(Playlist::parse(
+                &storage::load("playlist").unwrap_or_default(),
+            )),
+            lesson: RwSignal::new(None),
+            assignment: RwSignal::new(None),
+            is_minimal: boot::is_embedded() && query.get("controls") == Some("minimal"),
             front_panel: RwSignal::new(None),
             earlier_fault_times: RwSignal::new(Vec::new()),
             bad_panel: RwSignal::new(None),
@@ -174,6 +228,16 @@ impl App {
     /// The plain text of a key, in whichever language is chosen.
     pub fn text(self, key: &'static str) -> Signal<String> {
         Signal::derive(move || self.words().get(key))
+    }
+
+    /// The text in the words of the story on the stage, for whatever speaks of its business.
+    pub fn story_words(self) -> Words {
+        self.words()
+            .renamed(self.outline().map(|outline| outline.renaming.clone()).unwrap_or_default())
+    }
+
+    pub fn story_text(self, key: &'static str) -> Signal<String> {
+        Signal::derive(move || self.story_words().get(key))
     }
 
     /// The document on the stage, as it last ran.
@@ -201,6 +265,11 @@ impl App {
 
     pub fn may_break(self) -> bool {
         self.allowed.read().as_ref().is_none_or(|allowed| !allowed.faults.is_empty())
+    }
+
+    /// Whether the page is for writing code, which then comes before the figure.
+    pub fn is_for_code(self) -> bool {
+        self.page.get() == Page::Code || self.assignment.get() == Some(Assignment::Code)
     }
 
     pub fn is_side_by_side(self) -> bool {

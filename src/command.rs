@@ -4,6 +4,7 @@ use halfwheel_text::Lang;
 use halfwheel_view::document::{Focus, Follow, Seek};
 use halfwheel_view::edit::Edit;
 use halfwheel_view::export::Theme;
+use halfwheel_view::playlist::Playlist;
 use halfwheel_view::problem::Problem;
 use halfwheel_view::sheet::Payable;
 use halfwheel_view::timer::WheelForm;
@@ -45,6 +46,8 @@ pub enum Command {
     ToggleWheelForm,
     ToggleTheme,
     ToggleLanguage,
+    /// Enters presenter mode, or leaves it and any playlist.
+    Present(bool),
 }
 
 impl App {
@@ -103,6 +106,7 @@ impl App {
                 self.theme.set(theme);
             }
             Command::ToggleLanguage => self.attempt(self.switch_language()),
+            Command::Present(presents) => self.present(presents),
         }
     }
 
@@ -120,6 +124,20 @@ impl App {
         self.edit(edit).await?;
         self.player.start(true);
         Ok(())
+    }
+
+    fn present(self, presents: bool) {
+        self.leave_row(|| self.player.pause());
+        boot::full_screen(Some(presents));
+        let query = address::query().without("present");
+        address::replace(
+            &if presents { query.with("present", "1") } else { query },
+            &address::fragment(),
+        );
+        self.wants_to_present.set(presents);
+        if !presents {
+            self.route.set(Playlist::slide(self.route.get()).without("ask"));
+        }
     }
 
     async fn pay(self) -> Result<(), Problem> {

@@ -14,6 +14,7 @@ mod pages;
 mod panels;
 mod panes;
 mod player;
+mod presenter;
 mod rewriting;
 mod route;
 mod routing;

@@ -4,7 +4,7 @@ use halfwheel_view::outline::Panel;
 use leptos::prelude::*;
 
 use crate::app::App;
-use crate::route::{Page, Pane};
+use crate::route::Pane;
 
 const OF_THE_FIGURE: [Panel; 3] = [Panel::Diagram, Panel::Wheel, Panel::State];
 
@@ -39,7 +39,7 @@ impl App {
             panels.find_map(|panel| Pane::named(panel.name()))
         };
         let pane = self.pane.get().or_else(|| asked().filter(|_| !self.is_pane_closed.get()));
-        let has_code = self.page.get() == Page::Code
+        let has_code = self.is_for_code()
             && self.host_panels.read().as_ref().is_none_or(|panels| panels.contains(&Panel::Code));
         pane.or(has_code.then_some(Pane::Code)).filter(|_| !self.is_concealed.get())
     }

@@ -55,7 +55,12 @@ impl App {
         drop(turn.lock().await);
         let epoch = self.epoch();
         let document = untrack(|| self.written_document()).ok_or_else(cancelled)?;
-        let has_safe_consumer = self.page.get_untracked() == Page::Code;
+        // A student who writes a producer cannot mend the consumer either.
+        let is_setting_homework =
+            untrack(|| self.outline()).is_some_and(|outline| outline.is_homework);
+        let page = self.page.get_untracked();
+        let has_safe_consumer =
+            page == Page::Code || (page == Page::Playground && is_setting_homework);
         let text = self.ask(WriteSource { document, change, has_safe_consumer }).await?;
         if epoch == self.epoch() {
             let _ = self.retype(text).await;

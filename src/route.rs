@@ -22,6 +22,8 @@ pub enum Page {
     Code,
     Compare,
     Timers,
+    Homework,
+    Grade,
     Unknown,
 }
 
@@ -31,9 +33,11 @@ impl Page {
 
     pub fn of(route: &Fragment) -> Self {
         match route.get("page") {
-            Some(name) => {
-                Self::LISTED.into_iter().find(|page| page.name() == name).unwrap_or(Self::Unknown)
-            }
+            Some(name) => Self::LISTED
+                .into_iter()
+                .chain([Self::Homework, Self::Grade])
+                .find(|page| page.name() == name)
+                .unwrap_or(Self::Unknown),
             None if route.get("lesson").is_some() => Self::Lessons,
             None => Self::Playground,
         }
@@ -45,7 +49,11 @@ impl Page {
     }
 
     pub fn name(self) -> &'static str {
-        PAGES.get(self as usize).copied().unwrap_or_default()
+        match self {
+            Self::Homework => "homework",
+            Self::Grade => "grade",
+            _ => PAGES.get(self as usize).copied().unwrap_or_default(),
+        }
     }
 }
 

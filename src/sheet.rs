@@ -26,6 +26,19 @@ pub enum Sheet {
     Follow,
     Task,
     Fidelity,
+    Teach(TeachTab),
+    /// The label and the caption of one event's row.
+    Annotate(EventId),
+    Keys,
+    HandIn,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum TeachTab {
+    Figure,
+    Playlist,
+    Homework,
+    Lesson,
 }
 
 impl Sheet {
@@ -45,6 +58,10 @@ impl Sheet {
             Self::Follow => "orders.follow",
             Self::Task => "form.add-task",
             Self::Fidelity => "page.fidelity",
+            Self::Teach(_) => "teach.title",
+            Self::Annotate(_) => "teach.annotate",
+            Self::HandIn => "doing.hand-in",
+            Self::Keys => "present.keys",
         }
     }
 
@@ -53,7 +70,7 @@ impl Sheet {
     pub fn size(&self) -> &'static str {
         match self {
             Self::Starts | Self::Examples => "tall wide",
-            Self::Settings | Self::Share | Self::Find => "tall",
+            Self::Settings | Self::Share | Self::Find | Self::Teach(_) => "tall",
             _ => "",
         }
     }

@@ -7,15 +7,16 @@ declare const wasm_bindgen: {
   answer(request: Uint8Array, post: (message: Uint8Array | string) => void): void;
 };
 
-/** The same for the Java compiler's module, which a worker instantiates beside its own. */
+/** The same for the compiler's module, which a worker instantiates beside its own. */
 declare const halfwheel_compiler: {
   (options: { module_or_path: WebAssembly.Module }): Promise<WebAssembly.Exports>;
-  compile(request: Uint8Array): Uint8Array;
+  java(request: Uint8Array): Uint8Array;
+  lesson(request: Uint8Array): Uint8Array;
 };
 
 /** What `public/worker.js` gives the worker's module. There is no result until the compiler has arrived. */
 interface Window {
-  halfwheelCompile(request: Uint8Array): Uint8Array | undefined;
+  halfwheelCompile(kind: "java" | "lesson", request: Uint8Array): Uint8Array | undefined;
 }
 
 /** What `public/editor/main.js` gives the page's module. */
@@ -33,6 +34,8 @@ interface Window {
   halfwheelAsset(path: string): Promise<Uint8Array>;
   /** A new worker with the engine loaded. */
   halfwheelWorker(): Promise<Worker>;
+  halfwheelHostedFile(path: string): Promise<Uint8Array>;
+  halfwheelFullScreen(isWanted?: boolean): void;
   halfwheelLoadEditor(): Promise<void>;
   halfwheelStandalone(fragment: string): Promise<string>;
   halfwheelFragment: string | undefined;

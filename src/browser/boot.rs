@@ -16,6 +16,13 @@ extern "C" {
     #[wasm_bindgen(js_name = halfwheelAsset)]
     fn load(path: &str) -> Promise;
 
+    #[wasm_bindgen(js_name = halfwheelHostedFile)]
+    fn load_hosted(path: &str) -> Promise;
+
+    /// Enters full screen, leaves it, or with `None` does whichever is the change.
+    #[wasm_bindgen(js_name = halfwheelFullScreen)]
+    pub fn full_screen(is_wanted: Option<bool>);
+
     #[wasm_bindgen(js_name = halfwheelWorker)]
     fn start_worker() -> Promise;
 
@@ -59,6 +66,12 @@ thread_local! {
 /// checked it, and asks the host for no name that the build did not write.
 pub async fn asset(path: &str) -> Option<Vec<u8>> {
     let bytes = JsFuture::from(load(path)).await.ok()?;
+    Some(bytes.unchecked_into::<Uint8Array>().to_vec())
+}
+
+/// A file that someone has put on the site's host, by its path from the page.
+pub async fn hosted_file(path: &str) -> Option<Vec<u8>> {
+    let bytes = JsFuture::from(load_hosted(path)).await.ok()?;
     Some(bytes.unchecked_into::<Uint8Array>().to_vec())
 }
 

@@ -31,6 +31,11 @@ pub fn around(event: &Event, selector: &str) -> Option<Element> {
     event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
 }
 
+/// Whether a key was pressed in an element that has its own use for the keys.
+pub fn has_own_use(key: &Event) -> bool {
+    around(key, "input:not([type=range]), textarea, select, dialog, pre, .text-editor").is_some()
+}
+
 /// Whether a click is the second of a double tap. The first may have removed its button, and the
 /// second is then not meant for what has come into its place.
 pub fn is_second_tap(click: &MouseEvent) -> bool {

@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Element, File};
+use web_sys::{Element, File, FileList};
 
 #[wasm_bindgen]
 extern "C" {
@@ -35,6 +35,13 @@ pub async fn copy(field: &Element) -> bool {
 /// The whole site as one page that opens on a fragment.
 pub async fn standalone(fragment: &str) -> Option<String> {
     JsFuture::from(one_file(fragment)).await.ok()?.as_string()
+}
+
+pub fn listed(files: Option<FileList>) -> Vec<File> {
+    files
+        .iter()
+        .flat_map(|files| (0..files.length()).filter_map(|index| files.get(index)))
+        .collect()
 }
 
 pub async fn read_start(file: &File, length: usize) -> Option<Vec<u8>> {

@@ -84,8 +84,8 @@ fn passed(words: &Words, slice: &Slice) -> Option<String> {
 fn FailureCard(outcome: Outcome, failure: Failure) -> impl IntoView {
     let app = App::get();
     let check = Check::get();
-    let words = app.words();
-    let named = words.find(&format!("source.harm.{}", outcome.id)).map(String::from);
+    let words = app.story_words();
+    let named = words.try_get(&format!("source.harm.{}", outcome.id));
     let harm = named.unwrap_or_else(|| words.fill("source.broken", &[("name", &outcome.name)]));
     let key = if failure.faults == 0 { "source.without-fault" } else { "source.with-faults" };
     let heading = words.fill(key, &[("harm", &harm), ("n", &failure.faults.to_string())]);

@@ -62,8 +62,10 @@ pub fn CodePane() -> impl IntoView {
                     <Mistakes state />
                     <Findings />
                     <Show when=is_own>
-                        <ExampleNote draft />
-                        <Calls draft />
+                        <Show when=move || app.assignment.read().is_none()>
+                            <ExampleNote draft />
+                            <Calls draft />
+                        </Show>
                         <Guide />
                     </Show>
                 </div>
@@ -99,7 +101,7 @@ fn BuiltInFile(state: ViewState) -> impl IntoView {
     view! {
         <div class="built-in">
             <span>{about}</span>
-            <Show when=move || state.may_edit()>
+            <Show when=move || state.may_edit() && app.assignment.read().is_none()>
                 <Button class="small" icon="edit" label=app.text("source.take-over") on_press=take_over />
             </Show>
         </div>

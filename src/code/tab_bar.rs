@@ -53,7 +53,7 @@ pub fn TabBar(state: ViewState) -> impl IntoView {
                 label=other_view
                 on_press=move || app.is_code_large.update(|is_large| *is_large = !*is_large)
             />
-            <Show when=move || !is_code_page()>
+            <Show when=move || !app.is_for_code()>
                 <Button
                     class="quiet bare"
                     icon="close"

@@ -8,7 +8,6 @@ use leptos::prelude::*;
 use super::draft::Draft;
 use crate::answer::use_answer;
 use crate::app::App;
-use crate::route::Page;
 use crate::ui::LineMark;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -44,8 +43,7 @@ impl ViewState {
         let line = RwSignal::new(None);
 
         // A reader with code of their own is looking at that. Anyone else follows the story.
-        let stays =
-            Memo::new(move |_| app.page.get() == Page::Code || !draft.text.read().is_empty());
+        let stays = Memo::new(move |_| app.is_for_code() || !draft.text.read().is_empty());
         Effect::new(move || {
             step.track();
             line.set(None);
@@ -75,7 +73,7 @@ impl ViewState {
     /// A lesson keeps its own code, and only a shop has any.
     pub fn may_edit(self) -> bool {
         let is_shop = self.app.outline().is_some_and(|outline| outline.kind == Kind::Shop);
-        self.app.page.get().has_readers_document() && (is_shop || self.app.page.get() == Page::Code)
+        self.app.is_for_code() || (self.app.page.get().has_readers_document() && is_shop)
     }
 
     pub fn running_tab(self) -> Option<Tab> {

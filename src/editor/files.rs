@@ -1,6 +1,7 @@
 //! Scenario files and Java files: opened, dropped on the page, and saved.
 
 use halfwheel_view::Rich;
+use halfwheel_view::address::Fragment;
 use halfwheel_view::document::{Document, Seek};
 use halfwheel_view::problem::Problem;
 use halfwheel_view::source::SourceChange;
@@ -22,7 +23,11 @@ pub fn accept_drops(app: App) {
     }
     window_event_listener(ev::dragover, |event| _ = take_files(&event));
     window_event_listener(ev::drop, move |event| {
-        open(app, take_files(&event).and_then(|load| load.files()));
+        let files = take_files(&event).and_then(|load| load.files());
+        // The page that grades a class takes dropped files for answers.
+        if app.page.get_untracked() != Page::Grade {
+            open(app, files);
+        }
     });
 }
 
@@ -33,14 +38,17 @@ fn take_files(event: &DragEvent) -> Option<DataTransfer> {
     Some(load)
 }
 
-/// Opens a file in the playground, where Undo brings back the text that was there.
+/// Opens a lesson, or else a file in the playground, where Undo brings back the text that was there.
 pub fn open(app: App, files: Option<FileList>) {
     let Some(file) = files.and_then(|files| files.get(0)) else { return };
     spawn_local(async move {
-        let text = match read(app, &file).await {
+        let text = match read_text(app, &file).await {
             Ok(text) => text,
-            Err(why) => return app.say(why),
+            Err(problem) => return app.report(problem),
         };
+        if file.name().to_ascii_lowercase().ends_with(".md") {
+            return app.navigate(Fragment::default().with("lesson", "own").with("markdown", &text));
+        }
         if file.name().ends_with(".java") {
             return app.attempt(open_java(app, text));
         }
@@ -55,14 +63,18 @@ pub fn open(app: App, files: Option<FileList>) {
 /// Puts the code in place of the reader's. Elsewhere than on the Code page, it gets the default
 /// scenario in the playground, as it does from the command.
 async fn open_java(app: App, code: String) -> Result<(), Problem> {
-    if app.page.get_untracked() != Page::Code {
+    if !untrack(|| app.is_for_code()) {
         app.enter_playground();
         let text = "code = ''\n".into();
         app.open(Document { text, ..Document::default() }, Seek::Step(0)).await?;
     }
-    app.pane.set(Some(Pane::Code).filter(|_| app.page.get_untracked() != Page::Code));
+    app.pane.set(Some(Pane::Code).filter(|_| !untrack(|| app.is_for_code())));
     app.is_code_large.set(true);
     app.change_code(SourceChange::Replace(code.trim_start_matches('\u{feff}').into())).await
+}
+
+pub async fn read_text(app: App, file: &File) -> Result<String, Problem> {
+    read(app, file).await.map_err(|cause| Problem { cause, place: None })
 }
 
 async fn read(app: App, file: &File) -> Result<String, Rich> {

@@ -6,5 +6,5 @@ mod status;
 mod text_box;
 
 pub use file_buttons::FileButtons;
-pub use files::accept_drops;
+pub use files::{accept_drops, read_text};
 pub use text_box::Editor;

@@ -2,8 +2,10 @@
 
 mod compare;
 mod course;
+mod homework;
 mod timers;
 
 pub use compare::ComparePage;
 pub use course::CoursePage;
+pub use homework::{GradePage, HomeworkPage};
 pub use timers::TimersPage;

@@ -2,6 +2,7 @@
 
 use halfwheel_view::address::Fragment;
 use halfwheel_view::outline::Panel;
+use halfwheel_view::playlist::Playlist;
 use halfwheel_view::timer::WheelForm;
 use leptos::ev;
 use leptos::prelude::*;
@@ -34,7 +35,7 @@ impl App {
     }
 
     /// Goes where a link within the site leads.
-    fn navigate(self, fragment: Fragment) {
+    pub fn navigate(self, fragment: Fragment) {
         untrack(|| {
             self.write_address();
             address::push(&fragment);
@@ -80,6 +81,12 @@ impl App {
     }
 
     fn arrive(self, mut fragment: Fragment) {
+        if fragment.get("slide").is_none()
+            && let Some(first) =
+                Playlist::of(&fragment).and_then(|(playlist, _)| playlist.address_of(0))
+        {
+            fragment = first;
+        }
         let page = Page::of(&fragment);
         let comes_from_a_page = self.page.get_untracked() != Page::Playground;
         if page == Page::Playground

@@ -27,7 +27,7 @@ impl App {
         // The bare address is the opening story, and the Playground link is the reader's document.
         let returns = if is_link { comes_from_a_page } else { fragment.get("page").is_some() };
         let own = if returns { self.history.write().end_visit() } else { None };
-        let mut plays = autoplays(&fragment);
+        let mut plays = self.autoplays(&fragment);
         let wanted = match &own {
             _ if is_link => self.read_link(&fragment).await,
             Some(Snapshot { document, step }) => {
@@ -74,7 +74,7 @@ impl App {
         }
         match wanted {
             Ok((document, seek)) => match self.open(document, seek).await {
-                Ok(()) => self.player.start(autoplays(&fragment) && seek == Seek::Step(0)),
+                Ok(()) => self.player.start(self.autoplays(&fragment) && seek == Seek::Step(0)),
                 Err(_) => self.fill_empty_stage().await,
             },
             Err(problem) if is_cancelled(&problem) => {}
@@ -128,9 +128,12 @@ impl App {
         let step = route::index(fragment, "step").unwrap_or(0);
         Ok((route::read_view(fragment, document?), Seek::Step(step)))
     }
-}
 
-fn autoplays(fragment: &Fragment) -> bool {
-    let asked = address::query().get("autoplay").map(|asked| !["0", "false"].contains(&asked));
-    asked.unwrap_or(!boot::is_embedded() && fragment.get("step").is_none())
+    fn autoplays(self, fragment: &Fragment) -> bool {
+        let asked = address::query().get("autoplay").map(|asked| !["0", "false"].contains(&asked));
+        let waits = boot::is_embedded()
+            || self.is_presenting.get_untracked()
+            || fragment.get("step").is_some();
+        asked.unwrap_or(!waits) && self.question.read_untracked().is_none()
+    }
 }

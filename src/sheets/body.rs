@@ -8,6 +8,8 @@ use super::examples::ExamplesSheet;
 use super::fidelity::FidelitySheet;
 use super::find::FindSheet;
 use super::follow::FollowSheet;
+use super::hand_in::HandInSheet;
+use super::keys::KeysSheet;
 use super::machine::MachineSheet;
 use super::pay::PaySheet;
 use super::promises::PromisesSheet;
@@ -15,6 +17,7 @@ use super::settings::SettingsSheet;
 use super::share::ShareSheet;
 use super::starts::StartsSheet;
 use super::task::TaskSheet;
+use super::teach::{AnnotateSheet, TeachSheet};
 use crate::sheet::Sheet;
 
 #[component]
@@ -32,7 +35,10 @@ pub fn SheetBody(sheet: Sheet) -> impl IntoView {
         Sheet::Follow => view! { <FollowSheet /> }.into_any(),
         Sheet::Task => view! { <TaskSheet /> }.into_any(),
         Sheet::Fidelity => view! { <FidelitySheet /> }.into_any(),
-
+        Sheet::Teach(tab) => view! { <TeachSheet tab /> }.into_any(),
+        Sheet::Annotate(event) => view! { <AnnotateSheet event /> }.into_any(),
+        Sheet::HandIn => view! { <HandInSheet /> }.into_any(),
+        Sheet::Keys => view! { <KeysSheet /> }.into_any(),
         Sheet::Find => view! { <FindSheet /> }.into_any(),
     }
 }

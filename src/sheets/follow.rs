@@ -31,12 +31,12 @@ pub fn FollowSheet() -> impl IntoView {
     };
     let unknown = move || {
         let is_unknown = orders.read().as_ref().is_some_and(Vec::is_empty);
-        is_unknown.then(|| app.words().fill("orders.unknown", &[("id", &typed.read())]))
+        is_unknown.then(|| app.story_words().fill("orders.unknown", &[("id", &typed.read())]))
     };
     view! {
         <form class="field" on:submit=follow_first>
             <label>
-                <span>{app.text("setting.order.id.label")}</span>
+                <span>{app.story_text("setting.order.id.label")}</span>
                 <input
                     type="search"
                     autocomplete="off"
@@ -47,7 +47,7 @@ pub fn FollowSheet() -> impl IntoView {
             <small role="status">{unknown}</small>
         </form>
         <OrderButtons orders command=follow />
-        <p><Button label=app.text("control.all-orders") command=Command::Follow(Follow::All) /></p>
+        <p><Button label=app.story_text("control.all-orders") command=Command::Follow(Follow::All) /></p>
     }
 }
 

@@ -9,6 +9,8 @@ mod fidelity;
 mod field;
 mod find;
 mod follow;
+mod hand_in;
+mod keys;
 mod legend;
 mod machine;
 mod offers;
@@ -19,6 +21,8 @@ mod settings;
 mod share;
 mod starts;
 mod task;
+mod teach;
 
 pub use body::SheetBody;
 pub use field::FieldRow;
+pub use settings::Fields;

@@ -8,7 +8,7 @@ use crate::app::App;
 use crate::browser::{address, boot};
 use crate::command::Command;
 use crate::route::{Page, Pane};
-use crate::sheet::Sheet;
+use crate::sheet::{Sheet, TeachTab};
 use crate::ui::{Button, Icon, Menu};
 
 /// An embedded figure only names its scenario, and leads to the full page.
@@ -47,6 +47,10 @@ pub fn Header() -> impl IntoView {
         let is_wanted = !is_embedded || app.panels().is_none_or(|panels| panels.contains(&panel));
         is_useful && is_wanted && app.stages.get() > 0 && !app.is_concealed.get()
     };
+    let teach = move || {
+        let tab = if untrack(is_readers) { TeachTab::Figure } else { TeachTab::Playlist };
+        app.run(Command::OpenSheet(Sheet::Teach(tab)));
+    };
     let full_address = move || {
         let query = Fragment::default().with("lang", app.words().lang.code());
         address::with(&query, &app.address())
@@ -55,7 +59,7 @@ pub fn Header() -> impl IntoView {
         <header
             class="site-header"
             class:of-playground=has_title
-            class:of-lesson=move || app.allowed.read().is_some()
+            class:of-lesson=move || app.allowed.read().is_some() && app.page.get() == Page::Lessons
         >
             <h1 aria-label="Halfwheel">
                 <a href="#page=playground" aria-label="Halfwheel">
@@ -74,7 +78,7 @@ pub fn Header() -> impl IntoView {
             <Menu class="site-menu" icon="menu" label=app.text("nav.menu")>
                 <nav>{Page::LISTED.into_iter().map(page_link).collect_view()}</nav>
                 <div class="tools">
-                    <Show when=move || offers(Panel::Code) && app.page.get() != Page::Code>
+                    <Show when=move || offers(Panel::Code) && !app.is_for_code()>
                         {pane_button(Pane::Code, "code", "tab.code")}
                     </Show>
                     <Show when=move || offers(Panel::Console)>
@@ -95,6 +99,7 @@ pub fn Header() -> impl IntoView {
                         .into_any()
                     } else {
                         view! {
+                            <Button class="quiet" icon="teach" label=app.text("teach.title") on_press=teach />
                             <Button
                                 class="quiet language"
                                 label=app.text("nav.other-language")

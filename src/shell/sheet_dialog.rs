@@ -31,7 +31,7 @@ pub fn SheetDialog() -> impl IntoView {
     });
     let title = move || {
         let key = sheet.read().as_ref().map_or("", Sheet::title);
-        app.words().fill(key, &[("time", &exact_clock(app.player.clock.get() as i64))])
+        app.story_words().fill(key, &[("time", &exact_clock(app.player.clock.get() as i64))])
     };
     // The dialog's own box is all covered by its content, so only a click on the backdrop has it as
     // its target.

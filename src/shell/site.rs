@@ -11,7 +11,8 @@ use super::progress::Progress;
 use super::sheet_dialog::SheetDialog;
 use crate::app::App;
 use crate::editor;
-use crate::pages::{ComparePage, CoursePage, TimersPage};
+use crate::pages::{ComparePage, CoursePage, GradePage, HomeworkPage, TimersPage};
+use crate::presenter::{self, PresenterBar};
 use crate::route::Page;
 use crate::stage::Stage;
 
@@ -24,6 +25,7 @@ pub fn Site(app: App) -> impl IntoView {
     lifecycle::start_up(app);
     lifecycle::follow_surroundings(app);
     editor::accept_drops(app);
+    presenter::offer_keys(app);
     let unknown = move || {
         let route = app.route.read();
         app.words().fill("page.unknown-page", &[("id", route.get("page").unwrap_or_default())])
@@ -33,11 +35,15 @@ pub fn Site(app: App) -> impl IntoView {
         Page::Lessons => view! { <CoursePage /> }.into_any(),
         Page::Compare => view! { <ComparePage /> }.into_any(),
         Page::Timers => view! { <TimersPage /> }.into_any(),
+        Page::Homework => view! { <HomeworkPage /> }.into_any(),
+        Page::Grade => view! { <GradePage /> }.into_any(),
         Page::Unknown => view! { <div class="page"><p role="alert">{unknown}</p></div> }.into_any(),
     };
     // An open sheet covers the page, so it has a place of its own for the notices.
     view! {
-        <Header />
+        <Show when=move || app.is_presenting.get() fallback=move || (!app.is_minimal).then(Header)>
+            <PresenterBar />
+        </Show>
         <main>
             {page}
             <div class="notices" role="status">

@@ -48,7 +48,7 @@ pub fn Actions() -> impl IntoView {
                 <Show when=move || offers(Kind::Shop, |allowed| allowed.orders)>
                     <Button
                         icon="place"
-                        label=app.text("control.place")
+                        label=app.story_text("control.place")
                         command=Command::Edit(Edit::PlaceOrder)
                     />
                     <Button

@@ -14,7 +14,7 @@ pub fn Asides() -> impl IntoView {
     let app = App::get();
     let following = move || {
         let order = app.outline()?.followed.clone().filter(|_| !app.is_concealed.get())?;
-        let label = app.words().fill("screen.following", &[("order", &order.label)]);
+        let label = app.story_words().fill("screen.following", &[("order", &order.label)]);
         let command = Command::OpenSheet(Sheet::Follow);
         Some(view! { <Button class="small following" icon="down" label command /> })
     };
@@ -24,7 +24,7 @@ pub fn Asides() -> impl IntoView {
     };
     let fidelity = Memo::new(move |_| app.outline().and_then(|outline| outline.fidelity.clone()));
     view! {
-        <div class="asides">
+        <div class="asides" hidden=app.is_minimal>
             {following}
             <Show when=has_wheel>
                 <Button

@@ -5,17 +5,18 @@ use leptos::prelude::*;
 use super::actions::Actions;
 use super::figures::Figures;
 use super::footer::Footer;
+use super::homework_note::HomeworkNote;
 use super::narration::Narration;
 use super::refusal::Refusal;
 use super::scrubber::Scrubber;
 use super::side_pane::SidePane;
-use super::transport::Transport;
+use super::transport::{StepCount, Transport};
 use super::variants::Variants;
 use super::warnings::Warnings;
 use crate::app::App;
 use crate::code::Check;
 use crate::panes::KafkaClient;
-use crate::route::{Page, Pane};
+use crate::route::Pane;
 
 #[component]
 pub fn Stage() -> impl IntoView {
@@ -27,18 +28,20 @@ pub fn Stage() -> impl IntoView {
     view! {
         <div
             class="stage"
+            class:minimal=app.is_minimal
             class:with-sides=move || app.is_side_by_side()
             class:with-pane=move || pane.read().is_some()
             class:with-code=move || pane.get() == Some(Pane::Code)
             class:large-code=move || pane.get() == Some(Pane::Code) && app.is_code_large.get()
-            class:of-code-page=move || app.page.get() == Page::Code
+            class:of-code-page=move || app.is_for_code()
             class:without-figure=move || pane.read().is_some() && !app.has_figure()
         >
             <div class="stage-body">
                 <div class="story">
                     <Refusal />
                     <Warnings />
-                    <Variants />
+                    <HomeworkNote />
+                    {(!app.is_minimal).then(Variants)}
                     <Narration />
                     <div class="board">
                         <Figures />
@@ -51,8 +54,10 @@ pub fn Stage() -> impl IntoView {
                 <KafkaClient />
                 <section class="controls" aria-label=app.text("control.all")>
                     <Transport />
-                    <Scrubber />
-                    <Actions />
+                    <Show when=move || !app.is_minimal fallback=StepCount>
+                        <Scrubber />
+                        <Actions />
+                    </Show>
                 </section>
             </Show>
         </div>

@@ -6,6 +6,7 @@ mod clock;
 mod figure;
 mod figures;
 mod footer;
+mod homework_note;
 mod keys;
 mod layout;
 mod narration;

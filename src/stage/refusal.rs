@@ -14,10 +14,13 @@ pub fn Refusal() -> impl IntoView {
         let Refused { document, problem } = app.refused.get()?;
         // Both editors show the mistake themselves.
         let is_editing = matches!(app.shown_pane(), Some(Pane::Editor | Pane::Code));
-        if document.is_some() && is_editing && app.page.get().has_readers_document() {
+        if document.is_some()
+            && is_editing
+            && (app.page.get().has_readers_document() || app.is_for_code())
+        {
             return None;
         }
-        let mend = document.map(|_| {
+        let mend = document.filter(|_| app.page.get().has_readers_document()).map(|_| {
             let command = Command::TogglePane(Pane::Editor);
             view! { <Button class="small" icon="edit" label=app.text("page.fix") command /> }
         });

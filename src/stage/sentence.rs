@@ -15,6 +15,9 @@ pub fn Sentence(side: usize) -> impl IntoView {
     let app = App::get();
     let sentence = Memo::new(move |_| {
         let frame = app.frame()?;
+        if let Some(question) = app.question.get() {
+            return Some((if side == 0 { question.into() } else { Rich::default() }, false));
+        }
         if app.is_concealed.get() && frame.step == 0 {
             return Some((app.words().rich("course.unplayed", &[]), false));
         }
@@ -28,7 +31,7 @@ pub fn Sentence(side: usize) -> impl IntoView {
     // An author's caption may be too long for the box, which a keyboard must then be able to scroll.
     // Each sentence gets a new paragraph, so that a screen reader says the whole of it.
     view! {
-        <div class="sentence" aria-live="polite" tabindex="0">
+        <div class="sentence" class:question=move || app.question.read().is_some() aria-live="polite" tabindex="0">
             <For
                 each=move || sentence.get()
                 key=|(text, is_harm)| (text.plain(), *is_harm)

@@ -60,3 +60,10 @@ pub fn Transport() -> impl IntoView {
         </div>
     }
 }
+
+/// Says where the story is, in place of a scrubber.
+#[component]
+pub fn StepCount() -> impl IntoView {
+    let app = App::get();
+    view! { <span class="step-count">{move || format!("{} / {}", app.step() + 1, app.player.last_step() + 1)}</span> }
+}

@@ -19,7 +19,11 @@ pub fn Warnings() -> impl IntoView {
         let story = app.player.story.read();
         let is_own = story.as_ref().is_some_and(|story| story.document.origin == Origin::Own);
         let is_editing = app.pane.get() == Some(Pane::Editor);
-        is_own && app.page.get().has_readers_document() && !boot::is_embedded() && !is_editing
+        is_own
+            && app.page.get().has_readers_document()
+            && !boot::is_embedded()
+            && !is_editing
+            && !app.is_presenting.get()
     };
     let warning = move || {
         let outline = app.outline().filter(|_| is_wanted())?;

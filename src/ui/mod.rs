@@ -3,6 +3,7 @@
 mod button;
 mod chip;
 mod fault_length;
+mod file_picker;
 mod icon;
 mod menu;
 mod offer_button;
@@ -16,6 +17,7 @@ mod text_editor;
 pub use button::Button;
 pub use chip::Chip;
 pub use fault_length::FaultLength;
+pub use file_picker::FilePicker;
 pub use icon::Icon;
 pub use menu::Menu;
 pub use offer_button::OfferButton;

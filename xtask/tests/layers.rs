@@ -152,7 +152,7 @@ fn dependencies(package: &Path) -> BTreeSet<String> {
 /// The compiler refuses a crate that is not declared, so it is enough to hold the manifests to this.
 #[test]
 fn nothing_that_draws_can_simulate_and_nothing_that_narrates_can_draw() {
-    let layers: [(&str, &[&str]); 10] = [
+    let layers: [(&str, &[&str]); 11] = [
         ("view", &[]),
         ("sim", &[]),
         ("systems", &["sim", "wheel"]),
@@ -162,6 +162,7 @@ fn nothing_that_draws_can_simulate_and_nothing_that_narrates_can_draw() {
         ("text", &["view"]),
         ("story", &["shop", "sim", "spring", "systems", "text", "view", "wheel"]),
         ("figure", &["text", "view"]),
+        ("prose", &["text", "view"]),
         ("..", &["figure", "text", "view"]),
     ];
     for (package, expected) in layers {

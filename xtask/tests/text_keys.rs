@@ -55,6 +55,7 @@ fn every_text_is_used() {
         literals.iter().filter(|one| one.contains('{')).filter(has_family).collect();
     let is_used = |key: &str| {
         // An event has one name for its label and its sentence.
+        let key = key.strip_prefix("neutral.").unwrap_or(key);
         let of_event = key.strip_suffix(".label").or(key.strip_suffix(".say"));
         literals.contains(key)
             || of_event.is_some_and(|event| literals.contains(event))

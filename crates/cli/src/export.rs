@@ -5,7 +5,6 @@ use halfwheel_figure::export;
 use halfwheel_story::Session;
 use halfwheel_story::export::recording;
 use halfwheel_story::frame::Presenter;
-use halfwheel_text::Words;
 use halfwheel_view::address::Fragment;
 use halfwheel_view::export::{self as file, Options, Theme};
 use halfwheel_view::timer::WheelForm;
@@ -72,11 +71,11 @@ pub fn run(options: &ExportOptions) -> Result<Exit, CommandError> {
     };
     let theme = if options.theme == Theme::Dark.name() { Theme::Dark } else { Theme::Light };
     let last = options.step.map(|step| step - 1);
-    let presenter = Presenter::new(session, Words::built_in(WORDS.lang));
+    let presenter = Presenter::new(session, &WORDS);
 
     let file_options = Options { format, theme, wheel_form: WheelForm::default(), last, link };
     let recording = recording(&presenter, &file_options);
-    print(&export::write(&recording, &file_options, &WORDS))?;
+    print(&export::write(&recording, &file_options, &presenter.words))?;
     for omission in &recording.omissions {
         warn(&omission.with_backticks());
     }

@@ -3,9 +3,10 @@
 use std::fs::File;
 use std::io;
 use std::io::{ErrorKind, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
+use halfwheel_lessons::FILES;
 use halfwheel_shop::language::{MAX_BYTES, Problem};
 use halfwheel_shop::link::Fragment;
 use halfwheel_shop::{language, link};
@@ -15,13 +16,15 @@ use halfwheel_story::{opening, warnings};
 use crate::code::JavaFiles;
 use crate::error::CommandError;
 use crate::language::{WORDS, help};
-use crate::lessons;
 use crate::terminal::{warn, warn_at};
+
+/// Where the course is in the repository.
+pub const COURSE_FOLDER: &str = "lessons";
 
 #[derive(Args)]
 pub struct Source {
     #[arg(help = help("file"))]
-    file: PathBuf,
+    pub file: PathBuf,
     #[arg(long, value_name = "FILE.java", help = help("code"))]
     code: Vec<PathBuf>,
 }
@@ -38,10 +41,14 @@ pub struct SelectedScenario {
 pub struct ScenarioInput {
     pub text: String,
     pub scenario: Scenario,
-    linked_variant: usize,
+    pub linked_variant: usize,
 }
 
 impl Source {
+    pub fn of(file: &Path) -> Self {
+        Self { file: file.into(), code: Vec::new() }
+    }
+
     /// Warns of the keys that have no effect, so a command must call it only once.
     pub fn load(&self) -> Result<ScenarioInput, CommandError> {
         let given = self.file.to_string_lossy();
@@ -58,7 +65,7 @@ impl Source {
             ("<stdin>", from_bytes(&read_start("-", Ok(io::stdin()))?))
         } else if is_address(&given) && !self.file.exists() {
             ("<link>", from_link(&given))
-        } else if let Some(text) = lessons::built_in(&given).filter(|_| !self.file.exists()) {
+        } else if let Some(text) = built_in(&given).filter(|_| !self.file.exists()) {
             (&*given, Ok((text.into(), 0)))
         } else {
             (&*given, from_bytes(&read_start(&given, File::open(&self.file))?))
@@ -119,7 +126,13 @@ impl SelectedScenario {
     }
 }
 
-fn is_address(given: &str) -> bool {
+/// The text at a path that `lessons --json` lists, so that such a path works outside the repository too.
+fn built_in(path: &str) -> Option<&'static str> {
+    let below = Path::new(path).strip_prefix(COURSE_FOLDER).ok()?;
+    FILES.iter().find(|(known, _)| Path::new(known) == below).map(|(_, text)| *text)
+}
+
+pub fn is_address(given: &str) -> bool {
     given.contains("://") || given.starts_with('#') || holds_scenario(given)
 }
 
@@ -129,7 +142,7 @@ fn holds_scenario(link: &str) -> bool {
 }
 
 /// Reads only enough to tell that a text is too large, so that an endless input is refused too.
-fn read_start(name: &str, reader: io::Result<impl Read>) -> Result<Vec<u8>, CommandError> {
+pub fn read_start(name: &str, reader: io::Result<impl Read>) -> Result<Vec<u8>, CommandError> {
     let mut bytes = Vec::new();
     match reader.and_then(|reader| reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
         Ok(_) => Ok(bytes),

@@ -4,20 +4,20 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use clap::Args;
-use halfwheel_course::{Course, Files, Lesson, LessonKind, check};
+use halfwheel_course::{Course, Files, Lesson, LessonKind, check, own};
 use halfwheel_lessons::FILES;
+use halfwheel_prose::LessonFile;
+use halfwheel_shop::language;
 use halfwheel_text::Lang;
 use rayon::prelude::*;
 use serde_json::json;
 
 use crate::Exit;
 use crate::error::CommandError;
+use crate::input::{COURSE_FOLDER, read_start};
 use crate::language::{WORDS, help, say};
 use crate::output::{print, print_json};
 use crate::terminal::sanitize;
-
-/// Where the course is in the repository.
-const FOLDER: &str = "lessons";
 
 #[derive(Args)]
 pub struct LessonsOptions {
@@ -37,8 +37,11 @@ pub struct LessonsOptions {
 }
 
 pub fn run(options: &LessonsOptions) -> Result<Exit, CommandError> {
+    if let Some(file) = options.check.as_deref().filter(|file| is_own(file)) {
+        return conclude(1, &check::mistakes_in_own(&read_own(file)?.0));
+    }
     let files = options.check.as_deref().map_or_else(|| Ok(Files::new(FILES)), Files::in_folder);
-    let course = files.and_then(|files| Course::read(&files)).map_err(|error| {
+    let course = files.and_then(|files| Course::read(&files, &WORDS)).map_err(|error| {
         CommandError::new("cli.lessons.unreadable", &[("why", &format!("{error:#}"))])
     })?;
     if let Some(folder) = &options.check {
@@ -50,17 +53,31 @@ pub fn run(options: &LessonsOptions) -> Result<Exit, CommandError> {
         })?;
     }
     if options.json {
-        print_json(&as_json(&course, options.copy_to.as_deref().unwrap_or(Path::new(FOLDER))))?;
+        print_json(&as_json(
+            &course,
+            options.copy_to.as_deref().unwrap_or(Path::new(COURSE_FOLDER)),
+        ))?;
     } else {
         print(&as_text(&course))?;
     }
     Ok(Exit::Success)
 }
 
-/// The text at a path that the listing gives, so that such a path works outside the repository too.
-pub fn built_in(path: &str) -> Option<&'static str> {
-    let below = Path::new(path).strip_prefix(FOLDER).ok()?;
-    FILES.iter().find(|(known, _)| Path::new(known) == below).map(|(_, text)| *text)
+/// Whether a file is a teacher's own lesson.
+pub fn is_own(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
+}
+
+/// A teacher's own lesson, and the text of its file.
+pub fn read_own(file: &Path) -> Result<(Lesson, String), CommandError> {
+    let name = file.to_string_lossy();
+    let bytes = read_start(&name, fs::File::open(file))?;
+    let text =
+        language::decode(&bytes).map_err(|problem| CommandError::in_input(&name, problem))?;
+    let lesson = own::read(LessonFile::parse(text), &WORDS).map_err(|error| {
+        CommandError::new("lesson.unreadable", &[("why", &format!("{error:#}"))])
+    })?;
+    Ok((lesson, text.into()))
 }
 
 fn is_lesson(lesson: &&Lesson) -> bool {
@@ -86,7 +103,7 @@ fn as_text(course: &Course) -> String {
         .iter()
         .filter(|chapter| chapter.lessons.iter().any(|lesson| is_lesson(&lesson)))
     {
-        text += &format!("{}\n", chapter.prose.get(WORDS.lang).title.plain());
+        text += &format!("{}\n", chapter.prose.get(WORDS.lang).title.plain);
         for lesson in chapter.lessons.iter().filter(is_lesson) {
             let minutes = say("cli.lessons.minutes", &[("count", &lesson.minutes.to_string())]);
             text += &format!("  {:width$}  {minutes}  {}\n", lesson.id, lesson.title(WORDS.lang));
@@ -128,8 +145,12 @@ fn check(course: &Course, folder: &Path, only: &[String]) -> Result<Exit, Comman
     }
     let mistakes: Vec<String> =
         lessons.par_iter().flat_map(|lesson| check::mistakes(course, lesson)).collect();
+    conclude(lessons.len(), &mistakes)
+}
+
+fn conclude(lessons: usize, mistakes: &[String]) -> Result<Exit, CommandError> {
     mistakes.iter().try_for_each(|mistake| print(&sanitize(mistake)))?;
-    let count = lessons.len().to_string();
+    let count = lessons.to_string();
     let found = mistakes.len().to_string();
     print(&say("cli.lessons.checked", &[("count", &count), ("mistakes", &found)]))?;
     Ok(Exit::verdict(!mistakes.is_empty(), false))

@@ -3,9 +3,11 @@
 mod code;
 mod error;
 mod export;
+mod grade;
 mod input;
 mod language;
 mod lessons;
+mod link;
 mod output;
 mod run;
 mod search;
@@ -15,8 +17,6 @@ mod terminal;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use error::CommandError;
-use halfwheel_shop::link;
 use input::Source;
 use language::help;
 
@@ -48,6 +48,8 @@ enum Command {
     Export(export::ExportOptions),
     #[command(about = help("lessons"))]
     Lessons(lessons::LessonsOptions),
+    #[command(about = help("grade"))]
+    Grade(grade::GradeOptions),
 }
 
 /// The exit code. Clap also exits with 2 when the command line is wrong.
@@ -75,7 +77,8 @@ fn main() -> ExitCode {
         Command::Run(options) => run::run(&options),
         Command::Search(options) => search::run(&options),
         Command::Lessons(options) => lessons::run(&options),
-        Command::Link(source) => print_link(&source),
+        Command::Link(source) => link::run(&source),
+        Command::Grade(options) => grade::run(&options),
         Command::Export(options) => export::run(&options),
     };
     let exit = outcome.unwrap_or_else(|error| {
@@ -83,9 +86,4 @@ fn main() -> ExitCode {
         Exit::BadInput
     });
     ExitCode::from(exit as u8)
-}
-
-fn print_link(source: &Source) -> Result<Exit, CommandError> {
-    output::print(&link::encode(&source.load()?.text))?;
-    Ok(Exit::Success)
 }

@@ -7,8 +7,9 @@ use halfwheel_shop::settings::code::has_code;
 use halfwheel_shop::{language, link, search};
 use halfwheel_sim::scenario::duration;
 use halfwheel_sim::search::{Branch, Limit, MAX_FAULTS, Search, SearchReport, Verdict};
-use halfwheel_story::promises;
 use halfwheel_story::search as tell;
+use halfwheel_story::{promises, wording};
+use halfwheel_text::Words;
 use halfwheel_view::Rich;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
@@ -62,7 +63,7 @@ pub fn run(options: &SearchOptions) -> Result<Exit, CommandError> {
     if options.json {
         print_json(&halfwheel_shop::search::to_json(&report))
     } else {
-        print(&text(&report))
+        print(&text(&report, &wording::of(&scenario, &WORDS)))
     }?;
     if report.limit == Some(Limit::Stopped) {
         warn(&say("cli.out-of-time", &[]));
@@ -96,18 +97,18 @@ fn search_on_all_cores(mut search: Search, deadline: Instant) -> SearchReport {
     search.report()
 }
 
-fn text(report: &SearchReport) -> String {
+fn text(report: &SearchReport, words: &Words) -> String {
     let mut lines = Vec::new();
     for (promise, verdict) in &report.promises {
-        let name = promises::name(&WORDS, *promise);
+        let name = promises::name(words, *promise);
         lines.push(format!(
             "{} {name} ({}): {}",
             tell::sign(verdict),
             promise.name(),
-            tell::verdict(&WORDS, verdict)
+            tell::verdict(words, verdict)
         ));
         if let Some(failure) = verdict.failure() {
-            let faults = tell::added_faults(&WORDS, failure);
+            let faults = tell::added_faults(words, failure);
             let faults: Vec<_> = faults.iter().map(Rich::with_backticks).collect();
             lines.extend(
                 faults.iter().zip(1..).map(|(fault, number)| format!("    {number}. {fault}")),
@@ -117,6 +118,6 @@ fn text(report: &SearchReport) -> String {
         }
     }
     lines.push(String::new());
-    lines.extend(tell::coverage(&WORDS, report).iter().map(Rich::with_backticks));
+    lines.extend(tell::coverage(words, report).iter().map(Rich::with_backticks));
     lines.iter().map(|line| sanitize(line) + "\n").collect()
 }

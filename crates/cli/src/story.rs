@@ -3,15 +3,15 @@
 use clap::Args;
 use halfwheel_sim::promise::{Promise, Standing};
 use halfwheel_story::frame::verdict;
-use halfwheel_story::{Session, export};
-use halfwheel_text::clock;
+use halfwheel_story::{Session, annotating, export, wording};
+use halfwheel_text::{Words, clock};
 use halfwheel_view::Rich;
 use halfwheel_view::document::{Document, Focus, Follow};
 use halfwheel_view::export::MAX_STEPS;
 
 use crate::error::CommandError;
 use crate::language::{WORDS, help, say};
-use crate::terminal::sanitize;
+use crate::terminal::{sanitize, warn};
 
 /// Further breaches are counted in the story's last sentence, and listed by `--json`.
 const MAX_BREACHES: usize = 10;
@@ -34,6 +34,9 @@ impl StoryOptions {
         };
         let focus = Focus { follow, everything: self.everything, ..Focus::default() };
         let session = open(text, variant, focus);
+        for warning in annotating::unmatched(&session, &WORDS) {
+            warn(&warning.sentence.with_backticks());
+        }
         match &self.follow {
             Some(id) if session.run().cast().entities.find(id).is_none() => {
                 Err(CommandError::new("cli.no-such-order", &[("id", id)]))
@@ -51,31 +54,38 @@ fn open(text: &str, variant: usize, focus: Focus) -> Session {
 
 pub fn tell(session: &Session) -> String {
     let tells_everything = session.document.focus.everything;
+    let words = &wording::of(session.run().scenario(), &WORDS);
     let mut omissions = Vec::new();
     if !tells_everything {
-        omissions.extend(export::omissions(session, &WORDS, None).iter().map(Rich::with_backticks));
+        omissions.extend(export::omissions(session, words, None).iter().map(Rich::with_backticks));
     }
     if !omissions.is_empty() {
         omissions.push(say("cli.see-more", &[]));
     }
     let told = if tells_everything { session.story().beats.len() } else { MAX_STEPS as usize };
-    let title = export::title(session, &WORDS).into_iter().collect();
-    let paragraphs = [title, beats(session, told), omissions, promises(session), variants(session)];
+    let title = export::title(session, words).into_iter().collect();
+    let paragraphs = [
+        title,
+        beats(session, words, told),
+        omissions,
+        promises(session, words),
+        variants(session, words),
+    ];
     let join =
         |lines: &Vec<String>| lines.iter().map(|line| sanitize(line) + "\n").collect::<String>();
     paragraphs.iter().filter(|lines| !lines.is_empty()).map(join).collect::<Vec<_>>().join("\n")
 }
 
 /// Returns the lines of the first `count` beats, and always that of the end.
-fn beats(session: &Session, count: usize) -> Vec<String> {
+fn beats(session: &Session, words: &Words, count: usize) -> Vec<String> {
     let story = session.story();
-    let narrator = session.narrator(&WORDS);
+    let narrator = session.narrator(words);
     let mut lines = Vec::new();
     let digits = story.beats.len().to_string().len();
     for step in (0..count.min(story.last_step())).chain([story.last_step()]) {
         if step > count {
             lines.push(format!("{:digits$}  ⋮", ""));
-        } else if let Some(gap) = story.gap_label(step, &WORDS) {
+        } else if let Some(gap) = story.gap_label(step, words) {
             lines.push(format!("{:digits$}  ┄┄┄┄┄┄┄   {gap}", ""));
         }
         let beat = &story.beats[step];
@@ -84,22 +94,22 @@ fn beats(session: &Session, count: usize) -> Vec<String> {
         lines.push(format!(
             "{:digits$}  {time} {mark} {}",
             step + 1,
-            narrator.sentence(beat).with_backticks()
+            story.sentence(&narrator, step).with_backticks()
         ));
     }
     lines
 }
 
-fn promises(session: &Session) -> Vec<String> {
-    let narrator = session.narrator(&WORDS);
+fn promises(session: &Session, words: &Words) -> Vec<String> {
+    let narrator = session.narrator(words);
     let mut lines = Vec::new();
     for (promise, standing) in session.moment(0, session.last_step()).promises {
         let is_open = standing == Standing::Holds && !session.run().report.ending.is_finished();
-        let state = WORDS.get(&format!(
+        let state = words.get(&format!(
             "standing.{}",
             if is_open { "holds-so-far" } else { verdict::standing(standing).name() }
         ));
-        lines.push(format!("{} ({}): {state}", pill((promise, standing)), promise.name()));
+        lines.push(format!("{} ({}): {state}", pill((promise, standing), words), promise.name()));
         let breaches =
             session.run().report.broken.iter().filter(|(breach, _)| breach.promise == promise);
         for (breach, _) in breaches.take(MAX_BREACHES) {
@@ -114,12 +124,12 @@ fn promises(session: &Session) -> Vec<String> {
 }
 
 /// Returns the outcome of each variant, since variants exist to be compared.
-fn variants(session: &Session) -> Vec<String> {
+fn variants(session: &Session, words: &Words) -> Vec<String> {
     let line = |(index, name): (usize, String)| {
         let mark = if index == session.sides[0].variant { '▸' } else { ' ' };
         format!(
             "{mark} {name}: {}",
-            outcome(&open(&session.document.text, index, Focus::default()))
+            outcome(&open(&session.document.text, index, Focus::default()), words)
         )
     };
     let mut lines: Vec<_> = session.written.variants().into_iter().enumerate().map(line).collect();
@@ -129,21 +139,21 @@ fn variants(session: &Session) -> Vec<String> {
     lines
 }
 
-fn outcome(session: &Session) -> String {
+fn outcome(session: &Session, words: &Words) -> String {
     let promises = session.moment(0, session.last_step()).promises.into_iter();
     let broken = promises.filter(|(_, standing)| *standing == Standing::Broken);
-    let pills: Vec<_> = broken.map(pill).collect();
+    let pills: Vec<_> = broken.map(|broken| pill(broken, words)).collect();
     if pills.is_empty() {
-        WORDS.get(&format!("{}.label", session.narrator(&WORDS).ending()))
+        words.get(&format!("{}.label", session.narrator(words).ending()))
     } else {
         pills.join("  ")
     }
 }
 
-fn pill((promise, standing): (Promise, Standing)) -> String {
+fn pill((promise, standing): (Promise, Standing), words: &Words) -> String {
     format!(
         "{} {}",
         verdict::standing(standing).sign(),
-        halfwheel_story::promises::name(&WORDS, promise)
+        halfwheel_story::promises::name(words, promise)
     )
 }

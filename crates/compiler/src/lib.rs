@@ -1,17 +1,29 @@
-//! The Java compiler as a WebAssembly module of its own, so that only a reader with code of their
-//! own downloads the parser. A worker instantiates it beside the engine, and bytes pass between
-//! the two.
+//! The parsers of Java and of lessons as a WebAssembly module of their own, so that only a reader
+//! with code or a lesson of their own downloads them. A worker instantiates it beside the engine,
+//! and `postcard` bytes pass between the two.
 
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen::prelude::wasm_bindgen;
 
-/// Takes the source and its `[calls]`, and returns the `Compilation`, both as `postcard` bytes.
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
-pub fn compile(request: &[u8]) -> Vec<u8> {
-    // A panic would otherwise reach the bug report as only "unreachable".
+/// A panic would otherwise reach the bug report as only "unreachable".
+fn report_panics() {
     #[cfg(target_arch = "wasm32")]
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+}
 
+/// Takes a lesson's file, and returns what `LessonFile::parse` does.
+#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+pub fn lesson(request: &[u8]) -> Vec<u8> {
+    report_panics();
+    let text = postcard::from_bytes(request).expect("the worker is of the same build");
+    postcard::to_allocvec(&halfwheel_prose::LessonFile::parse(text))
+        .expect("a lesson has nothing that postcard refuses")
+}
+
+/// Takes the source and its `[calls]`, and returns the `Compilation`.
+#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+pub fn java(request: &[u8]) -> Vec<u8> {
+    report_panics();
     let (source, calls): (&str, Vec<(String, String)>) =
         postcard::from_bytes(request).expect("the worker is of the same build");
     postcard::to_allocvec(&halfwheel_spring::compile(source, &calls))
@@ -27,7 +39,7 @@ mod tests {
         let source = "void onMessage(Order order) { inventory.reduce(order); }";
         let calls = [("inventory.reduce".to_owned(), "stockMapper.deduct".to_owned())];
         let request = postcard::to_allocvec(&(source, &calls[..])).unwrap();
-        let crossed: Compilation = postcard::from_bytes(&super::compile(&request)).unwrap();
+        let crossed: Compilation = postcard::from_bytes(&super::java(&request)).unwrap();
         assert!(crossed.unit.is_ok());
         let direct = halfwheel_spring::compile(source, &calls);
         assert_eq!(format!("{crossed:?}"), format!("{direct:?}"));

@@ -1,19 +1,18 @@
 //! The course: folders of Markdown and scenarios, as `docs/lessons.md` describes them.
-//! This crate runs at build time and in the command. None of it reaches the page.
+//! The build and the command read the whole course, and a worker reads a teacher's own lesson.
 
 pub mod check;
 mod files;
 mod lesson;
-mod plan;
-mod prose;
+pub mod own;
 pub mod site;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 pub use files::Files;
-use halfwheel_text::Lang;
+pub use halfwheel_prose::{Passage, Prose, QuizAnswer, Section};
+use halfwheel_text::{Lang, Words};
 pub use halfwheel_view::course::{LessonKind, Task};
 pub use lesson::{Lesson, ResolvedStep};
-pub use prose::{Passage, Prose, QuizAnswer, Section};
 
 pub struct Course {
     pub chapters: Vec<Chapter>,
@@ -38,18 +37,28 @@ impl<T> PerLanguage<T> {
     }
 }
 
+fn read_prose(files: &Files, folder: &str, words: &Words) -> Result<PerLanguage<Prose>> {
+    PerLanguage::try_new(|lang| {
+        let path = format!("{folder}{}.md", lang.code());
+        Prose::parse(files.text(&path)?)
+            .map_err(|mistake| Error::msg(mistake.tell(words)))
+            .context(path)
+    })
+}
+
 impl Course {
     /// Reads the course, and refuses what is malformed. [`check`] tests whether it is true.
-    pub fn read(files: &Files) -> Result<Self> {
+    /// Mistakes are told in `words`.
+    pub fn read(files: &Files, words: &Words) -> Result<Self> {
         let mut chapters = Vec::new();
         for (folder, id) in files.folders("")? {
             let lessons = files
                 .folders(&folder)?
                 .into_iter()
-                .map(|(folder, id)| Lesson::read(files, folder, id));
+                .map(|(folder, id)| Lesson::read(files, folder, id, words));
             chapters.push(Chapter {
                 id,
-                prose: Prose::read(files, &folder)?,
+                prose: read_prose(files, &folder, words)?,
                 lessons: lessons.collect::<Result<_>>()?,
             });
         }

@@ -107,7 +107,7 @@ fn check(scenario: &Scenario, depth: Depth) -> Result<Examination, Defect> {
     let was_compared = compare_with_every_tick(scenario, &report)?;
     let session = Rc::new(session);
     for lang in Lang::ALL {
-        draw(&Presenter::new(session.clone(), Words::built_in(lang)));
+        draw(&Presenter::new(session.clone(), &Words::built_in(lang)));
     }
     Ok(Examination { report, was_compared, was_drawn: true })
 }
@@ -192,6 +192,7 @@ fn draw(presenter: &Presenter) {
             panels: None,
             wheel_form: WheelForm::default(),
             seen: step,
+            is_projected: false,
         };
         let before = step.checked_sub(1).map(|before| presenter.frame(before));
         drop(stage.movement(before.as_ref(), &presenter.frame(step)));

@@ -110,7 +110,7 @@ pub fn varied(mut base: Scenario, seed: u64) -> Scenario {
         let is_drastic =
             [&KIND.spec, &UNTIL.spec, &LATENCY.spec].iter().any(|known| known.key == spec.key);
         let changes_runs = spec.key != FORMAT.spec.key
-            && spec.table() != "search"
+            && !["search", "homework"].contains(&spec.table())
             && !matches!(spec.shape, Shape::Code);
         if changes_runs
             && (spec.applies)(&base)

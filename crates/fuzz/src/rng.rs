@@ -51,7 +51,7 @@ impl Rng {
                 let least = if min > 0 { min.max(MIN_PERIOD) } else { min };
                 Value::Duration((sign * self.duration() as i64).max(least).min(max))
             }
-            Shape::Text => Value::Text((*self.pick(&NAMES)).into()),
+            Shape::Text | Shape::Bilingual => Value::Text((*self.pick(&NAMES)).into()),
             // Random text is never Java. The front end has a fuzzer of its own.
             Shape::Code => Value::Text(String::new()),
             Shape::Table => Value::List(Vec::new()),

@@ -13,6 +13,7 @@ mod coordinated;
 pub mod cost;
 pub mod goal;
 mod half_message;
+pub mod homework;
 mod intern;
 mod java;
 mod kafka_calls;

@@ -22,8 +22,16 @@ const BASE64: GeneralPurpose =
 
 /// The fragment, with its `#`, that opens this text.
 pub fn encode(text: &str) -> String {
-    let packed = BASE64.encode(compress_to_vec(text.as_bytes(), 9));
-    Fragment::default().with(PACKED, &packed).to_string()
+    Fragment::default().with(PACKED, &pack(text)).to_string()
+}
+
+/// A text as the value of a parameter.
+pub fn pack(text: &str) -> String {
+    BASE64.encode(compress_to_vec(text.as_bytes(), 9))
+}
+
+pub fn unpack_text(packed: &str) -> Result<String, Problem> {
+    Ok(language::decode(&unpack(packed)?)?.into())
 }
 
 /// The text of the scenario in an address or a fragment.

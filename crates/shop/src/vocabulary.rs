@@ -62,7 +62,7 @@ pub fn names(vocabulary: Vocabulary) -> Vec<&'static str> {
         Vocabulary::Node => role::NAMES.into(),
         Vocabulary::Message => messages.collect(),
         Vocabulary::Step => steps.collect(),
-        Vocabulary::StepOrMessage => steps.chain(messages).collect(),
+        Vocabulary::StepOrMessage | Vocabulary::Row => steps.chain(messages).collect(),
         Vocabulary::Action => action::NAMES.into(),
     };
     let mut names = Vec::new();

@@ -55,7 +55,7 @@ fn measure(name: &str, text: &str) {
     let session = Session::new(&document).expect("the text is valid");
     let events = session.run().events.len();
     let last = session.last_step();
-    let presenter = Presenter::new(session, Words::built_in(Lang::En));
+    let presenter = Presenter::new(session, &Words::built_in(Lang::En));
     let mut seeks = Vec::new();
     let mut forward = Vec::new();
     let mut back = Vec::new();

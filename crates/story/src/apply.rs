@@ -14,7 +14,7 @@ use halfwheel_view::{Millis, Rich, Step};
 
 use crate::Session;
 use crate::frame::offers::simulated_kind;
-use crate::session::edit::{Edited, SeekTarget};
+use crate::session::edit::{Change, Edited, SeekTarget};
 use crate::story::MAX_ORDERS_NARRATED;
 
 const MAX_DEAD_FAULTS_NAMED: usize = 8;
@@ -28,7 +28,10 @@ pub fn apply(
     edit: &Edit,
 ) -> Result<(Document, SeekTarget), Problem> {
     let old = &session.document;
-    let focus = Focus { follow: follow(session, edit), unfolded: Vec::new(), ..old.focus };
+    // Events keep their numbers only if the run stays the same.
+    let unfolded =
+        if matches!(edit, Edit::Figure(_)) { old.focus.unfolded.clone() } else { Vec::new() };
+    let focus = Focus { follow: follow(session, edit), unfolded, ..old.focus };
     let document = Document { focus, ..old.clone() };
     if let Edit::ChooseVariants { variant, beside } = *edit {
         return Ok((Document { variant, beside, ..document }, SeekTarget::Start));
@@ -41,6 +44,8 @@ pub fn apply(
 fn change(session: &Session, step: Step, now: Millis, edit: &Edit) -> Edited {
     let stale = || Problem::new("problem.stale-edit");
     let find_side = |side: &u32| session.sides.get(*side as usize).ok_or_else(stale);
+    let find_spec = |key: &str| part::settings().find(|spec| spec.key == key).ok_or_else(stale);
+    let at_this_step = |change| Change { seek_target: SeekTarget::Step(step), ..change };
     match edit {
         Edit::PlaceOrder => session.place_order(now),
         Edit::Pay(order) => session.pay(EntityId(*order), now),
@@ -75,9 +80,13 @@ fn change(session: &Session, step: Step, now: Millis, edit: &Edit) -> Edited {
         }
         Edit::AddConsumer => session.add_consumer(),
         Edit::Set { key, entry, typed } => {
-            let spec = part::settings().find(|spec| spec.key == key).ok_or_else(stale)?;
-            session.set(spec, *entry as usize, typed)
+            let spec = find_spec(key)?;
+            let change = session.set(spec, *entry as usize, typed)?;
+            let keeps_the_run = part::is_cosmetic(spec) || spec.table() == "homework";
+            Ok(if keeps_the_run { at_this_step(change) } else { change })
         }
+        Edit::SetList { key, items } => session.set_list(find_spec(key)?, items).map(at_this_step),
+        Edit::Figure(edit) => session.edit_figure(edit, step),
         Edit::Remove { list, index } => {
             let list = part::lists().find(|known| known.name == list).ok_or_else(stale)?;
             session.remove(list, *index as usize, now)
@@ -98,7 +107,9 @@ fn follow(session: &Session, edit: &Edit) -> Follow {
         (Edit::PlaceOrder, None) if becomes_crowded => Follow::One(session.unused_label()),
         (Edit::PlaceOrder | Edit::AddTask { .. }, Some(_)) => Follow::One(session.unused_label()),
         (Edit::PlayFailure { .. }, _) => Follow::Automatic,
-        (Edit::Set { .. } | Edit::ChooseVariants { .. }, _) | (_, None) => asked.clone(),
+        (Edit::Set { .. } | Edit::SetList { .. } | Edit::Figure(_), _)
+        | (Edit::ChooseVariants { .. }, _)
+        | (_, None) => asked.clone(),
         (Edit::Pay(order) | Edit::Operate { entity: Some(order), .. }, _)
             if *order < entities.len() =>
         {

@@ -7,7 +7,9 @@ use halfwheel_shop::settings::shop::{ORDERS, is_shop, uses_broker};
 use halfwheel_shop::settings::timers::TASKS;
 use halfwheel_shop::{language, role};
 use halfwheel_sim::scenario::variant::VARIANTS;
-use halfwheel_sim::scenario::{Entry, List, Scenario, Shape, Spec, Value, write_value};
+use halfwheel_sim::scenario::{
+    Bilingual, Entry, FromValue, List, Scenario, Shape, Spec, Value, write_value,
+};
 use halfwheel_text::Words;
 use halfwheel_view::edit::Edit;
 use halfwheel_view::form::{Control, Field, Form, Section};
@@ -40,6 +42,9 @@ const MAIN_FOR_TIMERS: [&str; 3] = ["wheel.tick", "wheel.buckets", "wheel.execut
 
 /// These keys belong to the scenario's text, and have no field.
 const UNLISTED: [&str; 5] = ["format", "kind", "panels", "code", "calls"];
+
+/// These tables have sheets of their own.
+const UNLISTED_TABLES: [&str; 2] = ["words", "homework"];
 
 /// The form of the first side. The keys that `first_text` gives are among the main settings.
 pub fn form(session: &Session, words: &Words, first_text: &str) -> Form {
@@ -89,7 +94,12 @@ pub fn field(words: &Words, scenario: &Scenario, entry: &Entry, spec: &Spec, ind
                 Some(default) => as_typed(spec, &default),
                 None => words.get("form.unset"),
             };
-            let given = entry.given(spec).map(|given| as_typed(spec, given));
+            let given = entry.given(spec).map(|given| match spec.shape {
+                Shape::Bilingual => {
+                    Bilingual::from_value(Some(given)).or_other(words.lang as usize).into()
+                }
+                _ => as_typed(spec, given),
+            });
             (Control::Text { placeholder }, given.unwrap_or_default())
         }
     };
@@ -105,14 +115,15 @@ pub fn field(words: &Words, scenario: &Scenario, entry: &Entry, spec: &Spec, ind
 }
 
 /// The keys outside the lists that can have an effect.
-fn keys_in_use(scenario: &Scenario) -> impl Iterator<Item = &'static Spec> {
+pub(crate) fn keys_in_use(scenario: &Scenario) -> impl Iterator<Item = &'static Spec> {
     part::settings().filter(|spec| {
         let is_in_a_list = part::lists().any(|list| list.name == spec.table());
-        !is_in_a_list && !UNLISTED.contains(&spec.key) && (spec.applies)(scenario)
+        let is_unlisted = UNLISTED.contains(&spec.key) || UNLISTED_TABLES.contains(&spec.table());
+        !is_in_a_list && !is_unlisted && (spec.applies)(scenario)
     })
 }
 
-fn is_main(spec: &Spec, scenario: &Scenario, first: &Scenario) -> bool {
+pub(crate) fn is_main(spec: &Spec, scenario: &Scenario, first: &Scenario) -> bool {
     let mut entries = first.entries(&VARIANTS).iter().chain([&first.keys]);
     let is_given = entries.any(|entry| entry.given(spec).is_some());
     MAIN.contains(&spec.key)

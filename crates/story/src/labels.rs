@@ -103,8 +103,10 @@ fn name_labelled(typed: &str, spec: &Spec, words: &Words) -> Option<(&'static st
     };
     // Digits tell `rocketmq-4` from `rocketmq-5` and `stock-2` from `stock`, and there the spelling
     // is the better guide.
-    let is_message =
-        matches!(spec.shape, Shape::Name(Vocabulary::Message | Vocabulary::StepOrMessage));
+    let is_message = matches!(
+        spec.shape,
+        Shape::Name(Vocabulary::Message | Vocabulary::StepOrMessage | Vocabulary::Row)
+    );
     if !is_message && typed.contains(|c: char| c.is_ascii_digit()) {
         return None;
     }
@@ -140,7 +142,7 @@ fn label_keys(spec: &Spec, name: &str) -> Vec<String> {
     match spec.shape {
         Shape::Name(Vocabulary::Message) => of_message().collect(),
         Shape::Name(Vocabulary::Step) => vec![format!("step.{name}")],
-        Shape::Name(Vocabulary::StepOrMessage) => {
+        Shape::Name(Vocabulary::StepOrMessage | Vocabulary::Row) => {
             of_message().chain([format!("step.{name}")]).collect()
         }
         Shape::Name(Vocabulary::Action) => vec![format!("action.{name}")],

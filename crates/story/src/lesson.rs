@@ -3,16 +3,24 @@
 
 use halfwheel_shop::goal::{self, Goal, Lever, added_faults};
 use halfwheel_shop::language::Problem;
-use halfwheel_shop::{Run, language};
+use halfwheel_shop::{Run, language, search};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::scenario::fault::FAULTS;
 use halfwheel_sim::search::Verdict;
+use halfwheel_sim::time::Millis;
 use halfwheel_view::course::{
     Assessment, CarryFaults, Judge, Judgement, LeverPosition, Resume, Trial, TrialOutcome,
 };
+use halfwheel_view::edit::FAULT_LENGTHS;
 
 /// How many events a trial simulates between two reports of its progress.
 const EVENTS_PER_REPORT: u32 = 100_000;
+
+/// The length of a learner's new fault: the longest on offer that the scenario's bounds accept.
+pub fn fault_length(scenario: &Scenario) -> Millis {
+    let longest = search::bounds(scenario, 0).longest();
+    FAULT_LENGTHS.into_iter().flatten().rfind(|length| *length <= longest).unwrap_or(longest)
+}
 
 pub fn carry_faults(request: &CarryFaults) -> Result<String, Problem> {
     let scenario = language::read(&request.scenario)?;

@@ -1,6 +1,7 @@
 //! Turns a run into steps, sentences and findings, and an edit into new scenario text. What it
 //! makes is `halfwheel_view` data, and none of it is markup.
 
+pub mod annotating;
 pub mod apply;
 pub mod backlog;
 pub mod bench;
@@ -10,6 +11,7 @@ pub mod fault_list;
 pub mod find;
 pub mod form;
 pub mod frame;
+pub mod homework;
 pub mod labels;
 pub mod lesson;
 pub mod localizer;
@@ -29,6 +31,7 @@ pub mod starts;
 pub mod story;
 pub mod timer;
 pub mod warnings;
+pub mod wording;
 
 pub use localizer::Localizer;
 pub use session::Session;

@@ -3,11 +3,13 @@
 use halfwheel_shop::role;
 use halfwheel_shop::settings::figure::{RENAME_NODE, RENAME_TO, RENAMES};
 use halfwheel_sim::cast::{Cast, EntityId, NodeId, Role};
-use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::scenario::fault::line_of_step;
+use halfwheel_sim::scenario::{Bilingual, Entry, Scenario, Setting};
 use halfwheel_sim::trace::Arg;
 use halfwheel_text::{Filler, Words, clock};
 use halfwheel_view::{Entity, Rich};
+
+use crate::wording::Terms;
 
 #[derive(Clone, Copy)]
 pub struct Localizer<'a> {
@@ -17,6 +19,15 @@ pub struct Localizer<'a> {
 }
 
 impl Localizer<'_> {
+    pub fn terms(&self) -> Terms<'_> {
+        Terms { scenario: self.scenario, words: self.words }
+    }
+
+    /// An author's text in the reader's language, or else in the other.
+    pub fn own_text(&self, entry: &Entry, key: &Setting<Bilingual>) -> String {
+        self.scenario.get_in(entry, key).or_other(self.words.lang as usize).into()
+    }
+
     /// The name that the scenario or a part of the engine gave a node, if it is not the default
     /// one.
     fn own_name(&self, node: NodeId) -> Option<String> {
@@ -27,7 +38,7 @@ impl Localizer<'_> {
             .iter()
             .rfind(|entry| scenario.get_in(entry, &RENAME_NODE) == name);
         renamed
-            .map(|entry| scenario.get_in(entry, &RENAME_TO))
+            .map(|entry| self.own_text(entry, &RENAME_TO))
             .or((name != self.cast.default_name(node)).then_some(name))
             .or_else(|| self.consumer_name(node))
     }
@@ -51,7 +62,7 @@ impl Localizer<'_> {
     pub fn service(&self, service: Role) -> Arg {
         let id = self.cast.role_name(service);
         if self.has_siblings(service.first()) {
-            Arg::Text(self.words.find(&format!("role.{id}.name")).unwrap_or(id).into())
+            Arg::Text(self.words.try_get(&format!("role.{id}.name")).unwrap_or(id.into()))
         } else {
             service.first().into()
         }
@@ -79,10 +90,9 @@ impl Localizer<'_> {
             return Some(self.words.fill("step.line", &[("line", &line.to_string())]));
         }
         match role::consumer_index(node.role) {
-            Some(_) if step == "deduct" => self.words.find("consumer.step"),
-            _ => self.words.find(&format!("step.{step}")),
+            Some(_) if step == "deduct" => self.words.try_get("consumer.step"),
+            _ => self.words.try_get(&format!("step.{step}")),
         }
-        .map(String::from)
     }
 
     pub fn filler(&self, arg: &Arg) -> Filler {
@@ -100,7 +110,7 @@ impl Localizer<'_> {
             Arg::Number(number) => number.to_string(),
             Arg::Duration(millis) => self.words.duration(*millis),
             Arg::Instant(millis) => clock(*millis),
-            Arg::Name(name) => (*name).into(),
+            Arg::Name(name) => self.terms().real_name(name),
             Arg::Word(key) => self.words.get(key),
             Arg::Text(text) => text.clone(),
         };

@@ -4,6 +4,7 @@ use halfwheel_shop::language::{self, parse_value};
 use halfwheel_shop::settings::code;
 use halfwheel_shop::settings::common::{KIND, Kind};
 use halfwheel_shop::settings::figure::PANELS;
+use halfwheel_shop::settings::homework::{self, Assignment};
 use halfwheel_sim::scenario::Shape;
 use halfwheel_sim::scenario::fault::FAULTS;
 use halfwheel_sim::scenario::variant::VARIANTS;
@@ -13,6 +14,7 @@ use halfwheel_view::Step;
 use halfwheel_view::outline::{self, Outline, Panel};
 use halfwheel_view::problem::Warning;
 
+use crate::annotating::unmatched;
 use crate::backlog::has_console;
 use crate::frame::Presenter;
 use crate::machines::system_of;
@@ -42,6 +44,8 @@ pub fn outline(presenter: &Presenter) -> Outline {
             Kind::Kafka => outline::Kind::Kafka,
             Kind::Timers => outline::Kind::Timers,
         },
+        renaming: words.renaming.clone(),
+        is_homework: scenario.get(&homework::DO) != Assignment::None,
         has_code: code::has_code(scenario),
         steps: session.last_step() + 1,
         sides: sides.collect(),
@@ -59,7 +63,12 @@ pub fn outline(presenter: &Presenter) -> Outline {
         fidelity: systems(&localizer)
             .first()
             .map(|name| words.get(&format!("fidelity.{name}.line"))),
-        warnings: found.listed.iter().map(|one| warning(words, one)).collect(),
+        warnings: found
+            .listed
+            .iter()
+            .map(|one| warning(words, one))
+            .chain(unmatched(session, words))
+            .collect(),
         unlisted_warnings: found.unlisted as u32,
     }
 }
@@ -95,7 +104,7 @@ fn translate_variant(session: &Session, words: &Words, index: usize, name: &str)
         matches!(spec.shape, Shape::Choice(_))
             && parse_value(spec, name).ok() == variant.value_in(&variant.keys, spec)
     })?;
-    Some(words.find(&format!("choice.{}.{name}", spec.key))?.replace('`', ""))
+    words.try_get(&format!("choice.{}.{name}", spec.key))
 }
 
 fn marks(session: &Session) -> Vec<Step> {

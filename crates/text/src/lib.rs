@@ -1,6 +1,7 @@
 //! The product's text in English and Chinese. `text/*.toml` holds each key in both.
 
 mod numbers;
+mod rename;
 pub mod width;
 mod words;
 

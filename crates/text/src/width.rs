@@ -59,6 +59,16 @@ pub fn wrap(text: &str, size: i32, room: i32) -> Vec<String> {
     lines
 }
 
+pub(crate) fn is_han(c: char) -> bool {
+    ('\u{4e00}'..='\u{9fff}').contains(&c)
+}
+
+/// Chinese sets a space between its own characters and Latin ones.
+pub(crate) fn needs_space(left: Option<char>, right: Option<char>) -> bool {
+    let apart = |han, latin: char| is_han(han) && latin.is_ascii_alphanumeric();
+    left.zip(right).is_some_and(|(left, right)| apart(left, right) || apart(right, left))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,9 +1,13 @@
 //! The text of one language, and filling in its placeholders.
 
+use std::sync::Arc;
+
+use halfwheel_view::renaming::Renaming;
 use halfwheel_view::rich::Span;
 use halfwheel_view::{Entity, Lang, Rich};
 
-use crate::width::is_wide;
+use crate::rename::rename;
+use crate::width::{is_han, is_wide, needs_space};
 
 /// All the text of a language, packed. The page downloads this instead of holding both languages.
 pub fn source(lang: Lang) -> &'static str {
@@ -30,30 +34,35 @@ impl From<&str> for Filler {
     }
 }
 
+#[derive(Clone)]
 pub struct Words {
     pub lang: Lang,
     /// The keys and their texts, sorted by key.
-    entries: Vec<(&'static str, &'static str)>,
+    entries: Arc<Vec<(&'static str, &'static str)>>,
+    pub renaming: Renaming,
 }
 
 impl Words {
     /// Reads the text that [`source`] returns.
     pub fn parse(lang: Lang, source: &'static str) -> Self {
-        Self {
-            lang,
-            entries: source.split('\u{1e}').filter_map(|record| record.split_once('\t')).collect(),
-        }
+        let entries = source.split('\u{1e}').filter_map(|record| record.split_once('\t'));
+        Self { lang, entries: Arc::new(entries.collect()), renaming: Renaming::default() }
     }
 
     /// As [`Self::parse`], for parts of that text that have been put one after the other.
     pub fn parse_parts(lang: Lang, parts: &'static str) -> Self {
         let mut words = Self::parse(lang, parts);
-        words.entries.sort_unstable();
+        Arc::make_mut(&mut words.entries).sort_unstable();
         words
     }
 
     pub fn built_in(lang: Lang) -> Self {
         Self::parse(lang, source(lang))
+    }
+
+    /// The same texts with an author's names for the business.
+    pub fn renamed(&self, renaming: Renaming) -> Self {
+        Self { lang: self.lang, entries: self.entries.clone(), renaming }
     }
 
     /// The text as written, with its backticks and placeholders.
@@ -70,6 +79,11 @@ impl Words {
         self.fill(key, &[])
     }
 
+    /// As [`Self::get`], for a key that may have no text.
+    pub fn try_get(&self, key: &str) -> Option<String> {
+        self.find(key).map(|_| self.get(key))
+    }
+
     pub fn fill(&self, key: &str, args: &[(&str, &str)]) -> String {
         self.rich(key, args).plain()
     }
@@ -82,21 +96,28 @@ impl Words {
     }
 
     pub fn render(&self, key: &str, args: &dyn Fn(&str) -> Option<Filler>) -> Rich {
-        let mut rest = self.find(key).unwrap_or(key);
+        let neutral = self.renaming.is_neutral.then(|| self.find(&format!("neutral.{key}")));
+        let mut rest = neutral.flatten().or(self.find(key)).unwrap_or(key);
         let mut line = Line::default();
+        let phrases = &self.renaming.phrases;
+        // Only the product's own words are renamed: neither a real name nor an argument is.
+        let write = |line: &mut Line, text: &str| match line.is_in_code {
+            true => line.push(text),
+            false => line.push(&rename(text, phrases)),
+        };
         while let Some(special) = rest.find(['`', '{']) {
-            line.push(&rest[..special]);
+            write(&mut line, &rest[..special]);
             let (mark, after) = rest[special..].split_at(1);
             rest = after;
             if mark == "`" {
                 line.is_in_code = !line.is_in_code;
-            } else if let Some((filler, after)) = placeholder(rest, args) {
+            } else if let Some((filler, after)) = placeholder(rest, args, phrases) {
                 rest = line.insert(filler, after);
             } else {
                 line.push(mark);
             }
         }
-        line.push(rest);
+        write(&mut line, rest);
         line.text
     }
 }
@@ -105,27 +126,19 @@ impl Words {
 fn placeholder<'t>(
     text: &'t str,
     args: &dyn Fn(&str) -> Option<Filler>,
+    phrases: &[(String, String)],
 ) -> Option<(Filler, &'t str)> {
     let (inside, after) = text.split_once('}')?;
     let Some((name, forms)) = inside.split_once('|') else { return Some((args(inside)?, after)) };
     let (one, many) = forms.split_once('|')?;
-    Some((if args(name)?.text == "1" { one } else { many }.into(), after))
+    let form = if args(name)?.text == "1" { one } else { many };
+    Some(((*rename(form, phrases)).into(), after))
 }
 
 #[derive(Default)]
 struct Line {
     text: Rich,
     is_in_code: bool,
-}
-
-fn is_han(c: char) -> bool {
-    ('\u{4e00}'..='\u{9fff}').contains(&c)
-}
-
-/// Chinese sets a space between its own characters and Latin ones.
-fn needs_space(left: Option<char>, right: Option<char>) -> bool {
-    let apart = |han, latin: char| is_han(han) && latin.is_ascii_alphanumeric();
-    left.zip(right).is_some_and(|(left, right)| apart(left, right) || apart(right, left))
 }
 
 impl Line {

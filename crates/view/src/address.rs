@@ -11,7 +11,7 @@ const PUNCTUATION: [char; 20] = [
     '）', '】', '”',
 ];
 /// The parameters that hold a user's own text, which may really end in such a mark.
-const FREE_TEXT: [&str; 2] = ["t", "follow"];
+const FREE_TEXT: [&str; 6] = ["t", "follow", "markdown", "ask", "title", "name"];
 
 /// The parameters after the `#`. It prints with the `#`, or as nothing if it has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::annotation::FigureEdit;
 use crate::document::Document;
 use crate::{Entity, MachineId, Millis, Step};
 
@@ -65,6 +66,12 @@ pub enum Edit {
         entry: u32,
         typed: String,
     },
+    /// Sets a key that holds a list of texts, or with none unsets it.
+    SetList {
+        key: String,
+        items: Vec<String>,
+    },
+    Figure(FigureEdit),
     Remove {
         list: String,
         index: u32,

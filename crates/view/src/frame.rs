@@ -66,6 +66,8 @@ pub struct Row {
     pub gap: Option<String>,
     /// A few words, with what a fault did to the row's message.
     pub label: String,
+    /// What the author says of this step. A [`RowKind::Caption`] has its text as its label.
+    pub caption: Option<String>,
     pub entity: Option<Entity>,
     pub kind: RowKind,
     /// The database that the sender has just read, in a `SELECT` that has no step of its own.

@@ -2,6 +2,7 @@
 //! reader's language, and none of it is markup.
 
 pub mod address;
+pub mod annotation;
 pub mod bench;
 pub mod compare;
 pub mod course;
@@ -11,12 +12,15 @@ pub mod export;
 pub mod form;
 pub mod frame;
 pub mod head;
+pub mod homework;
 pub mod opening;
 pub mod outline;
 pub mod pane;
+pub mod playlist;
 pub mod problem;
 pub mod protocol;
 pub mod race;
+pub mod renaming;
 pub mod rich;
 pub mod search;
 pub mod sheet;

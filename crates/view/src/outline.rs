@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::head::Plan;
 use crate::problem::Warning;
+use crate::renaming::Renaming;
 use crate::{Entity, MachineId, Step};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,6 +13,10 @@ pub struct Outline {
     /// The parameters that open the scenario's text: `#start=…` or `#s=…`.
     pub link: String,
     pub kind: Kind,
+    /// The author's words, for the texts that the page itself puts beside the story.
+    pub renaming: Renaming,
+    /// Whether the scenario has the rules of a task.
+    pub is_homework: bool,
     /// Whether the run has Java of the reader's own.
     pub has_code: bool,
     /// The label of each variant's tab.

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::problem::Problem;
 use crate::{
-    Lang, bench, course, document, edit, export, form, frame, opening, pane, race, sheet, source,
+    Lang, annotation, bench, course, document, edit, export, form, frame, homework, opening, pane,
+    race, sheet, source,
 };
 
 /// A request, with the type of its answer.
@@ -71,6 +72,16 @@ queries! {
     Resume(course::Resume) -> Option<String>,
     Judge(course::Judge) -> course::Assessment,
     Trial(course::Trial) -> course::TrialOutcome,
+    OpenLesson(course::OpenLesson) -> course::Lesson,
+    CheckLesson(course::CheckLesson) -> Vec<String>,
+    Annotate(annotation::Annotate) -> annotation::FigureForm,
+    SetHomework(homework::SetHomework) -> homework::HomeworkForm,
+    TryTask(homework::TryTask) -> Result<crate::Rich, crate::Rich>,
+    ReadTask(homework::ReadTask) -> Result<homework::Task, crate::Rich>,
+    OpenSettings(homework::OpenSettings) -> Vec<form::Field>,
+    FindAnswers(homework::FindAnswers) -> Vec<homework::Answer>,
+    GradeAnswer(homework::GradeAnswer) -> homework::Grade,
+    WriteGrades(homework::WriteGrades) -> String,
 }
 
 /// Gives a worker the text of a language, which the page downloads for it. It comes before

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use halfwheel_shop::language::Problem;
 use halfwheel_story::frame::Presenter;
+use halfwheel_story::homework::Grader;
 use halfwheel_story::{
-    Session, apply, bench, examples, export, find, form, lesson, opening, panes, problem, race,
-    sheets, source,
+    Session, annotating, apply, bench, examples, export, find, form, homework, lesson, opening,
+    panes, problem, race, sheets, source,
 };
 use halfwheel_text::Words;
 use halfwheel_view::document::Document;
@@ -16,18 +17,18 @@ use halfwheel_view::problem as view;
 use halfwheel_view::protocol::{Query, Reply, Request, Speak, decode, encode};
 
 use crate::cache::Cache;
-use crate::clock;
+use crate::{clock, own_lesson};
 
 #[derive(Default)]
 pub struct Engine {
-    words: Option<Rc<Words>>,
+    words: Option<Words>,
     cache: Cache,
     searcher: find::Searcher,
 }
 
 /// What the answer to a request can draw on.
 struct Context<'a> {
-    words: &'a Rc<Words>,
+    words: &'a Words,
     cache: &'a mut Cache,
     searcher: &'a mut find::Searcher,
     progress: &'a dyn Fn(u64),
@@ -36,7 +37,7 @@ struct Context<'a> {
 impl Engine {
     /// An engine that needs no `Speak`.
     pub fn speaking(words: Words) -> Self {
-        Self { words: Some(words.into()), ..Self::default() }
+        Self { words: Some(words), ..Self::default() }
     }
 
     /// Answers a query without a worker in between.
@@ -52,7 +53,7 @@ impl Engine {
     pub fn answer(&mut self, request: Request, progress: &dyn Fn(u64)) -> Reply {
         if let Request::Speak(Speak { lang, source }) = &request {
             // The words borrow their source for good. A reader changes language only a few times.
-            self.words = Some(Words::parse_parts(*lang, source.clone().leak()).into());
+            self.words = Some(Words::parse_parts(*lang, source.clone().leak()));
         }
         let words = self.words.as_ref().expect("the first request is `Speak`");
         let mut context =
@@ -84,65 +85,64 @@ impl Context<'_> {
             Request::Apply(query) => reply(query, self.apply(query)?),
             Request::Starts(query) => reply(query, sheets::start_menu(self.words)),
             Request::Settings(query) => {
-                let session = self.session(&query.document)?;
-                reply(query, form::form(&session, self.words, &query.first_text))
+                let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
+                reply(query, form::form(session, words, &query.first_text))
             }
             Request::Faults(query) => {
-                let session = self.session(&query.document)?;
-                reply(query, sheets::fault_menu(&session, self.words, query))
+                let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
+                reply(query, sheets::fault_menu(session, words, query))
             }
             Request::Inspect(query) => {
                 reply(query, sheets::inspect(&*self.presenter(&query.document)?, query))
             }
             Request::Promises(query) => {
-                let session = self.session(&query.document)?;
-                reply(
-                    query,
-                    sheets::promises(&session, self.words, query.side as usize, query.step),
-                )
+                let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
+                reply(query, sheets::promises(session, words, query.side as usize, query.step))
             }
             Request::Causes(query) => {
-                let session = self.session(&query.document)?;
-                reply(query, sheets::causes(&session, self.words, query.side as usize, query.event))
+                let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
+                reply(query, sheets::causes(session, words, query.side as usize, query.event))
             }
             Request::Payable(query) => {
-                let session = self.session(&query.document)?;
-                reply(query, sheets::payable(&session, self.words, query.step)?)
+                let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
+                reply(query, sheets::payable(session, words, query.step)?)
             }
             Request::FindEntities(query) => {
-                let session = self.session(&query.document)?;
-                reply(query, sheets::find_entities(&session, self.words, &query.typed))
+                let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
+                reply(query, sheets::find_entities(session, words, &query.typed))
             }
             Request::Fidelity(query) => {
-                let session = self.session(&query.document)?;
-                reply(query, sheets::fidelity(&session, self.words))
+                let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
+                reply(query, sheets::fidelity(session, words))
             }
             Request::ReadSource(query) => reply(query, source::read(&query.document, self.words)),
             Request::WriteSource(query) => reply(query, source::write(query)?),
             Request::Files(query) => {
-                reply(query, source::program(&*self.session(&query.document)?, self.words))
+                let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
+                reply(query, source::program(session, words))
             }
             Request::Locate(query) => {
-                let session = self.session(&query.document)?;
-                reply(query, source::locate(&session, self.words, query.step))
+                let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
+                reply(query, source::locate(session, words, query.step))
             }
             Request::LineFaults(query) => {
-                let session = self.session(&query.document)?;
-                reply(query, source::line_faults(&session, self.words, query.step, query.line))
+                let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
+                reply(query, source::line_faults(session, words, query.step, query.line))
             }
             Request::Examples(query) => reply(query, examples::menu(self.words)),
             Request::Console(query) => {
-                let session = self.session(&query.document)?;
-                reply(query, panes::console(&session, self.words, query.step))
+                let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
+                reply(query, panes::console(session, words, query.step))
             }
             Request::Client(query) => {
-                let session = self.session(&query.document)?;
-                reply(query, panes::client(&session, self.words, query.step))
+                let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
+                reply(query, panes::client(session, words, query.step))
             }
             Request::Export(query) => {
                 let presenter = self.presenter(&query.document)?;
                 let recording = export::recording(&presenter, &query.options);
-                let file = halfwheel_figure::export::write(&recording, &query.options, self.words);
+                let file =
+                    halfwheel_figure::export::write(&recording, &query.options, &presenter.words);
                 reply(query, file)
             }
             Request::PlanSearch(query) => reply(query, find::plan(query, self.words)?),
@@ -151,8 +151,8 @@ impl Context<'_> {
                 reply(query, bench::start(query.linked.as_ref(), self.words)?)
             }
             Request::ShowBench(query) => {
-                let session = self.session(&query.document)?;
-                reply(query, bench::show(&session, self.words, query.step))
+                let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
+                reply(query, bench::show(session, words, query.step))
             }
             Request::ChangeBench(query) => {
                 let (document, landing) = bench::change(&*self.session(&query.document)?, query)?;
@@ -168,7 +168,49 @@ impl Context<'_> {
                 reply(query, lesson::judge(query, self.session(&query.attempt)?.run())?)
             }
             Request::Trial(query) => reply(query, lesson::trial(query, self.progress)?),
+            Request::OpenLesson(query) => reply(query, own_lesson::open(&query.0, self.words)?),
+            Request::CheckLesson(query) => {
+                reply(query, own_lesson::mistakes(&query.0, self.words)?)
+            }
+            Request::Annotate(query) => reply(
+                query,
+                annotating::form(&*self.presenter(&query.document)?, self.words, query.only),
+            ),
+            Request::SetHomework(query) => {
+                let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
+                reply(query, homework::form(session.run().scenario(), words))
+            }
+            Request::TryTask(query) => reply(
+                query,
+                homework::try_task(&self.grader(&query.task)?.task, self.words, self.progress),
+            ),
+            Request::ReadTask(query) => {
+                let task = self
+                    .grader(&query.task)
+                    .map(|grader| homework::describe(&grader.task, self.words));
+                reply(query, task.map_err(|refusal| problem::cause(self.words, &refusal)))
+            }
+            Request::OpenSettings(query) => {
+                let grader = self.grader(&query.task)?;
+                let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
+                reply(query, homework::open_settings(&grader.task, session.run().scenario(), words))
+            }
+            Request::FindAnswers(query) => reply(
+                query,
+                homework::find_answers(query.file.as_deref(), &query.bytes, self.words),
+            ),
+            Request::GradeAnswer(query) => reply(
+                query,
+                self.grader(&query.task)?.grade(&query.answer, self.words, self.progress),
+            ),
+            Request::WriteGrades(query) => {
+                reply(query, homework::write_grades(&query.grades, query.format))
+            }
         })
+    }
+
+    fn grader(&mut self, task: &str) -> Result<Rc<Grader>, Problem> {
+        self.cache.grader(task)
     }
 
     fn presenter(&mut self, document: &Document) -> Result<Rc<Presenter>, Problem> {
@@ -186,7 +228,7 @@ impl Context<'_> {
         // A long run is large, so the cache must be able to free it before it makes the next.
         drop(before);
         let presenter = self.presenter(&document)?;
-        let notice = apply::notice(&presenter.session, self.words, edit, dead_before);
+        let notice = apply::notice(&presenter.session, &presenter.words, edit, dead_before);
         Ok(Opened { notice, ..opening::opened(&presenter, presenter.session.seek_step(target)) })
     }
 }

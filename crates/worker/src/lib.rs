@@ -5,5 +5,6 @@ mod clock;
 mod engine;
 #[cfg(target_arch = "wasm32")]
 mod exports;
+mod own_lesson;
 
 pub use engine::Engine;

@@ -28,11 +28,11 @@ fn limit_stage(learner: Learner) {
         let place = learner.place.read();
         place.as_ref().is_some_and(|place| learner.attempt.read().is_guessing(place.step()))
     });
-    Effect::new(move || app.is_concealed.set(is_guessing.get()));
+    Effect::new(move || app.is_guessing.set(is_guessing.get()));
     on_cleanup(move || {
         app.allowed.set(None);
         app.front_panel.set(None);
-        app.is_concealed.set(false);
+        app.is_guessing.set(false);
     });
 }
 

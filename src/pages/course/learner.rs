@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use halfwheel_view::address::Fragment;
 use halfwheel_view::course::{Attempt, Lesson, LessonKind, LessonStep, Progress};
 use halfwheel_view::document::{Document, Origin, Seek};
 use halfwheel_view::edit::Edit;
@@ -12,13 +13,15 @@ use super::saved_progress;
 use crate::app::App;
 use crate::command::Command;
 use crate::engine::{Activity, Engine};
+use crate::route;
 
 /// A step of a lesson.
 #[derive(Clone)]
 pub struct Place {
     pub lesson: Arc<Lesson>,
     pub index: usize,
-    pub is_on_short_path: bool,
+    /// The parameters that every step of the lesson has: which lesson, on which path or playlist.
+    pub address: Fragment,
 }
 
 impl Place {
@@ -32,8 +35,18 @@ impl Place {
 
     /// The address of another step of the lesson.
     pub fn link_to(&self, index: usize) -> String {
-        let path = if self.is_on_short_path { "&path=short" } else { "" };
-        format!("#lesson={}&part={}{path}", self.lesson.id, self.lesson.steps[index].id)
+        self.address_of(index).to_string()
+    }
+
+    pub fn address_of(&self, index: usize) -> Fragment {
+        let lesson =
+            Fragment::default().with("lesson", self.address.get("lesson").unwrap_or_default());
+        let step = lesson.with("part", &self.lesson.steps[index].id);
+        route::join(&step, &self.address.clone().without("lesson"))
+    }
+
+    pub fn is_on_short_path(&self) -> bool {
+        self.address.get("path").is_some()
     }
 
     /// The lesson's file has the step's own scenario and its solution. Any other scenario is the

@@ -8,12 +8,15 @@ mod lesson;
 mod lesson_page;
 mod map;
 mod opening;
+mod own;
+mod presenting;
 mod prose;
 mod saved_progress;
 
 use leptos::prelude::*;
 
 use crate::app::App;
+use crate::ui::RichText;
 use cards::CardList;
 use learner::Learner;
 use lesson_page::LessonPage;
@@ -27,12 +30,13 @@ pub fn CoursePage() -> impl IntoView {
     provide_context(learner);
     let shown = opening::follow_route(learner);
     judging::follow_stage(learner);
+    presenting::follow_clicker(learner);
     folding::follow_attempt(learner);
     move || match shown.get() {
         Shown::Loading => view! { <div class="page" aria-busy="true"></div> }.into_any(),
-        Shown::Missing(id) => view! {
+        Shown::Missing(text) => view! {
             <div class="page">
-                <p role="alert">{app.words().fill("course.missing", &[("id", &id)])}</p>
+                <p class="unopened" role="alert"><RichText text /></p>
                 <a href="#page=lessons">{app.text("course.map")}</a>
             </div>
         }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use futures::future::abortable;
+use halfwheel_view::Rich;
 use halfwheel_view::address::Fragment;
 use halfwheel_view::course::{Attempt, CarryFaults, CourseMap, Lesson, LessonKind, Resume};
 use halfwheel_view::document::{Document, Seek};
@@ -12,15 +13,15 @@ use halfwheel_view::protocol::decode;
 use leptos::prelude::*;
 
 use super::learner::{Learner, Place};
-use super::saved_progress;
+use super::{own, saved_progress};
 use crate::browser::{boot, dom};
 use crate::route::{Page, Pane};
 
 #[derive(Clone)]
 pub enum Shown {
     Loading,
-    /// The file with this id could not be loaded.
-    Missing(String),
+    /// Says why what the address names could not be loaded.
+    Missing(Rich),
     Map(Arc<CourseMap>),
     Cards(Arc<Lesson>),
     /// The learner's place, beside the stage.
@@ -45,19 +46,31 @@ pub fn follow_route(learner: Learner) -> ReadSignal<Shown> {
 }
 
 async fn load(learner: Learner, route: Fragment, shown: RwSignal<Shown>) -> Result<(), Problem> {
-    let lang = untrack(|| learner.app.words()).lang;
-    let id = route.get("lesson");
-    let path = id.map_or_else(|| CourseMap::path(lang), |id| Lesson::path(id, lang));
-    let page = match boot::asset(&path).await.filter(|_| id.is_none_or(Lesson::is_id)) {
-        None => Shown::Missing(id.unwrap_or(&path).into()),
-        Some(bytes) if id.is_none() => Shown::Map(Arc::new(decode(&bytes))),
-        Some(bytes) => {
-            let lesson: Arc<Lesson> = Arc::new(decode(&bytes));
-            match step_to_open(&lesson, &route) {
+    let app = learner.app;
+    let words = untrack(|| app.words());
+    let missing = |id: &str| words.rich("course.missing", &[("id", id)]);
+    let lesson = match route.get("lesson") {
+        None => None,
+        Some(id) if own::is_named(&route) => Some(own::load(app, id, &route).await),
+        Some(id) => {
+            let bytes =
+                boot::asset(&Lesson::path(id, words.lang)).await.filter(|_| Lesson::is_id(id));
+            Some(bytes.map(|bytes| decode(&bytes)).ok_or_else(|| missing(id)))
+        }
+    };
+    let page = match lesson.map(|lesson| lesson.map(Arc::<Lesson>::new)) {
+        None => {
+            let path = CourseMap::path(words.lang);
+            let map = boot::asset(&path).await.map(|bytes| Shown::Map(Arc::new(decode(&bytes))));
+            map.unwrap_or_else(|| Shown::Missing(missing(&path)))
+        }
+        Some(Err(why)) => Shown::Missing(why),
+        Some(Ok(lesson)) => {
+            match step_to_open(&lesson, &route, app.is_presenting.get_untracked()) {
                 None => Shown::Cards(lesson),
                 Some(index) => {
-                    let is_on_short_path = route.get("path").is_some();
-                    return open(learner, Place { lesson, index, is_on_short_path }, shown).await;
+                    let address = route.without("part").without("card");
+                    return open(learner, Place { lesson, index, address }, shown).await;
                 }
             }
         }
@@ -71,13 +84,15 @@ async fn load(learner: Learner, route: Fragment, shown: RwSignal<Shown>) -> Resu
 }
 
 /// The step that the address names, or else the first that is not done. A card opens only if it is
-/// named and has a run.
-fn step_to_open(lesson: &Lesson, route: &Fragment) -> Option<usize> {
+/// named and has a run. A room starts from the beginning.
+fn step_to_open(lesson: &Lesson, route: &Fragment, is_presenting: bool) -> Option<usize> {
     let named = route.get("part").and_then(|id| lesson.step_named(id));
     if lesson.kind == LessonKind::Cards {
         return named.filter(|index| lesson.steps[*index].run.is_some());
     }
-    named.or_else(|| saved_progress::load().first_undone(lesson)).or(Some(0))
+    named
+        .or_else(|| saved_progress::load().first_undone(lesson).filter(|_| !is_presenting))
+        .or(Some(0))
 }
 
 async fn open(learner: Learner, place: Place, shown: RwSignal<Shown>) -> Result<(), Problem> {
@@ -85,7 +100,7 @@ async fn open(learner: Learner, place: Place, shown: RwSignal<Shown>) -> Result<
     let before = learner.place.get_untracked();
     // The stage still has this address's story, so only the language has changed.
     if let Some(before) = before.as_ref().filter(|_| app.visit.read_value().has_story) {
-        learner.place.set(Some(Place { lesson: place.lesson, ..before.clone() }));
+        learner.place.set(Some(Place { index: before.index, ..place }));
         return Ok(());
     }
     let resumed = resume(learner, &place).await;
@@ -110,7 +125,8 @@ async fn open(learner: Learner, place: Place, shown: RwSignal<Shown>) -> Result<
     if !matches!(*shown.read_untracked(), Shown::Lesson) {
         shown.set(Shown::Lesson);
     }
-    app.player.start(has_a_run_to_watch && !is_first_in_embed);
+    app.player
+        .start(has_a_run_to_watch && !is_first_in_embed && !app.is_presenting.get_untracked());
     Ok(())
 }
 

@@ -9,8 +9,12 @@ use crate::app::App;
 use crate::engine::is_cancelled;
 use crate::sheets::field::FieldRow;
 
+/// The story plays again after a change, unless the fields are `about_the_figure`.
 #[component]
-pub fn Fields(fields: Signal<Vec<Field>>) -> impl IntoView {
+pub fn Fields(
+    fields: Signal<Vec<Field>>,
+    #[prop(optional)] about_the_figure: bool,
+) -> impl IntoView {
     let app = App::get();
     let row = move |first: Field| {
         let is_text = matches!(first.control, Control::Text { .. });
@@ -30,8 +34,11 @@ pub fn Fields(fields: Signal<Vec<Field>>) -> impl IntoView {
         let set = move |typed| {
             let Field { key, entry, .. } = field.get_untracked();
             spawn_local(async move {
-                match app.edit_and_play(Edit::Set { key, entry, typed }).await {
-                    Ok(()) => _ = refusal.try_set(None),
+                match app.edit(Edit::Set { key, entry, typed }).await {
+                    Ok(()) => {
+                        app.player.start(!about_the_figure);
+                        refusal.try_set(None);
+                    }
                     Err(problem) if is_cancelled(&problem) => {}
                     Err(problem) if refusal.is_disposed() => app.report(problem),
                     Err(problem) => refusal.set(Some(problem.cause)),

@@ -7,7 +7,7 @@ use halfwheel_view::edit::Edit;
 use halfwheel_view::form::{Form, Settings};
 use leptos::prelude::*;
 
-use self::fields::Fields;
+pub use self::fields::Fields;
 use self::sections::Sections;
 use crate::answer::use_answer;
 use crate::app::App;
@@ -43,7 +43,7 @@ pub fn SettingsSheet() -> impl IntoView {
             <Sections sections=part(|form| &form.entries) />
             <p class="empty">{unlisted}</p>
             <Show when=move || form.read().as_ref().is_some_and(|form| form.can_add_consumer)>
-                <Button class="small" icon="plus" label=app.text("form.add-consumer") on_press=add_consumer />
+                <Button class="small" icon="place" label=app.text("form.add-consumer") on_press=add_consumer />
             </Show>
             <details class="fold">
                 <summary>{app.text("form.advanced")}</summary>

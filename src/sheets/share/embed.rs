@@ -13,6 +13,7 @@ use crate::app::App;
 pub fn Embed() -> impl IntoView {
     let app = App::get();
     let autoplays = RwSignal::new(false);
+    let is_minimal = RwSignal::new(false);
     let opens_at_step = RwSignal::new(false);
     let panels = untrack(|| offered_panels(app));
     let panels: Vec<_> = panels.into_iter().map(|panel| (panel, RwSignal::new(true))).collect();
@@ -26,12 +27,16 @@ pub fn Embed() -> impl IntoView {
         let lang = app.words().lang.code();
         let theme = app.theme.get().name();
         let autoplay = if autoplays.get() { "&autoplay=1" } else { "" };
+        let controls = if is_minimal.get() { "&controls=minimal" } else { "" };
         let panels = panels_parameter(&panels);
         let fragment = match opens_at_step.get() {
             true => links::at_step(app).without("pane"),
             false => links::from_start(app),
         };
-        format!("{}?embed=1&lang={lang}&theme={theme}{autoplay}{panels}{fragment}", links::site())
+        format!(
+            "{}?embed=1&lang={lang}&theme={theme}{autoplay}{controls}{panels}{fragment}",
+            links::site()
+        )
     });
     let snippet = Signal::derive(move || {
         let title = app.outline().map(|outline| outline.title.replace('\n', " "));
@@ -46,6 +51,7 @@ pub fn Embed() -> impl IntoView {
         <div class="ticks">
             <Tick label=app.text("share.autoplay") is_ticked=autoplays />
             <Tick label=at_step(app, "share.from-step") is_ticked=opens_at_step />
+            <Tick label=app.text("share.minimal") is_ticked=is_minimal />
         </div>
         <div class="ticks">{panel_ticks}</div>
         <div class="preview">
@@ -73,7 +79,7 @@ fn panels_parameter(panels: &[(Panel, RwSignal<bool>)]) -> String {
     }
 }
 
-fn snippet(address: &str, title: &str) -> String {
+pub fn snippet(address: &str, title: &str) -> String {
     let frame = element("iframe")
         .attribute("src", address)
         .attribute("title", title)

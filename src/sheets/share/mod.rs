@@ -3,15 +3,18 @@
 mod copyable;
 mod embed;
 mod files;
-mod links;
+mod handover;
+pub mod links;
 mod picture;
 mod tick;
 
 use leptos::prelude::*;
 
-use self::copyable::Copyable;
+pub use self::copyable::Copyable;
 use self::embed::Embed;
+pub use self::embed::snippet;
 use self::files::Files;
+pub use self::handover::Handover;
 use self::tick::at_step;
 use crate::app::App;
 

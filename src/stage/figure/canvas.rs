@@ -28,12 +28,13 @@ pub fn Figure(side: usize) -> impl IntoView {
         let stage = Stage {
             outline: &shot.outline,
             side,
-            words: app.words(),
+            words: &app.words().renamed(shot.outline.renaming.clone()),
             width: width as f32,
             height: height as f32,
             panels: panels.as_deref(),
             wheel_form: app.wheel_form.get(),
             seen: if app.is_concealed.get() { 0 } else { shot.seen },
+            is_projected: app.is_presenting.get(),
         };
         Some(Arc::new(match shot.moves {
             _ if app.is_concealed.get() && shot.frame.step == 0 => {
@@ -66,7 +67,7 @@ pub fn Figure(side: usize) -> impl IntoView {
                     <ShapeGroup track drawing time=app.player.time() />
                 </For>
             </svg>
-            <Show when=move || !app.is_concealed.get()>
+            <Show when=move || !app.is_concealed.get() && !app.is_minimal>
                 <Hotspots side motion />
             </Show>
         </div>

@@ -3,13 +3,13 @@
 use halfwheel_figure::geometry::Rect;
 use halfwheel_view::document::Follow;
 use halfwheel_view::edit::Edit;
-use halfwheel_view::frame::Row;
+use halfwheel_view::frame::{Row, RowKind};
 use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::html;
 use leptos::prelude::*;
 
 use crate::app::App;
-use crate::browser::dom;
+use crate::browser::{boot, dom};
 use crate::command::Command;
 use crate::sheet::Sheet;
 use crate::ui::{Button, FaultLength, OfferButton};
@@ -28,7 +28,7 @@ pub fn RowMenu(
     let app = App::get();
     let frame = app.frame()?;
     let frame = frame.sides.get(side)?;
-    let Row { event, folded, entity, .. } = frame.row()?.clone();
+    let Row { event, folded, entity, kind, is_repeat, .. } = frame.row()?.clone();
     let offers: Vec<_> =
         frame.offers.iter().filter(|offer| app.permits(&offer.edit)).cloned().collect();
     let has_length = offers.iter().any(|offer| matches!(offer.edit, Edit::Inject { .. }));
@@ -37,7 +37,7 @@ pub fn RowMenu(
         view! { <Button class="small danger" label=app.text("break.more") command /> }
     });
 
-    let words = app.words();
+    let words = app.story_words();
     let is_unfolded = app.document()?.focus.unfolded.contains(&event);
     // The document names the events of the first side only.
     let fold = (side == 0 && (is_unfolded || folded > 0)).then(|| {
@@ -52,6 +52,14 @@ pub fn RowMenu(
             let command = Command::Follow(Follow::One(entity.label));
             view! { <Button class="small quiet" label command /> }
         });
+
+    let is_an_event = !is_repeat && !matches!(kind, RowKind::Caption | RowKind::End(_));
+    let is_author =
+        app.page.get().has_readers_document() && !boot::is_embedded() && !app.is_presenting.get();
+    let annotate = (side == 0 && is_an_event && is_author).then(|| {
+        let command = Command::OpenSheet(Sheet::Annotate(event));
+        view! { <Button class="small quiet" icon="edit" label=app.text("teach.annotate") command /> }
+    });
 
     let refocus = move || _ = opener.get_untracked().map(|opener| opener.focus());
     // The menu goes once it is used, and would take the focus with it.
@@ -80,6 +88,7 @@ pub fn RowMenu(
             {more}
             {fold}
             {follow}
+            {annotate}
         </div>
     })
 }

@@ -11,7 +11,8 @@ use halfwheel_view::protocol::encode;
 use crate::Folder;
 
 pub fn bake(dist: &Folder) -> Result<()> {
-    let course = Course::read(&Files::in_folder(Path::new("lessons"))?)?;
+    let course =
+        Course::read(&Files::in_folder(Path::new("lessons"))?, &Words::built_in(Lang::En))?;
     for lang in Lang::ALL {
         let words = Words::built_in(lang);
         dist.write(&CourseMap::path(lang), encode(&site::map(&course, &words)))?;

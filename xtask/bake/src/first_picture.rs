@@ -52,6 +52,7 @@ fn header(title: &str, words: &Words) -> Element {
         button("quiet", "settings", words.get("toolbar.settings")),
         button("quiet", "edit", words.get("toolbar.edit")),
         button("quiet", "share", words.get("toolbar.share")),
+        button("quiet", "teach", words.get("teach.title")),
         element("span").class("button quiet").child(words.get("nav.other-language")),
         button("quiet bare", "theme", String::new()),
     ];
@@ -80,6 +81,7 @@ fn story(opened: &Opened, words: &Words) -> Result<Element> {
             panels: None,
             wheel_form: WheelForm::default(),
             seen: 0,
+            is_projected: false,
         };
         let shown_at_first = |track: &Track| {
             let pose = track.pose_at(0.0);

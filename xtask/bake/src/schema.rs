@@ -6,7 +6,9 @@ use halfwheel_shop::settings::consumer::described_as;
 use halfwheel_shop::settings::part;
 use halfwheel_shop::vocabulary;
 use halfwheel_sim::scenario::variant::VARIANTS;
-use halfwheel_sim::scenario::{List, Scenario, Shape, Spec, Value, Vocabulary, duration};
+use halfwheel_sim::scenario::{
+    Bilingual, List, Scenario, Shape, Spec, Value, Vocabulary, duration,
+};
 use halfwheel_text::{Lang, Words};
 use serde_json::{Map, Value as Json, json};
 
@@ -84,6 +86,14 @@ fn of_shape(shape: Shape) -> Json {
             json!({ "anyOf": [{ "type": "string", "pattern": DURATION }, { "const": 0 }] })
         }
         Shape::Text => json!({ "type": ["string", "integer"] }),
+        Shape::Bilingual => {
+            let languages = Bilingual::LANGUAGES.map(|lang| (lang.into(), of_shape(Shape::Text)));
+            json!({ "anyOf": [of_shape(Shape::Text), object(languages.into_iter().collect())] })
+        }
+        Shape::Name(Vocabulary::Row) => {
+            let event = json!({ "type": "string", "pattern": "^event:" });
+            json!({ "anyOf": [of_shape(Shape::Name(Vocabulary::StepOrMessage)), event] })
+        }
         Shape::Code => json!({ "type": "string" }),
         Shape::Table => {
             json!({ "type": "object", "additionalProperties": { "type": ["string", "object"] } })

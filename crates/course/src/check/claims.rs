@@ -1,7 +1,7 @@
 //! Checks claims against runs. Beside the report, a lesson's claims can be about settings, events
 //! and searches.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use halfwheel_shop::goal::claim;
 use halfwheel_shop::goal::claim::Facts;
 use halfwheel_shop::settings::part;
@@ -15,7 +15,10 @@ use crate::{Lesson, ResolvedStep, Task};
 
 pub fn holds(lesson: &Lesson, step: &ResolvedStep, written: &str) -> Result<()> {
     let (is_true, found) = try_claim(lesson, step, written)?;
-    ensure!(is_true, "`{written}` is false: {found}");
+    ensure!(
+        is_true,
+        lesson.mistake("lesson.false-claim", &[("claim", written), ("found", &found)])
+    );
     Ok(())
 }
 
@@ -30,16 +33,15 @@ pub fn answers(lesson: &Lesson, index: usize) -> Result<()> {
         );
         return Ok(());
     }
-    ensure!(
-        step.plan.answers.len() == answers.len(),
-        "`answers` needs a claim for each of its {}",
-        answers.len()
-    );
+    lesson.require(step.plan.answers.len() == answers.len(), "lesson.needs-claims")?;
     for (written, answer) in step.plan.answers.iter().zip(answers) {
         let (is_true, found) = try_claim(lesson, step, written)?;
         ensure!(
             is_true == answer.is_right,
-            "`{written}` is {is_true}, but its answer is not marked so: {found}"
+            lesson.mistake(
+                "lesson.wrong-mark",
+                &[("claim", written), ("truth", &is_true.to_string()), ("found", &found)]
+            )
         );
     }
     Ok(())
@@ -60,24 +62,28 @@ fn try_claim(lesson: &Lesson, step: &ResolvedStep, written: &str) -> Result<(boo
     };
     let paths: Vec<&str> =
         claim.split(" and ").filter_map(claim::split).map(|(path, ..)| path).collect();
-    let facts = facts(&scenario.context("a claim needs a scenario")?, &paths);
+    let facts = facts(
+        &scenario.ok_or_else(|| lesson.mistake("lesson.needs-scenario", &[]))?,
+        &paths,
+        lesson.words(),
+    );
     let is_true = facts
         .support(claim)
-        .map_err(|part| anyhow!("`{}` has no operator, or an unknown path", part.0))?;
+        .map_err(|part| lesson.mistake("lesson.bad-claim", &[("claim", part.0)]))?;
     let found = paths
         .iter()
-        .map(|path| format!("{path} is [{}]", facts.find(path).unwrap_or_default().join(", ")));
+        .map(|path| format!("{path} = [{}]", facts.find(path).unwrap_or_default().join(", ")));
     Ok((is_true, found.collect::<Vec<_>>().join("; ")))
 }
 
-fn facts(scenario: &Scenario, paths: &[&str]) -> Facts {
+fn facts(scenario: &Scenario, paths: &[&str], words: &Words) -> Facts {
     let run = Run::new(scenario);
     let mut facts = Facts::of(&run.report);
     for path in paths {
         let names: Vec<&str> = path.split('.').collect();
         let (depth, found) = match names[..] {
             ["setting", ..] => setting(scenario, &names),
-            ["event", ..] => event(&run, &names),
+            ["event", ..] => event(&run, &names, words),
             ["search", faults, _] => {
                 (2, faults.parse().ok().map(|faults| search(scenario, faults)))
             }
@@ -103,11 +109,11 @@ fn setting(scenario: &Scenario, names: &[&str]) -> (usize, Option<Json>) {
 
 /// Returns how many names of the path make up a text key, and the times of the events with that
 /// key.
-fn event(run: &Run, names: &[&str]) -> (usize, Option<Json>) {
+fn event(run: &Run, names: &[&str], words: &Words) -> (usize, Option<Json>) {
     let depth = without_index(names);
     let key = names[1..depth].join(".");
     let times = run.events.iter().filter(|event| event.key == Some(&key)).map(|event| event.at);
-    let is_known = Words::built_in(Lang::En).find(&format!("{key}.label")).is_some();
+    let is_known = words.find(&format!("{key}.label")).is_some();
     (depth, is_known.then(|| times.collect()))
 }
 

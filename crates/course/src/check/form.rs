@@ -5,7 +5,7 @@ use halfwheel_story::starts;
 use halfwheel_text::Lang;
 use halfwheel_view::address::{Fragment, PAGES};
 
-use crate::{Course, Lesson, LessonKind, Task};
+use crate::{Course, Lesson, LessonKind, QuizAnswer, Task};
 
 pub fn of_lesson(lesson: &Lesson) -> Result<()> {
     let has = |task| lesson.steps.iter().any(|step| step.task == task);
@@ -38,24 +38,17 @@ pub fn of_step(course: &Course, lesson: &Lesson, index: usize) -> Result<()> {
         let section = &lesson.prose.get(lang).sections[index];
         let answers = &section.answers;
         let task = step.task;
-        if task.is_question() {
-            let right = answers.iter().filter(|answer| answer.is_right).count();
-            ensure!(
-                answers.len() > 1 && right == 1,
-                "a question needs several `- [ ]` answers, of which one is `[x]`"
-            );
-            ensure!(
-                answers.iter().all(|answer| answer.is_right || !answer.why.is_empty()),
-                "a wrong answer needs a `>`"
-            );
-        }
-        ensure!(task.is_question() || answers.is_empty(), "only `predict` and `ask` have answers");
+        of_question(lesson, task, answers)?;
+        ensure!(
+            answers.iter().all(|answer| answer.is_right || !answer.why.is_empty()),
+            "a wrong answer needs a `>`"
+        );
         ensure!(
             task.has_goal() != section.hints.is_empty(),
             "a break or a mend has `> ? ` hints; no other step"
         );
         ensure!(
-            task != Task::Explain || section.before.has_quotation(),
+            task != Task::Explain || section.before.has_quotation,
             "it needs a `>` with the answer to say aloud"
         );
         ensure!(
@@ -64,11 +57,11 @@ pub fn of_step(course: &Course, lesson: &Lesson, index: usize) -> Result<()> {
         );
         for passage in section.passages() {
             ensure!(
-                !passage.words().concat().contains("**"),
+                !passage.words.concat().contains("**"),
                 "{}.md: a `**` beside punctuation is not bold",
                 lang.code()
             );
-            for link in passage.links() {
+            for link in &passage.links {
                 ensure!(leads_somewhere(course, link), "{}.md: {link} leads nowhere", lang.code());
             }
         }
@@ -77,6 +70,15 @@ pub fn of_step(course: &Course, lesson: &Lesson, index: usize) -> Result<()> {
         lesson.kind == LessonKind::Challenge && step.breaks.is_some() && step.plan.faults > 0;
     ensure!(!needs_par || step.par.is_some(), "a challenge to break something needs its `par`");
     Ok(())
+}
+
+/// A step that fails this could never be finished.
+pub fn of_question(lesson: &Lesson, task: Task, answers: &[QuizAnswer]) -> Result<()> {
+    if !task.is_question() {
+        return lesson.require(answers.is_empty(), "lesson.stray-answers");
+    }
+    let right = answers.iter().filter(|answer| answer.is_right).count();
+    lesson.require(answers.len() > 1 && right == 1, "lesson.needs-answers")
 }
 
 fn leads_somewhere(course: &Course, link: &str) -> bool {

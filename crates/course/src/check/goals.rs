@@ -1,18 +1,18 @@
 //! A goal must need work, have a solution, and have the par that the search finds.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use halfwheel_shop::goal::{Goal, Judgement, added_faults, learners_bounds};
 use halfwheel_shop::{language, report, search};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::search::{Bounds, Verdict};
 
-use crate::{ResolvedStep, Task};
+use crate::{Lesson, ResolvedStep, Task};
 
-pub fn solvable(step: &ResolvedStep) -> Result<()> {
+pub fn solvable(lesson: &Lesson, step: &ResolvedStep) -> Result<()> {
     if let Some(shown) =
         step.outcome().filter(|_| step.task != Task::Mend && step.plan.scenario.is_some())
     {
-        ensure!(report(shown).unused_faults.is_empty(), "one of its faults never strikes");
+        lesson.require(report(shown).unused_faults.is_empty(), "lesson.unused-fault")?;
     }
     let (Some(goal), Some(given), Some(solution)) = (&step.goal, &step.scenario, &step.solution)
     else {
@@ -21,27 +21,26 @@ pub fn solvable(step: &ResolvedStep) -> Result<()> {
     for lever in &goal.levers {
         ensure!(
             lever.position(given).is_some(),
-            "the lever `{}` must offer the value in force",
-            lever.spec.key
+            lesson.mistake("lesson.lever-lacks-value", &[("key", lever.spec.key)])
         );
     }
-    ensure!(
-        unmet(goal, given, given).is_some(),
-        "its goal is met before the learner does anything"
-    );
+    lesson.require(unmet(goal, given, given).is_some(), "lesson.met-already")?;
     if let Some(why) = unmet(goal, given, solution) {
-        bail!("its solution fails: {why}");
+        bail!(lesson.mistake("lesson.solution-fails", &[("why", &why)]));
     }
     if let Some(par) = step.par {
-        let promise = step.breaks.context("`par` needs `breaks`")?;
+        let promise = step.breaks.ok_or_else(|| lesson.mistake("lesson.par-needs-breaks", &[]))?;
         // A learner who breaks a shop adds only faults.
         let bounds = Bounds { inputs: Vec::new(), ..learners_bounds(given, par) };
         let fewest = match search::start_within(given, bounds).finish().verdict(promise) {
-            Some(Verdict::Broken(failure)) => Some(failure.faults),
-            _ => None,
+            Some(Verdict::Broken(failure)) => failure.faults.to_string(),
+            _ => format!("> {par}"),
         };
-        ensure!(fewest == Some(par), "`par` is {par}, but the search needs {fewest:?}");
-        ensure!(added_faults(given, solution) == par, "its solution is not at par");
+        ensure!(
+            fewest == par.to_string(),
+            lesson.mistake("lesson.wrong-par", &[("par", &par.to_string()), ("fewest", &fewest)])
+        );
+        lesson.require(added_faults(given, solution) == par, "lesson.not-at-par")?;
     }
     Ok(())
 }

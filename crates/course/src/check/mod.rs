@@ -1,7 +1,7 @@
 //! Checks a lesson against the engine: its answers, its claims, its numbers and its goals.
 
 mod claims;
-mod form;
+pub(crate) mod form;
 mod goals;
 mod numbers;
 
@@ -25,7 +25,22 @@ pub fn mistakes(course: &Course, lesson: &Lesson) -> Vec<String> {
             note(&place, claims::holds(lesson, step, claim));
         }
         note(&place, numbers::in_step(lesson, index));
-        note(&place, goals::solvable(step));
+        note(&place, goals::solvable(lesson, step));
+    }
+    found
+}
+
+/// The same for a teacher's own lesson, which may have any steps and need not back what it says.
+/// What it does claim must be true.
+pub fn mistakes_in_own(lesson: &Lesson) -> Vec<String> {
+    let mut found = Vec::new();
+    for (index, step) in lesson.steps.iter().enumerate() {
+        let answers = (!step.plan.answers.is_empty()).then(|| claims::answers(lesson, index));
+        let claims = step.plan.claims.iter().map(|claim| claims::holds(lesson, step, claim));
+        let results = answers.into_iter().chain(claims).chain([goals::solvable(lesson, step)]);
+        found.extend(
+            results.filter_map(Result::err).map(|error| format!("#{}: {error:#}", step.id)),
+        );
     }
     found
 }

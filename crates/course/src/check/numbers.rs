@@ -29,7 +29,10 @@ pub fn in_step(lesson: &Lesson, index: usize) -> Result<()> {
 fn backed<'a>(passages: impl Fn(Lang) -> Vec<&'a Passage>, steps: &[ResolvedStep]) -> Result<()> {
     let known: BTreeSet<String> = steps.iter().flat_map(known).collect();
     for lang in Lang::ALL {
-        let stated = passages(lang).into_iter().flat_map(Passage::words).flat_map(numbers);
+        let stated = passages(lang)
+            .into_iter()
+            .flat_map(|passage| &passage.words)
+            .flat_map(|text| numbers(text));
         let loose: Vec<&str> =
             stated.filter(|number| !known.contains(&number.replace(',', ""))).collect();
         ensure!(

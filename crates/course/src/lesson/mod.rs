@@ -2,16 +2,16 @@
 
 mod step;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use halfwheel_shop::language;
+use anyhow::{Context, Error, Result, bail, ensure};
+use halfwheel_prose::plan::{self, LessonPlan};
+use halfwheel_shop::language::{self, Problem};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_story::problem::cause;
 use halfwheel_story::starts;
 use halfwheel_text::{Lang, Words};
 pub use step::ResolvedStep;
 
-use crate::plan::LessonPlan;
-use crate::{Files, LessonKind, PerLanguage, Prose, Section, plan};
+use crate::{Files, LessonKind, PerLanguage, Prose, Section, read_prose};
 
 pub struct Lesson {
     pub id: String,
@@ -25,49 +25,92 @@ pub struct Lesson {
     pub steps: Vec<ResolvedStep>,
     /// The lesson's scenario files, by name without `.toml`.
     pub scenarios: Vec<(String, Scenario)>,
+    /// The language in which the lesson's mistakes are told.
+    words: Words,
 }
 
 impl Lesson {
-    pub(crate) fn read(files: &Files, folder: String, id: String) -> Result<Self> {
+    pub(crate) fn read(files: &Files, folder: String, id: String, words: &Words) -> Result<Self> {
         let path = format!("{folder}{}", plan::FILE);
-        let mut plan: LessonPlan = toml::from_str(files.text(&path)?).context(path.clone())?;
-        let prose = Prose::read(files, &folder)?;
+        let plan = LessonPlan::parse(files.text(&path)?)
+            .map_err(|mistake| Error::msg(mistake.tell(words)));
+        let plan = plan.context(folder.clone())?;
+        let prose = read_prose(files, &folder, words)?;
         same_steps(&prose).context(folder.clone())?;
-
         let mut scenarios = Vec::new();
-        for name in files
-            .below(&folder)
-            .filter(|name| *name != plan::FILE)
-            .filter_map(|name| name.strip_suffix(".toml"))
-        {
-            let path = format!("{folder}{name}.toml");
-            scenarios.push((name.into(), read_scenario(files.text(&path)?).context(path)?));
+        let names = files.below(&folder).filter(|name| *name != plan::FILE);
+        for name in names.filter_map(|name| name.strip_suffix(".toml")) {
+            scenarios.push((name.into(), files.text(&format!("{folder}{name}.toml"))?.into()));
         }
-        let kind = plan.kind;
-        let minutes = plan.minutes;
-        let is_on_short_path = plan.short_path;
+        Self::new(id, folder, prose, plan, scenarios, words)
+    }
+
+    /// Reads the scenarios, and looks up what each step names.
+    pub(crate) fn new(
+        id: String,
+        folder: String,
+        prose: PerLanguage<Prose>,
+        mut plan: LessonPlan,
+        scenarios: Vec<(String, String)>,
+        words: &Words,
+    ) -> Result<Self> {
         let mut lesson = Self {
             id,
             folder,
-            kind,
-            minutes,
-            is_on_short_path,
+            kind: plan.kind,
+            minutes: plan.minutes,
+            is_on_short_path: plan.short_path,
             prose,
             steps: Vec::new(),
-            scenarios,
+            scenarios: Vec::new(),
+            words: words.clone(),
         };
+        for (name, text) in scenarios {
+            let scenario = lesson.checked(language::read(&text));
+            let scenario = scenario.with_context(|| format!("{}{name}.toml", lesson.folder))?;
+            lesson.scenarios.push((name, scenario));
+        }
         for section in &lesson.prose.get(Lang::En).sections {
             let step = ResolvedStep::new(
                 &lesson,
                 section,
                 plan.step.remove(&section.id).unwrap_or_default(),
             );
-            lesson.steps.push(step.with_context(|| format!("{path}, step `{}`", section.id))?);
+            lesson.steps.push(step.with_context(|| format!("{}#{}", lesson.folder, section.id))?);
         }
-        if let Some(id) = plan.step.keys().next() {
-            bail!("{path}: no heading has the id `{id}`");
+        match plan.step.keys().next() {
+            Some(id) => Err(lesson.mistake("lesson.no-heading", &[("id", id)]).context(format!(
+                "{}{}",
+                lesson.folder,
+                plan::FILE
+            ))),
+            None => Ok(lesson),
         }
-        Ok(lesson)
+    }
+
+    pub(crate) fn words(&self) -> &Words {
+        &self.words
+    }
+
+    pub(crate) fn mistake(&self, key: &str, args: &[(&str, &str)]) -> Error {
+        Error::msg(self.words.rich(key, args).with_backticks())
+    }
+
+    pub(crate) fn require(&self, is_so: bool, key: &str) -> Result<()> {
+        if is_so { Ok(()) } else { Err(self.mistake(key, &[])) }
+    }
+
+    /// Puts a scenario's problem into words, with the line that has it.
+    fn checked(&self, read: Result<Scenario, Problem>) -> Result<Scenario> {
+        read.map_err(|problem| {
+            let cause = cause(&self.words, &problem).with_backticks();
+            match &problem.place {
+                Some(place) => {
+                    self.mistake("lesson.at", &[("cause", &cause), ("line", &place.excerpt)])
+                }
+                None => Error::msg(cause),
+            }
+        })
     }
 
     /// Loads a scenario and applies its variant. `name` is a file of this folder or `start:<id>`,
@@ -76,36 +119,26 @@ impl Lesson {
         let (file, variant) =
             name.split_once('/').map_or((name, None), |(file, variant)| (file, Some(variant)));
         let document = match file.strip_prefix("start:") {
-            Some(id) => read_scenario(
-                starts::find(id).with_context(|| format!("there is no start `{id}`"))?.text,
-            )?,
+            Some(id) => starts::find(id)
+                .map(|start| self.checked(language::read(start.text)))
+                .transpose()?,
             None => {
-                let found = self.scenarios.iter().find(|(known, _)| known == file);
-                found.with_context(|| format!("there is no file {file}.toml"))?.1.clone()
+                self.scenarios.iter().find(|(known, _)| known == file).map(|found| found.1.clone())
             }
         };
+        let document =
+            document.ok_or_else(|| self.mistake("lesson.no-scenario", &[("name", file)]))?;
         let names = document.variants();
         let index = variant
             .map_or(Some(usize::MAX), |variant| names.iter().position(|known| known == variant));
-        Ok(document.with_variant(
-            index.with_context(|| format!("`{file}` has only the variants {names:?}"))?,
-        ))
+        let unknown =
+            || self.mistake("lesson.no-variant", &[("name", file), ("names", &names.join(", "))]);
+        Ok(document.with_variant(index.ok_or_else(unknown)?))
     }
 
     pub fn title(&self, lang: Lang) -> String {
-        self.prose.get(lang).title.plain()
+        self.prose.get(lang).title.plain.clone()
     }
-}
-
-pub(crate) fn read_scenario(text: &str) -> Result<Scenario> {
-    language::read(text).map_err(|problem| {
-        let place = problem
-            .place
-            .as_ref()
-            .map(|place| format!(" At: {}", place.excerpt))
-            .unwrap_or_default();
-        anyhow!("{}{place}", cause(&Words::built_in(Lang::En), &problem).with_backticks())
-    })
 }
 
 fn same_steps(prose: &PerLanguage<Prose>) -> Result<()> {

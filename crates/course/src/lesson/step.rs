@@ -1,6 +1,7 @@
 //! A step, with its names looked up.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use halfwheel_prose::plan::StepPlan;
 use halfwheel_shop::goal::{Goal, Lever};
 use halfwheel_shop::settings::common::UNTIL;
 use halfwheel_shop::settings::part;
@@ -10,10 +11,7 @@ use halfwheel_sim::scenario::fault::FAULTS;
 use halfwheel_sim::scenario::{Scenario, duration};
 use halfwheel_sim::time::Millis;
 use halfwheel_view::outline::Panel;
-use toml::{Table, Value};
 
-use crate::lesson::read_scenario;
-use crate::plan::StepPlan;
 use crate::{Lesson, LessonKind, Section, Task};
 
 pub struct ResolvedStep {
@@ -42,35 +40,37 @@ impl ResolvedStep {
             .last()
             .filter(|_| lesson.kind != LessonKind::Cards && plan.scenario.is_none());
         let own = plan.scenario.as_deref().map(|name| lesson.scenario(name)).transpose()?;
-        let broken = previous.filter(|step| plan.task == Task::Mend && step.only_adds_faults());
+        let broken =
+            previous.filter(|step| plan.task == Some(Task::Mend) && step.only_adds_faults());
         let mut step = Self {
             id: section.id.clone(),
-            task: plan.task,
+            task: plan.task.unwrap_or_default(),
             scenario: own.or_else(|| previous?.outcome().cloned()),
             replays_faults: broken.is_some(),
-            at: plan.at.as_deref().map(instant).transpose()?,
+            at: plan.at.as_deref().map(|text| instant(lesson, text)).transpose()?,
             panel: plan
                 .panel
                 .as_deref()
-                .map(|name| named(name, &Panel::ALL.map(Panel::name), &Panel::ALL))
+                .map(|name| named(lesson, name, &Panel::ALL.map(Panel::name), &Panel::ALL))
                 .transpose()?,
             goal: None,
             solution: None,
             par: plan.par,
-            breaks: plan.breaks.as_deref().map(promise).transpose()?,
+            breaks: plan.breaks.as_deref().map(|name| promise(lesson, name)).transpose()?,
             plan,
         };
-        ensure!(
+        lesson.require(
             step.scenario.is_some() || lesson.kind == LessonKind::Cards,
-            "the first step needs a `scenario`"
-        );
-        ensure!(
+            "lesson.needs-scenario",
+        )?;
+        lesson.require(
             step.task.has_goal() == step.plan.solution.is_some(),
-            "a break or a mend has a `solution`; no other step"
-        );
+            "lesson.needs-solution",
+        )?;
         if let Some((given, changes)) = step.scenario.as_ref().zip(step.plan.solution.as_ref()) {
-            step.goal = Some(goal(&step.plan, given, broken)?);
-            step.solution = Some(changed(given, changes).context("solution")?);
+            step.goal = Some(goal(lesson, &step.plan, given, broken)?);
+            step.solution =
+                Some(lesson.checked(language::amend(given, changes)).context("solution")?);
         }
         Ok(step)
     }
@@ -89,35 +89,34 @@ impl ResolvedStep {
 
 /// The mend of a break must stand up to whatever that break allowed, since the learner brings
 /// faults of their own.
-fn goal(plan: &StepPlan, given: &Scenario, broken: Option<&ResolvedStep>) -> Result<Goal> {
-    ensure!(
-        broken.is_none() || plan.goal.is_none(),
-        "a `goal` after a break needs a `scenario` with its own faults"
-    );
+fn goal(
+    lesson: &Lesson,
+    plan: &StepPlan,
+    given: &Scenario,
+    broken: Option<&ResolvedStep>,
+) -> Result<Goal> {
+    lesson.require(broken.is_none() || plan.goal.is_none(), "lesson.goal-after-break")?;
     let survives = plan.survives.max(broken.map_or(0, |step| step.plan.faults));
     let unbroken = broken.and_then(|step| step.scenario.as_ref()).unwrap_or(given);
     let mut keeps: Vec<Promise> =
-        plan.keeps.iter().map(|name| promise(name)).collect::<Result<_>>()?;
+        plan.keeps.iter().map(|name| promise(lesson, name)).collect::<Result<_>>()?;
     if survives > 0 && keeps.is_empty() {
         keeps = promise::ALL.into();
     }
     let mut parts: Vec<String> = plan.goal.iter().cloned().collect();
     parts.extend(plan.breaks.iter().map(|promise| format!("broken has {promise}")));
     parts.extend(keeps.iter().map(|promise| format!("broken lacks {}", promise.name())));
-    ensure!(!parts.is_empty(), "it needs `breaks`, `keeps`, `survives` or `goal`");
-    if plan.task == Task::Mend && given.get(&UNTIL).is_none() {
+    lesson.require(!parts.is_empty(), "lesson.needs-goal")?;
+    if plan.task == Some(Task::Mend) && given.get(&UNTIL).is_none() {
         parts.push("finished = true".into());
     }
+    let lists: Vec<_> = part::lists().map(|list| list.name).collect();
     for name in &plan.may_add {
-        ensure!(
-            part::lists().any(|list| list.name == name),
-            "`may_add`: a scenario has no `[[{name}]]`"
-        );
+        named(lesson, name, &lists, &lists).context("may_add")?;
     }
     let lever = |written: &String| {
-        Lever::read(&written.replace(' ', "")).with_context(|| {
-            format!("`{written}` is not a key and values that it takes, as in `key = one, other`")
-        })
+        Lever::read(&written.replace(' ', ""))
+            .ok_or_else(|| lesson.mistake("lesson.bad-lever", &[("lever", written)]))
     };
     Ok(Goal {
         claim: parts.join(" and "),
@@ -130,43 +129,20 @@ fn goal(plan: &StepPlan, given: &Scenario, broken: Option<&ResolvedStep>) -> Res
     })
 }
 
-fn changed(given: &Scenario, changes: &Table) -> Result<Scenario> {
-    let mut table: Table = toml::from_str(&language::write(given))?;
-    merge(&mut table, changes);
-    read_scenario(&table.to_string())
-}
-
-/// Entries are added to a list, and a table in the place of a list changes its last entry, as a
-/// lever does.
-fn merge(table: &mut Table, changes: &Table) {
-    for (key, change) in changes {
-        match (table.get_mut(key), change) {
-            (Some(Value::Table(inner)), Value::Table(changes)) => merge(inner, changes),
-            (Some(Value::Array(entries)), Value::Table(changes)) => {
-                if let Some(last) = entries.last_mut().and_then(Value::as_table_mut) {
-                    merge(last, changes);
-                }
-            }
-            (Some(Value::Array(entries)), Value::Array(added))
-                if added.iter().all(Value::is_table) =>
-            {
-                entries.extend_from_slice(added);
-            }
-            _ => _ = table.insert(key.clone(), change.clone()),
-        }
-    }
-}
-
-fn instant(text: &str) -> Result<Millis> {
+fn instant(lesson: &Lesson, text: &str) -> Result<Millis> {
     let millis = duration::parse(text).ok().and_then(|millis| Millis::try_from(millis).ok());
-    millis.or((text == "end").then_some(Millis::MAX)).context("`at` is a duration or \"end\"")
+    millis
+        .or((text == "end").then_some(Millis::MAX))
+        .ok_or_else(|| lesson.mistake("lesson.bad-instant", &[]))
 }
 
-fn promise(name: &str) -> Result<Promise> {
-    named(name, &promise::ALL.map(Promise::name), &promise::ALL)
+fn promise(lesson: &Lesson, name: &str) -> Result<Promise> {
+    named(lesson, name, &promise::ALL.map(Promise::name), &promise::ALL)
 }
 
-fn named<T: Copy>(name: &str, names: &[&str], values: &[T]) -> Result<T> {
+fn named<T: Copy>(lesson: &Lesson, name: &str, names: &[&str], values: &[T]) -> Result<T> {
     let index = names.iter().position(|known| *known == name);
-    Ok(values[index.with_context(|| format!("`{name}` is none of {}", names.join(", ")))?])
+    let unknown =
+        || lesson.mistake("lesson.none-of", &[("name", name), ("names", &names.join(", "))]);
+    Ok(values[index.ok_or_else(unknown)?])
 }

@@ -8,12 +8,12 @@ use halfwheel_sim::time::Millis;
 use halfwheel_story::frame::offers::offered_kind;
 use halfwheel_text::Words;
 use halfwheel_view::course::{self as view, Allowed, LeverChoice};
-use halfwheel_view::edit::FAULT_LENGTHS;
 
 use crate::ResolvedStep;
 
 pub fn goal(step: &ResolvedStep, words: &Words) -> Option<view::Goal> {
     let goal = step.goal.as_ref()?;
+    let words = &halfwheel_story::wording::of(step.scenario.as_ref()?, words);
     Some(view::Goal {
         written: goal.write(),
         rules: rules(goal, step.scenario.as_ref()?, step.par, words),
@@ -40,11 +40,6 @@ pub fn allowed(goal: Option<&Goal>, scenario: &Scenario) -> Allowed {
     }
 }
 
-pub fn fault_length(scenario: &Scenario) -> Millis {
-    let longest = longest_fault(scenario);
-    FAULT_LENGTHS.into_iter().flatten().rfind(|length| *length <= longest).unwrap_or(longest)
-}
-
 fn longest_fault(scenario: &Scenario) -> Millis {
     search::bounds(scenario, 0).longest()
 }
@@ -53,7 +48,7 @@ fn rules(goal: &Goal, scenario: &Scenario, par: Option<u32>, words: &Words) -> S
     let longest = words.duration(longest_fault(scenario) as i64);
     let counts = [("faults", goal.faults), ("survives", goal.survives), ("par", par.unwrap_or(0))];
     let rule = |(name, count): (&str, u32)| {
-        let key = format!("baked.course.rule.{name}");
+        let key = format!("lesson.rule.{name}");
         words.fill(&key, &[("count", &count.to_string()), ("longest", &longest)])
     };
     let rules: Vec<_> = counts.into_iter().filter(|(_, count)| *count > 0).map(rule).collect();
@@ -66,7 +61,7 @@ fn lever(lever: &Lever, words: &Words) -> view::Lever {
         let typed = lever.word(position);
         let label = match (value, lever.spec.shape) {
             (Value::Duration(millis), _) => words.duration(*millis),
-            (_, Shape::Flag) => words.get(&format!("baked.course.{typed}")),
+            (_, Shape::Flag) => words.get(&format!("lesson.{typed}")),
             (_, Shape::Choice(_)) => words.get(&format!("choice.{key}.{typed}")),
             _ => typed.clone(),
         };

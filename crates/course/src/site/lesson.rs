@@ -14,29 +14,39 @@ pub fn lesson(course: &Course, lesson: &Lesson, words: &Words) -> view::Lesson {
     let later = course.lessons().skip_while(|other| other.id != lesson.id).skip(1);
     let later: Vec<&Lesson> = later.filter(|other| other.kind == lesson.kind).collect();
     let link = |next: &&Lesson| LessonLink { id: next.id.clone(), title: next.title(words.lang) };
+    view::Lesson {
+        next: later.first().map(link),
+        next_on_short_path: later.iter().find(|other| other.is_on_short_path).map(link),
+        ..alone(lesson, words)
+    }
+}
+
+/// A lesson that leads on to no other.
+pub(crate) fn alone(lesson: &Lesson, words: &Words) -> view::Lesson {
     let prose = lesson.prose.get(words.lang);
     let steps = lesson.steps.iter().zip(&prose.sections);
     view::Lesson {
         id: lesson.id.clone(),
         kind: lesson.kind,
         title: lesson.title(words.lang),
-        introduction: prose.introduction.html(),
+        introduction: prose.introduction.html.clone(),
         steps: steps.map(|(each, section)| step(lesson.kind, each, section, words)).collect(),
-        next: later.first().map(link),
-        next_on_short_path: later.iter().find(|other| other.is_on_short_path).map(link),
+        next: None,
+        next_on_short_path: None,
+        own_address: None,
     }
 }
 
 fn step(kind: LessonKind, step: &ResolvedStep, section: &Section, words: &Words) -> LessonStep {
-    let searched = [&section.title, &section.before].map(Passage::plain).join(" ");
+    let searched = [&section.title, &section.before].map(|passage| &*passage.plain).join(" ");
     LessonStep {
         id: step.id.clone(),
         task: step.task,
-        title: section.title.rich(),
-        before: section.before.html(),
-        after: section.after.as_ref().map(Passage::html),
+        title: section.title.rich.clone(),
+        before: section.before.html.clone(),
+        after: section.after.as_ref().map(html),
         answers: section.answers.iter().map(answer).collect(),
-        hints: section.hints.iter().map(Passage::html).collect(),
+        hints: section.hints.iter().map(html).collect(),
         run: step.scenario.as_ref().map(|scenario| run(step, scenario)),
         goal: goal::goal(step, words),
         plain_text: match kind {
@@ -46,8 +56,16 @@ fn step(kind: LessonKind, step: &ResolvedStep, section: &Section, words: &Words)
     }
 }
 
+fn html(passage: &Passage) -> view::Html {
+    passage.html.clone()
+}
+
 fn answer(answer: &QuizAnswer) -> Answer {
-    Answer { text: answer.text.html(), reply: answer.why.html(), is_right: answer.is_right }
+    Answer {
+        text: answer.text.html.clone(),
+        reply: answer.why.html.clone(),
+        is_right: answer.is_right,
+    }
 }
 
 fn run(step: &ResolvedStep, scenario: &Scenario) -> StepRun {
@@ -58,6 +76,6 @@ fn run(step: &ResolvedStep, scenario: &Scenario) -> StepRun {
         at: step.at.unwrap_or(if opens_at_the_end { Millis::MAX } else { 0 }),
         panel: step.panel.unwrap_or(Panel::Diagram),
         allowed: goal::allowed(step.goal.as_ref(), scenario),
-        fault_length: goal::fault_length(scenario),
+        fault_length: halfwheel_story::lesson::fault_length(scenario),
     }
 }

@@ -13,8 +13,8 @@ pub fn map(course: &Course, words: &Words) -> CourseMap {
 fn chapter(chapter: &Chapter, words: &Words) -> view::Chapter {
     let prose = chapter.prose.get(words.lang);
     view::Chapter {
-        title: prose.title.rich(),
-        introduction: prose.introduction.html(),
+        title: prose.title.rich.clone(),
+        introduction: prose.introduction.html.clone(),
         entries: chapter.lessons.iter().map(|lesson| entry(lesson, words)).collect(),
     }
 }
@@ -25,8 +25,8 @@ fn entry(lesson: &Lesson, words: &Words) -> MapEntry {
     MapEntry {
         id: lesson.id.clone(),
         kind: lesson.kind,
-        title: prose.title.rich(),
-        summary: prose.introduction.first_block().plain(),
+        title: prose.title.rich.clone(),
+        summary: prose.summary.clone(),
         size: match lesson.kind {
             LessonKind::Lesson => counted("baked.course.minutes", lesson.minutes as usize),
             LessonKind::Cards => counted("baked.course.cards", lesson.steps.len()),

@@ -4,5 +4,6 @@ mod goal;
 mod lesson;
 mod map;
 
+pub(crate) use lesson::alone;
 pub use lesson::lesson;
 pub use map::map;

@@ -8,10 +8,13 @@ mod taking;
 use std::path::Path;
 
 use halfwheel_course::{Course, Files, check};
+use halfwheel_text::{Lang, Words};
 
 fn course() -> Course {
     let files = Files::in_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../lessons"));
-    files.and_then(|files| Course::read(&files)).unwrap_or_else(|error| panic!("{error:#}"))
+    files
+        .and_then(|files| Course::read(&files, &Words::built_in(Lang::En)))
+        .unwrap_or_else(|error| panic!("{error:#}"))
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A sound lesson, spoiled in one way at a time.
 
 use halfwheel_course::{Course, Files, check};
+use halfwheel_text::{Lang, Words};
 
 const PROSE: &str = "# Title\n\nIntroduction.
 
@@ -69,7 +70,7 @@ fn mistakes(ending: &str, from: &str, to: &str) -> String {
         );
     let files: Vec<(&str, &str)> =
         files.iter().zip(&texts).map(|((path, _), text)| (*path, text.as_str())).collect();
-    match Course::read(&Files::new(&files)) {
+    match Course::read(&Files::new(&files), &Words::built_in(Lang::En)) {
         Ok(course) => {
             course.lessons().flat_map(|lesson| check::mistakes(&course, lesson)).collect()
         }
@@ -90,10 +91,10 @@ fn each_mistake_is_named() {
         ("zh.md", "30 s", "60 秒", "zh.md states [\"60\"]"),
         (".md", "[x] Once\n- [ ] Twice", "[ ] Once\n  > No.\n- [x] Twice", "not marked so"),
         (".md", "part=say", "part=gone", "leads nowhere"),
-        ("lesson.toml", "= 30s", "= 60s", "check_interval is [30s]"),
+        ("lesson.toml", "= 30s", "= 60s", "check_interval = [30s]"),
         ("lesson.toml", "half.sent", "half.snet", "unknown path"),
         ("lesson.toml", "minutes", "minuets", "unknown field"),
-        ("lesson.toml", "par = 1", "par = 2", "the search needs Some(1)"),
+        ("lesson.toml", "par = 1", "par = 2", "the search needs 1"),
         ("lesson.toml", "message = 'end'", "message = 'ack'", "its solution fails"),
         ("lesson.toml", "keeps = ['no-loss']", "keeps = ['no-ghost']", "met before"),
         ("lesson.toml", "keeps = ['no-loss']", "goal = 'A.deductions = 1'", "its own faults"),

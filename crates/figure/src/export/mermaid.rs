@@ -33,6 +33,7 @@ pub fn write(picture: &Picture) -> String {
     for row in picture.rows(0) {
         lines.extend(row.gap.as_ref().map(|gap| participants.banner(gap)));
         lines.push(participants.statement(row));
+        lines.extend(row.caption.as_ref().map(|caption| participants.banner(caption)));
     }
     for omission in &picture.recording.omissions {
         lines.push(participants.banner(&omission.plain()));

@@ -90,6 +90,7 @@ impl<'a> Picture<'a> {
             panels: outline.chosen_panels.as_deref(),
             wheel_form: self.options.wheel_form,
             seen: 0,
+            is_projected: false,
         }
     }
 

@@ -22,8 +22,10 @@ fn draw(picture: &Picture, body: &mut Body, side: usize) {
     body.add(scene.height, &scene);
     // Without the diagram the captions would be lost.
     for row in picture.rows(side).filter(|_| !picture.shows(Panel::Diagram)) {
-        if row.kind == RowKind::Caption {
-            let (height, caption) = paragraph("", 15.0, width, &row.label);
+        if let Some(text) =
+            (row.kind == RowKind::Caption).then_some(&row.label).or(row.caption.as_ref())
+        {
+            let (height, caption) = paragraph("", 15.0, width, text);
             body.add(height, group(&caption, caption.pose));
         }
     }

@@ -10,6 +10,8 @@ use crate::geometry::{Number, Point, Rect};
 use crate::scene::{Anchor, Entrance, Layer, Part, Shape, bold_width_of, fit, fit_bold, width_of};
 
 const MAX_CAPTION_LINES: usize = 8;
+/// The room that an arrow and the margins of its caption take, in lines.
+const LINES_OF_A_ROW: usize = 3;
 
 /// An arrow between two lifelines. A lost one ends short of the second.
 #[derive(Clone, Copy)]
@@ -82,13 +84,29 @@ impl Layout<'_> {
         Rect { x: rows.x + self.gutter, width: rows.width - self.gutter - 2.0, ..rows }
     }
 
-    fn caption_lines(&self, row: &Row) -> Vec<String> {
+    /// The lines of a caption that must leave room in the diagram for `beside` more.
+    fn caption_lines(&self, text: &str, beside: usize) -> Vec<String> {
         let room = self.room_for_labels().width - 2.0 * self.metrics.em;
-        let text: String = row.label.chars().take(1_000).collect();
+        let text: String = text.chars().take(1_000).collect();
         let mut lines = wrap(&text, 100, (room * 100.0 / self.label_size()) as i32);
         let fitting = (self.rows.unwrap_or_default().height / self.metrics.line) as usize;
-        lines.truncate(MAX_CAPTION_LINES.min(fitting.saturating_sub(1).max(1)));
+        lines.truncate(MAX_CAPTION_LINES.min(fitting.saturating_sub(beside).max(1)));
         lines
+    }
+
+    fn caption_height(&self, text: &str, beside: usize) -> f32 {
+        self.caption_lines(text, beside).len() as f32 * self.metrics.line + 1.4 * self.metrics.em
+    }
+
+    /// The part of a row's box that is left above the caption of its step.
+    pub fn above_caption(&self, row: &Row, area: Rect) -> Rect {
+        Rect { height: area.height - self.step_caption_height(row), ..area }
+    }
+
+    fn step_caption_height(&self, row: &Row) -> f32 {
+        let height =
+            |text: &String| self.caption_height(text, LINES_OF_A_ROW) - 0.4 * self.metrics.em;
+        row.caption.as_ref().map_or(0.0, height).round()
     }
 
     pub fn gap_height(&self) -> f32 {
@@ -102,11 +120,13 @@ impl Layout<'_> {
     pub fn row_height(&self, row: &Row) -> f32 {
         let em = self.metrics.em;
         let own = match row.kind {
-            RowKind::Caption => self.caption_lines(row).len() as f32 * self.metrics.line + 1.4 * em,
+            RowKind::Caption => self.caption_height(&row.label, 1),
             RowKind::Breach => 3.6 * em,
             _ => self.arrow_height(),
         };
-        own.round() + self.lookup_arrow(row).map_or(0.0, |_| self.arrow_height())
+        own.round()
+            + self.lookup_arrow(row).map_or(0.0, |_| self.arrow_height())
+            + self.step_caption_height(row)
     }
 
     /// The height of the arrow in a row that ends at `bottom`, and of a `SELECT` above it.
@@ -169,7 +189,8 @@ impl Layout<'_> {
         vec![line, self.tag(format!("row {}/gap", row.step), at, tag)]
     }
 
-    pub fn row_shapes(&self, row: &Row, area: Rect) -> Vec<Shape> {
+    pub fn row_shapes(&self, row: &Row, whole: Rect) -> Vec<Shape> {
+        let area = self.above_caption(row, whole);
         let key = format!("row {}", row.step);
         let size = self.label_size();
         let mut shapes = Vec::new();
@@ -198,7 +219,9 @@ impl Layout<'_> {
             shapes.push(self.tag(format!("{key}/label"), above(arrow, y), tag));
             shapes.extend(self.arrow_shapes(&key, row, class, arrow, y));
         } else if row.kind == RowKind::Caption {
-            shapes.push(self.caption(format!("{key}/label"), row, area));
+            let Rect { x, width, .. } = self.room_for_labels();
+            let lines = self.caption_lines(&row.label, 1);
+            shapes.push(self.caption(format!("{key}/label"), &lines, Rect { x, width, ..area }));
         } else {
             let (class, icon, place) = self.note_look(row);
             let x = place.map_or(area.centre().x, |machine| self.lifeline(machine));
@@ -208,6 +231,15 @@ impl Layout<'_> {
             let mut note = self.tag(format!("{key}/label"), at, Tag { class, icon, size, ..tag });
             note.entity = row.entity.as_ref().map(|entity| entity.id);
             shapes.push(Shape { entrance: Entrance::Pop, ..note });
+        }
+        if let Some(text) = &row.caption {
+            let lines = self.caption_lines(text, LINES_OF_A_ROW);
+            let below = self.under_row(
+                row,
+                &lines,
+                Rect { y: area.bottom(), height: whole.height - area.height, ..area },
+            );
+            shapes.push(self.caption(format!("{key}/caption"), &lines, below));
         }
         shapes
     }
@@ -278,14 +310,28 @@ impl Layout<'_> {
         ]
     }
 
-    fn caption(&self, key: String, row: &Row, area: Rect) -> Shape {
+    /// A box as wide as a step's caption, under the arrow or the note that it belongs to.
+    fn under_row(&self, row: &Row, lines: &[String], area: Rect) -> Rect {
         let room = self.room_for_labels();
+        let widest = lines.iter().map(|line| width_of(line, self.label_size())).fold(0.0, f32::max);
+        let width = (widest + 2.0 * self.metrics.em).min(room.width);
+        let middle = match (self.arrow_of(row), self.note_look(row).2) {
+            (Some(arrow), _) => (arrow.start + arrow.end) / 2.0,
+            (None, Some(machine)) => self.lifeline(machine),
+            (None, None) => room.centre().x,
+        };
+        Rect { x: (middle - width / 2.0).min(room.right() - width).max(room.x), width, ..area }
+    }
+
+    fn caption(&self, key: String, lines: &[String], area: Rect) -> Shape {
         let line = self.metrics.line;
-        let lines = self.caption_lines(row);
         let plate =
-            Rect::around(Point::default(), room.width - self.metrics.pad, area.height - 6.0);
-        let mut shape = Shape::new(key, Layer::Rows, Point::new(room.centre().x, area.centre().y))
-            .with(Part::rect("plate", plate, 0.5 * self.metrics.em));
+            Rect::around(Point::default(), area.width - self.metrics.pad, area.height - 6.0);
+        let mut shape = Shape::new(key, Layer::Rows, area.centre()).with(Part::rect(
+            "plate",
+            plate,
+            0.5 * self.metrics.em,
+        ));
         for (index, text) in lines.iter().enumerate() {
             let y = (index as f32 - (lines.len() - 1) as f32 / 2.0) * line;
             shape.parts.push(Part::text("words", Point::new(0.0, y), self.label_size(), text));

@@ -102,7 +102,7 @@ pub fn draw(canvas: &mut Canvas, frame: &Frame, phase: Phase) {
             shapes.extend(layout.gap_shapes(entry.row, own));
         } else {
             let time = (phase == Phase::Whole).then(|| exact_clock(entry.row.at as i64));
-            shapes.push(layout.number(entry.row, own, time));
+            shapes.push(layout.number(entry.row, layout.above_caption(entry.row, own), time));
             shapes.extend(parting(layout, entry.row, own));
             shapes.extend(layout.row_shapes(entry.row, own));
             canvas.scene.hotspots.push(hotspot(layout, entry.row, own));
@@ -113,7 +113,9 @@ pub fn draw(canvas: &mut Canvas, frame: &Frame, phase: Phase) {
         }
         if index + 1 == reached && phase != Phase::Whole {
             canvas.add(highlight(own));
-            let (arrow_y, lookup_y) = layout.arrow_heights(own.bottom());
+            let (arrow_y, lookup_y) = layout.arrow_heights(
+                if entry.is_gap { own } else { layout.above_caption(entry.row, own) }.bottom(),
+            );
             canvas.arrow_y = Some(arrow_y);
             canvas.lookup_y = Some(lookup_y);
         }

@@ -21,6 +21,8 @@ pub struct Stage<'a> {
     pub wheel_form: WheelForm,
     /// The furthest step that the reader has reached. Rows up to it stay, faded, after a step back.
     pub seen: Step,
+    /// Whether the figure is for a room, where larger text matters more than many rows.
+    pub is_projected: bool,
 }
 
 impl<'a> Stage<'a> {
@@ -60,6 +62,9 @@ impl<'a> Stage<'a> {
     pub(super) fn em(&self) -> f32 {
         if self.width < 480.0 || self.height < 260.0 {
             return 12.0;
+        }
+        if self.is_projected {
+            return (self.width / 56.0).min(self.height / 26.0).clamp(14.0, 60.0).floor();
         }
         (self.width / 80.0).min(self.height / 36.0).clamp(14.0, 26.0).floor()
     }

@@ -52,6 +52,15 @@ impl Goal {
     /// Decides whether `attempt`, which the learner made from `given`, meets the goal. `report` is
     /// the attempt's.
     pub fn judge(&self, given: &Scenario, attempt: &Scenario, report: &Report) -> Judgement {
+        match self.broken_rule(given, attempt) {
+            Some(rule) => rule,
+            None if Facts::of(report).support(&self.claim) == Ok(true) => Judgement::Met,
+            None => Judgement::NotYet,
+        }
+    }
+
+    /// The first rule that `attempt` does not keep.
+    pub(crate) fn broken_rule(&self, given: &Scenario, attempt: &Scenario) -> Option<Judgement> {
         let mut allowed = self.design(given, attempt);
         for list in part::lists()
             .filter(|list| list.name == FAULTS.name || self.may_add.iter().any(|l| l == list.name))
@@ -60,25 +69,21 @@ impl Goal {
             allowed.entries_mut(list).extend(added.cloned());
         }
         if !have_same_values(&allowed, attempt) {
-            return Judgement::ChangedTooMuch;
+            return Some(Judgement::ChangedTooMuch);
         }
         if added_faults(given, attempt) > self.faults {
-            return Judgement::TooManyFaults;
+            return Some(Judgement::TooManyFaults);
         }
         let bounds = search::bounds(given, self.faults);
         for entry in &attempt.entries(&FAULTS)[given.entries(&FAULTS).len()..] {
             if !bounds.kinds.contains(&attempt.get_in(entry, &fault::KIND)) {
-                return Judgement::WrongKindOfFault;
+                return Some(Judgement::WrongKindOfFault);
             }
             if fault_length(attempt, entry) > bounds.longest() {
-                return Judgement::FaultTooLong;
+                return Some(Judgement::FaultTooLong);
             }
         }
-        if Facts::of(report).support(&self.claim) == Ok(true) {
-            Judgement::Met
-        } else {
-            Judgement::NotYet
-        }
+        None
     }
 
     /// The search that a design must survive, if the goal asks for one.

@@ -11,11 +11,11 @@ mod syntax;
 mod warning;
 mod write;
 
-pub use names::same as same_name;
+pub use names::{find as find_name, same as same_name};
 pub use problem::{Place, Problem};
-pub use read::{lines_of_code, read, read_with_code};
+pub use read::{amend, lines_of_code, read, read_with_code};
 pub use read_value::parse_value;
 pub use remedy::{Change, Remedy};
-pub use syntax::{MAX_BYTES, decode};
+pub use syntax::{MAX_BYTES, decode, is_toml};
 pub use warning::{Reason, Warning, Warnings, warnings};
 pub use write::write;

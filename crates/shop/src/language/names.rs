@@ -33,7 +33,7 @@ pub(super) fn nearest<'a>(typed: &str, known: &[&'a str]) -> &'a str {
 }
 
 /// The index of a name among the known ones.
-pub(super) fn find(key: &'static str, typed: &str, known: &[&str]) -> Result<usize, Problem> {
+pub fn find(key: &'static str, typed: &str, known: &[&str]) -> Result<usize, Problem> {
     let exact = known.iter().position(|name| *name == typed);
     exact.or_else(|| known.iter().position(|name| same(name, typed))).ok_or_else(|| {
         syntax::lookalike_in(typed).unwrap_or_else(|| {

@@ -35,6 +35,29 @@ pub fn read_with_code(text: &str, more: &str) -> Result<Scenario, Problem> {
     Ok(reader.scenario)
 }
 
+/// A scenario with the changes in a text. Entries are added to a list, and a table in the place of
+/// a list changes its last entry.
+pub fn amend(given: &Scenario, changes: &str) -> Result<Scenario, Problem> {
+    let mut reader = Reader::new(changes);
+    reader.last_entries = Some(Vec::new());
+    let keys = reader.read_entry(&syntax::parse(changes)?, None)?;
+    let overlay = |entry: &mut Entry, changes: &Entry| {
+        for (spec, value) in changes.iter() {
+            entry.set(spec, value.clone());
+        }
+    };
+    let mut amended = given.clone();
+    overlay(&mut amended.keys, &keys);
+    for (list, changes) in reader.last_entries.iter().flatten() {
+        let problem = || Problem::new("problem.needs-entries").with("key", list.name);
+        overlay(amended.entries_mut(list).last_mut().ok_or_else(problem)?, changes);
+    }
+    for list in part::lists() {
+        amended.entries_mut(list).extend_from_slice(reader.scenario.entries(list));
+    }
+    read(&super::write(&amended))
+}
+
 /// How many lines the `code` of a text has.
 pub fn lines_of_code(text: &str) -> usize {
     Reader::read(text).map_or(0, |reader| reader.scenario.get(&CODE).lines().count())
@@ -77,6 +100,8 @@ struct Reader<'a> {
     text: &'a str,
     scenario: Scenario,
     sources: Vec<Source>,
+    /// In a text of changes, the tables that stand in the place of lists.
+    last_entries: Option<Vec<(&'static List, Entry)>>,
 }
 
 /// A table's items in the order of the text, so that the first mistake in the file is the one
@@ -96,10 +121,14 @@ fn is_list(table: &str) -> bool {
 }
 
 impl<'a> Reader<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text, scenario: Scenario::default(), sources: Vec::new(), last_entries: None }
+    }
+
     /// Reads each key by itself. Nothing is checked against the other keys yet.
     fn read(text: &'a str) -> Result<Self, Problem> {
         let tree = syntax::parse(text)?;
-        let mut reader = Reader { text, scenario: Scenario::default(), sources: Vec::new() };
+        let mut reader = Self::new(text);
         reader.check_format(&tree)?;
         reader.scenario.keys = reader.read_entry(&tree, None)?;
         Ok(reader)
@@ -184,6 +213,11 @@ impl<'a> Reader<'a> {
                 Err(Problem::new("problem.list-in-variant").with("key", inner))
             }
             (Some(list), DeValue::Array(entries)) => self.read_list(list, entries),
+            (Some(list), DeValue::Table(table)) if self.last_entries.is_some() => {
+                let changes = self.read_entry(table, Some((list.name, 0)))?;
+                self.last_entries.get_or_insert_default().push((list, changes));
+                Ok(())
+            }
             (Some(_), _) => Err(Problem::new("problem.needs-entries").with("key", inner)),
             (None, DeValue::Table(table)) => self.read_table(table, inner, entry_ref, into),
             (None, _) => Err(Problem::new("problem.needs-table").with("key", inner)),

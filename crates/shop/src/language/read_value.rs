@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use halfwheel_sim::scenario::duration::DurationError;
 use halfwheel_sim::scenario::fault::{line_of_step, step_of_line};
-use halfwheel_sim::scenario::{Shape, Spec, Value, Vocabulary, duration};
+use halfwheel_sim::scenario::{Bilingual, FromValue, Shape, Spec, Value, Vocabulary, duration};
 use halfwheel_sim::time::{DAY, MAX_DURATION};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Problem, names, slips, syntax};
+use crate::settings::figure::EVENT_PREFIX;
 use crate::vocabulary;
 
 const MAX_ITEMS: usize = 1_000;
@@ -19,8 +20,8 @@ const AN_ORDINAL: Shape = Shape::Number { min: 1, max: u32::MAX as i64 };
 /// around any value but a text.
 pub fn parse_value(spec: &Spec, typed: &str) -> Result<Value, Problem> {
     let unquoted = typed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    let word =
-        unquoted.filter(|_| !matches!(spec.shape, Shape::Text | Shape::Code)).unwrap_or(typed);
+    let is_text = matches!(spec.shape, Shape::Text | Shape::Bilingual | Shape::Code);
+    let word = unquoted.filter(|_| !is_text).unwrap_or(typed);
     read_word(spec.key, spec.shape, word)
 }
 
@@ -50,6 +51,7 @@ pub(super) fn read_value(
             read_list(text, key, AN_ORDINAL, items)
         }
         (DeValue::Table(table), Shape::Table, _) => read_pairs(text, key, table),
+        (DeValue::Table(table), Shape::Bilingual, _) => read_languages(text, key, table),
         (_, _, Some(word)) => read_word(key, shape, &word),
         _ => Err(wrong_shape(key, shape)),
     };
@@ -99,6 +101,16 @@ fn read_pairs(text: &str, key: &'static str, table: &DeTable) -> Result<Value, P
     ))
 }
 
+fn read_languages(text: &str, key: &'static str, table: &DeTable) -> Result<Value, Problem> {
+    let mut texts = Bilingual::default();
+    for (name, given) in table {
+        let language = names::find(key, name.get_ref(), &Bilingual::LANGUAGES)
+            .map_err(|_| wrong_shape(key, Shape::Bilingual).at(text, name.span()))?;
+        texts.0[language] = String::from_value(Some(&read_value(text, key, Shape::Text, given)?));
+    }
+    Ok(texts.into_value().unwrap_or(Value::Text(String::new())))
+}
+
 fn read_word(key: &'static str, shape: Shape, word: &str) -> Result<Value, Problem> {
     let unreadable = || syntax::lookalike_in(word).unwrap_or_else(|| wrong_shape(key, shape));
     let unreadable_number = || slips::in_digits(word).unwrap_or_else(unreadable);
@@ -121,9 +133,14 @@ fn read_word(key: &'static str, shape: Shape, word: &str) -> Result<Value, Probl
         },
         // Which nodes there are depends on the rest of the scenario, so their names are looked up
         // last.
-        Shape::Text | Shape::Code | Shape::Name(Vocabulary::Node) => Ok(Value::Text(word.into())),
+        Shape::Text | Shape::Bilingual | Shape::Code | Shape::Name(Vocabulary::Node) => {
+            Ok(Value::Text(word.into()))
+        }
         Shape::Table => Err(wrong_shape(key, shape)),
-        Shape::Name(Vocabulary::Step | Vocabulary::StepOrMessage)
+        Shape::Name(Vocabulary::Row) if word.starts_with(EVENT_PREFIX) => {
+            Ok(Value::Text(word.into()))
+        }
+        Shape::Name(Vocabulary::Step | Vocabulary::StepOrMessage | Vocabulary::Row)
             if let Some(line) = line_of_step(&names::fold(word)) =>
         {
             Ok(Value::Text(step_of_line(line)))
@@ -174,6 +191,7 @@ fn wrong_shape(key: &'static str, shape: Shape) -> Problem {
         Shape::Text | Shape::Code | Shape::Choice(_) | Shape::Name(_) => {
             Problem::new("problem.needs-text")
         }
+        Shape::Bilingual => Problem::new("problem.needs-bilingual"),
         Shape::Table => Problem::new("problem.needs-table"),
         Shape::Nth => Problem::new("problem.needs-nth"),
         Shape::List(_) => Problem::new("problem.needs-list"),

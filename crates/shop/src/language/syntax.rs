@@ -23,6 +23,11 @@ pub fn decode(bytes: &[u8]) -> Result<&str, Problem> {
     })
 }
 
+/// Whether a text is TOML at all, whatever its keys.
+pub fn is_toml(text: &str) -> bool {
+    parse(text).is_ok()
+}
+
 fn check_size(bytes: usize) -> Result<(), Problem> {
     if bytes > MAX_BYTES { Err(Problem::new("problem.too-large")) } else { Ok(()) }
 }

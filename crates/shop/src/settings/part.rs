@@ -3,9 +3,9 @@
 use halfwheel_sim::scenario::{List, Part, Refusal, Scenario, Spec, fault, variant};
 
 use super::{
-    action, code, common, consumer, coordinated, cost, database, figure, half_message, kafka,
-    outbox, pulsar, rabbitmq, reconcile, redis, release, rocketmq, search, shop, stock, timeouts,
-    timers, two_writes,
+    action, code, common, consumer, coordinated, cost, database, figure, half_message, homework,
+    kafka, outbox, pulsar, rabbitmq, reconcile, redis, release, rocketmq, search, shop, stock,
+    timeouts, timers, two_writes, words,
 };
 
 static PARTS: &[&Part] = &[
@@ -35,6 +35,8 @@ static PARTS: &[&Part] = &[
     &fault::PART,
     &action::PART,
     &figure::PART,
+    &words::PART,
+    &homework::PART,
     &variant::PART,
 ];
 
@@ -44,6 +46,12 @@ pub fn settings() -> impl Iterator<Item = &'static Spec> {
 
 pub fn lists() -> impl Iterator<Item = &'static List> {
     PARTS.iter().flat_map(|part| part.lists).copied()
+}
+
+/// Whether a key only shapes how a run is shown.
+pub fn is_cosmetic(spec: &Spec) -> bool {
+    let mut keys = figure::PART.settings.iter().chain(words::PART.settings);
+    spec.key == common::TITLE.spec.key || keys.any(|known| known.key == spec.key)
 }
 
 /// Asks every part whether the scenario can run.

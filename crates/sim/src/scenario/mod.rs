@@ -17,4 +17,4 @@ pub use part::Part;
 pub use print::{write_pairs, write_value};
 pub use refusal::Refusal;
 pub use setting::{Setting, Shape, Spec, Vocabulary};
-pub use value::{FromValue, Value};
+pub use value::{Bilingual, FromValue, Value};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Entry, FromValue, Shape, Value, duration};
+use super::{Bilingual, Entry, FromValue, Shape, Value, duration};
 
 /// A value as it stands after the `=`.
 pub fn write_value(shape: Shape, value: &Value) -> String {
@@ -16,6 +16,14 @@ pub fn write_value(shape: Shape, value: &Value) -> String {
         (Value::Choice(index), _) => index.to_string(),
         (Value::Text(code), Shape::Code) if fits_literal(code) => format!("'''\n{code}'''"),
         (Value::List(_), Shape::Table) => format!("{{ {} }}", write_pairs(value).join(", ")),
+        (Value::List(_), Shape::Bilingual) => {
+            let texts = Vec::<String>::from_value(Some(value));
+            let given =
+                Bilingual::LANGUAGES.iter().zip(&texts).filter(|(_, text)| !text.is_empty());
+            let pairs: Vec<_> =
+                given.map(|(lang, text)| format!("{lang} = {}", quote(text))).collect();
+            format!("{{ {} }}", pairs.join(", "))
+        }
         (Value::Text(words), _) => quote(words),
         (Value::List(items), Shape::Nth) if items.is_empty() => quote("all"),
         (Value::List(items), Shape::Nth) if items.len() == 1 => write_value(shape, &items[0]),

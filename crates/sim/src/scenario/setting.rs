@@ -21,6 +21,8 @@ pub enum Shape {
     },
     /// The user's own words, which stay text wherever they are shown.
     Text,
+    /// As `Text`, or `{ en, zh }`, which is held as a list of two. An empty one was not given.
+    Bilingual,
     /// Source code, which is text of many lines.
     Code,
     /// A table whose keys are the user's own; held as a list of `[key, text]`.
@@ -40,6 +42,8 @@ pub enum Vocabulary {
     Message,
     Step,
     StepOrMessage,
+    /// A step or a message, or `event:` and the name of anything else that a story shows.
+    Row,
     Action,
 }
 

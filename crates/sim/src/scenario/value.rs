@@ -71,6 +71,37 @@ impl<T: FromValue> FromValue for Vec<T> {
     }
 }
 
+/// An author's text in each of [`Self::LANGUAGES`]. It is empty where none was given.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bilingual(pub [String; 2]);
+
+impl Bilingual {
+    pub const LANGUAGES: [&str; 2] = ["en", "zh"];
+
+    /// The text in the language with this index, or else in the other.
+    pub fn or_other(&self, language: usize) -> &str {
+        &self.0[if self.0[language].is_empty() { 1 - language } else { language }]
+    }
+
+    /// `None` if neither language has a text.
+    pub fn into_value(self) -> Option<Value> {
+        let [first, second] = self.0;
+        if first == second {
+            return (!first.is_empty()).then_some(Value::Text(first));
+        }
+        Some(Value::List(vec![Value::Text(first), Value::Text(second)]))
+    }
+}
+
+impl FromValue for Bilingual {
+    fn from_value(value: Option<&Value>) -> Self {
+        Self([0, 1].map(|language| match value {
+            Some(Value::List(texts)) => String::from_value(texts.get(language)),
+            _ => String::from_value(value),
+        }))
+    }
+}
+
 /// Declares an enum together with the names that its variants have in a scenario.
 #[macro_export]
 macro_rules! choices {

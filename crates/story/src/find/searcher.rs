@@ -4,6 +4,7 @@ use halfwheel_shop::Run;
 use halfwheel_shop::language::{self, Problem};
 use halfwheel_shop::search::start_within;
 use halfwheel_sim::promise::Promise;
+use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::search::{self as sim, RoundTotals, Share};
 use halfwheel_sim::trace::{EventDetail, EventId};
 use halfwheel_text::{Lang, Words};
@@ -23,6 +24,7 @@ pub struct Searcher {
 
 struct Running {
     subject: Subject,
+    scenario: Scenario,
     share: Share,
     search: sim::Search,
     /// How many shared rounds have ended.
@@ -45,7 +47,8 @@ impl Searcher {
         };
         let running = self.running.insert(running);
         running.advance(&query.rounds);
-        Ok(running.slice(words))
+        let words = crate::wording::of(&running.scenario, words);
+        Ok(running.slice(&words))
     }
 }
 
@@ -54,7 +57,15 @@ impl Running {
         let scenario = language::read(&subject.scenario)?;
         let bounds = bounds::read(&scenario, &subject.bounds);
         let search = start_within(&scenario, bounds).shared(share);
-        Ok(Self { subject: subject.clone(), share, search, rounds: 0, lang, told: Vec::new() })
+        Ok(Self {
+            subject: subject.clone(),
+            scenario,
+            share,
+            search,
+            rounds: 0,
+            lang,
+            told: Vec::new(),
+        })
     }
 
     fn advance(&mut self, rounds: &[Vec<Totals>]) {

@@ -15,12 +15,13 @@ use halfwheel_view::frame::{Frame, ROWS_AROUND, SideFrame};
 use halfwheel_view::outline::Machine;
 
 use crate::story::Beat;
-use crate::{Session, machines, starts};
+use crate::{Session, machines, starts, wording};
 
 /// A session in one language. Describing its machines takes replays, so keep it with the session.
 pub struct Presenter {
     pub session: Rc<Session>,
-    pub words: Rc<Words>,
+    /// The text of the language, in the scenario's own words.
+    pub words: Words,
     /// The machines of each side.
     pub machines: Vec<Vec<Machine>>,
     /// The step at which the opening story stops, and offers to drop the commit.
@@ -28,9 +29,9 @@ pub struct Presenter {
 }
 
 impl Presenter {
-    pub fn new(session: impl Into<Rc<Session>>, words: impl Into<Rc<Words>>) -> Self {
+    pub fn new(session: impl Into<Rc<Session>>, words: &Words) -> Self {
         let session = session.into();
-        let words = words.into();
+        let words = wording::of(session.run().scenario(), words);
         let sides = session.sides.iter();
         let machines =
             sides.map(|side| machines::describe(&side.narrator(&words), &side.story)).collect();
@@ -75,7 +76,9 @@ impl Presenter {
         SideFrame {
             rows: (first..beats.len().min(shown + ROWS_AROUND)).map(row).collect(),
             current: latest.map(|latest| (latest - first) as u32),
-            sentence: latest.map(|latest| narrator.sentence(&beats[latest])).unwrap_or_default(),
+            sentence: latest
+                .map(|latest| side.story.sentence(&narrator, latest))
+                .unwrap_or_default(),
             state: state(&moment),
             waiting,
             verdict: verdict::verdict(&narrator, &moment, shown == beats.len()),

@@ -31,7 +31,8 @@ pub fn row(narrator: &Narrator, story: &Story, index: usize, step: Step) -> Row 
         event: beat.event,
         at: beat.at,
         gap: story.gap_label(index, narrator.localizer.words),
-        label: label(narrator, beat),
+        label: label(narrator, story, beat),
+        caption: story.caption(narrator, beat),
         entity: event.and_then(|event| event.entity).map(|order| narrator.localizer.entity(order)),
         kind,
         lookup: machines::lookup(narrator, beat),
@@ -91,9 +92,12 @@ fn ending(narrator: &Narrator) -> Ending {
 }
 
 /// A beat's label, with what a fault did to its message.
-pub fn label(narrator: &Narrator, beat: &Beat) -> String {
+fn label(narrator: &Narrator, story: &Story, beat: &Beat) -> String {
     let scenario = narrator.run.scenario();
-    let label = narrator.label(beat);
+    let label = match (story.own_label(narrator, beat), beat.kind) {
+        (Some(own), BeatKind::Repeat { times, .. }) => format!("{own} ×{times}"),
+        (own, _) => own.unwrap_or_else(|| narrator.label(beat)),
+    };
     let Some(index) = beat.fault_index else { return label };
     let event = narrator.run.event(beat.event);
     match (scenario.get_in(&scenario.entries(&FAULTS)[index as usize], &KIND), &event.what) {

@@ -5,10 +5,12 @@ use halfwheel_shop::settings::database::is_mysql;
 use halfwheel_sim::cast::{Member, Role};
 use halfwheel_sim::scenario::Scenario;
 use halfwheel_sim::trace::EventDetail;
+use halfwheel_sim::view::Moment;
 use halfwheel_view::MachineId;
 use halfwheel_view::head::{Plan, Relevance};
 use halfwheel_view::outline::{Fold, Machine, MachineKind};
 
+use super::chosen::store_name;
 use super::heads;
 use crate::story::{Beat, Narrator, Story};
 
@@ -59,6 +61,34 @@ pub fn describe(narrator: &Narrator, story: &Story) -> Vec<Machine> {
     }
     plan(&mut machines, narrator, story);
     machines
+}
+
+/// A store that `[[store]]` can name.
+pub struct Store {
+    pub machine: usize,
+    pub node: String,
+    pub name: String,
+    pub title: String,
+}
+
+/// Every store that the machines have at the start or at the end, whether or not it is shown.
+pub fn stores(narrator: &Narrator, story: &Story) -> Vec<Store> {
+    let localizer = narrator.localizer;
+    let members = localizer.cast.nodes.iter().filter(|member| member.id.role != Role::OUTSIDE);
+    let moments = [0, story.last_step()].map(|step| story.moment(narrator.run, step));
+    let mut stores = Vec::<Store>::new();
+    for (machine, member) in members.enumerate() {
+        let sections =
+            |moment: &Moment| heads::sections(localizer, &moment.nodes[machine], kind(member));
+        for section in moments.iter().flat_map(sections) {
+            let name = store_name(&section.key).to_owned();
+            if !stores.iter().any(|known| known.machine == machine && known.name == name) {
+                let title = section.titles.into_iter().next().unwrap_or_default();
+                stores.push(Store { machine, node: localizer.cast.name(member.id), name, title });
+            }
+        }
+    }
+    stores
 }
 
 /// The real system that a node stands for.

@@ -14,6 +14,7 @@ use halfwheel_view::head::{
 use halfwheel_view::outline::{Machine, MachineKind};
 use halfwheel_view::state::Status;
 
+use super::chosen;
 use super::items::{Items, short};
 use super::relevance::{relevance, storage};
 use crate::Localizer;
@@ -30,7 +31,7 @@ pub fn state(narrator: &Narrator, moment: &Moment, machines: &[Machine]) -> Stat
             clock_off: (node.clock_ahead != 0)
                 .then(|| localizer.words.fill("screen.clock-off", &[("by", &by())])),
             as_of: None,
-            sections: sections(localizer, node, machine.kind),
+            sections: chosen::apply(localizer, node.id, sections(localizer, node, machine.kind)),
             breach: breach(localizer, moment, node),
         }
     };
@@ -81,7 +82,7 @@ fn breach(localizer: Localizer, moment: &Moment, node: &NodeView) -> Option<Stri
     Some(localizer.words.fill(&key, &[("order", &order)]))
 }
 
-fn sections(localizer: Localizer, node: &NodeView, kind: MachineKind) -> Vec<Section> {
+pub(super) fn sections(localizer: Localizer, node: &NodeView, kind: MachineKind) -> Vec<Section> {
     let mut sections = Vec::new();
     let has_timer = node.panels.iter().any(|panel| TimerView::of(&panel.body).is_some());
     if kind == MachineKind::Service && !has_timer {
@@ -117,6 +118,17 @@ fn sections(localizer: Localizer, node: &NodeView, kind: MachineKind) -> Vec<Sec
     sections
 }
 
+/// What the real system calls a store, in the author's words. A reader's own table keeps its name.
+pub(super) fn real_name(localizer: Localizer, panel: &Panel) -> String {
+    let terms = localizer.terms();
+    let is_topic = matches!(panel.key, "panel.topic" | "panel.queue" | "panel.kafka-partition");
+    match terms.topic(panel.real_name).filter(|_| is_topic) {
+        Some(topic) => topic,
+        None if panel.key == OWN_TABLE => panel.real_name.into(),
+        None => terms.real_name(panel.real_name),
+    }
+}
+
 fn titles(localizer: Localizer, panel: &Panel) -> Vec<String> {
     let words = localizer.words;
     let title = match panel.body {
@@ -124,16 +136,17 @@ fn titles(localizer: Localizer, panel: &Panel) -> Vec<String> {
         _ if panel.key == OWN_TABLE => panel.real_name.into(),
         _ => words.get(panel.key),
     };
-    let short = words.find(&format!("short.{}", panel.key));
+    let short = words.try_get(&format!("short.{}", panel.key));
     let mut titles = Vec::new();
     if storage(panel) == Storage::Hidden {
         titles.push(words.fill("stage.hidden", &[("title", &title)]));
-        titles.push(words.fill("stage.hidden-short", &[("title", short.unwrap_or(&title))]));
+        titles
+            .push(words.fill("stage.hidden-short", &[("title", short.as_ref().unwrap_or(&title))]));
     } else if matches!(panel.key, "panel.topic" | "panel.queue") && !panel.real_name.is_empty() {
-        titles.push(format!("{title} · {}", panel.real_name));
+        titles.push(format!("{title} · {}", real_name(localizer, panel)));
     }
     titles.push(title);
-    titles.extend(short.map(String::from));
+    titles.extend(short);
     titles
 }
 

@@ -33,7 +33,7 @@ pub fn entity(localizer: Localizer, entity: EntityId) -> Entity {
 /// The short form of a text, if it has one.
 pub fn short(localizer: Localizer, key: &str) -> String {
     let words = localizer.words;
-    words.find(&format!("short.{key}")).map_or_else(|| words.get(key), String::from)
+    words.try_get(&format!("short.{key}")).unwrap_or_else(|| words.get(key))
 }
 
 /// Makes the items of one section.

@@ -20,7 +20,7 @@ pub fn whole(narrator: &Narrator, moment: &Moment, machine: MachineId) -> Machin
         Some(Store {
             key: format!("{} {}", panel.key, panel.real_name),
             title: localizer.words.get(panel.key),
-            real_name: panel.real_name.into(),
+            real_name: heads::real_name(localizer, panel),
             volatile: panel.volatile,
             body: body(localizer, &panel.body)?,
         })
@@ -55,12 +55,15 @@ fn running(localizer: Localizer, node: &sim::NodeView) -> Option<Store> {
 
 fn body(localizer: Localizer, body: &sim::Body) -> Option<Body> {
     let words = localizer.words;
+    let heading = |column: &&str| {
+        words.try_get(column).unwrap_or_else(|| localizer.terms().real_name(column))
+    };
     let each = |lanes: &[sim::Lane]| lanes.iter().map(|one| lane(localizer, one)).collect();
     Some(match body {
         sim::Body::Lanes(lanes) => Body::Lanes(each(lanes)),
         sim::Body::Aligned(lanes) => Body::Aligned(each(lanes)),
         sim::Body::Table { columns, rows, total } => Body::Table(Table {
-            columns: columns.iter().map(|column| words.get(column)).collect(),
+            columns: columns.iter().map(heading).collect(),
             rows: rows.iter().map(|one| row(localizer, one)).collect(),
             total: *total as u64,
         }),

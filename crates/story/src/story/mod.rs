@@ -1,5 +1,6 @@
 //! A run as beats: the few events that a reader needs, with the rest folded away.
 
+pub mod annotations;
 mod causal_order;
 mod ending;
 mod narration;
@@ -7,7 +8,9 @@ pub mod points;
 mod repeats;
 
 use halfwheel_shop::settings::common::{KIND, Kind};
-use halfwheel_shop::settings::figure::{CAPTION_AT, CAPTIONS, FROM};
+use halfwheel_shop::settings::figure::{
+    ARROW_LABEL, ARROWS, CAPTION, CAPTION_AT, CAPTION_TEXT, CAPTIONS, FROM,
+};
 use halfwheel_shop::{OrderReport, Replay, Run};
 use halfwheel_sim::cast::{EntityId, NodeId};
 use halfwheel_sim::scenario::fault;
@@ -16,7 +19,10 @@ use halfwheel_sim::time::{Millis, SECOND};
 use halfwheel_sim::trace::{Event, EventDetail, EventId, Fate, NodeStatus};
 use halfwheel_sim::view::Moment;
 use halfwheel_text::Words;
+use halfwheel_view::Rich;
 pub use narration::Narrator;
+
+use self::annotations::{Annotation, Annotations};
 
 /// A shop with more orders than this is narrated one order at a time.
 pub const MAX_ORDERS_NARRATED: u32 = 5;
@@ -57,7 +63,7 @@ impl Focus {
         Self { follow: is_crowded.then(|| breached.unwrap_or_else(slowest)), ..Self::default() }
     }
 
-    fn includes(&self, event: &Event, run: &Run) -> bool {
+    pub fn includes(&self, event: &Event, run: &Run) -> bool {
         let Some(order) = self.follow.filter(|order| event.entity.is_some_and(|own| own != *order))
         else {
             return true;
@@ -104,6 +110,9 @@ pub struct Beat {
     pub fault_index: Option<u32>,
     /// The beat is shown only because it was unfolded.
     pub is_detail: bool,
+    /// The first `[[caption]]` and the last `[[arrow]]` that name the beat. Beats that differ in
+    /// these are not folded into one.
+    annotated_by: [Option<u16>; 2],
     /// How many events are folded away between this beat and the next.
     pub folded: u32,
 }
@@ -113,6 +122,7 @@ pub struct Story {
     pub beats: Vec<Beat>,
     /// Where the figure's span of time begins.
     pub from: Millis,
+    pub annotations: Annotations,
     /// The changes of status, sorted by node and then by event.
     statuses: Vec<(NodeId, EventId, NodeStatus)>,
 }
@@ -120,7 +130,8 @@ pub struct Story {
 impl Story {
     pub fn new(run: &Run, focus: &Focus) -> Self {
         let from = run.scenario().get(&FROM);
-        let mut beats = repeats::fold(choose(run, focus, from), run, focus);
+        let annotations = Annotations::of(run);
+        let mut beats = repeats::fold(choose(run, focus, from, &annotations), run, focus);
         causal_order::restore(&mut beats, run);
         add_captions(&mut beats, run, from);
         let begins = beats.last().map_or(from, |last| last.at);
@@ -140,11 +151,53 @@ impl Story {
         };
         let mut statuses: Vec<_> = run.events.iter().zip(0..).filter_map(status).collect();
         statuses.sort_unstable_by_key(|&(node, id, _)| (node, id));
-        Self { beats, from, statuses }
+        Self { beats, from, annotations, statuses }
     }
 
     pub fn last_step(&self) -> usize {
         self.beats.len() - 1
+    }
+
+    fn annotation(&self, beat: &Beat) -> Option<&Annotation> {
+        self.annotations.get(beat.event).filter(|_| beat.kind == BeatKind::Event)
+    }
+
+    /// The label that the author has given a beat.
+    pub fn own_label(&self, narrator: &Narrator, beat: &Beat) -> Option<String> {
+        let entries = narrator.run.scenario().entries(&ARROWS);
+        let arrows = self
+            .annotations
+            .get(beat.event)
+            .filter(|_| beat.event(narrator.run).is_some())?
+            .arrows
+            .iter();
+        let mut labels =
+            arrows.map(|index| narrator.localizer.own_text(&entries[*index], &ARROW_LABEL));
+        labels.rfind(|label| !label.is_empty())
+    }
+
+    /// The captions that belong to a beat, a line each.
+    pub fn caption(&self, narrator: &Narrator, beat: &Beat) -> Option<String> {
+        let entries = narrator.run.scenario().entries(&CAPTIONS);
+        let captions = self.annotation(beat)?.captions.iter();
+        let lines: Vec<_> = captions
+            .map(|index| narrator.localizer.own_text(&entries[*index], &CAPTION_TEXT))
+            .collect();
+        Some(lines.join("\n")).filter(|text| !text.trim().is_empty())
+    }
+
+    /// A beat's sentence, after any caption.
+    pub fn sentence(&self, narrator: &Narrator, step: usize) -> Rich {
+        let beat = &self.beats[step];
+        let sentence = narrator.sentence(beat);
+        match self.caption(narrator, beat) {
+            Some(caption) if caption.ends_with(char::is_alphanumeric) => narrator.join(
+                Rich::from(caption) + narrator.localizer.words.lang.pick(".", "。"),
+                sentence,
+            ),
+            Some(caption) => narrator.join(caption.into(), sentence),
+            None => sentence,
+        }
     }
 
     /// The last turn and the instant whose state a beat shows.
@@ -232,6 +285,7 @@ impl Beat {
             at,
             fault_index: None,
             is_detail: false,
+            annotated_by: [None; 2],
             folded: 0,
         }
     }
@@ -288,18 +342,34 @@ fn message_fault(event: &Event, run: &Run) -> Option<u32> {
     matches!(kind, FaultKind::Drop | FaultKind::Delay | FaultKind::Duplicate).then_some(index)
 }
 
-fn choose(run: &Run, focus: &Focus, from: Millis) -> Vec<Beat> {
+/// A fault on a message is drawn on that message's arrow, and a node's fall on its lifeline.
+pub fn is_drawn_elsewhere(event: &Event, run: &Run) -> bool {
+    message_fault(event, run).is_some()
+        || (matches!(event.what, EventDetail::Status(_)) && !event.beat)
+}
+
+/// A story without its faults or its breaches would teach that what follows comes of itself.
+pub fn cannot_be_hidden(run: &Run, id: EventId) -> bool {
+    let event = run.event(id);
+    let is_hit =
+        run.events.get(id as usize + 1).is_some_and(|next| message_fault(next, run).is_some());
+    is_hit
+        || (event.is_told()
+            && matches!(event.what, EventDetail::Fault { .. } | EventDetail::Broken(_)))
+}
+
+fn choose(run: &Run, focus: &Focus, from: Millis, annotations: &Annotations) -> Vec<Beat> {
     let mut beats = Vec::<Beat>::new();
     let mut is_unfolded = false;
     for (event, id) in run.events.iter().zip(0..).filter(|(event, _)| event.at >= from) {
-        // A fault on a message is drawn on that message's arrow, and a node's fall on its lifeline.
-        let is_drawn_elsewhere = message_fault(event, run).is_some()
-            || (matches!(event.what, EventDetail::Status(_)) && !event.beat);
-        if is_drawn_elsewhere || !focus.includes(event, run) {
+        if is_drawn_elsewhere(event, run) || !focus.includes(event, run) {
             continue;
         }
         let fault_index = run.events.get(id as usize + 1).and_then(|next| message_fault(next, run));
-        let is_detail = !event.is_told() && fault_index.is_none();
+        let annotation = annotations.get(id);
+        let is_shown = annotation.map_or(event.is_told(), |annotation| annotation.is_shown);
+        let is_detail = !is_shown && !cannot_be_hidden(run, id);
+        let entries = annotation.map_or([None; 2], |it| [it.captions.first(), it.arrows.last()]);
         if !is_detail {
             is_unfolded = focus.unfolded.contains(&id);
         }
@@ -308,6 +378,7 @@ fn choose(run: &Run, focus: &Focus, from: Millis) -> Vec<Beat> {
                 turn: event.turn,
                 fault_index,
                 is_detail,
+                annotated_by: entries.map(|index| index.map(|index| *index as u16)),
                 ..Beat::new(BeatKind::Event, id, event.at)
             });
         } else if let Some(last) = beats.last_mut() {
@@ -317,9 +388,12 @@ fn choose(run: &Run, focus: &Focus, from: Millis) -> Vec<Beat> {
     beats
 }
 
-/// A caption comes before the beats of its instant.
+/// A caption with no `after` is a beat of its own, before those of its instant.
 fn add_captions(beats: &mut Vec<Beat>, run: &Run, from: Millis) {
     for (entry, index) in run.scenario().entries(&CAPTIONS).iter().zip(0..) {
+        if entry.given(&CAPTION.name.spec).is_some() {
+            continue;
+        }
         let at = run.scenario().get_in(entry, &CAPTION_AT).max(from);
         let next = run.events.partition_point(|event| event.at < at);
         let turn = next.checked_sub(1).map_or(0, |last| run.events[last].turn);

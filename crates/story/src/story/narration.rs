@@ -68,11 +68,9 @@ impl<'a> Narrator<'a> {
                 "story.repeats",
                 &[("times", count(times.into()).into()), ("until", Arg::instant(until))],
             ),
-            BeatKind::Caption(index) => {
-                let text =
-                    scenario.get_in(&scenario.entries(&CAPTIONS)[index as usize], &CAPTION_TEXT);
-                text.into()
-            }
+            BeatKind::Caption(index) => localizer
+                .own_text(&scenario.entries(&CAPTIONS)[index as usize], &CAPTION_TEXT)
+                .into(),
             BeatKind::End => self.last_sentences(),
         }
     }
@@ -274,9 +272,10 @@ impl<'a> Narrator<'a> {
             .into_iter()
             .chain(scenario.get_in(entry, &fault::BETWEEN));
         let mut targets: Vec<String> = nodes.map(node).collect();
-        targets.extend(
-            scenario.get_in(entry, &fault::MESSAGE).or(scenario.get_in(entry, &fault::STEP)),
-        );
+        let in_own_words = |name: String| self.localizer.terms().real_name(&name);
+        let point =
+            scenario.get_in(entry, &fault::MESSAGE).or(scenario.get_in(entry, &fault::STEP));
+        targets.extend(point.map(in_own_words));
         let mut parts = vec![format!(
             "{} {}",
             words.get(&format!("choice.fault.kind.{}", kind.name())),
@@ -296,7 +295,7 @@ impl<'a> Narrator<'a> {
         let at = entry
             .given(&fault::AT.spec)
             .map(|_| exact_clock(scenario.get_in(entry, &fault::AT) as i64));
-        add("after", scenario.get_in(entry, &fault::AFTER));
+        add("after", scenario.get_in(entry, &fault::AFTER).map(in_own_words));
         add("at", at);
         add("order", scenario.get_in(entry, &fault::ORDER));
         add("nth", nth);

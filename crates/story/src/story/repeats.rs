@@ -23,6 +23,7 @@ fn are_alike(one: &Beat, other: &Beat, run: &Run) -> bool {
         _ => false,
     };
     same_thing
+        && one.annotated_by == other.annotated_by
         && (first.key, first.entity, first.node.role, one.fault_index)
             == (second.key, second.entity, second.node.role, other.fault_index)
 }

@@ -54,7 +54,7 @@ fn a_broker_that_is_down_says_why_it_cannot_replay() {
     let (_, obstacle) = offers.iter().find(|(offer, _)| offer.label.starts_with("Replay")).unwrap();
     assert!(obstacle.as_ref().unwrap().starts_with("The broker is down."));
 
-    let presenter = Presenter::new(session, english());
+    let presenter = Presenter::new(session, &english());
     let broker = presenter.machines[0].iter().position(|machine| machine.id == "broker").unwrap();
     let query = Inspect {
         document: presenter.session.document.clone(),

@@ -58,10 +58,7 @@ fn every_starting_point_has_its_sheets_in_both_languages() {
     for start in STARTS {
         let session = Rc::new(Session::new(&start.document()).unwrap());
         for words in &languages {
-            found.extend(mistakes(
-                &shown(&Presenter::new(session.clone(), words.clone())),
-                &families,
-            ));
+            found.extend(mistakes(&shown(&Presenter::new(session.clone(), words)), &families));
         }
     }
     for words in &languages {

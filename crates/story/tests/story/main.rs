@@ -30,7 +30,7 @@ fn refocus(session: &Session, focus: Focus) -> Session {
 }
 
 fn english(session: Session) -> Presenter {
-    Presenter::new(session, Words::built_in(Lang::En))
+    Presenter::new(session, &Words::built_in(Lang::En))
 }
 
 /// The label of each beat, in English.

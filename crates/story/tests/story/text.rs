@@ -81,7 +81,7 @@ fn every_starting_point_is_told_in_full_in_both_languages() {
         assert_eq!(session.run().report.unused_faults, [0; 0], "{}", start.id);
         let everything = refocus(&session, Focus { everything: true, ..Focus::default() });
         for words in &languages {
-            checker.read_frames(&Presenter::new(session.clone(), words.clone()));
+            checker.read_frames(&Presenter::new(session.clone(), words));
             let narrator = everything.narrator(words);
             for beat in everything.story().beats.iter().take(400) {
                 checker.read(&narrator.label(beat));

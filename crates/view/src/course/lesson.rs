@@ -6,7 +6,7 @@ use super::Allowed;
 use crate::outline::Panel;
 use crate::{Lang, Millis, Rich};
 
-/// Prose that the build compiled from Markdown. It is the only markup that reaches the page.
+/// Prose that was compiled from Markdown. It is the only markup that reaches the page.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Html(pub String);
 
@@ -20,6 +20,8 @@ pub struct Lesson {
     /// The next lesson of the same kind.
     pub next: Option<LessonLink>,
     pub next_on_short_path: Option<LessonLink>,
+    /// For a teacher's own lesson, the fragment that holds all of it.
+    pub own_address: Option<String>,
 }
 
 impl Lesson {

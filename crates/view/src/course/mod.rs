@@ -5,6 +5,7 @@ mod attempt;
 mod judging;
 mod lesson;
 mod map;
+mod own;
 mod progress;
 
 pub use allowed::Allowed;
@@ -17,4 +18,5 @@ pub use lesson::{
     Task,
 };
 pub use map::{Chapter, CourseMap, MapEntry};
+pub use own::{CheckLesson, LessonSource, OpenLesson, own_address};
 pub use progress::{Progress, ProgressError};

@@ -25,7 +25,7 @@ struct Played {
 impl Played {
     fn new(text: &str, lang: Lang) -> Self {
         let session = Session::of_text(text).expect("the scenario can be read");
-        let presenter = Presenter::new(session, Words::built_in(lang));
+        let presenter = Presenter::new(session, &Words::built_in(lang));
         Self { outline: outline(&presenter), frames: presenter.frames(0..60), presenter }
     }
 
@@ -39,6 +39,7 @@ impl Played {
             panels: self.outline.chosen_panels.as_deref(),
             wheel_form: Default::default(),
             seen: 0,
+            is_projected: false,
         }
     }
 

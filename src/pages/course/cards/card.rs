@@ -33,7 +33,7 @@ pub fn Card(
     }
     let run = step.run.is_some().then(|| {
         view! {
-            <a class="button primary" href=format!("#lesson={}&part={}", lesson.id, step.id)>
+            <a class="button primary" href=app.route.get_untracked().without("card").with("part", &step.id).to_string()>
                 <Icon name="play" />
                 {app.text("course.run")}
             </a>

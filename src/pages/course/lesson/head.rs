@@ -11,7 +11,7 @@ pub fn Head(place: Place) -> impl IntoView {
     let app = learner.app;
     let lesson = &place.lesson;
     let (back, label) = if place.is_card() {
-        (format!("#lesson={}&card={}", lesson.id, place.step().id), "course.all-cards")
+        (place.address.clone().with("card", &place.step().id).to_string(), "course.all-cards")
     } else {
         ("#page=lessons".into(), "course.map")
     };

@@ -29,8 +29,11 @@ pub fn LessonPanel(place: Place, page: NodeRef<Div>, script: NodeRef<Div>) -> im
         let name = learner.app.words().get(&format!("course.task.{}", step.task.name()));
         view! { <span class="task">{name}</span> }
     });
-    let is_symptom = place.lesson.kind == LessonKind::Symptom && place.index == 0;
-    let situation = is_symptom.then(|| view! { <Prose html=place.lesson.introduction.clone() /> });
+    // The map has the introduction of any other lesson.
+    let is_introduced =
+        place.lesson.kind == LessonKind::Symptom || place.lesson.own_address.is_some();
+    let situation = (is_introduced && place.index == 0 && !place.is_card())
+        .then(|| view! { <Prose html=place.lesson.introduction.clone() /> });
     let goal = step.goal.map(|goal| {
         let levers = goal.levers.into_iter().enumerate();
         view! {

@@ -34,7 +34,10 @@ fn target(learner: Learner, place: &Place) -> Option<(String, String)> {
     if let Some(skipped) = (0..lesson.steps.len()).find(|index| !learner.has_done(place, *index)) {
         return Some((place.link_to(skipped), words.get("course.skipped")));
     }
-    let (next, path) = match place.is_on_short_path {
+    if lesson.own_address.is_some() || learner.app.is_presenting.get() {
+        return None;
+    }
+    let (next, path) = match place.is_on_short_path() {
         true => (&lesson.next_on_short_path, "&path=short"),
         false => (&lesson.next, ""),
     };

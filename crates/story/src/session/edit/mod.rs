@@ -3,6 +3,7 @@
 
 mod entries;
 mod faults;
+mod figure;
 mod orders;
 mod settings;
 
@@ -12,7 +13,7 @@ use halfwheel_shop::settings::shop::{ORDER_ID, ORDERS};
 use halfwheel_shop::settings::{action, part};
 use halfwheel_sim::cast::Roster;
 use halfwheel_sim::scenario::fault::FAULTS;
-use halfwheel_sim::scenario::{Entry, List, Scenario, Value};
+use halfwheel_sim::scenario::{Entry, List, Scenario, Spec, Value};
 use halfwheel_sim::time::Millis;
 use halfwheel_sim::trace::{Event, EventDetail, EventId};
 use halfwheel_spring::built_in;
@@ -29,7 +30,10 @@ const GRAIN: Millis = 100;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SeekTarget {
     Start,
+    Step(Step),
     At(Millis),
+    /// The step that shows this event of the first side, or that it is folded into.
+    Event(EventId),
     /// The step at which the last fault takes effect, or if it never does this instant.
     NewFault(Millis),
     /// The step before the reader's own code first runs, or before a fault that comes sooner.
@@ -57,11 +61,20 @@ pub(crate) fn duration(millis: Millis) -> Value {
     Value::Duration(millis as i64)
 }
 
+fn assign(entry: &mut Entry, spec: &'static Spec, value: Option<Value>) {
+    match value {
+        Some(value) => entry.set(spec, value),
+        None => entry.unset(spec),
+    }
+}
+
 impl Session {
     /// The step that an edit has asked for, in the session of its new text.
     pub fn seek_step(&self, seek_target: SeekTarget) -> Step {
         match seek_target {
             SeekTarget::Start => 0,
+            SeekTarget::Step(step) => step.min(self.last_step()),
+            SeekTarget::Event(event) => self.step_of(0, event),
             SeekTarget::OwnCode => self.step_before_own_code().unwrap_or(0),
             SeekTarget::At(at) => self.timeline.step_at(at),
             SeekTarget::NewFault(at) => {

@@ -6,7 +6,7 @@ use halfwheel_shop::settings::shop::{BROKER, PUBLISH};
 use halfwheel_sim::scenario::variant::{NAME, VARIANTS};
 use halfwheel_sim::scenario::{Entry, Scenario, Shape, Spec, Value, write_value};
 
-use super::{Edited, SeekTarget};
+use super::{Edited, SeekTarget, assign};
 use crate::Session;
 
 impl Session {
@@ -24,6 +24,12 @@ impl Session {
         let entry = scenario.entries_mut(list).get_mut(entry);
         assign(entry.ok_or_else(|| Problem::new("problem.stale-edit"))?, spec, value);
         self.rewrite(&scenario, SeekTarget::Start)
+    }
+
+    /// Sets a key that holds a list of texts, or with none unsets it.
+    pub fn set_list(&self, spec: &'static Spec, items: &[String]) -> Edited {
+        let texts = items.iter().cloned().map(Value::Text).collect();
+        self.set_outside_lists(spec, (!items.is_empty()).then_some(Value::List(texts)))
     }
 
     /// A key in which variants differ changes for the variant on screen. Any other changes for all,
@@ -81,13 +87,6 @@ impl Session {
             name.push('′');
         }
         scenario.entries_mut(&VARIANTS)[index].set(&NAME.spec, Value::Text(name));
-    }
-}
-
-fn assign(entry: &mut Entry, spec: &'static Spec, value: Option<Value>) {
-    match value {
-        Some(value) => entry.set(spec, value),
-        None => entry.unset(spec),
     }
 }
 
