@@ -11,7 +11,7 @@ use crate::sheet::Sheet;
 
 pub fn offer_keys(app: App) {
     window_event_listener(ev::keydown, move |key| {
-        if !["?", "？"].contains(&&*key.key()) {
+        if !asks_for_keys(&key) {
             return;
         }
         if app.sheet.get_untracked() == Some(Sheet::Keys) {
@@ -24,10 +24,14 @@ pub fn offer_keys(app: App) {
     });
 }
 
+fn asks_for_keys(key: &KeyboardEvent) -> bool {
+    ["?", "？"].contains(&&*key.key())
+}
+
 /// Listens for as long as the calling component lives.
 pub fn listen(app: App, is_blank: RwSignal<bool>) {
     let listener = window_event_listener(ev::keydown, move |key| {
-        if untrack(|| press(app, &key, is_blank)) {
+        if !asks_for_keys(&key) && untrack(|| press(app, &key, is_blank)) {
             key.prevent_default();
         }
     });

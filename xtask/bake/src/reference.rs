@@ -125,7 +125,12 @@ mod tests {
 
     #[test]
     fn every_example_is_a_scenario() {
-        let fences = COMMITTED.iter().flat_map(|page| page.split("```toml\n").skip(1));
+        let guides = [
+            include_str!("../../../docs/teaching.md"),
+            include_str!("../../../docs/teaching.zh.md"),
+        ];
+        let fences =
+            COMMITTED.iter().chain(&guides).flat_map(|page| page.split("```toml\n").skip(1));
         let examples: Vec<_> = fences.filter_map(|rest| rest.split("```").next()).collect();
         assert!(!examples.is_empty());
         for example in examples {

@@ -2,6 +2,7 @@
 
 mod code;
 mod export;
+mod grade;
 mod input;
 mod lessons;
 mod run;

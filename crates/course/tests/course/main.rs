@@ -3,6 +3,7 @@
 mod accepted;
 mod learner;
 mod mistakes;
+mod own;
 mod taking;
 
 use std::path::Path;

@@ -1,8 +1,10 @@
 //! Stories, their frames and their edits, without a browser.
 
+mod annotations;
 mod beats;
 mod edits;
 mod frames;
+mod homework;
 mod labels;
 mod links;
 mod rewriting;
@@ -11,6 +13,7 @@ mod side_by_side;
 mod snapshots;
 mod text;
 mod warnings;
+mod wording;
 
 use halfwheel_story::frame::Presenter;
 use halfwheel_story::{Session, starts};
