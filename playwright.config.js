@@ -7,6 +7,8 @@ export default defineConfig({
   testMatch: "*.spec.js",
   forbidOnly: Boolean(process.env.CI),
   fullyParallel: true,
+  // The default is half the cores, but a test spends much of its time waiting.
+  workers: "100%",
   reporter: "list",
   timeout: 90_000,
   expect: { timeout: 15_000 },

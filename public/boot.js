@@ -191,6 +191,7 @@
     return new Uint8Array(await response.arrayBuffer());
   }
 
+  /* eslint-disable compat/compat -- `fullscreenEnabled` is undefined wherever the rest is missing. */
   /**
    * A browser may lack full screen or refuse it, as an iPhone's does. The page then still fills its window.
    * @param {boolean} isWanted
@@ -199,6 +200,7 @@
     if (!document.fullscreenEnabled || isWanted === Boolean(document.fullscreenElement)) return;
     (isWanted ? root.requestFullscreen() : document.exitFullscreen()).catch(() => {});
   }
+  /* eslint-enable compat/compat */
 
   /**
    * The whole app as one file that opens on `fragment`.

@@ -70,7 +70,9 @@ impl Sheet {
     pub fn size(&self) -> &'static str {
         match self {
             Self::Starts | Self::Examples => "tall wide",
-            Self::Settings | Self::Share | Self::Find | Self::Teach(_) => "tall",
+            Self::Settings | Self::Share | Self::Find => "tall",
+            Self::Teach(_) => "tall beside",
+            Self::Annotate(_) => "beside",
             _ => "",
         }
     }

@@ -14,6 +14,7 @@ use crate::editor;
 use crate::pages::{ComparePage, CoursePage, GradePage, HomeworkPage, TimersPage};
 use crate::presenter::{self, PresenterBar};
 use crate::route::Page;
+use crate::sheet::Sheet;
 use crate::stage::Stage;
 
 #[component]
@@ -44,7 +45,7 @@ pub fn Site(app: App) -> impl IntoView {
         <Show when=move || app.is_presenting.get() fallback=move || (!app.is_minimal).then(Header)>
             <PresenterBar />
         </Show>
-        <main>
+        <main class:beside-sheet=move || matches!(*app.sheet.read(), Some(Sheet::Teach(_) | Sheet::Annotate(_)))>
             {page}
             <div class="notices" role="status">
                 <Show when=move || app.sheet.read().is_none()>

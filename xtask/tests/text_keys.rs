@@ -9,9 +9,16 @@ use halfwheel_spring::built_in::{FILES, mark};
 use halfwheel_text::{Lang, source};
 use walkdir::WalkDir;
 
-/// Names of queues and of Kafka's settings that only look like keys.
-const REAL_NAMES: [&str; 6] =
-    ["group.id", "group.instance.id", "stock.dlq", "stock.queue", "timeouts.dlq", "timeouts.queue"];
+/// Names of queues, of a file and of Kafka's settings that only look like keys.
+const REAL_NAMES: [&str; 7] = [
+    "group.id",
+    "group.instance.id",
+    "lesson.toml",
+    "stock.dlq",
+    "stock.queue",
+    "timeouts.dlq",
+    "timeouts.queue",
+];
 
 fn keys() -> BTreeSet<&'static str> {
     let records = source(Lang::En).split('\u{1e}');

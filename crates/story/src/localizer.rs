@@ -112,7 +112,7 @@ impl Localizer<'_> {
             Arg::Instant(millis) => clock(*millis),
             Arg::Name(name) => self.terms().real_name(name),
             Arg::Word(key) => self.words.get(key),
-            Arg::Text(text) => text.clone(),
+            Arg::Text(text) => self.terms().kafka_name(text).unwrap_or_else(|| text.clone()),
         };
         Filler { text, ..Filler::default() }
     }

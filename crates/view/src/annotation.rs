@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::Document;
 use crate::form::Field;
-use crate::{Entity, EventId, Lang};
+use crate::{Entity, EventId};
 
 /// Asks for the choices about the first side's figure.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +30,7 @@ pub struct Word {
     pub key: String,
     /// The built-in word.
     pub label: String,
-    /// What the author has written, in each of [`Lang::ALL`].
+    /// What the author has written, in each of [`crate::Lang::ALL`].
     pub given: [String; 2],
     /// The word in force in the reader's language.
     pub in_force: String,
@@ -59,14 +59,4 @@ pub struct Store {
     pub machine: String,
     pub title: String,
     pub is_shown: bool,
-}
-
-/// A change that leaves the run as it is. An empty text takes the author's away.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum FigureEdit {
-    Word { key: String, lang: Lang, typed: String },
-    Label { event: EventId, lang: Lang, typed: String },
-    Caption { event: EventId, lang: Lang, typed: String },
-    ShowArrow { event: EventId, is_shown: bool },
-    ShowStore { node: String, name: String, is_shown: bool },
 }

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::annotation::FigureEdit;
 use crate::document::Document;
-use crate::{Entity, MachineId, Millis, Step};
+use crate::{Entity, EventId, Lang, MachineId, Millis, Step};
 
 /// The lengths that a reader can give a fault. `None` is for good.
 pub const FAULT_LENGTHS: [Option<Millis>; 5] =
@@ -108,4 +107,14 @@ pub struct Offer {
     pub label: String,
     pub entity: Option<Entity>,
     pub edit: Edit,
+}
+
+/// A change that leaves the run as it is. An empty text takes the author's away.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum FigureEdit {
+    Word { key: String, lang: Lang, typed: String },
+    Label { event: EventId, lang: Lang, typed: String },
+    Caption { event: EventId, lang: Lang, typed: String },
+    ShowArrow { event: EventId, is_shown: bool },
+    ShowStore { node: String, name: String, is_shown: bool },
 }

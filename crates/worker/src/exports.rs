@@ -2,31 +2,15 @@
 
 use std::cell::RefCell;
 
-use halfwheel_prose::{LessonFile, Mistake};
-use halfwheel_spring::Compilation;
 use halfwheel_view::protocol::{Reply, decode, encode};
 use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use crate::Engine;
+use crate::compiler::compile;
 
 thread_local! {
     static ENGINE: RefCell<Engine> = RefCell::default();
-}
-
-#[wasm_bindgen]
-extern "C" {
-    /// Calls the compiler's module, if the worker has it by now.
-    #[wasm_bindgen(js_name = halfwheelCompile)]
-    fn call_compiler(kind: &str, request: &[u8]) -> Option<Vec<u8>>;
-}
-
-fn compile(source: &str, calls: &[(String, String)]) -> Option<Compilation> {
-    Some(decode(&call_compiler("java", &encode(&(source, calls)))?))
-}
-
-pub(crate) fn parse_lesson(text: &str) -> Option<Result<LessonFile, Mistake>> {
-    Some(decode(&call_compiler("lesson", &encode(&text))?))
 }
 
 /// Answers an encoded request, by calling `post` with each encoded reply. A panic is posted as a

@@ -2,6 +2,8 @@
 
 mod cache;
 mod clock;
+#[cfg(target_arch = "wasm32")]
+mod compiler;
 mod engine;
 #[cfg(target_arch = "wasm32")]
 mod exports;

@@ -7,7 +7,7 @@ use halfwheel_text::Words;
 use halfwheel_view::course::{self as view, LessonSource};
 
 #[cfg(target_arch = "wasm32")]
-use crate::exports::parse_lesson;
+use crate::compiler::parse_lesson;
 
 #[cfg(not(target_arch = "wasm32"))]
 fn parse_lesson(

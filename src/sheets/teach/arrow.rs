@@ -1,8 +1,8 @@
 //! One row of the diagram: whether it is shown, its label and its caption.
 
 use halfwheel_view::EventId;
-use halfwheel_view::annotation::{Annotate, Arrow, FigureEdit};
-use halfwheel_view::edit::Edit;
+use halfwheel_view::annotation::{Annotate, Arrow};
+use halfwheel_view::edit::{Edit, FigureEdit};
 use leptos::prelude::*;
 
 use super::inputs::{Checkbox, TextBox, current};

@@ -1,8 +1,8 @@
 //! The figure's words, arrows and stores. Each choice is written into the scenario.
 
 use halfwheel_view::Lang;
-use halfwheel_view::annotation::{Annotate, FigureEdit, Store, Word};
-use halfwheel_view::edit::Edit;
+use halfwheel_view::annotation::{Annotate, Store, Word};
+use halfwheel_view::edit::{Edit, FigureEdit};
 use leptos::prelude::*;
 
 use super::arrow::Arrows;

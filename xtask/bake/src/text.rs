@@ -53,8 +53,13 @@ const FOR_THE_PAGE: &[&str] = &[
     "work.",
 ];
 
+/// A neutral version goes wherever its text does.
+fn without_neutral(key: &str) -> &str {
+    key.strip_prefix("neutral.").unwrap_or(key)
+}
+
 fn starts_with_any(record: &str, starts: &[&str]) -> bool {
-    starts.iter().any(|start| record.starts_with(start))
+    starts.iter().any(|start| without_neutral(record).starts_with(start))
 }
 
 fn records(lang: Lang) -> impl Iterator<Item = &'static str> {
@@ -105,7 +110,7 @@ mod tests {
         let sources = sources_of_the_page();
         let keys = records(Lang::En).filter_map(|record| Some(record.split_once('\t')?.0));
         let (given, missing): (Vec<_>, Vec<_>) = keys
-            .filter(|key| is_named(key, &sources))
+            .filter(|key| is_named(without_neutral(key), &sources))
             .partition(|key| starts_with_any(key, FOR_THE_PAGE));
         assert!(given.contains(&"control.play") && given.contains(&"nav.compare"));
         assert_eq!(missing, [""; 0], "add these to FOR_THE_PAGE");

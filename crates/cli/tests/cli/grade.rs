@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::halfwheel;
 
-const TASK: &str = "publish = 'write-then-send'\nhomework = { do = 'fix', settings = ['publish'] }";
+const TASK: &str = "publish = 'write-then-send'\nstock.dedupe = 'unique-key'\nhomework = { do = 'fix', settings = ['publish'] }";
 
 fn link(text: &str) -> String {
     halfwheel(&["link", "-"], text).out.trim().into()

@@ -354,7 +354,8 @@ fn unknown_key(typed: &str, table: &'static str, known: &[&'static str]) -> Prob
         part::settings().filter(|spec| names::same(spec.name(), typed)).map(Spec::table).collect();
     let problem = match tables_with_key[..] {
         _ if tables_with_key.contains(&"") => Problem::new("problem.key-belongs-on-top"),
-        [home] => {
+        // `[[faults]]` is a slip for `[[fault]]`, though `[homework]` has that key.
+        [home] if typed.strip_suffix('s') != Some(nearest) => {
             let heading = if is_list(home) { format!("[[{home}]]") } else { format!("[{home}]") };
             Problem::new("problem.key-belongs-elsewhere")
                 .with("heading", heading)

@@ -191,10 +191,14 @@ impl Story {
         let beat = &self.beats[step];
         let sentence = narrator.sentence(beat);
         match self.caption(narrator, beat) {
-            Some(caption) if caption.ends_with(char::is_alphanumeric) => narrator.join(
-                Rich::from(caption) + narrator.localizer.words.lang.pick(".", "。"),
-                sentence,
-            ),
+            Some(caption)
+                if caption.ends_with(|c: char| c.is_alphabetic() || c.is_ascii_digit()) =>
+            {
+                narrator.join(
+                    Rich::from(caption) + narrator.localizer.words.lang.pick(".", "。"),
+                    sentence,
+                )
+            }
             Some(caption) => narrator.join(caption.into(), sentence),
             None => sentence,
         }

@@ -105,7 +105,7 @@ impl Terms<'_> {
     }
 
     fn chinese_phrases(self) -> Vec<(String, String)> {
-        let patterns: [(&Setting<Bilingual>, &[(&str, &str)]); 4] = [
+        let patterns: [(_, &[(&str, &str)]); 4] = [
             (
                 &ORDER,
                 &[
@@ -137,6 +137,14 @@ impl Terms<'_> {
     /// The name of the topic or queue that carries the orders, if that is what `name` is.
     pub fn topic(self, name: &str) -> Option<String> {
         [ORDER_TOPIC, "orders", "stock.queue"].contains(&name).then(|| self.get(&TOPIC))?
+    }
+
+    /// The name of the shop's Kafka partition or transactional id, if that is what `name` is.
+    pub fn kafka_name(self, name: &str) -> Option<String> {
+        let end = name.strip_prefix("orders-")?;
+        end.trim_start_matches("tx").parse::<u32>().ok()?;
+        let topic = self.topic("orders").filter(|_| !end.starts_with("tx"));
+        Some(topic.map_or_else(|| self.real_name(name), |topic| format!("{topic}-{end}")))
     }
 
     /// The name of a table, a column, a group or a topic. These are in English wherever the author

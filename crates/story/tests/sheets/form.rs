@@ -48,7 +48,8 @@ fn every_key_that_applies_has_one_field() {
     for spec in part::settings().filter(|spec| part::lists().all(|list| list.name != spec.table()))
     {
         let is_wanted = (spec.applies)(session.run().scenario())
-            && !["format", "kind", "panels", "code", "calls"].contains(&spec.key);
+            && !["format", "kind", "panels", "code", "calls"].contains(&spec.key)
+            && !["words", "homework"].contains(&spec.table());
         let fields = listed.iter().filter(|key| **key == spec.key).count();
         assert_eq!(fields, usize::from(is_wanted), "{}", spec.key);
     }

@@ -3,7 +3,7 @@
 use halfwheel_story::annotating;
 use halfwheel_story::frame::Presenter;
 use halfwheel_text::Lang;
-use halfwheel_view::annotation::FigureEdit;
+use halfwheel_view::edit::FigureEdit;
 
 use crate::{english, open};
 
@@ -54,12 +54,12 @@ fn a_click_on_any_arrow_is_saved_as_a_name_for_that_arrow_alone() {
     assert!(arrows.len() > 15);
     for arrow in arrows {
         let edit = FigureEdit::Label { event: arrow.event, lang: Lang::En, typed: "mine".into() };
-        let (document, _) = presenter.session.edit_figure(&edit, 0).unwrap();
-        let edited = english(open(&document.text));
+        let text = presenter.session.edit_figure(&edit, 0).unwrap().text;
+        let edited = english(open(&text));
         let form = annotating::form(&edited, &edited.words, None);
         let labelled = form.arrows.iter().filter(|arrow| arrow.label == "mine");
         let events: Vec<_> = labelled.map(|arrow| arrow.event).collect();
-        assert_eq!(events, [arrow.event], "{}", document.text);
+        assert_eq!(events, [arrow.event], "{text}");
     }
 }
 

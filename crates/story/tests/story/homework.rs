@@ -6,7 +6,7 @@ use halfwheel_story::homework::{Grader, find_answers, handout, write_grades};
 use halfwheel_text::{Lang, Words};
 use halfwheel_view::homework::{Answer, Grade, GradeFormat, Verdict, Work};
 
-const FIX: &str = "publish = 'write-then-send'\nhomework = { do = 'fix', settings = ['publish'] }";
+const FIX: &str = "publish = 'write-then-send'\nstock.dedupe = 'unique-key'\nhomework = { do = 'fix', settings = ['publish'] }";
 const BREAK: &str = "publish = 'write-then-send'
 homework = { do = 'break', guarantees = ['no-loss'] }
 fault = [{ kind = 'crash', node = 'orders', after = 'local-commit' }] # the answer";
@@ -65,7 +65,7 @@ fn an_answer_cannot_narrow_the_search_or_drop_a_guarantee() {
 fn a_break_is_handed_out_without_its_answer_and_keeps_to_its_bounds() {
     let text = handout(&task(BREAK)).text;
     assert!(!text.contains("crash") && !text.contains("answer"), "{text}");
-    let crash = "{ kind = 'crash', node = 'orders', after = 'local-commit' }";
+    let crash = "{ kind = 'crash', node = 'orders', after = 'local-commit', for = '5s' }";
     check(BREAK, &format!("fault = [{crash}]"), Verdict::Pass, "break");
     check(BREAK, "", Verdict::Fail, "still holds");
     check(BREAK, &format!("fault = [{crash}, {crash}]"), Verdict::NotAllowed, "more faults");

@@ -18,6 +18,8 @@ const OLD_WORDS: [&str; 12] = [
     "商店",
 ];
 
+const SEQUENCES: [&str; 3] = ["in order", "commit order", "orderly"];
+
 /// Every text of a story but its real names, which stay as the code has them.
 fn texts(presenter: &Presenter) -> Vec<String> {
     let Presenter { session, words, .. } = presenter;
@@ -56,7 +58,8 @@ fn a_preset_leaves_none_of_the_built_in_words_in_any_starting_point() {
                 continue;
             }
             let has_old_word = |text: &String| {
-                let text = text.to_lowercase().replace("in order", "").replace("of order", "");
+                let text =
+                    SEQUENCES.iter().fold(text.to_lowercase(), |text, it| text.replace(it, ""));
                 OLD_WORDS.iter().any(|word| text.contains(word))
             };
             left.extend(texts(&presenter).into_iter().filter(has_old_word));

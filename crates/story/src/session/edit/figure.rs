@@ -8,7 +8,7 @@ use halfwheel_shop::settings::figure::{
 use halfwheel_shop::settings::part;
 use halfwheel_sim::scenario::{Bilingual, Entry, FromValue, Scenario, Setting, Shape, Value};
 use halfwheel_sim::trace::EventId;
-use halfwheel_view::annotation::FigureEdit;
+use halfwheel_view::edit::FigureEdit;
 use halfwheel_view::{Lang, Step};
 
 use super::{Edited, SeekTarget};
