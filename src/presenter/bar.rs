@@ -46,7 +46,7 @@ pub fn PresenterBar() -> impl IntoView {
             <Button class="quiet bare for-keyboards" icon="keys" label=app.text("present.keys") command=Command::OpenSheet(Sheet::Keys) />
             <Button class="quiet bare for-keyboards" icon="full-screen" label=app.text("present.full-screen") on_press=|| boot::full_screen(None) />
             <Button class="quiet bare" icon="close" label=app.text("present.leave") command=Command::Present(false) />
-            <div class="blank" hidden=move || !is_blank.get() on:click=move |_| is_blank.set(false)></div>
+            <div class="blackout" hidden=move || !is_blank.get() on:click=move |_| is_blank.set(false)></div>
         </header>
     }
 }

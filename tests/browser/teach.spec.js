@@ -48,7 +48,7 @@ test("a figure is renamed and annotated by clicking, and embedded", async ({ pag
   await expect(sentence(page)).toContainText("Only now does the consumer <b>see</b> it.");
   const steps = Number(await position(page).getAttribute("max"));
   await sheet(page)
-    .getByRole("checkbox", { name: /^stored/ })
+    .getByRole("checkbox", { name: /^award/ })
     .uncheck();
   await expect(position(page)).toHaveAttribute("max", String(steps - 1));
   await expectAccessible(page, "dialog");

@@ -28,7 +28,12 @@ pub fn find_answers(file: Option<&str>, bytes: &[u8], words: &Words) -> Vec<Answ
         Ok(text) if !text.contains('\0') => text.trim_start_matches('\u{feff}'),
         _ => return unreadable(Problem::new("problem.not-utf8")),
     };
-    let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim_matches(SEPARATORS).is_empty());
+    // Excel on a Mac can end lines with a carriage return alone.
+    let lines = text
+        .lines()
+        .flat_map(|line| line.split('\r'))
+        .zip(1..)
+        .filter(|(line, _)| !line.trim_matches(SEPARATORS).is_empty());
     let is_list = || {
         let mut links = lines.clone().map(|(line, _)| split_link(line).is_some());
         links.clone().all(|has_link| has_link)
@@ -57,7 +62,7 @@ pub fn find_answers(file: Option<&str>, bytes: &[u8], words: &Words) -> Vec<Answ
             Some(file) => format!("{file}:{number}"),
             None => words.fill("homework.line", &[("line", &number.to_string())]),
         };
-        let Some((before, link)) = split_link(line) else {
+        let Some((beside, link)) = split_link(line) else {
             return Answer {
                 source,
                 student: name(line),
@@ -66,7 +71,7 @@ pub fn find_answers(file: Option<&str>, bytes: &[u8], words: &Words) -> Vec<Answ
         };
         let mut answer = answer_in_link(source, link);
         // The teacher's own list is a better witness of a name than the student's link.
-        match name(before) {
+        match name(beside) {
             listed if !listed.is_empty() => answer.student = listed,
             _ if answer.student.is_empty() && lines.len() == 1 => answer.student = name(&stem),
             _ => {}
@@ -81,7 +86,7 @@ pub fn answer_in_link(source: String, link: &str) -> Answer {
     Answer { source, student, work: Work::Link(link.into()) }
 }
 
-/// What comes before the link in a line, and the link.
+/// What comes before the link in a line, or else after it, and the link.
 fn split_link(line: &str) -> Option<(&str, &str)> {
     let is_link = |word: &&str| {
         let fragment = Fragment::parse(word);
@@ -92,7 +97,8 @@ fn split_link(line: &str) -> Option<(&str, &str)> {
     // Chinese needs no space between a name and a link.
     let link =
         &word[word.find("http").filter(|start| Some(*start) < word.find('#')).unwrap_or(0)..];
-    Some((line.split_once(link)?.0, link))
+    let (before, after) = line.split_once(link)?;
+    Some((if name(before).is_empty() { after } else { before }, link))
 }
 
 /// The cells or words of a name, in one line.

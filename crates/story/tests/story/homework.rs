@@ -103,7 +103,7 @@ fn code_passes_only_by_doing_the_work() {
 fn a_class_list_is_read_as_spreadsheets_and_chats_write_it() {
     let link = format!("https://example.org/{}", link::encode("publish = 'outbox'"));
     let list = format!(
-        "\u{feff}姓名,链接\r\n张三,{link}\r\n\r\n\"Li, Lei\";\"{link}\"\r\n王五：{link}。\r\n{link}&name=Zhao\r\n缺交\r\n"
+        "\u{feff}姓名,链接\r\n张三,{link}\r\n\r\n\"Li, Lei\";\"{link}\"\r\n王五：{link}。\r\n{link}&name=Zhao\r{link},Qian\r\n缺交\r\n"
     );
     let words = Words::built_in(Lang::En);
     let grader = Grader::new(task(FIX));
@@ -118,6 +118,7 @@ fn a_class_list_is_read_as_spreadsheets_and_chats_write_it() {
             ("Li Lei", "pass"),
             ("王五", "pass"),
             ("Zhao", "pass"),
+            ("Qian", "pass"),
             ("缺交", "unreadable")
         ]
     );
