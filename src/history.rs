@@ -146,7 +146,7 @@ impl Snapshot {
         let fragment = Fragment::parse(line);
         let origin = fragment.get("start").map_or(Origin::Own, |id| Origin::Start(id.into()));
         let document = Document { text: fragment.get("t")?.into(), origin, ..Document::default() };
-        let step = route::index(&fragment, "step")?;
+        let step = fragment.index("step")?;
         Some(Self { document: route::read_view(&fragment, document), step })
     }
 }

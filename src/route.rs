@@ -84,12 +84,6 @@ pub fn route_of(fragment: &Fragment) -> Fragment {
     OF_THE_TEXT.iter().chain(&OF_THE_VIEW).fold(fragment.clone(), |route, name| route.without(name))
 }
 
-/// Reads a parameter that counts from 1.
-pub fn index(fragment: &Fragment, name: &str) -> Option<u32> {
-    let number: u64 = fragment.get(name)?.parse().ok()?;
-    Some(number.saturating_sub(1).min(u32::MAX.into()) as u32)
-}
-
 pub fn with_index(fragment: Fragment, name: &str, index: Option<u32>) -> Fragment {
     match index {
         Some(index) => fragment.with(name, &(u64::from(index) + 1).to_string()),
@@ -111,8 +105,8 @@ pub fn read_view(fragment: &Fragment, document: Document) -> Document {
         everything: fragment.get("everything") == Some("1"),
     };
     Document {
-        variant: index(fragment, "variant").unwrap_or(0),
-        beside: index(fragment, "beside"),
+        variant: fragment.index("variant").unwrap_or(0),
+        beside: fragment.index("beside"),
         focus,
         ..document
     }

@@ -106,7 +106,7 @@ impl App {
         self.route.set(route::route_of(&fragment));
         self.pane.set(fragment.get("pane").and_then(Pane::named));
         self.is_pane_closed.set(fragment.get("pane") == Some(NO_PANE));
-        self.producer.set(route::index(&fragment, "client"));
+        self.producer.set(fragment.index("client"));
         let is_row = fragment.get("wheel") == Some("row");
         self.wheel_form.set(if is_row { WheelForm::Row } else { WheelForm::Dial });
         self.visit.update_value(|visit| {

@@ -125,7 +125,7 @@ impl App {
         *self.pending_changes.write() += 1;
         let document = self.ask(ReadLink { fragment: fragment.to_string() }).await;
         *self.pending_changes.write() -= 1;
-        let step = route::index(fragment, "step").unwrap_or(0);
+        let step = fragment.index("step").unwrap_or(0);
         Ok((route::read_view(fragment, document?), Seek::Step(step)))
     }
 

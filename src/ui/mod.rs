@@ -1,6 +1,7 @@
 //! The small components that the others are made of.
 
 mod button;
+mod checkbox;
 mod chip;
 mod fault_length;
 mod file_picker;
@@ -15,6 +16,7 @@ mod tabs;
 mod text_editor;
 
 pub use button::Button;
+pub use checkbox::Checkbox;
 pub use chip::Chip;
 pub use fault_length::FaultLength;
 pub use file_picker::FilePicker;

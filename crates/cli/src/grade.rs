@@ -103,11 +103,7 @@ fn table(grades: &[Grade]) -> String {
     let row = |grade: &Grade| {
         let sign = if grade.verdict == Verdict::Pass { '✓' } else { '✕' };
         let verdict = WORDS.get(&format!("grading.verdict.{}", grade.verdict.name()));
-        let sentences: Vec<_> = [&grade.reason]
-            .into_iter()
-            .chain(&grade.faults)
-            .map(|text| text.with_backticks())
-            .collect();
+        let sentences: Vec<_> = grade.sentences().map(|text| text.with_backticks()).collect();
         [
             &grade.student,
             &format!("{sign} {verdict}"),

@@ -167,11 +167,6 @@ fn from_bytes(bytes: &[u8]) -> Result<(String, usize), Problem> {
 
 /// A link's text and variant. The page links to an unchanged starting point by its id.
 fn from_link(address: &str) -> Result<(String, usize), Problem> {
-    let fragment = Fragment::parse(address);
-    let text = opening::read_link(address)?.text;
-    let linked_variant = fragment
-        .get("variant")
-        .and_then(|nth| nth.parse::<usize>().ok()?.checked_sub(1))
-        .unwrap_or(0);
-    Ok((text, linked_variant))
+    let linked_variant = Fragment::parse(address).index("variant").unwrap_or(0);
+    Ok((opening::read_link(address)?.text, linked_variant as usize))
 }

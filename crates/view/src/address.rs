@@ -37,6 +37,12 @@ impl Fragment {
         self.parameters.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
 
+    /// Reads a parameter that counts from 1.
+    pub fn index(&self, name: &str) -> Option<u32> {
+        let number: u64 = self.get(name)?.parse().ok()?;
+        Some(number.saturating_sub(1).min(u32::MAX.into()) as u32)
+    }
+
     pub fn with(self, name: &str, value: &str) -> Self {
         let mut fragment = self.without(name);
         fragment.parameters.push((name.into(), value.into()));

@@ -148,6 +148,13 @@ pub struct Grade {
     pub packed: Option<String>,
 }
 
+impl Grade {
+    /// The reason, and then the faults.
+    pub fn sentences(&self) -> impl Iterator<Item = &Rich> {
+        [&self.reason].into_iter().chain(&self.faults)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Verdict {
     Pass,

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use halfwheel_shop::language::Problem;
 use halfwheel_story::frame::Presenter;
-use halfwheel_story::homework::Grader;
 use halfwheel_story::{
     Session, annotating, apply, bench, examples, export, find, form, homework, lesson, opening,
     panes, problem, race, sheets, source,
@@ -182,16 +181,21 @@ impl Context<'_> {
             }
             Request::TryTask(query) => reply(
                 query,
-                homework::try_task(&self.grader(&query.task)?.task, self.words, self.progress),
+                homework::try_task(
+                    &self.cache.grader(&query.task)?.task,
+                    self.words,
+                    self.progress,
+                ),
             ),
             Request::ReadTask(query) => {
                 let task = self
+                    .cache
                     .grader(&query.task)
                     .map(|grader| homework::describe(&grader.task, self.words));
                 reply(query, task.map_err(|refusal| problem::cause(self.words, &refusal)))
             }
             Request::OpenSettings(query) => {
-                let grader = self.grader(&query.task)?;
+                let grader = self.cache.grader(&query.task)?;
                 let Presenter { session, words, .. } = &*self.presenter(&query.document)?;
                 reply(query, homework::open_settings(&grader.task, session.run().scenario(), words))
             }
@@ -201,16 +205,12 @@ impl Context<'_> {
             ),
             Request::GradeAnswer(query) => reply(
                 query,
-                self.grader(&query.task)?.grade(&query.answer, self.words, self.progress),
+                self.cache.grader(&query.task)?.grade(&query.answer, self.words, self.progress),
             ),
             Request::WriteGrades(query) => {
                 reply(query, homework::write_grades(&query.grades, query.format))
             }
         })
-    }
-
-    fn grader(&mut self, task: &str) -> Result<Rc<Grader>, Problem> {
-        self.cache.grader(task)
     }
 
     fn presenter(&mut self, document: &Document) -> Result<Rc<Presenter>, Problem> {

@@ -68,13 +68,12 @@ fn GradeRow(open: OpenTask, row: Memo<Option<Row>>) -> impl IntoView {
         view! { <span class=class>{sign} " " {app.words().get(&format!("grading.verdict.{}", verdict.name()))}</span> }
     };
     // The answer opens under the teacher's task, whatever task the student's link holds.
-    let reason = move |Grade { reason, faults, packed, .. }| {
-        let link = packed.map(|packed| {
-            let fragment = address(Page::Homework.name(), &open.packed.read()).with("s", &packed);
+    let reason = move |grade: Grade| {
+        let link = grade.packed.as_ref().map(|packed| {
+            let fragment = address(Page::Homework.name(), &open.packed.read()).with("s", packed);
             view! { <a href=bar::with(&bar::query(), &fragment) target="_blank">{app.text("grading.open")}</a> }
         });
-        let sentences =
-            [reason].into_iter().chain(faults).map(|text| view! { <RichText text /> " " });
+        let sentences = grade.sentences().cloned().map(|text| view! { <RichText text /> " " });
         view! { {sentences.collect_view()} {link} }
     };
     move || {

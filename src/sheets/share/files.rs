@@ -1,5 +1,6 @@
 //! The story as files. Where a download cannot work, the file is shown in the sheet.
 
+use halfwheel_view::address::Fragment;
 use halfwheel_view::export::{Export, Format, Options};
 use halfwheel_view::problem::Problem;
 use leptos::html::Div;
@@ -119,7 +120,7 @@ async fn contents(app: App, file: File, stops_at_step: bool) -> Result<String, P
         File::Svg | File::Png => Format::Svg,
         File::AnimatedSvg => Format::AnimatedSvg,
         File::Mermaid => Format::Mermaid,
-        File::LivePage => return live_page(app).await,
+        File::LivePage => return live_page(app, &untrack(|| links::at_step(app))).await,
         File::Scenario => {
             let text = untrack(|| links::refused_text(app).or(Some(app.document()?.text)));
             return text.ok_or_else(cancelled);
@@ -128,9 +129,9 @@ async fn contents(app: App, file: File, stops_at_step: bool) -> Result<String, P
     app.ask(untrack(|| export(app, format, stops_at_step)).ok_or_else(cancelled)?).await
 }
 
-async fn live_page(app: App) -> Result<String, Problem> {
+pub async fn live_page(app: App, address: &Fragment) -> Result<String, Problem> {
     let words = untrack(|| app.words());
-    let page = files::standalone(&untrack(|| links::at_step(app)).to_string()).await;
+    let page = files::standalone(&address.to_string()).await;
     page.ok_or_else(|| Problem { cause: words.rich("page.not-loaded", &[]), place: None })
 }
 

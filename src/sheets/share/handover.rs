@@ -1,10 +1,10 @@
 //! An address to hand to others: as a link, and as one file that works offline.
 
 use halfwheel_view::address::Fragment;
-use halfwheel_view::problem::Problem;
 use leptos::prelude::*;
 
 use super::copyable::Copyable;
+use super::files::live_page;
 use super::links;
 use crate::app::App;
 use crate::browser::files;
@@ -21,13 +21,9 @@ pub fn Handover(
     let app = App::get();
     let save = move || {
         let name = format!("{}.html", files::name_from(&title.get_untracked()));
-        let address = address.get_untracked().to_string();
+        let address = address.get_untracked();
         app.attempt(async move {
-            let missing = || Problem {
-                cause: untrack(|| app.words()).rich("page.not-loaded", &[]),
-                place: None,
-            };
-            files::save(&name, &files::standalone(&address).await.ok_or_else(missing)?);
+            files::save(&name, &live_page(app, &address).await?);
             Ok(())
         });
     };

@@ -1,18 +1,13 @@
-//! A checkbox with its label.
+//! An option of the Share sheet, as a checkbox.
 
 use leptos::prelude::*;
 
 use crate::app::App;
+use crate::ui::Checkbox;
 
 #[component]
 pub fn Tick(label: Signal<String>, is_ticked: RwSignal<bool>) -> impl IntoView {
-    let change = move |event| is_ticked.set(event_target_checked(&event));
-    view! {
-        <label>
-            <input type="checkbox" prop:checked=move || is_ticked.get() on:change=change />
-            {label}
-        </label>
-    }
+    view! { <Checkbox is_ticked on_change=move |ticked| is_ticked.set(ticked)>{label}</Checkbox> }
 }
 
 /// A label that names the step on screen.

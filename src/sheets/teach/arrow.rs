@@ -5,11 +5,11 @@ use halfwheel_view::annotation::{Annotate, Arrow};
 use halfwheel_view::edit::{Edit, FigureEdit};
 use leptos::prelude::*;
 
-use super::inputs::{Checkbox, TextBox, current};
+use super::inputs::{TextBox, current};
 use crate::answer::use_answer;
 use crate::app::App;
 use crate::command::Command;
-use crate::ui::{Button, Chip};
+use crate::ui::{Button, Checkbox, Chip};
 
 #[component]
 pub fn AnnotateSheet(event: EventId) -> impl IntoView {

@@ -6,13 +6,13 @@ use halfwheel_view::edit::{Edit, FigureEdit};
 use leptos::prelude::*;
 
 use super::arrow::Arrows;
-use super::inputs::{Checkbox, TextBox, current};
+use super::inputs::{TextBox, current};
 use crate::answer::use_answer;
 use crate::app::App;
 use crate::command::Command;
 use crate::sheet::Sheet;
 use crate::sheets::settings::Fields;
-use crate::ui::Button;
+use crate::ui::{Button, Checkbox};
 
 /// Each language is named in itself.
 const LANGUAGES: [&str; 2] = ["English", "中文"];

@@ -7,14 +7,14 @@ use halfwheel_view::homework::{
 use halfwheel_view::source::SourceChange;
 use leptos::prelude::*;
 
-use super::inputs::{Checkbox, current};
+use super::inputs::current;
 use crate::answer::{use_answer, use_long_answer};
 use crate::app::App;
 use crate::browser::files;
 use crate::route::{Page, Pane};
 use crate::sheets::settings::Fields;
 use crate::sheets::share::Handover;
-use crate::ui::{Button, RichText};
+use crate::ui::{Button, Checkbox, RichText};
 
 #[component]
 pub fn HomeworkTab() -> impl IntoView {

@@ -1,4 +1,4 @@
-//! A text box and a checkbox whose values are the document's.
+//! A text box and the items of a list, whose values are the document's.
 
 use leptos::prelude::*;
 
@@ -20,26 +20,6 @@ pub fn TextBox(
             prop:value=value
             on:change=move |event| _ = on_change.try_run(event_target_value(&event))
         />
-    }
-}
-
-#[component]
-pub fn Checkbox(
-    #[prop(into)] is_ticked: Signal<bool>,
-    #[prop(into)] on_change: Callback<bool>,
-    #[prop(optional)] is_fixed: bool,
-    children: Children,
-) -> impl IntoView {
-    view! {
-        <label>
-            <input
-                type="checkbox"
-                disabled=is_fixed
-                prop:checked=move || is_ticked.get()
-                on:change=move |event| on_change.run(event_target_checked(&event))
-            />
-            {children()}
-        </label>
     }
 }
 

@@ -1,10 +1,10 @@
 //! A goal must need work, have a solution, and have the par that the search finds.
 
 use anyhow::{Result, bail, ensure};
-use halfwheel_shop::goal::{Goal, Judgement, added_faults, learners_bounds};
+use halfwheel_shop::goal::{Goal, Judgement, added_faults, bounds_for_breaking};
 use halfwheel_shop::{language, report, search};
 use halfwheel_sim::scenario::Scenario;
-use halfwheel_sim::search::{Bounds, Verdict};
+use halfwheel_sim::search::Verdict;
 
 use crate::{Lesson, ResolvedStep, Task};
 
@@ -30,8 +30,7 @@ pub fn solvable(lesson: &Lesson, step: &ResolvedStep) -> Result<()> {
     }
     if let Some(par) = step.par {
         let promise = step.breaks.ok_or_else(|| lesson.mistake("lesson.par-needs-breaks", &[]))?;
-        // A learner who breaks a shop adds only faults.
-        let bounds = Bounds { inputs: Vec::new(), ..learners_bounds(given, par) };
+        let bounds = bounds_for_breaking(given, par);
         let fewest = match search::start_within(given, bounds).finish().verdict(promise) {
             Some(Verdict::Broken(failure)) => failure.faults.to_string(),
             _ => format!("> {par}"),

@@ -149,9 +149,14 @@ impl Goal {
 
 /// The faults that a learner may add. They may have any length up to the longest that the scenario
 /// lists.
-pub fn learners_bounds(scenario: &Scenario, faults: u32) -> Bounds {
+fn learners_bounds(scenario: &Scenario, faults: u32) -> Bounds {
     let bounds = search::bounds(scenario, faults);
     Bounds { any_up_to: Some(bounds.longest()), ..bounds }
+}
+
+/// A learner who breaks a shop adds only faults.
+pub fn bounds_for_breaking(scenario: &Scenario, faults: u32) -> Bounds {
+    Bounds { inputs: Vec::new(), ..learners_bounds(scenario, faults) }
 }
 
 /// How many faults `attempt` adds to `given`. A fault that fires several times counts as several.

@@ -24,10 +24,7 @@ impl Task {
             _ => {}
         }
         for spec in open {
-            match answer.keys.given(spec) {
-                Some(value) => admitted.keys.set(spec, value.clone()),
-                None => admitted.keys.unset(spec),
-            }
+            admitted.keys.assign(spec, answer.keys.given(spec).cloned());
         }
         if answer.get(&CALLS).iter().any(|call| !self.given.get(&CALLS).contains(call)) {
             return Err(Problem::new("homework.own-calls"));

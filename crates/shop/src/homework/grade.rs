@@ -7,7 +7,7 @@ use halfwheel_sim::search::{Bounds, Failure, SearchReport, Verdict};
 use halfwheel_spring::Mistake;
 
 use super::{Task, promises_made};
-use crate::goal::{Goal, Judgement, learners_bounds};
+use crate::goal::{Goal, Judgement, bounds_for_breaking};
 use crate::settings::code::{CALLS, CODE};
 use crate::settings::homework::Assignment;
 use crate::{OrderReport, Report, promise, report, search};
@@ -57,27 +57,22 @@ impl Task {
     /// The fewest faults that break what a task to break something asks for, if the search finds
     /// them. Of several promises, it looks at the first that gives way.
     pub fn find_break(&self, progress: &dyn Fn(u64)) -> Option<Failure> {
-        let bounds = Bounds { inputs: Vec::new(), ..learners_bounds(&self.given, self.faults) };
+        let bounds = bounds_for_breaking(&self.given, self.faults);
         let report = self.search(&self.given, bounds, progress);
         Some(self.first_failure(&report)?.1.clone())
     }
 
     fn grade_faults(&self, admitted: &Scenario) -> Grade {
-        let report = report(admitted);
-        match (Goal { faults: self.faults, ..Goal::default() }).broken_rule(&self.given, admitted) {
-            Some(rule) => Grade::AgainstTheRules(rule),
-            None => match self.promises.iter().find(|promise| !breaks(&report, **promise)) {
-                Some(whole) => Grade::NotBroken(Some(*whole)),
-                None => {
-                    let any = report.broken.first().map(|(breach, _)| breach.promise);
-                    self.promises
-                        .first()
-                        .copied()
-                        .or(any)
-                        .map_or(Grade::NotBroken(None), Grade::Broke)
-                }
-            },
+        let rules = Goal { faults: self.faults, ..Goal::default() };
+        if let Some(rule) = rules.broken_rule(&self.given, admitted) {
+            return Grade::AgainstTheRules(rule);
         }
+        let report = report(admitted);
+        if let Some(whole) = self.promises.iter().find(|promise| !report.breaks(**promise)) {
+            return Grade::NotBroken(Some(*whole));
+        }
+        let any = report.broken.first().map(|(breach, _)| breach.promise);
+        self.promises.first().copied().or(any).map_or(Grade::NotBroken(None), Grade::Broke)
     }
 
     fn grade_design(&self, admitted: &Scenario, progress: &dyn Fn(u64)) -> Grade {
@@ -87,10 +82,11 @@ impl Task {
         }
         let healthy = without_faults(admitted);
         let healthy_report = report(&healthy);
+        let has_faults = !admitted.entries(&FAULTS).is_empty();
         let flaw = self
             .flaw_in(&healthy, &healthy_report)
             .or_else(|| self.work_undone(&healthy_report))
-            .or_else(|| self.flaw_in(admitted, &report(admitted)));
+            .or_else(|| has_faults.then(|| self.flaw_in(admitted, &report(admitted)))?);
         if let Some(flaw) = flaw {
             return flaw;
         }
@@ -108,7 +104,7 @@ impl Task {
         if let Some(mistake) = &report.refusal {
             return Some(Grade::Refused(mistake.clone()));
         }
-        let Some(broken) = self.promises.iter().find(|promise| breaks(report, **promise)) else {
+        let Some(broken) = self.promises.iter().find(|promise| report.breaks(**promise)) else {
             return (!report.ending.is_finished()).then_some(Grade::Unproven);
         };
         let faults = scenario.entries(&FAULTS).len() as u32;
@@ -162,10 +158,6 @@ impl Task {
         let failures = wanted.filter_map(|(promise, verdict)| Some((*promise, verdict.failure()?)));
         failures.min_by_key(|(_, failure)| failure.faults)
     }
-}
-
-fn breaks(report: &Report, promise: Promise) -> bool {
-    report.broken.iter().any(|(breach, _)| breach.promise == promise)
 }
 
 fn without_faults(scenario: &Scenario) -> Scenario {

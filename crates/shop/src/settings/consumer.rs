@@ -134,10 +134,7 @@ fn as_stock(scenario: &Scenario, entry: &Entry) -> Scenario {
     let mut settings =
         scenario.without_entries().with(&ID, Value::Text(scenario.get_in(entry, &ID)));
     for (own, of_stock) in PAIRS.iter().filter(|(own, _)| own.key != QUEUES.spec.key) {
-        match entry.given(own) {
-            Some(value) => settings.keys.set(of_stock, value.clone()),
-            None => settings.keys.unset(of_stock),
-        }
+        settings.keys.assign(of_stock, entry.given(own).cloned());
     }
     settings
 }

@@ -22,6 +22,13 @@ impl Entry {
         self.given.push((spec, value));
     }
 
+    pub fn assign(&mut self, spec: &'static Spec, value: Option<Value>) {
+        match value {
+            Some(value) => self.set(spec, value),
+            None => self.unset(spec),
+        }
+    }
+
     pub fn unset(&mut self, spec: &Spec) {
         self.given.retain(|(known, _)| !std::ptr::eq(*known, spec));
     }

@@ -76,12 +76,8 @@ impl Grader {
                 read(&language::write(&scenario), 0)
             }
             Work::Link(address) => {
-                let variant = Fragment::parse(address)
-                    .get("variant")
-                    .and_then(|nth| nth.parse::<usize>().ok());
-                opening::read_link(address).and_then(|document| {
-                    read(&document.text, variant.unwrap_or(1).saturating_sub(1))
-                })
+                let variant = Fragment::parse(address).index("variant").unwrap_or(0) as usize;
+                opening::read_link(address).and_then(|document| read(&document.text, variant))
             }
         };
         // Code that does not compile has been read, and is a wrong answer.

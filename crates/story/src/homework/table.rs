@@ -33,8 +33,7 @@ fn csv(grades: &[Grade]) -> String {
     let mut writer = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
     let heading = ["student", "verdict", "reason", "source"].map(String::from);
     let row = |grade: &Grade| {
-        let sentences: Vec<_> =
-            [&grade.reason].into_iter().chain(&grade.faults).map(|text| text.plain()).collect();
+        let sentences: Vec<_> = grade.sentences().map(|text| text.plain()).collect();
         [&grade.student, grade.verdict.name(), &sentences.join(" "), &grade.source].map(cell)
     };
     for record in [heading].into_iter().chain(grades.iter().map(row)) {

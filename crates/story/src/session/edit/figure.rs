@@ -30,7 +30,7 @@ impl Session {
                     .ok_or_else(|| Problem::new("problem.stale-edit"))?;
                 let mut word = Bilingual::from_value(scenario.keys.given(spec));
                 word.0[*lang as usize] = typed.trim().into();
-                super::assign(&mut scenario.keys, spec, word.into_value());
+                scenario.keys.assign(spec, word.into_value());
             }
             FigureEdit::Label { event, lang, typed } => {
                 let index = self.own_entry(&mut scenario, &ARROW, *event)?;
@@ -50,7 +50,7 @@ impl Session {
             FigureEdit::ShowArrow { event, is_shown } => {
                 let index = self.own_entry(&mut scenario, &ARROW, *event)?;
                 let hides = (!is_shown).then_some(Value::Flag(false));
-                super::assign(&mut scenario.entries_mut(&ARROWS)[index], &ARROW_SHOW.spec, hides);
+                scenario.entries_mut(&ARROWS)[index].assign(&ARROW_SHOW.spec, hides);
                 self.drop_idle_arrow(&mut scenario, index, *event);
                 target = SeekTarget::Event(*event);
             }
@@ -108,5 +108,5 @@ fn retype(entry: &mut Entry, key: &'static Setting<Bilingual>, lang: Lang, typed
         text.0.fill(typed.trim().into());
     }
     text.0[lang as usize] = typed.trim().into();
-    super::assign(entry, &key.spec, text.into_value());
+    entry.assign(&key.spec, text.into_value());
 }

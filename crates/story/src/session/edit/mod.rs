@@ -13,7 +13,7 @@ use halfwheel_shop::settings::shop::{ORDER_ID, ORDERS};
 use halfwheel_shop::settings::{action, part};
 use halfwheel_sim::cast::Roster;
 use halfwheel_sim::scenario::fault::FAULTS;
-use halfwheel_sim::scenario::{Entry, List, Scenario, Spec, Value};
+use halfwheel_sim::scenario::{Entry, List, Scenario, Value};
 use halfwheel_sim::time::Millis;
 use halfwheel_sim::trace::{Event, EventDetail, EventId};
 use halfwheel_spring::built_in;
@@ -59,13 +59,6 @@ pub fn this_instant(now: Millis) -> Millis {
 
 pub(crate) fn duration(millis: Millis) -> Value {
     Value::Duration(millis as i64)
-}
-
-fn assign(entry: &mut Entry, spec: &'static Spec, value: Option<Value>) {
-    match value {
-        Some(value) => entry.set(spec, value),
-        None => entry.unset(spec),
-    }
 }
 
 impl Session {

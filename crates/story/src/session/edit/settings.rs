@@ -6,7 +6,7 @@ use halfwheel_shop::settings::shop::{BROKER, PUBLISH};
 use halfwheel_sim::scenario::variant::{NAME, VARIANTS};
 use halfwheel_sim::scenario::{Entry, Scenario, Shape, Spec, Value, write_value};
 
-use super::{Edited, SeekTarget, assign};
+use super::{Edited, SeekTarget};
 use crate::Session;
 
 impl Session {
@@ -22,7 +22,7 @@ impl Session {
         };
         let mut scenario = self.explicit(list);
         let entry = scenario.entries_mut(list).get_mut(entry);
-        assign(entry.ok_or_else(|| Problem::new("problem.stale-edit"))?, spec, value);
+        entry.ok_or_else(|| Problem::new("problem.stale-edit"))?.assign(spec, value);
         self.rewrite(&scenario, SeekTarget::Start)
     }
 
@@ -53,7 +53,7 @@ impl Session {
         let index = self.sides[0].variant;
         let mut scenario = self.written.clone();
         let variant = in_variant.then_some(index);
-        assign(home(&mut scenario, variant), spec, value);
+        home(&mut scenario, variant).assign(spec, value);
         if spec.key == PUBLISH.spec.key && part::check(&scenario.with_variant(index)).is_err() {
             bring_broker(&mut scenario, variant);
         }
@@ -101,7 +101,7 @@ fn home(scenario: &mut Scenario, variant: Option<usize>) -> &mut Entry {
 fn bring_broker(scenario: &mut Scenario, variant: Option<usize>) {
     let inherits = variant.filter(|_| scenario.keys.given(&BROKER.spec).is_some());
     let default = inherits.and_then(|index| BROKER.spec.default(&scenario.with_variant(index)));
-    assign(home(scenario, variant), &BROKER.spec, default);
+    home(scenario, variant).assign(&BROKER.spec, default);
 }
 
 /// A choice speaks for itself, and any other value needs its key.
