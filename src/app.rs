@@ -7,7 +7,7 @@ use futures::lock::Mutex;
 use gloo_timers::callback::Timeout;
 use halfwheel_text::Words;
 use halfwheel_view::address::Fragment;
-use halfwheel_view::course::Allowed;
+use halfwheel_view::course::{Allowed, Exercise};
 use halfwheel_view::document::Document;
 use halfwheel_view::edit::Edit;
 use halfwheel_view::export::Theme;
@@ -22,7 +22,7 @@ use halfwheel_view::{Millis, Rich, Step};
 use leptos::prelude::*;
 
 use crate::browser::boot::{self, Language};
-use crate::browser::{address, storage};
+use crate::browser::{address, dom, storage};
 use crate::engine::{self, Engine, Host};
 use crate::history::History;
 use crate::player::Player;
@@ -67,10 +67,16 @@ pub struct App {
     pub host_panels: RwSignal<Option<Vec<Panel>>>,
     /// What a lesson lets the learner do. Outside a lesson there is no limit.
     pub allowed: RwSignal<Option<Allowed>>,
-    /// A prediction is unanswered, so nothing may give away how the story goes on.
+    /// The code that a lesson's step asks for.
+    pub exercise: RwSignal<Option<Exercise>>,
+    /// In an exercise, the learner chooses lines in place of typing.
+    pub is_choosing_lines: RwSignal<bool>,
+    /// A question is unanswered, so nothing may give away the story.
     pub is_concealed: Memo<bool>,
-    /// That prediction is a lesson's.
+    /// That question is a lesson's prediction.
     pub is_guessing: RwSignal<bool>,
+    /// That question asks for a diagnosis, from the console and the state of the machines alone.
+    pub is_diagnosing: RwSignal<bool>,
     /// The address's query asks for presenter mode. A playlist needs no asking.
     pub wants_to_present: RwSignal<bool>,
     pub is_presenting: Memo<bool>,
@@ -172,6 +178,7 @@ impl App {
                 .map(String::from)
         });
         let is_guessing = RwSignal::new(false);
+        let is_diagnosing = RwSignal::new(false);
         Self {
             language,
             theme: RwSignal::new(theme),
@@ -192,8 +199,13 @@ impl App {
             wheel_form: RwSignal::new(WheelForm::default()),
             host_panels: RwSignal::new(None),
             allowed: RwSignal::new(None),
-            is_concealed: Memo::new(move |_| is_guessing.get() || question.read().is_some()),
+            exercise: RwSignal::new(None),
+            is_choosing_lines: RwSignal::new(dom::is_phone()),
+            is_concealed: Memo::new(move |_| {
+                is_guessing.get() || is_diagnosing.get() || question.read().is_some()
+            }),
             is_guessing,
+            is_diagnosing,
             wants_to_present,
             is_presenting,
             question,
@@ -269,7 +281,19 @@ impl App {
 
     /// Whether the page is for writing code, which then comes before the figure.
     pub fn is_for_code(self) -> bool {
-        self.page.get() == Page::Code || self.assignment.get() == Some(Assignment::Code)
+        self.page.get() == Page::Code
+            || self.assignment.get() == Some(Assignment::Code)
+            || self.exercise.read().is_some()
+    }
+
+    /// Whether someone else has set the rules for the reader's code, so that it is all they change.
+    pub fn has_set_task(self) -> bool {
+        self.assignment.read().is_some() || self.exercise.read().is_some()
+    }
+
+    /// Whether an unanswered question keeps a pane out of sight.
+    pub fn conceals(self, pane: Pane) -> bool {
+        self.is_concealed.get() && !(pane == Pane::Console && self.is_diagnosing.get())
     }
 
     pub fn is_side_by_side(self) -> bool {

@@ -13,6 +13,9 @@ impl App {
     /// what the story needs.
     pub fn panels(self) -> Option<Vec<Panel>> {
         let outline = self.outline()?;
+        if self.is_diagnosing.get() {
+            return Some(vec![Panel::State]);
+        }
         // A lesson that points at the state needs the stores that are otherwise left out.
         let whole = (self.front_panel.get() == Some(Panel::State))
             .then(|| [&OF_THE_FIGURE[..], &[Panel::Promises]].concat());
@@ -41,7 +44,7 @@ impl App {
         let pane = self.pane.get().or_else(|| asked().filter(|_| !self.is_pane_closed.get()));
         let has_code = self.is_for_code()
             && self.host_panels.read().as_ref().is_none_or(|panels| panels.contains(&Panel::Code));
-        pane.or(has_code.then_some(Pane::Code)).filter(|_| !self.is_concealed.get())
+        pane.or(has_code.then_some(Pane::Code)).filter(|pane| !self.conceals(*pane))
     }
 
     pub fn toggle_pane(self, pane: Pane) {

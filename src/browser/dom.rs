@@ -48,8 +48,16 @@ pub fn opens_a_tab(click: &MouseEvent) -> bool {
 }
 
 pub fn prefers_stillness() -> bool {
-    let query = window().match_media("(prefers-reduced-motion: reduce)");
-    query.ok().flatten().is_some_and(|query| query.matches())
+    matches_media("(prefers-reduced-motion: reduce)")
+}
+
+/// Whether typing would need a keyboard on the screen.
+pub fn is_phone() -> bool {
+    matches_media("(max-width: 559px), (pointer: coarse)")
+}
+
+fn matches_media(query: &str) -> bool {
+    window().match_media(query).ok().flatten().is_some_and(|query| query.matches())
 }
 
 /// Whether the tab is in front, and an embedded figure is scrolled into view.

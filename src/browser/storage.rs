@@ -9,6 +9,13 @@ pub fn save(name: &str, value: &str) {
     }
 }
 
+/// Whether a value that is saved now will still be there after a reload.
+pub fn has_room() -> bool {
+    let Ok(Some(storage)) = window().local_storage() else { return false };
+    let probe = key("probe");
+    storage.set_item(&probe, "1").and_then(|()| storage.remove_item(&probe)).is_ok()
+}
+
 pub fn load(name: &str) -> Option<String> {
     window().local_storage().ok()??.get_item(&key(name)).ok()?
 }

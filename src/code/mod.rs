@@ -7,6 +7,7 @@ mod draft;
 mod example_note;
 mod findings;
 mod guide;
+mod line_chooser;
 mod line_faults;
 mod listing;
 mod mistakes;

@@ -8,6 +8,7 @@ use super::check::Check;
 use super::example_note::ExampleNote;
 use super::findings::Findings;
 use super::guide::Guide;
+use super::line_chooser::LineChooser;
 use super::line_faults::LineFaults;
 use super::listing::ListingView;
 use super::mistakes::Mistakes;
@@ -24,8 +25,10 @@ pub fn CodePane() -> impl IntoView {
     let check = Check::get();
     let is_own = move || state.tab.get() == Tab::Own;
     let is_built_in = move || matches!(state.tab.get(), Tab::BuiltIn(_));
+    let is_choosing = move || app.is_choosing_lines.get() && app.exercise.read().is_some();
+    let is_editing = move || is_own() && !is_choosing();
     // The editor stays once it has been shown, so that another tab does not cost its undo history.
-    let has_editor = Memo::new(move |had: Option<&bool>| had == Some(&true) || is_own());
+    let has_editor = Memo::new(move |had: Option<&bool>| had == Some(&true) || is_editing());
     let input = move |text: String| {
         check.forget();
         state.line.set(None);
@@ -40,7 +43,7 @@ pub fn CodePane() -> impl IntoView {
         <section class="pane code" class:of-own=is_own class:has-news=has_news aria-label=app.text("tab.code")>
             <TabBar state />
             <Show when=move || has_editor.get()>
-                <div class="code-text" hidden=move || !is_own() || draft.source.read().code.is_none()>
+                <div class="code-text" hidden=move || !is_editing() || draft.source.read().code.is_none()>
                     <TextEditor
                         language="java"
                         label=app.text("source.own")
@@ -53,16 +56,19 @@ pub fn CodePane() -> impl IntoView {
                     />
                 </div>
             </Show>
+            <Show when=move || is_own() && is_choosing()>
+                <LineChooser text=draft.text marks=own_marks on_input=input />
+            </Show>
             <Show when=is_built_in><BuiltInFile state /></Show>
             <Show when=move || state.tab.get() == Tab::Listing fallback=move || view! { <LineFaults state /> }>
                 <div class="pane-body"><ListingView listing /></div>
             </Show>
-            <Show when=move || state.may_edit() && state.tab.get() != Tab::Listing>
+            <Show when=move || state.may_edit() && state.tab.get() != Tab::Listing && !is_choosing()>
                 <div class="code-notes" tabindex="0">
                     <Mistakes state />
                     <Findings />
                     <Show when=is_own>
-                        <Show when=move || app.assignment.read().is_none()>
+                        <Show when=move || !app.has_set_task()>
                             <ExampleNote draft />
                             <Calls draft />
                         </Show>
@@ -101,7 +107,7 @@ fn BuiltInFile(state: ViewState) -> impl IntoView {
     view! {
         <div class="built-in">
             <span>{about}</span>
-            <Show when=move || state.may_edit() && app.assignment.read().is_none()>
+            <Show when=move || state.may_edit() && !app.has_set_task()>
                 <Button class="small" icon="edit" label=app.text("source.take-over") on_press=take_over />
             </Show>
         </div>

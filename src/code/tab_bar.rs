@@ -37,6 +37,17 @@ pub fn TabBar(state: ViewState) -> impl IntoView {
     let other_view = Signal::derive(move || {
         app.words().get(if app.is_code_large.get() { "source.to-figure" } else { "source.to-code" })
     });
+    let other_input = Signal::derive(move || {
+        app.words().get(if app.is_choosing_lines.get() {
+            "exercise.type"
+        } else {
+            "exercise.choose"
+        })
+    });
+    let switch_input = move || {
+        app.is_choosing_lines.update(|is_choosing| *is_choosing = !*is_choosing);
+        state.chosen.set(Some(Tab::Own));
+    };
     view! {
         <div class="pane-head">
             <Tabs labels chosen marked on_choose=Callback::new(choose) />
@@ -47,6 +58,9 @@ pub fn TabBar(state: ViewState) -> impl IntoView {
                     label=app.text("source.examples")
                     command=Command::OpenSheet(Sheet::Examples)
                 />
+            </Show>
+            <Show when=move || app.exercise.read().is_some()>
+                <Button class="small other-input" label=other_input on_press=switch_input />
             </Show>
             <Button
                 class="small other-view"

@@ -70,7 +70,7 @@ impl ViewState {
         Self { app, draft, program, position, chosen, tab, line }
     }
 
-    /// A lesson keeps its own code, and only a shop has any.
+    /// Outside an exercise a lesson keeps its own code, and only a shop has any.
     pub fn may_edit(self) -> bool {
         let is_shop = self.app.outline().is_some_and(|outline| outline.kind == Kind::Shop);
         self.app.is_for_code() || (self.app.page.get().has_readers_document() && is_shop)

@@ -24,6 +24,7 @@ pub fn ConsolePane() -> impl IntoView {
             {obstacle.map(|obstacle| view! { <p class="obstacle">{obstacle}</p> })}
         }
     };
+    let is_permitted = move |(offer, _): &(Offer, _)| app.permits(&offer.edit);
     let table = |(text, table)| {
         view! {
             <div class="panel">
@@ -36,7 +37,7 @@ pub fn ConsolePane() -> impl IntoView {
         let Dashboard { alerts, backlog, offers, tables } = console.get()?;
         Some(view! {
             {alerts.into_iter().map(alert).collect_view()}
-            <div class="buttons">{offers.into_iter().map(operation).collect_view()}</div>
+            <div class="buttons">{offers.into_iter().filter(is_permitted).map(operation).collect_view()}</div>
             <div class="panel"><BacklogPlot backlog /></div>
             {tables.into_iter().map(table).collect_view()}
         })

@@ -45,6 +45,15 @@ impl App {
         });
     }
 
+    /// Writes a parameter into the address for Back to find, without loading the page again.
+    pub fn note_parameter(self, name: &str, value: &str) {
+        self.route.update_untracked(|route| {
+            let without = route.clone().without(name);
+            *route = if value.is_empty() { without } else { without.with(name, value) };
+        });
+        untrack(|| self.write_address());
+    }
+
     /// The fragment that opens the story on the stage as it is on screen: on the Code page if it is
     /// there, and otherwise in the playground.
     pub fn address(self) -> Fragment {

@@ -45,7 +45,8 @@ pub fn Header() -> impl IntoView {
     let offers = move |panel: Panel| {
         let is_useful = app.outline().is_some_and(|outline| outline.panels.contains(&panel));
         let is_wanted = !is_embedded || app.panels().is_none_or(|panels| panels.contains(&panel));
-        is_useful && is_wanted && app.stages.get() > 0 && !app.is_concealed.get()
+        let is_concealed = Pane::named(panel.name()).is_some_and(|pane| app.conceals(pane));
+        is_useful && (is_wanted || app.is_diagnosing.get()) && app.stages.get() > 0 && !is_concealed
     };
     let teach = move || {
         let tab = if untrack(is_readers) { TeachTab::Figure } else { TeachTab::Playlist };

@@ -18,6 +18,9 @@ pub fn Sentence(side: usize) -> impl IntoView {
         if let Some(question) = app.question.get() {
             return Some((if side == 0 { question.into() } else { Rich::default() }, false));
         }
+        if app.is_diagnosing.get() {
+            return Some((app.words().rich("course.evidence", &[]), false));
+        }
         if app.is_concealed.get() && frame.step == 0 {
             return Some((app.words().rich("course.unplayed", &[]), false));
         }

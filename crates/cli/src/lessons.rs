@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use clap::Args;
-use halfwheel_course::{Course, Files, Lesson, LessonKind, check, own};
+use halfwheel_course::{Course, Files, Lesson, check, own};
 use halfwheel_lessons::FILES;
 use halfwheel_prose::LessonFile;
 use halfwheel_shop::language;
@@ -81,7 +81,7 @@ pub fn read_own(file: &Path) -> Result<(Lesson, String), CommandError> {
 }
 
 fn is_lesson(lesson: &&Lesson) -> bool {
-    lesson.kind == LessonKind::Lesson
+    lesson.kind.is_core()
 }
 
 fn as_json(course: &Course, folder: &Path) -> String {

@@ -39,6 +39,13 @@ pub struct StepPlan {
     pub may_add: Vec<String>,
     /// Changes to the scenario, as TOML.
     pub solution: Option<String>,
+    /// Java with a gap, and what stands in the gap at first, in right answers and in wrong ones.
+    pub code: Option<String>,
+    pub start: String,
+    pub right: Vec<String>,
+    pub wrong: Vec<String>,
+    /// Further words by which the filter finds a card.
+    pub keywords: Vec<String>,
 }
 
 impl LessonPlan {

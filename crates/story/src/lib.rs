@@ -6,6 +6,7 @@ pub mod apply;
 pub mod backlog;
 pub mod bench;
 pub mod examples;
+pub mod exercise;
 pub mod export;
 pub mod fault_list;
 pub mod find;

@@ -13,6 +13,15 @@ pub fn name(words: &Words, promise: Promise) -> String {
     }
 }
 
+/// Names what goes wrong when the promise is broken.
+pub fn harm(words: &Words, promise: Promise) -> String {
+    if is_own(promise) {
+        words.fill("promise.own.harm", &[("name", promise.name())])
+    } else {
+        words.get(&format!("promise.{}.harm", promise.name()))
+    }
+}
+
 pub fn meaning(words: &Words, promise: Promise) -> Rich {
     let id = if is_own(promise) { "own" } else { promise.name() };
     words.rich(&format!("promise.{id}.meaning"), &[])

@@ -72,6 +72,7 @@ queries! {
     Resume(course::Resume) -> Option<String>,
     Judge(course::Judge) -> course::Assessment,
     Trial(course::Trial) -> course::TrialOutcome,
+    CheckCode(course::CheckCode) -> Option<course::CodeFailure>,
     OpenLesson(course::OpenLesson) -> course::Lesson,
     CheckLesson(course::CheckLesson) -> Vec<String>,
     Annotate(annotation::Annotate) -> annotation::FigureForm,

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use halfwheel_shop::language::Problem;
 use halfwheel_story::frame::Presenter;
 use halfwheel_story::{
-    Session, annotating, apply, bench, examples, export, find, form, homework, lesson, opening,
-    panes, problem, race, sheets, source,
+    Session, annotating, apply, bench, examples, exercise, export, find, form, homework, lesson,
+    opening, panes, problem, race, sheets, source,
 };
 use halfwheel_text::Words;
 use halfwheel_view::document::Document;
@@ -167,6 +167,10 @@ impl Context<'_> {
                 reply(query, lesson::judge(query, self.session(&query.attempt)?.run())?)
             }
             Request::Trial(query) => reply(query, lesson::trial(query, self.progress)?),
+            Request::CheckCode(query) => {
+                let grader = self.cache.grader(&query.task)?;
+                reply(query, exercise::check(&grader, query, self.words, self.progress))
+            }
             Request::OpenLesson(query) => reply(query, own_lesson::open(&query.0, self.words)?),
             Request::CheckLesson(query) => {
                 reply(query, own_lesson::mistakes(&query.0, self.words)?)

@@ -12,6 +12,12 @@ pub fn follow_attempt(learner: Learner) {
             learner.is_folded.set(true);
         }
     });
+    // The line chooser needs the room, and its offers stay where they are.
+    Effect::new(move || {
+        if learner.app.is_typing.get() {
+            learner.is_folded.set(true);
+        }
+    });
     // The levers are among the text, and are needed again for the next attempt.
     let is_at_end = Memo::new(move |_| learner.app.player.is_at_end());
     Effect::new(move || {

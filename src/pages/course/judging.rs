@@ -1,11 +1,11 @@
 //! Keeps the stage within a step's rules, and has the worker judge what is on it.
 
-use halfwheel_view::course::{AttemptStatus, Judge, Trial, TrialOutcome};
+use halfwheel_view::course::{AttemptStatus, Judge, LessonKind, Task, Trial, TrialOutcome};
 use halfwheel_view::document::Document;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use super::learner::Learner;
+use super::learner::{Learner, Place};
 
 pub fn follow_stage(learner: Learner) {
     limit_stage(learner);
@@ -29,7 +29,16 @@ fn limit_stage(learner: Learner) {
         place.as_ref().is_some_and(|place| learner.attempt.read().is_guessing(place.step()))
     });
     Effect::new(move || app.is_guessing.set(is_guessing.get()));
+    let is_diagnosing = Memo::new(move |_| {
+        let place = learner.place.read();
+        let asks = |place: &Place| {
+            place.lesson.kind == LessonKind::Symptom && place.step().task == Task::Ask
+        };
+        place.as_ref().is_some_and(asks) && !learner.attempt.read().is_done
+    });
+    Effect::new(move || app.is_diagnosing.set(is_diagnosing.get()));
     on_cleanup(move || {
+        app.is_diagnosing.set(false);
         app.allowed.set(None);
         app.front_panel.set(None);
         app.is_guessing.set(false);
@@ -43,8 +52,11 @@ fn settled_document(learner: Learner) -> Option<Document> {
     app.document().filter(|_| is_settled)
 }
 
+/// Code is not judged as it changes, but checked when the learner asks.
 fn written_goal(learner: Learner) -> Option<String> {
-    Some(learner.place.read().as_ref()?.step().goal.as_ref()?.written.clone())
+    let place = learner.place.read();
+    let goal = place.as_ref()?.step().goal.as_ref().filter(|goal| goal.exercise.is_none())?;
+    Some(goal.written.clone())
 }
 
 /// The request that would judge the scenario on the stage, unless that has been judged.

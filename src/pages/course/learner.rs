@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use halfwheel_view::address::Fragment;
-use halfwheel_view::course::{Attempt, Lesson, LessonKind, LessonStep, Progress};
+use halfwheel_view::course::{Attempt, AttemptStatus, Lesson, LessonKind, LessonStep, Progress};
 use halfwheel_view::document::{Document, Origin, Seek};
 use halfwheel_view::edit::Edit;
 use halfwheel_view::problem::Problem;
@@ -74,6 +74,7 @@ pub enum LessonCommand {
         choice: usize,
     },
     Hint,
+    CheckCode,
     ShowSolution,
     SkipToResult,
     /// Plays the failure that the trial of a design found.
@@ -157,11 +158,11 @@ impl Learner {
                 self.attempt.write().hints_shown += 1;
                 self.is_folded.set(false);
             }
-            LessonCommand::ShowSolution => {
-                let Some(goal) = &step.goal else { return Ok(()) };
-                self.attempt.write().give_up(step);
-                self.replay(place.document(goal.solution.clone())).await?;
+            LessonCommand::CheckCode => {
+                self.app.is_typing.set(false);
+                self.attempt.write().status = AttemptStatus::Searching;
             }
+            LessonCommand::ShowSolution => self.show_solution(&place).await?,
             LessonCommand::SkipToResult => {
                 self.app.run(Command::Seek(untrack(|| player.last_step())));
             }
@@ -170,11 +171,29 @@ impl Learner {
                 self.is_folded.set(true);
                 self.replay(place.document(given())).await?;
             }
+            // Undo brings back code that the learner has written.
+            LessonCommand::StartOver if step.exercise().is_some() => {
+                self.app.is_code_large.set(true);
+                self.app.open(place.document(given()), place.opening()).await?;
+            }
             LessonCommand::StartOver => {
                 self.app.provide(place.document(given()), place.opening()).await?;
             }
             LessonCommand::Reveal => self.attempt.write().is_done = true,
         }
+        Ok(())
+    }
+
+    async fn show_solution(self, place: &Place) -> Result<(), Problem> {
+        let Some(goal) = &place.step().goal else { return Ok(()) };
+        self.attempt.write().give_up(place.step());
+        let solution = place.document(goal.solution.clone());
+        let Some(exercise) = &goal.exercise else { return self.replay(solution).await };
+        self.app.is_typing.set(false);
+        self.app.is_code_large.set(true);
+        self.app.open(solution, place.opening()).await?;
+        // The check of the course has graded this code already.
+        self.attempt.write().end_check(exercise.solved.clone(), None);
         Ok(())
     }
 

@@ -29,7 +29,8 @@ pub fn LessonPage() -> impl IntoView {
     view! {
         <div
             class="lesson-page"
-            class:guessing=app.is_concealed
+            class:guessing=move || app.is_concealed.get() && !app.is_diagnosing.get()
+            class:of-code=move || app.is_for_code()
             class:without-menu=has_no_menu
             node_ref=page
         >

@@ -1,6 +1,7 @@
 //! The course: its map, its pages of cards, and a lesson beside the stage.
 
 mod cards;
+mod exercise;
 mod folding;
 mod judging;
 mod learner;
@@ -11,6 +12,7 @@ mod opening;
 mod own;
 mod presenting;
 mod prose;
+mod saved_attempts;
 mod saved_progress;
 
 use leptos::prelude::*;
@@ -30,6 +32,8 @@ pub fn CoursePage() -> impl IntoView {
     provide_context(learner);
     let shown = opening::follow_route(learner);
     judging::follow_stage(learner);
+    exercise::follow_code(learner);
+    saved_attempts::follow_attempt(learner);
     presenting::follow_clicker(learner);
     folding::follow_attempt(learner);
     move || match shown.get() {

@@ -3,19 +3,21 @@
 use std::sync::Arc;
 
 use futures::future::abortable;
-use halfwheel_view::Rich;
 use halfwheel_view::address::Fragment;
-use halfwheel_view::course::{Attempt, CarryFaults, CourseMap, Lesson, LessonKind, Resume};
+use halfwheel_view::course::{Attempt, CarryFaults, CourseMap, Lesson, LessonKind, Resume, Task};
 use halfwheel_view::document::{Document, Seek};
 use halfwheel_view::outline::Panel;
 use halfwheel_view::problem::Problem;
 use halfwheel_view::protocol::decode;
+use halfwheel_view::{Rich, Step};
 use leptos::prelude::*;
 
 use super::learner::{Learner, Place};
-use super::{own, saved_progress};
+use super::{own, saved_attempts, saved_progress};
 use crate::browser::{boot, dom};
 use crate::route::{Page, Pane};
+
+const END: Seek = Seek::Step(Step::MAX);
 
 #[derive(Clone)]
 pub enum Shown {
@@ -97,67 +99,79 @@ fn step_to_open(lesson: &Lesson, route: &Fragment, is_presenting: bool) -> Optio
 
 async fn open(learner: Learner, place: Place, shown: RwSignal<Shown>) -> Result<(), Problem> {
     let app = learner.app;
-    let before = learner.place.get_untracked();
     // The stage still has this address's story, so only the language has changed.
-    if let Some(before) = before.as_ref().filter(|_| app.visit.read_value().has_story) {
+    if let Some(before) = learner.place.get_untracked().filter(|_| app.visit.read_value().has_story)
+    {
         learner.place.set(Some(Place { index: before.index, ..place }));
         return Ok(());
     }
-    let resumed = resume(learner, &place).await;
-    let is_resumed = resumed.is_some();
-    let (given, document, seek) = match resumed {
-        Some(resumed) => resumed,
-        None => {
-            let given = given_scenario(learner, &place, before.as_ref()).await?;
-            (given.clone(), place.document(given), place.opening())
-        }
+    // A room starts afresh, whatever the teacher has tried.
+    let is_presenting = app.is_presenting.get_untracked();
+    let saved =
+        if is_presenting { Fragment::default() } else { saved_attempts::load(&place, place.index) };
+    let left = saved.get(saved_attempts::TEXT).map(|text| (place.document(text.into()), END));
+    let work = app.take_linked().await.or(left);
+    let given = given_scenario(learner, &place).await?;
+    let (given, work) = match work {
+        Some(work) if place.step().exercise().is_some() => (given, Some(work)),
+        Some(work) => match made_from(learner, &place, &work.0).await {
+            Some(made_from) => (made_from, Some(work)),
+            None => (given, None),
+        },
+        None => (given, None),
     };
-    let attempt = Attempt::new(place.step(), given);
+    let mut attempt = Attempt::new(place.step(), given.clone());
+    let has_a_run_to_watch = work.as_ref().map_or(attempt.is_done, |work| work.1 == Seek::Step(0));
+    attempt.restore(&saved);
+    let is_answered = place.step().task == Task::Predict && attempt.is_done;
+    let fresh = (place.document(given), if is_answered { END } else { place.opening() });
+    let is_exercise = place.step().exercise().is_some();
     let is_first_in_embed =
         boot::is_embedded() && matches!(*shown.read_untracked(), Shown::Loading);
-    let has_a_run_to_watch = if is_resumed { seek == Seek::Step(0) } else { attempt.is_done };
 
     set_controls(learner, &place);
+    saved_progress::note_path(&place);
     learner.attempt.set(attempt);
     learner.place.set(Some(place));
     learner.is_folded.set(false);
-    app.provide(document, seek).await?;
+    match work {
+        // The given code goes first, so that the stage has a run even if the learner's cannot.
+        Some((document, seek)) if is_exercise => {
+            app.provide(fresh.0, fresh.1).await?;
+            let _ = app.open(document, seek).await;
+        }
+        work => {
+            let (document, seek) = work.unwrap_or(fresh);
+            app.provide(document, seek).await?;
+        }
+    }
     if !matches!(*shown.read_untracked(), Shown::Lesson) {
         shown.set(Shown::Lesson);
     }
-    app.player
-        .start(has_a_run_to_watch && !is_first_in_embed && !app.is_presenting.get_untracked());
+    app.player.start(has_a_run_to_watch && !is_exercise && !is_first_in_embed && !is_presenting);
     Ok(())
 }
 
-/// Returns the attempt in the address, after the scenario that it was made from, if it belongs to
-/// this step.
-async fn resume(learner: Learner, place: &Place) -> Option<(String, Document, Seek)> {
-    let (document, seek) = learner.app.take_linked().await?;
+/// The scenario that an attempt was made from, if it can have been made in this step.
+async fn made_from(learner: Learner, place: &Place, attempt: &Document) -> Option<String> {
     let step = place.step();
     let request = Resume {
         goal: step.goal.as_ref()?.written.clone(),
         scenario: step.run.as_ref()?.scenario.clone(),
-        attempt: document.clone(),
+        attempt: attempt.clone(),
     };
-    let given = learner.app.ask(request).await.ok()??;
-    Some((given, document, seek))
+    learner.app.ask(request).await.ok()?
 }
 
-/// The step's own scenario, with the learner's faults if they have just won the step before.
-async fn given_scenario(
-    learner: Learner,
-    place: &Place,
-    before: Option<&Place>,
-) -> Result<String, Problem> {
+/// The step's own scenario, with the faults by which the learner won the step before.
+async fn given_scenario(learner: Learner, place: &Place) -> Result<String, Problem> {
     let step = place.step();
     let scenario = step.run.as_ref().map(|run| run.scenario.clone()).unwrap_or_default();
-    let replays_faults = step.goal.as_ref().is_some_and(|goal| goal.replays_faults);
-    let follows = before.is_some_and(|before| {
-        before.lesson.id == place.lesson.id && before.index + 1 == place.index
-    });
-    let winner = learner.attempt.read_untracked().winner.clone();
-    match winner.filter(|_| replays_faults && follows) {
+    let mut before = Attempt::default();
+    if step.goal.as_ref().is_some_and(|goal| goal.replays_faults) {
+        before.restore(&saved_attempts::load(place, place.index - 1));
+    }
+    match before.winner {
         Some(earlier) => learner.app.ask(CarryFaults { scenario, earlier }).await,
         None => Ok(scenario),
     }
@@ -168,6 +182,7 @@ fn set_controls(learner: Learner, place: &Place) {
     let Some(run) = &place.step().run else { return };
     let app = learner.app;
     app.fault_length.set(Some(run.fault_length));
+    app.is_code_large.set(place.step().exercise().is_some());
     app.pane.set(match run.panel {
         Panel::Code => Some(Pane::Code),
         Panel::Console => Some(Pane::Console),

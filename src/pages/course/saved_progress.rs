@@ -3,12 +3,13 @@
 
 use std::cell::RefCell;
 
-use halfwheel_view::course::{Progress, ProgressError};
-use web_sys::File;
+use halfwheel_view::course::Progress;
 
-use crate::browser::{files, storage};
+use super::learner::Place;
+use crate::browser::{boot, files, storage};
 
 const STORED_AS: &str = "progress";
+const PATH_STORED_AS: &str = "path";
 
 thread_local! {
     static THIS_VISIT: RefCell<Progress> = RefCell::default();
@@ -35,7 +36,20 @@ pub fn export() {
     files::save("halfwheel-progress.txt", &load().to_string());
 }
 
-pub async fn read_file(file: &File) -> Result<Progress, ProgressError> {
-    let bytes = files::read_start(file, Progress::MAX_BYTES + 1).await.unwrap_or_default();
-    Progress::read(std::str::from_utf8(&bytes).unwrap_or_default())
+/// Whether the progress would still be there after a reload.
+pub fn is_kept() -> bool {
+    let stored =
+        storage::load(STORED_AS).map_or(Ok(Progress::default()), |text| Progress::read(&text));
+    storage::has_room() && stored == Ok(load())
+}
+
+/// Notes whether the learner is on the 20-minute path, for the map to lead on along it.
+pub fn note_path(place: &Place) {
+    if place.lesson.kind.is_core() && place.lesson.own_address.is_none() && !boot::is_embedded() {
+        storage::save(PATH_STORED_AS, place.address.get("path").unwrap_or_default());
+    }
+}
+
+pub fn is_on_short_path() -> bool {
+    storage::load(PATH_STORED_AS).is_some_and(|path| !path.is_empty())
 }

@@ -21,6 +21,7 @@ pub fn Figure(side: usize) -> impl IntoView {
     let node = NodeRef::<Div>::new();
     let size = use_size(node);
     let panels = Memo::new(move |_| app.panels());
+    let is_unplayed = Memo::new(move |_| app.is_concealed.get() && !app.is_diagnosing.get());
     let lay_out = move |_: Option<&Option<Arc<Motion>>>| {
         let shot = app.player.shot.get().filter(|shot| side < shot.outline.sides.len())?;
         let (width, height) = size.get()?;
@@ -33,11 +34,11 @@ pub fn Figure(side: usize) -> impl IntoView {
             height: height as f32,
             panels: panels.as_deref(),
             wheel_form: app.wheel_form.get(),
-            seen: if app.is_concealed.get() { 0 } else { shot.seen },
+            seen: if is_unplayed.get() { 0 } else { shot.seen },
             is_projected: app.is_presenting.get(),
         };
         Some(Arc::new(match shot.moves {
-            _ if app.is_concealed.get() && shot.frame.step == 0 => {
+            _ if is_unplayed.get() && shot.frame.step == 0 => {
                 Motion::still(stage.unplayed(&shot.frame))
             }
             true => stage.movement(shot.before.as_deref(), &shot.frame),
@@ -67,7 +68,7 @@ pub fn Figure(side: usize) -> impl IntoView {
                     <ShapeGroup track drawing time=app.player.time() />
                 </For>
             </svg>
-            <Show when=move || !app.is_concealed.get() && !app.is_minimal>
+            <Show when=move || !is_unplayed.get() && !app.is_minimal>
                 <Hotspots side motion />
             </Show>
         </div>

@@ -1,7 +1,7 @@
 //! The scenarios that are compared: those named in `scenarios/<system>.toml`, then the seeded ones.
 //!
 //! Each table of such a file is a scenario, laid over the table `every-case`. Some keys belong to
-//! the harness: `within_ms` narrows the tolerance, and `each` maps a dotted key to a list of
+//! the harness: `within_ms` replaces the tolerance, and `each` maps a dotted key to a list of
 //! values, making one case for each. `example` names a Java example, whose file is the `code` and
 //! whose settings lie under the rest, and `and_example` adds a second file to that code.
 

@@ -21,6 +21,7 @@ const FOR_THE_PAGE: &[&str] = &[
     "course.",
     "doing.",
     "editor.",
+    "exercise.",
     "form.",
     "grading.",
     "group.",

@@ -12,8 +12,8 @@ pub fn of_lesson(lesson: &Lesson) -> Result<()> {
     match lesson.kind {
         LessonKind::Lesson => {
             ensure!(
-                has(Task::Predict) && has(Task::Break) && has(Task::Mend),
-                "a lesson predicts, breaks and mends"
+                has(Task::Predict) && has(Task::Break) && (has(Task::Fix) || has(Task::Write)),
+                "a lesson predicts, breaks, and fixes or writes"
             );
             ensure!(
                 lesson.steps.last().is_some_and(|last| last.task == Task::Explain),
@@ -21,9 +21,14 @@ pub fn of_lesson(lesson: &Lesson) -> Result<()> {
             );
             ensure!(lesson.minutes > 0, "a lesson needs `minutes`");
         }
-        LessonKind::Challenge => {
-            ensure!(has(Task::Break) || has(Task::Mend), "a challenge has a break or a mend")
+        LessonKind::Exercise => {
+            ensure!(has(Task::Write), "an exercise has a `write` step");
+            ensure!(lesson.minutes > 0, "an exercise needs `minutes`");
         }
+        LessonKind::Challenge => ensure!(
+            lesson.steps.iter().any(|step| step.task.has_goal()),
+            "a challenge has a `break`, a `fix` or a `write`"
+        ),
         LessonKind::Symptom => ensure!(has(Task::Ask), "a symptom asks for a diagnosis"),
         LessonKind::Cards => {
             ensure!(lesson.steps.iter().all(|step| step.task == Task::Read), "a card has no `do`")
@@ -45,7 +50,7 @@ pub fn of_step(course: &Course, lesson: &Lesson, index: usize) -> Result<()> {
         );
         ensure!(
             task.has_goal() != section.hints.is_empty(),
-            "a break or a mend has `> ? ` hints; no other step"
+            "a `break`, a `fix` or a `write` has `> ? ` hints; no other step"
         );
         ensure!(
             task != Task::Explain || section.before.has_quotation,

@@ -9,8 +9,9 @@ use halfwheel_sim::search::Verdict;
 use crate::{Lesson, ResolvedStep, Task};
 
 pub fn solvable(lesson: &Lesson, step: &ResolvedStep) -> Result<()> {
-    if let Some(shown) =
-        step.outcome().filter(|_| step.task != Task::Mend && step.plan.scenario.is_some())
+    if let Some(shown) = step
+        .outcome()
+        .filter(|_| !matches!(step.task, Task::Fix | Task::Write) && step.plan.scenario.is_some())
     {
         lesson.require(report(shown).unused_faults.is_empty(), "lesson.unused-fault")?;
     }

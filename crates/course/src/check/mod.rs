@@ -1,5 +1,6 @@
 //! Checks a lesson against the engine: its answers, its claims, its numbers and its goals.
 
+mod answers;
 mod claims;
 pub(crate) mod form;
 mod goals;
@@ -26,6 +27,7 @@ pub fn mistakes(course: &Course, lesson: &Lesson) -> Vec<String> {
         }
         note(&place, numbers::in_step(lesson, index));
         note(&place, goals::solvable(lesson, step));
+        note(&place, answers::graded_as_marked(lesson, step));
     }
     found
 }
@@ -37,7 +39,8 @@ pub fn mistakes_in_own(lesson: &Lesson) -> Vec<String> {
     for (index, step) in lesson.steps.iter().enumerate() {
         let answers = (!step.plan.answers.is_empty()).then(|| claims::answers(lesson, index));
         let claims = step.plan.claims.iter().map(|claim| claims::holds(lesson, step, claim));
-        let results = answers.into_iter().chain(claims).chain([goals::solvable(lesson, step)]);
+        let goals = [goals::solvable(lesson, step), answers::graded_as_marked(lesson, step)];
+        let results = answers.into_iter().chain(claims).chain(goals);
         found.extend(
             results.filter_map(Result::err).map(|error| format!("#{}: {error:#}", step.id)),
         );

@@ -1,5 +1,6 @@
-//! One folder: a lesson, a challenge, a symptom or a page of cards.
+//! One folder: a lesson, an exercise, a challenge, a symptom or a page of cards.
 
+pub(crate) mod exercise;
 mod step;
 
 use anyhow::{Context, Error, Result, bail, ensure};
@@ -101,7 +102,7 @@ impl Lesson {
     }
 
     /// Puts a scenario's problem into words, with the line that has it.
-    fn checked(&self, read: Result<Scenario, Problem>) -> Result<Scenario> {
+    pub(crate) fn checked<T>(&self, read: Result<T, Problem>) -> Result<T> {
         read.map_err(|problem| {
             let cause = cause(&self.words, &problem).with_backticks();
             match &problem.place {

@@ -10,8 +10,10 @@ use halfwheel_sim::promise::Promise;
 use halfwheel_sim::scenario::fault::FAULTS;
 use halfwheel_sim::scenario::{Scenario, duration};
 use halfwheel_sim::time::Millis;
+use halfwheel_view::course::Exercise;
 use halfwheel_view::outline::Panel;
 
+use super::exercise;
 use crate::{Lesson, LessonKind, Section, Task};
 
 pub struct ResolvedStep {
@@ -20,16 +22,18 @@ pub struct ResolvedStep {
     /// A step with no scenario of its own goes on from the outcome of the one before. A card then
     /// has none.
     pub scenario: Option<Scenario>,
-    /// A mend that goes on from a break starts from the learner's own faults, if there are any.
+    /// A fix that goes on from a break starts from the learner's own faults, if there are any.
     pub replays_faults: bool,
     /// The instant at which the figure opens, with `Millis::MAX` for its end.
     pub at: Option<Millis>,
     pub panel: Option<Panel>,
     pub goal: Option<Goal>,
+    /// A `write` step has this in place of a goal.
+    pub exercise: Option<Exercise>,
     pub solution: Option<Scenario>,
     pub par: Option<u32>,
     pub(crate) breaks: Option<Promise>,
-    pub(crate) plan: StepPlan,
+    pub plan: StepPlan,
 }
 
 impl ResolvedStep {
@@ -41,7 +45,7 @@ impl ResolvedStep {
             .filter(|_| lesson.kind != LessonKind::Cards && plan.scenario.is_none());
         let own = plan.scenario.as_deref().map(|name| lesson.scenario(name)).transpose()?;
         let broken =
-            previous.filter(|step| plan.task == Some(Task::Mend) && step.only_adds_faults());
+            previous.filter(|step| plan.task == Some(Task::Fix) && step.only_adds_faults());
         let mut step = Self {
             id: section.id.clone(),
             task: plan.task.unwrap_or_default(),
@@ -54,6 +58,7 @@ impl ResolvedStep {
                 .map(|name| named(lesson, name, &Panel::ALL.map(Panel::name), &Panel::ALL))
                 .transpose()?,
             goal: None,
+            exercise: None,
             solution: None,
             par: plan.par,
             breaks: plan.breaks.as_deref().map(|name| promise(lesson, name)).transpose()?,
@@ -64,15 +69,40 @@ impl ResolvedStep {
             "lesson.needs-scenario",
         )?;
         lesson.require(
-            step.task.has_goal() == step.plan.solution.is_some(),
+            matches!(step.task, Task::Break | Task::Fix) == step.plan.solution.is_some(),
             "lesson.needs-solution",
         )?;
+        match step.task {
+            Task::Write => step.resolve_exercise(lesson)?,
+            _ => lesson.require(step.plan.code.is_none(), "lesson.stray-code")?,
+        }
         if let Some((given, changes)) = step.scenario.as_ref().zip(step.plan.solution.as_ref()) {
             step.goal = Some(goal(lesson, &step.plan, given, broken)?);
             step.solution =
                 Some(lesson.checked(language::amend(given, changes)).context("solution")?);
         }
         Ok(step)
+    }
+
+    /// After a break, the stage opens with that break's faults, which are not part of the task.
+    fn resolve_exercise(&mut self, lesson: &Lesson) -> Result<()> {
+        let broken = lesson.steps.last().filter(|step| step.only_adds_faults());
+        let inherited = broken.filter(|_| self.plan.scenario.is_none()).map(|step| &step.scenario);
+        let given = inherited.unwrap_or(&self.scenario).clone();
+        let mut given = given.ok_or_else(|| lesson.mistake("lesson.needs-scenario", &[]))?;
+        let exercise = exercise::resolve(lesson, &self.plan, &given)?;
+        if let Some(solution) = broken.and_then(Self::outcome) {
+            *given.entries_mut(&FAULTS) = solution.entries(&FAULTS).into();
+        }
+        let compiled = |code| {
+            lesson.checked(language::read(&language::write(&exercise::with_code(&given, code))))
+        };
+        self.scenario = Some(compiled(exercise.gap.fill(&self.plan.start))?);
+        self.solution = Some(compiled(exercise.solved.clone()).context("right")?);
+        self.replays_faults = broken.is_some();
+        self.panel = Some(Panel::Code);
+        self.exercise = Some(exercise);
+        Ok(())
     }
 
     fn only_adds_faults(&self) -> bool {
@@ -87,7 +117,7 @@ impl ResolvedStep {
     }
 }
 
-/// The mend of a break must stand up to whatever that break allowed, since the learner brings
+/// The fix of a break must stand up to whatever that break allowed, since the learner brings
 /// faults of their own.
 fn goal(
     lesson: &Lesson,
@@ -107,7 +137,7 @@ fn goal(
     parts.extend(plan.breaks.iter().map(|promise| format!("broken has {promise}")));
     parts.extend(keeps.iter().map(|promise| format!("broken lacks {}", promise.name())));
     lesson.require(!parts.is_empty(), "lesson.needs-goal")?;
-    if plan.task == Some(Task::Mend) && given.get(&UNTIL).is_none() {
+    if plan.task == Some(Task::Fix) && given.get(&UNTIL).is_none() {
         parts.push("finished = true".into());
     }
     let lists: Vec<_> = part::lists().map(|list| list.name).collect();

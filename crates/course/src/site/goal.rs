@@ -12,7 +12,8 @@ use halfwheel_view::course::{self as view, Allowed, LeverChoice};
 use crate::ResolvedStep;
 
 pub fn goal(step: &ResolvedStep, words: &Words) -> Option<view::Goal> {
-    let goal = step.goal.as_ref()?;
+    let of_code = Goal { survives: step.plan.survives.max(1), ..Goal::default() };
+    let goal = step.goal.as_ref().or(step.exercise.as_ref().map(|_| &of_code))?;
     let words = &halfwheel_story::wording::of(step.scenario.as_ref()?, words);
     Some(view::Goal {
         written: goal.write(),
@@ -21,15 +22,19 @@ pub fn goal(step: &ResolvedStep, words: &Words) -> Option<view::Goal> {
         solution: language::write(step.solution.as_ref()?),
         par: step.par,
         replays_faults: step.replays_faults,
+        exercise: step.exercise.clone(),
     })
 }
 
-/// A step with no goal has no rules to keep, so it allows any fault.
-pub fn allowed(goal: Option<&Goal>, scenario: &Scenario) -> Allowed {
+/// A question's answer is about its own run, so that must stay as it is. A step that asks nothing
+/// allows any fault.
+pub fn allowed(step: &ResolvedStep, scenario: &Scenario) -> Allowed {
+    let is_free = !step.task.has_goal() && !step.task.is_question();
+    let goal = step.goal.as_ref();
     let kinds = match goal {
-        None => FaultKind::ALL.to_vec(),
-        Some(Goal { faults: 0, .. }) => Vec::new(),
-        Some(_) => search::bounds(scenario, 0).kinds,
+        _ if is_free => FaultKind::ALL.to_vec(),
+        Some(Goal { faults: 1.., .. }) => search::bounds(scenario, 0).kinds,
+        _ => Vec::new(),
     };
     let may_add = |list| goal.is_some_and(|goal| goal.may_add.iter().any(|name| name == list));
     Allowed {
@@ -37,6 +42,7 @@ pub fn allowed(goal: Option<&Goal>, scenario: &Scenario) -> Allowed {
         orders: may_add("order"),
         tasks: may_add("task"),
         calls: may_add("call"),
+        actions: is_free || may_add("action"),
     }
 }
 

@@ -28,10 +28,16 @@ fn entry(lesson: &Lesson, words: &Words) -> MapEntry {
         title: prose.title.rich.clone(),
         summary: prose.summary.clone(),
         size: match lesson.kind {
-            LessonKind::Lesson => counted("baked.course.minutes", lesson.minutes as usize),
+            LessonKind::Lesson | LessonKind::Exercise => {
+                counted("baked.course.minutes", lesson.minutes as usize)
+            }
             LessonKind::Cards => counted("baked.course.cards", lesson.steps.len()),
             LessonKind::Challenge | LessonKind::Symptom => String::new(),
         },
         is_on_short_path: lesson.is_on_short_path,
+        steps: match lesson.kind {
+            LessonKind::Cards => Vec::new(),
+            _ => lesson.steps.iter().map(|step| step.id.clone()).collect(),
+        },
     }
 }

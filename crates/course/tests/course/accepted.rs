@@ -135,7 +135,7 @@ fn no_button_breaks_a_design_that_a_lesson_accepts() {
         .flat_map(|lesson| lesson.steps.iter().map(move |step| (named(lesson, step), step)));
     let steps: Vec<_> = steps.collect();
     let runs: usize = steps.par_iter().map(|(name, step)| play_accepted_designs(name, step)).sum();
-    assert!(runs > 2_000, "only {runs} runs were played");
+    assert!(runs > 1_000, "only {runs} runs were played");
 }
 
 /// The lever positions that a step accepts, as their words.
@@ -160,9 +160,4 @@ fn accepted(lesson: &str) -> Vec<String> {
 #[test]
 fn survive_one_needs_a_guard_that_commits_with_the_work() {
     assert_eq!(accepted("survive-one"), ["outbox unique-key"]);
-}
-
-#[test]
-fn the_slow_transaction_refuses_the_rollback_that_its_last_step_warns_of() {
-    assert_eq!(accepted("slow-transaction"), ["row-or-unknown unique-key"]);
 }

@@ -6,21 +6,19 @@ use halfwheel_view::Step;
 use halfwheel_view::course::{
     Attempt, AttemptStatus, CarryFaults, Goal, Judge, Lesson, LessonStep, Progress, Resume, Trial,
 };
-use halfwheel_view::document::{Document, Seek};
+use halfwheel_view::document::Document;
 use halfwheel_view::edit::{Apply, Edit};
-use halfwheel_view::opening::{Open, Opened};
 use halfwheel_view::protocol::{decode, encode};
 use halfwheel_worker::Engine;
 
 use crate::course;
 
 /// A lesson as the page reads it from its file.
-pub fn baked(id: &str) -> Lesson {
-    let course = course();
-    decode(&encode(&site::lesson(&course, course.find(id).unwrap(), &Words::built_in(Lang::En))))
+pub fn baked(id: &str, lang: Lang) -> Lesson {
+    decode(&encode(&site::lesson(course(), course().find(id).unwrap(), &Words::built_in(lang))))
 }
 
-fn document(text: &str) -> Document {
+pub fn document(text: &str) -> Document {
     Document { text: text.into(), ..Document::default() }
 }
 
@@ -33,11 +31,15 @@ pub struct Learner {
 
 impl Learner {
     pub fn new(lesson: &str, step: &str) -> Self {
-        let lesson = baked(lesson);
+        Self::speaking(Lang::En, lesson, step)
+    }
+
+    pub fn speaking(lang: Lang, lesson: &str, step: &str) -> Self {
+        let lesson = baked(lesson, lang);
         let index = lesson.step_named(step).unwrap();
         let step = &lesson.steps[index];
         let attempt = Attempt::new(step, step.run.as_ref().unwrap().scenario.clone());
-        Self { lesson, index, attempt, engine: Engine::speaking(Words::built_in(Lang::En)) }
+        Self { lesson, index, attempt, engine: Engine::speaking(Words::built_in(lang)) }
     }
 
     pub fn step(&self) -> &LessonStep {
@@ -48,7 +50,7 @@ impl Learner {
         self.step().goal.as_ref().unwrap()
     }
 
-    /// Goes on to a mend, with the faults that won the break before it.
+    /// Goes on to a fix, with the faults that won the break before it.
     pub fn go_on(&mut self) {
         self.index += 1;
         assert!(self.goal().replays_faults);
@@ -67,11 +69,6 @@ impl Learner {
         let is_kept = given.is_some();
         self.attempt = Attempt::new(self.step(), given.unwrap_or(own));
         is_kept
-    }
-
-    pub fn open_given(&mut self) -> Opened {
-        let document = document(&self.attempt.given);
-        self.engine.ask(Open { document, seek: Seek::Step(0) }).unwrap()
     }
 
     /// Returns the given scenario after an edit at a step.

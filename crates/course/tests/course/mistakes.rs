@@ -99,6 +99,7 @@ fn each_mistake_is_named() {
         ("lesson.toml", "keeps = ['no-loss']", "keeps = ['no-ghost']", "met before"),
         ("lesson.toml", "keeps = ['no-loss']", "goal = 'A.deductions = 1'", "its own faults"),
         ("lesson.toml", "do = 'predict'", "do = 'ask'", "a lesson predicts"),
+        ("lesson.toml", "do = 'mend'", "do = 'mend'\ncode = '___'", "only a `write` step"),
         ("shop.toml", "always-unknown", "always-unkown", "shop.toml"),
     ];
     for (ending, from, to, expected) in cases {

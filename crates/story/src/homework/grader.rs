@@ -102,10 +102,8 @@ impl Grader {
 
     fn tell(&self, grade: &Grade, words: &Words) -> (Verdict, Rich) {
         let about = |key, promise: &Promise, faults: u32| {
-            words.rich(
-                key,
-                &[("name", &promises::name(words, *promise)), ("n", &faults.to_string())],
-            )
+            let (name, harm) = (promises::name(words, *promise), promises::harm(words, *promise));
+            words.rich(key, &[("name", &name), ("harm", &harm), ("n", &faults.to_string())])
         };
         let reason = match grade {
             Grade::Survived(runs) => words.rich(

@@ -69,6 +69,7 @@ pub fn describe(task: &Task, words: &Words) -> view::Task {
         given: language::write(&task.given),
         allowed: Allowed {
             faults: kinds.iter().copied().map(offered_kind).collect(),
+            actions: task.assignment != Assignment::Break,
             ..Allowed::default()
         },
         fault_length: lesson::fault_length(&task.given),

@@ -51,8 +51,15 @@ impl Narrator<'_> {
     pub(super) fn last_sentences(&self) -> Rich {
         let words = self.localizer.words;
         let untested = self.run.untested().map(|promise| crate::promises::name(words, promise));
+        let mut harms = Vec::new();
+        for (breach, _) in &self.run.report.broken {
+            let harm = crate::promises::harm(words, breach.promise);
+            if !harms.contains(&harm) {
+                harms.push(harm);
+            }
+        }
         let args = [
-            ("count", self.run.report.broken.len().into()),
+            ("harms", harms.join(words.lang.pick(", ", "、")).into()),
             ("untested", untested.collect::<Vec<_>>().join(words.lang.pick(", ", "、")).into()),
         ];
         let mut sentences = vec![self.localizer.say(&format!("{}.say", self.ending()), &args)];

@@ -152,9 +152,7 @@ impl<'a> Narrator<'a> {
                 let (key, args) = self.fault_words(event, *index);
                 self.localizer.plain(&format!("{key}.label"), &args)
             }
-            (_, EventDetail::Broken(promise)) => {
-                words.fill("story.broken", &[("promise", &crate::promises::name(words, *promise))])
-            }
+            (_, EventDetail::Broken(promise)) => crate::promises::harm(words, *promise),
             _ => words.get("story.back.label"),
         }
     }

@@ -13,6 +13,8 @@ pub struct Allowed {
     pub tasks: bool,
     /// Whether the Kafka client may be used.
     pub calls: bool,
+    /// Whether an operator's actions, such as a replay, are offered.
+    pub actions: bool,
 }
 
 impl Allowed {
@@ -25,6 +27,7 @@ impl Allowed {
             Edit::Remove { .. } => !self.faults.is_empty(),
             Edit::PlaceOrder | Edit::Pay(_) => self.orders,
             Edit::AddTask { .. } => self.tasks,
+            Edit::Operate { .. } => self.actions,
             _ => true,
         }
     }

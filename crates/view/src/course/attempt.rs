@@ -2,9 +2,10 @@
 //! answers.
 
 use super::{
-    Assessment, Judgement, Lesson, LessonKind, LessonStep, LeverPosition, Progress, Task,
-    TrialOutcome,
+    Assessment, CodeFailure, Judgement, Lesson, LessonKind, LessonStep, LeverPosition, Progress,
+    Task, TrialOutcome,
 };
+use crate::address::Fragment;
 
 /// How the scenario on the stage stands against the step's goal.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,12 +15,14 @@ pub enum AttemptStatus {
     /// The judgement is held back until the run has been played to its end.
     Playing,
     Judged(Judgement),
-    /// The design passed the run on the stage, and a trial of it is under way.
+    /// A trial of the design, or a check of the code, is under way.
     Searching,
     /// The design passed the run on the stage, but fails in this scenario.
     Beaten(String),
     /// The trial reached a limit.
     Unproven,
+    /// The learner's code has been checked, and is wrong.
+    Failed(CodeFailure),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,11 +41,36 @@ pub struct Attempt {
     best: Option<u32>,
     /// The scenario that was judged last, and its assessment.
     judged: Option<(String, Assessment)>,
+    /// The code that the status is about.
+    checked_code: Option<String>,
 }
 
 impl Attempt {
     pub fn new(step: &LessonStep, given: String) -> Self {
         Self { given, is_done: matches!(step.task, Task::Watch | Task::Read), ..Self::default() }
+    }
+
+    /// What is kept of the attempt when the learner leaves the step, beside the scenario on the
+    /// stage. That is judged afresh.
+    pub fn saved(&self) -> Fragment {
+        let values = [
+            ("done", self.is_done.then(String::new)),
+            ("shown", self.saw_solution.then(String::new)),
+            ("chosen", self.chosen.map(|answer| answer.to_string())),
+            ("hints", Some(self.hints_shown.to_string())),
+            ("winner", self.winner.clone()),
+        ];
+        let given = values.into_iter().filter_map(|(name, value)| Some((name, value?)));
+        given.fold(Fragment::default(), |saved, (name, value)| saved.with(name, &value))
+    }
+
+    pub fn restore(&mut self, saved: &Fragment) {
+        let number = |name| saved.get(name)?.parse().ok();
+        self.is_done |= saved.get("done").is_some();
+        self.saw_solution = saved.get("shown").is_some();
+        self.chosen = number("chosen");
+        self.hints_shown = number("hints").unwrap_or(0);
+        self.winner = saved.get("winner").map(String::from);
     }
 
     /// Whether the run must stay unseen, because no answer has been chosen.
@@ -67,7 +95,20 @@ impl Attempt {
         }
     }
 
-    /// Makes the failure that the trial found the scenario to mend.
+    /// Takes the result of a check of this code.
+    pub fn end_check(&mut self, code: String, failure: Option<CodeFailure>) {
+        self.checked_code = Some(code);
+        self.is_done |= failure.is_none();
+        self.status = failure.map_or(AttemptStatus::Judged(Judgement::Met), AttemptStatus::Failed);
+    }
+
+    /// Whether the status is the verdict on other code than this.
+    pub fn is_outdated_by(&self, code: &str) -> bool {
+        matches!(self.status, AttemptStatus::Judged(_) | AttemptStatus::Failed(_))
+            && self.checked_code.as_deref() != Some(code)
+    }
+
+    /// Makes the failure that the trial found the scenario to fix.
     pub fn face_failure(&mut self) {
         if let AttemptStatus::Beaten(failure) = &self.status {
             self.start_from(failure.clone());

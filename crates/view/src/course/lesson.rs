@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Allowed;
+use super::{Allowed, Exercise};
 use crate::outline::Panel;
 use crate::{Lang, Millis, Rich};
 
@@ -19,7 +19,9 @@ pub struct Lesson {
     pub steps: Vec<LessonStep>,
     /// The next lesson of the same kind.
     pub next: Option<LessonLink>,
-    pub next_on_short_path: Option<LessonLink>,
+    /// The lessons of the 20-minute path, and how many of them come no later than this one.
+    pub short_path: Vec<LessonLink>,
+    pub short_path_passed: u32,
     /// For a teacher's own lesson, the fragment that holds all of it.
     pub own_address: Option<String>,
 }
@@ -45,6 +47,8 @@ impl Lesson {
 pub enum LessonKind {
     #[default]
     Lesson,
+    /// Code to write, with no story around it.
+    Exercise,
     Challenge,
     Symptom,
     /// A page to look things up in. Its steps stand alone and in any order.
@@ -53,7 +57,12 @@ pub enum LessonKind {
 
 impl LessonKind {
     pub fn name(self) -> &'static str {
-        ["lesson", "challenge", "symptom", "cards"][self as usize]
+        ["lesson", "exercise", "challenge", "symptom", "cards"][self as usize]
+    }
+
+    /// Whether it is part of the course proper, which is taken in order and counted.
+    pub fn is_core(self) -> bool {
+        matches!(self, Self::Lesson | Self::Exercise)
     }
 }
 
@@ -76,8 +85,14 @@ pub struct LessonStep {
     /// Only a card may have no run.
     pub run: Option<StepRun>,
     pub goal: Option<Goal>,
-    /// A card's title and text in lower case, for the filter.
+    /// A card's title, text and keywords, folded for the filter.
     pub plain_text: String,
+}
+
+impl LessonStep {
+    pub fn exercise(&self) -> Option<&Exercise> {
+        self.goal.as_ref()?.exercise.as_ref()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -89,7 +104,11 @@ pub enum Task {
     /// The learner chooses an answer with the run in view.
     Ask,
     Break,
-    Mend,
+    /// The learner changes settings. Released lessons call this `mend`.
+    #[serde(alias = "mend")]
+    Fix,
+    /// The learner writes Java.
+    Write,
     Explain,
     #[default]
     Read,
@@ -97,7 +116,7 @@ pub enum Task {
 
 impl Task {
     pub fn name(self) -> &'static str {
-        ["predict", "watch", "ask", "break", "mend", "explain", "read"][self as usize]
+        ["predict", "watch", "ask", "break", "fix", "write", "explain", "read"][self as usize]
     }
 
     pub fn is_question(self) -> bool {
@@ -105,7 +124,7 @@ impl Task {
     }
 
     pub fn has_goal(self) -> bool {
-        matches!(self, Self::Break | Self::Mend)
+        matches!(self, Self::Break | Self::Fix | Self::Write)
     }
 }
 
@@ -129,7 +148,7 @@ pub struct StepRun {
     pub fault_length: Millis,
 }
 
-/// What a break or a mend asks for.
+/// What a step asks the learner to bring about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Goal {
     /// The goal as the worker reads it. The page only passes it on.
@@ -143,6 +162,7 @@ pub struct Goal {
     pub par: Option<u32>,
     /// Whether the step starts from the faults with which the learner met the one before.
     pub replays_faults: bool,
+    pub exercise: Option<Exercise>,
 }
 
 /// A setting that the learner may change.

@@ -16,10 +16,13 @@ impl CourseMap {
         format!("course/{}/_map.bin", lang.code())
     }
 
-    /// Lists the lessons proper, without challenges, symptoms and cards.
+    /// Lists the lessons and exercises, without challenges, symptoms and cards.
     pub fn lessons(&self) -> impl Iterator<Item = &MapEntry> {
-        let entries = self.chapters.iter().flat_map(|chapter| &chapter.entries);
-        entries.filter(|entry| entry.kind == LessonKind::Lesson)
+        self.entries().filter(|entry| entry.kind.is_core())
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &MapEntry> {
+        self.chapters.iter().flat_map(|chapter| &chapter.entries)
     }
 }
 
@@ -39,4 +42,6 @@ pub struct MapEntry {
     /// The minutes that it takes or the cards that it has, in words. It may be empty.
     pub size: String,
     pub is_on_short_path: bool,
+    /// The ids of its steps. A page of cards has none to do.
+    pub steps: Vec<String>,
 }

@@ -2,6 +2,9 @@
 
 mod allowed;
 mod attempt;
+mod exercise;
+pub mod filter;
+mod gap;
 mod judging;
 mod lesson;
 mod map;
@@ -10,6 +13,8 @@ mod progress;
 
 pub use allowed::Allowed;
 pub use attempt::{Attempt, AttemptStatus};
+pub use exercise::{CheckCode, CodeFailure, Exercise};
+pub use gap::{Gap, LineEdit};
 pub use judging::{
     Assessment, CarryFaults, Judge, Judgement, LeverPosition, Resume, Trial, TrialOutcome,
 };

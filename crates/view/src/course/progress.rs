@@ -1,9 +1,10 @@
 //! What a learner has done, in the form that is stored and exported: a heading, and then a mark on
 //! each line.
 
+use std::collections::HashSet;
 use std::fmt;
 
-use super::Lesson;
+use super::{CourseMap, Lesson};
 
 const HEADING: &str = "halfwheel-progress ";
 const FORMAT: &str = "1";
@@ -20,11 +21,13 @@ pub struct Progress {
 pub enum ProgressError {
     /// The heading names a later format.
     Newer,
+    TooLarge,
     Unreadable,
 }
 
 impl Progress {
-    pub const MAX_BYTES: usize = 1 << 16;
+    /// The limit on a file, and on the result of importing one. The whole course takes a few KB.
+    pub const MAX_BYTES: usize = 1 << 18;
 
     pub fn read(text: &str) -> Result<Self, ProgressError> {
         let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
@@ -37,7 +40,7 @@ impl Progress {
         let is_mark = |line: &str| {
             line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-/+".contains(&byte))
         };
-        if text.len() > Self::MAX_BYTES || !lines.clone().all(is_mark) {
+        if !lines.clone().all(is_mark) {
             return Err(ProgressError::Unreadable);
         }
         Ok(Self { marks: lines.map(String::from).collect() })
@@ -72,9 +75,25 @@ impl Progress {
     }
 
     pub fn merge(&mut self, other: Self) {
-        for mark in other.marks {
-            self.add(mark);
+        let mut known: HashSet<String> = self.marks.iter().cloned().collect();
+        self.marks.extend(other.marks.into_iter().filter(|mark| known.insert(mark.clone())));
+    }
+
+    /// Adds the marks of a file, or else changes nothing. The file and this browser may each have
+    /// some steps of a lesson, which is then finished.
+    pub fn import(&mut self, file: &[u8], map: &CourseMap) -> Result<(), ProgressError> {
+        let mut merged = self.clone();
+        merged.merge(Self::read(&String::from_utf8_lossy(file))?);
+        for entry in map.entries().filter(|entry| !entry.steps.is_empty()) {
+            if entry.steps.iter().all(|step| merged.has(&format!("{}/{step}", entry.id))) {
+                merged.add(entry.id.clone());
+            }
         }
+        if file.len().max(merged.to_string().len()) > Self::MAX_BYTES {
+            return Err(ProgressError::TooLarge);
+        }
+        *self = merged;
+        Ok(())
     }
 
     fn has(&self, mark: &str) -> bool {

@@ -11,12 +11,14 @@ use crate::browser::dom;
 use crate::pages::course::prose::Prose;
 use crate::ui::{Icon, RichText};
 
-/// The card that the address names starts open, and is scrolled into view within `page`.
+/// The card that the address names starts open, and is scrolled into view within `page`. A click
+/// names the card, so that Back from one of its links comes to it again.
 #[component]
 pub fn Card(
     lesson: Arc<Lesson>,
     index: usize,
     is_hidden: Signal<bool>,
+    filter: RwSignal<String>,
     page: NodeRef<Div>,
 ) -> impl IntoView {
     let app = App::get();
@@ -31,16 +33,27 @@ pub fn Card(
             }
         });
     }
+    let id = StoredValue::new(step.id.clone());
+    let address = move || {
+        filter.track();
+        app.route.get_untracked().without("card").with("part", &id.read_value()).to_string()
+    };
     let run = step.run.is_some().then(|| {
         view! {
-            <a class="button primary" href=app.route.get_untracked().without("card").with("part", &step.id).to_string()>
+            <a class="button primary" href=address>
                 <Icon name="play" />
                 {app.text("course.run")}
             </a>
         }
     });
     view! {
-        <details class="card" prop:open=is_named hidden=is_hidden node_ref=card>
+        <details
+            class="card"
+            prop:open=is_named
+            hidden=is_hidden
+            node_ref=card
+            on:click=move |_| app.note_parameter("card", &id.read_value())
+        >
             <summary>
                 <RichText text=step.title.clone() />
             </summary>

@@ -4,6 +4,7 @@ mod card;
 
 use std::sync::Arc;
 
+use halfwheel_view::course::filter::matches;
 use halfwheel_view::course::{Lesson, LessonStep};
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -17,15 +18,17 @@ use card::Card;
 pub fn CardList(lesson: Arc<Lesson>) -> impl IntoView {
     let app = App::get();
     let page = NodeRef::<Div>::new();
-    let filter = RwSignal::new(String::new());
-    let has_every_word = move |step: &LessonStep| {
-        let words = filter.read().to_ascii_lowercase();
-        words.split_whitespace().all(|word| step.plain_text.contains(word))
+    let filter = app.route.read_untracked().get("filter").unwrap_or_default().to_string();
+    let filter = RwSignal::new(filter);
+    let set_filter = move |words: String| {
+        app.note_parameter("filter", &words);
+        filter.set(words);
     };
+    let has_every_word = move |step: &LessonStep| matches(&step.plain_text, &filter.read());
     let card = |index: usize| {
         let own = lesson.clone();
         let is_hidden = Signal::derive(move || !has_every_word(&own.steps[index]));
-        view! { <Card lesson=lesson.clone() index is_hidden page /> }
+        view! { <Card lesson=lesson.clone() index is_hidden filter page /> }
     };
     let cards = (0..lesson.steps.len()).map(card).collect_view();
     let title = lesson.title.clone();
@@ -46,7 +49,7 @@ pub fn CardList(lesson: Arc<Lesson>) -> impl IntoView {
                 placeholder=app.text("course.filter")
                 aria-label=app.text("course.filter")
                 prop:value=filter
-                on:input:target=move |event| filter.set(event.target().value())
+                on:input:target=move |event| set_filter(event.target().value())
             />
             {cards}
             <p class="empty" role="status">{nothing_found}</p>

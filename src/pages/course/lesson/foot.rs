@@ -1,14 +1,15 @@
 //! How the attempt stands, and the buttons that lead on from there.
 
 use halfwheel_text::count;
-use halfwheel_view::course::{AttemptStatus, Judgement, Task};
+use halfwheel_view::Rich;
+use halfwheel_view::course::{AttemptStatus, CodeFailure, Judgement, LessonKind, Task};
 use leptos::html::Div;
 use leptos::prelude::*;
 
-use super::onward::Onward;
+use super::onward::{Onward, PathEnd};
 use crate::browser::dom;
 use crate::pages::course::learner::{Learner, LessonCommand, Place};
-use crate::ui::Button;
+use crate::ui::{Button, RichText};
 
 #[derive(Clone, PartialEq)]
 struct Status {
@@ -26,12 +27,24 @@ pub fn Foot(place: Place, script: NodeRef<Div>) -> impl IntoView {
     let step = place.step();
     let task = step.task;
     let hints = step.hints.len();
+    let is_challenge = place.lesson.kind == LessonKind::Challenge;
     let par = step.goal.as_ref().and_then(|goal| goal.par);
     let status = Memo::new(move |_| status(learner, par));
     let sentence = move || {
         let key = format!("course.outcome.{}", status.read().as_ref()?.name);
-        let runs = count(learner.runs_tried());
-        Some(app.words().fill(&key, &[("runs", &runs), ("count", &par.unwrap_or(0).to_string())]))
+        let args =
+            [("runs", &*count(learner.runs_tried())), ("count", &par.unwrap_or(0).to_string())];
+        let mut text = app.words().rich(&key, &args);
+        if let AttemptStatus::Failed(CodeFailure { reason, faults, .. }) =
+            &learner.attempt.read().status
+        {
+            for sentence in [reason].into_iter().chain(faults) {
+                text = text
+                    + Rich::from(app.words().lang.pick(" ", "").to_string())
+                    + sentence.clone();
+            }
+        }
+        Some(view! { <RichText text /> })
     };
     let commands = Memo::new(move |_| {
         let attempt = learner.attempt.read();
@@ -44,17 +57,23 @@ pub fn Foot(place: Place, script: NodeRef<Div>) -> impl IntoView {
             _ if attempt.hints_shown < hints => Some(LessonCommand::Hint),
             _ => Some(LessonCommand::ShowSolution),
         };
-        remedy.into_iter().chain(help).collect::<Vec<_>>()
+        let has_passed = attempt.status == AttemptStatus::Judged(Judgement::Met);
+        let check = (task == Task::Write && !has_passed).then_some(LessonCommand::CheckCode);
+        remedy.into_iter().chain(help).chain(check).collect::<Vec<_>>()
     });
     let keep_focus = move || _ = script.get_untracked().map(|script| script.focus());
     let button = move |command: LessonCommand| {
-        let (key, class) = label(command);
+        let (key, class) = match command {
+            LessonCommand::ShowSolution if is_challenge => ("course.give-up", "small"),
+            _ => label(command),
+        };
         let press = move |click| {
             if dom::is_second_tap(&click) {
                 return;
             }
-            let stays = command == LessonCommand::Hint
-                && learner.attempt.read_untracked().hints_shown + 1 < hints;
+            let has_more_hints = learner.attempt.read_untracked().hints_shown + 1 < hints;
+            let stays = command == LessonCommand::CheckCode
+                || (command == LessonCommand::Hint && has_more_hints);
             if !stays {
                 keep_focus();
             }
@@ -70,6 +89,7 @@ pub fn Foot(place: Place, script: NodeRef<Div>) -> impl IntoView {
             >
                 {sentence}
             </p>
+            <PathEnd place=place.clone() />
             <For each=move || commands.get() key=|command| label(*command).0 children=button />
             <Onward place />
         </div>
@@ -83,6 +103,7 @@ fn label(command: LessonCommand) -> (&'static str, &'static str) {
         LessonCommand::PlayFailure => ("course.face", "small primary"),
         LessonCommand::StartOver => ("course.again", "small"),
         LessonCommand::ShowSolution => ("course.solution", "small"),
+        LessonCommand::CheckCode => ("source.check", "small primary"),
         LessonCommand::Reveal => ("course.reveal", "small primary"),
         _ => ("course.hint", "small"),
     }
@@ -100,6 +121,10 @@ fn status(learner: Learner, par: Option<u32>) -> Option<Status> {
         AttemptStatus::Searching => (WAITING, "searching", None),
         AttemptStatus::Beaten(_) => (SHORT, "beaten", Some(LessonCommand::PlayFailure)),
         AttemptStatus::Unproven => (SHORT, "unproven", None),
+        // Starting over is for code that cannot even run, since it replaces the learner's.
+        AttemptStatus::Failed(failure) => {
+            ("status parked long", "failed", again.filter(|_| failure.run.is_none()))
+        }
         AttemptStatus::Judged(Judgement::Met) => match par {
             _ if attempt.saw_solution => (GOOD, "shown", again),
             Some(par) if attempt.added_faults() > par => (GOOD, "over-par", again),

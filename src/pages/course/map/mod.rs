@@ -1,37 +1,36 @@
 //! The course map.
 
 mod chapter;
+mod short_path;
 mod tick;
 mod transfer;
 
+use std::cell::Cell;
 use std::sync::Arc;
 
-use halfwheel_view::course::{CourseMap, MapEntry};
+use halfwheel_view::course::CourseMap;
+use leptos::html::Div;
 use leptos::prelude::*;
 
 use super::learner::Learner;
-use crate::ui::RichText;
+use super::saved_progress;
 use chapter::ChapterSection;
-use tick::Tick;
+use short_path::ShortPath;
 use transfer::Transfer;
+
+thread_local! {
+    /// Where the map was left, so that coming back from a lesson shows that lesson.
+    static SCROLLED: Cell<i32> = const { Cell::new(0) };
+}
 
 #[component]
 pub fn MapPage(map: Arc<CourseMap>) -> impl IntoView {
     let learner = Learner::get();
     let app = learner.app;
-    let stop = |lesson: &MapEntry| {
-        view! {
-            <li>
-                <a href=format!("#lesson={}&path=short", lesson.id)>
-                    <Tick id=lesson.id.clone() />
-                    <span>
-                        <RichText text=lesson.title.clone() />
-                    </span>
-                </a>
-            </li>
-        }
-    };
-    let path = map.lessons().filter(|lesson| lesson.is_on_short_path).map(stop).collect_view();
+    let page = NodeRef::<Div>::new();
+    Effect::new(move |_| page.get().map(|page| page.set_scroll_top(SCROLLED.get())));
+    let path = view! { <ShortPath map=map.clone() /> };
+    let transfer = view! { <Transfer map=map.clone() /> };
     let chapters = map.chapters.iter().cloned();
     let chapters = chapters.map(|chapter| view! { <ChapterSection chapter /> }).collect_view();
     let standing = move || {
@@ -39,9 +38,12 @@ pub fn MapPage(map: Arc<CourseMap>) -> impl IntoView {
         let progress = learner.progress.read();
         let all = map.lessons().count();
         let done = map.lessons().filter(|lesson| progress.has_finished(&lesson.id)).count();
-        let resume = map.lessons().find(|lesson| !progress.has_finished(&lesson.id)).map(|next| {
+        let on_path =
+            short_path::next(&map, &progress).filter(|_| saved_progress::is_on_short_path());
+        let in_course = || map.lessons().find(|lesson| !progress.has_finished(&lesson.id));
+        let resume = on_path.or_else(in_course).map(|next| {
             let verb = words.get(if done == 0 { "course.begin" } else { "course.resume" });
-            let address = format!("#lesson={}", next.id);
+            let address = on_path.map_or_else(|| format!("#lesson={}", next.id), short_path::link);
             view! { <a class="button primary" href=address>{verb + &next.title.plain()}</a> }
         });
         let tally =
@@ -49,18 +51,15 @@ pub fn MapPage(map: Arc<CourseMap>) -> impl IntoView {
         view! { {resume} <span class="tally">{tally}</span> }
     };
     view! {
-        <div class="page map">
+        <div class="page map" node_ref=page on:scroll:target=|event| SCROLLED.set(event.target().scroll_top())>
             <div class="welcome">
                 <h2>{app.text("course.title")}</h2>
                 <p>{app.text("course.lead")}</p>
                 <div class="buttons">{standing}</div>
             </div>
-            <section class="path">
-                <h3>{app.text("course.path")}</h3>
-                <ol>{path}</ol>
-            </section>
+            {path}
             {chapters}
-            <Transfer />
+            {transfer}
         </div>
     }
 }
