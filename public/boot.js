@@ -300,7 +300,7 @@
     document.head.append(Object.assign(document.createElement("script"), { textContent }));
   });
 
-  /** Mends the cached copies of the files that the browser loads unchecked. The page works without them. */
+  /** Repairs the cached copies of the files that the browser loads unchecked. The page works without them. */
   function checkUncheckedFiles() {
     if (!fragmentTag) Promise.allSettled(["retry.js", "floor.js", "icon.svg"].map(asset));
   }

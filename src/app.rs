@@ -113,7 +113,7 @@ pub struct App {
 
 #[derive(Clone, PartialEq)]
 pub struct Refused {
-    /// A link that cannot be unpacked has no text to mend.
+    /// A link that cannot be unpacked has no text to fix.
     pub document: Option<Document>,
     pub problem: Problem,
 }
@@ -300,7 +300,7 @@ impl App {
         self.outline().is_some_and(|outline| outline.sides.len() > 1)
     }
 
-    /// The text in the editor: one that waits to be mended, or else the one that ran.
+    /// The text in the editor: one that waits to be fixed, or else the one that ran.
     pub fn written_text(self) -> String {
         let refused = self.refused.get().and_then(|refused| refused.document);
         refused.or_else(|| self.document()).unwrap_or_default().text

@@ -52,9 +52,9 @@ impl App {
     ) -> Result<(), Problem> {
         self.player.pause();
         self.submit(Box::new(move || {
-            // A change starts from the last text that ran, and would overwrite one being mended.
+            // A change starts from the last text that ran, and would overwrite one being fixed.
             if self.refused.read().as_ref().is_some_and(|refused| refused.document.is_some()) {
-                let cause = self.words().rich("editor.mend-first", &[]);
+                let cause = self.words().rich("editor.fix-first", &[]);
                 return Err(Problem { cause, place: None });
             }
             Ok(request(self.document().ok_or_else(cancelled)?, self.step()))
@@ -74,7 +74,7 @@ impl App {
     }
 
     /// Runs a text from outside: a link, a file, the editor or the history. A text that cannot run,
-    /// or that the reader stops, is kept to be mended.
+    /// or that the reader stops, is kept to be fixed.
     pub async fn open(self, document: Document, seek: Seek) -> Result<(), Problem> {
         self.abandon_changes();
         let epoch = self.epoch();

@@ -55,7 +55,7 @@ impl App {
         drop(turn.lock().await);
         let epoch = self.epoch();
         let document = untrack(|| self.written_document()).ok_or_else(cancelled)?;
-        // A student who writes a producer cannot mend the consumer either.
+        // A student who writes a producer cannot fix the consumer either.
         let is_setting_homework =
             untrack(|| self.outline()).is_some_and(|outline| outline.is_homework);
         let page = self.page.get_untracked();

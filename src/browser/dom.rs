@@ -74,6 +74,13 @@ pub fn reveal(scroller: &Element, first: &Element, last: &Element) {
     scroller.set_scroll_top(scroller.scroll_top() + by as i32);
 }
 
+/// Scrolls whatever holds an element, by as little as shows all of it.
+pub fn scroll_into_view(element: &Element) {
+    let options = web_sys::ScrollIntoViewOptions::new();
+    options.set_block(web_sys::ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
 /// Scrolls one box sideways, to bring an element as near to its middle as it can come.
 pub fn centre(scroller: &Element, element: &Element) {
     let [room, element] = [scroller, element].map(Element::get_bounding_client_rect);

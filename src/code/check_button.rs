@@ -12,7 +12,7 @@ pub fn CheckButton() -> impl IntoView {
     let check = Check::get();
     let press = move || {
         if app.refused.read_untracked().is_some() && app.pending_changes.get_untracked() == 0 {
-            app.say(untrack(|| app.words()).get("source.mend-first"));
+            app.say(untrack(|| app.words()).get("source.fix-first"));
         }
         check.start();
     };

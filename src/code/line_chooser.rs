@@ -63,7 +63,7 @@ pub fn LineChooser(
                     on:click=select
                 >
                     <span class="number">{index + 1}</span>
-                    <code style:padding-left=move || indentation(&line())>{move || line().trim().to_string()}</code>
+                    <code style:padding-left=move || indentation(&line())>{move || breakable(line().trim())}</code>
                 </button>
                 {move || mark("wrong").map(|text| view! { <p class="wrong"><RichText text /></p> })}
             </li>
@@ -75,7 +75,7 @@ pub fn LineChooser(
         view! { <Button class="quiet bare" icon label=app.text(key) disabled on_press=press /> }
     };
     let offer = move |line: String| {
-        let label = line.clone();
+        let label = breakable(&line);
         let add = move |click| {
             if !dom::is_second_tap(&click) || line == "}" {
                 edit(LineEdit::Add { line: &line, below: selected.get_untracked() });
@@ -98,6 +98,11 @@ pub fn LineChooser(
             <div class="line-offers" role="group" aria-labelledby="line-offers">{offers}</div>
         </div>
     }
+}
+
+/// A long chain of calls has no space at which it could wrap.
+fn breakable(line: &str) -> impl IntoView + use<> {
+    line.split_inclusive(['.', '(']).map(|part| view! { {part.to_string()}<wbr /> }).collect_view()
 }
 
 /// Half the editor's indentation, since a phone's lines are short.

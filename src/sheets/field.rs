@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use crate::app::App;
 use crate::ui::{Button, RichText};
 
-/// A refused text stays in its box, to be mended or reverted. A refused choice goes back to the
+/// A refused text stays in its box, to be fixed or reverted. A refused choice goes back to the
 /// value in force, and only its reason stays.
 #[component]
 pub fn FieldRow(

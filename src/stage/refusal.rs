@@ -20,7 +20,7 @@ pub fn Refusal() -> impl IntoView {
         {
             return None;
         }
-        let mend = document.filter(|_| app.page.get().has_readers_document()).map(|_| {
+        let fix = document.filter(|_| app.page.get().has_readers_document()).map(|_| {
             let command = Command::TogglePane(Pane::Editor);
             view! { <Button class="small" icon="edit" label=app.text("page.fix") command /> }
         });
@@ -28,7 +28,7 @@ pub fn Refusal() -> impl IntoView {
             <div class="refusal" role="alert">
                 <b>{app.text("page.not-opened")}</b>
                 <ProblemText problem />
-                {mend}
+                {fix}
             </div>
         })
     }

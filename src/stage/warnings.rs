@@ -13,7 +13,7 @@ use crate::ui::{Button, RichText};
 pub fn Warnings() -> impl IntoView {
     let app = App::get();
     let dismissed = RwSignal::new(Vec::<String>::new());
-    // Only someone who can mend the scenario is told: a lesson chose its own keys, and an embed has
+    // Only someone who can fix the scenario is told: a lesson chose its own keys, and an embed has
     // no editor. The editor lists the warnings itself.
     let is_wanted = move || {
         let story = app.player.story.read();

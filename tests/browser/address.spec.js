@@ -94,7 +94,7 @@ test("Undo survives a starting point, Back and a reload", async ({ page, open })
   await expect(button(page, "Undo")).toBeDisabled();
   await currentRow(page).click();
   await button(page, "Drop it").click();
-  await button(page, "Break · 1").waitFor();
+  await button(page, "Inject · 1").waitFor();
   await link(page, "Compare").click();
   await page.goBack();
   await button(page, "Mine").click();
@@ -104,9 +104,9 @@ test("Undo survives a starting point, Back and a reload", async ({ page, open })
 
   await button(page, "Undo").click();
   await expect(button(page, "Mine")).toBeVisible();
-  await expect(button(page, "Break · 1")).toBeVisible();
+  await expect(button(page, "Inject · 1")).toBeVisible();
   await button(page, "Undo").click();
-  await expect(button(page, "Break")).toBeVisible();
+  await expect(button(page, "Inject")).toBeVisible();
   await expect(position(page)).toHaveValue("3");
   await expect(button(page, "Undo")).toBeDisabled();
 });

@@ -80,7 +80,7 @@ test("a mistake is told on its line, and its draft survives a reload, a visit an
   await open(CODE_PAGE);
   await pasteCode(page, REDIS_FIRST);
   await position(page).press("End");
-  const ending = "Nothing more happens, and every promise holds.";
+  const ending = "The run ends, and every guarantee holds.";
   await expect(sentence(page)).toHaveText(ending);
   // Undo takes back all that was typed without a pause, which lasts 700 ms.
   await page.waitForTimeout(2000);

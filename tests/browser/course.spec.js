@@ -1,58 +1,39 @@
 // The course, taken on a phone.
 
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-
-import { expectText, scenarioText, textOf } from "./support/editor.js";
-import { ROOT } from "./support/host.js";
-import { button, position, press, sentence, sheet } from "./support/stage.js";
+import {
+  addLine,
+  codeLine,
+  inject,
+  injectOnMachine,
+  link,
+  next,
+  panel,
+  pressInTurn,
+  skip,
+  status,
+  ticks,
+} from "./support/course.js";
+import { expectText, ownCode, paste, scenarioText, textOf } from "./support/editor.js";
+import { button, machine, position, press, sentence, sheet } from "./support/stage.js";
 import { DESKTOP, PHONE, expect, expectAccessible, fragmentOf, ready, test } from "./support/test.js";
 
-const SAVED = join(ROOT, "crates/course/tests/format-1/progress.txt");
-
-const link = (page, name) => page.getByRole("link", { name, exact: true });
-const next = (page) => link(page, "Next");
-const panel = (page) => page.locator(".lesson-panel");
-const status = (page) => panel(page).getByRole("status");
-const ticks = (page, id) => page.locator(`.chapter a[href="#lesson=${id}"]`).getByRole("img");
 const scene = (page) => page.locator("svg.scene");
-
-/** Steps back from the end until the last row with this label is in view, and taps it. */
-async function tapRow(page, label) {
-  const row = page.getByRole("button", { name: new RegExp(`^Step \\d+: ${label}$`) }).last();
-  await expect(async () => {
-    if (!(await row.isVisible())) await button(page, "Previous step").tap();
-    await expect(row).toBeVisible({ timeout: 200 });
-  }).toPass({ intervals: [0] });
-  await row.tap();
-}
-
-async function strike(page, label, fault) {
-  await tapRow(page, label);
-  await button(page, fault).tap();
-  await button(page, "Skip to the result").tap();
-}
-
-async function pull(page, lever) {
-  await button(page, lever).tap();
-  await button(page, "Skip to the result").tap();
-}
 
 /** Runs in the page: one press of a learner who guesses, takes every hint and then looks at the solution. */
 function pressOn() {
   if (!document.querySelector(".lesson-panel.undone")) return "done";
   const guess = document.querySelector(".answer.parked + .answer") ?? document.querySelector(".answer");
   const isJudging = document.querySelector(".status.waiting");
-  const buttons = [...document.querySelectorAll(".foot button")];
+  const buttons = [...document.querySelectorAll(".foot button")].filter((one) => !/Check|检查/.test(one.textContent));
   (guess ?? (isJudging ? buttons.find((skip) => /Skip|看结果/.test(skip.textContent)) : buttons.at(-1)))?.click();
   return document.querySelector(".foot .status").textContent;
 }
 
 test.use({ viewport: PHONE, hasTouch: true, contextOptions: { reducedMotion: "reduce" } });
 
-test("a lesson is finished by predicting, breaking, mending and explaining", async ({ page, open }) => {
+test("a lesson is finished by predicting, breaking, fixing and explaining", async ({ page, open }) => {
   await open("#page=lessons");
-  await page.getByRole("link", { name: "Start: Two writes" }).tap();
+  await page.getByRole("link", { name: "Start: The dual write" }).tap();
   await expect(page.locator(".answer")).toHaveCount(3);
   await expect(next(page)).toHaveCount(0);
   await expect(position(page)).toBeHidden();
@@ -63,23 +44,26 @@ test("a lesson is finished by predicting, breaking, mending and explaining", asy
 
   await expect(button(page, "Hint")).toBeVisible();
   await expect(next(page)).toHaveCount(0);
-  await strike(page, "send", "Drop it");
-  await expect(status(page)).toContainText("You did it");
+  await inject(page, "send", "Drop it");
+  await expect(status(page)).toContainText("Passed");
   await next(page).tap();
 
-  await expect(panel(page)).toContainText("Your fault stays");
-  await position(page).fill("2");
-  await expect(sentence(page)).toContainText("lost");
-  await pull(page, "Send, then write");
-  await button(page, "Play it").tap();
+  await expect(panel(page)).toContainText("Your fault is still there");
+  await codeLine(page, "messageSender.send(order);").tap();
+  await button(page, "Remove the line").tap();
+  await addLine(page, "outboxRepository.append(order);");
+  await button(page, "Check my code").tap();
+  await expect(status(page)).toContainText("message lost");
   await expect(next(page)).toHaveCount(0);
-  await pull(page, "Outbox");
-  await expect(status(page)).toContainText("You did it");
+  await codeLine(page, "outboxRepository.append(order);").tap();
+  await addLine(page, "@Transactional");
+  await button(page, "Check my code").tap();
+  await expect(status(page)).toContainText("Passed");
   await expectAccessible(page);
   await next(page).tap();
 
   await expect(panel(page).getByRole("blockquote")).toBeHidden();
-  await button(page, "I have said it. Compare").tap();
+  await button(page, "Show the model answer").tap();
   await expect(panel(page).getByRole("blockquote")).toBeVisible();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
 
@@ -93,14 +77,14 @@ test("a challenge is met at par, through a reload and a change of language", asy
   await open("#lesson=lose-an-order");
   await button(page, "Hint").tap();
   await expect(page.locator(".reply")).toHaveCount(1);
-  await strike(page, "commit", "Slow it");
+  await inject(page, "local commit", "Slow it");
   await expect(status(page)).toContainText("Not there yet");
 
   await page.reload();
   await ready(page);
-  await button(page, "Skip to the result").tap();
-  await strike(page, "COMMIT", "Drop it");
-  await expect(status(page)).toContainText("Done at par");
+  await skip(page);
+  await inject(page, "COMMIT", "Drop it");
+  await expect(status(page)).toContainText("Optimal");
   await press(page, "中文");
   await expect(status(page)).toContainText("最优解");
   await page.getByRole("link", { name: "课程目录" }).tap();
@@ -129,32 +113,9 @@ for (const lang of ["en", "zh"]) {
       }
       await panel(page).getByRole("link").first().tap();
     }
-    await expect(page.locator(".tally")).toContainText(/30\D+30/);
+    await expect(page.locator(".tally")).toContainText(/46\D+46/);
   });
 }
-
-test("with storage refused, progress is imported, added to and exported", async ({ page, open }) => {
-  await page.addInitScript(() => {
-    Object.defineProperty(window, "localStorage", {
-      get() {
-        throw new DOMException("refused", "SecurityError");
-      },
-    });
-  });
-  await open("#page=lessons");
-  await page.getByLabel("Import progress").setInputFiles(SAVED);
-  await expect(ticks(page, "two-writes")).toHaveCount(1);
-  await page
-    .getByLabel("Import progress")
-    .setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.from("?") });
-  await expect(page.locator(".notice")).toContainText("Nothing has changed");
-
-  await page.locator('.chapter a[href="#lesson=dedupe"]').tap();
-  await page.locator(".answer").first().tap();
-  await page.getByRole("link", { name: "Course map" }).tap();
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export progress").tap()]);
-  expect(readFileSync(await download.path(), "utf8")).toBe(`${readFileSync(SAVED, "utf8")}dedupe/again\n`);
-});
 
 test("a lesson's text is fetched only when it is opened, also in an embed", async ({ page, open }) => {
   const fetched = [];
@@ -169,19 +130,6 @@ test("a lesson's text is fetched only when it is opened, also in an embed", asyn
 test("an address that names no lesson says so, as text", async ({ page, open }) => {
   await open("#lesson=<b>../x");
   await expect(page.getByRole("alert")).toContainText("<b>../x");
-});
-
-test("progress that the released version stored still counts, and is added to", async ({ page, open }) => {
-  const saved = readFileSync(SAVED, "utf8");
-  await page.addInitScript((text) => location.host && localStorage.setItem("halfwheel.progress", text), saved);
-  await open("#page=lessons");
-  await expect(ticks(page, "two-writes")).toHaveAccessibleName("done");
-  await page.locator('.chapter a[href="#lesson=lost-commit"]').tap();
-  await expect(page.locator("#step-title")).toContainText("A listener nobody finished");
-  await strike(page, "COMMIT", "Drop it");
-  await expect
-    .poll(() => page.evaluate(() => localStorage.getItem("halfwheel.progress")))
-    .toBe(`${saved}lost-commit/break\n`);
 });
 
 test("an unanswered prediction shows nothing of its run, whatever is pressed", async ({ page, open }) => {
@@ -216,17 +164,40 @@ test("an unanswered prediction shows nothing of its run, whatever is pressed", a
   }
 });
 
-test("the last hint of two-phase-commit works when it is followed to the letter", async ({ page, open }) => {
-  await open("#lesson=two-phase-commit&part=break");
-  await button(page, "Hint").tap();
-  await button(page, "Hint").tap();
-  await expect(page.locator(".reply").last()).toContainText("Step to A's last yes, tap Coordinator, and crash it.");
-  await tapRow(page, "A yes");
-  await page.getByRole("button", { name: /^Coordinator/ }).tap();
-  await button(sheet(page), "Crash").tap();
-  await button(page, "Skip to the result").tap();
-  await expect(status(page)).toContainText("You did it");
+test("a question's run cannot be changed, even once it is answered", async ({ page, open }) => {
+  await open("#lesson=two-writes");
+  await page.locator(".answer").nth(1).tap();
+  await machine(page, "^Stock DB").tap();
+  await expect(sheet(page)).toBeVisible();
+  await expect(button(sheet(page), "Crash")).toHaveCount(0);
 });
+
+test("a symptom shows its description and its evidence, and its story only once it is diagnosed", async ({
+  page,
+  open,
+}) => {
+  await page.setViewportSize(DESKTOP);
+  await open("#lesson=stuck-half");
+  await expect(panel(page)).toContainText("its stock has not moved");
+  await expect(page.getByText("Pending half messages")).toBeVisible();
+  await page.keyboard.press("End");
+  await expect(sentence(page)).toHaveText("Diagnose it from the console and the machines.");
+  await expect(scene(page)).not.toContainText("UNKNOW");
+  await page.locator(".answer").last().click();
+  await expect(scene(page)).toContainText("UNKNOW");
+});
+
+// The native tests follow every hint. These tap a machine, so the step on screen decides the result.
+for (const lesson of ["wheel", "clocks", "acks"]) {
+  test(`the last hint of ${lesson} works when it is followed to the letter`, async ({ page, open }) => {
+    await open(`#lesson=${lesson}&part=break`);
+    await pressInTurn(page, "Hint", "Hint");
+    const taps = page.locator(".reply").nth(1).locator("strong");
+    await expect(taps).toHaveCount(3);
+    await injectOnMachine(page, await taps.allTextContents());
+    await expect(status(page)).toContainText("Passed");
+  });
+}
 
 test("the reader's own text and its Undo survive a visit to a lesson", async ({ page, open }) => {
   await page.setViewportSize(DESKTOP);
@@ -271,9 +242,14 @@ test("a lesson is taken by keyboard alone, and the focus is never lost", async (
   await use(button(page, "Skip to the result"));
   await expect(script).toBeFocused();
   await use(next(page));
-  await use(button(page, "Outbox"));
-  await use(button(page, "Skip to the result"));
-  await expect(status(page)).toContainText("You did it");
+  await use(button(page, "Type"));
+  await paste(
+    ownCode(page),
+    "@Transactional\npublic void createOrder(Order o) { orderMapper.insert(o); outboxRepository.append(o); }",
+  );
+  await page.keyboard.press("Escape");
+  await use(button(page, "Check my code"));
+  await expect(status(page)).toContainText("Passed");
   await expectAccessible(page);
 });
 
@@ -292,9 +268,9 @@ for (const [width, height, least] of [
       expect(figure.y + figure.height).toBeLessThanOrEqual((await position(page).boundingBox()).y);
       await expect(button(page, "Undo")).toBeInViewport({ ratio: 0.9 });
     };
-    await open("#lesson=lost-commit&part=break");
+    await open("#lesson=sorted-set&part=break");
     await expectUsable();
-    await strike(page, "COMMIT", "Drop it");
+    await inject(page, "cancel", "Make it throw");
     await next(page).tap();
     await button(panel(page).getByRole("group"), /./).last().tap();
     await expect(button(page, "Skip to the result")).toBeInViewport();
@@ -317,14 +293,5 @@ test("cards are filtered, and a card's run leads back to the card", async ({ pag
   await expect(button(page, "Pause")).toBeVisible();
   await link(page, "Back to the list").tap();
   await expect(link(page, "Run it")).toBeInViewport();
-  await expect(link(page, "Run it")).toHaveAttribute("href", "#lesson=interview&part=tcc");
-});
-
-test("a double tap on Skip does not ask for a hint", async ({ page, open }) => {
-  await open("#lesson=lose-an-order");
-  await tapRow(page, "COMMIT");
-  await button(page, "Drop it").tap();
-  await button(page, "Skip to the result").dblclick({ delay: 60 });
-  await expect(status(page)).toContainText("Not there yet");
-  await expect(page.locator(".reply")).toHaveCount(0);
+  await expect(link(page, "Run it")).toHaveAttribute("href", /^#lesson=interview&filter=.*&part=tcc$/);
 });

@@ -42,7 +42,7 @@ const test = base.extend({
           return true;
         },
       });
-      return { ...server, count, mend: () => (times = 0) };
+      return { ...server, count, fix: () => (times = 0) };
     });
     // The browser logs each bad answer.
     complaints.splice(0, Infinity, ...complaints.filter((complaint) => /Content Security|^asked for/.test(complaint)));
@@ -120,7 +120,7 @@ const WAYS = [
 
 for (const [file, { address = "", check }] of Object.entries(USES)) {
   for (const fault of WAYS.includes(file) ? Object.keys(FAULTS) : ["stale"]) {
-    test(`${file} that arrives once ${fault} is fetched afresh, which mends the cache`, async ({ page, badHost }) => {
+    test(`${file} that arrives once ${fault} is fetched afresh, which fixes the cache`, async ({ page, badHost }) => {
       const { site, count } = await badHost([file], fault);
       for (const visit of ["first", "second"]) {
         await page.goto("about:blank");
@@ -170,10 +170,10 @@ for (const file of NEEDED_TO_START) {
 
 for (const file of WORKER_FILES) {
   test(`${file} that stays bad gets a message on a link, and a reload works`, async ({ page, badHost }) => {
-    const { site, mend } = await badHost([file], "stale", Infinity);
+    const { site, fix } = await badHost([file], "stale", Infinity);
     await page.goto(`${site}#start=kafka-commit`);
     await expect(page.getByRole("alert")).toContainText("could not be loaded");
-    mend();
+    fix();
     await page.reload();
     await expect(figure(page)).toContainText("Coordinator");
   });

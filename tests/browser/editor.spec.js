@@ -42,7 +42,7 @@ test("a mistake is shown at its line, and costs neither the text nor the run", a
   await expectAccessible(page);
 
   await page.getByRole("button", { name: "Order", exact: true }).click();
-  await expect(page.locator(".notice")).toContainText("Mend it or undo it first");
+  await expect(page.locator(".notice")).toContainText("Fix it or undo it first");
   await expectText(text, BAD);
   await page.reload();
   await ready(page);
@@ -65,7 +65,7 @@ test("Go there follows the mistake that is shown now", async ({ page, text }) =>
 
 test("a fault that never strikes is pointed out", async ({ page, text }) => {
   await paste(text, 'fault = [{ kind = "drop", message = "end", order = "Z" }]');
-  await expect(page.locator(".editor-status")).toContainText("Never strikes");
+  await expect(page.locator(".editor-status")).toContainText("Never triggers");
 });
 
 test("a file can be opened, undone and saved, and one that is not text is refused", async ({ page, text }) => {

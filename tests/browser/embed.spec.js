@@ -113,7 +113,7 @@ test("the mouse wheel over a figure scrolls its host, and leaves the story where
 test("an embed keeps its controls in reach, and opens in full at what is on screen", async ({ page, open }) => {
   await page.setViewportSize({ width: 700, height: 560 });
   await open("?embed=1#start=opening&step=4&follow=B");
-  for (const name of ["Play", "Order", "Pay", "Break", "Find a failure", "Undo", "Settings"]) {
+  for (const name of ["Play", "Order", "Pay", "Inject", "Find a failure", "Undo", "Settings"]) {
     await expect(button(page, name)).toBeInViewport({ ratio: 0.98 });
   }
   const sentence = await page.locator(".sentence").textContent();

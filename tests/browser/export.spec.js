@@ -128,7 +128,7 @@ test("the animated picture plays as an image, and stands still for a reader who 
 
   await page.emulateMedia({ reducedMotion: "reduce" });
   await view("animated-svg", LOST_COMMIT);
-  await expect(page.locator(".rests text", { hasText: "Nothing more happens" })).toBeVisible();
+  await expect(page.locator(".rests text", { hasText: "The run ends" })).toBeVisible();
   await expect(page.locator(".moves").first()).toBeHidden();
 });
 
@@ -145,7 +145,7 @@ test("the exported page steps back and forth, plays, and asks for nothing", asyn
   await page.getByRole("button", { name: "Play" }).click();
   await expect(sentence).toContainText("is lost");
   await slider.press("End");
-  await expect(sentence).toContainText("no promise is broken");
+  await expect(sentence).toContainText("no violation");
   expect(asked).toHaveLength(1);
   await expectAccessible(page);
 });

@@ -51,9 +51,9 @@ test("a coding task is set, and a right, a wrong and a tampering answer are grad
   await page.goto(task);
   await ready(page);
   await expect(page.locator(".statement")).toHaveText("Deduct <once>.");
-  await expect(grade(page)).toContainText("with no fault at all");
+  await expect(grade(page)).toContainText("no added fault: message lost");
   await paste(ownCode(page), WRONG);
-  await expect(grade(page)).toContainText("is broken by 1 fault");
+  await expect(grade(page)).toContainText("fails with 1 fault");
   const wrong = await handIn(page, "=Li Lei");
   await paste(ownCode(page), RIGHT);
   await expect(grade(page)).toContainText("Passed");

@@ -41,7 +41,7 @@ test.describe("on a phone", () => {
 
 test("the keyboard alone commits a record and an offset, and time waits between calls", async ({ page, open }) => {
   await open(`?autoplay=0${fragmentOf('kind = "kafka"')}`);
-  await page.getByRole("button", { name: "Be the client" }).press("Enter");
+  await page.getByRole("button", { name: "Call the client", exact: true }).press("Enter");
   for (const name of ["+ Other id", "init", "begin", "send→b"]) await control(page, name).press("Enter");
   await expect(row(page, "read_uncommitted").locator(".solid")).toHaveText(["p1"]);
   await expect(page.getByRole("button", { name: "Play", exact: true })).toBeVisible();

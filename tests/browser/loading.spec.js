@@ -84,7 +84,7 @@ test("a press that outruns the worker's download waits, and is then carried out"
   await page.getByRole("button", { name: "Drop this commit" }).click();
   await expect(page.getByText("Loading the simulator")).toBeVisible();
   release();
-  await expect(page.getByRole("button", { name: /Break.* · 1/ })).toBeVisible();
+  await expect(page.getByRole("button", { name: /Inject.* · 1/ })).toBeVisible();
 });
 
 test("the worker's module is compiled once, however many workers start", async ({ page, open }) => {

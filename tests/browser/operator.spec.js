@@ -12,7 +12,7 @@ const deductions = (page) => report(page).orders[0].deductions;
 async function expectDeducted(page) {
   await expect(button(page, "Undo")).toBeEnabled();
   await position(page).press("End");
-  await expect(sentence(page)).toContainText("Nothing more happens");
+  await expect(sentence(page)).toContainText("The run ends");
   expect(deductions(page)).toBe(1);
 }
 
@@ -48,14 +48,14 @@ for (const [index, broker] of ["RocketMQ", "Kafka", "RabbitMQ", "Pulsar"].entrie
   test(`on ${broker} the console names the consumer, and replays a dead letter`, async ({ page, open }) => {
     await open(`#start=dead-letters&variant=${index + 1}&${AT_THE_END}&pane=console`);
     await expect(pane(page).getByRole("cell", { name: "Stock", exact: true }).first()).toBeVisible();
-    await expect(pane(page)).not.toContainText("nobody");
-    await expect(pane(page)).toContainText("waiting for a person");
+    await expect(pane(page)).not.toContainText("none");
+    await expect(pane(page)).toContainText("for manual handling");
     await button(pane(page), "Replay all").click();
     await expect(page).toHaveURL(/#s=/);
     await position(page).press("End");
-    await expect(sentence(page)).toContainText("Nothing more happens");
+    await expect(sentence(page)).toContainText("The run ends");
     await expect(page.locator(".figure .scene")).toContainText(/1\s*sold/);
-    await expect(pane(page)).not.toContainText("waiting for a person");
+    await expect(pane(page)).not.toContainText("for manual handling");
   });
 }
 

@@ -14,8 +14,8 @@ test("dropping the commit brings a check-back and one deduction", async ({ page,
 
   await expect(sentence(page)).toContainText("is lost");
   await expect(sheet(page)).toBeHidden();
-  await expect(sentence(page)).toContainText("no promise is broken", { timeout: 60_000 });
-  await expect(button(page, "Break · 1")).toBeVisible();
+  await expect(sentence(page)).toContainText("no violation", { timeout: 60_000 });
+  await expect(button(page, "Inject · 1")).toBeVisible();
   await expect(button(page, "Play")).toBeVisible();
   expect(report(page).orders).toMatchObject([{ checks_ms: [30_000], deductions: 1, status: "cancelled" }]);
 });
@@ -34,12 +34,12 @@ test("a fault made by keyboard alone is listed, reloads, and can be removed and 
 
   await page.reload();
   await ready(page);
-  await button(page, "Break · 1").press("Enter");
+  await button(page, "Inject · 1").press("Enter");
   await button(sheet(page), "Remove").press("Enter");
   await expect(button(sheet(page), "Remove")).toHaveCount(0);
   await page.keyboard.press("Escape");
   await page.keyboard.press("Control+z");
-  await expect(button(page, "Break · 1")).toBeVisible();
+  await expect(button(page, "Inject · 1")).toBeVisible();
 });
 
 test("two quick presses of Order place two orders", async ({ page, open }) => {

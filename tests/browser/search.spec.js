@@ -57,7 +57,7 @@ test("a failure that needs only a payment plays with that payment", async ({ pag
 test("a 20-minute outage loses a half message that shorter ones do not", async ({ page, open }) => {
   await page.setViewportSize(PHONE);
   await open(`?lang=zh${fragmentOf("stock.dedupe = 'unique-key'")}`);
-  const sheet = sheetOf(page, "自动找故障");
+  const sheet = sheetOf(page, "搜索故障");
   await sheet.open();
   await sheet.press("1");
   await expect(sheet.promise("no-loss")).toHaveClass("holds", SEARCH);
@@ -113,7 +113,7 @@ async function playFailure(page, promise) {
   await expect(page.getByRole("dialog")).toBeHidden();
   await page.keyboard.press("End");
   await expect(page.locator(".verdict.broken")).toBeVisible();
-  await expect(button(page, "Break · 1")).toBeVisible();
+  await expect(button(page, "Inject · 1")).toBeVisible();
   return JSON.parse(halfwheel(["run", page.url(), "--json"]).stdout).broken.map(({ promise }) => promise);
 }
 

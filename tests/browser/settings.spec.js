@@ -32,7 +32,7 @@ test("rare settings are folded, and one that is set keeps its place and the focu
   await expectText(await editor(page), /check_max = 3/);
 });
 
-test("a refused 70 stays marked while other fields change, until it is mended or reverted", async ({ page, open }) => {
+test("a refused 70 stays marked while other fields change, until it is fixed or reverted", async ({ page, open }) => {
   await open("#start=one-order&step=1");
   await press(page, "Settings");
   const after = box(page, "Cancel after");

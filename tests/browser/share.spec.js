@@ -143,7 +143,7 @@ test("the one file shares and saves from the disk", async ({ page, save }, info)
   expect(readFileSync(await save("png"), "latin1").slice(1, 4)).toBe("PNG");
   await button(page, "Close").click();
   await page.keyboard.press("End");
-  const last = await sentence(page).filter({ hasText: "Nothing more" }).textContent();
+  const last = await sentence(page).filter({ hasText: "The run ends" }).textContent();
   await press(page, "Share");
   const copy = info.outputPath("copy.html");
   copyFileSync(await save("html"), copy);

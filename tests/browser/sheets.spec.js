@@ -11,7 +11,7 @@ const SHEETS = {
   Machine: ["#start=one-order&step=6", ".hotspot.head >> nth=2", ".cell"],
   Timer: ["#start=kafka-wheel&step=3", ".hotspot.head", ".timer-figure g"],
   Log: ["#start=kafka-zombie&step=12", ".hotspot.head >> nth=-1", ".aligned"],
-  Promises: ["#start=commit-lost&variant=2&step=99", ".verdict", ".breach"],
+  Guarantees: ["#start=commit-lost&variant=2&step=99", ".verdict", ".breach"],
   Pay: [`${fragmentOf("order = [{}, {}]")}&step=99`, "button:has(use[href='#icon-pay'])", ".chip"],
   Follow: ["#start=backlog&step=3", ".following", ".chip"],
   Task: ["#start=rounds&step=2", "button:has(use[href='#icon-task'])", "input"],
@@ -110,17 +110,17 @@ test("a machine shows the stores that the stage leaves out, and explains the mar
   await expect(sheet(page)).not.toContainText("Struck out");
 });
 
-test("Break leads to a machine, which is cut off for the chosen time", async ({ page, open }) => {
+test("Inject leads to a machine, which is cut off for the chosen time", async ({ page, open }) => {
   await open("#start=all-goes-well&step=2");
-  await button(page, "Break").click();
+  await button(page, "Inject").click();
   await sheet(page).getByLabel("For how long").selectOption("90 s");
   await button(sheet(page), "Orders").press("Enter");
   await expect(sheet(page)).toBeFocused();
-  await sheet(page).getByText("Cut it off from").press("Enter");
+  await sheet(page).getByText("Partition it from").press("Enter");
   await button(sheet(page), "Broker").press("Enter");
   await expect(sheet(page)).toBeHidden();
-  await button(page, "Break · 1").click();
-  await expect(sheet(page).getByRole("listitem")).toContainText(/90 s.*strikes at 00:00\.08/);
+  await button(page, "Inject · 1").click();
+  await expect(sheet(page).getByRole("listitem")).toContainText(/90 s.*triggers at 00:00\.08/);
 });
 
 test("a broken promise leads to its causes, and each cause to its step", async ({ page, open }) => {

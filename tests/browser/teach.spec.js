@@ -39,7 +39,7 @@ test("a figure is renamed and annotated by clicking, and embedded", async ({ pag
   await sheet(page).getByText("Your own terms").click();
   await type(sheet(page).getByLabel("order · English"), "purchase");
   await expect(page.locator(".figure")).toContainText("Purchases DB");
-  const labels = { half: "① prepare", commit: "② write", COMMIT: "③ confirm", deliver: "④ notify" };
+  const labels = { "half message": "① prepare", "local commit": "② write", COMMIT: "③ confirm", deliver: "④ notify" };
   for (const [arrow, label] of Object.entries(labels)) {
     await type(sheet(page).getByLabel(`Label of ${arrow}`, { exact: true }).first(), label);
     await expect(page.locator(".figure")).toContainText(label);

@@ -136,7 +136,7 @@ test.describe("the workbench, standing still", () => {
     await press(page, "Show one");
     await expect(fates(page, "E")).toHaveCount(1);
     await press(page, "Show as a row");
-    await page.getByRole("link", { name: "Wheel against heap" }).click();
+    await page.getByRole("link", { name: "Wheel or heap: a benchmark" }).click();
     await page.getByRole("link", { name: "Try them by hand" }).click();
     await expect(fates(page, "E")).toHaveCount(1);
 
@@ -231,7 +231,7 @@ test("on a phone each task has its rounds and its bucket's number, and the execu
 test("the race runs in a worker, plots each load as it comes in, and stops when asked", async ({ page, open }) => {
   await open("#page=timers&view=race");
   await press(page, "0%");
-  const [worker] = await Promise.all([page.waitForEvent("worker"), press(page, "Start the race")]);
+  const [worker] = await Promise.all([page.waitForEvent("worker"), press(page, "Start the benchmark")]);
   const table = page.getByRole("table");
   await expect(table).toBeVisible({ timeout: 60_000 });
   await expect(page.getByRole("progressbar")).not.toHaveJSProperty("value", 0);

@@ -39,7 +39,7 @@ test("the opening plays before the worker has arrived, and a press waits for it"
   expect(await page.evaluate(() => performance.getEntriesByName("halfwheel:ready"))).toEqual([]);
 
   await page.unroute(/halfwheel_worker.*\.wasm/);
-  await expect(button(page, "Break · 1")).toBeVisible();
+  await expect(button(page, "Inject · 1")).toBeVisible();
   await expect(status(page, "Loading the simulator")).toHaveCount(0);
 });
 
@@ -55,7 +55,7 @@ test("a heavy link shows its progress, and Stop keeps both its text and the last
   await expect(page.getByRole("alert")).toContainText("You stopped this run");
   await expect(button(page, "Good")).toBeVisible();
   await page.keyboard.press("End");
-  await expect(sentence(page)).toContainText("Nothing more happens");
+  await expect(sentence(page)).toContainText("The run ends");
   await button(page, "Edit the text").click();
   await expectText(scenarioText(page), HEAVY);
   await button(page, "Undo").click();

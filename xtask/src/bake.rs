@@ -27,8 +27,14 @@ const COMPARE_SOURCES: [&str; 9] = [
 pub fn run(site: &Path, finish: Finish, cache: &Cache) -> Result<()> {
     let shipped = finish == Finish::Shipped;
     // Optimised, the Compare page's searches go a fault deeper.
-    let (profile, folder) = if shipped { ("release", "release") } else { ("dev", "debug") };
-    cargo(&format!("build --package halfwheel-bake --profile {profile}")).run()?;
+    let (build, folder) = match finish {
+        Finish::Shipped => ("build --package halfwheel-bake --release", "release"),
+        // Asking for what the native tests ask for reuses their libraries. It also builds the
+        // commands that some browser tests compare the page with.
+        Finish::Tested => ("build --workspace --exclude halfwheel-page --all-targets", "debug"),
+        Finish::Quick { .. } => ("build --package halfwheel-bake", "debug"),
+    };
+    cargo(build).run()?;
     let program = cache.target().join(folder).join(format!("halfwheel-bake{EXE_SUFFIX}"));
     let bake = |what: &str, inputs: &[&Path]| {
         let fill = |folder: &Path| Command::new(&program).arg(what).arg(folder).run();

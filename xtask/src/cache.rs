@@ -21,7 +21,7 @@ impl Cache {
         let metadata: Value =
             serde_json::from_str(&cargo("metadata --no-deps --format-version 1").text()?)?;
         let target = metadata["target_directory"].as_str().context("cargo names no target")?;
-        let name = if finish == Finish::Shipped { "shipped" } else { "quick" };
+        let name = if finish.is_optimised() { "shipped" } else { "quick" };
         Ok(Self { target: target.into(), home: [target, "xtask", name].iter().collect() })
     }
 

@@ -1,5 +1,7 @@
 //! Every test, the quickest first.
 
+use std::thread;
+
 use anyhow::Result;
 use clap::ValueEnum;
 
@@ -7,24 +9,34 @@ use crate::layout::Finish;
 use crate::shell::{Run, cargo, chosen_or_all, npm_tool};
 use crate::{setup, site};
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum TestStage {
     /// rustfmt, Clippy, Prettier, ESLint and tsc
     Lint,
     /// The Rust tests
     Native,
-    /// Playwright, on the release build
+    /// Playwright, on the optimised page
     Browser,
 }
 
 pub fn run(stages: &[TestStage]) -> Result<()> {
-    chosen_or_all(stages).iter().try_for_each(|stage| match stage {
-        TestStage::Lint => lint(),
-        TestStage::Native => {
-            cargo("test --workspace --exclude halfwheel-page --no-fail-fast").run()
+    let has = |stage| chosen_or_all(stages).contains(&stage);
+    if has(TestStage::Lint) {
+        lint()?;
+    }
+    // The site's link-time optimisation uses one core, so the native tests run beside it.
+    thread::scope(|scope| {
+        let site = has(TestStage::Browser).then(|| scope.spawn(|| site::build(Finish::Tested)));
+        if has(TestStage::Native) {
+            cargo("test --workspace --exclude halfwheel-page --no-fail-fast").run()?;
         }
-        TestStage::Browser => browser(),
-    })
+        site.map_or(Ok(()), |site| site.join().expect("the site's build has panicked"))
+    })?;
+    if has(TestStage::Browser) {
+        setup::browser()?;
+        npm_tool("playwright")?.arg("test").run()?;
+    }
+    Ok(())
 }
 
 fn lint() -> Result<()> {
@@ -35,12 +47,4 @@ fn lint() -> Result<()> {
     npm_tool("eslint")?.args(["--max-warnings", "0", "."]).run()?;
     npm_tool("tsc")?.run()?;
     cargo("clippy --workspace --all-targets -- --deny warnings").run()
-}
-
-fn browser() -> Result<()> {
-    setup::browser()?;
-    site::build(Finish::Shipped)?;
-    // Some tests compare the page with native runs.
-    cargo("build --package halfwheel-cli --package halfwheel-fuzz").run()?;
-    npm_tool("playwright")?.arg("test").run()
 }

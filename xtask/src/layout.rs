@@ -34,7 +34,16 @@ pub enum Finish {
     Quick {
         one_file: bool,
     },
+    /// The shipped modules and scripts. Only the Compare tables are a quick build's, since their
+    /// deeper searches would add six minutes and no test.
+    Tested,
     Shipped,
+}
+
+impl Finish {
+    pub fn is_optimised(self) -> bool {
+        matches!(self, Self::Tested | Self::Shipped)
+    }
 }
 
 pub fn replace_tag(page: &str, tag: &str, with: &str) -> Result<String> {

@@ -29,7 +29,7 @@ const NOT_PACKED: [&str; 11] =
 /// `build` goes at the end, where `boot.js` looks for it to tell that a download of this file is
 /// whole and current.
 pub fn of(page: &str, dist: &Path, build: &str, finish: Finish) -> Result<String> {
-    let level = if finish == Finish::Shipped { Compression::best() } else { Compression::fast() };
+    let level = if finish.is_optimised() { Compression::best() } else { Compression::fast() };
     let mut assets = String::new();
     for name in files_below(dist)?.iter().filter(|name| !NOT_PACKED.contains(&name.as_str())) {
         let packed = pack(&read(dist.join(name))?, level)?;

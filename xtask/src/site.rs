@@ -38,7 +38,7 @@ pub fn build(finish: Finish) -> Result<()> {
     }
     write(site.join(STYLE), joined_styles(&STYLE_FOLDERS)?)?;
     write(site.join(LATER_STYLE), joined_styles(&[LATER_STYLE_FOLDER])?)?;
-    if finish == Finish::Shipped {
+    if finish.is_optimised() {
         esbuild::minify(site)?;
     }
     write(site.join(EDITOR), esbuild::bundle(EDITOR_SOURCE)?)?;

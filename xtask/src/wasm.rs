@@ -98,7 +98,7 @@ pub fn build(site: &Path, finish: Finish, cache: &Cache) -> Result<()> {
 }
 
 fn profile(finish: Finish) -> &'static str {
-    if finish == Finish::Shipped { "site" } else { "quick" }
+    if finish.is_optimised() { "site" } else { "quick" }
 }
 
 /// Each package is built alone, so that none gets features that only another asks for. The
@@ -108,7 +108,7 @@ fn compile(package: &str, finish: Finish) -> Result<()> {
         "rustc --package {package} --crate-type cdylib --target {WASM_TARGET} --profile {}",
         profile(finish)
     ));
-    if finish == Finish::Shipped {
+    if finish.is_optimised() {
         let mut flags = vec!["-Ctarget-feature=-reference-types".to_owned()];
         // Panic messages name their source files, and a site should not publish its builder's home
         // folder.
@@ -120,7 +120,7 @@ fn compile(package: &str, finish: Finish) -> Result<()> {
 }
 
 fn bind(module: &Module, compiled: &Path, folder: &Path, finish: Finish) -> Result<()> {
-    let shipped = finish == Finish::Shipped;
+    let shipped = finish.is_optimised();
     let mut bindgen = Bindgen::new();
     if shipped {
         bindgen.input_module(module.package, without_features(compiled)?);

@@ -133,11 +133,11 @@ fn every_idle_key_has_a_remedy_that_works() {
             };
             assert!(!remedies.is_empty(), "{scenario:?}");
             for remedy in remedies {
-                let mut mended = scenario.clone();
+                let mut fixed = scenario.clone();
                 for change in remedy {
-                    mended.keys.set(change.spec, change.values[0].clone());
+                    fixed.keys.set(change.spec, change.values[0].clone());
                 }
-                assert!(part::check(&mended).is_ok() && (spec.applies)(&mended), "{mended:?}");
+                assert!(part::check(&fixed).is_ok() && (spec.applies)(&fixed), "{fixed:?}");
             }
         }
     }

@@ -28,7 +28,7 @@ pub fn carry_faults(request: &CarryFaults) -> Result<String, Problem> {
     Ok(language::write(&with_faults_of(scenario, &earlier)))
 }
 
-/// A design that must survive a search may be mending the learner's own faults, or a failure that
+/// A design that must survive a search may be fixing the learner's own faults, or a failure that
 /// the search found. So its attempt is measured from the faults that it has.
 pub fn resume(request: &Resume, run: &Run) -> Result<Option<String>, Problem> {
     let goal = Goal::read(&request.goal);

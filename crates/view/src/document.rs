@@ -57,7 +57,7 @@ pub enum Seek {
 }
 
 /// Reads the scenario that a fragment names by `s`, `t` or `start`. It runs nothing, and a text
-/// with a mistake in it is returned all the same, to be mended.
+/// with a mistake in it is returned all the same, to be fixed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReadLink {
     pub fragment: String,

@@ -128,6 +128,7 @@ async fn open(learner: Learner, place: Place, shown: RwSignal<Shown>) -> Result<
     let is_exercise = place.step().exercise().is_some();
     let is_first_in_embed =
         boot::is_embedded() && matches!(*shown.read_untracked(), Shown::Loading);
+    let part = (place.lesson.steps.len() > 1 && !is_presenting).then(|| place.step().id.clone());
 
     set_controls(learner, &place);
     saved_progress::note_path(&place);
@@ -144,6 +145,10 @@ async fn open(learner: Learner, place: Place, shown: RwSignal<Shown>) -> Result<
             let (document, seek) = work.unwrap_or(fresh);
             app.provide(document, seek).await?;
         }
+    }
+    // Without its step in the address, a reload would pass over one that has just been done.
+    if let Some(part) = part {
+        app.note_parameter("part", &part);
     }
     if !matches!(*shown.read_untracked(), Shown::Lesson) {
         shown.set(Shown::Lesson);

@@ -73,11 +73,15 @@ pub fn RowMenu(
             refocus();
         }
     };
+    // On a phone, a lesson's figure reaches below the screen.
+    let menu = NodeRef::<html::Div>::new();
+    menu.on_load(|menu| request_animation_frame(move || dom::scroll_into_view(&menu)));
     let is_below = figure_height - row.bottom() >= ROOM_BELOW.min(row.y);
     let pixels = |length: f32| format!("{}px", length as i32);
     Some(view! {
         <div
             class="row-menu"
+            node_ref=menu
             style:top=is_below.then(|| pixels(row.bottom()))
             style:bottom=(!is_below).then(|| pixels(figure_height - row.y))
             on:click=click

@@ -64,7 +64,7 @@ fn only_the_chosen_panels_are_drawn() {
     for format in DRAWN {
         let drawn = |panels: &str| {
             let file = export(format, &format!("{WHEEL}{panels}"), &[]);
-            [r#"class="life""#, r#"class="rim""#, "✓ no loss", ">Op topic<"]
+            [r#"class="life""#, r#"class="rim""#, "✓ no lost message", ">Op topic<"]
                 .map(|part| file.contains(part))
         };
         assert_eq!(drawn("")[..3], [true, true, true], "{format}");

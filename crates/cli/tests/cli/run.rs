@@ -33,7 +33,7 @@ fn an_action_on_the_whole_system_takes_no_order() {
 }
 
 #[test]
-fn a_fault_that_never_struck_is_warned_of_apart_from_the_report() {
+fn a_fault_that_never_triggers_is_warned_of_apart_from_the_report() {
     let ran = halfwheel(
         &["run", "-", "--json"],
         r#"fault = [{ kind = "drop", message = "end", order = "Z" }]"#,
@@ -41,7 +41,7 @@ fn a_fault_that_never_struck_is_warned_of_apart_from_the_report() {
     let report: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
     assert_eq!((ran.code, report["unused_faults"].to_string()), (0, "[0]".into()));
     assert!(
-        ran.errors.starts_with("warning: Fault 1 never struck")
+        ran.errors.starts_with("warning: Fault 1 never triggered")
             && ran.errors.contains("order = \"Z\"")
     );
 }
@@ -88,13 +88,13 @@ fn the_story_names_the_fault_the_wait_and_the_verdict_in_either_language() {
         "is lost on its way to the broker",
         " s later\n",
         "00:30.0",
-        "✓ no loss (no-loss): holds",
+        "✓ no lost message (no-loss): holds",
     ] {
         assert!(english.contains(part), "{part} is not in {english}");
     }
     let chinese = halfwheel(&["run", "-", "--lang", "zh"], GHOST).out;
     assert!(
-        chinese.contains("✕ 不凭空扣 (no-ghost)") && chinese.contains("订单 A 并不存在"),
+        chinese.contains("✕ 无幽灵消息 (no-ghost)") && chinese.contains("订单 A 不存在"),
         "{chinese}"
     );
 }
@@ -118,7 +118,7 @@ fn the_first_variant_is_told_and_all_are_judged() {
         variant = [{ name = "plain", stock.dedupe = "none" }, { name = "keyed", stock.dedupe = "unique-key" }]"#;
     let ran = halfwheel(&["run", "-"], text);
     assert!(
-        ran.out.ends_with("▸ plain: ✕ no duplicate\n  keyed: every promise holds\n"),
+        ran.out.ends_with("▸ plain: ✕ no double deduction\n  keyed: consistent\n"),
         "{}",
         ran.out
     );

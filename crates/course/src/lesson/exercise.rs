@@ -1,5 +1,7 @@
 //! A `write` step: the code with its gap, and the homework task by which answers are graded.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result};
 use halfwheel_prose::plan::StepPlan;
 use halfwheel_shop::settings::code::CODE;
@@ -35,15 +37,14 @@ pub fn with_code(scenario: &Scenario, code: String) -> Scenario {
     scenario.clone().with(&CODE, Value::Text(code))
 }
 
-/// Every line of every answer, in an order that gives nothing away.
+/// Every line of every answer, in an order that gives nothing away. Those that all answers have
+/// are in the code already, so they come last.
 fn lines(plan: &StepPlan) -> Vec<String> {
-    let answers = [&plan.start].into_iter().chain(&plan.right).chain(&plan.wrong);
-    let lines = answers.flat_map(|answer| answer.lines()).map(str::trim);
-    let mut lines: Vec<String> = lines
-        .filter(|line| !line.is_empty() && !line.starts_with("//"))
-        .map(String::from)
-        .collect();
-    lines.sort();
-    lines.dedup();
-    lines
+    let answers = || [&plan.start].into_iter().chain(&plan.right).chain(&plan.wrong);
+    let is_in_all =
+        |line: &str| answers().all(|answer| answer.lines().any(|own| own.trim() == line));
+    let lines = answers().flat_map(|answer| answer.lines()).map(str::trim);
+    let lines = lines.filter(|line| !line.is_empty() && !line.starts_with("//"));
+    let sorted: BTreeSet<_> = lines.map(|line| (line != "}" && is_in_all(line), line)).collect();
+    sorted.into_iter().map(|(_, line)| line.into()).collect()
 }

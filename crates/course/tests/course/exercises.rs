@@ -63,7 +63,8 @@ fn code_that_avoids_the_task_is_refused() {
     assert!(refusal("write-consumer", always_throws).contains("no stock is deducted"));
     let throws_on_a_duplicate = "@Transactional public void onMessage(Order o) {
         recordMapper.insert(o.getId()); stockMapper.deduct(o.getId()); }";
-    assert!(refusal("write-consumer", throws_on_a_duplicate).contains("dead-lettered"));
+    let reason = refusal("write-consumer", throws_on_a_duplicate);
+    assert!(reason.contains("dead-lettered"), "{reason}");
     let gap = Learner::new("write-listener", "write").step().exercise().unwrap().gap.clone();
     assert!(
         refusal("write-listener", &gap.fill("return ROLLBACK_MESSAGE;")).contains("never stored")

@@ -40,6 +40,17 @@ fn the_lessons_in_the_teachers_guide_are_sound() {
 }
 
 #[test]
+fn the_write_step_in_the_authors_guide_is_sound() {
+    let page = include_str!("../../../../docs/lessons.md");
+    let (step, _) = page.split_once("[step.write]").unwrap().1.split_once("```").unwrap();
+    let text = format!(
+        "# Title\n\n## Step {{#write}}\n\nText.\n\n```toml lesson.toml\n[step.write]{step}```\n\n\
+        ```toml stub.toml\nfault = [{{ kind = 'drop', message = 'end' }}]\n```\n"
+    );
+    assert_eq!(check::mistakes_in_own(&read(&text, Lang::En).unwrap()), [""; 0]);
+}
+
+#[test]
 fn a_mistake_is_told_in_the_teachers_language() {
     let text = sample(Lang::Zh).replace("local-commit", "local-comit");
     let said = read(&text, Lang::Zh).err().unwrap();

@@ -49,7 +49,7 @@ impl Task {
         Ok(admitted)
     }
 
-    /// A student who mends a design tries it with orders and faults of their own, and those are
+    /// A student who fixes a design tries it with orders and faults of their own, and those are
     /// left out. To break one, nothing but faults may be added.
     fn is_fixed(&self, list: &List) -> bool {
         match self.assignment {

@@ -75,21 +75,25 @@ impl Task {
         self.promises.first().copied().or(any).map_or(Grade::NotBroken(None), Grade::Broke)
     }
 
-    fn grade_design(&self, admitted: &Scenario, progress: &dyn Fn(u64)) -> Grade {
+    /// What is wrong with a design or with code in the task's own run, or with no fault at all.
+    pub fn flaw_before_search(&self, admitted: &Scenario) -> Option<Grade> {
         let made = promises_made(admitted);
         if let Some(dropped) = self.promises.iter().find(|promise| !made.contains(promise)) {
-            return Grade::Dropped(*dropped);
+            return Some(Grade::Dropped(*dropped));
         }
         let healthy = without_faults(admitted);
         let healthy_report = report(&healthy);
         let has_faults = !admitted.entries(&FAULTS).is_empty();
-        let flaw = self
-            .flaw_in(&healthy, &healthy_report)
+        self.flaw_in(&healthy, &healthy_report)
             .or_else(|| self.work_undone(&healthy_report))
-            .or_else(|| has_faults.then(|| self.flaw_in(admitted, &report(admitted)))?);
-        if let Some(flaw) = flaw {
+            .or_else(|| has_faults.then(|| self.flaw_in(admitted, &report(admitted)))?)
+    }
+
+    fn grade_design(&self, admitted: &Scenario, progress: &dyn Fn(u64)) -> Grade {
+        if let Some(flaw) = self.flaw_before_search(admitted) {
             return flaw;
         }
+        let healthy = without_faults(admitted);
         let report = self.search(&healthy, search::bounds(&healthy, self.faults), progress);
         let holds = |promise: &Promise| report.verdict(*promise) == Some(&Verdict::Holds);
         match self.first_failure(&report) {

@@ -1,6 +1,6 @@
 //! Names the cause when a value is typed as another language or a spreadsheet would have it.
 //!
-//! The TOML parser takes most of these for a string without its quotes, and quotes would not mend
+//! The TOML parser takes most of these for a string without its quotes, and quotes would not fix
 //! them.
 
 use std::ops::Range;

@@ -18,7 +18,7 @@ const UNDONE: (&str, i64) = ("absent", 0);
 /// Asserts that the faults break these promises, and that with the fence they end in `fenced`
 /// instead.
 #[track_caller]
-fn assert_fence_mends(design: &str, rest: &str, promises: &[&str], fenced: (&str, i64)) {
+fn assert_fence_fixes(design: &str, rest: &str, promises: &[&str], fenced: (&str, i64)) {
     assert_eq!(broken(&with(design, rest)), promises);
     let report = with(design, &format!("{design}.fence = true\n{rest}"));
     assert_holds(&report);
@@ -121,13 +121,13 @@ fn a_try_that_its_cancel_overtakes_stays_reserved_unless_the_fence_refuses_it() 
     for branch in ["stock", "orders"] {
         let late =
             format!("fault = [{{ kind = 'delay', message = 'try', to = '{branch}', by = '10s' }}]");
-        assert_fence_mends("tcc", &late, &["nothing-stuck A"], UNDONE);
+        assert_fence_fixes("tcc", &late, &["nothing-stuck A"], UNDONE);
     }
 }
 
 #[test]
 fn the_fence_makes_a_cancel_wait_for_a_try_that_is_still_running() {
-    assert_fence_mends("tcc", "order = [{ takes = '8s' }]", &["nothing-stuck A"], UNDONE);
+    assert_fence_fixes("tcc", "order = [{ takes = '8s' }]", &["nothing-stuck A"], UNDONE);
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn an_empty_rollback_gives_back_what_was_never_taken_if_it_does_not_look() {
     for (design, message) in [("tcc", "try"), ("saga", "action")] {
         let lost = format!("fault = [{{ kind = 'drop', message = '{message}', to = 'stock' }}]");
         assert_holds(&with(design, &lost));
-        assert_fence_mends(
+        assert_fence_fixes(
             design,
             &format!("{design}.undo = 'blind'\n{lost}"),
             &["no-surplus A"],
@@ -146,7 +146,7 @@ fn an_empty_rollback_gives_back_what_was_never_taken_if_it_does_not_look() {
 
 #[test]
 fn a_try_that_finds_no_stock_leaves_no_fence_row() {
-    assert_fence_mends("tcc", "tcc.undo = 'blind'\nstock.units = 0", &["no-surplus A"], UNDONE);
+    assert_fence_fixes("tcc", "tcc.undo = 'blind'\nstock.units = 0", &["no-surplus A"], UNDONE);
 }
 
 #[test]
@@ -155,7 +155,7 @@ fn a_repeated_confirm_deducts_twice_without_the_fence() {
         "kind = 'drop', message = 'confirm-ack', nth = 2",
         "kind = 'duplicate', message = 'confirm', to = 'stock'",
     ] {
-        assert_fence_mends("tcc", &format!("fault = [{{ {fault} }}]"), &["no-duplicate A"], DONE);
+        assert_fence_fixes("tcc", &format!("fault = [{{ {fault} }}]"), &["no-duplicate A"], DONE);
     }
 }
 
@@ -194,9 +194,9 @@ fn a_saga_step_that_comes_late_or_twice_needs_the_fence() {
     let fault = |kind, to| {
         format!("fault = [{{ kind = '{kind}', message = 'action', to = '{to}', by = '10s' }}]")
     };
-    assert_fence_mends("saga", &fault("delay", "stock"), &["no-ghost A"], UNDONE);
-    assert_fence_mends("saga", &fault("delay", "orders"), &["no-loss A"], UNDONE);
-    assert_fence_mends("saga", &fault("duplicate", "stock"), &["no-duplicate A"], DONE);
+    assert_fence_fixes("saga", &fault("delay", "stock"), &["no-ghost A"], UNDONE);
+    assert_fence_fixes("saga", &fault("delay", "orders"), &["no-loss A"], UNDONE);
+    assert_fence_fixes("saga", &fault("duplicate", "stock"), &["no-duplicate A"], DONE);
 }
 
 #[test]

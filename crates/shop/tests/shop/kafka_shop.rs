@@ -39,9 +39,9 @@ fn a_crash_between_the_commits_loses_the_order_or_makes_a_ghost() {
 
 #[test]
 fn the_outbox_on_kafka_survives_the_crash_that_loses_the_order() {
-    let mended = run(include_str!("../../../story/starts/60-kafka/77-kafka-outbox.toml"));
+    let fixed = run(include_str!("../../../story/starts/60-kafka/77-kafka-outbox.toml"));
     assert_eq!(
-        (broken(&mended), deductions(&mended), mended.unused_faults.len()),
+        (broken(&fixed), deductions(&fixed), fixed.unused_faults.len()),
         (vec![], vec![1], 0)
     );
 }

@@ -104,7 +104,7 @@ fn each_service_is_judged_by_itself_and_the_totals_count_an_order_once() {
 fn the_search_finds_the_one_fault_that_each_part_of_the_wider_shop_is_open_to() {
     const SOUND: &str = "publish = 'outbox'\nstock.dedupe = 'unique-key'\nsearch = { kinds = ['crash'], durations = ['90s'] }";
     let kafka = "broker = 'kafka'\nkafka.dead_letter_topic = true";
-    for (flawed, mended, promise) in [
+    for (flawed, fixed, promise) in [
         (
             "consumer = [{ id = 'points' }]",
             "consumer = [{ id = 'points', dedupe = 'unique-key' }]",
@@ -127,7 +127,7 @@ fn the_search_finds_the_one_fault_that_each_part_of_the_wider_shop_is_open_to() 
         ),
     ] {
         let faults = |keys| fewest(&search(&format!("{SOUND}\n{keys}"), 1), promise);
-        assert_eq!((faults(flawed), faults(mended)), (Some(1), None), "{flawed}");
+        assert_eq!((faults(flawed), faults(fixed)), (Some(1), None), "{flawed}");
     }
 }
 

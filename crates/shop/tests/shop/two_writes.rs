@@ -45,7 +45,7 @@ fn a_send_that_timed_out_makes_a_ghost_if_the_order_is_abandoned() {
 }
 
 #[test]
-fn a_send_retry_mends_a_lost_send_and_duplicates_on_a_lost_ack() {
+fn a_send_retry_fixes_a_lost_send_and_duplicates_on_a_lost_ack() {
     let shop = "publish = 'write-then-send'\norders.send_retries = 2";
     assert_holds(&run(&format!(
         "{shop}\nfault = [{{ kind = 'drop', message = 'send', nth = [1, 2] }}]"
@@ -81,7 +81,7 @@ fn reconciliation_sends_again_only_the_order_that_was_lost() {
 }
 
 #[test]
-fn reconciliation_does_not_mend_a_ghost() {
+fn reconciliation_does_not_fix_a_ghost() {
     let report = run(
         "publish = 'send-then-write'\nreconcile.every = '1m'\norder = [{ local = 'rollback' }]",
     );

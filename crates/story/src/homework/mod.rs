@@ -56,7 +56,7 @@ pub fn describe(task: &Task, words: &Words) -> view::Task {
         ("kinds", &crate::search::kinds(words, &bounds)),
         ("longest", &words.duration(bounds.longest() as i64)),
     ];
-    // Whoever mends a design may try it under any fault.
+    // Whoever fixes a design may try it under any fault.
     let kinds = if task.assignment == Assignment::Break { &bounds.kinds } else { FaultKind::ALL };
     view::Task {
         assignment,

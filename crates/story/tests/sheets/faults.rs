@@ -31,7 +31,7 @@ fn the_recent_steps_are_the_earlier_ones_from_the_latest() {
 }
 
 #[test]
-fn a_fault_says_when_it_strikes_and_whether_a_change_has_moved_it() {
+fn a_fault_says_when_it_triggers_and_whether_a_change_has_moved_it() {
     let session = open("fault = [{ kind = 'drop', message = 'end' }]");
     let timing = |key: &str, typed: &str| {
         let set = Edit::Set { key: key.into(), entry: 0, typed: typed.into() };
@@ -39,7 +39,7 @@ fn a_fault_says_when_it_strikes_and_whether_a_change_has_moved_it() {
         let fault = menu(&edited, 0, &session).in_force.remove(0);
         (fault.timing.split(" 00:").next().unwrap().to_owned(), fault.is_surprising)
     };
-    assert_eq!(timing("stock.dedupe", "look-then-write"), ("strikes at".into(), false));
+    assert_eq!(timing("stock.dedupe", "look-then-write"), ("triggers at".into(), false));
     assert_eq!(timing("order.at", "3s"), ("moved from".into(), true));
-    assert_eq!(timing("publish", "outbox"), ("never strikes".into(), true));
+    assert_eq!(timing("publish", "outbox"), ("never triggers".into(), true));
 }

@@ -27,7 +27,10 @@ fn a_caption_belongs_to_its_arrow_and_takes_no_step() {
             { after = 'end', text = '③' }, { after = 'deliver', text = '④' },
         ]",
     ));
-    assert_eq!(rows(&presenter), ["half | ①", "commit | ②", "COMMIT | ③", "deliver | ④", "deduct"]);
+    assert_eq!(
+        rows(&presenter),
+        ["half message | ①", "local commit | ②", "COMMIT | ③", "deliver | ④", "deduct"]
+    );
     assert!(presenter.frame(3).sides[0].sentence.plain().starts_with("④ A is"));
 }
 
@@ -42,7 +45,7 @@ fn a_label_follows_its_arrow_when_a_fault_moves_it() {
 #[test]
 fn an_arrow_can_be_hidden_but_a_fault_cannot() {
     let hidden = english(open("arrow = [{ of = 'deliver', show = false }]"));
-    assert_eq!(rows(&hidden), ["half", "commit", "COMMIT", "deduct"]);
+    assert_eq!(rows(&hidden), ["half message", "local commit", "COMMIT", "deduct"]);
     let lost = english(open(&format!("{LOST}arrow = [{{ of = 'end', show = false }}]")));
     assert_eq!(rows(&lost), rows(&english(open(LOST))));
 }

@@ -73,7 +73,7 @@ fn a_frame_does_not_grow_with_the_run() {
 #[test]
 fn a_breach_is_told_after_the_write_that_makes_it() {
     let session = open("fault = [{ kind = 'duplicate', message = 'deliver', by = '1s' }]");
-    let breach = labels(&session).iter().position(|label| label.starts_with("broken")).unwrap();
+    let breach = labels(&session).iter().position(|label| label == "deducted twice").unwrap();
     assert!(labels(&session)[breach - 1].contains("deduct"), "{:?}", labels(&session));
     assert_eq!(session.story().step_of(session.story().beats[breach].event), breach);
 }

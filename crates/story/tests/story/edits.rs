@@ -76,7 +76,9 @@ fn a_setting_keeps_the_authors_comments() {
 fn a_crash_lands_on_the_step_on_screen() {
     let session = open("");
     let before = labels(&session);
-    for (label, node) in [("commit", "orders"), ("commit", "broker"), ("deliver", "stock")] {
+    for (label, node) in
+        [("local commit", "orders"), ("local commit", "broker"), ("deliver", "stock")]
+    {
         let step = step_labelled(&session, label);
         let (crashed, lands) = make(&session, step, &crash(&session, node, Some(5_000)));
         let after = labels(&crashed);

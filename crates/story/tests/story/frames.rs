@@ -80,7 +80,7 @@ fn only_the_last_step_says_that_every_promise_holds() {
         frames.iter().map(|frame| frame.sides[0].verdict.clone().unwrap().summary.plain()).collect()
     };
     let broken_later = summaries("slow-transaction");
-    assert!(broken_later.contains(&"Nothing is broken so far".into()));
-    assert!(!broken_later.contains(&"Every promise holds".into()));
-    assert_eq!(summaries("all-goes-well").pop().unwrap(), "Every promise holds");
+    assert!(broken_later.contains(&"Consistent so far".into()));
+    assert!(!broken_later.contains(&"Every guarantee holds".into()));
+    assert_eq!(summaries("all-goes-well").pop().unwrap(), "Every guarantee holds");
 }

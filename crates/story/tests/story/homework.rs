@@ -43,7 +43,7 @@ fn code(java: &str) -> String {
 fn any_sound_design_passes_a_fix() {
     check(FIX, "publish = 'half-message'", Verdict::Pass, "holds");
     check(FIX, "publish = 'outbox'", Verdict::Pass, "holds");
-    check(FIX, "publish = 'send-then-write'", Verdict::Fail, "is broken");
+    check(FIX, "publish = 'send-then-write'", Verdict::Fail, "phantom message");
 }
 
 #[test]

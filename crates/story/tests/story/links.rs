@@ -27,7 +27,7 @@ fn a_plain_text_keeps_its_last_mark() {
 }
 
 #[test]
-fn a_text_with_a_mistake_is_read_so_that_it_can_be_mended() {
+fn a_text_with_a_mistake_is_read_so_that_it_can_be_fixed() {
     assert_eq!(read_link("#t=publish+%3D").unwrap().text, "publish =");
     assert_eq!(read_link("#start=nothing").unwrap_err().key, "page.unknown-start");
 }

@@ -92,7 +92,7 @@ fn a_story_that_is_cut_short_says_so_beside_its_verdict() {
     );
     assert!(session.run().events_cut);
     assert!(
-        told(&session).contains("0 parked. The run is too long to tell in full"),
+        told(&session).contains("0 for manual handling. The run is too long to show in full"),
         "{}",
         told(&session)
     );
@@ -116,7 +116,7 @@ fn a_promise_that_nothing_tested_is_not_said_to_hold() {
         |text: &str| Run::new(&language::read(text).unwrap()).untested().collect::<Vec<_>>();
     assert_eq!(untested("delay = 'wheel'"), [promise::PAID_KEPT]);
     assert_eq!(untested("delay = 'wheel'\norder = [{}, { pay_at = '1m' }]"), []);
-    assert_tells_in_order("delay = 'wheel'", &["Not tested here: paid is kept"]);
+    assert_tells_in_order("delay = 'wheel'", &["Not tested here: paid is not cancelled"]);
 }
 
 #[test]

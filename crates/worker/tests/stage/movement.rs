@@ -121,7 +121,7 @@ fn the_check_back_reads_the_orders_row() {
 #[test]
 fn a_row_arrives_dashed_and_turns_solid() {
     let played = start("all-goes-well");
-    let motion = played.movement(played.step("commit"));
+    let motion = played.movement(played.step("local commit"));
     let written = track(&motion, "message");
     assert_eq!(written.shape.class, "item tentative");
     let place = *way(written).last().expect("the row is seen");

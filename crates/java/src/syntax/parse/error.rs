@@ -91,8 +91,8 @@ impl Source {
         let (at, message) = within_statement(inside, failure);
         let blamed = inside.get(at..).unwrap_or_default();
         let (line, rest) = inside.split_at(blamed.find('\n').map_or(inside.len(), |end| at + end));
-        let mended = failure_in(opening, &format!("{line};{rest}"));
-        if !blamed.is_empty() && mended.is_none_or(|(later, _)| later > line.len() + 1) {
+        let fixed = failure_in(opening, &format!("{line};{rest}"));
+        if !blamed.is_empty() && fixed.is_none_or(|(later, _)| later > line.len() + 1) {
             return Reason::Missing(';').at(self.line_at(start + at));
         }
         self.problem_at(start + at, &message)

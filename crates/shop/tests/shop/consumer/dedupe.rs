@@ -41,7 +41,7 @@ fn a_key_set_first_takes_the_retry_for_a_duplicate() {
 }
 
 #[test]
-fn deleting_the_key_on_error_mends_an_exception_but_not_a_crash() {
+fn deleting_the_key_on_error_fixes_an_exception_but_not_a_crash() {
     only_these_break(
         &[],
         "",
