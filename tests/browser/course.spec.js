@@ -138,7 +138,7 @@ test("an unanswered prediction shows nothing of its run, whatever is pressed", a
   const predictions = [
     ["wheel&part=place", "Further than one turn"],
     ["wheel&part=edge", "Exactly one turn"],
-    ["netty-and-kafka&part=kafka", "Kafka has no rounds"],
+    ["netty-and-kafka&part=kafka", "In Kafka's wheel"],
     ["wheel-or-heap&part=order", "What a wheel gives up"],
     ["backlog&part=scale&pane=console", "Add machines"],
     ["two-writes&part=send-first", "Send first"],
