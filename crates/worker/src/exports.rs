@@ -38,6 +38,7 @@ pub fn answer(request: &[u8], post: &Function) {
 /// The report of a scenario as JSON, so that a test can compare it with the command's.
 #[wasm_bindgen]
 pub fn report(text: &str) -> Option<String> {
+    halfwheel_shop::compiled::set_compiler(compile);
     let scenario = halfwheel_shop::language::read(text).ok()?.with_variant(0);
     Some(halfwheel_shop::report(&scenario).to_json())
 }
