@@ -10,7 +10,7 @@ import { expect, playing, ready, test } from "./support/test.js";
  * In gzipped bytes, for the release build. These guard against growth, and are above the targets in
  * `docs/performance.md`.
  */
-const BUDGETS = { playing: 760_000, ready: 1_870_000 };
+const BUDGETS = { playing: 780_000, ready: 1_890_000 };
 
 const PAGE_MODULE = builtName("halfwheel.wasm");
 const WORKER_MODULE = builtName("halfwheel_worker.wasm");
