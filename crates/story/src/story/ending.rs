@@ -53,7 +53,7 @@ impl Narrator<'_> {
         let untested = self.run.untested().map(|promise| crate::promises::name(words, promise));
         let mut harms = Vec::new();
         for (breach, _) in &self.run.report.broken {
-            let harm = crate::promises::harm(words, breach.promise);
+            let harm = crate::promises::harm_by(words, breach.promise, breach.service);
             if !harms.contains(&harm) {
                 harms.push(harm);
             }

@@ -152,7 +152,9 @@ impl<'a> Narrator<'a> {
                 let (key, args) = self.fault_words(event, *index);
                 self.localizer.plain(&format!("{key}.label"), &args)
             }
-            (_, EventDetail::Broken(promise)) => crate::promises::harm(words, *promise),
+            (_, EventDetail::Broken(promise)) => {
+                crate::promises::harm_by(words, *promise, Self::service(event))
+            }
             _ => words.get("story.back.label"),
         }
     }

@@ -77,3 +77,10 @@ fn a_breach_is_told_after_the_write_that_makes_it() {
     assert!(labels(&session)[breach - 1].contains("deduct"), "{:?}", labels(&session));
     assert_eq!(session.story().step_of(session.story().beats[breach].event), breach);
 }
+
+#[test]
+fn a_further_services_duplicate_is_not_called_a_deduction() {
+    let labels = labels(&start("one-forgets-to-dedupe"));
+    assert!(labels.iter().any(|label| label == "applied twice"), "{labels:?}");
+    assert!(!labels.iter().any(|label| label == "deducted twice"), "{labels:?}");
+}
