@@ -127,6 +127,8 @@ test("a playlist of three is presented with a clicker's two keys", async ({ page
   await ready(page);
   await expect(count).toHaveText("3 / 3");
   await clickUntil("PageUp", "2 / 3");
+  // The slide's number changes before its lesson is downloaded, and going offline would fail that request.
+  await expect(page.locator(".answer").first()).toBeVisible();
 
   await page.context().setOffline(true);
   await page.goto(`${pathToFileURL(file)}`);
