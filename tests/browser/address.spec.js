@@ -1,17 +1,11 @@
 // The address holds what is on screen, and nothing that the reader wrote is lost by moving about.
 
 import { expectText, scenarioText } from "./support/editor.js";
-import { button, currentRow, position, sentence, sheet } from "./support/stage.js";
-import { expect, fragmentOf, ready, test } from "./support/test.js";
+import { button, currentRow, link, position, sentence, sheet } from "./support/stage.js";
+import { expect, fragmentOf, reload, test } from "./support/test.js";
 
 const MINE = '# My notes\ntitle = "Mine"\n';
-const link = (page, name) => page.getByRole("link", { name, exact: true });
 const rows = (page) => page.locator(".hotspot.row").evaluateAll((all) => all.map((row) => row.ariaLabel));
-
-async function reload(page) {
-  await page.reload();
-  await ready(page);
-}
 
 test("a followed order, unfolded events, the wheel's form and a pane survive a reload", async ({ page, open }) => {
   await open("#start=opening&step=7");

@@ -2,21 +2,10 @@
 
 import { readFileSync } from "node:fs";
 
-import {
-  RELEASED_PROGRESS,
-  inject,
-  link,
-  next,
-  panel,
-  pressInTurn,
-  skip,
-  status,
-  tapRow,
-  ticks,
-} from "./support/course.js";
+import { RELEASED_PROGRESS, inject, next, panel, pressInTurn, skip, status, tapRow, ticks } from "./support/course.js";
 import { builtName } from "./support/host.js";
-import { button, position, press, sentence } from "./support/stage.js";
-import { PHONE, expect, ready, test } from "./support/test.js";
+import { button, link, position, press, sentence } from "./support/stage.js";
+import { PHONE, expect, reload, test } from "./support/test.js";
 
 const toMap = (page) => page.getByRole("link", { name: "Course map" }).first().tap();
 const progressFile = (marks) => ({
@@ -24,11 +13,6 @@ const progressFile = (marks) => ({
   mimeType: "text/plain",
   buffer: Buffer.from(["halfwheel-progress 1", ...marks].join("\n")),
 });
-
-async function reload(page) {
-  await page.reload();
-  await ready(page);
-}
 
 test.use({ viewport: PHONE, hasTouch: true, contextOptions: { reducedMotion: "reduce" } });
 

@@ -5,7 +5,6 @@ import {
   codeLine,
   inject,
   injectOnMachine,
-  link,
   next,
   panel,
   pressInTurn,
@@ -14,7 +13,7 @@ import {
   ticks,
 } from "./support/course.js";
 import { expectText, ownCode, paste, scenarioText, textOf } from "./support/editor.js";
-import { button, machine, position, press, sentence, sheet } from "./support/stage.js";
+import { button, link, machine, position, press, sentence, sheet } from "./support/stage.js";
 import { DESKTOP, PHONE, expect, expectAccessible, fragmentOf, ready, test } from "./support/test.js";
 
 const scene = (page) => page.locator("svg.scene");

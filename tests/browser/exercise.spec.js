@@ -2,11 +2,11 @@
 
 import { readFileSync } from "node:fs";
 
-import { addLine, codeLine, link, panel, pressInTurn, status, ticks } from "./support/course.js";
+import { addLine, codeLine, panel, pressInTurn, status, ticks } from "./support/course.js";
 import { expectText, ownCode, paste } from "./support/editor.js";
 import { ROOT } from "./support/host.js";
-import { button, position, press } from "./support/stage.js";
-import { PHONE, expect, expectAccessible, halfwheel, ready, test } from "./support/test.js";
+import { button, link, position, press } from "./support/stage.js";
+import { PHONE, expect, expectAccessible, halfwheel, reload, test } from "./support/test.js";
 
 const SEARCH = { timeout: 60_000 };
 const check = (page) => button(page, "Check my code").click();
@@ -47,8 +47,7 @@ test("typed code survives a reload and Back, even if it does not compile", async
   await open("#lesson=write-consumer");
   await paste(ownCode(page), draft);
   await expect(page.locator(".cm-lineNumbers .wrong").first()).toBeVisible();
-  await page.reload();
-  await ready(page);
+  await reload(page);
   await expectText(ownCode(page), draft);
   await link(page, "Lessons").click();
   await expect(page.locator(".tally")).toBeVisible();
@@ -108,8 +107,7 @@ test.describe("on a phone", () => {
     await addLine(page, "orderMapper.insert(order);");
     await button(page, "Move the line up").tap();
     await expect.poll(() => halfwheel(["run", page.url(), "--json"]).stdout).toContain('"status":"unpaid"');
-    await page.reload();
-    await ready(page);
+    await reload(page);
     await expect(page.locator(".chosen-lines li").nth(3)).toContainText("orderMapper.insert(order);");
     await button(page, "Check my code").tap();
     await expect(status(page)).toContainText("Passed", SEARCH);

@@ -33,6 +33,12 @@ export const playing = (page) => reached(page, "halfwheel:playing");
 /** Waits until the worker has answered, and so the controls work. */
 export const ready = (page) => reached(page, "halfwheel:ready");
 
+/** @param {import("@playwright/test").Page} page */
+export async function reload(page) {
+  await page.reload();
+  await ready(page);
+}
+
 /**
  * Stops the clock of a page that is ready and paused, and returns a function that lets some milliseconds of frames and
  * timers pass. Workers go on in real time.

@@ -5,14 +5,11 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 
 import { ROOT } from "./host.js";
-import { button, sheet } from "./stage.js";
+import { button, link, sheet } from "./stage.js";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
 export const RELEASED_PROGRESS = join(ROOT, "crates/course/tests/format-1/progress.txt");
-
-/** @type {(page: Page, name: string) => import("@playwright/test").Locator} */
-export const link = (page, name) => page.getByRole("link", { name, exact: true });
 
 /** @param {Page} page */
 export const next = (page) => link(page, "Next");

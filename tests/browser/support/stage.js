@@ -8,6 +8,9 @@
  */
 export const button = (within, name) => within.getByRole("button", { name, exact: true });
 
+/** @type {(page: Page, name: string) => import("@playwright/test").Locator} */
+export const link = (page, name) => page.getByRole("link", { name, exact: true });
+
 /** @param {Page} page */
 export const sentence = (page) => page.locator("main .sentence");
 
